@@ -1,0 +1,1 @@
+"""Private: steps batches of games, with keyed chance."""

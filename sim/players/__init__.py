@@ -1,0 +1,1 @@
+"""Private: turns a bot's files into a policy."""

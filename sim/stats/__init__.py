@@ -1,0 +1,1 @@
+"""Private: ratings and estimates, frames in and frames out."""

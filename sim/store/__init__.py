@@ -1,0 +1,1 @@
+"""Private: runs and registered bots on disk."""

@@ -1,0 +1,1 @@
+"""Private: schedules, plays and reads runs."""
