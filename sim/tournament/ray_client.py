@@ -1,0 +1,164 @@
+"""The caller's end of Ray: starts the keeper, and turns the relay's replies into futures."""
+
+import itertools
+import json
+import os
+import pickle
+import site
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from typing import IO, Any, TypeVar
+
+from sim import bundled
+from sim.errors import AleaError
+from sim.tournament import ray_messages as messages
+
+T = TypeVar("T")
+
+
+class WorkerLost(Exception):
+    """A task's worker or node died. The task may succeed if it is submitted again."""
+
+
+class RayWorkers:
+    """Workers on Ray. Creating them returns at once, while Ray starts."""
+
+    def __init__(self, count: int | None, address: str | None) -> None:
+        self._numbers = itertools.count()
+        self._requests: SimpleQueue[messages.Request | None] = SimpleQueue()
+        self._lock = threading.Lock()
+        self._futures: dict[int, Future[Any]] = {}
+        self._failure: str | None = None
+        self._slots = 0
+        self._started = threading.Event()
+        try:
+            self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed in close)
+            self._keeper = _start_keeper(count, address, self._log)
+        except OSError as error:
+            raise AleaError(f"Ray cannot start: {error}. Use --workers 0 to play without it.") from error
+        # Only threads touch the pipes, so that Ctrl-C cannot tear a message.
+        self._threads = [
+            threading.Thread(target=self._send, args=(self._keeper.stdin,), daemon=True),
+            threading.Thread(target=self._receive, args=(self._keeper.stdout,), daemon=True),
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def wait_until_ready(self) -> None:
+        while not self._started.wait(0.2):  # on Windows, Ctrl-C cannot end an endless wait
+            pass
+        if self._failure:
+            raise AleaError(self._failure)
+
+    def slots(self) -> int:
+        return max(1, self._slots)
+
+    def share(self, value: T) -> messages.SentValue[T]:
+        number = next(self._numbers)
+        self._requests.put(messages.Value(number, pickle.dumps(value)))
+        return messages.SentValue(number, value)
+
+    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        task = messages.Task(next(self._numbers), messages.pack_task(function, args))
+        future: Future[T] = Future()
+        future.set_running_or_notify_cancel()
+        with self._lock:
+            if self._failure:
+                future.set_exception(AleaError(self._failure))
+            else:
+                self._futures[task.number] = future
+                self._requests.put(task)
+        return future
+
+    def close(self) -> None:
+        """Return once every process and file is gone. If interrupted, the keeper finishes alone."""
+        self._requests.put(None)
+        if os.name == "posix":  # elsewhere this would kill the keeper; the closed pipe has to do
+            self._keeper.terminate()
+        self._fail("The workers were closed.")
+        self._keeper.wait()
+        for thread in self._threads:
+            thread.join()
+        self._log.close()
+
+    def _send(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:  # `_receive` reports a relay that is gone
+            while (request := self._requests.get()) is not None:
+                messages.send(pipe, request)
+
+    def _receive(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            for reply in messages.receive(pipe):
+                self._take(reply)
+        self._fail(f"Ray stopped unexpectedly{self._last_words()}. Try again, or use --workers 0.")
+
+    def _take(self, reply: messages.Reply) -> None:
+        if isinstance(reply, messages.Slots):
+            self._slots = reply.ready
+            self._started.set()
+            return
+        if isinstance(reply, messages.Failed):
+            self._fail(reply.reason)
+            return
+        with self._lock:
+            future = self._futures.pop(reply.number, None)
+        if future is None:
+            return
+        if isinstance(reply, messages.Lost):
+            future.set_exception(WorkerLost(f"A worker on {reply.node} died."))
+            return
+        try:
+            future.set_result(messages.unpack_result(reply.packed))
+        except Exception as error:
+            future.set_exception(error)
+
+    def _fail(self, reason: str) -> None:
+        """End every task, now and from now on, with the first reason given."""
+        with self._lock:
+            self._failure = self._failure or reason
+            unfinished, self._futures = self._futures, {}
+        for future in unfinished.values():
+            future.set_exception(AleaError(self._failure))
+        self._started.set()
+
+    def _last_words(self) -> str:
+        size = self._log.seek(0, os.SEEK_END)
+        self._log.seek(max(0, size - 2000))
+        lines = self._log.read().decode(errors="replace").strip().splitlines()
+        return f" ({lines[-1][:300]!r})" if lines else ""
+
+
+def _start_keeper(count: int | None, address: str | None, log: IO[bytes]) -> subprocess.Popen[bytes]:
+    settings = json.dumps({"count": count, "address": address, "fingerprint": bundled.fingerprint()})
+    # -P keeps the working folder, where a user may have a `sim.py`, off the module path.
+    relay = [sys.executable, "-P", "-m", "sim.tournament.ray_relay", settings]
+    return subprocess.Popen(
+        [sys.executable, "-P", str(Path(__file__).with_name("ray_keeper.py")), str(os.getpid()), *relay],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=log,
+        env=_environment(),
+        # Out of the terminal's reach: Ctrl-C is for the caller, which then closes the workers.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+def _environment() -> dict[str, str]:
+    """The caller's, made to mean the same from another working folder and under another HOME."""
+    environment = dict(os.environ, PYTHONUSERBASE=site.getuserbase())
+    paths = [Path(path).resolve() for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]
+    root = Path(bundled.__file__).resolve().parents[1]
+    if root not in {Path(path).resolve() for path in [*site.getsitepackages(), site.getusersitepackages()]}:
+        paths.insert(0, root)
+    environment["PYTHONPATH"] = os.pathsep.join(map(str, paths))
+    if token := environment.get("RAY_AUTH_TOKEN_PATH"):
+        environment["RAY_AUTH_TOKEN_PATH"] = str(Path(token).resolve())
+    return environment

@@ -1,0 +1,121 @@
+"""What the caller and the relay say to each other, and how a task and its result are packed.
+
+Tasks, results and shared values pass through the relay as bytes, so it imports no game.
+"""
+
+import pickle
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import IO, Any, Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Task(NamedTuple):
+    number: int
+    packed: bytes
+
+
+class Value(NamedTuple):
+    number: int
+    packed: bytes
+
+
+class Done(NamedTuple):
+    number: int
+    packed: bytes
+
+
+class Lost(NamedTuple):
+    number: int
+    node: str
+
+
+class Slots(NamedTuple):
+    """How many slots there are now. The first of these says that Ray is ready."""
+
+    ready: int
+
+
+class Failed(NamedTuple):
+    """Nothing more can be run."""
+
+    reason: str
+
+
+Request = Task | Value
+Reply = Done | Lost | Slots | Failed
+
+
+def send(pipe: IO[bytes], message: Request | Reply) -> None:
+    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Iterator[Any]:
+    """Messages until the other side is gone, be it in the middle of one."""
+    while True:
+        try:
+            yield pickle.load(pipe)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            return
+
+
+# In a worker: how to fetch each shared value, by its number.
+fetchers: dict[int, Callable[[], bytes]] = {}
+
+
+@dataclass(frozen=True)
+class FetchedValue(Generic[T]):
+    """A shared value as a worker sees it."""
+
+    number: int
+
+    def get(self) -> T:
+        return pickle.loads(fetchers[self.number]())
+
+
+@dataclass(frozen=True, eq=False)
+class SentValue(Generic[T]):
+    """A shared value as the caller sees it. Only its number travels."""
+
+    number: int
+    value: T
+
+    def get(self) -> T:
+        return self.value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FetchedValue, (self.number,)
+
+
+def pack_task(function: Callable[..., Any], args: tuple[Any, ...]) -> bytes:
+    return pickle.dumps((function, args))
+
+
+def run_task(packed: bytes) -> bytes:
+    """Run a packed task, and pack what it returns or raises."""
+    try:
+        function, args = pickle.loads(packed)
+        return pickle.dumps((function(*args), None))
+    except Exception as error:
+        return pickle.dumps((None, _portable(error)))
+
+
+def unpack_result(packed: bytes) -> Any:
+    result, error = pickle.loads(packed)
+    if error is not None:
+        raise error
+    return result
+
+
+def _portable(error: Exception) -> Exception:
+    """`error` with its traceback as a note, or its words if it would not survive pickling."""
+    note = "In the worker:\n" + "".join(traceback.format_exception(error))
+    try:
+        error = pickle.loads(pickle.dumps(error))
+    except Exception:
+        error = RuntimeError(f"{type(error).__name__}: {error}")
+    error.add_note(note)
+    return error

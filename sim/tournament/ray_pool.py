@@ -1,0 +1,169 @@
+"""Keeps one Ray actor for each slot, hands tasks to the free ones, and replaces those that die."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Any, NoReturn
+
+import ray
+from ray.exceptions import RayError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from sim.errors import AleaError
+from sim.tournament import ray_messages as messages
+from sim.tournament import ray_slot
+
+_SURVEY_SECONDS = 1
+_PATIENCE_SECONDS = 300  # an autoscaler needs minutes to bring a node
+_STRAGGLER_SECONDS = 30
+
+ray.cloudpickle.register_pickle_by_value(ray_slot)
+_SlotActor: Any = ray.remote(num_cpus=1, max_restarts=0, max_task_retries=0)(ray_slot.Slot)
+_identify: Any = ray.remote(num_cpus=0, max_retries=0)(ray_slot.identify)
+
+
+@dataclass(eq=False)
+class _Slot:
+    actor: Any
+    node: str | None = None  # known once it has started
+    values_known: int = 0
+
+
+class Pool:
+    """All of its work is done in the thread that calls `serve`; other threads post `events`."""
+
+    def __init__(
+        self,
+        limit: int | None,
+        fingerprint: str,
+        slot_environment: Mapping[str, str | None],
+        events: SimpleQueue[Any],
+        reply: Callable[[messages.Reply], None],
+    ) -> None:
+        self._limit = limit
+        self._fingerprint = fingerprint
+        self._slot_environment = slot_environment
+        self._events = events
+        self._reply = reply
+        self._slots: set[_Slot] = set()
+        self._free: deque[_Slot] = deque()
+        self._tasks: deque[messages.Task] = deque()
+        self._values: list[tuple[int, Any]] = []
+        self._nodes: set[str] = set()
+        self._unanswered: set[str] = set()
+        self._last_had_slots = time.monotonic()
+
+    def serve(self, embedded: bool) -> NoReturn:
+        """Run tasks until the process ends, or raise `AleaError` when none can be run any more."""
+        began = next_survey = time.monotonic()
+        announced: int | None = None
+        while True:
+            if time.monotonic() >= next_survey:
+                self._survey(embedded)
+                next_survey = time.monotonic() + _SURVEY_SECONDS
+            self._handle_event()
+            while self._tasks and self._free:
+                self._run(self._tasks.popleft(), self._free.popleft())
+            ready = self._count_ready()
+            if announced is None:
+                # A cluster's CPUs may be taken by other jobs, so only its nodes are waited for.
+                complete = ready == self._limit if embedded else not self._unanswered
+                if not ready or not (complete or time.monotonic() - began > _STRAGGLER_SECONDS):
+                    continue
+            if ready != announced:
+                announced = ready
+                self._reply(messages.Slots(ready))
+
+    def _count_ready(self) -> int:
+        return sum(slot.node is not None for slot in self._slots)
+
+    def _handle_event(self) -> None:
+        try:
+            event = self._events.get(timeout=_SURVEY_SECONDS)
+        except Empty:
+            return
+        if isinstance(event, messages.Task):
+            self._tasks.append(event)
+        elif isinstance(event, messages.Value):
+            self._values.append((event.number, ray.put(event.packed)))
+        else:
+            event()
+
+    def _when_done(self, reference: Any, handle: Callable[[Future[Any]], None]) -> None:
+        # The closure holds the reference: Ray may free a result that nobody refers to.
+        reference.future().add_done_callback(
+            lambda future, held=reference: self._events.put(partial(handle, future))
+        )
+
+    def _survey(self, embedded: bool) -> None:
+        """Check nodes that are new, and ask for the slots that are missing."""
+        cpus = {node["NodeID"]: int(node["Resources"].get("CPU", 0)) for node in ray.nodes() if node["Alive"]}
+        for node in cpus.keys() - self._nodes:
+            self._nodes.add(node)
+            if cpus[node] and not embedded:
+                self._unanswered.add(node)
+                there = NodeAffinitySchedulingStrategy(node, soft=False)
+                answer = _identify.options(scheduling_strategy=there).remote()
+                self._when_done(answer, partial(self._node_answered, node))
+        # Slots beyond the cluster's CPUs stay pending, which tells an autoscaler to add nodes.
+        total = sum(cpus.values())
+        wanted = min(self._limit, 2 * total + 1) if self._limit else max(1, total)
+        for _ in range(wanted - len(self._slots)):
+            slot = _Slot(_SlotActor.remote())
+            self._slots.add(slot)
+            self._when_done(slot.actor.start.remote(self._slot_environment), partial(self._started, slot))
+        if self._count_ready():
+            self._last_had_slots = time.monotonic()
+        elif time.monotonic() - self._last_had_slots > _PATIENCE_SECONDS:
+            raise AleaError(
+                f"Ray has had no worker to offer for {_PATIENCE_SECONDS} s. "
+                "See with `ray status` whether a node has a free CPU."
+            )
+
+    def _node_answered(self, node: str, answer: Future[Any]) -> None:
+        self._unanswered.discard(node)
+        with suppress(RayError):  # the node is gone; if it is not, its slots are still checked
+            self._admit(*answer.result())
+
+    def _started(self, slot: _Slot, answer: Future[Any]) -> None:
+        try:
+            node, fingerprint = answer.result()
+        except RayError:
+            self._drop(slot)
+            return
+        self._admit(node, fingerprint)
+        slot.node = node
+        self._free.append(slot)
+
+    def _admit(self, node: str, fingerprint: str | None) -> None:
+        if fingerprint != self._fingerprint:
+            has = f"has Alea {fingerprint}" if fingerprint else "has no Alea"
+            raise AleaError(
+                f"Node {node} {has}, but this command started with {self._fingerprint}. "
+                "Install the same version on every node, then try again."
+            )
+
+    def _run(self, task: messages.Task, slot: _Slot) -> None:
+        # Inside a dict, references arrive as they are, and a worker fetches only those that it needs.
+        new_values = dict(self._values[slot.values_known :])
+        slot.values_known = len(self._values)
+        self._when_done(slot.actor.run.remote(task.packed, new_values), partial(self._ran, task.number, slot))
+
+    def _ran(self, number: int, slot: _Slot, result: Future[bytes]) -> None:
+        try:
+            packed = result.result()
+        except RayError:
+            self._drop(slot)
+            self._reply(messages.Lost(number, str(slot.node)))
+        else:
+            self._free.append(slot)
+            self._reply(messages.Done(number, packed))
+
+    def _drop(self, slot: _Slot) -> None:
+        self._slots.remove(slot)
+        ray.kill(slot.actor)  # it may only be out of reach, and would keep its CPU

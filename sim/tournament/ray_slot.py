@@ -1,0 +1,41 @@
+"""The code that runs on a node.
+
+It is sent by value and imports Alea only inside functions, so that a node that has no Alea,
+or another one, can still say so.
+"""
+
+import os
+import socket
+from functools import partial
+
+import ray
+
+
+def identify() -> tuple[str, str | None]:
+    """This node's name, and the fingerprint of its Alea if it has one that loads."""
+    name = f"{socket.gethostname()} ({ray.util.get_node_ip_address()})"
+    try:
+        from sim.bundled import fingerprint
+
+        return name, fingerprint()
+    except Exception:
+        return name, None
+
+
+class Slot:
+    """One worker process. As an actor, it keeps its caches and children from task to task."""
+
+    def start(self, environment: dict[str, str | None]) -> tuple[str, str | None]:
+        for name, value in environment.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
+        return identify()
+
+    def run(self, packed: bytes, new_values: dict[int, "ray.ObjectRef[bytes]"]) -> bytes:
+        from sim.tournament.ray_messages import fetchers, run_task
+
+        for number, reference in new_values.items():
+            fetchers[number] = partial(ray.get, reference)
+        return run_task(packed)

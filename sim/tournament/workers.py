@@ -1,0 +1,136 @@
+"""Where shards are played: in this process, on an embedded Ray, or on the user's cluster.
+
+The caller never imports Ray. Ray takes over signal handlers, the environment, logging and the
+module path of the process that drives it, so it is driven from a process of its own:
+
+    caller (ray_client) -> keeper (ray_keeper) -> relay (ray_relay, ray_pool) -> slots (ray_slot)
+"""
+
+import math
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, Protocol, TypeVar
+
+from sim.errors import AleaError
+from sim.tournament.ray_client import RayWorkers, WorkerLost
+
+__all__ = ["Shared", "WorkerLost", "Workers", "open_workers", "usable_cores"]
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+
+class Shared(Protocol[T_co]):
+    """A small stand-in for a value, to be put anywhere in a task's arguments."""
+
+    def get(self) -> T_co:
+        """The value. A worker fetches it anew at each call."""
+
+
+class Workers(Protocol):
+    """Processes that run one task at a time each, and keep their globals between tasks."""
+
+    def slots(self) -> int:
+        """How many tasks can run at once right now; 1 while a cluster has none to offer."""
+
+    def share(self, value: T) -> Shared[T]:
+        """Send `value` once, rather than with every task. It is kept until the workers close."""
+
+    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        """Run a module-level function once. Workers have a working folder of their own.
+
+        The future raises what the function raised; `WorkerLost` if its worker died, so that it
+        is worth submitting again; or `AleaError` if Ray is gone or a node was refused.
+        """
+
+
+@contextmanager
+def open_workers(
+    count: int | None, address: str | None = None, while_starting: Callable[[], None] | None = None
+) -> Iterator[Workers]:
+    """Start `count` workers: 0 is the calling process, and None is every usable core.
+
+    With `address` they are on that Ray cluster, and `count` is an upper limit. `while_starting`
+    is called in this thread while Ray starts. On leaving, unfinished tasks are dropped.
+    """
+    _check_count(count, address)
+    if count == 0:
+        if while_starting:
+            while_starting()
+        yield _ThisProcess()
+        return
+    if count is None and address is None:
+        count = usable_cores()
+    with closing(RayWorkers(count, address)) as workers:
+        if while_starting:
+            while_starting()
+        workers.wait_until_ready()
+        yield workers
+
+
+def usable_cores(cgroups: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")) -> int:
+    """The cores that this process may run on, or fewer under a container's CPU quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min([cores, *(math.ceil(quota) for quota in _cpu_quotas(cgroups, membership))])
+
+
+def _cpu_quotas(cgroups: Path, membership: Path) -> Iterator[float]:
+    """The quota, in cores, of this process's control group and of each one above it."""
+    for line in _read(membership).splitlines():
+        _, controllers, name = line.split(":", 2)
+        group = Path(name.lstrip("/"))
+        for level in (group, *group.parents):
+            folder = cgroups / controllers / level
+            files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
+            words = " ".join(_read(folder / file) for file in files).split()
+            if words and words[0].isdigit():  # no quota is spelled "max" or "-1"
+                yield int(words[0]) / int(words[1])
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text()
+    except OSError:
+        return ""
+
+
+def _check_count(count: int | None, address: str | None) -> None:
+    if count is None:
+        return
+    if count < 0:
+        raise AleaError(f"There cannot be {count} workers. Give 1 or more, or 0 to play in this process.")
+    if count == 0 and address is not None:
+        raise AleaError("--workers 0 plays in this process, and --address on a cluster. Leave one out.")
+    most = max(32, 4 * usable_cores())
+    if count > most and address is None:
+        raise AleaError(
+            f"{count} workers would swamp this machine's {usable_cores()} cores. Give at most {most}."
+        )
+
+
+@dataclass(frozen=True)
+class _Held(Generic[T]):
+    value: T
+
+    def get(self) -> T:
+        return self.value
+
+
+class _ThisProcess:
+    def slots(self) -> int:
+        return 1
+
+    def share(self, value: T) -> Shared[T]:
+        return _Held(value)
+
+    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        future: Future[T] = Future()
+        try:
+            future.set_result(function(*args))
+        except Exception as error:
+            future.set_exception(error)
+        return future
