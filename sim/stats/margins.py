@@ -1,0 +1,85 @@
+"""The 95% margins of strengths within a group, and of their differences. The deal is the sample."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from sim.stats.evidence import Evidence
+from sim.stats.groups import same
+from sim.stats.luce import Floats, Ints, Mask, Tables
+
+_Z = 1.959963984540054
+# The rule of three: what never happened in n deals may yet happen in 3 of every n.
+_UNSEEN_SWEEPS = (3 / _Z) ** 2
+
+
+@dataclass(frozen=True)
+class Margins:
+    rating: Floats
+    difference: Floats  # [i, j]; it has a meaning only within a group
+    deals: Floats  # those that the fit could use
+    unvaried: Mask  # every deal gave the bot exactly its expected wins
+
+
+def find_margins(
+    evidence: Evidence, tables: Tables, strength: Floats, group: Ints, centring: Floats
+) -> Margins:
+    """Sandwich margins of `centring @ strength`, for `tables` that each seat bots of one group only."""
+    chances = tables.chances(strength)
+    information = tables.information(chances, tables.games)
+    # A group's common level is free. Any value for it makes the matrix invertible, and centring drops it.
+    level = same(group) * np.maximum(same(group) @ information.diagonal(), 1) / np.bincount(group)[group] ** 2
+    inverse = centring @ np.linalg.inv(information + level) @ centring.T
+
+    deals = evidence.deals(tables.seated)
+    scatter = evidence.scatter(tables, chances)
+    seen = inverse @ scatter @ inverse
+    unseen = inverse @ _unseen_scatter(tables, chances, inverse, deals) @ inverse
+    return Margins(
+        rating=_margin(seen.diagonal(), unseen.diagonal(), deals),
+        difference=_margin(_of_differences(seen), _of_differences(unseen), np.minimum.outer(deals, deals)),
+        deals=deals,
+        unvaried=scatter.diagonal() < 1e-11 * information.diagonal(),
+    )
+
+
+def games_per_deal(tables: Tables, deals: Floats) -> Floats:
+    """For each bot, the mean number of rated games in one of its deals, and at least 1."""
+    return np.maximum(tables.sum_by_bot(tables.seated * tables.games) / np.maximum(deals, 1), 1)
+
+
+def _unseen_scatter(tables: Tables, chances: Floats, inverse: Floats, deals: Floats) -> Floats:
+    """The scatter that a few deals would bring if one bot won all the games of each.
+
+    The scatter that was seen is too small where few deals differ, and where a rating rests on one deal
+    and so fits it exactly. A line-up's weight here is the leverage of one of its deals.
+    """
+    games = (games_per_deal(tables, deals)[tables.bots] * tables.seated).max(axis=0)
+    variance = _of_differences(inverse)
+    leverage = np.zeros_like(games)
+    for i, j in combinations(range(len(tables.bots)), 2):
+        leverage += games * chances[i] * chances[j] * variance[tables.bots[i], tables.bots[j]]
+    return tables.information(chances, tables.games * games * np.minimum(_UNSEEN_SWEEPS * leverage, 1))
+
+
+def _of_differences(covariance: Floats) -> Floats:
+    return np.add.outer(covariance.diagonal(), covariance.diagonal()) - 2 * covariance
+
+
+def _margin(seen: Floats, unseen: Floats, deals: Floats) -> Floats:
+    freedom = np.maximum(deals - 1, 1)
+    sandwich = _student_quantile(freedom) ** 2 * seen * (freedom + 1) / freedom
+    return np.sqrt(np.maximum(sandwich, _Z**2 * unseen).clip(min=0))
+
+
+def _student_quantile(freedom: Floats) -> Floats:
+    """The 97.5% point of Student's t, by its series: importing SciPy would double a report's time."""
+    terms = (
+        _Z,
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
+    )
+    return np.where(freedom > 1, np.polyval(terms[::-1], 1 / freedom), np.tan(0.475 * np.pi))
