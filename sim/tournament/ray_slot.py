@@ -22,6 +22,10 @@ def identify() -> tuple[str, str | None]:
         return name, None
 
 
+def _fetch(reference: "ray.ObjectRef[bytes]") -> bytes:
+    return ray.get(reference)
+
+
 class Slot:
     """One worker process. As an actor, it keeps its caches and children from task to task."""
 
@@ -37,5 +41,5 @@ class Slot:
         from sim.tournament.ray_messages import fetchers, run_task
 
         for number, reference in new_values.items():
-            fetchers[number] = partial(ray.get, reference)
+            fetchers[number] = partial(_fetch, reference)
         return run_task(packed)

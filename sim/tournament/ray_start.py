@@ -5,9 +5,12 @@ Only for the relay: this changes the environment and Ray's own classes for good.
 
 import os
 import socket
+import subprocess
+import sys
 import threading
 from concurrent.futures import Future
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from sim.errors import AleaError
@@ -37,6 +40,10 @@ _ONE_THREAD = {
     for pool in ("POLARS_MAX", "NUMBA_NUM", "OPENBLAS_NUM", "OMP_NUM", "MKL_NUM", "VECLIB_MAXIMUM")
 }
 
+# Other versions start all of their services: slower, but it relies on nothing private.
+_TRIMMED_VERSIONS = ("2.61.",)
+_AGENT_FLAGS = ("--dashboard_agent_command", "--runtime_env_agent_command")
+
 
 def embed(count: int) -> dict[str, str | None]:
     """Start a private Ray in the working folder. Returns what workers must set back."""
@@ -51,11 +58,9 @@ def embed(count: int) -> dict[str, str | None]:
     (folder / "ray_bootstrap_config.yaml").write_text("{}")
 
     import ray
-    from ray._private.node import Node
 
-    # Three processes that serve a dashboard, an autoscaler and log forwarding; Ray waits for the first.
-    for unneeded in ("start_api_server", "start_monitor", "start_log_monitor"):
-        setattr(Node, unneeded, lambda *args, **kwargs: None)
+    if ray.__version__.startswith(_TRIMMED_VERSIONS):
+        _leave_out_services()
     ray.init(
         address="local",
         num_cpus=count,
@@ -66,6 +71,35 @@ def embed(count: int) -> dict[str, str | None]:
         object_store_memory=(128 + 16 * count) * 2**20,  # what does not fit goes to disk
     )
     return users_own
+
+
+def _leave_out_services() -> None:
+    """Skip five Python processes that take most of Ray's start and memory, and do nothing here.
+
+    They serve the dashboard, metrics, the autoscaler, log forwarding and runtime environments.
+    Ray has no switch for them.
+    """
+    from ray import _raylet
+    from ray._private import services
+    from ray._private.node import Node
+
+    for name in ("start_api_server", "start_monitor", "start_log_monitor"):
+        setattr(Node, name, lambda *args, **kwargs: None)
+    start_process = services.start_ray_process
+
+    def start_without_agents(command: list[str], *args: Any, **kwargs: Any) -> Any:
+        flags = dict(word.partition("=")[::2] for word in command)
+        if flags.keys() >= set(_AGENT_FLAGS):
+            # The raylet insists on two children. These just wait for it to close their input.
+            idle = subprocess.list2cmdline([sys.executable, "-ISc", "input()"])
+            command = [*command, *(f"{flag}={idle}" for flag in _AGENT_FLAGS)]  # the last value counts
+            for port in ("METRICS_AGENT", "METRICS_EXPORT", "DASHBOARD_AGENT_LISTEN", "RUNTIME_ENV_AGENT"):
+                # The raylet waits for its agents to report these; -1 says that one is not in use.
+                name = getattr(_raylet, f"{port}_PORT_NAME")
+                _raylet.persist_port(flags["--session_dir"], flags["--node_id"], name, -1)
+        return start_process(command, *args, **kwargs)
+
+    services.start_ray_process = start_without_agents
 
 
 def join(address: str) -> None:
