@@ -5,6 +5,7 @@ Every other name is private and may change.
 """
 
 from sim.declare import bot
+from sim.engine.rng import Rng
 from sim.errors import AleaError
 
-__all__ = ["AleaError", "bot"]
+__all__ = ["AleaError", "Rng", "bot"]

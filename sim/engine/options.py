@@ -1,0 +1,58 @@
+"""Rule options: checked once where they enter, then handed to the rules as a record."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from sim.errors import AleaError, unknown
+
+
+class GameOptions(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        """From what a user typed: names in any letter case, with dashes or underscores."""
+        values = {name.strip().lower().replace("-", "_"): value for name, value in given.items()}
+        for name in values:
+            if name not in cls.model_fields:
+                raise unknown("rule", name, cls.model_fields)
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            cause = problem["msg"].removeprefix("Value error, ").replace("Input should be", "it must be")
+            if not problem["loc"]:
+                raise AleaError(cause) from None
+            name = str(problem["loc"][0])
+            raise AleaError(f"Rule {name} cannot be {values.get(name)!r}: {cause}.") from None
+
+    def record(self, players: int) -> np.ndarray:
+        """One item of the game's `rules_dtype`. Raises `AleaError` where the options do not fit the table."""
+        raise NotImplementedError
+
+    def most_moves(self, players: int) -> int:
+        """A bound on the moves of one game, forced ones included."""
+        raise NotImplementedError
+
+    def shown(self) -> dict[str, Any]:
+        """Each option as a user would type it."""
+        return self.model_dump()
+
+    def changed(self) -> dict[str, Any]:
+        defaults = type(self)()
+        return {
+            name: value
+            for name, value in self.shown().items()
+            if getattr(self, name) != getattr(defaults, name)
+        }
+
+    def files(self) -> dict[str, bytes]:
+        """Copies of what the options were read from, by file name."""
+        return {}
+
+    def caveats(self) -> list[str]:
+        """What a reader of results under these options should know."""
+        return []

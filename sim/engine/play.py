@@ -1,0 +1,87 @@
+"""Plays a batch of games between policies."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.engine.chance import secret
+from sim.engine.faults import Fault
+from sim.engine.game import MOST_SEATS, Game
+from sim.engine.loop import DESK, IDLE, SLOT, advance_kernel
+from sim.engine.outcomes import OUTCOME
+from sim.engine.policy import BATCH, Inline, Policy
+
+
+class Fixtures(NamedTuple):
+    """The games to play."""
+
+    numbers: np.ndarray  # each game's index in its run, which keys the bots' `rng`
+    deals: np.ndarray  # each game's deal, which keys its chance
+    policies: np.ndarray  # for each game and player, an index into the policies
+
+
+class Played(NamedTuple):
+    outcomes: np.ndarray  # of `OUTCOME`
+    decisions: np.ndarray  # how often each policy was asked
+    logs: np.ndarray  # the moves of the games that were logged; `outcomes["moves"]` says how many
+
+
+OnFault = Callable[[int, int, Fault], None]  # the game's place in the batch, the seat, the fault
+
+
+def secrets_of(seed: str) -> np.ndarray:
+    purposes = ["deals", *(f"seat {seat}" for seat in range(MOST_SEATS))]
+    return np.array([secret(seed, purpose) for purpose in purposes], np.uint64)
+
+
+def play_games(
+    game: Game,
+    rules: np.ndarray,
+    seed: str,
+    fixtures: Fixtures,
+    policies: Sequence[Policy | Inline],
+    *,
+    on_fault: OnFault | None = None,
+    log_shape: tuple[int, int] = (0, 0),
+) -> Played:
+    """Each outcome depends only on the seed, the rules, its fixture and its bots.
+
+    `log_shape` is how many of the first games to log, and the options' `most_moves`.
+    """
+    count = len(fixtures.numbers)
+    asked = [(index, policy) for index, policy in enumerate(policies) if not isinstance(policy, Inline)]
+    # With nobody to wait for, one slot plays every game and stays in the processor's cache.
+    slots = np.zeros(max(1, min(count, BATCH)) if asked else 1, SLOT)
+    slots["game"] = IDLE
+    states = np.zeros(len(slots), game.state_dtype)
+    desks = np.array([_desk(policy) for policy in policies], DESK)
+    askers = np.zeros((len(desks), len(slots)), np.int32)
+    outcomes, logs = np.zeros(count, OUTCOME), np.zeros(log_shape, np.int8)
+    arrays = (
+        *(states, slots, desks, askers, rules, secrets_of(seed)),
+        np.ascontiguousarray(fixtures.numbers, np.int64),
+        np.ascontiguousarray(fixtures.deals, np.int64),
+        np.ascontiguousarray(fixtures.policies, np.int32),
+        *(outcomes, logs),
+    )
+    advance, waiting, upcoming = advance_kernel(game), desks["waiting"], 0
+    while True:
+        upcoming = advance(*arrays, upcoming)
+        if not waiting.any():
+            return Played(outcomes, desks["asked"].copy(), logs)
+        for index, policy in asked:
+            if waiting[index]:
+                for row, fault in policy.decide(int(waiting[index])).items():
+                    at = askers[index, row]
+                    slots["fault"][at] = fault.kind
+                    if on_fault:
+                        on_fault(int(slots["game"][at]), int(states["seat"][at]), fault)
+        desks["asked"] += waiting
+        waiting[:] = 0
+
+
+def _desk(policy: Policy | Inline) -> tuple[int, ...]:
+    if isinstance(policy, Inline):
+        return policy.address, 0, 0, 0, 0, 0
+    return 0, policy.rows.ctypes.data, policy.keys.ctypes.data, policy.moves.ctypes.data, 0, 0

@@ -1,0 +1,37 @@
+"""Observation rows from real games, for checking and timing bots."""
+
+import numpy as np
+
+from sim.engine.bits import count as count_bits
+from sim.engine.bits import nth
+from sim.engine.chance import below
+from sim.engine.faults import Fault
+from sim.engine.game import Game
+from sim.engine.play import Fixtures, play_games
+from sim.engine.policy import BATCH
+
+
+class _Collector:
+    """Plays at random, and keeps what it is shown."""
+
+    def __init__(self, game: Game) -> None:
+        self.rows = np.zeros(BATCH, game.row_dtype)
+        self.keys, self.moves = np.zeros(BATCH, np.uint64), np.zeros(BATCH, np.int64)
+        self.kept = bytearray()
+
+    def decide(self, count: int) -> dict[int, Fault]:
+        self.kept += self.rows[:count].tobytes()
+        pairs = zip(self.rows["legal"][:count].tolist(), self.keys[:count].tolist(), strict=True)
+        self.moves[:count] = [nth(legal, below(key, count_bits(legal))) for legal, key in pairs]
+        return {}
+
+
+def sample_rows(game: Game, rules: np.ndarray, players: int, count: int, seed: str = "sample") -> np.ndarray:
+    """`count` decisions from all stages of games between random players."""
+    collector, first, games = _Collector(game), 0, count // 50 + 1
+    while len(collector.kept) < count * game.row_dtype.itemsize:
+        numbers = np.arange(first, first + games)
+        play_games(game, rules, seed, Fixtures(numbers, numbers, np.zeros((games, players))), [collector])
+        first += games
+    rows = np.frombuffer(collector.kept, game.row_dtype)
+    return rows[np.linspace(0, len(rows) - 1, count).astype(int)]

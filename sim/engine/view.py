@@ -1,0 +1,126 @@
+"""Views for plain bots. A game defines each field once, as a compilable function of a row's columns."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from sim.engine.compilable import compilable
+
+Value = TypeVar("Value")
+_REMEMBERED = 1 << 15  # values kept for each field
+_UNKNOWN: Any = object()
+
+
+class Field(Generic[Value]):
+    """Declares a field of a view. Its function's parameters name columns of the row, or `rules`."""
+
+    def __init__(self, read: Callable[..., Value]) -> None:
+        self.read = compilable(read)
+        self.parameters = tuple(inspect.signature(read).parameters)
+        self.columns = [name for name in self.parameters if name != "rules"]
+
+    def __get__(self, view: object, owner: type) -> Value:
+        raise NotImplementedError  # for type checkers: `View` puts a faster property in its place
+
+
+class View:
+    """What one seat may know at one decision. Read-only."""
+
+    __slots__ = ("_batch", "_index")
+    _fields: ClassVar[dict[str, Field[Any]]]
+    _batch: "_Batch"
+    _index: int
+
+    def __init_subclass__(cls) -> None:
+        cls._fields = {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
+        for name, field in cls._fields.items():
+            setattr(cls, name, property(_getter(name), doc=field.read.__doc__))
+
+    def __repr__(self) -> str:
+        return "View(\n" + "".join(f"    {name}={getattr(self, name)!r},\n" for name in self._fields) + ")"
+
+    @property
+    def _row(self) -> np.ndarray:
+        return self._batch.rows[self._index : self._index + 1]
+
+    @property
+    def _rules(self) -> np.ndarray:
+        return self._batch.reader.rules
+
+
+def _getter(name: str) -> Callable[[View], Any]:
+    def get(view: View) -> Any:
+        value = view._batch[name][view._index]
+        return view._batch.compute(name, view._index) if value is _UNKNOWN else value
+
+    return get
+
+
+class _Batch(dict[str, list[Any]]):
+    """Each field's values for all rows, looked up together when a bot first reads that field."""
+
+    def __init__(self, reader: "ViewReader", rows: np.ndarray) -> None:
+        self.reader, self.rows = reader, rows
+        self.keys_of: dict[str, list[Any]] = {}
+
+    def __missing__(self, name: str) -> list[Any]:
+        keys = self.keys_of[name] = self._keys(self.reader.view._fields[name].columns)
+        known = self.reader.known[name].get
+        values = self[name] = [known(key, _UNKNOWN) for key in keys]
+        return values
+
+    def _keys(self, columns: list[str]) -> list[Any]:
+        """For each row, something hashable that stands for its entries in `columns`."""
+        rows = self.rows
+        if not columns:
+            return [None] * len(rows)
+        if len(columns) == 1 and rows[columns[0]].ndim == 1:
+            return rows[columns[0]].tolist()
+        parts = [np.ascontiguousarray(rows[name]).reshape(len(rows), -1).view(np.uint8) for name in columns]
+        joined = np.concatenate(parts, axis=1)
+        return joined.view(f"V{joined.shape[1]}").ravel().tolist()
+
+    def compute(self, name: str, index: int) -> Any:
+        known, key = self.reader.known[name], self.keys_of[name][index]
+        value = known.get(key, _UNKNOWN)
+        if value is _UNKNOWN:
+            if len(known) >= _REMEMBERED:
+                known.clear()
+            field, rules = self.reader.view._fields[name], self.reader.plain_rules
+            value = known[key] = field.read(
+                *[
+                    rules if column == "rules" else self.rows[column][index].tolist()
+                    for column in field.parameters
+                ]
+            )
+        self[name][index] = value
+        return value
+
+
+class PlainRecord:
+    """A record's fields as Python numbers and tuples, for compilable functions that run uncompiled."""
+
+    def __init__(self, record: np.ndarray) -> None:
+        for name in record.dtype.names or ():
+            value = record[name][0].tolist()
+            setattr(self, name, tuple(value) if isinstance(value, list) else value)
+
+
+class ViewReader:
+    """Makes views under one set of rules, and remembers the values that it has built."""
+
+    def __init__(self, view: type[View], rules: np.ndarray) -> None:
+        self.view, self.rules, self.plain_rules = view, rules.copy(), PlainRecord(rules)
+        self.known: dict[str, dict[Any, Any]] = {name: {} for name in view._fields}
+
+    def views(self, rows: np.ndarray) -> Iterator[Any]:
+        # Copied as bytes: numpy copies records field by field, ten times slower.
+        batch = _Batch(self, np.ascontiguousarray(rows).view(np.uint8).copy().view(rows.dtype))
+        make = self.view
+        for index in range(len(rows)):
+            view = make()
+            view._batch = batch
+            view._index = index
+            yield view

@@ -1,0 +1,6 @@
+"""12 Chip Trick, for bot authors. The modules inside this package are private."""
+
+from sim.games.chip_trick.chips import is_red
+from sim.games.chip_trick.view import View
+
+__all__ = ["View", "is_red"]

@@ -1,0 +1,29 @@
+"""12 Chip Trick, as the engine sees it."""
+
+from sim.engine.game import Game
+from sim.games.chip_trick import rules, state
+from sim.games.chip_trick.batch import batch_views
+from sim.games.chip_trick.view import View
+
+GAME = Game(
+    name="chip-trick",
+    title="12 Chip Trick",
+    package="sim.games.chip_trick",
+    version=1,
+    players=range(2, 5),
+    default_players=3,
+    house_joins=2,
+    score_name="tiles",
+    endings=(),
+    row_dtype=state.ROW,
+    state_dtype=state.STATE,
+    rules_dtype=state.RULES,
+    view=View,
+    batch_views=batch_views,
+    start=rules.start,
+    apply=rules.apply,
+    score=rules.score,
+    winners=rules.winners,
+    rounds=rules.rounds,
+    ending=rules.ending,
+)

@@ -1,0 +1,43 @@
+"""216, for bot authors: helpers that make and read moves. The modules inside this package are private."""
+
+from sim.games.dice216.moves import (
+    PASS,
+    Card,
+    HelpCard,
+    claim,
+    claim_for_help,
+    describe,
+    dice_after,
+    help_card_of,
+    is_claim,
+    is_help,
+    is_reroll,
+    meets,
+    play_help,
+    positions_of,
+    reroll,
+    slot_of,
+    takes_help,
+)
+from sim.games.dice216.view import View
+
+__all__ = [
+    "PASS",
+    "Card",
+    "HelpCard",
+    "View",
+    "claim",
+    "claim_for_help",
+    "describe",
+    "dice_after",
+    "help_card_of",
+    "is_claim",
+    "is_help",
+    "is_reroll",
+    "meets",
+    "play_help",
+    "positions_of",
+    "reroll",
+    "slot_of",
+    "takes_help",
+]

@@ -1,0 +1,40 @@
+"""Three dice, always ascending, and the 56 rolls that they can show."""
+
+from itertools import combinations_with_replacement
+from typing import TypeAlias
+
+from sim.engine.compilable import compilable
+
+Dice: TypeAlias = tuple[int, int, int]
+
+
+@compilable
+def ascending(first: int, second: int, third: int) -> Dice:
+    low, high = min(first, min(second, third)), max(first, max(second, third))
+    return low, first + second + third - low - high, high
+
+
+@compilable
+def roll_number(dice: Dice) -> int:
+    """Numbers the ascending rolls from 0 to 55, so that a card's rolls fit in the bits of one integer."""
+    low, middle, high = dice
+    return low - 1 + (middle - 1) * middle // 2 + (high - 1) * high * (high + 1) // 6
+
+
+@compilable
+def packed(dice: Dice) -> int:
+    return dice[0] | dice[1] << 3 | dice[2] << 6
+
+
+@compilable
+def face(faces: int, index: int) -> int:
+    """Of packed faces."""
+    return (faces >> 3 * index) & 7
+
+
+@compilable
+def unpacked(faces: int) -> Dice:
+    return face(faces, 0), face(faces, 1), face(faces, 2)
+
+
+ROLLS: list[Dice] = sorted(combinations_with_replacement(range(1, 7), 3), key=roll_number)

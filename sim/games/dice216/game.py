@@ -1,0 +1,29 @@
+"""216, as the engine sees it."""
+
+from sim.engine.game import Game
+from sim.games.dice216 import rules, state
+from sim.games.dice216.batch import batch_views
+from sim.games.dice216.view import View
+
+GAME = Game(
+    name="216",
+    title="216",
+    package="sim.games.dice216",
+    version=1,
+    players=range(1, 7),
+    default_players=2,
+    house_joins=1,
+    score_name="points",
+    endings=("pile_ran_out", "cut_short"),
+    row_dtype=state.ROW,
+    state_dtype=state.STATE,
+    rules_dtype=state.RULES,
+    view=View,
+    batch_views=batch_views,
+    start=rules.start,
+    apply=rules.apply,
+    score=rules.score,
+    winners=rules.winners,
+    rounds=rules.rounds,
+    ending=rules.ending,
+)
