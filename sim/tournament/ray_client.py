@@ -136,7 +136,8 @@ class RayWorkers:
 
 
 def _start_keeper(count: int | None, address: str | None, log: IO[bytes]) -> subprocess.Popen[bytes]:
-    settings = json.dumps({"count": count, "address": address, "fingerprint": bundled.fingerprint()})
+    fingerprint = None if address is None else bundled.fingerprint()
+    settings = json.dumps({"count": count, "address": address, "fingerprint": fingerprint})
     # -P keeps the working folder, where a user may have a `sim.py`, off the module path.
     relay = [sys.executable, "-P", "-m", "sim.tournament.ray_relay", settings]
     return subprocess.Popen(

@@ -35,18 +35,22 @@ class _Slot:
 
 
 class Pool:
-    """All of its work is done in the thread that calls `serve`; other threads post `events`."""
+    """All of its work is done in the thread that calls `serve`; other threads post `events`.
+
+    Nodes must have `fingerprint`. An embedded Ray gives None: it runs the caller's own files.
+    """
 
     def __init__(
         self,
         limit: int | None,
-        fingerprint: str,
+        fingerprint: str | None,
         slot_environment: Mapping[str, str | None],
         events: SimpleQueue[Any],
         reply: Callable[[messages.Reply], None],
     ) -> None:
         self._limit = limit
         self._fingerprint = fingerprint
+        self._embedded = fingerprint is None
         self._slot_environment = slot_environment
         self._events = events
         self._reply = reply
@@ -54,17 +58,18 @@ class Pool:
         self._free: deque[_Slot] = deque()
         self._tasks: deque[messages.Task] = deque()
         self._values: list[tuple[int, Any]] = []
+        self._own_node = ray.get_runtime_context().get_node_id()
         self._nodes: set[str] = set()
         self._unanswered: set[str] = set()
         self._last_had_slots = time.monotonic()
 
-    def serve(self, embedded: bool) -> NoReturn:
+    def serve(self) -> NoReturn:
         """Run tasks until the process ends, or raise `AleaError` when none can be run any more."""
         began = next_survey = time.monotonic()
         announced: int | None = None
         while True:
             if time.monotonic() >= next_survey:
-                self._survey(embedded)
+                self._survey()
                 next_survey = time.monotonic() + _SURVEY_SECONDS
             self._handle_event()
             while self._tasks and self._free:
@@ -72,7 +77,7 @@ class Pool:
             ready = self._count_ready()
             if announced is None:
                 # A cluster's CPUs may be taken by other jobs, so only its nodes are waited for.
-                complete = ready == self._limit if embedded else not self._unanswered
+                complete = ready == self._limit if self._embedded else not self._unanswered
                 if not ready or not (complete or time.monotonic() - began > _STRAGGLER_SECONDS):
                     continue
             if ready != announced:
@@ -100,12 +105,14 @@ class Pool:
             lambda future, held=reference: self._events.put(partial(handle, future))
         )
 
-    def _survey(self, embedded: bool) -> None:
+    def _survey(self) -> None:
         """Check nodes that are new, and ask for the slots that are missing."""
         cpus = {node["NodeID"]: int(node["Resources"].get("CPU", 0)) for node in ray.nodes() if node["Alive"]}
+        if self._own_node not in cpus:
+            raise AleaError("Ray stopped on this machine. Check that it has memory to spare, and try again.")
         for node in cpus.keys() - self._nodes:
             self._nodes.add(node)
-            if cpus[node] and not embedded:
+            if cpus[node] and not self._embedded:
                 self._unanswered.add(node)
                 there = NodeAffinitySchedulingStrategy(node, soft=False)
                 answer = _identify.options(scheduling_strategy=there).remote()
@@ -141,7 +148,7 @@ class Pool:
         self._free.append(slot)
 
     def _admit(self, node: str, fingerprint: str | None) -> None:
-        if fingerprint != self._fingerprint:
+        if not self._embedded and fingerprint != self._fingerprint:
             has = f"has Alea {fingerprint}" if fingerprint else "has no Alea"
             raise AleaError(
                 f"Node {node} {has}, but this command started with {self._fingerprint}. "

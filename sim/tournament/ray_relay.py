@@ -15,7 +15,7 @@ from sim.tournament import ray_messages as messages
 from sim.tournament import ray_start
 
 
-def main(count: int | None, address: str | None, fingerprint: str) -> None:
+def main(count: int | None, address: str | None, fingerprint: str | None) -> None:
     requests, replies = _take_pipes()
     events: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, events), daemon=True).start()
@@ -28,7 +28,7 @@ def main(count: int | None, address: str | None, fingerprint: str) -> None:
         from sim.tournament.ray_pool import Pool  # Ray reads its settings when it is imported
 
         pool = Pool(count, fingerprint, slot_environment, events, lambda reply: messages.send(replies, reply))
-        pool.serve(embedded=address is None)
+        pool.serve()
     except AleaError as error:
         messages.send(replies, messages.Failed(str(error)))
     except Exception as error:

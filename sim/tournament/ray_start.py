@@ -96,7 +96,7 @@ def _leave_out_services() -> None:
             for port in ("METRICS_AGENT", "METRICS_EXPORT", "DASHBOARD_AGENT_LISTEN", "RUNTIME_ENV_AGENT"):
                 # The raylet waits for its agents to report these; -1 says that one is not in use.
                 name = getattr(_raylet, f"{port}_PORT_NAME")
-                _raylet.persist_port(flags["--session_dir"], flags["--node_id"], name, -1)
+                _raylet.persist_port(flags["--session_dir"], flags["--node_id"], name, -1)  # type: ignore[attr-defined]
         return start_process(command, *args, **kwargs)
 
     services.start_ray_process = start_without_agents

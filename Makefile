@@ -1,0 +1,57 @@
+# Needs only Python 3.11 or later. Everything is installed into .venv, with uv if it is on PATH.
+
+PYTHON ?= $(shell for p in python3 python3.11 python3.12 python3.13 python3.14 python; do \
+	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
+UV ?= $(shell command -v uv)
+BIN := .venv/bin
+
+ifeq ($(UV),)
+CREATE = $(PYTHON) -m venv .venv
+INSTALL = { $(BIN)/python -c 'import pip' 2>/dev/null || $(BIN)/python -m ensurepip; } && $(BIN)/python -m pip install
+else
+CREATE = "$(UV)" venv --quiet --clear --python "$(PYTHON)" .venv
+# Without bytecode, every process that Ray starts would compile its imports again.
+INSTALL = "$(UV)" pip install --python $(BIN)/python --compile-bytecode
+endif
+
+.PHONY: install demo test lint browser bench pins
+.NOTPARALLEL:
+
+install: .venv/has-alea
+
+demo: .venv/has-alea
+	$(BIN)/alea demo
+
+test: lint browser
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+browser: .venv/has-dev
+	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null \
+		|| $(BIN)/playwright install chromium \
+		|| { echo "The tests need a browser: put chromium on PATH (Debian: apt-get install chromium)." >&2; exit 1; }
+
+bench: .venv/has-dev .venv/has-bench
+	$(BIN)/python -m tests.benchmarks
+
+# Moves every pin to the newest version that pyproject.toml allows. Needs uv.
+pins:
+	uv pip compile --quiet --upgrade --all-extras --python-version 3.11 --no-header --no-annotate \
+		--output-file constraints.txt pyproject.toml
+
+.venv/pyvenv.cfg:
+	@test -n "$(PYTHON)" || { echo "Alea needs Python 3.11 or later. Install it, or name it: make PYTHON=..." >&2; exit 1; }
+	$(CREATE) || { rm -f $@; exit 1; }
+
+.venv/has-alea: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(INSTALL) --quiet --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/has-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(INSTALL) --quiet --constraint constraints.txt --editable ".[$*]"
+	@touch $@ .venv/has-alea

@@ -1,0 +1,42 @@
+"""Rules for the whole suite: no network, no luck, and under CI no skipping."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.network import keep_only_loopback
+
+# Here rather than in a fixture, since only threads and processes started later are covered.
+ISOLATED = keep_only_loopback()
+
+for name in [name for name in os.environ if name.startswith("RAY_") or name == "ALEA_RESULTS"]:
+    del os.environ[name]
+
+# No deadline: a first example may include compiling.
+settings.register_profile(
+    "alea", derandomize=True, max_examples=50, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("alea")
+
+
+def pytest_report_header():
+    return "network: " + ("loopback only" if ISOLATED else "the machine's own (no namespace could be made)")
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return fail_if_skipped_under_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return fail_if_skipped_under_ci((yield))
+
+
+def fail_if_skipped_under_ci(report):
+    if report.skipped and os.environ.get("CI") == "true":
+        reason = vars(report).pop("wasxfail", None) or report.longrepr
+        report.outcome = "failed"
+        report.longrepr = f"No test may be skipped under CI: {reason}"
+    return report

@@ -1,0 +1,34 @@
+"""The suite's own guards can fail."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.support.install import CHECKOUT
+from tests.support.processes import Command, beyond_loopback, run, traced
+
+ORPHAN = "import subprocess; print(subprocess.Popen(['sleep', '600'], start_new_session=True).pid)"
+BIND = "import socket; [socket.socket().bind((host, 0)) for host in ('127.0.0.1', '0.0.0.0')]"
+
+
+def test_an_orphan_is_found_by_id_and_then_killed():
+    with Command([sys.executable, "-c", ORPHAN]) as command:
+        orphan = int(command.wait().stdout)
+        assert list(command.survivors(grace=0)) == [orphan]
+    assert not psutil.pid_exists(orphan)
+
+
+def test_a_trace_shows_a_socket_on_all_interfaces(tmp_path):
+    run(traced([sys.executable, "-c", BIND], tmp_path / "trace"))
+    assert beyond_loopback(tmp_path / "trace") == {"0.0.0.0"}
+
+
+@pytest.mark.parametrize(("ci", "status"), [("true", 1), (None, 0)])
+def test_a_skipped_test_fails_the_run_only_under_ci(tmp_path, ci, status):
+    shutil.copy(Path(__file__).with_name("conftest.py"), tmp_path)
+    (tmp_path / "test_it.py").write_text("import pytest\ndef test_it(): pytest.skip()")
+    result = run([sys.executable, "-m", "pytest"], cwd=tmp_path, env={"CI": ci, "PYTHONPATH": CHECKOUT})
+    assert result.returncode == status, result.stdout
