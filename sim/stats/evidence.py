@@ -77,7 +77,8 @@ class GameEvidence:
         seats = _checked(frame)
         self.names = seats["bot"].unique().sort().to_list()
         # Sorted, so that no sum of floats depends on the order of the rows.
-        seats = seats.with_columns(pl.col("bot").rank("dense") - 1).sort("game", "bot", "win")
+        seats = seats.with_columns(pl.col("bot").cast(pl.Enum(self.names)).to_physical())
+        seats = seats.sort("game", "bot", "win")
         game, bot, deal = (seats[name].to_numpy().astype(np.intp) for name in ("game", "bot", "deal"))
         win = seats["win"].to_numpy()
         win = win / np.maximum(np.bincount(game, win), 1)[game]
@@ -96,15 +97,16 @@ class GameEvidence:
         self._wins = np.zeros((len(bots), len(first_game)))
         np.add.at(self._wins, (place, sitting[game]), win)
         wins = np.stack([np.bincount(self._lineup, row) for row in self._wins]).astype(float)
-        self.tables = Tables(len(self.names), bots[:, example], copies[:, example].astype(float), wins)
+        bots, copies = bots.take(example, axis=1), copies.take(example, axis=1)
+        self.tables = Tables(len(self.names), bots, copies.astype(float), wins)
         self.seats_played = np.bincount(bot).astype(float)
 
     def _by_deal_and_bot(self, places: Mask, values: Floats) -> tuple[Ints, Ints, Floats]:
         """The sittings' values at these places, summed for each deal and bot, in that order."""
-        held, count = places[:, self._lineup], max(len(self.names), 1)
-        keys = (self._deal * count + self.tables.bots[:, self._lineup])[held]
+        held, count = places.T[self._lineup], len(self.names)
+        keys = (self._deal[:, None] * count + self.tables.bots.T[self._lineup])[held]
         distinct, index = np.unique(keys, return_inverse=True)
-        return distinct // count, distinct % count, np.bincount(index, values[held]).astype(float)
+        return distinct // count, distinct % count, np.bincount(index, values.T[held]).astype(float)
 
     def deals(self, places: Mask) -> Floats:
         _, bot, _ = self._by_deal_and_bot(places, self._wins)

@@ -15,7 +15,8 @@ Mask = NDArray[np.bool_]
 ELO_PER_STRENGTH = 400 / math.log(10)
 
 _LONGEST_STEP = 5.0  # far from the optimum the likelihood is flat, and Newton's step overshoots
-_SETTLED = 1e-6  # Newton's method squares the error, so after a step this short none is left
+_SETTLED = 1e-4  # in standard errors. Newton's method squares the error, so this is the last step
+_RIDGE = 1e-12  # keeps the information invertible where chances round to 0 or 1
 _MOST_STEPS = 1000
 
 
@@ -42,10 +43,13 @@ class Tables:
 
     def keeping(self, places: Mask) -> "Tables":
         """The other places emptied. Luce's model holds among those that stay, in the games they won."""
+        if (places | ~self.seated).all():
+            return self
         return Tables(self.bot_count, self.bots, self.copies * places, self.wins * places)
 
     def lineups(self, chosen: Mask) -> "Tables":
-        return Tables(self.bot_count, self.bots[:, chosen], self.copies[:, chosen], self.wins[:, chosen])
+        bots, copies, wins = (part.compress(chosen, axis=1) for part in (self.bots, self.copies, self.wins))
+        return Tables(self.bot_count, bots, copies, wins)
 
     def sum_by_bot(self, values: Floats) -> Floats:
         return np.bincount(self.bots.ravel(), values.ravel(), self.bot_count).astype(float)
@@ -64,7 +68,8 @@ class Tables:
         """Each place's chance to win a game."""
         seated = np.where(self.seated, strength[self.bots], -1e300)
         seated -= seated.max(axis=0)
-        weight = np.exp(seated, out=seated) * self.copies
+        weight = np.exp(seated, out=seated)
+        weight *= self.copies
         weight /= np.maximum(weight.sum(axis=0), 1)  # under 1 only at an empty table
         return weight
 
@@ -88,11 +93,11 @@ def fit(tables: Tables, start: Floats, moves: Floats) -> Floats:
     likelihood = _log_likelihood(tables, chances)
     for _ in range(_MOST_STEPS):
         slope = moves.T @ tables.sum_by_bot(tables.wins - tables.games * chances)
-        step = moves @ np.linalg.solve(moves.T @ tables.information(chances, tables.games) @ moves, slope)
-        longest = np.abs(step).max()
-        if longest < _SETTLED:
+        curvature = moves.T @ tables.information(chances, tables.games) @ moves
+        newton = np.linalg.solve(with_ridge(curvature), slope)
+        step = moves @ newton / max(1.0, np.abs(newton).max() / _LONGEST_STEP)
+        if slope @ newton < _SETTLED**2:
             return strength + step
-        step *= min(1.0, _LONGEST_STEP / longest)
         rounding = 1e-12 * (abs(likelihood) + tables.games.sum())
         while True:
             chances = tables.chances(strength + step)
@@ -104,5 +109,10 @@ def fit(tables: Tables, start: Floats, moves: Floats) -> Floats:
     raise ArithmeticError("The ratings did not converge.")
 
 
+def with_ridge(information: Floats) -> Floats:
+    return information + np.diag(_RIDGE * (1 + information.diagonal()))
+
+
 def _log_likelihood(tables: Tables, chances: Floats) -> float:
-    return float((tables.wins * np.log(np.maximum(chances, 1e-300))).sum())
+    logs = np.maximum(chances, 1e-300)
+    return float(np.einsum("ij,ij->", tables.wins, np.log(logs, out=logs)))

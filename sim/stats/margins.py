@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.stats.evidence import Evidence
 from sim.stats.groups import same
-from sim.stats.luce import Floats, Ints, Mask, Tables
+from sim.stats.luce import Floats, Ints, Mask, Tables, with_ridge
 
 _Z = 1.959963984540054
 # The rule of three: what never happened in n deals may yet happen in 3 of every n.
@@ -30,7 +30,7 @@ def find_margins(
     information = tables.information(chances, tables.games)
     # A group's common level is free. Any value for it makes the matrix invertible, and centring drops it.
     level = same(group) * np.maximum(same(group) @ information.diagonal(), 1) / np.bincount(group)[group] ** 2
-    inverse = centring @ np.linalg.inv(information + level) @ centring.T
+    inverse = centring @ np.linalg.inv(with_ridge(information + level)) @ centring.T
 
     deals = evidence.deals(tables.seated)
     scatter = evidence.scatter(tables, chances)

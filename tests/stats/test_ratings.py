@@ -118,7 +118,7 @@ def test_intervals_cover_the_truth_in_95_of_100_tournaments():
         truth = 1500 + elo - elo.mean()
         low, high = board.select("elo_low", "elo_high").to_numpy().T
         covered[luck].append(np.mean((low <= truth) & (truth <= high)))
-    print({luck: np.mean(shares) for luck, shares in covered.items()})
+    print({luck: f"{np.mean(shares):.1%}" for luck, shares in covered.items()})
     assert 0.93 <= np.mean(covered["seat"]) <= 0.97
     assert 0.93 <= np.mean(covered["bot"]) <= 0.97
 
@@ -252,6 +252,21 @@ def test_a_strict_pecking_order_is_ranked_in_that_order():
     board = rate(games_of(*[(50, f"{a} {b}", a) for a, b in combinations("dbeac", 2)]))
     assert board["bot"].to_list() == list("dbeac")
     assert board["rank_low"].to_list() == board["rank_high"].to_list() == [1, 2, 3, 4, 5]
+
+
+def test_extreme_odds_and_very_uneven_counts_still_give_sound_ratings():
+    rng = np.random.default_rng(9)
+    for _ in range(30):
+        bots = np.sort(rng.random((150, 60)).argsort(axis=1)[:, :2], axis=1)
+        odds = np.exp(rng.normal(0, 10, 60))[bots]
+        games = (10 ** rng.uniform(0, 7, len(bots))).astype(int)
+        first, second = 60 * rng.multinomial(games, odds / odds.sum(axis=1, keepdims=True)).T
+        lineups = pl.DataFrame(
+            {"bot_0": bots[:, 0], "bot_1": bots[:, 1], "deals": games, "games": games}
+            | {"wins_0": first, "wins_1": second}
+            | {"cross_0_0": 60 * first, "cross_0_1": 0 * first, "cross_1_1": 60 * second}
+        )
+        assert_sound(rate_lineups(lineups, [f"b{bot}" for bot in range(60)]).filter(pl.col("games") > 0))
 
 
 def test_sparse_results_are_sound_and_alike_from_games_and_from_a_summary():
