@@ -1,0 +1,90 @@
+"""Finds the bots in bundles, by importing each in a process of its own."""
+
+import os
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from typing import get_args
+
+from sim.declare import Form
+from sim.engine.faults import Fault, FaultKind
+from sim.games import game_names
+from sim.players import blobs
+from sim.players.bundle import Bundle
+from sim.players.entrant import Entrant, LoadFailure
+from sim.players.inside.protocol import MAX_BOTS_IN_BUNDLE, name_problem
+from sim.players.limits import Limits
+from sim.players.link import Link, Message, ProcessLostError, start_process
+from sim.players.process import Output, Process
+from sim.players.scratch import Scratch
+from sim.players.text import one_line
+
+_MAY_NEED_NUMBA = rb"compiled\s*=\s*True|(?:import|from)\s+numba"
+_MOST_AT_ONCE = 8
+
+
+def discover(bundles: Sequence[Bundle], limits: Limits) -> list[list[Entrant] | LoadFailure]:
+    """For each bundle, its bots in the order of their definition, or why it does not load."""
+    if not bundles:
+        return []
+    distinct = {(bundle.content_hash, bundle.entry): bundle for bundle in bundles}
+    cancelled = threading.Event()
+    at_once = min(_MOST_AT_ONCE, 2 * (os.cpu_count() or 1))
+    with closing(Scratch()) as scratch, ThreadPoolExecutor(at_once) as threads:
+        try:
+            results = threads.map(lambda bundle: _load(bundle, limits, scratch, cancelled), distinct.values())
+            found = dict(zip(distinct, results, strict=True))
+        finally:
+            cancelled.set()
+    return [found[bundle.content_hash, bundle.entry] for bundle in bundles]
+
+
+def _load(
+    bundle: Bundle, limits: Limits, scratch: Scratch, cancelled: threading.Event, retry: bool = True
+) -> list[Entrant] | LoadFailure:
+    folder = scratch.copy_of(bundle)
+    process = start_process(scratch, bundle.mentions(_MAY_NEED_NUMBA), None, Output())
+    with closing(Link(process, limits)) as link:
+        try:
+            link.begin(bundle, folder, {"job": "discover"})
+            return _listen(link, bundle, cancelled)
+        except ProcessLostError as lost:
+            if lost.from_outside and retry and not cancelled.is_set():
+                return _load(bundle, limits, scratch, cancelled, retry=False)
+            return _failure(lost.fault, bundle, process)
+
+
+def _listen(link: Link, bundle: Bundle, cancelled: threading.Event) -> list[Entrant]:
+    entrants: dict[str, Entrant] = {}
+    watchdog = link.loading_watchdog()
+    watchdog.cancelled = cancelled
+    for message in link.reply(watchdog, most=MAX_BOTS_IN_BUNDLE + 1):
+        watchdog.next_step()
+        if "fault" in message:
+            link.abandon(link.fault_in(message))
+        if "imported" not in message:
+            entrant = _entrant(message, bundle) or link.abandon()
+            entrants[entrant.name] = entrant
+            blobs.keep(entrant, message.get("blob"))
+    return list(entrants.values()) or link.abandon()
+
+
+def _entrant(message: Message, bundle: Bundle) -> Entrant | None:
+    match message:
+        case {"name": str(name), "game": game, "form": form, "description": str(description)} if (
+            game in game_names() and form in get_args(Form) and not name_problem(name)
+        ):
+            return Entrant(name, game, form, one_line(description, 300), bundle.content_hash, function=name)
+    return None
+
+
+def _failure(fault: Fault, bundle: Bundle, process: Process) -> LoadFailure:
+    message = fault.message
+    if not message.startswith(tuple(f"{name}:" for name in bundle.files)):
+        message = f"{bundle.entry}: {message}"
+    if fault.kind in (FaultKind.CPU_LIMIT, FaultKind.WAIT_LIMIT):
+        message += " while loading. Look for an endless loop, or move slow work into a data file."
+    elif fault.kind.costs_process:
+        message += " while loading."
+    return LoadFailure(message, fault.traceback, process.output.take())

@@ -1,0 +1,87 @@
+"""The memory that the engine shares with one host: questions one way, answers the other."""
+
+import mmap
+import os
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.engine.policy import BATCH
+
+_WORDS = 8 * BATCH
+_ANSWER_BYTES = _WORDS + 8
+_SEAL_FUTURE_WRITE = 0x10
+
+
+class Arrays(NamedTuple):
+    rows: np.ndarray
+    keys: np.ndarray
+    moves: np.ndarray
+    progress: np.ndarray  # one item: the row being decided, counted from the request's first
+
+
+def private_arrays(row_dtype: np.dtype) -> Arrays:
+    return _lay_out(bytearray(_question_bytes(row_dtype)), bytearray(_ANSWER_BYTES), row_dtype)
+
+
+def attach(questions: int, answers: int, row_dtype: np.dtype) -> Arrays:
+    """The host's side of the two open files. It cannot write the questions."""
+    read_only = mmap.mmap(questions, _question_bytes(row_dtype), access=mmap.ACCESS_READ)
+    arrays = _lay_out(read_only, mmap.mmap(answers, _ANSWER_BYTES), row_dtype)
+    os.close(questions)
+    os.close(answers)
+    return arrays
+
+
+class Exchange:
+    """The engine's side. It outlives the host's process, so a new one carries on with the same rows."""
+
+    def __init__(self, row_dtype: np.dtype, folder: Path | None) -> None:
+        """Use sealed memory, or without it, files in `folder`."""
+        self.handles: list[int] = []
+        self.paths: list[str] = []
+        questions = self._share(_question_bytes(row_dtype), folder, read_only=True)
+        answers = self._share(_ANSWER_BYTES, folder, read_only=False)
+        self.arrays = _lay_out(questions, answers, row_dtype)
+
+    def _share(self, size: int, folder: Path | None, read_only: bool) -> mmap.mmap:
+        if folder is None:
+            handle = os.memfd_create("alea", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+        else:
+            handle, path = tempfile.mkstemp(dir=folder)
+            self.paths.append(path)
+        self.handles.append(handle)
+        os.ftruncate(handle, size)
+        memory = mmap.mmap(handle, size)
+        if folder is None:
+            import fcntl
+
+            # A file that shrank under the engine would crash it.
+            seals = fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SEAL
+            fcntl.fcntl(handle, fcntl.F_ADD_SEALS, seals | (_SEAL_FUTURE_WRITE if read_only else 0))
+        return memory
+
+    def close(self) -> None:
+        """The memory itself goes with the last array that refers to it."""
+        while self.handles:
+            os.close(self.handles.pop())
+        while self.paths:
+            try:
+                Path(self.paths.pop()).unlink()
+            except OSError:
+                continue  # Windows keeps a mapped file; it goes with the pool's folder
+
+
+def _question_bytes(row_dtype: np.dtype) -> int:
+    return _WORDS + BATCH * row_dtype.itemsize
+
+
+def _lay_out(questions: mmap.mmap | bytearray, answers: mmap.mmap | bytearray, row_dtype: np.dtype) -> Arrays:
+    return Arrays(
+        rows=np.frombuffer(questions, row_dtype, BATCH, _WORDS),
+        keys=np.frombuffer(questions, np.uint64, BATCH),
+        moves=np.frombuffer(answers, np.int64, BATCH),
+        progress=np.frombuffer(answers, np.int64, 1, _WORDS),
+    )

@@ -1,0 +1,222 @@
+"""A policy whose bot runs in a process of its own, which is replaced when it dies."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sim.engine.faults import Fault, FaultKind
+from sim.engine.game import Game
+from sim.engine.policy import BATCH
+from sim.players import blobs
+from sim.players.answers import add_illegal_moves, find_guilty, split
+from sim.players.bundle import Bundle
+from sim.players.entrant import Entrant
+from sim.players.exchange import Exchange
+from sim.players.inside.protocol import HABITS, MAX_REDOS, ROWS
+from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
+from sim.players.link import Link, Message, ProcessLostError, can_confine, start_process
+from sim.players.process import Output
+from sim.players.scratch import Scratch
+from sim.players.watchdog import Watchdog
+
+_DISQUALIFIED = Fault(
+    FaultKind.DISQUALIFIED, f"disqualified after {LOST_PROCESSES_TO_DISQUALIFY} faults that cost its process"
+)
+_EXCUSED_KILLS = 3
+_GRACE_IN_MOVES = 10
+
+
+@dataclass
+class Setting:
+    """What the hosts of one pool share."""
+
+    game: Game
+    rules: np.ndarray
+    limits: Limits
+    scratch: Scratch
+    lost_processes: dict[Entrant, int]
+    graceless: set[Entrant] = field(default_factory=set)  # even a first decision's extra time was too little
+
+
+class Host:
+    """The process starts with the first decision."""
+
+    def __init__(self, entrant: Entrant, bundle: Bundle, setting: Setting, as_plain: bool = False) -> None:
+        self.entrant = entrant
+        self.decisions = 0
+        self.thinking_seconds = 0.0  # of CPU and of waiting, without the time to load
+        self.observed: set[str] = set()  # "global_random" and "clock", if a decision used them
+        self._bundle, self._setting = bundle, setting
+        self._form = "plain" if as_plain and entrant.form == "compiled" else entrant.form
+        self._exchange = Exchange(setting.game.row_dtype, None if can_confine() else setting.scratch.folder)
+        self.rows, self.keys, self._answers, self._progress = self._exchange.arrays
+        self.moves = np.zeros(BATCH, np.int64)  # a copy, which the bot cannot change once it is checked
+        self._output = Output()
+        self._link: Link | None = None
+        self._closed = False
+        self._is_first_request = True
+        self._cpu_counted = 0.0
+        self._redos = self._excused_kills = 0
+        self._call_size = BATCH
+
+    def decide(self, count: int) -> dict[int, Fault]:
+        if self._closed:
+            raise RuntimeError(f"The host of {self.entrant.name} is closed.")
+        try:
+            faults = self._decide_in_calls(count) if self._form == "batch" else self._decide_in_turn(count)
+        except BaseException:
+            self._stop()  # or its late reply would be taken for the next one
+            raise
+        self.moves[:count] = self._answers[:count]
+        add_illegal_moves(faults, self.rows[:count], self.moves[:count])
+        self.decisions += count - sum(fault is _DISQUALIFIED for fault in faults.values())
+        return faults
+
+    def take_output(self) -> str:
+        """What the bot has printed since the last call, cut short if it is long."""
+        if self._link:
+            self._link.process.collect_output()
+        return self._output.take()
+
+    def close(self) -> None:
+        self._closed = True
+        self._stop()
+        self._exchange.close()
+
+    def _decide_in_turn(self, count: int) -> dict[int, Fault]:
+        faults: dict[int, Fault] = {}
+        pending = [range(count)]
+        while pending:
+            if not (rows := pending.pop()):
+                continue
+            if self._is_disqualified():
+                faults = dict.fromkeys(rows, _DISQUALIFIED) | faults
+            elif (fatal_row := self._ask(rows, faults)) is not None:
+                self._count_lost_process()
+                pending.append(range(fatal_row + 1, rows.stop))
+                if self._form == "compiled":  # it tells of its exceptions only after the last row
+                    pending.append(range(rows.start, fatal_row))
+        return faults
+
+    def _decide_in_calls(self, count: int) -> dict[int, Fault]:
+        faults: dict[int, Fault] = {}
+        for rows in split(range(count), self._call_size):
+            faults |= find_guilty(self._call, rows)
+        return faults
+
+    def _call(self, rows: range) -> Fault | None:
+        if self._is_disqualified():
+            return _DISQUALIFIED
+        faults: dict[int, Fault] = {}
+        fatal_row = self._ask(rows, faults)
+        if fatal_row is None:
+            return next(iter(faults.values()), None)
+        if len(rows) == 1:
+            self._count_lost_process()
+        elif not faults[fatal_row].kind.is_repeatable:  # the call may simply have been too large
+            self._call_size = min(self._call_size, len(rows) // 2)
+        return faults[fatal_row]
+
+    def _is_disqualified(self) -> bool:
+        return self._setting.lost_processes.get(self.entrant, 0) >= LOST_PROCESSES_TO_DISQUALIFY
+
+    def _count_lost_process(self) -> None:
+        lost = self._setting.lost_processes
+        lost[self.entrant] = lost.get(self.entrant, 0) + 1
+
+    def _ask(self, rows: range, faults: dict[int, Fault], may_excuse: bool = True) -> int | None:
+        """Add to `faults`. If the process is lost, return the guilty row: later ones are unanswered."""
+        watchdog = None
+        found: dict[int, Fault] = {}
+        try:
+            link = self._link or self._start()
+            self._check_idle_time(link)
+            watchdog = self._watchdog(link, rows)
+            self._progress[0] = 0
+            link.send(ROWS.pack(rows.start, rows.stop))
+            for message in link.reply(watchdog, most=(MAX_REDOS + 1) * (len(rows) + 1) + len(HABITS)):
+                self._take(message, link, watchdog, rows, found)
+        except ProcessLostError as lost:
+            self._link = None
+            # An operator or the kernel may have killed it; a bot that does it itself does it again.
+            if lost.from_outside and may_excuse and self._excused_kills < _EXCUSED_KILLS:
+                self._excused_kills += 1
+                return self._ask(rows, faults, may_excuse=False)
+            if watchdog and watchdog.grace and lost.fault.kind == FaultKind.CPU_LIMIT:
+                self._setting.graceless.add(self.entrant)
+            if watchdog:
+                self.thinking_seconds += watchdog.waited + max(0.0, watchdog.cpu - self._cpu_counted)
+            guilty = watchdog.row if watchdog else rows.start
+            faults |= {row: fault for row, fault in found.items() if row < guilty} | {guilty: lost.fault}
+            return guilty
+        cpu = max(self._cpu_counted, link.process.cpu_seconds())
+        self.thinking_seconds += watchdog.waited + cpu - self._cpu_counted
+        self._cpu_counted = cpu
+        faults |= found
+        return None
+
+    def _check_idle_time(self, link: Link) -> None:
+        move_time = self._setting.limits.move_time
+        if link.process.cpu_seconds() - self._cpu_counted > max(1.0, move_time):
+            link.abandon(Fault(FaultKind.CPU_LIMIT, "kept a thread computing between its decisions"))
+
+    def _watchdog(self, link: Link, rows: range) -> Watchdog:
+        limits = self._setting.limits
+        # A bot may load weights or compile helpers when it first needs them.
+        has_grace = self._is_first_request and self.entrant not in self._setting.graceless
+        grace = min(limits.load_time, _GRACE_IN_MOVES * limits.move_time) if has_grace else 0.0
+        self._is_first_request = False
+        return Watchdog(
+            link.process, limits.move_time, limits.wait_time, link.resident_limit, self._progress, rows, grace
+        )
+
+    def _take(
+        self, message: Message, link: Link, watchdog: Watchdog, rows: range, faults: dict[int, Fault]
+    ) -> None:
+        match message:
+            case {"row": int(row)} if row in rows and row not in faults:
+                fault = faults[int(row)] = link.fault_in(message)
+                watchdog.next_step()
+                if fault.kind.costs_process:
+                    watchdog.row = int(row)
+                    link.abandon(fault)
+            case {"redo": True} if self._redos < MAX_REDOS:
+                self._redos += 1
+                faults.clear()
+                watchdog.start_over()
+            case {"observed": habit} if habit in HABITS:
+                self.observed.add(habit)
+            case _:
+                link.abandon()
+
+    def _start(self) -> Link:
+        setting, bundle = self._setting, self._bundle
+        job = {
+            "job": "play",
+            "function": self.entrant.function,
+            "form": self._form,
+            "game": self.entrant.game,
+            "rules": setting.rules.tobytes().hex(),
+            "shared": self._exchange.paths,
+            "blob": blobs.recall(self.entrant) if self._form == "compiled" else None,
+        }
+        folder = setting.scratch.copy_of(bundle)
+        with_numba = self.entrant.form == "compiled" or bundle.mentions(rb"(?:import|from)\s+numba")
+        process = start_process(setting.scratch, with_numba, self._exchange, self._output)
+        link = self._link = Link(process, setting.limits)
+        link.begin(bundle, folder, job)
+        watchdog = link.loading_watchdog()
+        for message in link.reply(watchdog, most=2):
+            watchdog.next_step()
+            if "fault" in message:
+                fault = link.fault_in(message)
+                kind = fault.kind if fault.kind.costs_process else FaultKind.EXIT
+                link.abandon(Fault(kind, f"{fault.message} (while loading)", fault.traceback))
+            blobs.keep(self.entrant, message.get("blob"))
+        self._is_first_request, self._redos, self._cpu_counted = True, 0, process.cpu_seconds()
+        return link
+
+    def _stop(self) -> None:
+        link, self._link = self._link, None
+        if link:
+            link.close()

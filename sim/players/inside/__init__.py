@@ -1,0 +1,1 @@
+"""Private: the code that runs in the same process as a bot."""

@@ -1,0 +1,148 @@
+"""Notices a bot that uses global random generators or a clock, and makes the first repeatable."""
+
+import ctypes
+import random
+import re
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from types import FrameType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.players.inside.blame import Blame
+
+_LOW_32_BITS = 2**32 - 1
+_PYTHON_HINT = r"(?<![.\w])random\.(?!Random\b)\w+\(|from\s+random\s+import|import\s+random\s+as"
+_NUMPY_HINT = r"\b(?:np|numpy)\.random\b(?!\.(?:default_rng|[A-Z]))|from\s+numpy\s+import.*\brandom\b"
+_PROBATION = 5000  # decisions without a draw, after which a hint from the source is dropped
+_CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time", "clock_gettime")
+_PROFILED_REQUESTS = 2
+
+
+class _Generator(NamedTuple):
+    seed: Callable[[int], object]
+    state: Callable[[], object]  # changes with every draw
+
+
+def _python_generator() -> _Generator:
+    return _Generator(random.seed, random.getstate)
+
+
+def _numpy_generator() -> _Generator:
+    def state() -> object:
+        _, words, *position = np.random.get_state()
+        return words[0], position
+
+    return _Generator(lambda key: np.random.seed(key & _LOW_32_BITS), state)
+
+
+def _numba_generator() -> _Generator:
+    """Compiled code has its own copies of both generators."""
+    helpers: Any = sys.modules["numba._helperlib"]
+    states = (helpers.rnd_get_py_state_ptr(), helpers.rnd_get_np_state_ptr())
+
+    def seed(key: int) -> None:
+        for state in states:
+            helpers.rnd_seed(state, key & _LOW_32_BITS)
+
+    # A state begins with its position and its first words.
+    return _Generator(seed, lambda: [ctypes.string_at(state, 16) for state in states])
+
+
+def seed_for_import() -> None:
+    random.seed(0)
+    np.random.seed(0)
+    if "numba" in sys.modules:
+        _numba_generator().seed(0)
+
+
+class GlobalGenerators:
+    """Seeding costs more than a plain decision, so only the generators that a bot uses are seeded.
+
+    The source gives a first guess. A draw from any other shows in its state, after the batch.
+    """
+
+    def __init__(self, source: str, compiled: bool, seed_all: bool = False) -> None:
+        hinted = {}
+        if not compiled:
+            hinted[_python_generator()] = bool(re.search(_PYTHON_HINT, source))
+            hinted[_numpy_generator()] = bool(re.search(_NUMPY_HINT, source))
+        if "numba" in sys.modules:
+            hinted[_numba_generator()] = False
+        self.seeded = [generator for generator, hint in hinted.items() if hint or seed_all]
+        self.were_used = False
+        self._unseeded = [generator for generator in hinted if generator not in self.seeded]
+        self._states: list[object] = []
+        self._probation = float("inf") if seed_all else _PROBATION
+
+    def seeding(self, function: Callable[..., Any], key: int, *arguments: object) -> Any:
+        """Call the function with the generators seeded from `key`."""
+        for generator in self.seeded:
+            generator.seed(key)
+        if self.were_used:
+            return function(*arguments)
+        self._probation -= 1
+        before = _states(self.seeded)
+        try:
+            return function(*arguments)
+        finally:
+            self.were_used = before != _states(self.seeded)
+
+    def before_batch(self) -> None:
+        if self._probation <= 0 and not self.were_used:
+            self.seeded, self._unseeded = [], self._unseeded + self.seeded
+        self._states = _states(self._unseeded)
+
+    def caught_unseeded(self) -> bool:
+        """Whether the batch drew from an unseeded generator, which is seeded from now on."""
+        states = _states(self._unseeded)
+        if states == self._states:
+            return False
+        changes = zip(self._unseeded, self._states, states, strict=True)
+        self.seeded += [generator for generator, before, after in changes if before != after]
+        self._unseeded = [generator for generator in self._unseeded if generator not in self.seeded]
+        self.were_used = True
+        return True
+
+
+def _states(generators: list[_Generator]) -> list[object]:
+    return [generator.state() for generator in generators]
+
+
+class ClockWatch:
+    """Wraps the clocks of `time`, so it must be made before the bot is imported."""
+
+    def __init__(self, blame: Blame, source: str) -> None:
+        self._blame = blame
+        self._was_read = self._was_told = False
+        # `datetime` cannot be wrapped, so a bot that names it is profiled for a while.
+        self._to_profile = _PROFILED_REQUESTS if re.search(r"\.(?:utc)?now\(", source) else 0
+        for name in (*_CLOCKS, *(f"{name}_ns" for name in _CLOCKS)):
+            if hasattr(time, name):
+                setattr(time, name, staticmethod(partial(self._read, getattr(time, name))))
+        if "timeit" in sys.modules:
+            vars(sys.modules["timeit"])["default_timer"] = time.perf_counter
+
+    def is_read_by(self, answer: Callable[[range], None], rows: range) -> bool:
+        """Answer the rows. True the first time that the bot's own code reads a clock in doing so."""
+        self._was_read = self._was_told
+        if self._to_profile:
+            self._to_profile -= 1
+            sys.setprofile(self._profile)
+        answer(rows)
+        sys.setprofile(None)
+        is_news, self._was_told = self._was_read and not self._was_told, self._was_read
+        return is_news
+
+    def _read(self, clock: Callable[..., float], *arguments: int) -> float:
+        self._was_read = self._was_read or self._blame.is_own(sys._getframe(1).f_code.co_filename)
+        return clock(*arguments)
+
+    def _profile(self, frame: FrameType, event: str, called: Any) -> None:
+        is_clock = event == "c_call" and called.__name__ in ("now", "utcnow")
+        if is_clock and self._blame.is_own(frame.f_code.co_filename):
+            self._was_read = True
+            sys.setprofile(None)

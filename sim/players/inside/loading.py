@@ -1,0 +1,135 @@
+"""Imports a bundle's entry file, and finds the bots in it. This runs the author's code."""
+
+import builtins
+import importlib
+import importlib.util
+import inspect
+import site
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from sim.declare import Declaration, declaration_of
+from sim.engine.faults import Fault, FaultKind
+from sim.games import game_names
+from sim.players.bundle import ENTRY
+from sim.players.inside.blame import Blame
+from sim.players.inside.protocol import MAX_BOTS_IN_BUNDLE, name_problem
+
+_MODULE = "bot"  # whatever the file is called, since its name is no part of the bot's identity
+_OWN_PACKAGE = "_own"
+
+
+class BadBotError(Exception):
+    def __init__(self, message: str, traceback: str = "") -> None:
+        super().__init__(message)
+        self.fault = Fault(FaultKind.EXCEPTION, message, traceback)
+
+
+def import_entry(folder: Path, entry: str) -> ModuleType:
+    """Import a written bundle. A process can hold only one, for this changes how it imports."""
+    if entry == ENTRY:
+        _expose_own_modules(folder)
+    path = folder / entry
+    module = sys.modules[_MODULE] = ModuleType(_MODULE)
+    module.__file__ = str(path)
+    try:
+        source = importlib.util.decode_source(path.read_bytes())
+    except (SyntaxError, UnicodeError):
+        raise BadBotError(f"{entry}: this is not UTF-8 text. Save it as UTF-8.") from None
+    exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def bots_in(module: ModuleType, blame: Blame) -> dict[str, tuple[Callable[..., Any], Declaration]]:
+    """The bots that the entry file defines, by name; failing those, the ones that it imports."""
+    names: dict[int, str] = {}
+    for name, value in list(vars(module).items()):
+        if declaration_of(value) and (id(value) not in names or name == getattr(value, "__name__", "")):
+            names[id(value)] = name
+    functions = {name: vars(module)[name] for name in names.values()}
+    functions = {name: value for name, value in functions.items() if not _is_imported(value)} or functions
+    if not functions:
+        example = f'@bot("{game_names()[0]}")'
+        raise BadBotError(f"there is no bot in it. Put {example} above a function of (view, rng).")
+    if len(functions) > MAX_BOTS_IN_BUNDLE:
+        raise BadBotError(f"it holds over {MAX_BOTS_IN_BUNDLE} bots. Split it.")
+    for name, function in functions.items():
+        if problem := name_problem(name):
+            raise BadBotError(f"{blame.place_of(function)}{problem}. Rename the function.")
+        if problem := _signature_problem(function):
+            raise BadBotError(f"{blame.place_of(function)}{name} {problem}. Write def {name}(view, rng).")
+    return {name: (value, found) for name, value in functions.items() if (found := declaration_of(value))}
+
+
+def description_of(function: Callable[..., Any]) -> str:
+    text = function.__doc__
+    return inspect.cleandoc(text).split("\n\n")[0][:1000] if isinstance(text, str) else ""
+
+
+def _is_imported(function: Callable[..., Any]) -> bool:
+    home = getattr(function, "__module__", _MODULE)
+    return (
+        home != _MODULE and getattr(sys.modules.get(home), getattr(function, "__name__", ""), 0) is function
+    )
+
+
+def _signature_problem(function: Callable[..., Any]) -> str | None:
+    if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
+        return "must return its move, without async or yield"
+    try:
+        inspect.signature(function, follow_wrapped=False).bind("view", "rng")
+    except TypeError:
+        return "must take two arguments"
+    except ValueError:
+        pass  # written in C, with no signature to look at
+    return None
+
+
+def _expose_own_modules(folder: Path) -> None:
+    """Put the bundle's modules before installed ones, without taking any from code that is not the bot's."""
+    libraries = site.getsitepackages()
+    first_library = next((at for at, path in enumerate(sys.path) if path in libraries), len(sys.path))
+    sys.path.insert(first_library, str(folder))
+    own = {path.stem for path in folder.glob("*.py")} | {
+        path.parent.name for path in folder.glob("*/__init__.py")
+    }
+    if clashes := own & {*sys.stdlib_module_names, *sys.modules} - {"sim", _MODULE, "__main__"}:
+        package = sys.modules[_OWN_PACKAGE] = ModuleType(_OWN_PACKAGE)
+        package.__path__ = [str(folder)]
+        builtins.__import__ = partial(_import_own_first, builtins.__import__, clashes, Blame(folder))
+
+
+def _import_own_first(
+    usual_import: Callable[..., ModuleType],
+    clashes: set[str],
+    blame: Blame,
+    name: str,
+    globals: dict[str, Any] | None = None,
+    locals: object = None,
+    fromlist: Sequence[str] | None = (),
+    level: int = 0,
+) -> ModuleType:
+    """For the bot's own code, its `random.py` is `random`; what that lacks comes from the standard one."""
+    top = name.partition(".")[0]
+    own_name = f"{_OWN_PACKAGE}.{top}"
+    importer = globals or {}
+    is_asked_by_bot = fromlist != [] and blame.is_own(str(importer.get("__file__")))  # C code passes []
+    if level or top not in clashes or not is_asked_by_bot or importer.get("__name__") == own_name:
+        return usual_import(name, globals, locals, fromlist, level)
+    own = importlib.import_module(own_name)
+    if not hasattr(own, "__path__"):
+        vars(own).setdefault("__getattr__", partial(_standard_attribute, top))
+        if name != top:
+            return usual_import(name, globals, locals, fromlist, level)
+    module = usual_import(f"{_OWN_PACKAGE}.{name}", globals, locals, fromlist, level)
+    return module if fromlist else own
+
+
+def _standard_attribute(module: str, name: str) -> object:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return getattr(importlib.import_module(module), name)

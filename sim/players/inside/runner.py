@@ -1,0 +1,165 @@
+"""Calls a bot of any form on rows, in the process that holds the bot."""
+
+import operator
+import sys
+from collections.abc import Callable
+from functools import partial
+from types import FrameType
+from typing import Any, Protocol
+
+import numpy as np
+
+from sim.engine.faults import Fault
+from sim.engine.game import Game
+from sim.engine.rng import BatchRng, Rng
+from sim.players.answers import illegal, split
+from sim.players.exchange import Arrays
+from sim.players.inside.blame import Blame, shown
+from sim.players.inside.habits import GlobalGenerators
+
+_TRACEBACKS_IN_BATCH = 5
+_RETRACED_LINES = 2000
+_MOVES = range(63)
+
+
+class Listener(Protocol):
+    def fault(self, row: int, fault: Fault) -> None:
+        """A failed call of a batch bot is reported at its first row."""
+
+    def redo(self) -> None:
+        """The request's rows are about to be answered again: forget their faults."""
+
+    def observed(self, habit: str) -> None: ...
+
+
+class Runner:
+    """Leaves it to the caller to check that a move is legal, which is far cheaper for all rows at once."""
+
+    caught: type[BaseException] | tuple[()] = BaseException  # any other exception reaches the caller
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        form: str,
+        decision: Any,
+        game: Game,
+        rules: np.ndarray,
+        arrays: Arrays,
+        blame: Blame,
+        generators: GlobalGenerators,
+        listener: Listener,
+    ) -> None:
+        self._function, self._decision, self._game, self._rules = function, decision, game, rules
+        self._rows, self._keys, self._moves, self._progress = arrays
+        self._blame, self._generators, self._listener = blame, generators, listener
+        self._answer = {"plain": self._plain, "compiled": self._compiled, "batch": self._batch}[form]
+        self._tracebacks_left = 0
+        self._told_of_generators = False
+
+    def answer(self, rows: range) -> None:
+        while True:
+            self._tracebacks_left = _TRACEBACKS_IN_BATCH
+            self._generators.before_batch()
+            self._answer(rows)
+            if not self._generators.caught_unseeded():
+                break
+            self._progress[0] = 0
+            self._listener.redo()
+        if self._generators.were_used and not self._told_of_generators:
+            self._told_of_generators = True
+            self._listener.observed("global_random")
+
+    def _plain(self, rows: range) -> None:
+        part = slice(rows.start, rows.stop)
+        views = self._game.each_view(self._rows[part], self._rules)
+        moves, progress = self._moves[part].data, self._progress.data
+        function = self._seeded if self._generators.seeded else self._function
+        rng = Rng()
+        for index, view, key in zip(range(len(rows)), views, self._keys[part].tolist(), strict=True):
+            progress[0] = index
+            rng._key, rng._drawn = key, 0
+            try:
+                move = function(view, rng)
+                if type(move) is int and 0 <= move < 63:
+                    moves[index] = move
+                else:
+                    self._take_odd_answer(rows[index], move)
+            except self.caught as error:
+                self._report(rows[index], error)
+
+    def _seeded(self, view: object, rng: Rng) -> Any:
+        return self._generators.seeding(self._function, rng._key, view, rng)
+
+    def _take_odd_answer(self, row: int, move: Any) -> None:
+        is_integer = isinstance(move, int | np.integer) and not isinstance(move, bool)
+        if is_integer and operator.index(move) in _MOVES:
+            self._moves[row] = move
+        else:
+            self._listener.fault(row, illegal(shown(int(move) if is_integer else move), self._rows[row]))
+
+    def _batch(self, rows: range) -> None:
+        # Draws from one global generator would depend on which rows share a call.
+        for part in split(rows, 1 if self._generators.seeded else len(rows)):
+            self._progress[0] = part.start - rows.start
+            try:
+                self._call_batch(slice(part.start, part.stop))
+            except self.caught as error:
+                self._report(part.start, error)
+
+    def _call_batch(self, rows: slice) -> None:
+        views = self._game.batch_views(self._rows[rows], self._rules)
+        keys = self._keys[rows].copy()
+        answer = self._generators.seeding(self._function, int(keys[0]), views, BatchRng(keys))
+        moves = np.asarray(answer)
+        if moves.shape == keys.shape and moves.dtype.kind in "iu":
+            self._moves[rows] = moves
+        else:
+            what = f"{shown(answer)}, not an array with one integer for each view"
+            self._listener.fault(rows.start, illegal(what, self._rows[rows.start]))
+
+    def _compiled(self, rows: range) -> None:
+        from sim.engine.compiled import RAISED, decide_rows
+
+        part = slice(rows.start, rows.stop)
+        seeded = bool(self._generators.seeded)
+        keys, moves = self._keys[part], self._moves[part]
+        decide_rows(
+            self._decision.address, self._rows[part], self._rules, keys, moves, self._progress, seeded
+        )
+        for row in (rows.start + np.flatnonzero(moves == RAISED)).tolist():
+            self._progress[0] = row - rows.start
+            self._explain(row)
+
+    def _explain(self, row: int) -> None:
+        """Compiled code tells only that it raised: call it again for the exception."""
+        key = int(self._keys[row])
+        try:
+            call = partial(self._decision.call, self._rows, row, self._rules, key)
+            self._moves[row] = self._generators.seeding(call, key)
+        except self.caught as error:
+            located = self._raise_uncompiled(row, key) if self._tracebacks_left > 0 else None
+            self._report(row, located if type(located) is type(error) and located else error)
+
+    def _raise_uncompiled(self, row: int, key: int) -> Exception | None:
+        """The exception of the plain function, which knows its line, if it comes within a few steps."""
+        budget = iter(range(_RETRACED_LINES))
+
+        def count(frame: FrameType, event: str, argument: object) -> Any:
+            if next(budget, None) is None:
+                raise TimeoutError
+            return count
+
+        tracer = sys.gettrace()
+        view = self._game.views(self._rows[row : row + 1], self._rules)[0]
+        sys.settrace(count)
+        try:
+            self._function(view, Rng(key))
+        except Exception as error:
+            return error
+        finally:
+            sys.settrace(tracer)
+        return None
+
+    def _report(self, row: int, error: BaseException) -> None:
+        self._tracebacks_left -= 1
+        self._listener.fault(row, self._blame.fault(error, with_traceback=self._tracebacks_left >= 0))

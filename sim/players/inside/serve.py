@@ -1,0 +1,174 @@
+"""A host's life: confine itself, import the bot, then describe it or answer for it."""
+
+import base64
+import faulthandler
+import importlib
+import io
+import json
+import os
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+
+from sim.engine import jit_cache
+from sim.engine.faults import Fault
+from sim.games import game_names, get_game
+from sim.players import exchange
+from sim.players.confine import confine, seccomp
+from sim.players.confine.readable import bots_can_read, readable_paths
+from sim.players.inside import habits, loading
+from sim.players.inside.blame import Blame
+from sim.players.inside.protocol import END_OF_REPLY, MAX_BLOB_BYTES, ROWS
+from sim.players.inside.runner import Runner
+
+_LEAVE = os._exit  # a bot may patch `os`
+
+
+class _Channel:
+    def __init__(self, inbox: int, outbox: int) -> None:
+        self.inbox = io.BufferedReader(io.FileIO(inbox, "r", closefd=False))
+        self._outbox = io.BufferedWriter(io.FileIO(outbox, "w", closefd=False))
+        self._encode = json.JSONEncoder().encode
+
+    def send(self, **message: Any) -> None:
+        self._outbox.write(self._encode(message).encode() + b"\n")
+        self._outbox.flush()
+
+    def end_reply(self) -> None:
+        self._outbox.write(END_OF_REPLY + b"\n")
+        self._outbox.flush()
+
+    def fault(self, row: int, fault: Fault) -> None:
+        self.send(row=row, fault=fault.kind, message=fault.message, traceback=fault.traceback)
+        if fault.kind.costs_process:
+            _LEAVE(1)
+
+    def redo(self) -> None:
+        self.send(redo=True)
+
+    def observed(self, habit: str) -> None:
+        self.send(observed=habit)
+
+
+def prepare(with_numba: bool) -> None:
+    """Do once, in the zygote, what every host would have to do."""
+    for name in ("numpy.random", "resource", "encodings.utf_8_sig"):
+        importlib.import_module(name)
+    games = [get_game(name) for name in game_names()]
+    seccomp.program()
+    if with_numba:
+        from sim.players.inside.compiling import warm_up
+
+        warm_up(games)
+    # Imports must not even look in a folder that will be closed, such as a checkout.
+    sys.path[:] = [folder for folder in sys.path if bots_can_read(Path(folder))]
+
+
+def redirect_streams(printing: int) -> None:
+    """Make standard input empty, and send both output streams to `printing`."""
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    for source, stream in ((nothing, 0), (printing, 1), (printing, 2)):
+        os.dup2(source, stream)
+    os.close(nothing)
+
+
+def main() -> None:
+    """An unconfined host, started as a plain subprocess."""
+    inbox, outbox = os.dup(0), os.dup(1)
+    redirect_streams(2)
+    serve(inbox, outbox, (), zygote=None)
+
+
+def serve(inbox: int, outbox: int, shared: Sequence[int], zygote: int | None) -> NoReturn:
+    channel = _Channel(inbox, outbox)
+    setup = json.loads(channel.inbox.readline())
+    folder = Path(setup["folder"])
+    os.chdir(folder)
+    sys.dont_write_bytecode = True
+    play = _prepare_to_play(setup, shared, channel) if setup["job"] == "play" else None
+    if zygote is not None:
+        with suppress(OSError):  # when the machine runs out of memory, a bot goes first
+            Path("/proc/self/oom_score_adj").write_bytes(b"1000")
+        confine([*readable_paths(), str(jit_cache.cache_folder()), str(folder)], setup["memory"], zygote)
+    faulthandler.enable(outbox, all_threads=False)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGUSR1, outbox, all_threads=False)
+    habits.seed_for_import()
+    channel.end_reply()
+
+    blame = Blame(folder)
+    try:
+        if play:
+            play(folder, blame)
+        else:
+            _describe(folder, setup["entry"], channel)
+    except loading.BadBotError as error:
+        channel.fault(0, error.fault)
+    except BaseException as error:
+        channel.fault(0, blame.fault(error))
+    _LEAVE(0)
+
+
+def _describe(folder: Path, entry: str, channel: _Channel) -> None:
+    bots = loading.bots_in(loading.import_entry(folder, entry), Blame(folder))
+    channel.send(imported=True)
+    for name, (function, declaration) in bots.items():
+        blob = None
+        if declaration.form == "compiled":
+            from sim.players.inside.compiling import compile_bot
+
+            blob = _blob(compile_bot(function, declaration.game, Blame(folder)))
+        description = loading.description_of(function)
+        channel.send(
+            name=name, game=declaration.game, form=declaration.form, description=description, blob=blob
+        )
+    channel.end_reply()
+
+
+def _prepare_to_play(
+    setup: dict[str, Any], shared: Sequence[int], channel: _Channel
+) -> Callable[[Path, Blame], None]:
+    """Map the shared memory, which cannot be done once confined."""
+    game = get_game(setup["game"])
+    rules = np.frombuffer(bytearray.fromhex(setup["rules"]), game.rules_dtype)
+    questions, answers = shared or [os.open(path, os.O_RDWR) for path in setup["shared"]]
+    arrays = exchange.attach(questions, answers, game.row_dtype)
+
+    def play(folder: Path, blame: Blame) -> None:
+        sources = "\n".join(path.read_text("latin-1") for path in folder.rglob("*.py") if path.is_file())
+        clock = habits.ClockWatch(blame, sources)
+        function = getattr(loading.import_entry(folder, setup["entry"]), setup["function"])
+        decision = None
+        if setup["form"] == "compiled":
+            channel.send(imported=True)
+            decision = _decision(function, setup, blame, channel)
+        generators = habits.GlobalGenerators(sources, compiled=decision is not None)
+        runner = Runner(function, setup["form"], decision, game, rules, arrays, blame, generators, channel)
+        channel.end_reply()
+        while request := channel.inbox.read(ROWS.size):
+            if clock.is_read_by(runner.answer, range(*ROWS.unpack(request))):
+                channel.observed("clock")
+            channel.end_reply()
+
+    return play
+
+
+def _decision(function: Callable[..., Any], setup: dict[str, Any], blame: Blame, channel: _Channel) -> Any:
+    from sim.engine.compiled import load_decision
+    from sim.players.inside.compiling import compile_bot
+
+    if setup["blob"]:
+        return load_decision(base64.b64decode(setup["blob"]))
+    decision = compile_bot(function, setup["game"], blame)
+    channel.send(blob=_blob(decision))
+    return decision
+
+
+def _blob(decision: Any) -> str | None:
+    blob = decision.dump()
+    return base64.b64encode(blob).decode() if blob and len(blob) <= MAX_BLOB_BYTES else None

@@ -1,0 +1,25 @@
+"""What a bot may use."""
+
+import math
+from dataclasses import dataclass
+
+from sim.errors import AleaError
+
+LOST_PROCESSES_TO_DISQUALIFY = 10
+
+
+@dataclass(frozen=True)
+class Limits:
+    move_time: float = 1.0  # CPU seconds for a decision, or for one call of a batch bot
+    memory: int = 2**30  # bytes, on top of what Python and Alea take
+    load_time: float = 20.0  # seconds of CPU, and as many of waiting, to import or to compile
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not (math.isfinite(value) and value > 0):
+                raise AleaError(f"The {name.replace('_', ' ')} limit must be above 0, not {value}.")
+
+    @property
+    def wait_time(self) -> float:
+        """Seconds that a decision may spend asleep or blocked. Queueing for a core is not counted."""
+        return max(2.0, 10 * self.move_time)

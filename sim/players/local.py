@@ -1,0 +1,83 @@
+"""A policy that runs a bot in the calling process, with no confinement and no limits."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sim.declare import declaration_of
+from sim.engine.faults import Fault
+from sim.engine.game import Game
+from sim.players.answers import add_illegal_moves, find_guilty
+from sim.players.exchange import private_arrays
+from sim.players.inside.blame import Blame
+from sim.players.inside.habits import GlobalGenerators
+from sim.players.inside.runner import Runner
+
+
+class LocalPolicy:
+    """For trusted code. `propagate` lets exceptions through; `as_plain` leaves a bot uncompiled."""
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        game: Game,
+        rules: np.ndarray,
+        *,
+        propagate: bool = False,
+        as_plain: bool = False,
+    ) -> None:
+        declaration = declaration_of(function)
+        form = declaration.form if declaration else "plain"
+        self._form = "plain" if as_plain and form == "compiled" else form
+        file = Path(inspect.getfile(inspect.unwrap(function)))
+        blame = Blame(file.parent)
+        decision = None
+        if self._form == "compiled":
+            from sim.players.inside.compiling import compile_bot
+
+            decision = compile_bot(function, game.name, blame)
+        source = ""
+        with suppress(OSError):
+            source = file.read_text("latin-1")
+        # Seeding from the start spares a debugger the decision that is made twice.
+        generators = GlobalGenerators(source, decision is not None, seed_all=propagate and form != "batch")
+        arrays = private_arrays(game.row_dtype)
+        self.rows, self.keys, self.moves, _ = arrays
+        self._notes = _Notes()
+        self._runner = Runner(
+            function, self._form, decision, game, rules, arrays, blame, generators, self._notes
+        )
+        self._runner.caught = () if propagate else Exception
+
+    def decide(self, count: int) -> dict[int, Fault]:
+        if not count:
+            return {}
+        faults = find_guilty(self._call, range(count)) if self._form == "batch" else self._ask(range(count))
+        add_illegal_moves(faults, self.rows[:count], self.moves[:count])
+        return faults
+
+    def _call(self, rows: range) -> Fault | None:
+        return next(iter(self._ask(rows).values()), None)
+
+    def _ask(self, rows: range) -> dict[int, Fault]:
+        self._notes.faults = {}
+        self._runner.answer(rows)
+        return self._notes.faults
+
+
+class _Notes:
+    def __init__(self) -> None:
+        self.faults: dict[int, Fault] = {}
+
+    def fault(self, row: int, fault: Fault) -> None:
+        self.faults[row] = fault
+
+    def redo(self) -> None:
+        self.faults.clear()
+
+    def observed(self, habit: str) -> None:
+        """Only a host's habits are reported."""

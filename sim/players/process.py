@@ -1,0 +1,108 @@
+"""What the engine's side needs from a bot's process, however it was started."""
+
+import os
+import sys
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from sim.engine import jit_cache
+from sim.players.confine.readable import package_folders, site_folders
+from sim.players.text import harmless
+
+OUTPUT_BYTES = 2**16
+_NEEDED_TO_START = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
+_ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA")
+# Imports the caller's own copy of Alea, then looks for libraries where the caller does.
+_BOOTSTRAP = """\
+import sys
+sys.path.insert(0, {home!r})
+import sim
+del sys.path[0]
+sys.path += [folder for folder in {folders!r} if folder not in sys.path]
+from {module} import main
+main()
+"""
+
+
+class Output:
+    """The beginning of what a bot printed, and a count of the rest."""
+
+    def __init__(self) -> None:
+        self._kept = bytearray()
+        self._dropped = 0
+
+    def add(self, data: bytes, dropped: int = 0) -> None:
+        room = OUTPUT_BYTES - len(self._kept)
+        self._kept += data[:room]
+        self._dropped += dropped + max(0, len(data) - room)
+
+    def take(self) -> str:
+        text = harmless(self._kept.decode(errors="replace"), OUTPUT_BYTES)
+        note = f"\n[{self._dropped:,} more bytes of output were dropped]\n" if self._dropped else ""
+        self._kept, self._dropped = bytearray(), 0
+        return text + note
+
+
+class Process(ABC):
+    """The pid stays this process's until `end` returns, so it is safe to measure and to signal."""
+
+    pid: int
+    output: Output
+
+    @abstractmethod
+    def write(self, data: bytes) -> None:
+        """Raises OSError if the process is gone or does not read."""
+
+    @abstractmethod
+    def read(self, timeout: float) -> bytes | None:
+        """What the process sent: None if nothing yet, and empty once it has hung up."""
+
+    @abstractmethod
+    def collect_output(self) -> None:
+        """Move what has been printed so far to `output`."""
+
+    @abstractmethod
+    def cpu_seconds(self) -> float:
+        """Of all its threads; 0 when that can no longer be read."""
+
+    @abstractmethod
+    def is_runnable(self) -> bool:
+        """Whether it is known to be on a core, or queueing for one."""
+
+    @abstractmethod
+    def end(self) -> int | None:
+        """Kill it if it lives. Return its exit status, or minus its signal, or None if that is lost."""
+
+    def resident_bytes(self) -> int:
+        with suppress(psutil.Error):
+            return psutil.Process(self.pid).memory_info().rss
+        return 0
+
+
+def python_command(module: str) -> list[str]:
+    """The command that runs `main()` of one of our modules, unbuffered and blind to the working folder."""
+    home, *packages = (str(folder.parent) for folder in package_folders())
+    script = _BOOTSTRAP.format(home=home, folders=site_folders() + packages, module=module)
+    return [interpreter(), "-P", "-u", "-X", "utf8", "-c", script]
+
+
+def interpreter() -> str:
+    # A virtual environment's python.exe is only a launcher, whose CPU time would say nothing.
+    return getattr(sys, "_base_executable", sys.executable) if sys.platform == "win32" else sys.executable
+
+
+def clean_environment() -> dict[str, str]:
+    return {
+        **{name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
+        **{f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD},
+        "PYTHONHASHSEED": "0",
+        "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MiB of the memory limit
+        "ALEA_CACHE": str(jit_cache.cache_root().absolute()),
+    }
+
+
+def neutral_folder() -> str:
+    return Path(sys.executable).anchor

@@ -1,0 +1,74 @@
+"""A private temporary folder with copies of bundles. A janitor removes it, even after SIGKILL."""
+
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from sim.errors import AleaError
+from sim.players import janitor
+from sim.players.bundle import Bundle
+from sim.players.process import clean_environment, interpreter, neutral_folder
+
+# Ctrl-C must reach only the command, which then ends its helpers in order.
+DETACHED: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+
+
+class Scratch:
+    def __init__(self) -> None:
+        try:
+            self.folder = Path(tempfile.mkdtemp(prefix="alea-bots-")).resolve()
+        except OSError as error:
+            raise _no_room(error) from None
+        self._lock = threading.Lock()
+        self._copies: dict[tuple[str, str], Path] = {}
+        self._janitor = subprocess.Popen(
+            [interpreter(), "-I", "-S", janitor.__file__, self.folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            bufsize=0,
+            env=clean_environment(),
+            cwd=neutral_folder(),
+            **DETACHED,
+        )
+
+    def copy_of(self, bundle: Bundle) -> Path:
+        """A folder that holds this bundle and nothing else."""
+        key = (bundle.content_hash, bundle.entry)
+        with self._lock:
+            if key not in self._copies:
+                folder = self.folder / f"bundle{len(self._copies)}"
+                try:
+                    bundle.write(folder)
+                except OSError as error:
+                    raise _no_room(error) from None
+                self._copies[key] = folder
+            return self._copies[key]
+
+    def watch(self, pid: int) -> None:
+        """Have the janitor end this process, should the caller die first."""
+        self._tell(f"+{pid}\n")
+
+    def forget(self, pid: int) -> None:
+        self._tell(f"-{pid}\n")
+
+    def _tell(self, line: str) -> None:
+        assert self._janitor.stdin
+        with suppress(OSError):
+            self._janitor.stdin.write(line.encode())
+
+    def close(self) -> None:
+        if self._janitor.returncode is None:
+            self._janitor.communicate(janitor.DONE.encode())
+            janitor.remove(self.folder)  # in case the janitor was killed
+
+
+def _no_room(error: OSError) -> AleaError:
+    return AleaError(
+        f"Bots cannot be copied to the temporary folder: {error}. Free some space, or set TMPDIR."
+    )
