@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import psutil
+
 from sim.errors import AleaError
 
 _REACH_SECONDS = 5
@@ -70,7 +72,16 @@ def embed(count: int) -> dict[str, str | None]:
         log_to_driver=False,
         object_store_memory=(128 + 16 * count) * 2**20,  # what does not fit goes to disk
     )
+    for server in psutil.Process().children():
+        threading.Thread(target=_end_with, args=(server,), daemon=True).start()
     return users_own
+
+
+def _end_with(server: psutil.Process) -> None:
+    """Ray's own health checks would take up to a minute to notice that one of its servers died."""
+    status = server.wait()
+    print(f"one of its servers ended with status {status}", file=sys.stderr, flush=True)
+    os._exit(1)
 
 
 def _leave_out_services() -> None:
