@@ -1,47 +1,156 @@
-"""Reads and writes deck files."""
+"""Reads and writes deck files. Every reader raises `DeckError`, with all of a deck's faults."""
 
 import csv
 import functools
 import io
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from sim.games.dice216.decks import Deck, HelpDeck, Objective
+from sim.games.dice216 import deck_cells as cells
+from sim.games.dice216.deck_sheets import MOST_BYTES
+from sim.games.dice216.deck_tables import Layout, Row, rows_of_dicts, rows_of_file
+from sim.games.dice216.decks import Deck, DeckError, DeckFault, HelpDeck, objective_faults
+from sim.games.dice216.kinds import KINDS
 from sim.games.dice216.moves import HELP_CARDS, HELP_KINDS, HELP_VALUES
+from sim.games.dice216.state import MOST_CARDS
 
 STAND_IN = "stand-in"
 
+_OBJECTIVES = Layout(("name", "kind", "faces", "total", "points", "copies"), ("kind", "points"))
+_HELP = Layout(("kind", "value", "copies"), ("kind", "value"))
+_HELP_CARDS = list(zip(HELP_KINDS, HELP_VALUES, strict=True))
 
-def _rows(path: Path) -> list[dict[str, str]]:
-    return list(csv.DictReader(io.StringIO(path.read_text("utf-8-sig"))))
+Card = dict[str, Any]
+_READERS: dict[str, Callable[[Any, Card], Any]] = {
+    "name": lambda cell, _: cells.name(cell),
+    "faces": lambda cell, card: cells.faces(cell, in_rolls=card.get("kind") == "rolls"),
+    "total": lambda cell, _: cells.whole_number(cell, empty=0),
+    "value": lambda cell, _: cells.whole_number(cell, empty=0),
+    "points": lambda cell, _: cells.whole_number(cell),
+    "copies": lambda cell, _: cells.whole_number(cell, empty=1),
+}
 
 
-def read_deck(path: Path) -> Deck:
-    objectives = tuple(
-        Objective(
-            kind=row["kind"],
-            faces=tuple(map(int, row["faces"].replace("/", " ").split())),
-            total=int(row["total"] or 0),
-            points=int(row["points"]),
-            copies=int(row["copies"]),
-        )
-        for row in _rows(path)
-    )
-    return Deck(name=path.name, objectives=objectives)
+def read_deck(path: Path, *, display: int = 1) -> Deck:
+    """`display` is how many cards the deck must be able to lay out."""
+    return parse_deck(_content(path), path.name, display=display)
+
+
+def parse_deck(content: bytes, name: str, *, display: int = 1) -> Deck:
+    """From the bytes of a CSV or xlsx file, whatever its name."""
+    return _deck(rows_of_file(content, name, _OBJECTIVES), name, display)
+
+
+def deck_from_rows(rows: Sequence[Mapping[str, Any]], name: str, *, display: int = 1) -> Deck:
+    """From an editor's cells, by column. Faults count the rows from 1."""
+    return _deck(rows_of_dicts(rows, name, _OBJECTIVES), name, display)
 
 
 def read_help_deck(path: Path) -> HelpDeck:
-    cards, copies = list(zip(HELP_KINDS, HELP_VALUES, strict=True)), [0] * HELP_CARDS
-    for row in _rows(path):
-        copies[cards.index((row["kind"], int(row["value"] or 0)))] += int(row["copies"])
-    return HelpDeck(name=path.name, copies=tuple(copies))
+    return parse_help_deck(_content(path), path.name)
+
+
+def parse_help_deck(content: bytes, name: str) -> HelpDeck:
+    cards, faults = _cards(rows_of_file(content, name, _HELP), name, _HELP, HELP_KINDS, _help_faults)
+    if faults:
+        raise DeckError(name, faults)
+    copies = [0] * HELP_CARDS
+    for card in cards:
+        copies[_HELP_CARDS.index((card["kind"], card["value"]))] += card["copies"]
+    return HelpDeck(name=name, copies=tuple(copies))
+
+
+def _content(path: Path) -> bytes:
+    try:
+        if not path.expanduser().is_file():
+            raise DeckError.because(str(path), "there is no such file; give the path of a CSV or xlsx file")
+        with path.expanduser().open("rb") as file:
+            return file.read(MOST_BYTES + 1)
+    except (OSError, RuntimeError) as error:
+        cause = getattr(error, "strerror", error)
+        raise DeckError.because(str(path), f"it cannot be read ({cause}); check the path") from None
+
+
+def _deck(rows: Iterable[Row], name: str, display: int) -> Deck:
+    cards, faults = _cards(rows, name, _OBJECTIVES, tuple(KINDS), objective_faults)
+    count = sum(max(1, card.get("copies", MOST_CARDS)) for card in cards)  # unread copies may be enough
+    if 0 < count < display:
+        cause = f"its cards ({count}) are fewer than the display's {display}; add some, or lower that rule"
+        faults.append(DeckFault(None, "", cause))
+    if faults:
+        raise DeckError(name, faults)
+    return Deck.model_validate({"name": name, "objectives": cards})
+
+
+def _cards(
+    rows: Iterable[Row],
+    name: str,
+    layout: Layout,
+    kinds: Sequence[str],
+    faults_of: Callable[[Card], Iterator[tuple[str, str]]],
+) -> tuple[list[Card], list[DeckFault]]:
+    readers = {**_READERS, "kind": lambda cell, _: cells.kind(cell, kinds)}
+    cards: list[Card] = []
+    faults: list[DeckFault] = []
+    count = 0
+    for row in rows:
+        card: Card = {}
+        found = []
+        for column in layout.columns:
+            try:
+                card[column] = readers[column](row.cells.get(column), card)
+            except ValueError as error:
+                found.append((column, str(error)))
+        count += max(1, card.get("copies", 1)) if card.get("copies") != 0 else 0
+        if count > MOST_CARDS:
+            cause = f"with this row the deck has over {MOST_CARDS:,} cards; remove rows or lower their copies"
+            raise DeckError(name, [*faults, DeckFault(row.number, "copies", cause)])
+        if row.overflows:
+            cause = 'it has more cells than the header; put quotes round a cell with commas, such as "1,2"'
+            faults.append(DeckFault(row.number, "", cause))
+            cards.append({})
+        elif card.get("copies") != 0:  # no copies sets a card aside
+            faults += [DeckFault(row.number, *fault) for fault in (*found, *faults_of(card))]
+            cards.append(card)
+    return cards, faults
+
+
+def _help_faults(card: Card) -> Iterator[tuple[str, str]]:
+    if {"kind", "value"} <= card.keys() and (card["kind"], card["value"]) not in _HELP_CARDS:
+        values = ", ".join(str(value) for kind, value in _HELP_CARDS if kind == card["kind"] and value)
+        wanted = f"needs one of the values {values}" if values else "takes no value; leave the cell empty"
+        yield "value", f"{card['kind']} {wanted}"
+    if card.get("copies", 0) < 0:
+        yield "copies", f"{card['copies']} is not from 1 to {MOST_CARDS:,}"
+
+
+def deck_rows(deck: Deck) -> list[dict[str, Any]]:
+    """For an editor: what `deck_from_rows` turns back into this deck."""
+    return [
+        {"name": card.name, "kind": card.kind, "faces": card.faces_text, "total": card.total or None}
+        | {"points": card.points, "copies": card.copies}
+        for card in deck.objectives
+    ]
 
 
 def deck_csv(deck: Deck) -> bytes:
-    rows = [
-        f"{card.kind},{card.faces_text},{card.total or ''},{card.points},{card.copies}"
-        for card in deck.objectives
-    ]
-    return "\n".join(["kind,faces,total,points,copies", *rows, ""]).encode()
+    named = any(card.name for card in deck.objectives)
+    rows = [row | {"name": cells.as_text(row["name"])} for row in deck_rows(deck)]
+    text = io.StringIO()
+    writer = csv.DictWriter(
+        text,
+        _OBJECTIVES.columns if named else _OBJECTIVES.columns[1:],
+        extrasaction="ignore",
+        lineterminator="\n",
+        # First and quoted, a name stays one cell even where a spreadsheet splits at semicolons.
+        quoting=csv.QUOTE_NONNUMERIC if named else csv.QUOTE_MINIMAL,
+    )
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode(
+        "ascii" if text.getvalue().isascii() else "utf-8-sig"
+    )  # Excel needs the BOM
 
 
 def help_deck_csv(deck: HelpDeck) -> bytes:
@@ -52,9 +161,9 @@ def help_deck_csv(deck: HelpDeck) -> bytes:
 
 @functools.cache
 def stand_in_deck() -> Deck:
-    return read_deck(Path(__file__).with_name("stand_in_deck.csv")).model_copy(update={"name": STAND_IN})
+    return parse_deck(Path(__file__).with_name("stand_in_deck.csv").read_bytes(), STAND_IN)
 
 
 @functools.cache
 def stand_in_help_deck() -> HelpDeck:
-    return read_help_deck(Path(__file__).with_name("stand_in_help.csv")).model_copy(update={"name": STAND_IN})
+    return parse_help_deck(Path(__file__).with_name("stand_in_help.csv").read_bytes(), STAND_IN)

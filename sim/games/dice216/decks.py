@@ -1,17 +1,121 @@
-"""The two decks of 216, as a designer lists them."""
+"""The two decks of 216, as a designer lists them. A deck that exists is valid."""
 
-from functools import cached_property
+import functools
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
+from sim.errors import AleaError
 from sim.games.dice216.dice import ROLLS
 from sim.games.dice216.kinds import KINDS
+from sim.games.dice216.moves import HELP_CARDS
+from sim.games.dice216.state import MOST_CARDS
 
 MOST_POINTS = 1000
+LONGEST_NAME = 100
+_NUMBERS = {"points": (0, MOST_POINTS), "copies": (1, MOST_CARDS)}
+
+
+class DeckFault(NamedTuple):
+    row: int | None  # as a spreadsheet counts; None for the whole deck
+    column: str
+    cause: str
+
+    def __str__(self) -> str:
+        place = [f"row {self.row}"] * bool(self.row) + [f"column {self.column}"] * bool(self.column)
+        return f"{', '.join(place)}: {self.cause}" if place else self.cause
+
+
+class DeckError(AleaError):
+    """All that is wrong with one deck, a line for each fault."""
+
+    def __init__(self, name: str, faults: Sequence[DeckFault]) -> None:
+        super().__init__(name, faults)
+        self.name, self.faults = name, list(faults)
+
+    @classmethod
+    def because(cls, name: str, cause: str) -> Self:
+        return cls(name, [DeckFault(None, "", cause)])
+
+    def __str__(self) -> str:
+        if len(self.faults) == 1:
+            return f"Deck {self.name!r}: {self.faults[0]}."
+        lines = "".join(f"\n  {fault}." for fault in self.faults)
+        return f"Deck {self.name!r} has {len(self.faults)} faults:{lines}"
+
+
+def _too_many_cards(name: str) -> DeckError:
+    return DeckError.because(name, f"it has over {MOST_CARDS:,} cards; remove rows or lower their copies")
+
+
+@functools.lru_cache(maxsize=4 * MOST_CARDS)
+def _rolls(kind: str, faces: tuple[int, ...], total: int) -> int:
+    return sum(KINDS[kind].is_met(dice, faces, total) << number for number, dice in enumerate(ROLLS))
+
+
+def _faces_fault(kind: str | None, faces: tuple[int, ...]) -> str | None:
+    if wrong := [face for face in faces if not 1 <= face <= 6]:
+        return f"a die has no face {wrong[0]}; use 1 to 6"
+    if kind is None or len(faces) in KINDS[kind].face_counts:
+        return None
+    counts = KINDS[kind].face_counts
+    if counts == (0,):
+        return f"{kind} takes no faces; leave the cell empty"
+    if kind == "rolls":
+        return "rolls needs 1 to 216 rolls of three faces each, such as 1 1 2 / 3 3 6"
+    wanted = "one face" if counts == (1,) else "two or three faces"
+    return f"{kind} needs {wanted}, not {len(faces)}"
+
+
+def objective_faults(card: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """The column and cause of each fault. Columns that could not be read are left out of `card`."""
+    kind, sound = card.get("kind"), {"kind", "faces", "total"} <= card.keys()
+    if kind is not None and kind not in KINDS:
+        yield "kind", f"unknown kind {kind!r}; choose from {', '.join(KINDS)}"
+        kind, sound = None, False
+    if "faces" in card and (cause := _faces_fault(kind, card["faces"])):
+        sound = False
+        yield "faces", cause
+    if kind and "total" in card:
+        if KINDS[kind].has_total and not 3 <= card["total"] <= 18:
+            sound = False
+            yield "total", f"{kind} needs a total that three dice can make, from 3 to 18"
+        elif card["total"] and not KINDS[kind].has_total:
+            yield "total", f"{kind} takes no total; leave the cell empty"
+    if sound and not _rolls(kind, card["faces"], card["total"]):
+        yield "total", "no roll meets this card; change its faces or its total"
+    for column, (least, most) in _NUMBERS.items():
+        if not least <= card.get(column, least) <= most:
+            yield column, f"{card[column]} is not from {least} to {most:,}"
+    name = card.get("name", "")
+    if len(name) > LONGEST_NAME:
+        yield "name", f"it has {len(name):,} characters; shorten it to {LONGEST_NAME}"
+    elif any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        yield "name", "it holds a control character; type it again"
 
 
 class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _in_plain_words(cls, given: Any, validate: Callable[[Any], Self]) -> Self:
+        try:
+            made = validate(given)
+        except ValidationError as error:
+            name = given.get("name") if isinstance(given, Mapping) else None
+            faults = [
+                DeckFault(None, ".".join(map(str, fault["loc"])), fault["msg"].lower())
+                for fault in error.errors()
+            ]
+            raise DeckError(str(name or "unnamed"), faults) from None
+        made._check()
+        return made
+
+    def _check(self) -> None:
+        raise NotImplementedError
 
 
 class Objective(_Frozen):
@@ -22,11 +126,19 @@ class Objective(_Frozen):
     copies: int = 1
     name: str = ""
 
-    @cached_property
+    @field_validator("name")
+    @classmethod
+    def _on_one_line(cls, name: str) -> str:
+        return " ".join(name.split())
+
+    def _check(self) -> None:
+        if faults := [DeckFault(None, *fault) for fault in objective_faults(dict(self))]:
+            raise DeckError(self.name or "unnamed", faults)
+
+    @property
     def rolls(self) -> int:
         """A bit for each ascending roll that meets it."""
-        is_met = KINDS[self.kind].is_met
-        return sum(is_met(dice, self.faces, self.total) << number for number, dice in enumerate(ROLLS))
+        return _rolls(self.kind, self.faces, self.total)
 
     @property
     def faces_text(self) -> str:
@@ -42,6 +154,32 @@ class Deck(_Frozen):
     name: str
     objectives: tuple[Objective, ...]
 
+    @model_validator(mode="before")
+    @classmethod
+    def _every_row_is_checked(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping) or not isinstance(given.get("objectives"), list | tuple):
+            return given
+        name, objectives, faults = str(given.get("name", "unnamed")), [], []
+        if len(given["objectives"]) > MOST_CARDS:
+            raise _too_many_cards(name)
+        for row, card in enumerate(given["objectives"], 1):
+            try:
+                # From its fields, since `model_copy` makes objectives without checking them.
+                objectives.append(
+                    Objective.model_validate(dict(card) if isinstance(card, Objective) else card)
+                )
+            except DeckError as error:
+                faults += [fault._replace(row=row) for fault in error.faults]
+        if faults:
+            raise DeckError(name, faults)
+        return {**given, "objectives": objectives}
+
+    def _check(self) -> None:
+        if not self.objectives:
+            raise DeckError.because(self.name, "it has no cards; add a row for each")
+        if sum(objective.copies for objective in self.objectives) > MOST_CARDS:
+            raise _too_many_cards(self.name)
+
     @property
     def cards(self) -> list[Objective]:
         """Every copy. A card's place here is its number."""
@@ -51,3 +189,10 @@ class Deck(_Frozen):
 class HelpDeck(_Frozen):
     name: str
     copies: tuple[int, ...]  # of each help card, by its number
+
+    def _check(self) -> None:
+        if len(self.copies) != HELP_CARDS or min(self.copies) < 0:
+            cause = f"copies needs {HELP_CARDS} counts from 0 up, one for each help card"
+            raise DeckError.because(self.name, cause)
+        if sum(self.copies) > MOST_CARDS:
+            raise _too_many_cards(self.name)
