@@ -1,0 +1,59 @@
+"""The built-in bots: ordinary bot files, but trusted, so the engine calls them inside its own loop."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import runpy
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sim import bundled
+from sim.declare import declaration_of
+from sim.engine.game import Game
+from sim.engine.policy import Inline
+from sim.errors import unknown
+from sim.players.bundle import Bundle
+from sim.players.entrant import Entrant
+
+if TYPE_CHECKING:
+    from sim.engine.compiled import Decision
+
+
+class Builtin(NamedTuple):
+    entrant: Entrant
+    function: Callable[..., Any]
+    bundle: Bundle
+
+
+@functools.cache
+def builtins(game: Game) -> dict[str, Builtin]:
+    """By name. A bot's version covers its file and the data files that share that file's stem."""
+    found = {}
+    folder = bundled.folder("bots") / game.package.rpartition(".")[2]
+    for path in sorted(folder.glob("*.py")):
+        files = {data.name: data.read_bytes() for data in folder.glob(f"{path.stem}.*")}
+        files[path.name] = files[path.name].replace(b"\r\n", b"\n")
+        bundle = Bundle(files, path.name)
+        version = bundle.content_hash
+        for name, function in runpy.run_path(str(path), run_name=f"builtin_{version[:12]}").items():
+            if declaration := declaration_of(function):
+                description = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
+                entrant = Entrant(name, game.name, declaration.form, description, version, name, builtin=True)
+                found[name] = Builtin(entrant, function, bundle)
+    return found
+
+
+@functools.cache
+def builtin_decision(game: Game, name: str) -> Decision:
+    from sim.engine import compiled, jit
+
+    if name not in builtins(game):
+        raise unknown("built-in bot", name, builtins(game))
+    entrant, function, _ = builtins(game)[name]
+    unique = f"{name}_{entrant.content_hash[:12]}"
+    return compiled.Decision(jit.kept(unique, lambda: compiled.compile_decision(function, game, unique).code))
+
+
+def inline_policy(game: Game, name: str) -> Inline:
+    return Inline(builtin_decision(game, name).address)
