@@ -1,0 +1,55 @@
+"""What a run is: all that decides its games."""
+
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from sim.declare import Form
+from sim.store.files import FORMAT
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class BotVersion(Stored):
+    game: str
+    name: str
+    version: str = Field(pattern="^[0-9a-f]{64}$")  # the hash of its files, and the name of their folder
+    form: Form
+    entry: str  # the file that holds the function
+    description: str = ""
+    author: str = ""
+    builtin: bool = False
+
+    @property
+    def short_version(self) -> str:
+        return self.version[:8]
+
+
+class ScheduleSpec(Stored):
+    kind: Literal["balanced", "fixed"] = "balanced"
+    version: int = 1
+    seating: tuple[int, ...] = ()  # of a fixed schedule: the bot in each seat
+
+
+class Manifest(Stored):
+    format: int = FORMAT
+    created: datetime = Field(default_factory=now)
+    game: str
+    rules_version: int
+    options: dict[str, Any]
+    players: int
+    seed: str
+    bots: tuple[BotVersion, ...]
+    labels: tuple[str, ...]  # what each bot is called in this run
+    schedule: ScheduleSpec
+    deals: int
+    games: int
+    move_time: float
+    mean_time: float | None = None

@@ -1,0 +1,94 @@
+"""The registered bots. A version is its content's hash and never changes."""
+
+import contextlib
+import json
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+
+import filelock
+from pydantic import BaseModel, Field
+
+from sim.errors import AleaError
+from sim.store import files
+from sim.store.manifest import BotVersion, now
+
+
+class Registration(BaseModel):
+    bot: BotVersion
+    submitted: datetime = Field(default_factory=now)
+    retired: bool = False
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """What the versions of one bot share. A name belongs to its author."""
+        return self.bot.game, self.bot.author, self.bot.name
+
+
+class _Index(BaseModel):
+    format: int = files.FORMAT
+    versions: list[Registration] = []
+
+
+class Registry:
+    def __init__(self, store: Path) -> None:
+        self.store, self._folder = store, store / "bots"
+        self._index_path = self._folder / "index.json"
+
+    def versions(self) -> list[Registration]:
+        """Oldest first."""
+        return self._read().versions
+
+    def standing(self, game: str | None = None) -> list[Registration]:
+        """The latest version of each bot that has not retired."""
+        latest = {entry.identity: entry for entry in self.versions()}
+        return [entry for entry in latest.values() if not entry.retired and game in (None, entry.bot.game)]
+
+    def files(self, bot: BotVersion) -> dict[str, bytes]:
+        return files.read_folder(self._folder / bot.version)
+
+    def add(self, bot: BotVersion, content: Mapping[str, bytes]) -> tuple[Registration, bool]:
+        """Make `bot` the standing version, and say whether that changed anything.
+
+        Content that was submitted before gets no second version: its first one stands again.
+        """
+        entry = Registration(bot=bot)
+        with self._changing() as index:
+            own = [earlier for earlier in index.versions if earlier.identity == entry.identity]
+            entry = next((earlier for earlier in own if earlier.bot.version == bot.version), entry)
+            if own and entry is own[-1] and not entry.retired:
+                return entry, False
+            files.write_folder(self._folder / bot.version, content)
+            entry.retired = False
+            index.versions = [*(other for other in index.versions if other is not entry), entry]
+            self._write(index)
+        return entry, True
+
+    def retire(self, identity: tuple[str, str, str]) -> None:
+        """Its versions stay, and can still be named one by one."""
+        with self._changing() as index:
+            for entry in index.versions:
+                entry.retired |= entry.identity == identity
+            self._write(index)
+
+    @contextlib.contextmanager
+    def _changing(self) -> Iterator[_Index]:
+        with files.writing_to(self._folder):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with filelock.FileLock(self._folder / "lock"):
+                yield self._read()
+
+    def _read(self) -> _Index:
+        try:
+            content = json.loads(self._index_path.read_bytes())
+            files.check_format(content.get("format"), f"The list of bots in {self.store}")
+            return _Index.model_validate(content)
+        except (FileNotFoundError, NotADirectoryError):
+            return _Index()
+        except (OSError, ValueError, AttributeError):
+            raise AleaError(
+                f"{self._index_path} is damaged or unreadable. Restore it from a backup."
+            ) from None
+
+    def _write(self, index: _Index) -> None:
+        files.write_whole(self._index_path, index.model_dump_json(indent=1).encode())

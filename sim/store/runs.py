@@ -1,0 +1,181 @@
+"""The folder of a run."""
+
+import contextlib
+import io
+import itertools
+import json
+import os
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import filelock
+import polars as pl
+from pydantic import BaseModel
+
+from sim.errors import AleaError, unknown
+from sim.store import files
+from sim.store.manifest import BotVersion, Manifest
+from sim.store.shards import ShardName, checksum
+
+_MANIFEST, _SUMMARY, _LEDGER = "manifest.json", "summary.zip", "ledger.json"
+_RUN_NAME = re.compile(r"\w([\w .,=+@-]{0,78}[\w+-])?")
+
+
+class Ledger(BaseModel):
+    shards: dict[str, int] = {}  # those that the summary counts, each with its file's time of change
+    play_seconds: float = 0.0
+
+
+class Checkpoint(NamedTuple):
+    ledger: Ledger
+    tables: Mapping[str, pl.DataFrame]
+
+
+def run_names(store: Path) -> list[str]:
+    paths = (store / "runs").glob(f"*/{_MANIFEST}")
+    return sorted(path.parent.name for path in paths if not path.parent.name.startswith("."))
+
+
+def check_run_name(name: str) -> None:
+    if not _RUN_NAME.fullmatch(name) or len(name.encode()) > 200:
+        raise AleaError(
+            f"{name!r} cannot name a run. Use up to 80 letters, digits, spaces, dots and dashes, and no path."
+        )
+
+
+def check_new_run_name(store: Path, name: str) -> None:
+    check_run_name(name)
+    if os.path.lexists(store / "runs" / name):
+        raise _taken(store, name)
+
+
+def _taken(store: Path, name: str) -> AleaError:
+    return AleaError(f"A run named {name!r} is already in {store}. Choose another --name, or resume it.")
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path, self.name, self.store = path, path.name, path.parents[1]
+        self.manifest = self._read_manifest()
+
+    @classmethod
+    def open(cls, store: Path, name: str) -> Self:
+        check_run_name(name)
+        names = run_names(store)
+        if not names:
+            raise AleaError(f"There are no runs in {store}. Make one with `alea run`, or give --results.")
+        if name not in names:
+            raise unknown("run", name, names)
+        return cls(store / "runs" / name)
+
+    @classmethod
+    def create(cls, store: Path, name: str | None, manifest: Manifest, copies: Mapping[str, bytes]) -> Self:
+        """Without a name, it is named after its game and the time."""
+        content = {_MANIFEST: manifest.model_dump_json(indent=1).encode(), **copies}
+        stem = name or f"{manifest.game}-{manifest.created.astimezone():%Y%m%d-%H%M%S}"
+        check_run_name(stem)
+        for attempt in itertools.count(1):
+            path = store / "runs" / (stem if attempt == 1 else f"{stem}-{attempt}")
+            if files.write_folder(path, content):
+                break
+            if name:
+                raise _taken(store, name)
+        return cls(path)
+
+    def _read_manifest(self) -> Manifest:
+        try:
+            content = json.loads((self.path / _MANIFEST).read_bytes())
+            files.check_format(content.get("format"), f"The run {self.name!r}")
+            return Manifest.model_validate(content)
+        except (OSError, ValueError, AttributeError):
+            raise AleaError(
+                f"{self.path / _MANIFEST} is damaged or unreadable. Restore it from a backup."
+            ) from None
+
+    def replace_manifest(self, manifest: Manifest) -> None:
+        files.write_whole(self.path / _MANIFEST, manifest.model_dump_json(indent=1).encode())
+        self.manifest = manifest
+
+    def remove(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the run. The system lets go of it when the process ends, however it ends."""
+        lock = filelock.FileLock(self.path / "lock")
+        with files.writing_to(self.path):
+            try:
+                lock.acquire(blocking=False)
+            except filelock.Timeout:
+                raise AleaError(
+                    f"Another command is playing {self.name!r}. Wait for it, or stop it."
+                ) from None
+        try:
+            with files.writing_to(self.path):
+                (self.path / "shards").mkdir(exist_ok=True)
+                for folder in (self.path, self.path / "shards"):
+                    files.remove_unfinished(folder)
+            self.manifest = self._read_manifest()
+            yield
+        finally:
+            lock.release()
+
+    def bot_files(self, bot: BotVersion) -> dict[str, bytes]:
+        return files.read_folder(self.path / "bots" / bot.version)
+
+    def shard_path(self, shard: ShardName) -> Path:
+        return self.path / "shards" / str(shard)
+
+    def shards_on_disk(self) -> list[ShardName]:
+        return sorted(filter(None, (ShardName.parse(path.name) for path in self.path.glob("shards/*"))))
+
+    def changed_at(self, shard: ShardName) -> int | None:
+        try:
+            return self.shard_path(shard).stat().st_mtime_ns
+        except OSError:
+            return None
+
+    def read_shard(self, shard: ShardName) -> bytes | None:
+        """None where it is missing or damaged."""
+        try:
+            content = self.shard_path(shard).read_bytes()
+        except OSError:
+            return None
+        return content if checksum(content) == shard.checksum else None
+
+    def write_shard(self, start: int, stop: int, content: bytes) -> ShardName:
+        shard = ShardName(start, stop, checksum(content))
+        files.write_whole(self.shard_path(shard), content)
+        return shard
+
+    def remove_shard(self, shard: ShardName) -> None:
+        with files.writing_to(self.shard_path(shard)):
+            self.shard_path(shard).unlink(missing_ok=True)
+
+    def read_checkpoint(self) -> Checkpoint | None:
+        """None where there is none, or it is damaged: the shards hold all that it did."""
+        try:
+            with zipfile.ZipFile(self.path / _SUMMARY) as archive:
+                members = {name: archive.read(name) for name in archive.namelist()}
+            ledger = Ledger.model_validate_json(members.pop(_LEDGER))
+        except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+            return None
+        return Checkpoint(ledger, {Path(name).stem: pl.read_parquet(data) for name, data in members.items()})
+
+    def write_checkpoint(self, checkpoint: Checkpoint) -> None:
+        with files.whole_file(self.path / _SUMMARY) as path, zipfile.ZipFile(path, "w") as archive:
+            archive.writestr(_LEDGER, checkpoint.ledger.model_dump_json(), zipfile.ZIP_DEFLATED)
+            for name, table in checkpoint.tables.items():
+                content = io.BytesIO()
+                table.write_parquet(content, statistics=False)
+                archive.writestr(f"{name}.parquet", content.getvalue())
+
+    def revision(self) -> tuple[int, ...]:
+        """Changes when the run does, for caches."""
+        paths = (self.path / name for name in (_MANIFEST, _SUMMARY, "shards"))
+        return tuple(path.stat().st_mtime_ns if path.exists() else 0 for path in paths)
