@@ -1,5 +1,7 @@
 """How a game ended."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from sim.engine.game import MOST_SEATS
@@ -16,3 +18,14 @@ OUTCOME = np.dtype(
     ],
     align=True,
 )
+
+WHOLE_WIN = 60  # wins are counted in sixtieths, which any number of seats up to six can share
+
+
+class Games(NamedTuple):
+    """Whole deals that have been played, in order."""
+
+    numbers: np.ndarray  # each game's index in its run
+    deals: np.ndarray
+    bots: np.ndarray  # for each game and seat; the house follows the run's last bot
+    outcomes: np.ndarray  # of `OUTCOME`

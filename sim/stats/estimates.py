@@ -1,0 +1,92 @@
+"""Estimates from a summary's counts, each with its sample and a 95% interval over deals.
+
+Every frame has `value`, `low`, `high` (null where the sample cannot say), `count` (occasions) and `deals`.
+"""
+
+import polars as pl
+
+from sim.engine.outcomes import WHOLE_WIN
+
+Z95 = 1.959964
+ESTIMATE = ["value", "low", "high", "count", "deals"]
+
+_value, _deals = pl.col("value"), pl.col("deals")
+# Student's quantile by its series in 1 / (deals - 1), which saves the import of scipy.
+_FEW = 1 / (_deals - 1)
+_QUANTILE = Z95 + 2.3723 * _FEW + 2.8225 * _FEW**2 + 2.5558 * _FEW**3 + 2.9956 * _FEW**4
+
+
+def cells(counts: pl.DataFrame, measure: str) -> pl.DataFrame:
+    return counts.filter(pl.col("measure") == measure).drop("measure")
+
+
+def parts(counts: pl.DataFrame, measure: str, whole: str) -> pl.DataFrame:
+    """The bars of histograms, with the occasions of the cell of `whole` that has the same `a`."""
+    occasions = cells(counts, whole).select("a", "deals", "n", "nn")
+    return cells(counts, measure).drop("deals", "n", "nn").join(occasions, on="a").sort("a", "b")
+
+
+def with_error(found: pl.DataFrame, unit: float = 1) -> pl.DataFrame:
+    """Adds `value`, the ratio of sums, and its standard `error`, which is null where no deal differed."""
+    x, n, xx, xn, nn = (pl.col(name).cast(pl.Float64) for name in ("x", "n", "xx", "xn", "nn"))
+    spread = xx - 2 * (x / n) * xn + (x / n) ** 2 * nn
+    error = (spread * _deals / (_deals - 1)).sqrt() / n / unit
+    return found.filter(pl.col("n") > 0).with_columns(
+        value=x / n / unit, error=pl.when(_deals > 1, spread > 1e-12 * xx).then(error), count=pl.col("n")
+    )
+
+
+def means(found: pl.DataFrame, unit: float = 1) -> pl.DataFrame:
+    margin = _QUANTILE * pl.col("error")
+    return (
+        with_error(found, unit)
+        .with_columns(low=_value - margin, high=_value + margin)
+        .select("a", "b", *ESTIMATE)
+    )
+
+
+def shares(found: pl.DataFrame, unit: float = 1) -> pl.DataFrame:
+    """Wilson's interval, on as many independent trials as would vary alike. It never has zero width."""
+    trials = (_value * (1 - _value) / (pl.col("error") * _QUANTILE / Z95) ** 2).fill_null(_deals)
+    pull = Z95**2 / trials
+    centre = (_value + pull / 2) / (1 + pull)
+    margin = (pull * _value * (1 - _value) + pull**2 / 4).sqrt() / (1 + pull)
+    low, high = (centre - margin).clip(0, _value), (centre + margin).clip(_value, 1)
+    return with_error(found, unit).with_columns(low=low, high=high).select("a", "b", *ESTIMATE)
+
+
+def _joined(counts: pl.DataFrame, win: str, score: str) -> pl.DataFrame:
+    def named(frame: pl.DataFrame, name: str) -> pl.DataFrame:
+        return frame.drop("b").rename({"value": name, "low": f"{name}_low", "high": f"{name}_high"})
+
+    wins = named(shares(cells(counts, win), WHOLE_WIN), "win_share")
+    scores = named(means(cells(counts, score)), "mean_score").drop("count", "deals")
+    return wins.join(scores, on="a").rename({"count": "games"}).sort("a")
+
+
+def by_bot(counts: pl.DataFrame) -> pl.DataFrame:
+    """Win share and mean score per seat played; `a` is the bot."""
+    return _joined(counts, "win", "score")
+
+
+def by_seat(counts: pl.DataFrame) -> pl.DataFrame:
+    return _joined(counts, "seat_win", "seat_score").rename({"a": "seat"})
+
+
+def seat_gaps(counts: pl.DataFrame) -> pl.DataFrame:
+    """Seat `a`'s win share less seat `b`'s, for a < b."""
+    return means(cells(counts, "seat_gap"), WHOLE_WIN)
+
+
+def head_to_head(counts: pl.DataFrame) -> pl.DataFrame:
+    """Of the wins that went to bot `a` or bot `b` where both sat, the share that went to `a`."""
+    one_way = shares(cells(counts, "head_to_head")).with_columns(pl.col("count") / WHOLE_WIN)
+    other_way = one_way.with_columns(
+        a=pl.col("b"), b=pl.col("a"), value=1 - _value, low=1 - pl.col("high"), high=1 - pl.col("low")
+    )
+    return pl.concat([one_way, other_way]).sort("a", "b")
+
+
+def score_distribution(counts: pl.DataFrame) -> pl.DataFrame:
+    """The share of bot `a`'s games that ended on the score `b`."""
+    return shares(parts(counts, "score_is", "win"))
