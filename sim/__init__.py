@@ -4,8 +4,28 @@ The public interface is `__all__` here and in `sim.games.chip_trick` and `sim.ga
 Every other name is private and may change.
 """
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from sim.declare import bot
-from sim.engine.rng import Rng
 from sim.errors import AleaError
 
-__all__ = ["AleaError", "Rng", "bot"]
+if TYPE_CHECKING:
+    from sim.api import Run, open_run, run
+    from sim.engine.rng import BatchRng, Rng
+    from sim.stats.ratings import rate
+
+__all__ = ["AleaError", "BatchRng", "Rng", "Run", "bot", "open_run", "rate", "run"]
+
+# Loaded on first use, so that a bot's process and `alea --help` start quickly.
+_LAZY = {
+    **dict.fromkeys(("Run", "open_run", "run"), "sim.api"),
+    **dict.fromkeys(("BatchRng", "Rng"), "sim.engine.rng"),
+    "rate": "sim.stats.ratings",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'sim' has no attribute {name!r}")
+    return getattr(importlib.import_module(_LAZY[name]), name)

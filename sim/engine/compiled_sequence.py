@@ -44,7 +44,7 @@ class IteratorType(types.SimpleIteratorType):
 
 
 class PointingModel(models.StructModel):
-    """A struct that points into a row or the rules. They outlive the decision, so nothing is counted or copied."""
+    """A struct that points into a row or the rules, which outlive it: nothing is counted or copied."""
 
     def get_data_type(self) -> Any:
         return self.get_value_type()

@@ -25,7 +25,7 @@ ROW_HEAD = [("legal", np.int64), ("seat", np.int8), ("seats", np.int8), ("player
 
 
 def layouts(row: list[Any], hidden: list[Any]) -> tuple[np.dtype, np.dtype]:
-    """A row's and a state's dtype. A state starts with the row of the seat to move, so observing is a copy."""
+    """A row's and a state's dtype. A state starts with the mover's row, so observing is one copy."""
     row_dtype = np.dtype([*ROW_HEAD, *row], align=True)
     secrets = np.dtype(hidden, align=True)
     fields = {name: (kind, offset) for name, (kind, offset, *_) in (row_dtype.fields or {}).items()}

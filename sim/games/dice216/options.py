@@ -55,8 +55,8 @@ class Options(GameOptions):
         GAME.check_players(players)
         if self.starting_help * players > sum(self.help_deck.copies):
             raise AleaError(
-                f"Rule starting_help={self.starting_help} needs {self.starting_help * players} help cards for "
-                f"{players} players, but the help deck has {sum(self.help_deck.copies)}. Lower it."
+                f"Rule starting_help={self.starting_help} needs {self.starting_help * players} help cards "
+                f"for {players} players, but the help deck has {sum(self.help_deck.copies)}. Lower it."
             )
         records = np.zeros(1, RULES)
         record, cards, seen = records[0], self.deck.cards, Counter[int]()

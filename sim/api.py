@@ -1,0 +1,90 @@
+"""Runs, for Python programs. `sim` loads this on first use."""
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from sim.store.files import store_folder
+from sim.store.runs import RunFolder, check_new_run_name
+from sim.tournament.plan import DEFAULT_GAMES, plan_run
+from sim.tournament.report import as_json, setting
+from sim.tournament.results import Results
+from sim.tournament.roster import BotName
+from sim.tournament.runner import Venue, start_run
+
+Folder = str | os.PathLike[str]
+
+
+class Run:
+    """A stored run, as it stood when it was opened. `run` and `open_run` make one."""
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+
+    @property
+    def name(self) -> str:
+        return self._results.name
+
+    def leaderboard(self) -> pl.DataFrame:
+        """A row for each bot, best first: `bot`, its rating, win share and mean score with 95% intervals."""
+        return self._results.leaderboard.drop("^ahead_.*$")
+
+    def games(self) -> pl.LazyFrame:
+        """A row for each game and seat: `game`, `deal`, `seat`, `bot`, `score`, `win`, `rounds`, `fault`
+        (whether the seat forfeited) and `fault_kind`."""
+        return self._results.games()
+
+    def report(self) -> dict[str, Any]:
+        """What `alea report --json` prints."""
+        return as_json(self._results)
+
+    def __repr__(self) -> str:
+        return f"<Run {self.name!r}: {setting(self._results)}, {self._results.games_played:,} games>"
+
+
+def run(
+    game: str,
+    bots: BotName | Sequence[BotName] | None = None,
+    games: int | float | str = DEFAULT_GAMES,
+    *,
+    players: int | None = None,
+    seed: int | str | None = None,
+    rules: Mapping[str, Any] | None = None,
+    name: str | None = None,
+    fixed_seats: bool = False,
+    workers: int | None = None,
+    address: str | None = None,
+    move_time: float = 1.0,
+    mean_time: float | None = None,
+    results: Folder | None = None,
+) -> Run:
+    """Play and store a tournament, as `alea run` does. Bad input raises `AleaError`.
+
+    A bot is a name, a path, or a `@bot` function. A function's file is imported again in the bot's own
+    process, so a script keeps its call of `run` under `if __name__ == "__main__":`.
+    """
+    store = store_folder(results)
+    if name is not None:
+        check_new_run_name(store, name)
+    plan = plan_run(
+        game,
+        bots,
+        store,
+        games=games,
+        players=players,
+        seed=seed,
+        rules=rules,
+        fixed_seats=fixed_seats,
+        move_time=move_time,
+        mean_time=mean_time,
+    )
+    venue = Venue(workers, address, on_note=lambda note: warnings.warn(note, stacklevel=2))
+    return Run(start_run(plan, store, name, venue))
+
+
+def open_run(name: str, results: Folder | None = None) -> Run:
+    """Open a stored run, also one that is still being played."""
+    return Run(Results(RunFolder.open(store_folder(results), name)))

@@ -1,0 +1,90 @@
+"""The terminal: results on standard output, progress and warnings on standard error."""
+
+import contextlib
+import json
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import timedelta
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+from rich.table import Table
+from rich.text import Text
+
+from sim.players.text import harmless
+
+_LONGEST_TEXT = 1_000_000
+_LOG_SECONDS = 5.0
+
+
+def _console(*, errors: bool = False) -> Console:
+    """Users' text is never read as markup, and a file or pipe gets lines that are not folded."""
+    width = None if (sys.stderr if errors else sys.stdout).isatty() else 200
+    return Console(stderr=errors, markup=False, emoji=False, highlight=False, width=width)
+
+
+def say(text: str = "", style: str = "") -> None:
+    _console().print(Text(harmless(text, _LONGEST_TEXT), style), soft_wrap=True)
+
+
+def warn(text: str, style: str = "yellow") -> None:
+    _console(errors=True).print(Text(harmless(text, _LONGEST_TEXT), style), soft_wrap=True)
+
+
+def print_json(content: dict[str, Any]) -> None:
+    print(json.dumps(content, indent=1, allow_nan=False, default=str))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A heading that starts with `>` is aligned right. Columns with nothing in them are left out."""
+    cells = [[harmless(cell, 1000) for cell in row] for row in rows]
+    used = [column for column in range(len(headings)) if any(row[column] for row in cells)]
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for heading in (headings[column] for column in used):
+        is_number = heading.startswith(">")
+        table.add_column(
+            heading.lstrip(">"), justify="right" if is_number else "left", overflow="fold", no_wrap=is_number
+        )
+    for row in cells:
+        table.add_row(*(Text(row[column]) for column in used))
+    _console().print(table)
+
+
+@contextlib.contextmanager
+def progress_bar(title: str) -> Iterator[Callable[..., None]]:
+    """Gives `show(games done, games in all, remark="")`. Without a terminal it logs a line now and then."""
+    console = _console(errors=True)
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(20),
+        TextColumn("{task.fields[state]}", markup=False),
+    )
+    samples: list[tuple[float, int]] = []
+    logged = time.monotonic()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(title, total=None, state="starting")
+
+        def show(done: int, total: int, remark: str = "") -> None:
+            nonlocal logged
+            now = time.monotonic()
+            if not samples or done != samples[-1][1]:
+                samples[:] = [
+                    *(sample for sample in samples[:-1] if sample[0] > now - 30),
+                    *samples[-1:],
+                    (now, done),
+                ]
+            state = f"{done:,} of {total:,} games"
+            if len(samples) > 1:
+                rate = (done - samples[0][1]) / (samples[-1][0] - samples[0][0] + 1e-9)
+                state += (
+                    f", {rate:,.0f}/s, {remark or f'{timedelta(seconds=round((total - done) / rate))} left'}"
+                )
+            bar.update(task, completed=done, total=total, state=state)
+            if not console.is_terminal and now > logged + _LOG_SECONDS:
+                logged = now
+                warn(f"{title}: {state}", style="")
+
+        yield show

@@ -1,0 +1,81 @@
+"""Watches hosted bots for what makes a run slow or unrepeatable."""
+
+from contextlib import closing
+
+import numpy as np
+
+from sim.engine.faults import Fault
+from sim.players.entrant import Entrant
+from sim.players.host import Host
+from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
+from sim.players.pool import HostPool
+from sim.stats.summary import TOO_SLOW, UNSTEADY
+
+_SAMPLE, _SAMPLE_SECONDS = 200, 0.25
+_GROWTH_BETWEEN_CHECKS = 50
+_SLACK_SECONDS = 2.0  # beyond the limit on mean time, for a slow first decision
+
+
+class Conduct:
+    """Of one bot, over all of its processes in one worker."""
+
+    def __init__(self, entrant: Entrant, pool: HostPool, mean_time: float | None) -> None:
+        self._entrant, self._pool, self._mean_time = entrant, pool, mean_time
+        self._decisions, self._seconds = 0, 0.0
+        self._habits: set[str] = set()
+        self._sample: list[tuple[bytes, int, int]] = []  # row, key, move
+        self._next_check = 0
+
+    @property
+    def lost_processes(self) -> int:
+        return self._pool.lost_processes.get(self._entrant, 0)
+
+    def note(self, host: Host, count: int, faults: dict[int, Fault], decisions: int, seconds: float) -> None:
+        is_due = self._decisions >= self._next_check
+        self._decisions += decisions
+        self._seconds += seconds
+        self._habits |= host.observed
+        if self._mean_time and self._seconds > self._mean_time * self._decisions + _SLACK_SECONDS:
+            self._habits.add(TOO_SLOW)
+            self._pool.lost_processes[self._entrant] = LOST_PROCESSES_TO_DISQUALIFY
+        if is_due and decisions:
+            affordable = min(_SAMPLE, max(4, int(_SAMPLE_SECONDS * self._decisions / (self._seconds + 1e-9))))
+            for row in range(count)[-8:]:
+                if row not in faults and len(self._sample) < affordable:
+                    self._sample.append((host.rows[row].tobytes(), int(host.keys[row]), int(host.moves[row])))
+
+    def habits(self) -> set[str]:
+        """Call this between shards: now and then it puts earlier decisions to a new process."""
+        if self._sample and UNSTEADY not in self._habits and not self.lost_processes:
+            self._next_check = self._decisions * _GROWTH_BETWEEN_CHECKS
+            if not self._decides_alike(self._sample[::-1]):
+                self._habits.add(UNSTEADY)
+            self._pool.lost_processes[self._entrant] = 0  # the check is no game
+        self._sample = []
+        return self._habits
+
+    def _decides_alike(self, sample: list[tuple[bytes, int, int]]) -> bool:
+        rows, keys, moves = zip(*sample, strict=True)
+        with closing(self._pool.fresh(self._entrant)) as host:
+            host.rows[: len(rows)] = np.frombuffer(b"".join(rows), host.rows.dtype)
+            host.keys[: len(rows)] = keys
+            return not host.decide(len(rows)) and host.moves[: len(rows)].tolist() == list(moves)
+
+
+class Watched:
+    """A host, for the length of one shard."""
+
+    def __init__(self, host: Host, conduct: Conduct) -> None:
+        self.host, self._conduct = host, conduct
+        self.rows, self.keys, self.moves = host.rows, host.keys, host.moves
+        self.decisions, self.seconds = 0, 0.0
+
+    def decide(self, count: int) -> dict[int, Fault]:
+        host = self.host
+        decisions, seconds = host.decisions, host.thinking_seconds
+        faults = host.decide(count)
+        decisions, seconds = host.decisions - decisions, host.thinking_seconds - seconds
+        self.decisions += decisions
+        self.seconds += seconds
+        self._conduct.note(host, count, faults, decisions, seconds)
+        return faults

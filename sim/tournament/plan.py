@@ -1,0 +1,194 @@
+"""Checks what a user asks for, and turns it into a manifest."""
+
+import math
+import re
+import secrets
+from collections.abc import Mapping, Sequence
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sim.engine.game import Game
+from sim.engine.options import GameOptions
+from sim.errors import AleaError
+from sim.games import get_game
+from sim.players.builtin import builtins
+from sim.players.bundle import Bundle
+from sim.players.entrant import Entrant
+from sim.store.manifest import Manifest, ScheduleSpec
+from sim.tournament.roster import BotName, Contestant, builtin_contestants, labels_of, resolve
+from sim.tournament.schedule import make_schedule
+
+DEFAULT_GAMES = 100_000
+MOST_GAMES = 10**11
+MOST_BOTS = 1000
+_SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
+
+
+class Plan(NamedTuple):
+    manifest: Manifest
+    bundles: dict[str, Bundle]  # by version
+
+    def copies(self) -> dict[str, bytes]:
+        """What the run keeps, so that later edits and upgrades cannot change it."""
+        copies = {f"decks/{name}": data for name, data in playable(self.manifest)[1].files().items()}
+        for version, bundle in self.bundles.items():
+            copies |= {f"bots/{version}/{name}": data for name, data in bundle.files.items()}
+        return copies
+
+
+def parse_games(games: int | float | str) -> int:
+    """As 1000000, 1_000_000, 1,000,000, 1e6 or 1M."""
+    text = str(games).strip().lower()
+    if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
+        text = text.replace(",", "")
+    number = text.rstrip("kmbg")
+    try:
+        count = Decimal(number) * _SUFFIXES[text[len(number) :]]
+        if 1 <= count <= MOST_GAMES and count == int(count):
+            return int(count)
+    except (InvalidOperation, ArithmeticError, KeyError):
+        pass
+    raise AleaError(
+        f"--games cannot be {str(games)[:40]!r}. Give a whole number from 1 to 100B, such as 50000, 1e6 or 1M."
+    )
+
+
+def plan_run(
+    game: str,
+    bots: BotName | Sequence[BotName] | None,
+    store: Path,
+    *,
+    games: int | float | str = DEFAULT_GAMES,
+    players: int | None = None,
+    seed: int | str | None = None,
+    rules: Mapping[str, Any] | None = None,
+    fixed_seats: bool = False,
+    move_time: float = 1.0,
+    mean_time: float | None = None,
+) -> Plan:
+    """Without `bots`, the built-in ones play."""
+    chosen = get_game(str(game))
+    count, options = parse_games(games), chosen.options.parse(rules or {})
+    if players is not None:
+        options.record(players)
+    if bots is None and fixed_seats:
+        raise AleaError("--fixed-seats needs --bots: the bot for each seat, in order.")
+    contestants = default_field(chosen) if bots is None else resolve(bot_names(bots), chosen.name, store)
+    return plan_for(
+        chosen,
+        options,
+        contestants,
+        games=count,
+        players=players,
+        seed=seed,
+        fixed_seats=fixed_seats,
+        move_time=move_time,
+        mean_time=mean_time,
+    )
+
+
+def plan_for(
+    game: Game,
+    options: GameOptions,
+    contestants: Sequence[Contestant],
+    *,
+    games: int,
+    players: int | None = None,
+    seed: int | str | None = None,
+    fixed_seats: bool = False,
+    move_time: float = 1.0,
+    mean_time: float | None = None,
+) -> Plan:
+    """A bot that is listed twice is one bot."""
+    for flag, seconds in (("--move-time", move_time), ("--mean-time", mean_time)):
+        if seconds is not None and not 0 < seconds < math.inf:
+            raise AleaError(f"{flag} cannot be {seconds:g}. Give a number of seconds above 0.")
+    identities = [(each.bot.name, each.bot.version, each.bot.author) for each in contestants]
+    distinct = dict(zip(identities, contestants, strict=True))
+    if len(distinct) > MOST_BOTS:
+        raise AleaError(f"{len(distinct):,} bots are too many for one run. Name at most {MOST_BOTS:,}.")
+    spec = ScheduleSpec()
+    if fixed_seats:
+        if players not in (None, len(contestants)):
+            raise AleaError(
+                f"--fixed-seats seats {len(contestants)} bots, but --players is {players}. Drop --players."
+            )
+        players = len(contestants)
+        spec = ScheduleSpec(kind="fixed", seating=tuple(map(list(distinct).index, identities)))
+    players = game.default_players if players is None else players
+    options.record(players)
+    bots = tuple(each.bot for each in distinct.values())
+    seed = checked_seed(seed)
+    schedule = make_schedule(spec, len(bots), players, seed)
+    deals = schedule.deals_for(games)
+    manifest = Manifest(
+        game=game.name,
+        rules_version=game.version,
+        options=options.model_dump(mode="json"),
+        players=players,
+        seed=seed,
+        bots=bots,
+        labels=tuple(labels_of(bots)),
+        schedule=spec,
+        deals=deals,
+        games=schedule.first_game(deals),
+        move_time=move_time,
+        mean_time=mean_time,
+    )
+    return Plan(manifest, {each.bot.version: each.bundle for each in distinct.values()})
+
+
+def default_field(game: Game) -> list[Contestant]:
+    """The built-ins, without those that search: they would make a run a hundred times as long."""
+    return [
+        each for each in builtin_contestants(game.name) if each.bot.entry in ("reference.py", "heuristics.py")
+    ]
+
+
+def checked_seed(seed: int | str | None) -> str:
+    if seed is None:
+        return secrets.token_hex(16)
+    text = str(seed).strip()
+    if not text or len(text) > 200 or not text.isprintable():
+        raise AleaError("--seed must be a number or a short line of text. Leave it out to draw one.")
+    return text
+
+
+def bot_names(bots: BotName | Sequence[BotName]) -> list[BotName]:
+    """A list as it is, and a string split at its commas."""
+    if isinstance(bots, str):
+        names: list[BotName] = [name.strip() for name in bots.split(",") if name.strip()]
+    else:
+        names = list(bots) if isinstance(bots, Sequence) else [bots]
+    if not names:
+        raise AleaError("--bots names no bot. List some, or leave it out for the built-in ones.")
+    return names
+
+
+def playable(manifest: Manifest) -> tuple[Game, GameOptions]:
+    """The game and options of a manifest, if this Alea would play the same games."""
+    game = get_game(manifest.game)
+    if game.version != manifest.rules_version:
+        raise AleaError(
+            f"This run has version {manifest.rules_version} of the rules of {game.name}, and this Alea has "
+            f"version {game.version}. Its results still open; to play its games, use the Alea that made it."
+        )
+    return game, game.options.model_validate(manifest.options)
+
+
+def entrants_of(manifest: Manifest) -> list[Entrant]:
+    """A built-in that has changed since plays from the run's copy, confined like anyone's bot."""
+    shipped = {(name, each.entrant.content_hash) for name, each in builtins(get_game(manifest.game)).items()}
+    return [
+        Entrant(
+            name=label,
+            game=bot.game,
+            form=bot.form,
+            description=bot.description,
+            content_hash=bot.version,
+            function=bot.name,
+            builtin=bot.builtin and (bot.name, bot.version) in shipped,
+        )
+        for bot, label in zip(manifest.bots, manifest.labels, strict=True)
+    ]

@@ -1,0 +1,159 @@
+"""A stored run, read: its estimates as frames, with the bots named."""
+
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from sim.engine.faults import FaultKind
+from sim.engine.game import HOUSE
+from sim.engine.options import GameOptions
+from sim.errors import AleaError
+from sim.games import get_game
+from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
+from sim.stats import estimates
+from sim.stats.ratings import rate_lineups
+from sim.stats.summary import DECISIONS, LOST_PROCESSES, THINKING_NS
+from sim.store import shards
+from sim.store.runs import RunFolder
+from sim.tournament.holdings import read_holdings
+
+FIXED_SEATS = "mixed up with the seats"
+
+
+class Results:
+    """As the run stood when this was made. Only `games` reads the shards."""
+
+    def __init__(self, folder: RunFolder) -> None:
+        self.folder, self.name, self.manifest = folder, folder.name, folder.manifest
+        self.game = get_game(self.manifest.game)
+        self.seat_count = self.game.seats(self.manifest.players)
+        self.names = [*self.manifest.labels, *[HOUSE] * (self.seat_count - self.manifest.players)]
+        self.holdings = read_holdings(folder)
+        self.summary, self.counts = self.holdings.summary, self.holdings.summary.counts
+
+    @cached_property
+    def options(self) -> GameOptions:
+        return self.game.options.model_validate(self.manifest.options)
+
+    @property
+    def games_played(self) -> int:
+        return int(estimates.cells(self.counts, "rounds")["n"].sum())
+
+    @property
+    def is_complete(self) -> bool:
+        return self.holdings.deals == self.manifest.deals
+
+    @cached_property
+    def disqualified(self) -> set[int]:
+        lost = self.summary.amounts(LOST_PROCESSES)
+        return {bot for bot, count in lost.items() if count >= LOST_PROCESSES_TO_DISQUALIFY}
+
+    def named(self, frame: pl.DataFrame, **columns: str) -> pl.DataFrame:
+        """Replaces bots' numbers by their names: `named(frame, bot="a")` turns `a` into `bot`."""
+        names = pl.lit(pl.Series(self.names))
+        renamed = frame.rename({old: new for new, old in columns.items()})
+        return renamed.with_columns(names.gather(pl.col(column)).alias(column) for column in columns)
+
+    @cached_property
+    def leaderboard(self) -> pl.DataFrame:
+        """Best first. Win share and mean score are per seat played."""
+        ratings = rate_lineups(self.summary.lineups.drop("era"), self.names, self.disqualified)
+        if self.manifest.schedule.kind == "fixed":
+            ratings = ratings.with_columns(
+                flag=pl.concat_str("flag", pl.lit(FIXED_SEATS), separator="; ", ignore_nulls=True)
+            )
+        decisions, thinking = self.summary.amounts(DECISIONS), self.summary.amounts(THINKING_NS)
+        faults = dict(
+            estimates.cells(self.counts, "fault_is").group_by("a").agg(pl.col("x").sum()).iter_rows()
+        )
+        bots = range(len(self.names))
+        conduct = pl.DataFrame(
+            {
+                "bot": self.names,
+                "faults": [faults.get(bot, 0) for bot in bots],
+                "disqualified": [bot in self.disqualified for bot in bots],
+                "decisions": [decisions.get(bot, 0) for bot in bots],
+                "seconds_a_decision": pl.Series(
+                    [
+                        thinking.get(bot, 0) / 1e9 / decisions[bot] if bot in decisions else None
+                        for bot in bots
+                    ],
+                    dtype=pl.Float64,
+                ),
+            }
+        )
+        results = self.named(estimates.by_bot(self.counts), bot="a").drop("games", "deals")
+        return ratings.join(results, on="bot", how="left", maintain_order="left").join(
+            conduct, on="bot", maintain_order="left"
+        )
+
+    def seats(self) -> pl.DataFrame:
+        return estimates.by_seat(self.counts)
+
+    def seat_gaps(self) -> pl.DataFrame:
+        """Between the players' seats: the win share of `a` less that of `b`."""
+        return estimates.seat_gaps(self.counts).filter(pl.col("b") < self.manifest.players)
+
+    def head_to_head(self) -> pl.DataFrame:
+        return self.named(estimates.head_to_head(self.counts), bot="a", rival="b")
+
+    def score_distribution(self) -> pl.DataFrame:
+        return self.named(estimates.score_distribution(self.counts), bot="a").rename({"b": "score"})
+
+    def rounds(self) -> dict[str, Any]:
+        """The mean length of a game, as an estimate."""
+        found = estimates.means(estimates.cells(self.counts, "rounds")).select(estimates.ESTIMATE).to_dicts()
+        return found[0] if found else dict.fromkeys(estimates.ESTIMATE)
+
+    def endings(self) -> dict[str, int]:
+        """How many games ended in each of the game's special ways."""
+        counted = dict(estimates.cells(self.counts, "ending").select("b", "x").iter_rows())
+        return {ending: counted.get(bit, 0) for bit, ending in enumerate(self.game.endings)}
+
+    def faults(self) -> pl.DataFrame:
+        """`bot`, `kind` and `games`."""
+        found = estimates.cells(self.counts, "fault_is").select("a", kind=_fault_label("b"), games="x")
+        return self.named(found, bot="a")
+
+    def examples(self, reason: str) -> pl.DataFrame:
+        """A few games for each bot, the most telling first."""
+        return self.named(self.summary.examples.filter(pl.col("reason") == reason).drop("reason"), bot="bot")
+
+    def games(self) -> pl.LazyFrame:
+        """A row for each game and seat, in order. Every shard's checksum is checked first."""
+        whole = self.holdings.shards
+        if damaged := self.holdings.damaged or [
+            shard for shard in whole if self.folder.read_shard(shard) is None
+        ]:
+            raise AleaError(
+                f"Shard {damaged[0]} of {self.name!r} is damaged or missing. `alea resume` plays it again."
+            )
+        return self.by_seat(shards.scan([self.folder.shard_path(shard) for shard in whole], self.seat_count))
+
+    def by_seat(self, games: pl.LazyFrame) -> pl.LazyFrame:
+        """From the rows of shards."""
+        seats, winners = range(self.seat_count), pl.col("winners").cast(pl.Int64)
+        per_seat = {
+            name: pl.concat_list(f"{name}_{seat}" for seat in seats) for name in ("bot", "score", "fault")
+        }
+        return (
+            games.select("game", "deal", "rounds", "winners", seat=pl.lit(list(seats)), **per_seat)
+            .explode("seat", *per_seat)
+            .select(
+                "game",
+                "deal",
+                "seat",
+                bot=pl.col("bot").replace_strict(dict(enumerate(self.names)), return_dtype=pl.String),
+                score=pl.col("score").cast(pl.Int64),
+                win=(winners // 2 ** pl.col("seat") % 2) / winners.bitwise_count_ones().clip(1),
+                rounds=pl.col("rounds").cast(pl.Int64),
+                fault=pl.col("fault") > 0,
+                fault_kind=_fault_label("fault"),
+            )
+        )
+
+
+def _fault_label(column: str) -> pl.Expr:
+    labels = {int(kind): kind.label for kind in FaultKind}
+    return pl.col(column).replace_strict(labels, default=None, return_dtype=pl.String)

@@ -1,0 +1,252 @@
+"""Turns the ways in which a user names bots into versions and their files."""
+
+import inspect
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from sim.declare import declaration_of
+from sim.errors import AleaError, unknown
+from sim.games import game_names, get_game
+from sim.players.builtin import builtins
+from sim.players.bundle import Bundle, entries, is_folder_of_entries, read_bundle
+from sim.players.discovery import discover
+from sim.players.entrant import Entrant, LoadFailure
+from sim.players.limits import Limits
+from sim.store.manifest import BotVersion
+from sim.store.registry import Registration, Registry
+
+BotName: TypeAlias = str | os.PathLike[str] | Callable[..., Any]
+ALL = "all"
+
+
+class Contestant(NamedTuple):
+    bot: BotVersion
+    bundle: Bundle
+
+
+class Found(NamedTuple):
+    """What one name, or one entry of a folder, turned out to be."""
+
+    name: str
+    contestants: list[Contestant]
+    problem: str = ""
+    traceback: str = ""
+
+
+class _File(NamedTuple):
+    path: Path
+    function: str | None
+
+
+def contestant_of(entrant: Entrant, bundle: Bundle) -> Contestant:
+    bot = BotVersion(
+        game=entrant.game,
+        name=entrant.name,
+        version=entrant.content_hash,
+        form=entrant.form,
+        entry=bundle.entry,
+        description=entrant.description,
+        builtin=entrant.builtin,
+    )
+    return Contestant(bot, bundle)
+
+
+def builtin_contestants(game: str) -> list[Contestant]:
+    return [contestant_of(builtin.entrant, builtin.bundle) for builtin in builtins(get_game(game)).values()]
+
+
+def stored_contestant(bot: BotVersion, files: dict[str, bytes], where: Path) -> Contestant:
+    # The same content may have been stored first under another file name.
+    entry = next(iter(files)) if len(files) == 1 else bot.entry
+    bundle = Bundle(files, entry)
+    if bundle.content_hash != bot.version:
+        raise AleaError(
+            f"The copy of {bot.name}@{bot.short_version} in {where} was changed or deleted. Restore it from a backup."
+        )
+    return Contestant(bot, bundle)
+
+
+def labels_of(bots: Sequence[BotVersion]) -> list[str]:
+    """Each bot's name, with as much more as tells it from the others."""
+    forms: list[Callable[[BotVersion], str]] = [
+        lambda bot: f"{bot.name}@{bot.short_version}",
+        lambda bot: (
+            f"{bot.author}/{bot.name}@{bot.short_version}" if bot.author else f"{bot.name}@{bot.version[:16]}"
+        ),
+    ]
+    labels = [bot.name for bot in bots]
+    for longer in forms:
+        uses = Counter(labels)
+        labels = [longer(bot) if uses[label] > 1 else label for bot, label in zip(bots, labels, strict=True)]
+    return labels
+
+
+def resolve(names: Sequence[BotName], game: str | None, store: Path) -> list[Contestant]:
+    """All of the bots, in order, or one error that names every one that does not load."""
+    found = find(names, game, store)
+    if problems := list(dict.fromkeys(each.problem for each in found if each.problem)):
+        heading = [f"{len(problems)} bots cannot play:"] if len(problems) > 1 else []
+        raise AleaError("\n  ".join(heading + problems))
+    return [contestant for each in found for contestant in each.contestants]
+
+
+def resolve_one(name: BotName, game: str | None, store: Path) -> Contestant:
+    contestants = resolve([name], game, store)
+    if len(contestants) > 1:
+        names = ", ".join(contestant.bot.name for contestant in contestants)
+        raise AleaError(f"{name} holds several bots: {names}. Name one, as PATH:FUNCTION.")
+    return contestants[0]
+
+
+def find(names: Sequence[BotName], game: str | None, store: Path) -> list[Found]:
+    """Files are read once, here, and imported only in confined processes."""
+    if game is not None:
+        get_game(game)
+    items: list[Found | tuple[_File, Bundle]] = []
+    for name in names:
+        try:
+            file = _as_file(name, game, store)
+            if file is None:
+                items.append(Found(str(name), _by_name(str(name), game, store)))
+            else:
+                items += map(_read, _entries(file))
+        except AleaError as error:
+            items.append(Found(str(name), [], str(error)))
+    loaded = iter(discover([item[1] for item in items if not isinstance(item, Found)], Limits()))
+    return [item if isinstance(item, Found) else _chosen(*item, next(loaded), game) for item in items]
+
+
+def _as_file(name: BotName, game: str | None, store: Path) -> _File | None:
+    if callable(name):
+        return _file_of_function(name)
+    if not isinstance(name, str):
+        return _File(Path(name), None)
+    with_function = re.fullmatch(r"(.+):(\w+)", name)
+    path, function = with_function.groups() if with_function and not os.path.lexists(name) else (name, None)
+    if not re.search(r"[/\\]|\.(py|zip)$", path, re.IGNORECASE) and not os.path.lexists(path):
+        return None
+    # A bare name means the bot of that name, even beside a folder that is called the same.
+    if function is None and (name == ALL or _known(name, game, store)):
+        return None
+    return _File(Path(path).expanduser(), function)
+
+
+def _file_of_function(function: Callable[..., Any]) -> _File:
+    name = getattr(function, "__name__", repr(function))
+    if not declaration_of(function):
+        raise AleaError(f'{name} is not a bot. Put @bot("GAME") above it.')
+    path = Path(inspect.getfile(inspect.unwrap(function)))
+    if not path.is_file() or "<locals>" in function.__qualname__:
+        raise AleaError(
+            f"{name} runs in a process of its own, so it must stand at the top level of a .py file."
+        )
+    return _File(path.parent if path.name == "bot.py" else path, name)
+
+
+def _entries(file: _File) -> list[_File]:
+    if not is_folder_of_entries(file.path):
+        return [file]
+    if not (paths := entries(file.path)):
+        raise AleaError(f"{file.path} holds no bot.py and no bots. A bot is a .py file, or a folder or zip.")
+    return [_File(path, file.function) for path in paths]
+
+
+def _read(file: _File) -> Found | tuple[_File, Bundle]:
+    try:
+        return file, read_bundle(file.path)
+    except AleaError as error:
+        return Found(str(file.path), [], str(error))
+
+
+def _chosen(file: _File, bundle: Bundle, loaded: list[Entrant] | LoadFailure, game: str | None) -> Found:
+    shown = str(file.path)
+    if isinstance(loaded, LoadFailure):
+        is_named = loaded.message.startswith(f"{file.path.name}:")
+        problem = (
+            shown + loaded.message.removeprefix(file.path.name) if is_named else f"{shown}: {loaded.message}"
+        )
+        return Found(shown, [], problem, loaded.traceback)
+    named = [entrant for entrant in loaded if file.function in (None, entrant.name)]
+    if not named:
+        return Found(
+            shown, [], f"{shown}: {unknown('bot', str(file.function), [each.name for each in loaded])}"
+        )
+    playing = [contestant_of(entrant, bundle) for entrant in named if game in (None, entrant.game)]
+    if not playing:
+        return Found(
+            shown, [], f"{shown}: {named[0].name} plays {named[0].game}, not {game}. Check its @bot line."
+        )
+    return Found(shown, playing)
+
+
+def registered(name: str, game: str | None, store: Path) -> list[Registration]:
+    """The versions that `[AUTHOR/]NAME[@VERSION]` can mean: without a version, the standing ones."""
+    author, _, rest = name.rpartition("/")
+    bare, _, version = rest.partition("@")
+    registry = Registry(store)
+    return [
+        entry
+        for entry in (registry.versions() if version else registry.standing())
+        if entry.bot.name == bare
+        and entry.bot.version.startswith(version.lower())
+        and game in (None, entry.bot.game)
+        and author in ("", entry.bot.author)
+    ]
+
+
+def _known(name: str, game: str | None, store: Path) -> list[Contestant | Registration]:
+    bare, _, version = name.partition("@")
+    shipped = [
+        each
+        for candidate in ([game] if game else game_names())
+        for each in builtin_contestants(candidate)
+        if each.bot.name == bare and each.bot.version.startswith(version)
+    ]
+    # A built-in keeps its bare name whatever is registered later.
+    return [*shipped] or [*registered(name, game, store)]
+
+
+def registered_contestant(entry: Registration, store: Path) -> Contestant:
+    return stored_contestant(entry.bot, Registry(store).files(entry.bot), store / "bots")
+
+
+def _by_name(name: str, game: str | None, store: Path) -> list[Contestant]:
+    registry = Registry(store)
+    if name == ALL:
+        if not (standing := registry.standing(game)):
+            raise AleaError(
+                f"No bots are registered in {store}. Add one with `alea submit`, or name the bots."
+            )
+        return [registered_contestant(entry, store) for entry in standing]
+    matches = _known(name, game, store)
+    if len(matches) > 1:
+        raise ambiguous(name, [match.bot for match in matches])
+    if matches:
+        return [
+            each if isinstance(each, Contestant) else registered_contestant(each, store) for each in matches
+        ]
+    if game and (others := _known(name, None, store)):
+        raise AleaError(
+            f"{name} plays {others[0].bot.game}, not {game}. `alea bots` lists the bots of each game."
+        )
+    if versions := [entry.bot for entry in registry.versions() if entry.bot.name == name.partition("@")[0]]:
+        cause = "has no such version" if "@" in name else "has retired"
+        listed = ", ".join(f"{bot.name}@{bot.short_version}" for bot in versions[-5:])
+        raise AleaError(f"{name.partition('@')[0]} {cause}. Name one of: {listed}.")
+    shipped = [
+        each.bot.name
+        for candidate in ([game] if game else game_names())
+        for each in builtin_contestants(candidate)
+    ]
+    raise unknown("bot", name, {*shipped, *(entry.bot.name for entry in registry.standing(game))})
+
+
+def ambiguous(name: str, bots: Sequence[BotVersion]) -> AleaError:
+    if len({bot.game for bot in bots}) > 1:
+        return AleaError(f"There is a bot {name!r} for several games. Choose one with --game.")
+    full = ", ".join(f"{bot.author}/{bot.name}@{bot.short_version}".lstrip("/") for bot in bots[:5])
+    return AleaError(f"{name!r} could mean several bots. Name one of: {full}.")

@@ -1,0 +1,141 @@
+"""Starts and resumes runs."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from sim.errors import AleaError
+from sim.players.bundle import Bundle
+from sim.players.confine import confinement_gap
+from sim.store.manifest import Manifest
+from sim.store.runs import RunFolder
+from sim.tournament.commands import command_for
+from sim.tournament.holdings import Holdings, read_holdings
+from sim.tournament.plan import Plan, entrants_of, parse_games, playable
+from sim.tournament.results import Results
+from sim.tournament.roster import stored_contestant
+from sim.tournament.schedule import schedule_of
+from sim.tournament.workers import Workers, open_workers
+
+
+class RunInterrupted(KeyboardInterrupt):
+    """Its message says how to go on."""
+
+
+@dataclass(frozen=True)
+class Venue:
+    """Where and how a run is played. Nothing here changes a game."""
+
+    workers: int | Workers | None = None  # how many to start, or some that are running
+    address: str | None = None
+    shard_games: int | None = None
+    on_progress: Callable[[int, int], None] | None = None  # games stored, games in all; it may raise to stop
+    on_note: Callable[[str], None] = lambda note: None
+
+
+def start_run(plan: Plan, store: Path, name: str | None, venue: Venue) -> Results:
+    folder = RunFolder.create(store, name, plan.manifest, plan.copies())
+    with folder.writing(), contextlib.ExitStack() as stack:
+        try:
+            with _saying_how_to_resume(folder, errors=False):
+                workers = stack.enter_context(_workers(plan.manifest, venue))
+        except AleaError:
+            folder.remove()  # nothing was played, and its name stays free
+            raise
+        _play(folder, read_holdings(folder), plan.bundles, workers, venue)
+    return Results(folder)
+
+
+def resume_run(folder: RunFolder, venue: Venue, games: int | float | str | None = None) -> Results:
+    """Play what is missing or damaged. `games` extends the run to that many in all."""
+    with folder.writing():
+        manifest, holdings = _extended(folder, games), read_holdings(folder, thorough=True)
+        for shard in holdings.damaged:
+            venue.on_note(f"Shard {shard} is damaged or missing, and is played again.")
+        if not holdings.gaps(manifest.deals):
+            _tidy(folder, holdings)
+            return Results(folder)
+        playable(manifest)
+        bundles = bundles_of(folder)
+        with contextlib.ExitStack() as stack:
+            with _saying_how_to_resume(folder, errors=False):
+                workers = stack.enter_context(_workers(manifest, venue))
+            if manifest != folder.manifest:
+                folder.replace_manifest(manifest)
+            _tidy(folder, holdings)
+            _play(folder, holdings, bundles, workers, venue)
+    return Results(folder)
+
+
+def bundles_of(folder: RunFolder) -> dict[str, Bundle]:
+    """The run's own copies of the bots that play in processes of their own."""
+    pairs = zip(folder.manifest.bots, entrants_of(folder.manifest), strict=True)
+    return {
+        bot.version: stored_contestant(bot, folder.bot_files(bot), folder.path).bundle
+        for bot, entrant in pairs
+        if not entrant.builtin
+    }
+
+
+def _extended(folder: RunFolder, games: int | float | str | None) -> Manifest:
+    manifest = folder.manifest
+    if games is None:
+        return manifest
+    schedule = schedule_of(manifest)
+    deals = schedule.deals_for(parse_games(games))
+    if deals < manifest.deals:
+        raise AleaError(
+            f"{folder.name!r} is a run of {manifest.games:,} games. Give --games a new, larger total."
+        )
+    return manifest.model_copy(update={"deals": deals, "games": schedule.first_game(deals)})
+
+
+def _tidy(folder: RunFolder, holdings: Holdings) -> None:
+    from sim.tournament.driver import Driver
+
+    if not holdings.is_saved:
+        Driver(folder, holdings).save()
+        for shard in holdings.damaged:
+            folder.remove_shard(shard)
+
+
+def _workers(manifest: Manifest, venue: Venue) -> contextlib.AbstractContextManager[Workers]:
+    if venue.workers is None or isinstance(venue.workers, int):
+        return open_workers(venue.workers, venue.address, lambda: precompile(manifest))
+    precompile(manifest)
+    return contextlib.nullcontext(venue.workers)
+
+
+def precompile(manifest: Manifest) -> None:
+    """Once here, so that the workers find the code ready rather than each making it."""
+    from sim.stats.counting import kernels
+    from sim.tournament.arena import Arena
+
+    with Arena(manifest, {}.__getitem__) as arena:
+        arena.prepare()
+    kernels()
+
+
+def _play(
+    folder: RunFolder, holdings: Holdings, bundles: Mapping[str, Bundle], workers: Workers, venue: Venue
+) -> None:
+    from sim.tournament.driver import Driver
+
+    if not all(entrant.builtin for entrant in entrants_of(folder.manifest)) and (gap := confinement_gap()):
+        venue.on_note(gap)
+    with _saying_how_to_resume(folder, errors=True):
+        Driver(folder, holdings, venue.shard_games).play(workers, bundles, venue.on_progress)
+
+
+@contextlib.contextmanager
+def _saying_how_to_resume(folder: RunFolder, *, errors: bool) -> Iterator[None]:
+    way_on = f"Go on with: {command_for('resume', folder)}"
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise RunInterrupted(f"Stopped; the finished shards are kept. {way_on}") from None
+    except AleaError as error:
+        if not errors:
+            raise
+        raise AleaError(f"{error} {way_on}") from None

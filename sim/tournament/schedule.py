@@ -1,0 +1,156 @@
+"""The endless sequence of deals that a run is a prefix of. docs/architecture.md explains its balance."""
+
+import bisect
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.engine.chance import secret, word
+from sim.errors import AleaError
+from sim.store.manifest import Manifest, ScheduleSpec
+from sim.tournament.lineups import (
+    Seating,
+    balanced_lineups,
+    circular_orders,
+    lineups_with_copies,
+    rotations,
+    shuffled,
+)
+
+_MOST_PROCESSES = 64  # that a pod should need: one for each bot and seat
+_MOST_DEALS_PER_BOT = 1024  # in one pass of a large field
+
+
+class Seatings(NamedTuple):
+    """A row for each game of some deals."""
+
+    numbers: np.ndarray
+    deals: np.ndarray
+    bots: np.ndarray  # for each game and player
+
+
+class Stretch(NamedTuple):
+    """Deals that need only these bots."""
+
+    stop: int | None  # None: to the end
+    bots: tuple[int, ...]
+
+
+class Schedule(ABC):
+    @abstractmethod
+    def first_game(self, deal: int) -> int: ...
+
+    @abstractmethod
+    def seatings(self, start: int, stop: int) -> Seatings: ...
+
+    @abstractmethod
+    def stretch(self, deal: int) -> Stretch:
+        """The stretch that holds `deal`. A shard stays within one."""
+
+    def deals_for(self, games: int) -> int:
+        """The fewest whole deals that hold this many games."""
+        return bisect.bisect_left(range(games + 1), games, key=self.first_game)
+
+
+class Cycle(Schedule):
+    """Repeats a short list of deals, each given as its seatings."""
+
+    def __init__(self, deals: Sequence[Sequence[Seating]]) -> None:
+        self.length, sizes = len(deals), [len(deal) for deal in deals]
+        self._starts = [0, *itertools.accumulate(sizes)]
+        self._bots = np.array([seating for deal in deals for seating in deal])
+        self._deal_of_game = np.repeat(np.arange(self.length), sizes)
+
+    def first_game(self, deal: int) -> int:
+        cycles, rest = divmod(deal, self.length)
+        return cycles * self._starts[-1] + self._starts[rest]
+
+    def seatings(self, start: int, stop: int) -> Seatings:
+        numbers = np.arange(self.first_game(start), self.first_game(stop))
+        cycles, rest = np.divmod(numbers, self._starts[-1])
+        return Seatings(
+            numbers, cycles * self.length + self._deal_of_game[rest], self._bots.take(rest, axis=0)
+        )
+
+    def stretch(self, deal: int) -> Stretch:
+        return Stretch(None, tuple(np.unique(self._bots).tolist()))
+
+
+class _Pod(NamedTuple):
+    start: int
+    stop: int | None
+    bots: np.ndarray
+
+
+class RoundRobin(Schedule):
+    """For at least as many bots as seats. A field too large for one worker plays in reshuffled pods."""
+
+    def __init__(self, bots: int, players: int, key: int) -> None:
+        self._players = players
+        self._orders = np.array(circular_orders(tuple(range(players))))
+        self._pods: list[_Pod] = []
+        self._more_pods = _pods(bots, players, key)
+
+    def first_game(self, deal: int) -> int:
+        return deal * self._players
+
+    def _pod(self, deal: int) -> _Pod:
+        while not self._pods or (self._pods[-1].stop or deal + 1) <= deal:
+            self._pods.append(next(self._more_pods))
+        return self._pods[bisect.bisect_right(self._pods, deal, key=lambda pod: pod.start) - 1]
+
+    def stretch(self, deal: int) -> Stretch:
+        pod = self._pod(deal)
+        return Stretch(pod.stop, tuple(pod.bots.tolist()))
+
+    def seatings(self, start: int, stop: int) -> Seatings:
+        players, orders, deal = self._players, [], start
+        while deal < stop:
+            pod = self._pod(deal)
+            end, lineups = min(stop, pod.stop or stop), balanced_lineups(len(pod.bots), players)
+            visit, lineup = np.divmod(np.arange(deal, end) - pod.start, len(lineups))
+            order = self._orders[(visit + lineup) % len(self._orders)]
+            orders.append(pod.bots[np.take_along_axis(lineups[lineup], order, axis=1)])
+            deal = end
+        turns = np.array(rotations(tuple(range(players))))
+        numbers = np.arange(start * players, stop * players)
+        return Seatings(numbers, numbers // players, np.concatenate(orders)[:, turns].reshape(-1, players))
+
+
+def _pods(bots: int, players: int, key: int) -> Iterator[_Pod]:
+    largest = max(2 * players, _MOST_PROCESSES // players)
+    if bots <= largest:
+        yield _Pod(0, None, shuffled(bots, key))
+        return
+    start = played = 0
+    for number in itertools.count():
+        # Short passes keep a short run even; longer ones save starting processes.
+        per_bot = min(1 + played // 8 + number // 2, _MOST_DEALS_PER_BOT)
+        for members in np.array_split(shuffled(bots, word(key, number)), -(-bots // largest)):
+            yield _Pod(start, start + per_bot * len(members), members)
+            start += per_bot * len(members)
+        played += per_bot
+
+
+def with_copies(bots: int, players: int) -> Cycle:
+    orders = [circular_orders(lineup) for lineup in lineups_with_copies(bots, players)]
+    return Cycle([rotations(order) for visit in zip(*orders, strict=True) for order in visit])
+
+
+def make_schedule(spec: ScheduleSpec, bots: int, players: int, seed: str) -> Schedule:
+    if spec.version != ScheduleSpec().version:
+        raise AleaError(f"This run's schedule is of version {spec.version}. Use the Alea that made it.")
+    if spec.kind == "fixed":
+        return Cycle([[spec.seating]])
+    return (
+        with_copies(bots, players)
+        if bots < players
+        else RoundRobin(bots, players, secret(seed, "schedule")[0])
+    )
+
+
+def schedule_of(manifest: Manifest) -> Schedule:
+    return make_schedule(manifest.schedule, len(manifest.bots), manifest.players, manifest.seed)
