@@ -53,14 +53,14 @@ class Host:
         self.moves = np.zeros(BATCH, np.int64)  # a copy, which the bot cannot change once it is checked
         self._output = Output()
         self._link: Link | None = None
-        self._closed = False
+        self.is_closed = False
         self._is_first_request = True
         self._cpu_counted = 0.0
         self._redos = self._excused_kills = 0
         self._call_size = BATCH
 
     def decide(self, count: int) -> dict[int, Fault]:
-        if self._closed:
+        if self.is_closed:
             raise RuntimeError(f"The host of {self.entrant.name} is closed.")
         try:
             faults = self._decide_in_calls(count) if self._form == "batch" else self._decide_in_turn(count)
@@ -79,7 +79,7 @@ class Host:
         return self._output.take()
 
     def close(self) -> None:
-        self._closed = True
+        self.is_closed = True
         self._stop()
         self._exchange.close()
 

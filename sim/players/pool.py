@@ -1,7 +1,6 @@
 """The hosts that one worker keeps for one game and one set of rules."""
 
 import sys
-import weakref
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -30,7 +29,7 @@ class HostPool:
         self._game, self._rules, self._limits, self._bundle_of = game, rules, limits, bundle_of
         self._setting: Setting | None = None  # a run between built-in bots never needs one
         self._recent: OrderedDict[tuple[Entrant, int], Host] = OrderedDict()
-        self._all: weakref.WeakSet[Host] = weakref.WeakSet()
+        self._open: list[Host] = []
 
     def policy(self, entrant: Entrant, occurrence: int) -> Host:
         """The host of this occurrence. It stays usable until `MAX_HOSTS` others have been asked for."""
@@ -48,16 +47,16 @@ class HostPool:
             _allow_open_files()
             self._setting = Setting(self._game, self._rules, self._limits, Scratch(), self.lost_processes)
         host = Host(entrant, self._bundle_of(entrant), self._setting, as_plain)
-        self._all.add(host)
+        self._open = [other for other in self._open if not other.is_closed] + [host]
         return host
 
     def close(self) -> None:
         with ExitStack() as stack:
             if self._setting:
                 stack.callback(self._setting.scratch.close)
-            for host in self._all:
+            for host in self._open:
                 stack.callback(host.close)
-            self._setting = None
+            self._setting, self._open = None, []
             self._recent.clear()
 
     def __enter__(self) -> Self:

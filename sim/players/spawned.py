@@ -5,6 +5,7 @@ import queue
 import subprocess
 import tempfile
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -23,6 +24,7 @@ from sim.players.scratch import DETACHED, Scratch
 
 _QUEUED_CHUNKS = 16
 _EXIT_SECONDS = 2
+_BUSY_CPU_SECONDS, _BUSY_FOR_SECONDS = 0.009, 0.25  # one clock tick in a quarter of a second
 
 
 class SpawnedProcess(Process):
@@ -43,6 +45,7 @@ class SpawnedProcess(Process):
         scratch.watch(self.pid)
         self._meter = psutil.Process(self.pid)
         self._hung_up = self._ended = False
+        self._cpu_when_busy = self._busy_at = 0.0
         # Windows cannot wait on a pipe with a timeout, so a thread does the waiting.
         self._chunks: queue.Queue[bytes] = queue.Queue(_QUEUED_CHUNKS)
         threading.Thread(target=self._relay, args=[self._child.stdout], daemon=True).start()
@@ -83,7 +86,11 @@ class SpawnedProcess(Process):
         return 0.0
 
     def is_runnable(self) -> bool:
-        return False  # macOS and Windows call a sleeping process "running"
+        """A guess from recent use of the CPU, since macOS and Windows call a sleeping process "running"."""
+        now, cpu = time.monotonic(), self.cpu_seconds()
+        if cpu - self._cpu_when_busy >= _BUSY_CPU_SECONDS:
+            self._cpu_when_busy, self._busy_at = cpu, now
+        return now - self._busy_at < _BUSY_FOR_SECONDS
 
     def end(self) -> int | None:
         self._ended = True

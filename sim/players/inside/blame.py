@@ -73,7 +73,7 @@ def shown(value: object) -> str:
         text = "something"
     kind = type(value).__name__
     if " at 0x" in text or text.startswith("<"):  # an address would differ from run to run
-        return f"a {kind}"
+        return f"something of type {kind}"
     return text if value is None or type(value) is int else f"{text} (a {kind})"
 
 

@@ -6,11 +6,12 @@ import itertools
 import marshal
 import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numba.core.dispatcher import Dispatcher
 from numba.core.registry import cpu_target
 
 from sim.engine.compiled import Decision, compile_decision, decide_rows
@@ -19,7 +20,7 @@ from sim.games import get_game
 from sim.players.inside.blame import Blame
 from sim.players.inside.loading import BadBotError
 
-_PLACE = re.compile(r'File "(.+?)", line (\d+)|at (\S.*?) \((\d+)\)$', re.MULTILINE)
+_PLACE = re.compile(r'File "(.+?)", line (\d+)|(?:Raised from|at) (\S.*?) \((\d+)\)$', re.MULTILINE)
 _WAY_OUT = "Change that, or drop compiled=True."
 # What numba says, and what that means. The first that is found is used.
 _EXPLANATIONS = (
@@ -27,6 +28,7 @@ _EXPLANATIONS = (
     (r"Untyped global name '(\w+)'", "`{0}` is not a number, tuple, array or function, all that it can use"),
     (r"NameError: name '(\w+)' is not defined", "the name `{0}` is not defined"),
     (r"Unknown attribute '(\w+)' of type (Module\(<module '[\w.]+'|\w+)", "numba knows no `.{0}` there"),
+    (r"opcode \(IMPORT_NAME", "an import must be at the top of the file, not in a function"),
     (r"Can't unify return type", "it must return an int on every path"),
     (r"Cannot unify (.+?) and (.+?) for '(\w+)", "`{2}` must keep one type, but is both {0} and {1}"),
     (r"Cannot infer the type of variable '(\w+)", "the type of what `{0}` holds cannot be told"),
@@ -78,8 +80,15 @@ def _plainly(text: str) -> str:
     return f'numba says "{said[:200]}"'
 
 
-def warm_up(games: Sequence[Game]) -> None:
-    """Load the row loop, and let numba fill the tables that its first compilation would."""
-    rows, rules = np.zeros(0, games[0].row_dtype), np.zeros(1, games[0].rules_dtype)
+def load_row_loop(game: Game) -> None:
+    """Left to the first decision, this would count against the bot's time."""
+    rows, rules = np.zeros(0, game.row_dtype), np.zeros(1, game.rules_dtype)
     decide_rows(0, rows, rules, np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(1, np.int64), False)
+
+
+def warm_up(game: Game) -> None:
+    """For a zygote: let numba fill the tables that its first compilation would."""
+    load_row_loop(game)
     cpu_target.target_context.refresh()
+    # An author's @njit(cache=True) would refuse to load where no file can be written.
+    Dispatcher.enable_caching = lambda self: None  # type: ignore[method-assign]

@@ -1,5 +1,6 @@
 """Notices a bot that uses global random generators or a clock, and makes the first repeatable."""
 
+import _random
 import ctypes
 import random
 import re
@@ -15,8 +16,12 @@ import numpy as np
 from sim.players.inside.blame import Blame
 
 _LOW_32_BITS = 2**32 - 1
-_PYTHON_HINT = r"(?<![.\w])random\.(?!Random\b)\w+\(|from\s+random\s+import|import\s+random\s+as"
-_NUMPY_HINT = r"\b(?:np|numpy)\.random\b(?!\.(?:default_rng|[A-Z]))|from\s+numpy\s+import.*\brandom\b"
+_PYTHON_HINT = re.compile(r"(?<![.\w])random\.(?!Random\b)\w+\(|from\s+random\s+import|import\s+random\s+as")
+_NUMPY_HINT = re.compile(
+    r"\b(?:np|numpy)\.random\b(?!\.(?:default_rng|[A-Z]))|from\s+numpy\s+import.*\brandom\b"
+)
+_DATETIME_HINT = re.compile(r"\.(?:utc)?now\(")
+_TWISTER_BYTES = 4 * 625  # its words and its position
 _PROBATION = 5000  # decisions without a draw, after which a hint from the source is dropped
 _CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time", "clock_gettime")
 _PROFILED_REQUESTS = 2
@@ -28,15 +33,18 @@ class _Generator(NamedTuple):
 
 
 def _python_generator() -> _Generator:
-    return _Generator(random.seed, random.getstate)
+    # States are read as bytes in place: `getstate` and `get_state` cost as much as 100 decisions.
+    header, size = object.__basicsize__, _random.Random.__basicsize__
+    start = id(vars(random)["_inst"]) + header
+    return _Generator(random.seed, partial(ctypes.string_at, start, size - header))
 
 
 def _numpy_generator() -> _Generator:
-    def state() -> object:
-        _, words, *position = np.random.get_state()
-        return words[0], position
-
-    return _Generator(lambda key: np.random.seed(key & _LOW_32_BITS), state)
+    twister = np.random.mtrand.get_bit_generator()
+    return _Generator(
+        lambda key: np.random.seed(key & _LOW_32_BITS),
+        lambda: ctypes.string_at(twister.ctypes.state_address, _TWISTER_BYTES),
+    )
 
 
 def _numba_generator() -> _Generator:
@@ -68,8 +76,8 @@ class GlobalGenerators:
     def __init__(self, source: str, compiled: bool, seed_all: bool = False) -> None:
         hinted = {}
         if not compiled:
-            hinted[_python_generator()] = bool(re.search(_PYTHON_HINT, source))
-            hinted[_numpy_generator()] = bool(re.search(_NUMPY_HINT, source))
+            hinted[_python_generator()] = bool(_PYTHON_HINT.search(source))
+            hinted[_numpy_generator()] = bool(_NUMPY_HINT.search(source))
         if "numba" in sys.modules:
             hinted[_numba_generator()] = False
         self.seeded = [generator for generator, hint in hinted.items() if hint or seed_all]
@@ -119,7 +127,7 @@ class ClockWatch:
         self._blame = blame
         self._was_read = self._was_told = False
         # `datetime` cannot be wrapped, so a bot that names it is profiled for a while.
-        self._to_profile = _PROFILED_REQUESTS if re.search(r"\.(?:utc)?now\(", source) else 0
+        self._to_profile = _PROFILED_REQUESTS if _DATETIME_HINT.search(source) else 0
         for name in (*_CLOCKS, *(f"{name}_ns" for name in _CLOCKS)):
             if hasattr(time, name):
                 setattr(time, name, staticmethod(partial(self._read, getattr(time, name))))

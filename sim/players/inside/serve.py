@@ -61,10 +61,12 @@ def prepare(with_numba: bool) -> None:
         importlib.import_module(name)
     games = [get_game(name) for name in game_names()]
     seccomp.program()
+    jit_cache.cache_folder()
+    habits.GlobalGenerators("", compiled=False).before_batch()
     if with_numba:
         from sim.players.inside.compiling import warm_up
 
-        warm_up(games)
+        warm_up(games[0])
     # Imports must not even look in a folder that will be closed, such as a checkout.
     sys.path[:] = [folder for folder in sys.path if bots_can_read(Path(folder))]
 
@@ -160,8 +162,9 @@ def _prepare_to_play(
 
 def _decision(function: Callable[..., Any], setup: dict[str, Any], blame: Blame, channel: _Channel) -> Any:
     from sim.engine.compiled import load_decision
-    from sim.players.inside.compiling import compile_bot
+    from sim.players.inside.compiling import compile_bot, load_row_loop
 
+    load_row_loop(get_game(setup["game"]))
     if setup["blob"]:
         return load_decision(base64.b64decode(setup["blob"]))
     decision = compile_bot(function, setup["game"], blame)
