@@ -11,6 +11,7 @@ _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0x30FC], "-")
 _INVISIBLE = dict.fromkeys([0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
 _NOTHING = {"", "-", "--", "n/a", "na", "nan", "none", "null"}
 _WHOLE = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2}|\.0{4,})?")  # 1.000 could be a thousand
+_SCIENTIFIC = re.compile(r"[+-]?[0-9](\.[0-9]{1,18})?e\+?0*[0-9]")
 _DATE = re.compile(
     r"\b(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])|[月年]"
     r"|[0-9][-/.](0[0-9]|(19|20)[0-9]{2})|\b0[0-9][-/.][0-9]|^[34][0-9]{4}$"
@@ -51,6 +52,8 @@ def whole_number(cell: Any, empty: int | None = None) -> int:
     text = plain(cell)
     if match := _WHOLE.fullmatch(text):
         return int(match[1])
+    if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
+        return int(float(text))
     if not text and empty is not None:
         return empty
     if not text:
