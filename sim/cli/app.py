@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sim import bundled
-from sim.cli import runs
+from sim.cli import runs, web
 from sim.errors import AleaError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -26,7 +26,7 @@ def alea(
     """Seeded tournaments between bots for 12 Chip Trick (chip-trick) and 216. Start with `alea demo`."""
 
 
-for _command in (runs.run, runs.resume, runs.runs, runs.report, runs.export):
+for _command in (web.demo, web.dashboard, runs.run, runs.resume, runs.runs, runs.report, runs.export):
     app.command()(_command)
 
 

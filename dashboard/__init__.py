@@ -1,0 +1,1 @@
+"""Private: the pages that `alea dashboard` serves. They show estimates, and compute none."""

@@ -1,0 +1,85 @@
+"""The frame around every page: navigation, the choice of a run, and what to know about that run."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+from dashboard import parts
+from dashboard.choices import choose_run, newest_first, read_run
+from dashboard.pages import head_to_head, ranking, scores, seats, welcome
+from sim.errors import AleaError
+from sim.tournament import report
+from sim.tournament.results import Results
+
+_HERE = Path(__file__).parent
+_LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
+_WARNINGS_ON_TOP = 3
+_INTERVALS = "± is a 95% interval. Its sample is the deal: one game's luck, which all its seatings share."
+
+
+class RunPage(NamedTuple):
+    title: str
+    path: str
+    show: Callable[[Results], None]
+
+
+PAGES = (
+    RunPage("Ranking", "ranking", ranking.show),
+    RunPage("Head to head", "head-to-head", head_to_head.show),
+    RunPage("Scores", "scores", scores.show),
+    RunPage("Seats", "seats", seats.show),
+)
+
+
+def show_store(store: Path) -> None:
+    st.set_page_config(page_title="Alea", page_icon=_LOGO, layout="wide")
+    st.logo(_LOGO, size="large")
+    st.html(_HERE / "style.css")
+    names = newest_first(store)
+    pages = [
+        st.Page(partial(_show_page, page, store, names), title=page.title, url_path=page.path)
+        for page in PAGES
+    ]
+    st.navigation(pages, position="top" if names else "hidden").run()
+
+
+def _show_page(page: RunPage, store: Path, names: list[str]) -> None:
+    if not names:
+        welcome.show(store)
+        return
+    chooser, setting = st.columns([1, 2], vertical_alignment="center")
+    with chooser:
+        name = choose_run(names)
+    try:
+        results = read_run(store, name)
+        with setting:
+            parts.caption(_described(results))
+        _show_run(page, results)
+    except AleaError as error:
+        parts.answer("This run cannot be read.")
+        parts.warning(str(error))
+
+
+def _described(results: Results) -> str:
+    bots, started = len(results.manifest.bots), results.manifest.created.astimezone()
+    return f"{report.setting(results)} · {bots} bot{'s' * (bots > 1)} · {started:%d %b %Y, %H:%M}"
+
+
+def _show_run(page: RunPage, results: Results) -> None:
+    warnings = report.warnings(results)
+    for warning in warnings[:_WARNINGS_ON_TOP]:
+        parts.warning(warning)
+    if more := warnings[_WARNINGS_ON_TOP:]:
+        with st.expander(f"More warnings ({len(more)})"):
+            for warning in more:
+                parts.warning(warning)
+    if results.games_played:
+        page.show(results)
+    else:
+        parts.answer(report.verdict(results))
+    for note in report.notes(results):
+        parts.note(note)
+    parts.caption(f"{_INTERVALS} Seed: {results.manifest.seed}")

@@ -1,0 +1,1 @@
+"""Rows of estimates in, plotly figures out. Nothing here knows Streamlit."""

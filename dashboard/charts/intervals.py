@@ -1,0 +1,101 @@
+"""Estimates as dots with their intervals, one a row."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from plotly.graph_objects import Bar, Figure, Scatter
+
+from dashboard.charts.base import finished, plain, tick
+from dashboard.theme import GREY
+
+
+class Interval(NamedTuple):
+    name: str
+    value: float
+    low: float | None  # None is open
+    high: float | None
+    colour: str
+    text: str
+    sample: str
+
+
+def interval_chart(
+    rows: Sequence[Interval], title: str, reference: float | None = None, *, as_percent: bool = False
+) -> Figure:
+    """An open bound runs to the edge, and ends in an arrowhead."""
+    known = [x for row in rows for x in (row.value, row.low, row.high, reference) if x is not None]
+    pad = (max(known) - min(known)) * 0.12 or 0.05 * (abs(known[0]) or 1)
+    left, right = min(known) - pad, max(known) + pad
+    figure = Figure()
+    for place, row in enumerate(rows):
+        figure.add_traces([_whisker(row, place, left, right), _dot(row, place)])
+    if reference is not None:
+        figure.add_vline(reference, line={"color": GREY, "dash": "dot", "width": 1.5}, layer="below")
+        figure.add_trace(_stems(rows, reference))
+    places = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.5, -0.5]}
+    figure.update_layout(
+        xaxis={
+            "title": title,
+            "range": [left - pad / 4, right + pad / 4],
+            "tickformat": ".2~%" if as_percent else "d",
+            "showgrid": True,
+            "tickangle": 0,
+            "nticks": 7,
+        },
+        yaxis={**places, "ticktext": [tick(row.name) for row in rows], "tickfont_size": 14},
+        # The figures stand in a column of their own, where no interval can run into them.
+        yaxis2={
+            **places,
+            "ticktext": [plain(row.text).replace(" (", "<br>(") for row in rows],
+            "overlaying": "y",
+            "side": "right",
+            "showgrid": False,
+            "tickmode": "array",
+        },
+    )
+    figure.add_trace(Scatter(x=[None], y=[None], yaxis="y2"))  # plotly draws no axis without a trace
+    return finished(figure, 70 + len(rows) * (46 if len(rows) <= 8 else 34))
+
+
+def _stems(rows: Sequence[Interval], reference: float) -> Bar:
+    """After many games an interval is smaller than its dot, and these carry the picture."""
+    return Bar(
+        x=[row.value - reference for row in rows],
+        y=list(range(len(rows))),
+        base=reference,
+        orientation="h",
+        width=0.5,
+        marker={"color": [row.colour for row in rows], "opacity": 0.25, "line_width": 0},
+        hoverinfo="skip",
+    )
+
+
+def _whisker(row: Interval, place: int, left: float, right: float) -> Scatter:
+    ends = [
+        (left, "triangle-left") if row.low is None else (row.low, "line-ns"),
+        (right, "triangle-right") if row.high is None else (row.high, "line-ns"),
+    ]
+    return Scatter(
+        x=[x for x, _ in ends],
+        y=[place, place],
+        mode="lines+markers",
+        line={"color": row.colour, "width": 2.5},
+        marker={
+            "symbol": [symbol for _, symbol in ends],
+            "size": [13 if symbol == "line-ns" else 8 for _, symbol in ends],
+            "opacity": 1,
+            "line": {"color": row.colour, "width": 1.5},
+        },
+        hoverinfo="skip",
+    )
+
+
+def _dot(row: Interval, place: int) -> Scatter:
+    return Scatter(
+        x=[row.value],
+        y=[place],
+        mode="markers",
+        marker={"color": row.colour, "size": 12},
+        hovertext=f"<b>{plain(row.name)}</b><br>{plain(row.text)}<br>{row.sample}",
+        hoverinfo="text",
+    )

@@ -1,0 +1,66 @@
+"""The web server: Streamlit under uvicorn, set up to talk to this machine's browser alone."""
+
+import socket
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType
+
+import streamlit as st
+import uvicorn
+from starlette.middleware import Middleware
+from streamlit import config, net_util
+
+from dashboard.app import show_store
+from dashboard.guard import LocalOnly
+from dashboard.theme import STREAMLIT_THEME
+
+_SETTINGS = {
+    "browser.gatherUsageStats": False,
+    "client.allowedOrigins": [],
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "viewer",
+    "global.developmentMode": False,
+    "logger.level": "warning",
+    "secrets.files": [],
+    "server.fileWatcherType": "none",
+    "server.headless": True,
+    "server.maxUploadSize": 1,
+}
+
+
+def serve(store: Path, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Returns after Ctrl-C or SIGTERM."""
+    _configure_streamlit(*listener.getsockname())
+
+    def script() -> None:
+        show_store(store)
+
+    app = st.App(script, middleware=[Middleware(LocalOnly)])
+    settings = uvicorn.Config(
+        app, lifespan="on", log_level="error", proxy_headers=False, timeout_graceful_shutdown=3
+    )
+    _Server(settings, on_ready).run([listener])
+
+
+def _configure_streamlit(address: str, port: int) -> None:
+    # A `.streamlit` folder, here or at home, is for the user's own apps. No option turns it off.
+    config.get_config_files = lambda file_name: []
+    # Streamlit would ask outside hosts for this machine's addresses, to compare an Origin with them.
+    net_util.get_internal_ip = net_util.get_external_ip = lambda: None
+    options = {**_SETTINGS, **STREAMLIT_THEME, "server.address": address, "server.port": port}
+    config.get_config_options(force_reparse=True, options_from_flags=options)
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, settings: uvicorn.Config, on_ready: Callable[[], None]) -> None:
+        super().__init__(settings)
+        self._on_ready = on_ready
+
+    async def main_loop(self) -> None:
+        self._on_ready()
+        await super().main_loop()
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """uvicorn's own would raise the signal again, inside the event loop."""
+        self.should_exit = True

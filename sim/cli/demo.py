@@ -1,0 +1,63 @@
+"""The demo's runs, played on one set of workers."""
+
+import math
+import tempfile
+from concurrent.futures import wait
+from pathlib import Path
+from typing import NamedTuple
+
+from sim.cli.output import progress_bar, say, warn
+from sim.cli.show_run import show_run
+from sim.store.files import writing_to
+from sim.tournament import report
+from sim.tournament.plan import parse_games, plan_run
+from sim.tournament.results import Results
+from sim.tournament.runner import Venue, precompile, start_run
+from sim.tournament.workers import open_workers
+
+
+class DemoRun(NamedTuple):
+    game: str
+    bots: str | None = None  # None is the game's default field
+    share: float = 1  # of --games
+
+
+RUNS = (
+    DemoRun("chip-trick"),
+    DemoRun("216"),
+)
+
+
+def play_demo(store: Path, games: str, worker_count: int | None, *, quiet: bool) -> list[Results]:
+    """Each report is shown as soon as its run ends; with `quiet`, only its warnings are."""
+    count = parse_games(games)
+    plans = [plan_run(run.game, run.bots, store, games=math.ceil(count * run.share)) for run in RUNS]
+    _check_writable(store / "runs")
+    warn("Starting. The first launch also compiles the games, which takes up to a minute.", "dim")
+    played = []
+    with open_workers(worker_count) as workers:
+        # This process compiles the first run's code, and meanwhile the workers compile that of the others.
+        compiling = [[], *([workers.submit(precompile, plan.manifest)] for plan in plans[1:])]
+        for plan, compilation in zip(plans, compiling, strict=True):
+            with progress_bar(plan.manifest.game) as progress:
+                wait(compilation)  # if it failed, the run compiles for itself
+                played.append(
+                    start_run(plan, store, None, Venue(workers, on_progress=progress, on_note=warn))
+                )
+            _show(played[-1], quiet)
+    return played
+
+
+def _check_writable(folder: Path) -> None:
+    with writing_to(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+
+
+def _show(results: Results, quiet: bool) -> None:
+    if quiet:
+        for warning in report.warnings(results):
+            warn(f"Warning: {warning}")
+    else:
+        show_run(results)
+        say()

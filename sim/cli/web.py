@@ -1,0 +1,57 @@
+"""The commands that end in the browser."""
+
+import contextlib
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from sim.cli import flags
+from sim.cli.launcher import open_port, serve, url_of
+from sim.cli.output import print_json, say, warn
+from sim.store.files import store_folder
+
+DEFAULT_PORT = 8501
+Port = Annotated[int, Option(metavar="N", help="The dashboard's port, on this machine only.")]
+
+
+def dashboard(port: Port = DEFAULT_PORT, results: flags.Results = None) -> None:
+    """Show the stored runs in the browser. It changes nothing."""
+    store = store_folder(results)
+    with open_port(port) as listener:
+        serve(store, listener, lambda: _announce(url_of(listener)))
+
+
+def demo(
+    no_dashboard: Annotated[bool, Option("--no-dashboard", help="Stop after the reports.")] = False,
+    port: Port = DEFAULT_PORT,
+    games: Annotated[str, Option(metavar="N", help="Of each game; as 50000, 1e6 or 1M.")] = "1M",
+    workers: flags.Workers = None,
+    results: flags.Results = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Play a million games of each game between built-in bots, then show the dashboard."""
+    store = store_folder(results)
+    # The port is held from the start, so that nobody waits for the games only to find it taken.
+    with contextlib.nullcontext() if no_dashboard else open_port(port) as listener:
+        from sim.cli.demo import play_demo
+        from sim.tournament import report
+
+        played = play_demo(store, games, workers, quiet=as_json)
+        url = url_of(listener) if listener else None
+
+        def finish() -> None:
+            if as_json:
+                print_json({"runs": [report.as_json(each) for each in played], "dashboard": url})
+            if url:
+                _announce(url, aside=as_json)
+
+        if listener:
+            serve(store, listener, finish)
+        else:
+            finish()
+
+
+def _announce(url: str, aside: bool = False) -> None:
+    sys.stdout.flush()
+    (warn if aside else say)(f"The dashboard is at {url} (Ctrl-C stops it)", "bold")

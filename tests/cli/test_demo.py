@@ -1,0 +1,55 @@
+"""`alea demo`, from the first game to the browser."""
+
+import json
+import signal
+
+import pytest
+
+from sim.cli.demo import RUNS
+from tests.support.browser import Tab, free_port, open_browser, url_printed_by
+from tests.support.processes import ALEA, Command, alea, beyond_loopback, traced
+
+
+def test_the_demo_plays_on_ray_then_serves_its_ranking_and_touches_only_loopback(tmp_path):
+    words = traced([ALEA, "demo", "--games", "2k", "--port", free_port(), "--json"], tmp_path / "trace")
+    with Command(words, cwd=tmp_path) as command, open_browser() as browser:
+
+        def ray_runs():
+            return any("raylet" in line for line in command.processes().values())
+
+        command.wait_for(ray_runs)
+        url = url_printed_by(command)
+        assert not ray_runs()
+        printed = json.loads(command.stdout)
+        assert printed["dashboard"] == url
+        assert {run["game"] for run in printed["runs"] if run["games"] >= 2000} == {"chip-trick", "216"}
+        tab = Tab(browser)
+        for run in printed["runs"]:
+            tab.visit(f"{url}/?run={run['run']}")
+            assert tab.column("Bot") == [bot["name"] for bot in run["bots"]]
+        command.send(signal.SIGINT, whole_group=True)
+        assert (command.wait().returncode, command.survivors()) == (130, {})
+    assert beyond_loopback(tmp_path / "trace") == set()
+
+
+def test_a_second_demo_overwrites_nothing(tmp_path):
+    def demo():
+        result = alea("demo", "--no-dashboard", "--games", "300", "--workers", "0", cwd=tmp_path)
+        assert (result.returncode, result.stdout.count("games on")) == (0, len(RUNS))
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    first, second = demo(), demo()
+    assert first.items() < second.items()
+    assert len(list(tmp_path.glob("results/runs/*"))) == 2 * len(RUNS)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [(["--games", "0"], "--games cannot be"), (["--results", "file/store"], "Cannot write")],
+)
+def test_bad_input_is_one_line_before_anything_starts(tmp_path, flags, cause):
+    (tmp_path / "file").touch()
+    result = alea("demo", "--no-dashboard", *flags, cwd=tmp_path)
+    (line,) = result.stderr.splitlines()
+    assert (result.returncode, cause in line) == (2, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]

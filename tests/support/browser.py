@@ -1,0 +1,95 @@
+"""A real browser, and a real dashboard for it to visit."""
+
+import os
+import re
+import shutil
+import socket
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.processes import ALEA, Command
+from tests.support.waiting import PATIENCE_SECONDS
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+# A page is drawn when its script has ended, and every element that loads late has come.
+DRAWN = """() => {
+    const all = selector => [...document.querySelectorAll(selector)];
+    return all('[data-testid=stApp][data-test-script-state=notRunning]').length
+        && all('.alea-answer, [data-testid=stException]').length
+        && !all('[data-testid=stSkeleton], [data-stale=true]').length
+        && all('[data-testid=stPlotlyChart]').every(chart => chart.querySelector('.cartesianlayer g'));
+}"""
+
+
+@contextmanager
+def open_browser():
+    """The chromium on PATH, else Playwright's own."""
+    if [name for _, name in socket.if_nameindex()] != ["lo"]:
+        pytest.skip("Chromium probes outside hosts whatever its flags, so it needs a network namespace")
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    with sync_playwright() as playwright:
+        if not found and not os.access(playwright.chromium.executable_path, os.X_OK):
+            pytest.skip("There is no browser: run `make browser`")
+        browser = playwright.chromium.launch(executable_path=found, args=QUIET)
+        yield browser
+        browser.close()
+
+
+class Tab:
+    """A browser's tab that notes every address that it asks for, and every error of its scripts."""
+
+    def __init__(self, browser, **options):
+        self.page = browser.new_page(**options)
+        self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        self.requests, self.errors = [], []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def visit(self, url):
+        self.page.goto(url)
+        return self.drawn()
+
+    def drawn(self):
+        """Wait for the page, and fail if it shows an exception or asked another host for anything."""
+        self.page.wait_for_function(DRAWN)
+        assert self.texts("[data-testid=stException]") + self.errors == []
+        assert [url for url in self.requests if not re.match(r"http://127\.0\.0\.1:|data:|blob:", url)] == []
+        return self
+
+    def texts(self, selector):
+        return [text.replace("\xa0", " ") for text in self.page.locator(selector).all_text_contents()]
+
+    @property
+    def answer(self):
+        (sentence,) = self.texts(".alea-answer")
+        return sentence
+
+    def column(self, heading):
+        """Of the page's first table."""
+        table = self.page.locator(".alea-table").first
+        place = table.locator("th").all_text_contents().index(heading)
+        return table.locator(f"td:nth-child({place + 1})").all_text_contents()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def url_printed_by(command):
+    return command.wait_for(lambda: re.search(r"http://127\.0\.0\.1:\d+", command.stdout + command.stderr))[0]
+
+
+@contextmanager
+def dashboard_of(store, **options):
+    """Gives the running command and its URL."""
+    with Command([ALEA, "dashboard", "--port", free_port(), "--results", store], **options) as command:
+        yield command, url_printed_by(command)
