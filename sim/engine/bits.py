@@ -14,6 +14,12 @@ def lowest(bits: int) -> int:
 
 
 @compilable
+def natural(number: int) -> int:
+    """A small number that is not negative. Saying so spares each use as an index the test for that."""
+    return number & 0x7FFFFFFF
+
+
+@compilable
 def has(bits: int, member: int) -> bool:
     return (bits >> member) & 1 == 1
 

@@ -5,20 +5,20 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Register = Callable[[Callable[..., Any], Callable[..., Any]], None]
+Register = Callable[[Callable[..., Any], Callable[..., Any], bool], None]
 
-_waiting: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
+_waiting: list[tuple[Callable[..., Any], Callable[..., Any], bool]] = []
 _register: Register | None = None
 
 
-def compiled_as(implementation: Callable[..., Any]) -> Callable[[Function], Function]:
+def compiled_as(implementation: Callable[..., Any], inline: bool = True) -> Callable[[Function], Function]:
     """Where compiled code calls the decorated function, it runs `implementation`."""
 
     def mark(function: Function) -> Function:
         if _register:
-            _register(function, implementation)
+            _register(function, implementation, inline)
         else:
-            _waiting.append((function, implementation))
+            _waiting.append((function, implementation, inline))
         return function
 
     return mark
@@ -27,6 +27,11 @@ def compiled_as(implementation: Callable[..., Any]) -> Callable[[Function], Func
 def compilable(function: Function) -> Function:
     """One body for Python and for compiled code, where it is inlined and cannot allocate."""
     return compiled_as(function)(function)
+
+
+def compiled_apart(function: Function) -> Function:
+    """Like `compilable`, but not inlined: a long or rare step would crowd its caller's registers."""
+    return compiled_as(function, inline=False)(function)
 
 
 def memoised(function: Function) -> Function:

@@ -66,14 +66,21 @@ def clear_bytes(_: Any, target: Any, size: Any) -> Typed:
     return types.none(types.int64, types.int64), emit
 
 
+def _pointer_to(item: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
+
+    return types.CPointer(item)(types.int64), emit
+
+
 @intrinsic
 def words_at(_: Any, address: Any) -> Typed:
-    """A pointer to 64-bit integers."""
+    return _pointer_to(types.int64)
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.inttoptr(args[0], _I64.as_pointer())
 
-    return types.CPointer(types.int64)(types.int64), emit
+@intrinsic
+def bytes_at(_: Any, address: Any) -> Typed:
+    return _pointer_to(types.int8)
 
 
 RAISED = -(1 << 62)  # in place of a move, where a compiled bot raised

@@ -35,8 +35,8 @@ def chooser(
     return choose
 
 
-def _register(function: Callable[..., Any], implementation: Callable[..., Any]) -> None:
-    options = {**LEAN, "forceinline": True, "boundscheck": False, "no_cfunc_wrapper": True}
+def _register(function: Callable[..., Any], implementation: Callable[..., Any], inline: bool) -> None:
+    options = {**LEAN, "forceinline": inline, "boundscheck": False, "no_cfunc_wrapper": True}
     overload(function, jit_options=options, strict=False)(chooser(implementation))
 
 

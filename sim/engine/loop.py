@@ -8,10 +8,18 @@ from numba import types
 
 from sim.engine import bits, jit
 from sim.engine.chance import below, word
-from sim.engine.compilable import compilable
+from sim.engine.compilable import compilable, compiled_apart
 from sim.engine.faults import FaultKind
 from sim.engine.game import MOST_SEATS, Game, Record
-from sim.engine.intrinsics import RAISED, address_of, call_decision, clear_bytes, copy_bytes, words_at
+from sim.engine.intrinsics import (
+    RAISED,
+    address_of,
+    bytes_at,
+    call_decision,
+    clear_bytes,
+    copy_bytes,
+    words_at,
+)
 from sim.engine.outcomes import OUTCOME
 
 IDLE = -1
@@ -21,15 +29,20 @@ _EXCEPTION, _ILLEGAL_MOVE = int(FaultKind.EXCEPTION), int(FaultKind.ILLEGAL_MOVE
 SLOT = np.dtype(
     [
         ("game", np.int64),  # its place in the batch, or IDLE
-        ("place", np.int32),  # its row among those put to the policy that it waits for
+        ("log", np.int64),  # the address at which its moves are logged, or 0
+        ("place", np.uint32),  # its row among those put to the policy that it waits for
         ("fault", np.int32),  # the kind of fault with which that policy answered, or 0
         ("forfeited", np.int32),  # a bit for each seat
-        ("moves", np.int32),
+        ("moves", np.uint32),
         ("stream", np.uint64, MOST_SEATS),
-        ("decisions", np.int32, MOST_SEATS),
+        ("inline", np.int64, MOST_SEATS),
+        ("decisions", np.int32, MOST_SEATS),  # moves that were not forced
+        ("asked", np.int32, MOST_SEATS),  # those put to an inline bot
+        ("desk", np.uint16, MOST_SEATS),
     ],
     align=True,
 )
+SLOT_SIZE = SLOT.itemsize
 
 # A policy, as addresses: of its compiled decision, or else of its arrays.
 DESK = np.dtype([(name, np.int64) for name in ("inline", "rows", "keys", "moves", "waiting", "asked")])
@@ -38,13 +51,6 @@ DESK = np.dtype([(name, np.int64) for name in ("inline", "rows", "keys", "moves"
 @compilable
 def _key(secret: np.ndarray, index: int) -> int:
     return word(word(secret[0], index) ^ secret[1], 0)
-
-
-@compilable
-def _forfeit(slot: Record, outcome: Record, seat: int, kind: int) -> None:
-    slot.forfeited |= 1 << seat
-    outcome.fault[seat] = kind
-    outcome.fault_at[seat] = slot.decisions[seat] - 1
 
 
 @compilable
@@ -60,10 +66,70 @@ def _winners_after_forfeits(winners: int, forfeited: int, outcome: Record, seats
     return winners
 
 
+@compilable
+def _stream_key(slot: Record, seat: int) -> int:
+    return word(slot.stream[seat], slot.decisions[seat])
+
+
+@compiled_apart
+def _move_for_forfeit(slot: Record, outcome: Record, state: Record, move: int, fault: int) -> int:
+    """Book the seat's first fault. Random moves finish its game."""
+    seat = state.seat
+    if not bits.has(slot.forfeited, seat):
+        slot.forfeited |= 1 << seat
+        outcome.fault[seat] = fault or (_EXCEPTION if move == RAISED else _ILLEGAL_MOVE)
+        outcome.fault_at[seat] = slot.decisions[seat] - 1
+    return bits.nth(state.legal, below(_stream_key(slot, seat), bits.count(state.legal)))
+
+
+@compilable
+def _checked(slot: Record, outcome: Record, state: Record, move: int, fault: int) -> int:
+    if fault or np.uint64(move) > 62 or not bits.has(state.legal, move):
+        return _move_for_forfeit(slot, outcome, state, move, fault)
+    return move
+
+
 @functools.cache
 def advance_kernel(game: Game) -> Callable[..., int]:
     start, apply, score, winners = game.start, game.apply, game.score, game.winners
     rounds, ending, row_size = game.rounds, game.ending, game.row_dtype.itemsize
+
+    @compilable
+    def step(slot: Record, state: Record, rules: Record, move: int) -> None:
+        if slot.log:
+            bytes_at(slot.log)[slot.moves] = move
+        slot.moves += 1
+        apply(state, rules, move)
+
+    @compiled_apart
+    def play_on(slot: Record, state: Record, rules: Record, outcome: Record) -> None:
+        """To the game's end, or to a decision that must be put to a policy."""
+        while state.legal:
+            legal = state.legal
+            move = bits.lowest(legal)
+            if legal & (legal - 1):
+                seat = bits.natural(state.seat)
+                slot.decisions[seat] += 1
+                if bits.has(slot.forfeited, seat):
+                    move = -1
+                elif slot.inline[seat]:
+                    slot.asked[seat] += 1
+                    key = _stream_key(slot, seat)
+                    move = call_decision(slot.inline[seat], address_of(state), address_of(rules), key)
+                else:
+                    return
+                move = _checked(slot, outcome, state, move, 0)
+            step(slot, state, rules, move)
+
+    @compiled_apart
+    def finish(slot: Record, state: Record, rules: Record, outcome: Record) -> None:
+        for seat in range(state.seats):
+            outcome.score[seat] = score(state, seat)
+        outcome.winners = _winners_after_forfeits(winners(state, rules), slot.forfeited, outcome, state.seats)
+        outcome.rounds, outcome.ending, outcome.moves = rounds(state), ending(state), slot.moves
+
+    for inner in (step, play_on, finish):
+        inner.__qualname__ = f"{game.package}.{inner.__name__}"  # see `jit.renamed`
 
     def advance(
         states: np.ndarray,
@@ -83,58 +149,34 @@ def advance_kernel(game: Game) -> Callable[..., int]:
         rules = all_rules[0]
         for at in range(len(slots)):
             slot, state = slots[at], states[at]
-            answered = slot.game != IDLE
-            while answered or upcoming < len(outcomes):
-                if not answered:
+            if slot.game != IDLE:
+                answer = words_at(desks[slot.desk[state.seat]].moves)[slot.place]
+                step(slot, state, rules, _checked(slot, outcomes[slot.game], state, answer, slot.fault))
+            while slot.game != IDLE or upcoming < len(outcomes):
+                if slot.game == IDLE:
                     clear_bytes(address_of(slot), SLOT_SIZE)
                     clear_bytes(address_of(state), row_size)
                     slot.game = upcoming
+                    slot.log = logs[upcoming].ctypes.data if upcoming < len(logs) else 0
+                    for seat in range(desk_of.shape[1]):
+                        slot.stream[seat] = _key(secrets[1 + seat], numbers[upcoming])
+                        slot.desk[seat] = desk_of[upcoming, seat]
+                        slot.inline[seat] = desks[slot.desk[seat]].inline
+                    start(state, rules, _key(secrets[0], deals[upcoming]))
                     upcoming += 1
-                    start(state, rules, _key(secrets[0], deals[slot.game]))
-                    for seat in range(state.players):
-                        slot.stream[seat] = _key(secrets[1 + seat], numbers[slot.game])
-                index = slot.game
-                outcome = outcomes[index]
-                while state.legal:
-                    legal, seat = state.legal, state.seat
-                    if legal & (legal - 1) == 0:
-                        move = bits.lowest(legal)
-                    else:
-                        desk = desks[desk_of[index, seat]]
-                        slot.decisions[seat] += not answered
-                        key = word(slot.stream[seat], slot.decisions[seat])
-                        move, fault = -1, 0
-                        if answered:
-                            move, fault, answered = words_at(desk.moves)[slot.place], slot.fault, False
-                        elif bits.has(slot.forfeited, seat):
-                            pass
-                        elif desk.inline:
-                            desk.asked += 1
-                            move = call_decision(desk.inline, address_of(state), address_of(rules), key)
-                        else:
-                            slot.place, slot.fault = desk.waiting, 0
-                            desk.waiting += 1
-                            askers[desk_of[index, seat], slot.place] = at
-                            copy_bytes(desk.rows + slot.place * row_size, address_of(state), row_size)
-                            words_at(desk.keys)[slot.place] = key
-                            break
-                        if fault or np.uint64(move) > 62 or not bits.has(legal, move):
-                            if not bits.has(slot.forfeited, seat):
-                                kind = _EXCEPTION if move == RAISED else _ILLEGAL_MOVE
-                                _forfeit(slot, outcome, seat, fault or kind)
-                            move = bits.nth(legal, below(key, bits.count(legal)))
-                    if index < len(logs):
-                        logs[index, slot.moves] = move
-                    slot.moves += 1
-                    apply(state, rules, move)
+                play_on(slot, state, rules, outcomes[slot.game])
                 if state.legal:
+                    seat = bits.natural(state.seat)
+                    desk = desks[slot.desk[seat]]
+                    slot.place, slot.fault = desk.waiting, 0
+                    desk.waiting += 1
+                    askers[slot.desk[seat], slot.place] = at
+                    copy_bytes(desk.rows + slot.place * row_size, address_of(state), row_size)
+                    words_at(desk.keys)[slot.place] = _stream_key(slot, seat)
                     break
-                for seat in range(state.seats):
-                    outcome.score[seat] = score(state, seat)
-                outcome.winners = _winners_after_forfeits(
-                    winners(state, rules), slot.forfeited, outcome, state.seats
-                )
-                outcome.rounds, outcome.ending, outcome.moves = rounds(state), ending(state), slot.moves
+                finish(slot, state, rules, outcomes[slot.game])
+                for seat in range(desk_of.shape[1]):
+                    desks[slot.desk[seat]].asked += slot.asked[seat]
                 slot.game = IDLE
         return upcoming
 
@@ -146,6 +188,3 @@ def advance_kernel(game: Game) -> Callable[..., int]:
         *(array(np.int8, 2), types.int64),
         tag=game.name,
     )
-
-
-SLOT_SIZE = SLOT.itemsize

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
@@ -21,8 +21,9 @@ class Field(Generic[Value]):
         self.parameters = tuple(inspect.signature(read).parameters)
         self.columns = [name for name in self.parameters if name != "rules"]
 
-    def __get__(self, view: object, owner: type) -> Value:
-        raise NotImplementedError  # for type checkers: `View` puts a faster property in its place
+    if TYPE_CHECKING:  # `View` puts a property in the field's place
+
+        def __get__(self, view: object, owner: type) -> Value: ...
 
 
 class View:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import functools
+import importlib.util
 import inspect
-import runpy
+import sys
 from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sim import bundled
@@ -36,12 +39,22 @@ def builtins(game: Game) -> dict[str, Builtin]:
         files[path.name] = files[path.name].replace(b"\r\n", b"\n")
         bundle = Bundle(files, path.name)
         version = bundle.content_hash
-        for name, function in runpy.run_path(str(path), run_name=f"builtin_{version[:12]}").items():
+        for name, function in vars(_imported(path, f"alea_builtin_{version[:12]}")).items():
             if declaration := declaration_of(function):
                 description = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
                 entrant = Entrant(name, game.name, declaration.form, description, version, name, builtin=True)
                 found[name] = Builtin(entrant, function, bundle)
     return found
+
+
+def _imported(path: Path, name: str) -> ModuleType:
+    """Kept code refers to its module by name, so the module must be found under it."""
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 @functools.cache

@@ -112,7 +112,7 @@ def precompile(manifest: Manifest) -> None:
     from sim.stats.counting import kernels
     from sim.tournament.arena import Arena
 
-    with Arena(manifest, {}.__getitem__) as arena:
+    with Arena(manifest, dict[str, Bundle]().__getitem__) as arena:
         arena.prepare()
     kernels()
 

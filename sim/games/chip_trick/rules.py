@@ -2,7 +2,7 @@
 
 from sim.engine import bits
 from sim.engine.chance import below, rest, word
-from sim.engine.compilable import compilable
+from sim.engine.compilable import compilable, compiled_apart
 from sim.engine.game import Record
 from sim.engine.seats import clockwise
 from sim.games.chip_trick import chips
@@ -12,7 +12,7 @@ from sim.games.chip_trick.state import EVERYONE, HAND_SIZE, WINNER
 _FIRST_LEAD = 0  # its place in the deal's chance; a round's place is its number
 
 
-@compilable
+@compiled_apart
 def start(state: Record, rules: Record, key: int) -> None:
     state.key, state.players, state.seats = key, rules.players, rules.seats
     if has_house(state):
@@ -26,7 +26,7 @@ def has_house(state: Record) -> bool:
     return state.seats > state.players
 
 
-@compilable
+@compiled_apart
 def deal(state: Record) -> None:
     """Begin a round: two red and two blue chips for each seat, and the house's in a shuffled stack."""
     state.round += 1
@@ -68,7 +68,7 @@ def takeable(state: Record, rules: Record, seat: int) -> Chips:
 @compilable
 def offer(state: Record, rules: Record, seat: int) -> None:
     """Give the move to `seat`. The house plays its top chip and takes the lowest that it may."""
-    state.seat, state.hand = seat, state.hands[seat]
+    state.seat, state.hand = seat, state.hands[bits.natural(seat)]
     state.legal = chips.values(takeable(state, rules, seat) if state.taking else state.hand)
     if seat == state.players:
         top = chips.in_line(state.house_top if state.house_top else state.house_under, 0)
@@ -80,10 +80,10 @@ def event(seat: int, chip: int, taking: bool) -> int:
     return chip | seat << 4 | taking << 6
 
 
-@compilable
+@compiled_apart
 def apply(state: Record, rules: Record, chip: int) -> None:
-    seat = state.seat
-    state.history[state.events] = event(seat, chip, state.taking)
+    seat = bits.natural(state.seat)
+    state.history[bits.natural(state.events)] = event(seat, chip, state.taking)
     state.events += 1
     following = clockwise(seat, 1, state.seats)
     if not state.taking:
@@ -95,14 +95,21 @@ def apply(state: Record, rules: Record, chip: int) -> None:
         if not state.table:
             state.taking, state.leader, state.highest = False, state.winner, 0
             if not state.hands[state.winner]:
-                award_tiles(state, rules)
-                if seats_at_goal(state, rules):
-                    state.legal = 0
-                    return
-                state.first_leader = clockwise(state.first_leader, 1, state.seats)
-                deal(state)
+                end_round(state, rules)
+                return
             following = state.leader
     offer(state, rules, following)
+
+
+@compiled_apart
+def end_round(state: Record, rules: Record) -> None:
+    award_tiles(state, rules)
+    if seats_at_goal(state, rules):
+        state.legal = 0
+    else:
+        state.first_leader = clockwise(state.first_leader, 1, state.seats)
+        deal(state)
+        offer(state, rules, state.leader)
 
 
 @compilable
@@ -154,7 +161,7 @@ def standing(points: int, rules: Record) -> int:
     return 100 - points if rules.lowest_bust_wins else points
 
 
-@compilable
+@compiled_apart
 def award_tiles(state: Record, rules: Record) -> None:
     best, earners = 0, 0
     for seat in range(state.seats):

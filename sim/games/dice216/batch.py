@@ -1,5 +1,7 @@
 """The views of 216 as arrays. Help cards are 13 counts, indexed by their `number`."""
 
+from typing import Any
+
 import numpy as np
 
 from sim.engine.batch import bit_table, house_of, repeated, structured, turned
@@ -19,6 +21,7 @@ def batch_views(rows: np.ndarray, rules: np.ndarray) -> np.ndarray:
     seats, slots, dice = int(deck["seats"]), int(deck["display"]), _faces(rows["dice"])
     filled, cards = bit_table(rows["filled"], slots), rows["display"][:, :slots]
     rolls = deck["rolls"][cards] * filled
+    faces: Any = dice.T.astype(np.int64)
     happened = np.arange(MOST_EVENTS) < rows["events"][:, None]
     events = rows["history"] * happened
     return structured(
@@ -28,7 +31,7 @@ def batch_views(rows: np.ndarray, rules: np.ndarray) -> np.ndarray:
         perfect=rows["untouched"],
         display_number=np.where(filled, cards, -1),
         display_points=deck["points"][cards] * filled,
-        display_met=(rolls >> np.asarray(roll_number(dice.T.astype(np.int64)))[:, None]) & 1 == 1,
+        display_met=(rolls >> np.asarray(roll_number(faces))[:, None]) & 1 == 1,
         display_rolls=rolls,
         help_cards=rows["hand"],
         help_discards=rows["discards"],

@@ -1,11 +1,16 @@
 """Three dice, always ascending, and the 56 rolls that they can show."""
 
 from itertools import combinations_with_replacement
+from math import comb
 from typing import TypeAlias
 
 from sim.engine.compilable import compilable
 
 Dice: TypeAlias = tuple[int, int, int]
+
+# A byte for each face: how many ascending pairs, and how many ascending rolls, stay below it.
+_BELOW_MIDDLE = sum(comb(face, 2) << 8 * face for face in range(1, 7))
+_BELOW_HIGH = sum(comb(face + 1, 3) << 8 * face for face in range(1, 7))
 
 
 @compilable
@@ -18,7 +23,7 @@ def ascending(first: int, second: int, third: int) -> Dice:
 def roll_number(dice: Dice) -> int:
     """Numbers the ascending rolls from 0 to 55, so that a card's rolls fit in the bits of one integer."""
     low, middle, high = dice
-    return low - 1 + (middle - 1) * middle // 2 + (high - 1) * high * (high + 1) // 6
+    return low - 1 + (_BELOW_MIDDLE >> 8 * middle & 255) + (_BELOW_HIGH >> 8 * high & 255)
 
 
 @compilable

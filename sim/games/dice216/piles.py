@@ -1,10 +1,12 @@
 """The two piles of 216."""
 
+from typing import Any
+
 import numpy as np
 
 from sim.engine import bits
 from sim.engine.chance import below, word
-from sim.engine.compilable import compilable
+from sim.engine.compilable import compilable, compiled_apart
 from sim.engine.game import Record
 from sim.games.dice216.moves import HELP_CARDS
 
@@ -29,13 +31,13 @@ def fill_pile(state: Record, rules: Record) -> None:
         state.pile[first >> 5] = (1 << min(32, rules.cards - first)) - 1
 
 
-@compilable
+@compiled_apart
 def refill(state: Record, rules: Record, slot: int) -> None:
     """A slot stays empty once the pile is."""
     if not state.pile_size:
         state.filled &= ~(1 << slot)
         return
-    top = np.int32(_DRAWN)
+    top: Any = np.int32(_DRAWN)
     for card in range(rules.cards):
         top = min(top, state.depth[np.uint64(card)])  # an unsigned index lets this loop vectorise
     card = top & (1 << _CARD_BITS) - 1
@@ -46,7 +48,7 @@ def refill(state: Record, rules: Record, slot: int) -> None:
     state.filled |= 1 << slot
 
 
-@compilable
+@compiled_apart
 def draw_help(state: Record, seat: int) -> None:
     """An empty pile is rebuilt from the discards. An even pick among its cards is as good as a shuffle."""
     size = 0

@@ -2,7 +2,7 @@
 
 from sim.engine import bits
 from sim.engine.chance import below, rest, word
-from sim.engine.compilable import compilable
+from sim.engine.compilable import compilable, compiled_apart
 from sim.engine.game import MOST_SEATS, Record
 from sim.games.dice216 import moves, piles
 from sim.games.dice216.dice import Dice, ascending, face, packed, roll_number, unpacked
@@ -13,7 +13,7 @@ _FIRST_ROLL, _FREE_REROLL = 0, 1  # then one for each help card that rolls
 PILE_RAN_OUT, CUT_SHORT = 1, 2
 
 
-@compilable
+@compiled_apart
 def start(state: Record, rules: Record, key: int) -> None:
     state.key, state.players, state.seats = key, rules.players, rules.seats
     state.help_draws, state.cut_short, state.round = 0, False, 1
@@ -51,7 +51,7 @@ def begin_turn(state: Record, seat: int) -> None:
 def slots_met(state: Record, rules: Record) -> int:
     roll, met = roll_number(unpacked(state.dice)), 0
     for slot in range(rules.display):
-        met |= bits.has(rules.rolls[state.display[slot]], roll) << slot
+        met |= bits.has(rules.rolls[bits.natural(state.display[slot])], roll) << slot
     return met & state.filled
 
 
@@ -64,16 +64,24 @@ def offer(state: Record, rules: Record) -> None:
         legal |= (2**7 - 1) << moves.FIRST_REROLL
         if state.help_left:
             legal |= met << moves.FIRST_CLAIM_FOR_HELP
-    for number in range(HELP_CARDS):
-        state.hand[number] = state.hands[state.seat, number]
-    if state.help_counts[state.seat]:
-        for number in range(HELP_CARDS):
-            dice = 1 if number == moves.REROLL_ALL else ALL_DICE
-            legal |= (state.hand[number] > 0) * dice << moves.FIRST_HELP + 3 * number
+    # The row shows the mover's hand alone, so it changes only where someone holds a card or just did.
+    if state.help_counts[bits.natural(state.seat)] or state.legal >> moves.FIRST_HELP:
+        legal |= show_hand(state)
     state.legal = legal
 
 
-@compilable
+@compiled_apart
+def show_hand(state: Record) -> int:
+    """Returns the moves that play its cards."""
+    legal = 0
+    for number in range(HELP_CARDS):
+        state.hand[number] = state.hands[bits.natural(state.seat), number]
+        dice = 1 if number == moves.REROLL_ALL else ALL_DICE
+        legal |= (state.hand[number] > 0) * dice << moves.FIRST_HELP + 3 * number
+    return legal
+
+
+@compiled_apart
 def offer_house(state: Record, rules: Record) -> None:
     """The house takes the card with the most points, and of equal ones the lowest slot."""
     best, most = 0, -1
@@ -88,11 +96,16 @@ def offer_house(state: Record, rules: Record) -> None:
 def note(state: Record, move: int, points: int) -> None:
     """Add to the round's history, which keeps its latest events."""
     if state.events == MOST_EVENTS:
-        for index in range(1, MOST_EVENTS):
-            state.history[index - 1] = state.history[index]
-        state.events -= 1
-    state.history[state.events] = event(state.seat, move, state.dice, points)
+        forget_first_event(state)
+    state.history[bits.natural(state.events)] = event(state.seat, move, state.dice, points)
     state.events += 1
+
+
+@compiled_apart
+def forget_first_event(state: Record) -> None:
+    for index in range(1, MOST_EVENTS):
+        state.history[index - 1] = state.history[index]
+    state.events -= 1
 
 
 @compilable
@@ -100,7 +113,7 @@ def event(seat: int, move: int, dice: int, points: int) -> int:
     return seat | move << 3 | dice << 9 | points << 18
 
 
-@compilable
+@compiled_apart
 def apply(state: Record, rules: Record, move: int) -> None:
     if move >= moves.FIRST_REROLL:
         note(state, move, 0)

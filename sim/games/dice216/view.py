@@ -34,7 +34,9 @@ class Event(NamedTuple):
 def card_of(rules: Record, number: int, slot: int) -> Card:
     faces = rules.faces[number] + 0
     listed = sequence(face, faces, (faces > 0) + (faces >= 1 << 3) + (faces >= 1 << 6))
-    kind, total = KIND_NAMES[rules.kind[number]], rules.total[number] + 0
+    # `min` proves the index sound, so that a compiled bot pays for the kind only if it reads it.
+    kind = KIND_NAMES[min(bits.natural(rules.kind[number]), len(KIND_NAMES) - 1)]
+    total = rules.total[number] + 0
     return Card(rules.points[number] + 0, kind, listed, total, slot, number, rules.rolls[number])
 
 
@@ -42,7 +44,7 @@ def card_of(rules: Record, number: int, slot: int) -> Card:
 def _displayed(source: tuple[Any, int, Record], index: int) -> Card:
     display, filled, rules = source
     slot = index if filled & (filled + 1) == 0 else bits.nth(filled, index)
-    return card_of(rules, display[slot] + 0, slot)
+    return card_of(rules, bits.natural(display[bits.natural(slot)]), slot)
 
 
 @compilable
