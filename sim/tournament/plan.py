@@ -50,7 +50,7 @@ def parse_games(games: int | float | str) -> int:
     except (InvalidOperation, ArithmeticError, KeyError):
         pass
     raise AleaError(
-        f"--games cannot be {str(games)[:40]!r}. Give a whole number from 1 to 100B, such as 50000, 1e6 or 1M."
+        f"--games cannot be {str(games)[:40]!r}. Give a whole number from 1 to 100B, such as 50000 or 1M."
     )
 
 

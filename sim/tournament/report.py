@@ -79,7 +79,7 @@ def seat_verdict(results: Results) -> str:
     size = abs(gap["value"])
     points = f"{with_margin(size, size - margin, size + margin, 1, 100)} points"
     if size <= margin:
-        return f"No seat is clearly better: the widest gap, seat {better} over seat {worse}, is {points} ({sample})."
+        return f"No seat is clearly better: at most, seat {better} leads seat {worse} by {points} ({sample})."
     confounded = ", mixed up with the bots that sat there" * (len(set(results.manifest.schedule.seating)) > 1)
     return f"Seat {better} wins {points} more often than seat {worse}{confounded} ({sample})."
 

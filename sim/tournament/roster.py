@@ -65,7 +65,7 @@ def stored_contestant(bot: BotVersion, files: dict[str, bytes], where: Path) -> 
     bundle = Bundle(files, entry)
     if bundle.content_hash != bot.version:
         raise AleaError(
-            f"The copy of {bot.name}@{bot.short_version} in {where} was changed or deleted. Restore it from a backup."
+            f"The copy of {bot.name}@{bot.short_version} in {where} was changed or deleted. Restore it."
         )
     return Contestant(bot, bundle)
 
