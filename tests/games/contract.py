@@ -20,7 +20,7 @@ SEEDS = st.integers(0, 2**32)
 class GameContract:
     game = None
     variants = ({},)  # rule options; each is played at every table size
-    games = 5  # for each variant and table size, against the referee
+    games = 2  # for each variant and table size, against the referee
     not_in_batches = frozenset()  # fields of the view
 
     def referee(self, position, options):

@@ -42,7 +42,6 @@ class Test216(GameContract):
         {"deck": deck(hard(2, copies=1000)), "max_rounds": 1},
         {"deck": deck(hard(2, copies=9)), "help_deck": MANY_HELPERS, "starting_help": 12, "max_rounds": 1},
     )
-    games = 2
     not_in_batches = frozenset({"help_deck"})
 
     def referee(self, position, options):
