@@ -42,7 +42,7 @@ class Results:
 
     @property
     def is_complete(self) -> bool:
-        return self.holdings.deals == self.manifest.deals
+        return self.holdings.deals >= self.manifest.deals
 
     @cached_property
     def disqualified(self) -> set[int]:

@@ -1,0 +1,41 @@
+import polars as pl
+import pytest
+
+from sim.stats.summary import CONDUCT, THINKING_NS, Summary
+from sim.store.manifest import ScheduleSpec
+from sim.tournament.pacing import MOST_GAMES, SHARD_SECONDS, Pacer
+from sim.tournament.schedule import make_schedule
+
+
+def pacer(gaps):
+    return Pacer(make_schedule(ScheduleSpec(), 2, 2, "s"), 2, gaps)
+
+
+def timed(seconds_a_seat):
+    """A shard of 100 games."""
+    counts = pl.DataFrame({"measure": "win", "a": [0, 1], "n": 100})
+    conduct = [(bot, THINKING_NS, round(100 * seconds * 1e9)) for bot, seconds in enumerate(seconds_a_seat)]
+    summary = Summary(
+        **vars(Summary.empty(2)) | {"counts": counts, "conduct": pl.DataFrame(conduct, CONDUCT, orient="row")}
+    )
+    return 100, summary, 100 * sum(seconds_a_seat)
+
+
+def test_bots_that_were_never_timed_get_a_single_deal():
+    assert pacer([range(10**9)]).next_shard(slots=2) == range(1)
+
+
+@pytest.mark.parametrize(("slow", "deals"), [(0.01, SHARD_SECONDS / 0.02), (60, 1), (1e-8, MOST_GAMES / 2)])
+def test_a_shard_is_sized_by_what_its_bots_cost(slow, deals):
+    cutting = pacer([range(10**9)])
+    cutting.measure(*timed([slow, 0]))
+    assert len(cutting.next_shard(slots=2)) == pytest.approx(deals, abs=1)
+
+
+def test_every_missing_deal_is_handed_out_once():
+    cutting, handed = pacer([range(5, 400), range(900, 1000)]), []
+    cutting.measure(*timed([0.01, 0.01]))
+    cutting.put_back(cutting.next_shard(slots=4))
+    while cutting.has_more:
+        handed += cutting.next_shard(slots=4)
+    assert handed == [*range(5, 400), *range(900, 1000)]
