@@ -14,7 +14,7 @@ CREATE = "$(UV)" venv --quiet --clear --python "$(PYTHON)" .venv
 INSTALL = "$(UV)" pip install --python $(BIN)/python --compile-bytecode
 endif
 
-.PHONY: install demo test lint browser bench pins
+.PHONY: install demo test lint browser bench bench-scale pins
 .NOTPARALLEL:
 
 install: .venv/has-alea
@@ -38,6 +38,10 @@ browser: .venv/has-dev
 
 bench: .venv/has-dev .venv/has-bench
 	$(BIN)/python -m tests.benchmarks
+
+# 100 million games, and a field of 200 bots: about twenty minutes on two cores.
+bench-scale: .venv/has-dev
+	$(BIN)/python -m tests.benchmarks scale field
 
 # Moves every pin to the newest version that pyproject.toml allows. Needs uv.
 pins:

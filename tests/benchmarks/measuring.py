@@ -1,0 +1,62 @@
+"""Runs the real command, and measures it from outside."""
+
+import contextlib
+import json
+import os
+import subprocess
+import tempfile
+import time
+from typing import NamedTuple
+
+import psutil
+
+from tests.support.processes import ALEA
+
+
+class Measured(NamedTuple):
+    report: dict
+    seconds: float
+    peak_bytes: int  # of all its processes together, with shared pages counted once
+
+    @property
+    def games_a_second(self):
+        return self.report["games"] / self.report["play_seconds"]
+
+    @property
+    def decisions_a_second(self):
+        return sum(bot["decisions"] for bot in self.report["bots"]) / self.report["play_seconds"]
+
+
+def measured(*words, watch_memory=False):
+    with tempfile.TemporaryFile() as output:
+        started, peak = time.perf_counter(), 0
+        process = psutil.Popen([ALEA, *map(str, words), "--json"], stdout=output, stderr=subprocess.DEVNULL)
+        while watch_memory and process.poll() is None:
+            peak = max(peak, _memory(process))
+            with contextlib.suppress(psutil.TimeoutExpired):
+                process.wait(2)
+        if process.wait():
+            raise RuntimeError(f"alea {' '.join(map(str, words))} failed")
+        seconds = time.perf_counter() - started
+        output.seek(0)
+        return Measured(json.load(output), seconds, peak)
+
+
+def _memory(root):
+    total = 0
+    with contextlib.suppress(psutil.NoSuchProcess):
+        for process in [root, *root.children(recursive=True)]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                total += process.memory_full_info().pss
+    return total
+
+
+@contextlib.contextmanager
+def on_one_core():
+    """Every process started here shares one core: driver, Ray, worker and bots."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
