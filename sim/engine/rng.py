@@ -1,7 +1,8 @@
 """The `rng` that a bot is handed. Its first draw is its key, so most decisions mix nothing."""
 
+import operator
 from collections.abc import MutableSequence, Sequence
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -16,9 +17,15 @@ class Rng:
 
     __slots__ = ("_drawn", "_key")
 
-    def __init__(self, key: int = 0) -> None:
-        self._key = key
-        self._drawn = 0
+    def __init__(self, seed: int = 0) -> None:
+        self._restart(word(operator.index(seed), 0))
+
+    @classmethod
+    def _keyed(cls, key: int) -> Self:
+        """From one of the engine's keys, which are mixed already."""
+        rng = cls()
+        rng._restart(key)
+        return rng
 
     def _restart(self, key: int) -> None:
         self._key = key
@@ -53,9 +60,15 @@ class Rng:
 class BatchRng:
     """The `rng` of a batch bot: each call gives one number a row, the one that `Rng` would give it."""
 
-    def __init__(self, keys: np.ndarray) -> None:
-        self._keys = keys.astype(np.uint64)
+    def __init__(self, seeds: Sequence[int] | np.ndarray) -> None:
+        self._keys = words(np.asarray(seeds).astype(np.uint64), 0)
         self._drawn = 0
+
+    @classmethod
+    def _keyed(cls, keys: np.ndarray) -> Self:
+        rng = cls(())
+        rng._keys = keys.astype(np.uint64)
+        return rng
 
     def _next(self) -> np.ndarray:
         drawn = self._drawn

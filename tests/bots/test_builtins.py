@@ -28,7 +28,7 @@ def test_a_bot_makes_the_same_legal_move_plain_and_compiled_under_any_rules(name
             rows = sample_rows(game, rules, players, 40)
             for index, view in enumerate(game.views(rows, rules)):
                 key = index * 0x9E3779B97F4A7C15 % 2**63
-                assert compiled.call(rows, index, rules, key) == plain(view, Rng(key)) in view.legal
+                assert compiled.call(rows, index, rules, key) == plain(view, Rng._keyed(key)) in view.legal
 
 
 @pytest.mark.parametrize(

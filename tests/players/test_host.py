@@ -166,7 +166,7 @@ def test_an_endless_loop_in_the_other_forms_forfeits_one_row(table, form):
 
 @pytest.mark.parametrize("form", ["plain", "compiled"])
 def test_faults_on_both_sides_of_a_lost_process_are_kept(table, form):
-    rng = Rng(int(KEYS[17]))
+    rng = Rng._keyed(int(KEYS[17]))
     _, second_draw = rng.random(), rng.random()
     top = f"""
         def fail(rng):

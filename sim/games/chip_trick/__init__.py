@@ -1,6 +1,7 @@
 """12 Chip Trick, for bot authors. The modules inside this package are private."""
 
 from sim.games.chip_trick.chips import is_red
+from sim.games.chip_trick.sketch import make_view
 from sim.games.chip_trick.view import View
 
-__all__ = ["View", "is_red"]
+__all__ = ["View", "is_red", "make_view"]

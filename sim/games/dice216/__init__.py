@@ -19,6 +19,7 @@ from sim.games.dice216.moves import (
     slot_of,
     takes_help,
 )
+from sim.games.dice216.sketch import make_view
 from sim.games.dice216.view import View
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "is_claim",
     "is_help",
     "is_reroll",
+    "make_view",
     "meets",
     "play_help",
     "positions_of",

@@ -109,7 +109,7 @@ class Runner:
     def _call_batch(self, rows: slice) -> None:
         views = self._game.batch_views(self._rows[rows], self._rules)
         keys = self._keys[rows].copy()
-        answer = self._generators.seeding(self._function, int(keys[0]), views, BatchRng(keys))
+        answer = self._generators.seeding(self._function, int(keys[0]), views, BatchRng._keyed(keys))
         moves = np.asarray(answer)
         if moves.shape == keys.shape and moves.dtype.kind in "iu":
             self._moves[rows] = moves
@@ -153,7 +153,7 @@ class Runner:
         view = self._game.views(self._rows[row : row + 1], self._rules)[0]
         sys.settrace(count)
         try:
-            self._function(view, Rng(key))
+            self._function(view, Rng._keyed(key))
         except Exception as error:
             return error
         finally:

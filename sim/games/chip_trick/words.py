@@ -1,0 +1,77 @@
+"""12 Chip Trick in words. `watcher` is the seat whose knowledge limits the words, or None for all."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from sim.engine.view import PlainRecord
+from sim.engine.words import counted, listed
+from sim.games.chip_trick import chips, rules
+from sim.games.chip_trick.state import HAND_SIZE
+from sim.games.chip_trick.view import View
+
+if TYPE_CHECKING:
+    from sim.engine.position import Position
+
+
+def describe_move(view: View, move: int) -> str:
+    """What the seat to move does, such as "takes red 7 and banks it"."""
+    if not view.taking:
+        return f"{'plays' if view.table else 'leads'} {_chip(move)}"
+    return f"takes {_chip(move)}" + (" and banks it" if view.winner == 0 else "")
+
+
+def describe_choice(view: View) -> str:
+    """What matters most to the seat to move."""
+    parts = {"hand": view.hand, "banked": view.banked[0], "table": view.table}
+    return ", ".join(f"{name} {_values(values)}" for name, values in parts.items() if values)
+
+
+def describe_start(position: Position, names: Sequence[str], watcher: int | None) -> list[str]:
+    """The beginning of a round."""
+    lines = [f"Round {position['round']}."]
+    for seat, name in enumerate(names):
+        if watcher not in (None, seat):
+            continue
+        if seat == position["players"]:
+            stack = chips.lined_up(position["house_top"], HAND_SIZE)
+            lines.append(f"{name} is dealt {_values(stack)}, from the top of its stack.")
+        else:
+            lines.append(f"{name} is dealt {_values(chips.ascending(position['hands'][seat]))}.")
+    return lines
+
+
+def describe_sequel(
+    before: Position, move: int, after: Position, names: Sequence[str], watcher: int | None
+) -> list[str]:
+    """What follows from a move, up to the next one."""
+    if after["taking"] and not before["taking"]:
+        return [f"{names[after['winner']]} wins the trick with {_chip(after['highest'])}."]
+    if after.legal and after["round"] == before["round"]:
+        return []
+    lines, state = [], PlainRecord(before.state)
+    for seat, name in enumerate(names):
+        if watcher in (None, seat):
+            # The next round is dealt by now, so the totals come from before the last take.
+            total = rules.total(state, seat) + move * (seat == before["seat"])
+            lines.append(f"{name} totals {total}" + (": bust." if total > before.rules["limit"][0] else "."))
+    earners = [name for seat, name in enumerate(names) if after.scores[seat] > before.scores[seat]]
+    standing = ", ".join(f"{name} {tiles}" for name, tiles in zip(names, after.scores, strict=True))
+    lines.append(
+        f"{listed(earners)} {'earns' if len(earners) == 1 else 'each earn'} a tile. Tiles: {standing}."
+    )
+    return lines + describe_start(after, names, watcher) if after.legal else lines
+
+
+def describe_end(position: Position) -> str:
+    goal = counted(int(position.rules["tiles_to_win"][0]), "tile")
+    return f"The game ends in round {position['round']}, at {goal}."
+
+
+def _chip(chip: int) -> str:
+    return f"{'red' if chips.is_red(chip) else 'blue'} {chip}"
+
+
+def _values(values: Iterable[int]) -> str:
+    return " ".join(map(str, values))

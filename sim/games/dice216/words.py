@@ -1,0 +1,121 @@
+"""216 in words. `watcher` is the seat whose knowledge limits the words, or None for all."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from sim.engine.words import counted, listed
+from sim.games.dice216 import moves
+from sim.games.dice216.dice import ROLLS, unpacked
+from sim.games.dice216.kinds import KINDS
+from sim.games.dice216.moves import Card
+from sim.games.dice216.view import View
+
+if TYPE_CHECKING:
+    from sim.engine.position import Position
+
+_ROLLS_SHOWN = 3
+
+
+def describe_move(view: View, move: int) -> str:
+    """What the seat to move does, such as "rerolls the 2 and the 5"."""
+    if moves.is_claim(move):
+        return _claim(view, move)
+    if not moves.FIRST_REROLL <= move < moves.MOVES:
+        return "passes" if move == moves.PASS else f"makes the unknown move {move}"
+    faces = [f"the {view.dice[position]}" for position in moves.positions_of(move)]
+    dice = "all dice" if len(faces) == len(view.dice) else listed(faces)
+    if moves.is_reroll(move):
+        return f"rerolls {dice}"
+    return f'plays "{moves.help_name(moves.help_card_of(move))}" on {dice}'
+
+
+def describe_choice(view: View) -> str:
+    """What matters most to the seat to move."""
+    hand = ", ".join(f'"{moves.help_name(card)}"' for card in view.help_cards)
+    return f"dice {_faces(view.dice)}" + (f", holding {hand}" if hand else "")
+
+
+def describe_start(position: Position, names: Sequence[str], watcher: int | None) -> list[str]:
+    dealt = [
+        f"{name} is dealt {_help_cards(position['hands'][seat], seat, watcher)}."
+        for seat, name in enumerate(names)
+        if position["help_counts"][seat]
+    ]
+    return [*dealt, _round(position), _roll(position, names)]
+
+
+def describe_sequel(
+    before: Position, move: int, after: Position, names: Sequence[str], watcher: int | None
+) -> list[str]:
+    """What follows from a move, up to the next one."""
+    if move >= moves.FIRST_REROLL:
+        return [f"The dice show {_faces(unpacked(after['dice']))}."]
+    seat, lines = before["seat"], []
+    if moves.takes_help(move):
+        drawn = [new - old for old, new in zip(before["hands"][seat], after["hands"][seat], strict=True)]
+        lines.append(f"{names[seat]} draws {_help_cards(drawn, seat, watcher)}.")
+    if moves.is_claim(move):
+        refill = _card_in(after.view(), moves.slot_of(move))
+        turned_up = f"The pile turns up {_card(refill)}." if refill else "The pile is empty."
+        lines.append(f"{names[seat]} has {counted(after.scores[seat], 'point')}. {turned_up}")
+    if after.legal and after["round"] > before["round"]:
+        lines.append(_round(after))
+    if after.legal and after["seat"] < after["players"]:
+        lines.append(_roll(after, names))
+    return lines
+
+
+def describe_end(position: Position) -> str:
+    target, is_solo = int(position.rules["target"][0]), position["seats"] > position["players"]
+    if position["cut_short"]:
+        cause = "it is cut short by the rule max_rounds"
+    elif max(position.scores) + is_solo > target:
+        cause = f"the target of {target} is {'reached' if is_solo else 'passed'}"
+    else:
+        cause = "the pile has run out"
+    return f"The game ends in round {position['round']}: {cause}."
+
+
+def _claim(view: View, move: int) -> str:
+    card = _card_in(view, moves.slot_of(move))
+    if card is None:
+        return f"claims the empty slot {moves.slot_of(move)}"
+    if view.house == 0:
+        return f"takes {_card(card)}"
+    if moves.takes_help(move):
+        return f"claims {_card(card)}, perfect, for a help card"
+    bonus = f", perfect, for {counted(view.rules.perfect_bonus, 'bonus point')}" if view.perfect else ""
+    return f"claims {_card(card)}{bonus}"
+
+
+def _card_in(view: View, slot: int) -> Card | None:
+    return next((card for card in view.display if card.slot == slot), None)
+
+
+def _card(card: Card) -> str:
+    faces = _faces(card.faces)
+    if card.kind == "rolls":
+        rolls = [_faces(roll) for number, roll in enumerate(ROLLS) if card.rolls >> number & 1]
+        faces = " / ".join(rolls[:_ROLLS_SHOWN] + ["..."] * (len(rolls) > _ROLLS_SHOWN))
+    return f'"{KINDS[card.kind].words.format(faces=faces, total=card.total)}" ({card.points})'
+
+
+def _help_cards(counts: Sequence[int], seat: int, watcher: int | None) -> str:
+    if watcher not in (None, seat):
+        return counted(sum(counts), "help card")
+    cards = [moves.help_card(number) for number, count in enumerate(counts) for _ in range(count)]
+    return listed([f'"{moves.help_name(card)}"' for card in cards])
+
+
+def _round(position: Position) -> str:
+    return f"Round {position['round']}. On display: {', '.join(map(_card, position.view().display))}."
+
+
+def _roll(position: Position, names: Sequence[str]) -> str:
+    return f"{names[position['seat']]} rolls {_faces(unpacked(position['dice']))}."
+
+
+def _faces(faces: Iterable[int]) -> str:
+    return " ".join(map(str, faces))
