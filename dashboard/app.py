@@ -1,7 +1,6 @@
 """The frame around every page: navigation, the choice of a run, and what to know about that run."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,17 +38,19 @@ def show_store(store: Path) -> None:
     st.logo(_LOGO, size="large")
     st.html(_HERE / "style.css")
     names = newest_first(store)
-    pages = [
-        st.Page(partial(_show_page, page, store, names), title=page.title, url_path=page.path)
-        for page in PAGES
-    ]
-    st.navigation(pages, position="top" if names else "hidden").run()
+    menu = [st.Page(_nothing, title=page.title, url_path=page.path) for page in PAGES]
+    current = st.navigation(menu, position="top" if names else "hidden")
+    if names:
+        _show_page(PAGES[menu.index(current)], store, names)
+    else:
+        welcome.show(store)
+
+
+def _nothing() -> None:
+    """Streamlit only routes. A widget drawn inside one of its pages would forget its value on the next."""
 
 
 def _show_page(page: RunPage, store: Path, names: list[str]) -> None:
-    if not names:
-        welcome.show(store)
-        return
     chooser, setting = st.columns([1, 2], vertical_alignment="center")
     with chooser:
         name = choose_run(names)

@@ -47,7 +47,7 @@ def _configure_streamlit(address: str, port: int) -> None:
     # A `.streamlit` folder, here or at home, is for the user's own apps. No option turns it off.
     config.get_config_files = lambda file_name: []
     # Streamlit would ask outside hosts for this machine's addresses, to compare an Origin with them.
-    net_util.get_internal_ip = net_util.get_external_ip = lambda: None
+    net_util.get_internal_ip = net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     options = {**_SETTINGS, **STREAMLIT_THEME, "server.address": address, "server.port": port}
     config.get_config_options(force_reparse=True, options_from_flags=options)
 

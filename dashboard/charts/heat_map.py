@@ -41,7 +41,9 @@ def heat_map(names: Sequence[str], pairs: pl.DataFrame) -> Figure:
     }
     figure = Figure(cells)
     figure.update_layout(
-        xaxis={**axis, "side": "top", "title": "against"}, yaxis={**axis, "autorange": "reversed"}
+        plot_bgcolor="rgba(138,144,154,0.08)",
+        xaxis={**axis, "side": "top", "title": "against"},
+        yaxis={**axis, "autorange": "reversed"},
     )
     return finished(figure, 90 + len(names) * (54 if len(names) <= 7 else 36))
 

@@ -29,7 +29,7 @@ def show(results: Results) -> None:
     name = st.selectbox("One bot against each rival", names, key=f"bot of {results.name}", width=320)
     colours = bot_colours(results.names)
     parts.table(
-        ["Rival", ">Share of wins %", "Standing", ">Wins of either", ">Deals"],
+        ["Rival", ">Share %", "Standing", ">Wins of either", ">Deals"],
         [
             [
                 parts.Named(pair["rival"], colours[pair["rival"]]),
@@ -54,7 +54,8 @@ def _standing(pair: dict[str, Any]) -> str:
 
 def _verdict(name: str, rivals: list[dict[str, Any]]) -> str:
     hardest = min(rivals, key=lambda pair: pair["value"])
-    share, sample = f"{parts.percent(hardest)}% of the wins", f"{hardest['deals']:,} deals"
+    share = f"{parts.percent(hardest)}% of the wins"
+    sample = f"{hardest['deals']:,} deal{'s' * (hardest['deals'] > 1)}"
     if len(rivals) == 1:
         return f"{name} takes {share} against {hardest['rival']} ({sample})."
     beaten = sum(_standing(pair) == "ahead" for pair in rivals)

@@ -85,8 +85,8 @@ def test_the_heat_map_shows_the_share_of_the_rows_bot(tab, url, store):
     ("run", "expected"),
     [
         ("house", {"Ranking": "house", "Head to head": "house", "Scores": "house", "Seats": "house"}),
-        ("solo", {"Ranking": "only ranked bot", "Head to head": "nothing to compare", "Seats": "no seats"}),
-        ("one game", {"Ranking": "mixed up with the seats", "Scores": "no interval"}),
+        ("solo", {"Ranking": "only ranked bot", "Seats": "no seats"}),
+        ("one game", {"Ranking": "mixed up with the seats", "Head to head": "nothing to compare"}),
         ("damaged", dict.fromkeys(["Ranking", "Seats"], "is damaged or missing, and is not counted")),
     ],
 )
@@ -126,9 +126,9 @@ def test_a_run_that_cannot_be_shown_says_why(tab, url, run, answer, warning):
 def test_choosing_a_run_puts_it_in_the_link(tab, url):
     tab.visit(f"{url}/scores?run=spring")
     tab.page.get_by_role("combobox").click()
-    tab.page.get_by_role("option", name="solo").click()
-    tab.page.get_by_text("hasty averages").wait_for()
-    assert tab.drawn().page.url.endswith("/scores?run=solo")
+    tab.page.get_by_role("option", name="one game").click()
+    tab.page.get_by_text("random averages").wait_for()
+    assert tab.drawn().page.url.endswith("/scores?run=one+game")
 
 
 def test_bots_share_no_colour_while_one_is_free_whatever_their_order():

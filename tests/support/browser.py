@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support.processes import ALEA, Command
-from tests.support.waiting import PATIENCE_SECONDS
 
+PATIENCE_MS = 60_000  # ends a hung test; it measures nothing
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -48,7 +48,7 @@ class Tab:
 
     def __init__(self, browser, **options):
         self.page = browser.new_page(**options)
-        self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        self.page.set_default_timeout(PATIENCE_MS)
         self.requests, self.errors = [], []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
