@@ -1,12 +1,13 @@
 """A view's sequences in compiled code: they act as tuples do, and compute only the items that are read."""
 
+import functools
 import operator
 from collections.abc import Callable
 from typing import Any
 
 from numba import types
 from numba.core import cgutils
-from numba.core.imputils import RefType, iternext_impl, lower_builtin
+from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl, lower_builtin
 from numba.cpython.unicode import _normalize_slice, _slice_span
 from numba.extending import (
     intrinsic,
@@ -24,13 +25,17 @@ from sim.engine.sequence import sequence
 
 _INLINED: dict[str, Any] = {"jit_options": {"forceinline": True}, "strict": False}
 Implementation = Callable[..., Any] | None
+OWNER = types.MemInfoPointer(types.voidptr)  # counts the references to a piece of the heap
 
 
 class SequenceType(types.IterableType):
-    def __init__(self, item: Any, source: Any, item_type: Any) -> None:
-        self.item, self.source, self.dtype = item, source, item_type
-        function = item.typing_key
-        super().__init__(f"sequence({function.__module__}.{function.__qualname__}, {source})")
+    def __init__(self, item: Any, source: Any, item_type: Any, owned: bool = False) -> None:
+        self.item, self.source, self.dtype, self.owned = item, source, item_type, owned
+        function, owner = item.typing_key, ", owned" * owned
+        super().__init__(f"sequence({function.__module__}.{function.__qualname__}, {source}{owner})")
+
+    def with_owner(self) -> "SequenceType":
+        return SequenceType(self.item, self.source, self.dtype, owned=True)
 
     @property
     def iterator_type(self) -> "IteratorType":
@@ -44,7 +49,10 @@ class IteratorType(types.SimpleIteratorType):
 
 
 class PointingModel(models.StructModel):
-    """A struct that points into a row or the rules, which outlive it: nothing is counted or copied."""
+    """A struct that points into a row or the rules, and copies neither.
+
+    The engine's rows outlive it. A row on the heap is kept alive by the member `owner`.
+    """
 
     def get_data_type(self) -> Any:
         return self.get_value_type()
@@ -59,20 +67,20 @@ class PointingModel(models.StructModel):
     from_data = as_return = from_return = as_data
 
     def traverse(self, builder: Any) -> list[Any]:
-        return []
-
-    def traverse_types(self) -> list[Any]:
-        return [self._fe_type]
+        return [(self.get_type(at), functools.partial(self.get, builder, pos=at)) for at in self._counted()]
 
     def inner_models(self) -> list[Any]:
-        return []
+        return [self.get_model(at) for at in self._counted()]
+
+    def _counted(self) -> list[int]:
+        return [at for at, name in enumerate(self._fields) if name in ("owner", "items")]
 
 
 @register_model(SequenceType)
 class _SequenceModel(PointingModel):
     def __init__(self, manager: Any, kind: SequenceType) -> None:
         numbers = [(name, types.int64) for name in ("start", "step", "length")]
-        super().__init__(manager, kind, [("source", kind.source), *numbers])
+        super().__init__(manager, kind, [("source", kind.source), *numbers, *[("owner", OWNER)] * kind.owned])
 
 
 @register_model(IteratorType)
@@ -91,6 +99,16 @@ def _build(context: Any, builder: Any, kind: SequenceType, *members: Any) -> Any
     items = cgutils.create_struct_proxy(kind)(context, builder)
     items.source, items.start, items.step, items.length = members
     return items._getvalue()
+
+
+def with_owner(context: Any, builder: Any, kind: SequenceType, value: Any, owner: Any) -> Any:
+    """The same items, as a new reference to the piece of the heap that they are read from."""
+    owned = kind.with_owner()
+    items = cgutils.create_struct_proxy(kind)(context, builder, value=value)
+    built = _build(context, builder, owned, items.source, items.start, items.step, items.length)
+    kept = cgutils.create_struct_proxy(owned)(context, builder, value=built)
+    kept.owner = owner
+    return impl_ret_borrowed(context, builder, owned, kept._getvalue())
 
 
 @intrinsic
@@ -112,8 +130,9 @@ compiled_as(lambda item, source, length: _new(item, source, length))(sequence)
 @intrinsic
 def _part(_: Any, items: Any, start: Any, step: Any, length: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        whole = cgutils.create_struct_proxy(items)(context, builder, value=args[0])
-        return _build(context, builder, items, whole.source, *args[1:])
+        part = cgutils.create_struct_proxy(items)(context, builder, value=args[0])
+        part.start, part.step, part.length = args[1:]
+        return impl_ret_borrowed(context, builder, items, part._getvalue())
 
     return items(items, types.int64, types.int64, types.int64), emit
 
@@ -138,7 +157,7 @@ def _iterate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     iterator = cgutils.create_struct_proxy(signature.return_type)(context, builder)
     iterator.items = args[0]
     iterator.next = cgutils.alloca_once_value(builder, context.get_constant(types.int64, 0))
-    return iterator._getvalue()
+    return impl_ret_borrowed(context, builder, signature.return_type, iterator._getvalue())
 
 
 @lower_builtin("iternext", IteratorType)

@@ -11,16 +11,17 @@ from numba.core.imputils import lower_getattr_generic
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, make_attribute_wrapper, register_model
 
-from sim.engine.compiled_sequence import PointingModel
+from sim.engine.compiled_sequence import OWNER, PointingModel, SequenceType, with_owner
 from sim.engine.game import Game
 from sim.engine.intrinsics import Typed
 
 
 class ViewType(types.Type):
-    def __init__(self, game: Game) -> None:
-        self.fields = game.view._fields
+    def __init__(self, game: Game, owned: bool = False) -> None:
+        """An `owned` view has its row on the heap, as that of a sampled state has."""
+        self.game, self.fields, self.owned = game, game.view._fields, owned
         self.row, self.rules = numba.from_dtype(game.row_dtype), numba.from_dtype(game.rules_dtype)
-        super().__init__(f"view of {game.name}")
+        super().__init__(f"view of {game.name}" + ", owned" * owned)
 
     def reader(self, typing: Any, name: str) -> tuple[Any, Any]:
         """The type of a field's function, and its signature for this game's columns."""
@@ -37,7 +38,9 @@ class ViewType(types.Type):
 @register_model(ViewType)
 class _ViewModel(PointingModel):
     def __init__(self, manager: Any, kind: ViewType) -> None:
-        super().__init__(manager, kind, [("row", kind.row), ("rules", kind.rules)])
+        super().__init__(
+            manager, kind, [("row", kind.row), ("rules", kind.rules), *[("owner", OWNER)] * kind.owned]
+        )
 
 
 make_attribute_wrapper(ViewType, "row", "_row")
@@ -49,7 +52,10 @@ class _FieldTypes(AttributeTemplate):
     key = ViewType
 
     def generic_resolve(self, view: ViewType, name: str) -> Any:
-        return view.reader(self.context, name)[1].return_type if name in view.fields else None
+        if name not in view.fields:
+            return None
+        field = view.reader(self.context, name)[1].return_type
+        return field.with_owner() if view.owned and isinstance(field, SequenceType) else field
 
 
 @lower_getattr_generic(ViewType)
@@ -64,7 +70,10 @@ def _read_field(context: Any, builder: Any, kind: ViewType, value: Any, name: st
         return context.cast(builder, stored, kind.row.typeof(column), wanted)
 
     arguments = list(map(argument, kind.fields[name].parameters, signature.args))
-    return context.get_function(function, signature)(builder, arguments)
+    field = context.get_function(function, signature)(builder, arguments)
+    if kind.owned and isinstance(signature.return_type, SequenceType):
+        return with_owner(context, builder, signature.return_type, field, view.owner)
+    return field
 
 
 @functools.cache

@@ -59,6 +59,7 @@ class Game:
     winners: Callable[[Record, Record], int]  # a bit for each seat
     rounds: Callable[[Record], int]
     ending: Callable[[Record], int]
+    imagine: Callable[[Record, Record, int], None]  # state (all cleared but its row), rules, a random key
 
     @cached_property
     def options(self) -> type[GameOptions]:
@@ -85,7 +86,7 @@ class Game:
         if key not in self._readers:
             if len(self._readers) >= 8:
                 self._readers.clear()
-            self._readers[key] = ViewReader(self.view, rules)
+            self._readers[key] = ViewReader(self, rules)
         return self._readers[key].views(rows)
 
     @cached_property

@@ -1,5 +1,6 @@
 """Views for plain bots. A game defines each field once, as a compilable function of a row's columns."""
 
+import functools
 import inspect
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
@@ -7,6 +8,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from sim.engine.compilable import compilable
+
+if TYPE_CHECKING:
+    from sim.engine.game import Game
 
 Value = TypeVar("Value")
 _REMEMBERED = 1 << 15  # values kept for each field
@@ -31,7 +35,7 @@ class View:
 
     __slots__ = ("_batch", "_index")
     _fields: ClassVar[dict[str, Field[Any]]]
-    _batch: "_Batch"
+    _batch: "_Batch | _Single"
     _index: int
 
     def __init_subclass__(cls) -> None:
@@ -99,6 +103,39 @@ class _Batch(dict[str, list[Any]]):
         self[name][index] = value
         return value
 
+    def columns(self, index: int) -> dict[str, Any]:
+        return _plain_columns(self.rows[index])
+
+
+class _Single(dict[str, list[Any]]):
+    """A batch of one row that is held as Python numbers and lists."""
+
+    def __init__(self, reader: "ViewReader", columns: dict[str, Any]) -> None:
+        self.reader, self._columns = reader, columns
+
+    def __missing__(self, name: str) -> list[Any]:
+        values = self[name] = [self.compute(name, 0)]
+        return values
+
+    def compute(self, name: str, index: int) -> Any:
+        field, rules = self.reader.view._fields[name], self.reader.plain_rules
+        return field.read(*[rules if name == "rules" else self._columns[name] for name in field.parameters])
+
+    def columns(self, index: int) -> dict[str, Any]:
+        return self._columns
+
+    @property
+    def rows(self) -> np.ndarray:
+        return np.array([tuple(self._columns.values())], self.reader.game.row_dtype)
+
+
+def _plain_columns(record: np.void) -> dict[str, Any]:
+    """Numbers and lists, which the rules can change. A table stays an array, for its pairs of indices."""
+    return {
+        name: value if isinstance(value, int) else value.tolist() if value.ndim == 1 else value.astype(object)
+        for name, value in zip(record.dtype.names or (), record.item(), strict=True)
+    }
+
 
 class PlainRecord:
     """A record's fields as Python numbers and tuples, for compilable functions that run uncompiled."""
@@ -112,9 +149,19 @@ class PlainRecord:
 class ViewReader:
     """Makes views under one set of rules, and remembers the values that it has built."""
 
-    def __init__(self, view: type[View], rules: np.ndarray) -> None:
-        self.view, self.rules, self.plain_rules = view, rules.copy(), PlainRecord(rules)
-        self.known: dict[str, dict[Any, Any]] = {name: {} for name in view._fields}
+    def __init__(self, game: "Game", rules: np.ndarray) -> None:
+        self.game, self.view, self.rules, self.plain_rules = game, game.view, rules.copy(), PlainRecord(rules)
+        self.known: dict[str, dict[Any, Any]] = {name: {} for name in game.view._fields}
+
+    @functools.cached_property
+    def blank_state(self) -> dict[str, Any]:
+        return _plain_columns(np.zeros(1, self.game.state_dtype)[0])
+
+    def single_view(self, columns: dict[str, Any]) -> Any:
+        """Of a row's columns, in their order. They must not change afterwards."""
+        view = self.view()
+        view._batch, view._index = _Single(self, columns), 0
+        return view
 
     def views(self, rows: np.ndarray) -> Iterator[Any]:
         # Copied as bytes: numpy copies records field by field, ten times slower.

@@ -1,7 +1,8 @@
 """12 Chip Trick, for bot authors. The modules inside this package are private."""
 
+from sim.engine.model import State, sample_state
 from sim.games.chip_trick.chips import is_red
 from sim.games.chip_trick.sketch import make_view
 from sim.games.chip_trick.view import View
 
-__all__ = ["View", "is_red", "make_view"]
+__all__ = ["State", "View", "is_red", "make_view", "sample_state"]

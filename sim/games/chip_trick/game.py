@@ -1,7 +1,7 @@
 """12 Chip Trick, as the engine sees it."""
 
 from sim.engine.game import Game
-from sim.games.chip_trick import rules, state
+from sim.games.chip_trick import hidden, rules, state
 from sim.games.chip_trick.batch import batch_views
 from sim.games.chip_trick.view import View
 
@@ -26,4 +26,5 @@ GAME = Game(
     winners=rules.winners,
     rounds=rules.rounds,
     ending=rules.ending,
+    imagine=hidden.imagine,
 )

@@ -1,5 +1,6 @@
 """216, for bot authors: helpers that make and read moves. The modules inside this package are private."""
 
+from sim.engine.model import State, sample_state
 from sim.games.dice216.moves import (
     PASS,
     Card,
@@ -26,6 +27,7 @@ __all__ = [
     "PASS",
     "Card",
     "HelpCard",
+    "State",
     "View",
     "claim",
     "claim_for_help",
@@ -40,6 +42,7 @@ __all__ = [
     "play_help",
     "positions_of",
     "reroll",
+    "sample_state",
     "slot_of",
     "takes_help",
 ]

@@ -1,7 +1,7 @@
 """216, as the engine sees it."""
 
 from sim.engine.game import Game
-from sim.games.dice216 import rules, state
+from sim.games.dice216 import hidden, rules, state
 from sim.games.dice216.batch import batch_views
 from sim.games.dice216.view import View
 
@@ -26,4 +26,5 @@ GAME = Game(
     winners=rules.winners,
     rounds=rules.rounds,
     ending=rules.ending,
+    imagine=hidden.imagine,
 )

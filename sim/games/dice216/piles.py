@@ -48,23 +48,36 @@ def refill(state: Record, rules: Record, slot: int) -> None:
     state.filled |= 1 << slot
 
 
-@compiled_apart
-def draw_help(state: Record, seat: int) -> None:
-    """An empty pile is rebuilt from the discards. An even pick among its cards is as good as a shuffle."""
+@compilable
+def help_pile_size(state: Record) -> int:
     size = 0
     for number in range(HELP_CARDS):
         size += state.help_pile[number]
+    return size
+
+
+@compilable
+def take_help(state: Record, place: int) -> int:
+    """Remove the card at `place` from the help pile, and return its number."""
+    number = 0
+    while place >= state.help_pile[number]:
+        place -= state.help_pile[number]
+        number += 1
+    state.help_pile[number] -= 1
+    return number
+
+
+@compiled_apart
+def draw_help(state: Record, seat: int) -> None:
+    """An empty pile is rebuilt from the discards. An even pick among its cards is as good as a shuffle."""
+    size = help_pile_size(state)
     if not size:
         size = state.help_left
         for number in range(HELP_CARDS):
             state.help_pile[number], state.discards[number] = state.discards[number], 0
-    place, number = below(word(word(state.key, _HELP), state.help_draws), size), 0
-    while place >= state.help_pile[number]:
-        place -= state.help_pile[number]
-        number += 1
+    number = take_help(state, below(word(word(state.key, _HELP), state.help_draws), size))
     state.help_draws += 1
     state.help_left -= 1
-    state.help_pile[number] -= 1
     state.hands[seat, number] += 1
     state.help_counts[seat] += 1
 
