@@ -13,7 +13,7 @@ from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload
 
-from sim.engine import jit
+from sim.engine import compiled_builtins, jit  # noqa: F401  (`compiled_builtins` registers itself)
 from sim.engine.compiled_rng import new_rng
 from sim.engine.compiled_view import view_maker
 from sim.engine.game import Game

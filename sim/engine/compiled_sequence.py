@@ -187,19 +187,6 @@ def _contains(items: Any, wanted: Any) -> bool:
     return items.count(wanted) > 0
 
 
-@_for_sequences(operator.eq)
-def _equal(items: Any, others: Any) -> bool:
-    same = len(items) == len(others)
-    for index in range(len(items)):
-        same = same and items[index] == others[index]
-    return same
-
-
-@_for_sequences(operator.ne)
-def _unequal(items: Any, others: Any) -> bool:
-    return not (items == others)  # noqa: SIM201
-
-
 def _at(items: Any, index: int) -> Any:
     place = index + items._length if index < 0 else index
     if place < 0 or place >= items._length:
