@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sim import bundled
-from sim.cli import runs, web
+from sim.cli import authors, new, replay, runs, web
 from sim.errors import AleaError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -28,6 +28,10 @@ def alea(
 
 for _command in (web.demo, web.dashboard, runs.run, runs.resume, runs.runs, runs.report, runs.export):
     app.command()(_command)
+for _command in (new.new, authors.check, authors.duel, authors.submit, authors.bots, authors.retire):
+    app.command()(_command)
+# So that a negative index is told the range, rather than "no such option".
+app.command(context_settings={"ignore_unknown_options": True})(replay.replay)
 
 
 def dispatch(arguments: list[str]) -> int:

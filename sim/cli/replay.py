@@ -1,0 +1,132 @@
+"""The command that tells one game in words."""
+
+import textwrap
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from sim.cli import CHECK_FAILED, flags
+from sim.cli.output import print_json, say, warn
+from sim.errors import AleaError
+from sim.store.files import store_folder
+
+if TYPE_CHECKING:
+    from sim.tournament.replay import Replay, Replayer, Step
+
+_MARGIN = " " * 6
+
+
+def replay(
+    name: flags.RunName,
+    index: Annotated[int, Argument(metavar="INDEX", help="The game's place in the run, from 0.")],
+    seat: Annotated[int | None, Option(metavar="S", help="Show only what this seat saw, from 0.")] = None,
+    debug: Annotated[
+        int | None, Option(metavar="N", help="Stop in pdb at decision N. This runs the bot unconfined.")
+    ] = None,
+    bot: Annotated[
+        str | None, Option(metavar="FILE", help="With --debug: put this bot in that position instead.")
+    ] = None,
+    results: flags.Results = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Tell one game of a run in words, or debug a bot in it."""
+    if bot is not None and debug is None:
+        raise AleaError("--bot needs --debug N, the decision to put to it.")
+    if as_json and debug is not None:
+        raise AleaError("--debug talks to you, so it cannot print JSON. Drop --json.")
+    from sim.store.runs import RunFolder
+
+    folder = RunFolder.open(store_folder(results), name)
+    from sim.tournament.replay import Replayer
+
+    with Replayer(folder) as replayer:
+        if gap := replayer.confinement_gap(index):
+            warn(gap)
+        game = replayer.replay(index, retrace=debug is None)
+    if seat is not None:
+        game = game.seen_by(seat)
+    if debug is not None:
+        _debug(replayer, game, debug, bot)
+    elif as_json:
+        print_json(_as_json(name, game))
+    else:
+        say("\n".join(_lines(name, game)))
+    if not game.repeats:
+        warn(replayer.mismatch(game), style="red")
+        raise typer.Exit(CHECK_FAILED)
+
+
+def _debug(replayer: "Replayer", game: "Replay", number: int, other: str | None) -> None:
+    from sim.tournament.replay_debug import bot_to_debug, debug, decision_at
+
+    step = decision_at(game, number)
+    bundle, function = bot_to_debug(replayer, game, step, other)
+    warn(f"{function} now runs unconfined, with your rights: debug only bots that you trust.")
+    happened = f"{game.names[step.seat]} faults." if step.fault else step.words
+    say(f"Decision {number} ({game.choice_at(step)}). In the replay, {happened}")
+    say("In pdb, `p view` shows the view, `n` takes a step, `c` goes on and `q` leaves.")
+    debug(step, bundle, function, say)
+
+
+def _lines(run: str, game: "Replay") -> list[str]:
+    seats = ", ".join(f"{seat} {name}" for seat, name in enumerate(game.names))
+    seen = "" if game.watcher is None else f", as {game.names[game.watcher]} saw it"
+    lines = [f"Game {game.record.index} of {run} ({game.game.title}){seen}. Seats: {seats}."]
+    lines += ["A number marks a decision; --debug NUMBER stops there.", ""]
+    lines += [_MARGIN + line for line in game.opening]
+    for step in game.steps:
+        lines += _step_lines(game, step) + [_MARGIN + line for line in step.sequel]
+    return [*lines, "", *game.closing]
+
+
+def _step_lines(game: "Replay", step: "Step") -> list[str]:
+    if not step.is_decision:
+        return [_MARGIN + step.words]
+    head, choice = f"{step.number:>4}  ", f"  ({game.choice_at(step)})"
+    printed = _quoted(step.output, "| ")
+    if not step.fault:
+        return [head + step.words + choice, *printed]
+    name, cause = game.names[step.seat], step.fault.kind.label.replace("_", " ")
+    return [
+        f"{head}{name} faults, {cause}: {step.fault.message}".removesuffix(": ") + choice,
+        *printed,
+        *_quoted(step.fault.traceback, "! "),
+        f"{_MARGIN}Random moves finish its game. {step.words}",
+    ]
+
+
+def _quoted(text: str, mark: str) -> list[str]:
+    """Every line is marked, so that a bot's text cannot pass for the replay's."""
+    return textwrap.indent(text, f"{_MARGIN}  {mark}", lambda _: True).splitlines()
+
+
+def _as_json(run: str, game: "Replay") -> dict[str, Any]:
+    return {
+        "run": run,
+        "game": game.game.name,
+        "index": game.record.index,
+        "deal": game.record.deal,
+        "seats": game.names,
+        "seen_by": game.watcher,
+        "opening": game.opening,
+        "steps": [
+            {
+                "number": step.number,
+                "round": step.before["round"],
+                "seat": step.seat,
+                "move": step.move,
+                "decision": step.is_decision,
+                "legal": step.before.legal if step.is_decision else None,
+                "words": step.words,
+                "sequel": step.sequel,
+                "output": step.output,
+                "fault": {**step.fault._asdict(), "kind": step.fault.kind.label} if step.fault else None,
+            }
+            for step in game.steps
+        ],
+        "closing": game.closing,
+        "scores": game.outcome.scores,
+        "winners": game.outcome.winners,
+        "repeats": game.repeats,
+    }

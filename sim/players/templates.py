@@ -1,0 +1,74 @@
+"""Writes a first bot, from the templates that lie beside each game's built-in bots."""
+
+import ast
+import builtins
+import keyword
+import re
+import unicodedata
+from pathlib import Path
+from typing import NamedTuple
+
+from sim import bundled
+from sim.declare import Form
+from sim.errors import AleaError
+from sim.games import get_game
+from sim.players.bundle import ENTRY
+from sim.players.inside.protocol import name_problem
+from sim.store.files import writing_to
+
+_PLACEHOLDER = "my_bot"
+_COMPILED_NOTE = """\
+# numba compiles this function and the helpers that it calls. Keep to numbers, tuples, lists, loops and
+# NumPy. `alea check` names any line that numba rejects, and compares the bot with its plain self.
+"""
+
+
+class Written(NamedTuple):
+    name: str
+    file: Path
+    path: Path  # by which commands name the bot: its folder, for a bot.py
+
+
+def write_bot(game: str, file: Path, form: Form) -> Written:
+    """It never replaces a file. A bot.py is named after its folder."""
+    source, file = _template(game, form), file.expanduser()
+    if file.suffix != ".py":
+        raise AleaError(f"A bot is a Python file, and {file} is not named like one. End its name in .py.")
+    path = file.parent if file.name == ENTRY else file
+    name = _function_name(path.resolve().name if file.name == ENTRY else file.stem, source)
+    with writing_to(file):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            stream = file.open("x", encoding="utf-8")
+        except FileExistsError:
+            raise AleaError(f"{file} exists, and is left as it is. Choose another name.") from None
+        try:
+            with stream:
+                stream.write(source.replace(_PLACEHOLDER, name))
+        except OSError:
+            file.unlink()
+            raise
+    return Written(name, file, path)
+
+
+def _template(game: str, form: Form) -> str:
+    folder = bundled.folder("bots") / get_game(game).package.rpartition(".")[2] / "templates"
+    source = (folder / ("batch.py" if form == "batch" else "plain.py")).read_text("utf-8")
+    if form == "compiled":
+        return source.replace(f'@bot("{game}")', f'{_COMPILED_NOTE}@bot("{game}", compiled=True)')
+    return source
+
+
+def _function_name(stem: str, source: str) -> str:
+    letters = unicodedata.normalize("NFKC", stem)  # as Python does with a name
+    name = re.sub("_+", "_", "".join(each if f"_{each}".isidentifier() else "_" for each in letters)).strip(
+        "_"
+    )
+    used = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
+    if not name.isidentifier():
+        name = f"bot_{name}".rstrip("_")
+    if keyword.iskeyword(name) or name in used or hasattr(builtins, name) or name.lower() == "house":
+        name += "_bot"
+    if problem := name_problem(name):
+        raise AleaError(f"The bot would be called {name}, but {problem}. Choose another file name.")
+    return name

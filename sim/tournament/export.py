@@ -1,0 +1,127 @@
+"""Writes a run's games, or the moves of some, to a Parquet or CSV file."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import polars as pl
+
+from sim.errors import AleaError
+from sim.store import files, shards
+from sim.tournament.results import Results
+
+MOST_REPLAYS = 100_000
+_REPLAYS_AT_ONCE = 100
+_GAMES_AT_ONCE = 50_000
+_MOVES = {
+    **dict.fromkeys(("game", "number", "round", "seat"), pl.Int64),
+    "bot": pl.String,
+    "move": pl.Int64,
+    "decision": pl.Boolean,
+    "words": pl.String,
+    "fault_kind": pl.String,
+}
+# What a spreadsheet would read as a formula, a number, a truth value or a date.
+_MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_NOT_TEXT = rf"(?i)^(?:[^\p{{L}}_]|(?:true|false|(?:{_MONTH})[a-z]*\d+)$)"
+
+
+def export_run(results: Results, file: Path, *, moves: str | None, replace: bool) -> int:
+    """Returns the number of rows. `moves` lists games, as "3,10-20", to write move by move instead."""
+    file = file.expanduser()
+    _check_target(file, results.folder.store, replace)
+    frames = _games(results) if moves is None else _moves(results, parse_indexes(moves))
+    with files.whole_file(file) as unfinished, unfinished.open("wb") as stream:
+        if file.suffix.lower() == ".parquet":
+            return _write_parquet(frames, stream)
+        # Excel takes a file for UTF-8 only with the mark, which some other readers stumble on.
+        stream.write(b"" if "".join(results.names).isascii() else "\ufeff".encode())
+        return _write_csv(frames, stream)
+
+
+def parse_indexes(text: str) -> list[int]:
+    """Ascending, and each once."""
+    indexes: set[int] = set()
+    for part in text.split(","):
+        found = re.fullmatch(r"\s*(\d{1,15})\s*(?:-\s*(\d{1,15})\s*)?", part)
+        games = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+        if not games:
+            raise AleaError(f"--moves cannot hold {part[:40]!r}. List games and rising ranges, as 3,10-20.")
+        indexes.update(games[: MOST_REPLAYS + 1])
+        if len(indexes) > MOST_REPLAYS:
+            raise AleaError(f"--moves lists over {MOST_REPLAYS:,} games. Export them in several files.")
+    return sorted(indexes)
+
+
+def _check_target(file: Path, store: Path, replace: bool) -> None:
+    if file.suffix.lower() not in (".parquet", ".csv"):
+        raise AleaError(f"Cannot tell the format of {file}. End its name in .parquet or .csv.")
+    with files.writing_to(file):
+        if not file.parent.is_dir():
+            raise AleaError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
+        if file.is_dir():
+            raise AleaError(f"{file} is a folder. Name a file.")
+        if any(file.parent.resolve().is_relative_to((store / own).resolve()) for own in ("runs", "bots")):
+            raise AleaError(f"{file} lies among the store's own files. Write it somewhere else.")
+    if os.path.lexists(file) and not replace:
+        raise AleaError(f"{file} exists. Choose another name, or replace it with --force.")
+
+
+def _games(results: Results) -> Iterator[pl.DataFrame]:
+    """`Results.games` a piece at a time: streamed whole, it reads ahead as far as memory allows."""
+    yield results.games().clear().collect()  # checks every shard, and gives an empty run its columns
+    for shard in results.holdings.shards:
+        stored = shards.scan([results.folder.shard_path(shard)], results.seat_count).collect()
+        for piece in stored.iter_slices(_GAMES_AT_ONCE):
+            yield results.by_seat(piece.lazy()).collect()
+
+
+def _moves(results: Results, indexes: list[int]) -> Iterator[pl.DataFrame]:
+    from sim.tournament.replay import Replayer  # loads numba
+
+    with Replayer(results.folder) as replayer:
+        replayer.records.check_index(indexes[-1])
+        for first in range(0, len(indexes), _REPLAYS_AT_ONCE):
+            rows = []
+            for index in indexes[first : first + _REPLAYS_AT_ONCE]:
+                replay = replayer.replay(index, retrace=False)
+                if not replay.repeats:
+                    raise AleaError(f"{replayer.mismatch(replay)} Leave it out of --moves.")
+                bots = [*(results.names[bot] for bot in replay.record.bots), results.names[-1]]
+                rows += [
+                    (
+                        *(index, step.number, step.before["round"], step.seat, bots[step.seat], step.move),
+                        *(step.is_decision, step.words, step.fault.kind.label if step.fault else None),
+                    )
+                    for step in replay.steps
+                ]
+            yield pl.DataFrame(rows, _MOVES, orient="row")
+
+
+def _write_parquet(frames: Iterator[pl.DataFrame], stream: BinaryIO) -> int:
+    import pyarrow.parquet as pq
+
+    tables = (frame.to_arrow(compat_level=pl.CompatLevel.oldest()) for frame in frames)
+    first, rows = next(tables), 0
+    rising = dict.fromkeys({"game", "deal"} & set(first.column_names), "DELTA_BINARY_PACKED")
+    others = [name for name in first.column_names if name not in rising]
+    with pq.ParquetWriter(
+        stream, first.schema, compression="zstd", column_encoding=rising, use_dictionary=others
+    ) as writer:
+        for table in filter(len, itertools.chain([first], tables)):
+            writer.write_table(table)
+            rows += len(table)
+    return rows
+
+
+def _write_csv(frames: Iterable[pl.DataFrame], stream: BinaryIO) -> int:
+    rows, text = 0, pl.col(pl.String)
+    for number, frame in enumerate(frames):
+        safe = frame.with_columns(text.str.replace(_NOT_TEXT, "'$0"))
+        # Quoted, or a spreadsheet that also splits at semicolons would find a formula after one.
+        stream.write(safe.write_csv(include_header=number == 0, quote_style="non_numeric").encode())
+        rows += len(frame)
+    return rows

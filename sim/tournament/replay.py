@@ -1,0 +1,216 @@
+"""Plays one game of a stored run again, and gives it as a list of steps."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from sim.engine.faults import Fault, FaultKind
+from sim.engine.game import HOUSE, Game
+from sim.engine.play import Fixtures, play_games
+from sim.engine.policy import Inline, Policy
+from sim.engine.position import Position, deal_key, decision_key
+from sim.errors import AleaError
+from sim.players.builtin import inline_policy
+from sim.players.bundle import Bundle
+from sim.players.confine import confinement_gap
+from sim.players.host import Host
+from sim.players.limits import Limits
+from sim.players.pool import HostPool
+from sim.players.text import harmless
+from sim.store.runs import RunFolder
+from sim.tournament.plan import entrants_of, playable
+from sim.tournament.replay_record import GameRecord, Outcome, Records, outcome_of
+from sim.tournament.roster import stored_contestant
+
+OUTPUT_A_DECISION = 2000  # characters
+
+
+class Step(NamedTuple):
+    number: int  # from 1. Forced moves count too, so that the numbers betray nobody's hand
+    before: Position
+    after: Position
+    seat: int
+    move: int
+    is_decision: bool  # whether the bot was asked: not for a forced move, nor once it has forfeited
+    key: int = 0  # of a decision's `rng`
+    output: str = ""  # what the bot printed
+    fault: Fault | None = None  # `move` is then a random one
+    words: str = ""
+    sequel: tuple[str, ...] = ()  # what follows from the move, up to the next one
+
+
+@dataclass(frozen=True)
+class Replay:
+    game: Game
+    record: GameRecord
+    names: tuple[str, ...]  # by seat, the house included; copies carry their seat's number
+    steps: tuple[Step, ...]
+    outcome: Outcome
+    watcher: int | None = None  # the seat whose knowledge limits the words
+
+    @property
+    def repeats(self) -> bool:
+        """Whether the game ended as the run recorded."""
+        return self.outcome == self.record.outcome
+
+    @property
+    def opening(self) -> list[str]:
+        return self.game.module("words").describe_start(self.steps[0].before, self.names, self.watcher)
+
+    @property
+    def closing(self) -> list[str]:
+        lines = [self.game.module("words").describe_end(self.steps[-1].after)]
+        for name, fault in zip(self.names, self.outcome.faults, strict=True):
+            lines += [f"{name} has forfeited, and cannot win."] * bool(fault)
+        return [*lines, self.outcome.in_words(self.names, self.game.score_name)]
+
+    def seen_by(self, seat: int | None) -> Self:
+        """In words that tell only what `seat` saw, or all with None. The positions stay whole."""
+        if seat is not None and not 0 <= seat < len(self.record.bots):
+            raise AleaError(f"This game has no player in seat {seat}. Give 0 to {len(self.record.bots) - 1}.")
+        words, steps = self.game.module("words"), []
+        for step in self.steps:
+            if seat not in (None, step.seat):
+                step = Step(*step[:5], is_decision=False)
+            said = f"{self.names[step.seat]} {words.describe_move(step.before.view(), step.move)}."
+            sequel = words.describe_sequel(step.before, step.move, step.after, self.names, seat)
+            steps.append(step._replace(words=said, sequel=tuple(sequel)))
+        return replace(self, steps=tuple(steps), watcher=seat)
+
+    def choice_at(self, step: Step) -> str:
+        """What the bot had before it at a decision, in short."""
+        return self.game.module("words").describe_choice(step.before.view())
+
+
+class Replayer:
+    """Replays games of one run, with the run's own copies of the bots."""
+
+    def __init__(self, folder: RunFolder) -> None:
+        self.folder, self.manifest = folder, folder.manifest
+        self.game, options = playable(self.manifest)
+        self.records = Records(folder)
+        self._rules = options.record(self.manifest.players)
+        self._most_moves = options.most_moves(self.manifest.players)
+        self._entrants = entrants_of(self.manifest)
+        self._pool = HostPool(
+            self.game,
+            self._rules,
+            Limits(self.manifest.move_time),
+            lambda entrant: self.bundle_of(self._entrants.index(entrant)),
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.close()
+
+    def bundle_of(self, bot: int) -> Bundle:
+        stored = self.manifest.bots[bot]
+        return stored_contestant(stored, self.folder.bot_files(stored), self.folder.path).bundle
+
+    def confinement_gap(self, index: int) -> str | None:
+        """Why a stranger's bot in this game would not be confined, if so."""
+        is_trusted = all(self._entrants[bot].builtin for bot in self.records.of_game(index).bots)
+        return None if is_trusted else confinement_gap()
+
+    def replay(self, index: int, *, retrace: bool = True) -> Replay:
+        """With `retrace` a bot is asked again where it faulted, for its traceback."""
+        record = self.records.of_game(index)
+        self._pool.lost_processes.clear()
+        with ExitStack() as hosts:
+            policies: list[Policy | Inline] = []
+            for seat, bot in enumerate(record.bots):
+                entrant = self._entrants[bot]
+                if entrant.builtin:
+                    policies.append(inline_policy(self.game, entrant.function))
+                else:
+                    host = hosts.enter_context(closing(self._pool.fresh(entrant)))
+                    policies.append(_Seat(host, record, seat, retrace))
+            fixtures = Fixtures(np.array([index]), np.array([record.deal]), np.arange(len(policies))[None])
+            played = play_games(
+                self.game,
+                self._rules,
+                self.manifest.seed,
+                fixtures,
+                policies,
+                log_shape=(1, self._most_moves),
+            )
+        outcome = outcome_of(played.outcomes[0], self.game.seats(self.manifest.players))
+        moves = played.logs[0, : played.outcomes["moves"][0]].tolist()
+        seats = {seat: policy for seat, policy in enumerate(policies) if isinstance(policy, _Seat)}
+        steps = self._steps(record, outcome, moves, seats)
+        return Replay(self.game, record, self._names(record), steps, outcome).seen_by(None)
+
+    def mismatch(self, replay: Replay) -> str:
+        """What to tell a user of a replay that did not end as recorded."""
+        entrants = [self._entrants[bot] for bot in replay.record.bots]
+        suspects = " or ".join(dict.fromkeys(entrant.name for entrant in entrants if not entrant.builtin))
+        stored = replay.record.outcome
+        return (
+            f"Game {replay.record.index} went differently this time: {suspects or 'a bot'} does not repeat "
+            "itself. It may keep state between calls, read a clock, or run close to a limit; `alea check` "
+            f"looks for that. The run recorded {stored.rounds} rounds and: "
+            + stored.in_words(replay.names, self.game.score_name)
+        )
+
+    def _names(self, record: GameRecord) -> tuple[str, ...]:
+        labels = [self.manifest.labels[bot] for bot in record.bots]
+        names = [f"{name}[{seat}]" if labels.count(name) > 1 else name for seat, name in enumerate(labels)]
+        return (*names, *[HOUSE] * (self.game.seats(len(names)) - len(names)))
+
+    def _steps(
+        self, record: GameRecord, outcome: Outcome, moves: Sequence[int], hosted: Mapping[int, "_Seat"]
+    ) -> tuple[Step, ...]:
+        seed, steps, decided = self.manifest.seed, [], Counter[int]()
+        after = Position.dealt(self.game, self._rules, deal_key(seed, record.deal))
+        for number, move in enumerate(moves, 1):
+            before, after, seat = after, after.copy(), after["seat"]
+            after.play(move)
+            earlier, forfeit = decided[seat], outcome.faults[seat]
+            is_decision = len(before.legal) > 1 and not (forfeit and earlier > forfeit.decision)
+            step = Step(number, before, after, seat, move, is_decision)
+            if is_decision:
+                decided[seat] += 1
+                found: dict[str, Any] = {"key": decision_key(seed, record.index, seat, earlier)}
+                if seat in hosted:
+                    found |= {"output": hosted[seat].outputs[earlier]}
+                if forfeit and earlier == forfeit.decision:
+                    found |= {"fault": hosted[seat].fault if seat in hosted else Fault(forfeit.kind)}
+                step = step._replace(**found)
+            steps.append(step)
+        return tuple(steps)
+
+
+class _Seat:
+    """A host that plays one game, and faults where the run says that it did."""
+
+    def __init__(self, host: Host, record: GameRecord, seat: int, retrace: bool) -> None:
+        self.rows, self.keys, self.moves = host.rows, host.keys, host.moves
+        self.outputs: list[str] = []  # one for each decision
+        self.fault: Fault | None = None
+        self._host, self._retrace = host, retrace
+        self._forfeit, self._noted = record.outcome.faults[seat], record.noted_faults.get(seat)
+
+    def decide(self, count: int) -> dict[int, Fault]:
+        if self._forfeit and self._forfeit.decision == len(self.outputs):
+            self.fault = self._recorded_fault(self._forfeit.kind)
+        else:
+            self.fault = self._host.decide(count).get(0)
+        self.outputs.append(harmless(self._host.take_output(), OUTPUT_A_DECISION))
+        return {0: self.fault} if self.fault else {}
+
+    def _recorded_fault(self, kind: FaultKind) -> Fault:
+        if kind == FaultKind.DISQUALIFIED:
+            return Fault(kind, "was disqualified by then, and was not asked")
+        if not self._retrace:
+            return self._noted or Fault(kind)
+        fault = self._host.decide(1).get(0)
+        if fault and fault.kind == kind:
+            return fault
+        noted = self._noted or Fault(kind)
+        return noted._replace(message=f"{noted.message} (as recorded; it did not recur)".lstrip())

@@ -1,0 +1,94 @@
+"""Stops in pdb inside a bot, at one decision of a replay. The bot runs in this process, unconfined."""
+
+import functools
+import pdb
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from sim.errors import AleaError
+from sim.players.bundle import Bundle
+from sim.players.inside.blame import Blame
+from sim.players.inside.habits import seed_for_import
+from sim.players.inside.loading import import_entry
+from sim.players.local import LocalPolicy
+from sim.tournament.replay import Replay, Replayer, Step
+from sim.tournament.roster import resolve
+
+
+class _QuitError(Exception):
+    pass
+
+
+class _Debugger(pdb.Pdb):
+    """pdb alone returns None both for a bot that does and for a user who quits."""
+
+    has_quit = False
+
+    def set_quit(self) -> None:
+        self.has_quit = True
+        super().set_quit()
+
+
+def decision_at(replay: Replay, number: int) -> Step:
+    decisions = {step.number: step for step in replay.steps if step.is_decision}
+    if number not in decisions:
+        nearest = sorted(sorted(decisions, key=lambda other: abs(other - number))[:3])
+        hint = f"The nearest are: {', '.join(map(str, nearest))}." if nearest else "No bot was asked in it."
+        raise AleaError(f"Game {replay.record.index} has no decision {number}. {hint}")
+    return decisions[number]
+
+
+def bot_to_debug(replayer: Replayer, replay: Replay, step: Step, other: str | None) -> tuple[Bundle, str]:
+    """The files and the function: of the run's own copy, or else of the bot that `other` names."""
+    bot = replay.record.bots[step.seat]
+    name = replayer.manifest.bots[bot].name
+    if other is None:
+        return replayer.bundle_of(bot), name
+    found = resolve([other], replay.game.name, replayer.folder.store)
+    chosen = [each for each in found if each.bot.name == name] or found
+    if len(chosen) > 1:
+        raise AleaError(f"{other} holds several bots, and none is called {name}. Name one, as PATH:FUNCTION.")
+    return chosen[0].bundle, chosen[0].bot.name
+
+
+def debug(step: Step, bundle: Bundle, function: str, say: Callable[[str], None]) -> None:
+    """A process can do this once, since it imports the bot."""
+    position = step.before
+    with tempfile.TemporaryDirectory(prefix="alea-") as temporary:
+        folder, blame = Path(temporary), Blame(Path(temporary))
+        bundle.write(folder)
+        seed_for_import()
+        try:
+            bot = getattr(import_entry(folder, bundle.entry), function)
+        except (Exception, SystemExit) as error:
+            raise AleaError(f"{function} does not load here: {blame.fault(error).message}") from None
+        policy = LocalPolicy(_stopping(bot), position.game, position.rules, propagate=True, as_plain=True)
+        policy.rows[:1], policy.keys[0] = position.row(), step.key
+        try:
+            fault = policy.decide(1).get(0)
+        except _QuitError:
+            return
+        except (Exception, SystemExit) as error:
+            say(f"{blame.fault(error).traceback}pdb now stands where that was raised; `q` leaves.")
+            pdb.post_mortem(error.__traceback__)
+            return
+    if fault:
+        say(f"{function} {fault.message}.")
+    else:
+        move = int(policy.moves[0])
+        words = position.game.module("words").describe_move(position.view(), move)
+        say(f"{function} returned {move}: it {words}.")
+
+
+def _stopping(bot: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(bot)
+    def stop_inside(view: Any, rng: Any) -> Any:
+        debugger = _Debugger(skip=["sim.*"])  # `step` then passes over the view's and the rng's own code
+        move = debugger.runcall(bot, view, rng)
+        if debugger.has_quit:
+            raise _QuitError
+        return move
+
+    return stop_inside
