@@ -1,5 +1,7 @@
 """A policy whose bot runs in a process of its own, which is replaced when it dies."""
 
+import threading
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -35,6 +37,7 @@ class Setting:
     limits: Limits
     scratch: Scratch
     lost_processes: dict[Entrant, int]
+    cancelled: threading.Event = field(default_factory=threading.Event)
     graceless: set[Entrant] = field(default_factory=set)  # even a first decision's extra time was too little
 
 
@@ -62,6 +65,8 @@ class Host:
     def decide(self, count: int) -> dict[int, Fault]:
         if self.is_closed:
             raise RuntimeError(f"The host of {self.entrant.name} is closed.")
+        if self._setting.cancelled.is_set():
+            raise CancelledError
         try:
             faults = self._decide_in_calls(count) if self._form == "batch" else self._decide_in_turn(count)
         except BaseException:
@@ -132,6 +137,7 @@ class Host:
             link = self._link or self._start()
             self._check_idle_time(link)
             watchdog = self._watchdog(link, rows)
+            watchdog.cancelled = self._setting.cancelled
             self._progress[0] = 0
             link.send(ROWS.pack(rows.start, rows.stop))
             for message in link.reply(watchdog, most=(MAX_REDOS + 1) * (len(rows) + 1) + len(HABITS)):
@@ -206,6 +212,7 @@ class Host:
         link = self._link = Link(process, setting.limits)
         link.begin(bundle, folder, job)
         watchdog = link.loading_watchdog()
+        watchdog.cancelled = setting.cancelled
         for message in link.reply(watchdog, most=2):
             watchdog.next_step()
             if "fault" in message:

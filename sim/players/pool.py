@@ -1,6 +1,7 @@
 """The hosts that one worker keeps for one game and one set of rules."""
 
 import sys
+import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -26,6 +27,7 @@ class HostPool:
         self, game: Game, rules: np.ndarray, limits: Limits, bundle_of: Callable[[Entrant], Bundle]
     ) -> None:
         self.lost_processes: dict[Entrant, int] = {}
+        self.cancelled = threading.Event()  # another thread sets it to end play with a CancelledError
         self._game, self._rules, self._limits, self._bundle_of = game, rules, limits, bundle_of
         self._setting: Setting | None = None  # a run between built-in bots never needs one
         self._recent: OrderedDict[tuple[Entrant, int], Host] = OrderedDict()
@@ -45,7 +47,9 @@ class HostPool:
         """A host that has seen nothing, for the caller to close. `as_plain` leaves a bot uncompiled."""
         if self._setting is None:
             _allow_open_files()
-            self._setting = Setting(self._game, self._rules, self._limits, Scratch(), self.lost_processes)
+            self._setting = Setting(
+                self._game, self._rules, self._limits, Scratch(), self.lost_processes, self.cancelled
+            )
         host = Host(entrant, self._bundle_of(entrant), self._setting, as_plain)
         self._open = [other for other in self._open if not other.is_closed] + [host]
         return host

@@ -24,6 +24,7 @@ class Conduct:
         self._decisions, self._seconds = 0, 0.0
         self._habits: set[str] = set()
         self._sample: list[tuple[bytes, int, int]] = []  # row, key, move
+        self._sampled_host: Host | None = None  # only one, or the new process would see a deal twice
         self._next_check = 0
 
     @property
@@ -38,7 +39,8 @@ class Conduct:
         if self._mean_time and self._seconds > self._mean_time * self._decisions + _SLACK_SECONDS:
             self._habits.add(TOO_SLOW)
             self._pool.lost_processes[self._entrant] = LOST_PROCESSES_TO_DISQUALIFY
-        if is_due and decisions:
+        if is_due and decisions and (not self._sample or host is self._sampled_host):
+            self._sampled_host = host
             affordable = min(_SAMPLE, max(4, int(_SAMPLE_SECONDS * self._decisions / (self._seconds + 1e-9))))
             for row in range(count)[-8:]:
                 if row not in faults and len(self._sample) < affordable:

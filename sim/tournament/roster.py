@@ -87,19 +87,33 @@ def labels_of(bots: Sequence[BotVersion]) -> list[str]:
 
 def resolve(names: Sequence[BotName], game: str | None, store: Path) -> list[Contestant]:
     """All of the bots, in order, or one error that names every one that does not load."""
+    return [contestant for each in _all_loaded(names, game, store) for contestant in each.contestants]
+
+
+def resolve_each(names: Sequence[BotName], game: str | None, store: Path) -> list[Contestant]:
+    """One bot for each name."""
+    found = _all_loaded(names, game, store)
+    if len(found) > len(names):
+        folder = next(name for name in names if not callable(name) and is_folder_of_entries(name))
+        raise AleaError(f"{folder} holds several bots. Name one of the files in it.")
+    for each in found:
+        if len(each.contestants) > 1:
+            held = ", ".join(contestant.bot.name for contestant in each.contestants)
+            how = "" if each.name == ALL else ", as PATH:FUNCTION"
+            raise AleaError(f"{each.name} holds several bots: {held}. Name one{how}.")
+    return [each.contestants[0] for each in found]
+
+
+def resolve_one(name: BotName, game: str | None, store: Path) -> Contestant:
+    return resolve_each([name], game, store)[0]
+
+
+def _all_loaded(names: Sequence[BotName], game: str | None, store: Path) -> list[Found]:
     found = find(names, game, store)
     if problems := list(dict.fromkeys(each.problem for each in found if each.problem)):
         heading = [f"{len(problems)} bots cannot play:"] if len(problems) > 1 else []
         raise AleaError("\n  ".join(heading + problems))
-    return [contestant for each in found for contestant in each.contestants]
-
-
-def resolve_one(name: BotName, game: str | None, store: Path) -> Contestant:
-    contestants = resolve([name], game, store)
-    if len(contestants) > 1:
-        names = ", ".join(contestant.bot.name for contestant in contestants)
-        raise AleaError(f"{name} holds several bots: {names}. Name one, as PATH:FUNCTION.")
-    return contestants[0]
+    return found
 
 
 def find(names: Sequence[BotName], game: str | None, store: Path) -> list[Found]:

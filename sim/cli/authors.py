@@ -1,0 +1,205 @@
+"""The commands that check, register and compare bots."""
+
+import contextlib
+import textwrap
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from sim.cli import CHECK_FAILED, flags
+from sim.cli.output import print_json, print_table, say, warn
+from sim.cli.show_status import status_line
+from sim.errors import AleaError
+from sim.store.files import store_folder
+
+_NAMING = "NAME, NAME@VERSION, PATH or PATH:FUNCTION."
+Bot = Annotated[str, Argument(metavar="BOT", help=_NAMING)]
+OfGame = Annotated[str | None, Option("--game", metavar="GAME", help="Only bots for this game.")]
+
+
+def check(
+    names: Annotated[
+        list[str], Argument(metavar="BOT...", help=f"{_NAMING} Or a folder of entries, or `all`.")
+    ],
+    game: OfGame = None,
+    move_time: flags.MoveTime = 1.0,
+    results: flags.Results = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Try bots at every table size, and show their faults and their speed."""
+    from sim.cli.show_check import show_check
+    from sim.tournament.check import check_bots
+
+    with _checking() as on_table:
+        checks = check_bots(names, game, store_folder(results), move_time, on_table)
+    failed = [each.name for each in checks if not each.passed]
+    if as_json:
+        print_json({"passed": not failed, "bots": [each.model_dump(mode="json") for each in checks]})
+    else:
+        for each in checks:
+            if each.bot:
+                show_check(each, with_tables=len(checks) == 1)
+                if len(checks) > 1:
+                    say()
+        if len(checks) > 1:
+            outcome = f"{len(checks) - len(failed)} of {len(checks)} bots passed."
+            say(outcome + f" Failed: {', '.join(failed)}." * bool(failed), "bold")
+    if unloaded := [each.findings[0] for each in checks if not each.bot]:
+        lines = [f"{each.message}\n{textwrap.indent(each.traceback, '  ')}".rstrip() for each in unloaded]
+        raise AleaError("\n".join([f"{len(lines)} bots do not load:"] * (len(lines) > 1) + lines))
+    if failed:
+        raise Exit(CHECK_FAILED)
+
+
+@contextlib.contextmanager
+def _checking() -> Iterator[Callable[[str, int, int], None]]:
+    from sim.players.confine import confinement_gap
+
+    if gap := confinement_gap():
+        warn(gap)
+    with status_line("Loading") as show:
+        yield lambda name, done, total: show(f"Checking {name}: table {done + 1} of {total}")
+
+
+def submit(
+    name: Bot,
+    author: Annotated[str | None, Option(metavar="NAME", help="Default: your login name.")] = None,
+    description: Annotated[str | None, Option(metavar="TEXT", help="Default: from the docstring.")] = None,
+    game: OfGame = None,
+    move_time: flags.MoveTime = 1.0,
+    results: flags.Results = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Check a bot, and register it as a version that never changes."""
+    from sim.cli.show_check import show_check
+    from sim.tournament import submission
+
+    store = store_folder(results)
+    with _checking() as on_table:
+        bot, outcome, checked = submission.submit(
+            name,
+            store,
+            game=game,
+            author=author,
+            description=description,
+            move_time=move_time,
+            on_table=on_table,
+        )
+    full = f"{bot.name}@{bot.short_version}"
+    handle = None
+    if outcome != "refused":
+        handle = next(each.handle for each in submission.list_bots(store, bot.game, True) if each.bot == bot)
+    if as_json:
+        findings = checked.model_dump(mode="json") if checked else None
+        print_json(
+            {"outcome": outcome, "store": str(store), **bot.model_dump(), "handle": handle, "check": findings}
+        )
+    else:
+        if checked:
+            show_check(checked, with_tables=False)
+            say()
+        sentences = {
+            "registered": f"Registered {full} by {bot.author} in {store}.",
+            "restored": f"{full} by {bot.author} is the current version again in {store}.",
+            "unchanged": f"{full} by {bot.author} is already registered in {store}. Nothing changed.",
+            "refused": f"{bot.name} was not registered in {store}. Mend its failures, and submit it again.",
+        }
+        say(sentences[outcome], "bold")
+        if handle not in (None, bot.name):
+            say(f"Another bot is called {bot.name} too, so name this one {handle}.")
+    if outcome == "refused":
+        raise Exit(CHECK_FAILED)
+
+
+def bots(
+    game: OfGame = None,
+    versions: Annotated[bool, Option("--versions", help="Also earlier versions and retired bots.")] = False,
+    results: flags.Results = None,
+    as_json: flags.Json = False,
+) -> None:
+    """List the built-in and the registered bots."""
+    from sim.tournament.submission import list_bots
+
+    store = store_folder(results)
+    listed = list_bots(store, game, versions)
+    if as_json:
+        rows: list[dict[str, Any]] = [
+            {**bot.model_dump(), "state": state, "handle": handle, "submitted": when and when.isoformat()}
+            for bot, state, handle, when in listed
+        ]
+        print_json({"store": str(store), "bots": rows})
+        return
+    print_table(
+        ["Game", "Bot", "Version", "Author", "Submitted", "State", "Description"],
+        [
+            [
+                *(bot.game, handle, bot.short_version, bot.author or "(built in)"),
+                f"{when.astimezone():%Y-%m-%d %H:%M}" if when and versions else "",
+                state if when and versions else "",
+                bot.description,
+            ]
+            for bot, state, handle, when in listed
+        ],
+    )
+    say(f"\nRegistered bots are kept in {store}. Add one with `alea submit`.", "dim")
+
+
+def retire(
+    name: Annotated[str, Argument(metavar="NAME", help="NAME or AUTHOR/NAME, from `alea bots`.")],
+    game: OfGame = None,
+    results: flags.Results = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Take a registered bot out of `--bots all`. Its versions and results stay."""
+    from sim.tournament import submission
+
+    store = store_folder(results)
+    bot, has_changed = submission.retire(name, store, game)
+    if as_json:
+        print_json(
+            {"outcome": "retired" if has_changed else "unchanged", "store": str(store), **bot.model_dump()}
+        )
+    elif has_changed:
+        say(f"Retired {bot.name} by {bot.author} in {store}. It still plays as {name}@{bot.short_version}.")
+    else:
+        say(f"{bot.name} by {bot.author} has already retired in {store}. Nothing changed.")
+
+
+def duel(
+    game: flags.Game,
+    a: Annotated[str, Argument(metavar="A", help=_NAMING)],
+    b: Annotated[str, Argument(metavar="B", help="The bot to compare it with.")],
+    players: flags.Players = None,
+    seed: flags.Seed = None,
+    precision: Annotated[float, Option(metavar="ELO", help="The widest ± that may end the duel.")] = 10.0,
+    games: Annotated[str, Option(metavar="N", help="Give up after this many games.")] = "1M",
+    rules: flags.Rules = None,
+    move_time: flags.MoveTime = 1.0,
+    results: flags.Results = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Play two bots on paired deals until it is clear which is better. Nothing is stored."""
+    with status_line("Loading") as show:
+        from sim.cli.show_duel import show_duel
+        from sim.tournament.duel import plan_duel, play_duel
+        from sim.tournament.duel_result import Duel
+
+        store, changed = store_folder(results), flags.pairs("--rule", rules)
+        plan = plan_duel(
+            game, a, b, store, games=games, players=players, seed=seed, rules=changed, move_time=move_time
+        )
+        standing = ""
+
+        def on_progress(so_far: Duel) -> None:
+            nonlocal standing
+            standing = (
+                f"{so_far.a.name} against {so_far.b.name}: {so_far.lead()} after {so_far.games:,} games"
+            )
+            show(standing)
+
+        try:
+            result = play_duel(plan, precision, on_progress)
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt(f"Stopped. {standing}." if standing else "") from None
+    show_duel(result, as_json)

@@ -1,0 +1,97 @@
+"""Checks bots before they play: for faults, for speed, and for moves that do not repeat."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+
+from sim.engine.game import Game
+from sim.engine.options import GameOptions
+from sim.games import get_game
+from sim.players.limits import Limits
+from sim.tournament.check_result import Check, Finding
+from sim.tournament.roster import BotName, Contestant, find, labels_of
+
+OnTable = Callable[[str, int, int], None]  # the bot, tables done, tables in all
+_PRINTED_KEPT = 2000
+_SEVERITIES = ("failure", "warning", "note")
+
+
+def check_bots(
+    names: Sequence[BotName],
+    game: str | None,
+    store: Path,
+    move_time: float = 1.0,
+    on_table: OnTable | None = None,
+) -> list[Check]:
+    """A check for each bot that the names hold, and a failed one for each name that does not load."""
+    Limits(move_time)
+    found = find(names, game, store)
+    contestants = {contestant.bot: contestant for each in found for contestant in each.contestants}
+    checks = [
+        check_contestant(contestant, move_time, on_table, label)
+        for contestant, label in zip(contestants.values(), labels_of(list(contestants)), strict=True)
+    ]
+    for each in found:
+        if each.problem:
+            failure = Finding(severity="failure", kind="load", message=each.problem, traceback=each.traceback)
+            checks.append(Check(name=each.name, findings=[failure]))
+    return checks
+
+
+def check_contestant(
+    contestant: Contestant, move_time: float = 1.0, on_table: OnTable | None = None, label: str = ""
+) -> Check:
+    """The bot runs confined, even if it is built in."""
+    from sim.tournament.check_table import TableCheck  # after `find`, so that a refusal waits for no numba
+
+    check = Check(name=label or contestant.bot.name, bot=contestant.bot)
+    tables = list(_tables(get_game(contestant.bot.game)))
+    findings: dict[str, Finding] = {}
+    for done, (players, options) in enumerate(tables):
+        if on_table:
+            on_table(check.name, done, len(tables))
+        table = TableCheck(contestant, options, players, Limits(move_time))
+        check.tables.append(table.run(compare_with_plain="plain_too_slow" not in findings))
+        check.printed = check.printed or _beginning(table.printed)
+        for cause, finding in table.findings.items():
+            _merge(findings.setdefault(cause, finding), finding)
+        if table.hit_a_limit and (left := len(tables) - done - 1):
+            message = f"The check stopped at the limit, with {left} of {len(tables)} tables left."
+            findings["stopped"] = Finding(severity="note", kind="stopped", message=message)
+            break
+    check.findings = sorted(findings.values(), key=lambda finding: _SEVERITIES.index(finding.severity))
+    return check
+
+
+def _merge(known: Finding, new: Finding) -> None:
+    if known is not new:
+        known.count += new.count
+        known.tables += new.tables
+
+
+def _beginning(printed: str) -> str:
+    return printed if len(printed) <= _PRINTED_KEPT else f"{printed[:_PRINTED_KEPT]}\n[and more]"
+
+
+def _tables(game: Game) -> Iterator[tuple[int, GameOptions]]:
+    """Every table size, the usual one first. Then that one with all rule options down, and all up."""
+    for players in sorted(game.players, key=lambda players: players != game.default_players):
+        yield players, game.options()
+    for is_up in (False, True):
+        values = {name: _unusual(field, is_up) for name, field in game.options.model_fields.items()}
+        changed = {name: value for name, value in values.items() if value is not None}
+        yield game.default_players, game.options.parse(changed)
+
+
+def _unusual(field: FieldInfo, is_up: bool) -> Any:
+    if get_origin(field.annotation) is Literal:
+        others = [choice for choice in get_args(field.annotation) if choice != field.default]
+        return others[-1 if is_up else 0]
+    if field.annotation is not int:
+        return None
+    value = max(2, 2 * field.default) if is_up else field.default // 2
+    for bound in field.metadata:
+        value = min(max(value, getattr(bound, "ge", value)), getattr(bound, "le", value))
+    return value

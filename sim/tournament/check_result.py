@@ -1,0 +1,50 @@
+"""What a check finds, as plain data."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, computed_field
+
+from sim.store.manifest import BotVersion
+
+Severity = Literal["failure", "warning", "note"]
+
+
+class Finding(BaseModel):
+    severity: Severity
+    kind: str  # a fault's kind, or one of those in docs/authoring.md
+    message: str
+    advice: str = ""
+    count: int = 1
+    tables: list[str] = []  # where it happened; the example is from the first
+    traceback: str = ""
+    position: str = ""
+    legal: list[str] = []
+
+
+class TableResult(BaseModel):
+    name: str
+    players: int
+    rules: dict[str, Any]  # those that differ from the defaults
+    games: int
+    decisions: int
+    faults: int
+    seconds_a_decision: float | None
+    asked_again: int  # decisions that a new process repeated
+    compared_with_plain: int
+
+
+class Check(BaseModel):
+    name: str
+    bot: BotVersion | None = None  # None if it does not load
+    tables: list[TableResult] = []
+    findings: list[Finding] = []
+    printed: str = ""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+    @property
+    def failures(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "failure"]

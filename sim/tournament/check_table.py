@@ -1,0 +1,204 @@
+"""Checks one bot at one table."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+import numpy as np
+
+from sim.engine.chance import words
+from sim.engine.faults import Fault, FaultKind
+from sim.engine.options import GameOptions
+from sim.engine.play import Fixtures, play_games
+from sim.engine.sample import sample_rows
+from sim.games import get_game
+from sim.players.builtin import inline_policy
+from sim.players.entrant import Entrant
+from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
+from sim.players.pool import HostPool
+from sim.tournament.check_asking import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
+from sim.tournament.check_result import Finding, Severity, TableResult
+from sim.tournament.lineups import shuffled
+from sim.tournament.roster import Contestant
+
+_SEED = "check"
+_POSITIONS, _GAMES, _ASKED_AGAIN = 300, 300, 300
+_MOST_CAUSES = 10
+
+_ADVICE = {
+    "cpu_limit": "Look for an endless loop, or search less.",
+    "wait_limit": "A bot has nothing to wait for: remove the sleep or the lock.",
+    "memory_limit": "Keep less in memory.",
+    "unsteady": "Games are interleaved, so keep no state between calls: read the past from `view.history`, "
+    "and draw random numbers from `rng`.",
+    "clock": "Search for a fixed number of steps, not until a clock runs out.",
+    "global_random": "Its games repeat, but `rng` is faster.",
+    "compiled_differs": "In compiled code integers wrap at 64 bits, and `+` on arrays adds their items. "
+    "Mend the difference, or drop compiled=True.",
+    "batch_size": "Its games will not repeat exactly. Decide each row alone, and round its floats.",
+    "slow": "On a slower machine it may pass the limit and forfeit.",
+}
+
+
+class TableCheck:
+    def __init__(self, contestant: Contestant, options: GameOptions, players: int, limits: Limits) -> None:
+        bot = contestant.bot
+        self.findings: dict[str, Finding] = {}  # by cause
+        self.printed, self.hit_a_limit = "", False
+        self._entrant = Entrant(bot.name, bot.game, bot.form, bot.description, bot.version, bot.name)
+        self._game, self._players, self._limits = get_game(bot.game), players, limits
+        self._rules, self._changed = options.record(players), options.changed()
+        rules = "".join(f", {name}={value}" for name, value in self._changed.items())
+        self._name = f"{players} player{'s' * (players > 1)}{rules}"
+        self._pool = HostPool(self._game, self._rules, limits, lambda _: contestant.bundle)
+        self._faults = self._asked_again = self._compared = 0
+
+    def run(self, compare_with_plain: bool) -> TableResult:
+        with self._pool, self._new_process() as bot:
+            games = self._play(bot)
+            self.printed, decisions, pace = bot.host.take_output(), bot.host.decisions, bot.seconds_a_decision
+            if not bot.is_lost and not self._changed:
+                self._note_habits(bot)
+                self._ask_again(bot, compare_with_plain)
+        return TableResult(
+            name=self._name,
+            players=self._players,
+            rules=self._changed,
+            games=games,
+            decisions=decisions,
+            faults=self._faults,
+            seconds_a_decision=pace,
+            asked_again=self._asked_again,
+            compared_with_plain=self._compared,
+        )
+
+    @contextmanager
+    def _new_process(self) -> Iterator[Examiner]:
+        # One loss short of disqualification: a bot that hangs is then waited for only once.
+        self._pool.lost_processes[self._entrant] = LOST_PROCESSES_TO_DISQUALIFY - 1
+        with closing(self._pool.fresh(self._entrant)) as host:
+            yield Examiner(host, self._note_fault)
+
+    def _play(self, bot: Examiner) -> int:
+        """Positions from all stages, which even a slow bot has time for; then as many games as fit."""
+        rows = sample_rows(self._game, self._rules, self._players, _POSITIONS, _SEED)[shuffled(_POSITIONS, 1)]
+        bot.ask_in_budget(Questions(rows, words(np.arange(_POSITIONS, dtype=np.uint64), 1)), BUDGET_SECONDS)
+        if bot.is_lost:
+            return 0
+        rival = inline_policy(self._game, "random")
+        trial = play_games(self._game, self._rules, _SEED, self._fixtures(8), [rival, rival])
+        games = min(_GAMES, bot.affordable(2 * BUDGET_SECONDS - bot.seconds) * 8 // int(trial.decisions[0]))
+        if games < 1:
+            return 0
+        played = play_games(self._game, self._rules, _SEED, self._fixtures(games), [bot, rival])
+        return int((played.outcomes["fault"] != FaultKind.DISQUALIFIED).all(axis=1).sum())
+
+    def _fixtures(self, games: int) -> Fixtures:
+        """The bot (0) and its rival (1) share the seats in every way but all to the rival."""
+        numbers = np.arange(games)
+        rivals = numbers % (2**self._players - 1)
+        return Fixtures(numbers, numbers, rivals[:, None] >> np.arange(self._players) & 1)
+
+    def _note_fault(self, fault: Fault, row: np.ndarray) -> None:
+        self._faults += 1
+        self.hit_a_limit |= not fault.kind.is_repeatable
+        place = re.match(r".+?:\d+ \w*", fault.message) if fault.kind != FaultKind.ILLEGAL_MOVE else None
+        cause = place.group() if place else re.sub(r"-?\d[\d., ]*", "", fault.message)
+        cause = f"{fault.kind.label} {cause}"
+        known = self.findings.get(cause)
+        if known is None and len(self.findings) >= _MOST_CAUSES:
+            return
+        if known and (known.traceback or not fault.traceback):
+            known.count += 1
+            return
+        # A bot that is written for the usual rules may still enter a run that has them.
+        severity: Severity = "warning" if self._changed else "failure"
+        finding = self._finding(severity, fault.kind.label, fault.message, row, traceback=fault.traceback)
+        finding.count += known.count if known else 0
+        self.findings[cause] = finding
+
+    def _note_habits(self, bot: Examiner) -> None:
+        if "clock" in bot.host.observed:
+            self._add("warning", "clock", "It reads a clock, so a run with it is marked as not repeatable.")
+        if "global_random" in bot.host.observed:
+            self._add("note", "global_random", "It uses a global random generator.")
+        if (bot.seconds_a_decision or 0) > self._limits.move_time / 2:
+            self._add("warning", "slow", f"It uses over half of its {self._limits.move_time:g} s on average.")
+
+    def _ask_again(self, bot: Examiner, compare_with_plain: bool) -> None:
+        questions, moves = bot.answered(min(_ASKED_AGAIN, max(3, bot.affordable(BUDGET_SECONDS / 2))))
+        if not len(moves):
+            return
+        is_batch = self._entrant.form == "batch"
+        if is_batch:  # both processes get the same call, so that its size is not taken for kept state
+            moves = bot.ask(questions)
+        with self._new_process() as new:
+            again = new.ask(questions)
+            self._asked_again = len(again)
+            if self._differ("failure", "unsteady", "in a new process", questions, moves, again):
+                if "clock" in bot.host.observed:
+                    self.findings["unsteady"].advice = _ADVICE["clock"]
+                return
+            if is_batch:
+                alone = new.ask_in_budget(questions, BUDGET_SECONDS / 2, singly=True)
+                self._differ("warning", "batch_size", "in a batch of one", questions, moves, alone)
+        # Compiled code has generators of its own, so their draws cannot be compared.
+        if (
+            self._entrant.form == "compiled"
+            and compare_with_plain
+            and "global_random" not in bot.host.observed
+        ):
+            self._compare_with_plain(questions, moves)
+
+    def _compare_with_plain(self, questions: Questions, moves: np.ndarray) -> None:
+        def note(fault: Fault, row: np.ndarray) -> None:
+            if not fault.kind.is_repeatable:
+                self._add("note", "plain_too_slow", f"Uncompiled, it could not be compared: {fault.message}.")
+            else:
+                message = f"It fails only when it is not compiled: {fault.message}"
+                self._add("failure", "compiled_differs", message, row, traceback=fault.traceback)
+
+        with closing(self._pool.fresh(self._entrant, as_plain=True)) as host:
+            plain = Examiner(host, note).ask_in_budget(questions, BUDGET_SECONDS / 2)
+        self._compared = int((plain != NO_MOVE).sum())
+        self._differ("failure", "compiled_differs", "uncompiled", questions, moves, plain)
+
+    def _differ(
+        self,
+        severity: Severity,
+        kind: str,
+        where: str,
+        questions: Questions,
+        first: np.ndarray,
+        second: np.ndarray,
+    ) -> bool:
+        first = first[: len(second)]
+        places = np.flatnonzero((first != second) & (first != NO_MOVE) & (second != NO_MOVE))
+        if len(places):
+            at = places[0]
+            row = questions.rows[at : at + 1]
+            was, then = self._in_words(row, [int(first[at]), int(second[at])])
+            message = f"The same view and rng gave {was}, but {then} {where}."
+            self._add(severity, kind, message, row, count=len(places))
+        return bool(len(places))
+
+    def _add(
+        self, severity: Severity, kind: str, message: str, row: np.ndarray | None = None, **more: Any
+    ) -> None:
+        self.findings.setdefault(kind, self._finding(severity, kind, message, row, **more))
+
+    def _finding(
+        self, severity: Severity, kind: str, message: str, row: np.ndarray | None, **more: Any
+    ) -> Finding:
+        if row is not None:
+            view = self._game.views(row, self._rules)[0]
+            more |= {"position": repr(view), "legal": self._in_words(row, list(view.legal))}
+        advice = _ADVICE.get(kind, "")
+        return Finding(
+            severity=severity, kind=kind, message=message, advice=advice, tables=[self._name], **more
+        )
+
+    def _in_words(self, row: np.ndarray, moves: list[int]) -> list[str]:
+        view = self._game.views(row, self._rules)[0]
+        return [f"{move} ({self._game.module('words').describe_move(view, move)})" for move in moves]

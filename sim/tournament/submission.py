@@ -1,0 +1,139 @@
+"""Registers, lists and retires bots."""
+
+import getpass
+import re
+from datetime import datetime
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from sim.errors import AleaError, unknown
+from sim.games import game_names, get_game
+from sim.players.limits import Limits
+from sim.store.manifest import BotVersion
+from sim.store.registry import Registration, Registry
+from sim.tournament.check import OnTable, check_contestant
+from sim.tournament.check_result import Check
+from sim.tournament.roster import BotName, Contestant, builtin_contestants, resolve_one
+
+_AUTHOR = re.compile(r"\w[\w .'-]{0,39}")  # it is typed in AUTHOR/NAME@VERSION, in lists split at commas
+_LONGEST_DESCRIPTION = 300
+
+
+class Submission(NamedTuple):
+    bot: BotVersion
+    outcome: Literal["registered", "restored", "unchanged", "refused"]
+    check: Check | None  # None where this content already stands
+
+
+class Listed(NamedTuple):
+    bot: BotVersion
+    state: Literal["built-in", "current", "earlier", "retired"]
+    handle: str  # the shortest name by which commands find it
+    submitted: datetime | None = None
+
+
+def submit(
+    name: BotName,
+    store: Path,
+    *,
+    game: str | None = None,
+    author: str | None = None,
+    description: str | None = None,
+    move_time: float = 1.0,
+    on_table: OnTable | None = None,
+) -> Submission:
+    """Register the very bytes that were checked, and only if they passed."""
+    Limits(move_time)
+    details = {"author": checked_author(author)} if author is not None else {}
+    details |= {"description": _checked_description(description)} if description is not None else {}
+    registry = Registry(store)
+    earlier = registry.versions()
+    found, bundle = resolve_one(name, game, store)
+    if found.builtin:
+        raise AleaError(f"{found.name} is built in, and needs no submitting. Name a bot's file.")
+    bot = found.model_copy(update={"author": found.author or _login_name(), **details})
+    identity = Registration(bot=bot).identity
+    for entry in registry.standing():
+        if (entry.identity, entry.bot.version) == (identity, bot.version):
+            return Submission(entry.bot, "unchanged", None)
+    check = check_contestant(Contestant(bot, bundle), move_time, on_table)
+    if not check.passed:
+        return Submission(bot, "refused", check)
+    entry, has_changed = registry.add(bot, bundle.files)
+    was_known = any(other.bot == entry.bot for other in earlier)
+    return Submission(
+        entry.bot, "unchanged" if not has_changed else "restored" if was_known else "registered", check
+    )
+
+
+def checked_author(author: str) -> str:
+    if not _AUTHOR.fullmatch(author.strip()):
+        raise AleaError(
+            f"--author cannot be {author[:50]!r}. Use up to 40 letters, digits, spaces, dots and dashes."
+        )
+    return author.strip()
+
+
+def _checked_description(description: str) -> str:
+    text = " ".join(description.split())
+    if len(text) > _LONGEST_DESCRIPTION or not text.isprintable():
+        raise AleaError(f"--description must be plain text of up to {_LONGEST_DESCRIPTION} characters.")
+    return text
+
+
+def _login_name() -> str:
+    try:
+        return re.sub(r"^\W|[^\w.-]", "_", getpass.getuser())[:40]
+    except (KeyError, OSError, ImportError):  # a container's user may have no name
+        return "anonymous"
+
+
+def list_bots(store: Path, game: str | None = None, every_version: bool = False) -> list[Listed]:
+    """By game: the built-ins, then the registered bots by name, each from its latest version back."""
+    registry, listed = Registry(store), []
+    versions, standing = registry.versions(), [entry.bot for entry in registry.standing()]
+    for name in [get_game(game).name] if game is not None else game_names():
+        shipped = [each.bot for each in builtin_contestants(name)]
+        listed += [Listed(bot, "built-in", bot.name) for bot in shipped]
+        own = [entry for entry in reversed(versions) if entry.bot.game == name]
+        authors: dict[str, set[str]] = {bot.name: {""} for bot in shipped}
+        for entry in own:
+            authors.setdefault(entry.bot.name, set()).add(entry.bot.author)
+        for entry in sorted(own, key=lambda entry: (entry.bot.name, entry.bot.author)):
+            bot = entry.bot
+            handle = f"{bot.author}/{bot.name}" if len(authors[bot.name]) > 1 else bot.name
+            if bot in standing:
+                listed.append(Listed(bot, "current", handle, entry.submitted))
+            elif every_version:
+                state: Literal["retired", "earlier"] = "retired" if entry.retired else "earlier"
+                listed.append(Listed(bot, state, f"{handle}@{bot.short_version}", entry.submitted))
+    return listed
+
+
+def retire(name: str, store: Path, game: str | None = None) -> tuple[BotVersion, bool]:
+    """The latest version of the bot `[AUTHOR/]NAME`, and whether it stood until now."""
+    if "@" in name:
+        raise AleaError(f"A bot retires with all of its versions. Name it as {name.partition('@')[0]}.")
+    author, _, bare = name.rpartition("/")
+    games = [get_game(game).name] if game is not None else game_names()
+    registry = Registry(store)
+    latest = {entry.identity: entry for entry in registry.versions() if entry.bot.game in games}
+    named = [
+        entry for entry in latest.values() if entry.bot.name == bare and author in ("", entry.bot.author)
+    ]
+    if not named:
+        if any(each.bot.name == name for candidate in games for each in builtin_contestants(candidate)):
+            raise AleaError(f"{name} is built in, and cannot retire. Leave it out with --bots.")
+        known = {entry.bot.name for entry in latest.values()}
+        if not known:
+            raise AleaError(f"No bots are registered in {store}. Name the store with --results.")
+        raise unknown("registered bot", name, known)
+    standing = [entry for entry in named if not entry.retired]
+    if len({entry.bot.game for entry in standing}) > 1:
+        raise AleaError(f"There is a bot {name!r} for several games. Choose one with --game.")
+    if len(standing) > 1:
+        choices = ", ".join(f"{entry.bot.author}/{bare}" for entry in standing[:5])
+        raise AleaError(f"{name!r} could mean several bots. Name one of: {choices}.")
+    if standing:
+        registry.retire(standing[0].identity)
+    return (standing or named)[0].bot, bool(standing)
