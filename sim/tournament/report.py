@@ -26,9 +26,18 @@ def with_margin(
         bound = f"at most {high * scale:.{digits}f}" if high is not None else bound
         return f"{value * scale:.{digits}f} ({bound})"
     margin = max(high - value, value - low) * scale
-    while digits < 6 and round(margin, digits) == 0:
+    # Nor may rounding make an estimate look as if it just reached zero.
+    while digits < 6 and (
+        round(margin, digits) == 0 or (low > 0 and round(margin, digits) == round(value * scale, digits))
+    ):
         digits += 1
+    if min(high - value, value - low) * scale < margin / 2:
+        return f"{value * scale:.{digits}f} ({low * scale:.{digits}f} to {high * scale:.{digits}f})"
     return f"{value * scale:.{digits}f} ± {margin:.{digits}f}"
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def rank_range(low: int | None, high: int | None) -> str:
@@ -42,7 +51,7 @@ def seat_name(results: Results, seat: int) -> str:
 def setting(results: Results) -> str:
     """The game, the table and the rules that differ from the defaults."""
     players = results.manifest.players
-    table = f"{players} player{'s' * (players > 1)}" + " and the house" * (results.seat_count > players)
+    table = counted(players, "player") + " and the house" * (results.seat_count > players)
     rules = [f"{name}={value}" for name, value in results.options.changed().items()]
     return ", ".join([results.game.title, table, *rules])
 
@@ -50,15 +59,17 @@ def setting(results: Results) -> str:
 def verdict(results: Results) -> str:
     """One sentence on who is best."""
     ranked = results.leaderboard.filter(pl.col("rank_low").is_not_null()).to_dicts()
-    sample = f"{results.games_played:,} games on {results.holdings.deals:,} deals"
+    sample = f"{counted(results.games_played, 'game')} on {counted(results.holdings.deals, 'deal')}"
     if not ranked:
         return (
             f"No bot is ranked after {sample}." if results.games_played else "No games have been played yet."
         )
     first = ranked[0]
     if len(ranked) == 1:
+        if len(results.names) == 1:
+            return f"{first['bot']} played only copies of itself, so there is nothing to rank ({sample})."
         share = with_margin(first["win_share"], first["win_share_low"], first["win_share_high"], 1, 100)
-        return f"{first['bot']}, the only ranked bot, wins {share}% of the time in a seat ({sample})."
+        return f"{first['bot']}, the only ranked bot, wins {share}% of its games ({sample})."
     lead = f"{with_margin(first['ahead_of_next'], first['ahead_low'], first['ahead_high'])} Elo"
     if first["rank_high"] == 1:
         return f"{first['bot']} is the strongest, {lead} ahead of {ranked[1]['bot']} ({sample})."
@@ -70,7 +81,7 @@ def seat_verdict(results: Results) -> str:
     gaps = results.seat_gaps().sort(pl.col("value").abs(), descending=True).to_dicts()
     if not gaps:
         return "There are no seats to compare."
-    gap, sample = gaps[0], f"{gaps[0]['count']:,} games"
+    gap, sample = gaps[0], counted(gaps[0]["count"], "game")
     better, worse = (gap["a"], gap["b"]) if gap["value"] >= 0 else (gap["b"], gap["a"])
     if gap["low"] is None:
         return f"The deals did not vary enough to compare the seats ({sample})."
