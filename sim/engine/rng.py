@@ -48,7 +48,10 @@ class Rng:
 
     def choice(self, seq: Sequence[Item]) -> Item:
         """One item of a sequence that is not empty."""
-        return seq[(self._next() * len(seq)) >> 64]
+        if self._drawn:
+            return seq[(self._next() * len(seq)) >> 64]
+        self._drawn = 1  # the usual case, without the cost of a call
+        return seq[(self._key * len(seq)) >> 64]
 
     def shuffle(self, seq: MutableSequence[Any]) -> None:
         """Shuffle a list or a one-dimensional array in place."""

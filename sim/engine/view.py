@@ -2,10 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
+from sim.engine import bits
 from sim.engine.compilable import compilable
 
 Value = TypeVar("Value")
@@ -29,15 +31,18 @@ class Field(Generic[Value]):
 class View:
     """What one seat may know at one decision. Read-only."""
 
-    __slots__ = ("_batch", "_index")
+    __slots__ = ("_batch", "_index", "_legal")
     _fields: ClassVar[dict[str, Field[Any]]]
     _batch: "_Batch"
     _index: int
+    _legal: tuple[int, ...]
 
     def __init_subclass__(cls) -> None:
         cls._fields = {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
         for name, field in cls._fields.items():
-            setattr(cls, name, property(_getter(name), doc=field.read.__doc__))
+            # Every bot reads `legal`, so it is filled in at once and read without a Python call.
+            get = attrgetter("_legal") if name == "legal" else _getter(name)
+            setattr(cls, name, property(get, doc=field.read.__doc__))
 
     def __repr__(self) -> str:
         return "View(\n" + "".join(f"    {name}={getattr(self, name)!r},\n" for name in self._fields) + ")"
@@ -120,8 +125,9 @@ class ViewReader:
         # Copied as bytes: numpy copies records field by field, ten times slower.
         batch = _Batch(self, np.ascontiguousarray(rows).view(np.uint8).copy().view(rows.dtype))
         make = self.view
-        for index in range(len(rows)):
+        for index, legal in enumerate(map(bits.members, rows["legal"].tolist())):
             view = make()
             view._batch = batch
             view._index = index
+            view._legal = legal
             yield view
