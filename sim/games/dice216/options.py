@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from sim.engine.chance import word
 from sim.engine.options import GameOptions
@@ -30,10 +30,12 @@ class Options(GameOptions):
 
     @field_validator("deck", mode="before")
     @classmethod
-    def _read_deck(cls, value: Any) -> Any:
+    def _read_deck(cls, value: Any, info: ValidationInfo) -> Any:
         if value == STAND_IN:
             return deck_files.stand_in_deck()
-        return deck_files.read_deck(Path(value)) if isinstance(value, str | Path) else value
+        if isinstance(value, str | Path):
+            return deck_files.read_deck(Path(value), display=info.data.get("display", 1))
+        return value
 
     @field_validator("help_deck", mode="before")
     @classmethod
