@@ -54,7 +54,7 @@ class Arena:
         advance_kernel(self.game)
         for bot, entrant in enumerate(self.entrants):
             if entrant.builtin:
-                self._seconds_a_decision(bot)
+                self.seconds_a_decision(bot)
 
     def play(self, seatings: Seatings, lost: Mapping[int, int] | None = None) -> tuple[Games, dict[str, Any]]:
         """The games, and notes on the bots. `lost` is how many processes each has lost in the whole run."""
@@ -83,7 +83,7 @@ class Arena:
                 examples += self._output_example(bot, policy.host.take_output(), int(seatings.numbers[0]))
             else:
                 amounts[bot, DECISIONS] += asked
-                amounts[bot, THINKING_NS] += round(asked * self._seconds_a_decision(bot) * 1e9)
+                amounts[bot, THINKING_NS] += round(asked * self.seconds_a_decision(bot) * 1e9)
         for bot in {bot for bot, _ in desks.occupants}:
             amounts.update((bot, habit) for habit in self._conduct[bot].habits())
             amounts[bot, LOST_PROCESSES] = self._conduct[bot].lost_processes - lost_before[bot]
@@ -115,7 +115,7 @@ class Arena:
         self._has_printed.add(bot)
         return [{"reason": OUTPUT, "bot": bot, "game": game, "margin": 0, "message": printed[:_OUTPUT_KEPT]}]
 
-    def _seconds_a_decision(self, bot: int) -> float:
+    def seconds_a_decision(self, bot: int) -> float:
         """A clock inside the engine's loop would cost more than most built-ins, so they are timed apart."""
         if bot not in self._inline_cost:
             address = inline_policy(self.game, self.entrants[bot].function).address

@@ -16,7 +16,7 @@ from sim.players.confine import confinement_gap
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
 from sim.players.pool import MAX_HOSTS
 from sim.stats.sequential import EQUAL_WITHIN, DuelEstimate
-from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, LOST_PROCESSES, THINKING_NS, UNSTEADY
+from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, LOST_PROCESSES, UNSTEADY
 from sim.tournament.arena import Arena
 from sim.tournament.duel_lanes import Chunk, Lanes
 from sim.tournament.duel_result import Duel, Duellist
@@ -27,7 +27,8 @@ from sim.tournament.schedule import Seatings
 
 DEFAULT_GAMES = 1_000_000
 _MOST_LANES = 4
-_CHUNK_SECONDS, _CHUNK_GROWTH, _CHUNK_GAMES = 5.0, 40, 50_000
+_CHUNK_SECONDS, _CHUNK_GAMES, _FIRST_GAMES = 5.0, 50_000, 8000
+_DECISIONS_A_GAME = 150  # roughly
 
 
 def plan_duel(
@@ -74,29 +75,23 @@ def play_duel(
     """The result depends on the plan and the precision alone, unless a bot's games do not repeat."""
     sampling = Sampling(plan.manifest.players)
     score = _Score(plan, sampling, precision)
-    total, started, size = plan.manifest.games // sampling.games, 0, 1
+    total, started = plan.manifest.games // sampling.games, 0
     width = _lane_count(plan, sampling)
     with Lanes(plan, width) as lanes:
+        # Every chunk pays for thousands of messages, however few its games, so even the first is large.
+        affordable = int(_CHUNK_SECONDS / (_DECISIONS_A_GAME * lanes.seconds_a_decision() + 1e-9))
+        longest = min(affordable, _CHUNK_GAMES) // sampling.games
         while not score.is_over and score.estimate.samples < total:
-            # The first chunk plays alone: it shows how slow the bots are.
-            while started < total and lanes.busy < (width if score.estimate.samples else 1):
-                likely = score.samples_needed() - score.estimate.samples
-                stop = min(total, started + (chunk_samples or max(1, min(size, likely // width + 16))))
-                lanes.start(sampling.seatings(started, stop), score.lost)
-                started = stop
-            chunk = lanes.next_chunk()
-            score.add(chunk)
-            size = _affordable_games(chunk) // sampling.games
+            needed = min(score.samples_needed(), total)
+            share = -(-(needed - score.estimate.samples) // width)
+            while started < needed and lanes.busy < width:
+                size = chunk_samples or max(1, min(longest, share))
+                lanes.start(sampling.seatings(started, min(total, started + size)), score.lost)
+                started += size
+            score.add(lanes.next_chunk())
             if on_progress:
                 on_progress(score.duel)
     return score.finished()
-
-
-def _affordable_games(last: Chunk) -> int:
-    """By the bots' own time. On a busy machine the clock would shrink chunks until all was overhead."""
-    seconds = sum(amount for _, what, amount in last.notes["conduct"] if what == THINKING_NS) / 1e9
-    growth = min(_CHUNK_GROWTH, _CHUNK_SECONDS / (seconds + 1e-9))
-    return int(min(len(last.games.numbers) * growth, _CHUNK_GAMES))
 
 
 def _lane_count(plan: Plan, sampling: Sampling) -> int:
@@ -131,10 +126,10 @@ class _Score:
         return self.estimate.verdict != "undecided" or any(bot.disqualified for bot in self._bots)
 
     def samples_needed(self) -> int:
-        """A guess, which only keeps the last chunks from being too long."""
+        """A guess, always above the samples taken, which keeps the last chunks short."""
         duel, precision = self.duel, self.estimate.precision
         if duel.elo_low is None or duel.elo_high is None:
-            return _CHUNK_GAMES + self.estimate.samples
+            return self.estimate.samples + _FIRST_GAMES // self._sampling.games
         wanted = max(min(precision, abs(duel.elo)), min(precision, EQUAL_WITHIN / 2))
         narrowing = min((duel.elo_high - duel.elo_low) / (2 * wanted), 1000)
         return math.ceil(self.estimate.samples * 1.15 * max(1.1, narrowing**2))

@@ -1,0 +1,70 @@
+import math
+
+import numpy as np
+import pytest
+
+from sim.engine.outcomes import OUTCOME, Games
+from sim.tournament.duel import plan_duel, play_duel
+from sim.tournament.duel_samples import Sampling
+from tests.support.bot_files import now_and_then, write_bot
+
+SHORT = {"players": 2, "seed": 1, "rules": {"tiles_to_win": 1}}
+
+
+@pytest.mark.parametrize("players", range(1, 7))
+def test_a_sample_is_seat_balanced_and_measures_the_elo_of_a_run(players):
+    sampling, strengths = Sampling(players), np.array([10 ** (100 / 400), 1, 0.8])
+    block = sampling.seatings(0, 1).bots
+    assert ((block == 0).sum(axis=0) == (block == 1).sum(axis=0)).all()
+    numbers, deals, bots = sampling.seatings(0, 240_000 // sampling.games)
+    if players <= 2:
+        bots = np.column_stack([bots, np.full(len(bots), 2)])  # the house
+    outcomes = np.zeros(len(bots), OUTCOME)
+    races = np.random.default_rng(1).exponential(1 / strengths[bots])  # the first home wins by Luce's model
+    outcomes["winners"] = 1 << races.argmin(axis=1)
+    a, b = sampling.figures(Games(numbers, deals, bots, outcomes))
+    assert 400 * math.log10(a.sum() / b.sum()) == pytest.approx(100, abs=5)
+    assert max(a.max(), b.max()) <= sampling.most + 1e-9
+
+
+@pytest.mark.parametrize("players", range(1, 7))
+def test_the_weaker_bot_is_found_at_every_table_size(tmp_path, players):
+    duel = play_duel(
+        plan_duel("216", "random", "tactician", tmp_path, players=players, seed=1), precision=100
+    )
+    assert duel.verdict == "worse"
+    assert duel.elo <= duel.elo_high < 0
+    assert "Elo worse than tactician" in duel.sentence
+
+
+@pytest.mark.parametrize("players", [1, 2, 3])
+def test_a_bot_equals_itself(tmp_path, players):
+    duel = play_duel(plan_duel("216", "nudger", "nudger", tmp_path, players=players, seed=1))
+    assert duel.verdict == "equal"
+    assert duel.sentence.startswith("nudger and nudger (copy) are equal to within 5 Elo")
+
+
+def test_a_duel_is_undecided_when_its_games_run_out(tmp_path):
+    duel = play_duel(plan_duel("chip-trick", "careful", "ducker", tmp_path, games=100, seed=1))
+    assert (duel.verdict, duel.games, duel.deals) == ("undecided", 102, 34)
+    assert duel.sentence.endswith("(102 games on 34 deals).")
+
+
+def test_chunk_sizes_change_neither_the_result_nor_the_first_fault(tmp_path):
+    shaky = write_bot(tmp_path, "shaky", now_and_then("raise KeyError(view.hand)", 0.003))
+    plan = plan_duel("chip-trick", shaky, "highest", tmp_path, **SHORT)
+    small, large = (play_duel(plan, precision=50, chunk_samples=size) for size in (70, None))
+    assert small == large
+    assert small.verdict == "better"
+    assert small.a.fault_kinds == {"exception": small.a.faults}
+    assert 'File "shaky.py", line 5' in small.a.traceback
+    assert small.b.faults == 0
+
+
+def test_a_disqualified_bot_ends_the_duel(tmp_path):
+    quitter = write_bot(tmp_path, "quitter", "os._exit(0)", "import os")
+    duel = play_duel(plan_duel("chip-trick", "careful", quitter, tmp_path, **SHORT))
+    assert (duel.verdict, duel.a.disqualified, duel.b.disqualified) == ("undecided", False, True)
+    assert duel.sentence.startswith("Undecided: quitter was disqualified")
+    assert "exit status 0" in duel.b.first_fault
+    assert duel.games < 10_000
