@@ -137,7 +137,7 @@ class State:
 
 
 def sample_state(view: View, rng: Rng) -> State:
-    """A whole state that agrees with `view`. What the seat cannot know, and all luck to come, is drawn anew."""
+    """A whole state that agrees with `view`. What the seat cannot know, and all luck to come, is drawn."""
     if not isinstance(view, View):
         raise AleaError(f"sample_state needs the view of a plain or compiled bot, not {type(view).__name__}.")
     reader = view._batch.reader
