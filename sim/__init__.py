@@ -1,7 +1,7 @@
 """Alea: seeded tournaments between board-game bots.
 
-The public interface is `__all__` here and in `sim.games.chip_trick` and `sim.games.dice216`.
-Every other name is private and may change.
+The public interface is `__all__` here and in `sim.games.chip_trick`, `sim.games.dice216` and
+`sim.pettingzoo`. Every other name is private and may change.
 """
 
 import importlib
@@ -26,6 +26,8 @@ _LAZY = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "pettingzoo":
+        return importlib.import_module("sim.pettingzoo")
     if name not in _LAZY:
         raise AttributeError(f"module 'sim' has no attribute {name!r}")
     return getattr(importlib.import_module(_LAZY[name]), name)

@@ -12,6 +12,7 @@ from sim.errors import AleaError
 from sim.store.files import store_folder
 
 if TYPE_CHECKING:
+    from sim.tournament.coach import Lesson, Mistake
     from sim.tournament.replay import Replay, Replayer, Step
 
 _MARGIN = " " * 6
@@ -21,6 +22,9 @@ def replay(
     name: flags.RunName,
     index: Annotated[int, Argument(metavar="INDEX", help="The game's place in the run, from 0.")],
     seat: Annotated[int | None, Option(metavar="S", help="Show only what this seat saw, from 0.")] = None,
+    coach: Annotated[
+        bool, Option("--coach", help="Mark the moves that cost most, with a better move for each.")
+    ] = False,
     debug: Annotated[
         int | None, Option(metavar="N", help="Stop in pdb at decision N. This runs the bot unconfined.")
     ] = None,
@@ -35,6 +39,8 @@ def replay(
         raise AleaError("--bot needs --debug N, the decision to put to it.")
     if as_json and debug is not None:
         raise AleaError("--debug talks to you, so it cannot print JSON. Drop --json.")
+    if coach and debug is not None:
+        raise AleaError("--debug shows one decision, and --coach judges the whole game. Drop one of them.")
     from sim.store.runs import RunFolder
 
     folder = RunFolder.open(store_folder(results), name)
@@ -46,12 +52,17 @@ def replay(
         game = replayer.replay(index, retrace=debug is None)
     if seat is not None:
         game = game.seen_by(seat)
+    lesson = None
+    if coach:
+        from sim.tournament.coach import review
+
+        lesson = review(game, folder.manifest.seed)
     if debug is not None:
         _debug(replayer, game, debug, bot)
     elif as_json:
-        print_json(_as_json(name, game))
+        print_json(_as_json(name, game) | ({"coach": _lesson_as_json(lesson)} if lesson else {}))
     else:
-        say("\n".join(_lines(name, game)))
+        say("\n".join(_lines(name, game, lesson)))
     if not game.repeats:
         warn(replayer.mismatch(game), style="red")
         raise typer.Exit(CHECK_FAILED)
@@ -69,15 +80,45 @@ def _debug(replayer: "Replayer", game: "Replay", number: int, other: str | None)
     debug(step, bundle, function, say)
 
 
-def _lines(run: str, game: "Replay") -> list[str]:
+def _lines(run: str, game: "Replay", lesson: "Lesson | None") -> list[str]:
     seats = ", ".join(f"{seat} {name}" for seat, name in enumerate(game.names))
     seen = "" if game.watcher is None else f", as {game.names[game.watcher]} saw it"
     lines = [f"Game {game.record.index} of {run} ({game.game.title}){seen}. Seats: {seats}."]
     lines += ["A number marks a decision; --debug NUMBER stops there.", ""]
     lines += [_MARGIN + line for line in game.opening]
+    marks = {mistake.step.number: mistake for mistake in lesson.mistakes} if lesson else {}
     for step in game.steps:
-        lines += _step_lines(game, step) + [_MARGIN + line for line in step.sequel]
-    return [*lines, "", *game.closing]
+        lines += _step_lines(game, step)
+        if step.number in marks:
+            lines += [f"{_MARGIN}  ? {_advice(marks[step.number])}"]
+        lines += [_MARGIN + line for line in step.sequel]
+    return [*lines, "", *game.closing, *(_lesson_lines(game, lesson) if lesson else [])]
+
+
+def _advice(mistake: "Mistake") -> str:
+    loss, low, high = (f"{100 * share:.1f}" for share in (mistake.loss, mistake.low, mistake.high))
+    return (
+        f"Better: it {mistake.words}. The move cost {loss} points of win chance "
+        f"({low} to {high}; {mistake.samples:,} samples)."
+    )
+
+
+def _lesson_lines(game: "Replay", lesson: "Lesson") -> list[str]:
+    lines = ["", f"Coach: 95% intervals, from what each seat knew, with {lesson.coach} playing on for all."]
+    for mistake in lesson.mistakes:
+        lines += [f"{mistake.step.number:>4}  {mistake.step.words} {_advice(mistake)}"]
+    marked = {mistake.step.seat for mistake in lesson.mistakes}
+    unmarked = [game.names[seat] for seat in lesson.seats if seat not in marked]
+    return lines + [f"{_MARGIN}No move of {name} was clearly a loss." for name in unmarked]
+
+
+def _lesson_as_json(lesson: "Lesson") -> dict[str, Any]:
+    mistakes = [
+        {"number": step.number, "seat": step.seat, "move": step.move, "better": better, "words": words}
+        | {"loss": loss, "low": low, "high": high, "samples": samples}
+        for step, better, words, loss, low, high, samples in lesson.mistakes
+    ]
+    return {"bot": lesson.coach, "mistakes": mistakes}
 
 
 def _step_lines(game: "Replay", step: "Step") -> list[str]:

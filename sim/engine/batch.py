@@ -1,5 +1,7 @@
 """Pieces from which a game builds the structured array that a batch bot gets."""
 
+import math
+
 import numpy as np
 
 
@@ -27,6 +29,24 @@ def structured(**columns: np.ndarray) -> np.ndarray:
         table[name] = values
     table.flags.writeable = False
     return table
+
+
+def one_hot(values: np.ndarray, choices: range) -> np.ndarray:
+    """One more axis, which is all false for a value that is not among `choices`."""
+    return values[..., None] == np.array(choices)
+
+
+def padded(values: np.ndarray, width: int) -> np.ndarray:
+    """With zeros for the seats or slots that this table lacks."""
+    wide = np.zeros((len(values), width, *values.shape[2:]))
+    wide[:, : values.shape[1]] = values
+    return wide
+
+
+def side_by_side(*columns: np.ndarray) -> np.ndarray:
+    """A row of numbers from 0 to 1 for each view."""
+    flat = [column.reshape(len(column), math.prod(column.shape[1:])) for column in columns]
+    return np.concatenate(flat, axis=1, dtype=np.float32).clip(0, 1)
 
 
 def repeated(length: int, **values: object) -> np.ndarray:

@@ -38,13 +38,14 @@ def layouts(row: list[Any], hidden: list[Any]) -> tuple[np.dtype, np.dtype]:
 class Game:
     name: str
     title: str
-    package: str  # holds the modules `options` and `words`, which a bot's process never loads
+    package: str  # holds the modules `options`, `words` and `features`, which are loaded on demand
     version: int  # goes up whenever a seed would give another game
     players: range
     default_players: int
     house_joins: int | None  # the number of players at which the house takes the last seat
     score_name: str
     endings: tuple[str, ...]  # the meaning of each bit of `ending`
+    coach: str  # its strongest built-in bot
 
     row_dtype: np.dtype
     state_dtype: np.dtype

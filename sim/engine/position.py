@@ -82,6 +82,14 @@ class Position:
         """What the seat to move may know."""
         return self.state.view(np.uint8)[: self.game.row_dtype.itemsize].copy().view(self.game.row_dtype)
 
+    def row_of(self, seat: int) -> np.ndarray:
+        """What a player may know, whether or not it is to move. A game keeps its `hand` among `hands`."""
+        row = self.row()
+        if seat != self["seat"]:
+            row["legal"] = 0
+        row["seat"], row["hand"] = seat, self.state["hands"][:, seat]
+        return row
+
     def view(self) -> Any:
         return self.game.views(self.row(), self.rules)[0]
 

@@ -60,7 +60,7 @@ def _listen(link: Link, bundle: Bundle, cancelled: threading.Event) -> list[Entr
     watchdog = link.loading_watchdog()
     watchdog.cancelled = cancelled
     for message in link.reply(watchdog, most=MAX_BOTS_IN_BUNDLE + 1):
-        watchdog.next_step()
+        link.next_loading_step(watchdog)
         if "fault" in message:
             link.abandon(link.fault_in(message))
         if "imported" not in message:

@@ -214,7 +214,7 @@ class Host:
         watchdog = link.loading_watchdog()
         watchdog.cancelled = setting.cancelled
         for message in link.reply(watchdog, most=2):
-            watchdog.next_step()
+            link.next_loading_step(watchdog)
             if "fault" in message:
                 fault = link.fault_in(message)
                 kind = fault.kind if fault.kind.costs_process else FaultKind.EXIT

@@ -12,12 +12,17 @@ LOST_PROCESSES_TO_DISQUALIFY = 10
 class Limits:
     move_time: float = 1.0  # CPU seconds for a decision, or for one call of a batch bot
     memory: int = 2**30  # bytes, on top of what Python and Alea take
-    load_time: float = 20.0  # seconds of CPU, and as many of waiting, to import or to compile
+    load_time: float = 20.0  # seconds of CPU, and as many of waiting, to import
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if not (math.isfinite(value) and value > 0):
                 raise AleaError(f"The {name.replace('_', ' ')} limit must be above 0, not {value}.")
+
+    @property
+    def compile_time(self) -> float:
+        """CPU seconds to compile one bot. One that uses the forward model compiles the rules too."""
+        return 3 * self.load_time
 
     @property
     def wait_time(self) -> float:

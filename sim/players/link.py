@@ -74,6 +74,10 @@ class Link:
     def loading_watchdog(self) -> Watchdog:
         return Watchdog(self.process, self._limits.load_time, self._limits.load_time, self.resident_limit)
 
+    def next_loading_step(self, watchdog: Watchdog) -> None:
+        """All that follows the import is compiling."""
+        watchdog.next_step(self._limits.compile_time)
+
     def send(self, data: bytes) -> None:
         try:
             self.process.write(data)

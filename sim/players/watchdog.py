@@ -40,7 +40,8 @@ class Watchdog:
         self.cpu = self._cpu_before_step = process.cpu_seconds()
         self._waited_before_step = 0.0
 
-    def next_step(self) -> None:
+    def next_step(self, cpu_limit: float | None = None) -> None:
+        self._cpu_limit = cpu_limit or self._cpu_limit
         self._cpu_before_step = max(self.cpu, self._process.cpu_seconds())
         self._waited_before_step = self.waited
         self.grace = 0.0

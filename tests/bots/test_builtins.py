@@ -15,6 +15,7 @@ from tests.games.dice216.test_contract import Test216 as _Dice216
 from tests.games.tables import wins
 
 VARIANTS = {contract.game.name: contract.variants for contract in (_ChipTrick, _Dice216)}
+SLOW_UNCOMPILED = {"search": 2}  # the decisions to compare at each table
 BOTS = [(name, bot) for name in game_names() for bot in builtins(get_game(name))]
 
 
@@ -25,7 +26,7 @@ def test_a_bot_makes_the_same_legal_move_plain_and_compiled_under_any_rules(name
     for players in game.players:
         for variant in VARIANTS[name]:
             rules = game.options(**variant).record(players)
-            rows = sample_rows(game, rules, players, 40)
+            rows = sample_rows(game, rules, players, SLOW_UNCOMPILED.get(bot, 40))
             for index, view in enumerate(game.views(rows, rules)):
                 key = index * 0x9E3779B97F4A7C15 % 2**63
                 assert compiled.call(rows, index, rules, key) == plain(view, Rng._keyed(key)) in view.legal

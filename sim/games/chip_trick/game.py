@@ -15,6 +15,7 @@ GAME = Game(
     house_joins=2,
     score_name="tiles",
     endings=(),
+    coach="champion",
     row_dtype=state.ROW,
     state_dtype=state.STATE,
     rules_dtype=state.RULES,

@@ -15,6 +15,7 @@ GAME = Game(
     house_joins=1,
     score_name="points",
     endings=("pile_ran_out", "cut_short"),
+    coach="expert",
     row_dtype=state.ROW,
     state_dtype=state.STATE,
     rules_dtype=state.RULES,

@@ -1,0 +1,109 @@
+"""Finds the moves in a replay that cost most, judging each from the mover's row alone."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.engine.chance import secret, word, words
+from sim.engine.policy import Inline
+from sim.engine.rollouts import win_shares
+from sim.players.builtin import builtin_decision
+from sim.stats.estimates import Z95
+from sim.tournament.replay import Replay, Step
+
+MOST_MARKS = 3  # for each seat
+EFFORT = 1_200_000  # moves played out for one game. Counted, not timed, so that the advice repeats
+_ASKINGS = 4  # the coach may mix its moves
+_HEATS = 3
+_HEAT_SAMPLES, _FINAL_SAMPLES = (4, 1000), (100, 4000)  # the fewest and the most
+
+
+class Mistake(NamedTuple):
+    step: Step
+    better: int
+    words: str  # of the better move
+    loss: float  # in the seat's chance to win, from 0 to 1
+    low: float
+    high: float
+    samples: int
+
+
+class Lesson(NamedTuple):
+    coach: str
+    seats: tuple[int, ...]  # those that were judged
+    mistakes: tuple[Mistake, ...]  # by seat, the costliest first
+
+
+@dataclass
+class _Doubt:
+    """A decision at which the coach would have made another move."""
+
+    step: Step
+    other: int
+    losses: list[float] = field(default_factory=list)
+
+
+def review(replay: Replay, seed: str) -> Lesson:
+    """Judges the decisions that `replay` shows: those of its watcher, or of all."""
+    players = range(len(replay.record.bots))
+    seats = tuple(seat for seat in players if replay.watcher in (None, seat))
+    judge = _Judge(replay, secret(seed, "coach")[0], EFFORT // len(players))
+    return Lesson(replay.game.coach, seats, tuple(itertools.chain(*map(judge.mistakes_of, seats))))
+
+
+class _Judge:
+    def __init__(self, replay: Replay, key: int, effort: int) -> None:
+        self._replay, self._game, self._key, self._effort = replay, replay.game, key, effort
+        self._coach = builtin_decision(self._game, self._game.coach)
+
+    def mistakes_of(self, seat: int) -> list[Mistake]:
+        """Heats thin out the doubts. What wins a heat is likely overrated, so the final starts afresh."""
+        doubts = list(self._doubts(seat))
+        for heat in range(_HEATS):
+            if len(doubts) > MOST_MARKS:
+                self._sample(doubts, heat, self._effort // (_HEATS + 2), _HEAT_SAMPLES)
+                doubts.sort(key=lambda doubt: -np.mean(doubt.losses))
+                doubts = doubts[: max(MOST_MARKS, len(doubts) // 2)]
+        finalists: dict[int, _Doubt] = {}
+        for doubt in doubts:
+            if len(finalists) < MOST_MARKS:
+                finalists.setdefault(doubt.step.number, _Doubt(doubt.step, doubt.other))
+        self._sample(list(finalists.values()), _HEATS, 2 * self._effort // (_HEATS + 2), _FINAL_SAMPLES)
+        clear = [mistake for mistake in map(self._verdict, finalists.values()) if mistake.low > 0]
+        return sorted(clear, key=lambda mistake: -mistake.loss)
+
+    def _doubts(self, seat: int) -> Iterator[_Doubt]:
+        for step in self._replay.steps:
+            if step.seat == seat and step.is_decision and not step.fault:
+                row, rules, keys = step.before.row(), step.before.rules, self._keys(step, -1, _ASKINGS)
+                liked = {self._coach.call(row, 0, rules, key) for key in keys}
+                yield from (_Doubt(step, move) for move in sorted(liked - {step.move}))
+
+    def _sample(self, doubts: Sequence[_Doubt], stage: int, effort: int, bounds: tuple[int, int]) -> None:
+        whole = len(self._replay.steps)
+        # The game might have lasted longer than it did.
+        cost = sum(2 * (whole - doubt.step.number + whole // 8 + 1) for doubt in doubts)
+        count = min(max(effort // max(cost, 1), bounds[0]), bounds[1])
+        for doubt in doubts:
+            position, keys = doubt.step.before, self._keys(doubt.step, stage, count)
+            other, played = (
+                win_shares(
+                    self._game, position.row(), position.rules, move, Inline(self._coach.address), keys
+                )
+                for move in (doubt.other, doubt.step.move)
+            )
+            doubt.losses += (other - played).tolist()
+
+    def _keys(self, step: Step, stage: int, count: int) -> np.ndarray:
+        key = word(word(word(self._key, self._replay.record.index), step.number), stage)
+        return words(np.arange(count, dtype=np.uint64) ^ np.uint64(key), 0)
+
+    def _verdict(self, doubt: _Doubt) -> Mistake:
+        count, loss = len(doubt.losses), float(np.mean(doubt.losses))
+        # One imagined sample on each side keeps the interval open where few samples differed, or none.
+        margin = Z95 * float(np.std([*doubt.losses, -1, 1], ddof=1)) / count**0.5
+        said = self._game.module("words").describe_move(doubt.step.before.view(), doubt.other)
+        return Mistake(doubt.step, doubt.other, said, loss, loss - margin, min(1, loss + margin), count)
