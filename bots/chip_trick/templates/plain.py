@@ -11,12 +11,12 @@ def total(view: View) -> int:
 
 @bot("chip-trick")
 def my_bot(view: View, rng: Rng) -> int:
-    """Sheds high chips and collects low ones."""
+    """Plays any chip, and takes low ones."""
     # A move is a chip's value, and `view.legal` lists the allowed ones in ascending order.
-    # Remember nothing between calls, and take any random numbers from `rng`: `rng.choice(view.legal)`.
+    # Remember nothing between calls, and take any random numbers from `rng`.
     if not view.taking:
-        # To try: the winner of a trick must bank a red chip. Is it better to stay under `view.table`?
-        return view.legal[-1]
+        # To try: most totals end bust. Which chip would you rather be rid of?
+        return rng.choice(view.legal)
 
     choice = view.legal[0]
     if not view.hand:  # this take ends the round, so get as near to the limit as it allows
