@@ -213,13 +213,16 @@ def test_kept_state_and_clocks_are_named_by_check_and_make_a_run_unrepeatable(tm
 
 
 def test_no_process_sees_a_deal_twice_in_a_run_or_a_duel(tmp_path):
-    # Where all pass, the display never changes, and so names the deal.
-    body = "assert repr(view.display) not in seen\nseen.add(repr(view.display))\nreturn PASS"
-    write_bot(tmp_path, "spy", body, "from sim.games.dice216 import PASS\nseen = set()", game="216")
+    # In one round of three players at most two of eight cards change, so the display names the deal.
+    body = f"""cards = {{repr(card).partition("slot")[0] for card in view.display}}
+assert all(len(cards & earlier) < 5 for earlier in seen)
+seen.append(cards)
+{LOWEST}"""
+    write_bot(tmp_path, "spy", body, "seen = []", game="216")
 
     def played(*words, rounds=1):
         flags = ("--players", 3, "--games", 60, "--seed", 1, "--rule", f"max_rounds={rounds}", "--json")
-        return json.loads(alea(*words, *flags, cwd=tmp_path).stdout)
+        return json.loads(alea(*words, *flags, "--rule", "display=8", cwd=tmp_path).stdout)
 
     report = played("run", "216", "--bots", "spy.py", "--workers", 0)
     assert (report["bots"][0]["faults"], report["repeatable"]) == (0, True)
