@@ -143,11 +143,12 @@ def advance_kernel(game: Game) -> Callable[..., int]:
         desk_of: np.ndarray,  # for each game and player
         outcomes: np.ndarray,
         logs: np.ndarray,  # takes every move of the first games
+        ready: np.ndarray,  # the slots that were just answered, or are idle
         upcoming: int,
     ) -> int:
-        """Take in the policies' answers and play on. Returns the first game that has not started."""
+        """Take in a policy's answers and play on. Returns the first game that has not started."""
         rules = all_rules[0]
-        for at in range(len(slots)):
+        for at in ready:
             slot, state = slots[at], states[at]
             if slot.game != IDLE:
                 answer = words_at(desks[slot.desk[state.seat]].moves)[slot.place]
@@ -185,6 +186,6 @@ def advance_kernel(game: Game) -> Callable[..., int]:
         advance,
         *(array(game.state_dtype), array(SLOT), array(DESK), array(np.int32, 2), array(game.rules_dtype)),
         *(array(np.uint64, 2), array(np.int64), array(np.int64), array(np.int32, 2), array(OUTCOME)),
-        *(array(np.int8, 2), types.int64),
+        *(array(np.int8, 2), array(np.int32), types.int64),
         tag=game.name,
     )

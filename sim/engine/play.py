@@ -50,7 +50,7 @@ def play_games(
     `log_shape` is how many of the first games to log, and the options' `most_moves`.
     """
     count = len(fixtures.numbers)
-    asked = [(index, policy) for index, policy in enumerate(policies) if not isinstance(policy, Inline)]
+    asked = {index: policy for index, policy in enumerate(policies) if not isinstance(policy, Inline)}
     # With nobody to wait for, one slot plays every game and stays in the processor's cache.
     slots = np.zeros(max(1, min(count, BATCH)) if asked else 1, SLOT)
     slots["game"] = IDLE
@@ -65,20 +65,22 @@ def play_games(
         np.ascontiguousarray(fixtures.policies, np.int32),
         *(outcomes, logs),
     )
-    advance, waiting, upcoming = advance_kernel(game), desks["waiting"], 0
+    advance, waiting, decisions = advance_kernel(game), desks["waiting"], desks["asked"]
+    ready, upcoming = np.arange(len(slots), dtype=np.int32), 0
     while True:
-        upcoming = advance(*arrays, upcoming)
-        if not waiting.any():
-            return Played(outcomes, desks["asked"].copy(), logs)
-        for index, policy in asked:
-            if waiting[index]:
-                for row, fault in policy.decide(int(waiting[index])).items():
-                    at = askers[index, row]
-                    slots["fault"][at] = fault.kind
-                    if on_fault:
-                        on_fault(int(slots["game"][at]), int(states["seat"][at]), fault)
-        desks["asked"] += waiting
-        waiting[:] = 0
+        upcoming = advance(*arrays, ready, upcoming)
+        # Asking only the longest queue lets the others grow, and so saves messages.
+        index = int(waiting.argmax())
+        ready = askers[index, : waiting[index]].copy()
+        if not len(ready):
+            return Played(outcomes, decisions.copy(), logs)
+        for row, fault in asked[index].decide(len(ready)).items():
+            at = ready[row]
+            slots["fault"][at] = fault.kind
+            if on_fault:
+                on_fault(int(slots["game"][at]), int(states["seat"][at]), fault)
+        decisions[index] += len(ready)
+        waiting[index] = 0
 
 
 def _desk(policy: Policy | Inline) -> tuple[int, ...]:
