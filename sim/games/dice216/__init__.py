@@ -20,6 +20,14 @@ from sim.games.dice216.moves import (
     slot_of,
     takes_help,
 )
+from sim.games.dice216.odds import (
+    Outcome,
+    chance_in_turn,
+    chance_to_meet,
+    chance_with_reroll,
+    outcomes,
+    reroll_value,
+)
 from sim.games.dice216.sketch import make_view
 from sim.games.dice216.view import View
 
@@ -27,8 +35,12 @@ __all__ = [
     "PASS",
     "Card",
     "HelpCard",
+    "Outcome",
     "State",
     "View",
+    "chance_in_turn",
+    "chance_to_meet",
+    "chance_with_reroll",
     "claim",
     "claim_for_help",
     "describe",
@@ -39,9 +51,11 @@ __all__ = [
     "is_reroll",
     "make_view",
     "meets",
+    "outcomes",
     "play_help",
     "positions_of",
     "reroll",
+    "reroll_value",
     "sample_state",
     "slot_of",
     "takes_help",
