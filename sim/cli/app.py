@@ -26,9 +26,10 @@ def alea(
     """Seeded tournaments between bots for 12 Chip Trick (chip-trick) and 216. Start with `alea demo`."""
 
 
-for _command in (web.demo, web.dashboard, runs.run, runs.resume, runs.runs, runs.report, runs.export):
-    app.command()(_command)
-for _command in (new.new, authors.check, authors.duel, authors.submit, authors.bots, authors.retire):
+for _command in (
+    *(web.demo, web.dashboard, runs.run, runs.resume, runs.runs, runs.report, runs.export),
+    *(new.new, authors.check, authors.duel, authors.submit, authors.bots, authors.retire),
+):
     app.command()(_command)
 # So that a negative index is told the range, rather than "no such option".
 app.command(context_settings={"ignore_unknown_options": True})(replay.replay)

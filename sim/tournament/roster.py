@@ -94,7 +94,7 @@ def resolve_each(names: Sequence[BotName], game: str | None, store: Path) -> lis
     """One bot for each name."""
     found = _all_loaded(names, game, store)
     if len(found) > len(names):
-        folder = next(name for name in names if not callable(name) and is_folder_of_entries(name))
+        folder = next(name for name in names if not callable(name) and is_folder_of_entries(Path(name)))
         raise AleaError(f"{folder} holds several bots. Name one of the files in it.")
     for each in found:
         if len(each.contestants) > 1:
