@@ -41,15 +41,20 @@ def _tables() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 _LISTED, _SPANS, _DIGITS = _tables()
 
 
+@memoised
+def _checked_faces(first: int, second: int, third: int) -> int:
+    roll = ascending(int(first), int(second), int(third))
+    if roll[0] < 0 or roll[2] > 6:
+        raise ValueError("odds need faces from 1 to 6, or 0 for a die that is yet to be rolled")
+    return packed(roll)
+
+
 @compilable
 def _checked(dice: Sequence[int]) -> int:
     """The dice, packed."""
     if len(dice) != 3:
         raise ValueError("odds need three dice: write 0 for each that is yet to be rolled")
-    roll = ascending(int(dice[0]), int(dice[1]), int(dice[2]))
-    if roll[0] < 0 or roll[2] > 6:
-        raise ValueError("odds need faces from 1 to 6, or 0 for a die that is yet to be rolled")
-    return packed(roll)
+    return _checked_faces(dice[0], dice[1], dice[2])
 
 
 @memoised
