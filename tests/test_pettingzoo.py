@@ -81,7 +81,7 @@ def test_an_illegal_action_is_refused_and_the_game_goes_on(action):
     played = env("chip-trick", render_mode="ansi")
     played.reset(seed=1)
     before = played.render()
-    with pytest.raises(AleaError, match="player_0 cannot play .*allows"):
+    with pytest.raises(AleaError, match=r"player_0 cannot play .*allows"):
         played.step(action)
     assert played.render() == before
 

@@ -138,7 +138,7 @@ def copy(state: Any) -> Any:
 
 
 @_method(_ALLOCATING)
-def view(state: Any) -> Any:
+def mover_view(state: Any) -> Any:
     if not state._record.legal:
         raise AleaError(GAME_OVER)
     return _own_view_of(state)

@@ -103,15 +103,16 @@ class State:
         """The same state, with the same luck to come. Moves in one leave the other as it is."""
         return type(self)(self._reader, _copied(vars(self._record)), self._origin)
 
-    def view(self) -> Any:
+    def mover_view(self) -> Any:
         """What the seat to move may know now, with itself as seat 0. Later moves do not change it."""
+        # Not called `view`: numba keeps that name for arrays.
         if not self._record.legal:
             raise AleaError(GAME_OVER)
         columns = vars(self._record)
         row = _copied({name: columns[name] for name in self._reader.game.row_dtype.names or ()})
         return self._reader.single_view(vars(row))
 
-    _lent_view = view
+    _lent_view = mover_view
 
     def _checked(self, move: Any) -> int:
         if not self._record.legal:

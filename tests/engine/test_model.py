@@ -42,8 +42,8 @@ def test_a_sampled_state_shows_the_view_that_it_came_from(name):
     for position in positions(name, 11):
         view = position.view()
         state = sample_state(view, Rng(1))
-        assert fields(state.view()) == fields(view)
-        assert fields(sample_state(state.view(), Rng(2)).view()) == fields(view)
+        assert fields(state.mover_view()) == fields(view)
+        assert fields(sample_state(state.mover_view(), Rng(2)).mover_view()) == fields(view)
         assert (state.seat, state.legal, state.round, state.over) == (0, view.legal, view.round, False)
         assert not any(state.wins)
 
@@ -65,30 +65,30 @@ def test_a_state_goes_on_as_the_engine_would(name):
 
 def test_copies_and_views_stay_as_they_were(name):
     state = sample_state(dealt(get_game(name), 2).view(), Rng(5))
-    copy, view, before = state.copy(), state.view(), fields(state.view())
+    copy, view, before = state.copy(), state.mover_view(), fields(state.mover_view())
     state.finish_round(Rng(6))
     assert state.round == 2
-    assert fields(view) == fields(copy.view()) == before
+    assert fields(view) == fields(copy.mover_view()) == before
     copy.finish_round(Rng(6))
-    assert fields(copy.view()) == fields(state.view())
+    assert fields(copy.mover_view()) == fields(state.mover_view())
 
 
 @pytest.mark.parametrize("move", [-1, 16, 64, 10**30, 2.0, True, None, "2"])
 def test_an_illegal_move_raises_and_changes_nothing(name, move):
     state = sample_state(dealt(get_game(name), 3).view(), Rng(5))
-    before = fields(state.view())
-    with pytest.raises(AleaError, match="not a legal move.*Pick one of"):
+    before = fields(state.mover_view())
+    with pytest.raises(AleaError, match=r"not a legal move.*Pick one of"):
         state.apply(move)
     with pytest.raises(AleaError, match="not a legal move"):
         state.finish_game(Rng(1), lambda view, rng: move)
-    assert fields(state.view()) == before
+    assert fields(state.mover_view()) == before
 
 
 def test_a_finished_game_has_no_move_and_no_view(name):
     state = sample_state(dealt(get_game(name), 3).view(), Rng(5))
     state.finish_game(Rng(1))
     assert (state.over, state.legal, sum(state.wins)) == (True, (), pytest.approx(1))
-    for call in (state.view, lambda: state.apply(1)):
+    for call in (state.mover_view, lambda: state.apply(1)):
         with pytest.raises(AleaError, match="game is over"):
             call()
 
@@ -101,7 +101,7 @@ def imagined_history(view, rng):
     """Outlives its state and its view."""
     state = sample_state(view, rng)
     state.apply(rng.choice(state.legal))
-    return (sample_state(view, rng) if state.over else state).view().history[-3:]
+    return (sample_state(view, rng) if state.over else state).mover_view().history[-3:]
 
 
 def probe(view, rng):
@@ -109,13 +109,13 @@ def probe(view, rng):
     state = sample_state(view, rng)
     if rng.randrange(3) == 0:
         state.apply(rng.choice((-1, 63, 64 + view.legal[0], 1 << 40)))
-    history, first, scores = imagined_history(view, rng), state.view(), state.scores
+    history, first, scores = imagined_history(view, rng), state.mover_view(), state.scores
     other = state.copy()
     state.finish_round(rng)
     found = state.round + 3 * state.seat * (not state.over)
     for _ in range(20):
         if not other.over:
-            other = sample_state(other.view(), rng)
+            other = sample_state(other.mover_view(), rng)
             other.apply(other.legal[-1])
     state.finish_game(rng, by_history)
     for event in history:

@@ -65,7 +65,7 @@ def assert_sampled_as_dealt(view, own_deal):
 
 
 @pytest.mark.parametrize(
-    ("players", "moves"), [(2, 0), (2, 7), (2, 13), (3, 0), (3, 4), (3, 12), (4, 11), (4, 17), (4, 22)]
+    ("players", "moves"), [(2, 2), (2, 7), (2, 13), (3, 0), (3, 4), (3, 12), (4, 11), (4, 17), (4, 22)]
 )
 def test_every_deal_that_fits_the_history_is_equally_likely(players, moves):
     position = dealt(GAME, players, deal=moves)
@@ -86,8 +86,8 @@ def test_a_seat_that_has_shown_a_chip_is_half_as_likely_to_hold_its_twin():
 
 def test_playing_a_chip_that_it_took_shows_nothing_of_a_seats_deal():
     position = table([5, 6, 1, 12], [9, 4, 3, 10], [9, 7, 3, 11], [4, 8, 10, 2])
-    play(position, 12, 10, 7, 2, 7, 2, 12, 10, 1, 2, 12, 10, 1, 2, 10, 12, 3, 10, 8)
-    assert_sampled_as_dealt(position.view(), [9, 4, 3, 10])
+    play(position, *(12, 10, 7, 2), *(7, 2, 10, 12), *(1, 2, 10, 12), 1)
+    assert_sampled_as_dealt(position.view(), [5, 6, 1, 12])
 
 
 def test_later_rounds_are_dealt_anew_from_a_view_made_by_hand():
@@ -95,5 +95,5 @@ def test_later_rounds_are_dealt_anew_from_a_view_made_by_hand():
     for _ in range(100):
         state = sample_state(view, rng)
         state.finish_round(Rng(0))
-        hands.append(tuple(filter(is_red, state.view().hand)))
+        hands.append(tuple(filter(is_red, state.mover_view().hand)))
     assert_drawn_evenly(hands, dict.fromkeys(itertools.combinations(range(4, 10), 2), 1))

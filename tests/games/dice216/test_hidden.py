@@ -61,9 +61,9 @@ def test_the_pile_lies_in_any_order():
     for state in states(view, 120):
         order = []
         while len(order) < 3:
-            card = state.view().display[0]
+            card = state.mover_view().display[0]
             state._step(claim(card))  # whatever the dice show
-            order.append(state.view().display[0].number)
+            order.append(state.mover_view().display[0].number)
         orders.append(tuple(order))
     assert_drawn_evenly(orders, dict.fromkeys(itertools.permutations(card.number for card in view.pile), 1))
 
