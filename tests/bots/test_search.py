@@ -19,7 +19,7 @@ def test_it_wins_most_games_against_careful_at_every_table_size():
         assert wins(played, GAME.seats(players))[:, :players][own].mean() > 0.75
 
 
-def test_its_last_take_makes_21_rather_than_the_lowest_total():
-    view = make_view(hand=(), table=(4, 9, 5), taking=True, banked=[(1, 3, 8)], known=[(), (2, 6, 10)])
+def test_it_goes_high_where_all_are_bust_and_the_highest_total_earns_the_tile():
+    view = make_view(hand=(), table=(12, 4, 9), taking=True, banked=[(3, 8, 11)], rules={"limit": 0})
     search = builtin_decision(GAME, "search")
     assert {search.call(view._row, 0, view._rules, key) for key in range(5)} == {9}

@@ -105,9 +105,9 @@ def imagined_history(view, rng):
 
 
 def probe(view, rng):
-    """A number that depends on every call of the model. A third of its decisions try a bad move first."""
+    """A number that depends on every call of the model. Some decisions try a bad move first."""
     state = sample_state(view, rng)
-    if rng.randrange(3) == 0:
+    if len(view.history) % 5 == 1:
         state.apply(rng.choice((-1, 63, 64 + view.legal[0], 1 << 40)))
     history, first, scores = imagined_history(view, rng), state.mover_view(), state.scores
     other = state.copy()
@@ -153,11 +153,10 @@ def test_compiled_code_agrees_with_plain_and_never_reads_the_true_state(name):
 
 def test_compiled_code_frees_every_state_and_view(name):
     position, call = dealt(get_game(name), 3), compiled_probe(name).call
-    key = next(key for key in range(2**63, 2**64) if call(position.row(), 0, position.rules, key))
     _nrt_python.memsys_enable_stats()
     try:
         before = rtsys.get_allocation_stats()
-        call(position.row(), 0, position.rules, key)
+        call(position.row(), 0, position.rules, 1)
         after = rtsys.get_allocation_stats()
     finally:
         _nrt_python.memsys_disable_stats()

@@ -57,7 +57,7 @@ def sampled_hands(view, rng):
 
 def assert_sampled_as_dealt(view, own_deal):
     possible, rng = possible_hands(view, own_deal), Rng(1)
-    count = max(600, 6 * possible.total() // min(possible.values()))
+    count = max(2000, 6 * possible.total() // min(possible.values()))
     draws = [sampled_hands(view, rng) for _ in range(count)]
     assert set(draws) <= set(possible)
     if len(possible) > 1:
