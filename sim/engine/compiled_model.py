@@ -157,7 +157,7 @@ def _checked(state: Any, move: Any) -> Implementation:
     def checked(state: Any, move: Any) -> int:
         if not state._record.legal:
             raise AleaError(GAME_OVER)
-        number = np.int64(move + 0) if is_integer else -1
+        number: Any = np.int64(move + 0) if is_integer else -1
         if np.uint64(number) > 62 or not bits.has(state._record.legal, number):
             raise AleaError("That is not a legal move in this state. Pick one of state.legal.")
         return number

@@ -5,7 +5,7 @@ In a plain bot the rules run uncompiled, on Python numbers, so nothing loads num
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import SimpleNamespace
 from typing import Any, Self
 
@@ -101,7 +101,7 @@ class State:
 
     def copy(self) -> Self:
         """The same state, with the same luck to come. Moves in one leave the other as it is."""
-        return type(self)(self._reader, _copied(vars(self._record)), self._origin)
+        return type(self)(self._reader, SimpleNamespace(**_copied(vars(self._record))), self._origin)
 
     def mover_view(self) -> Any:
         """What the seat to move may know now, with itself as seat 0. Later moves do not change it."""
@@ -110,7 +110,7 @@ class State:
             raise AleaError(GAME_OVER)
         columns = vars(self._record)
         row = _copied({name: columns[name] for name in self._reader.game.row_dtype.names or ()})
-        return self._reader.single_view(vars(row))
+        return self._reader.single_view(row)
 
     _lent_view = mover_view
 
@@ -142,12 +142,10 @@ def sample_state(view: View, rng: Rng) -> State:
     if not isinstance(view, View):
         raise AleaError(f"sample_state needs the view of a plain or compiled bot, not {type(view).__name__}.")
     reader = view._batch.reader
-    record = _copied({**reader.blank_state, **view._batch.columns(view._index)})
+    record = SimpleNamespace(**_copied(reader.blank_state | view._batch.columns(view._index)))
     reader.game.imagine(record, reader.plain_rules, rng.randrange(KEYS))
     return State(reader, record, record.seat)
 
 
-def _copied(columns: dict[str, Any]) -> Record:
-    return SimpleNamespace(
-        **{name: value if isinstance(value, int) else value.copy() for name, value in columns.items()}
-    )
+def _copied(columns: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value if isinstance(value, int) else value.copy() for name, value in columns.items()}
