@@ -1,0 +1,1 @@
+"""Trains `champion`, and probes it with best responses. docs/champion.md gives the method."""
