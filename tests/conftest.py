@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.network import keep_only_loopback
 
+pytest.register_assert_rewrite("tests.games.contract", "tests.games.tables")
+
 # Here rather than in a fixture, since only threads and processes started later are covered.
 ISOLATED = keep_only_loopback()
 

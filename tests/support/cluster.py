@@ -19,6 +19,7 @@ from pathlib import Path
 
 import pytest
 
+from sim.engine.jit_cache import cache_root
 from tests.support.processes import Command, require
 
 MOST_NODES = 8
@@ -116,6 +117,7 @@ class Cluster:
             f"--temp-dir={home}",
         ]
         environment = {
+            "ALEA_CACHE": cache_root(),  # or each node would compile the games again
             "HOME": home,
             "TMPDIR": home,
             "PYTHONUNBUFFERED": 1,
