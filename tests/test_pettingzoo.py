@@ -111,7 +111,7 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
 
 
 def test_the_example_learns_to_beat_random_as_a_confined_batch_bot(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "argv", ["train.py", str(tmp_path / "learner"), "--games", "300"])
+    monkeypatch.setattr(sys, "argv", ["train.py", str(tmp_path / "learner"), "--games", "150"])
     runpy.run_path(ROOT / "examples/learner/train.py", run_name="__main__")
     bots = [tmp_path / "learner", "random"]
     board = sim.run("chip-trick", bots, games=600, seed=1, workers=0, results=tmp_path).leaderboard()

@@ -12,7 +12,7 @@ import numpy as np
 import sim.pettingzoo
 
 GAMES_A_STEP = 10
-STEP_SIZE = 0.2
+STEP_SIZE = 0.04
 
 
 def play(env: Any, weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -51,7 +51,7 @@ def train(games: int, seed: int) -> np.ndarray:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Train a small policy, and save it as a bot.")
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--games", type=int, default=3000)
+    parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
     given.folder.mkdir(parents=True, exist_ok=True)

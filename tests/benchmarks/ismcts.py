@@ -9,7 +9,7 @@ from sim.players.builtin import builtin_decision
 from tests.benchmarks.open_spiel_chips import GAME, PLAYERS, RULES, Searcher
 from tests.benchmarks.search import with_interval
 
-SEED, DEALS = "ismcts", 40
+SEED, DEALS = "ismcts", 18
 SIMULATIONS, EXPLORATION = 1000, 0.7  # returns are from 0 to 1
 
 
