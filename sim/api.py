@@ -2,11 +2,14 @@
 
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import polars as pl
+from pydantic import TypeAdapter, ValidationError
 
+from sim.errors import AleaError
+from sim.players.inside.loading import is_bots_process
 from sim.store.files import store_folder
 from sim.store.runs import RunFolder, check_new_run_name
 from sim.tournament.plan import DEFAULT_GAMES, plan_run
@@ -47,7 +50,7 @@ class Run:
 
 def run(
     game: str,
-    bots: BotName | Sequence[BotName] | None = None,
+    bots: BotName | Iterable[BotName] | None = None,
     games: int | float | str = DEFAULT_GAMES,
     *,
     players: int | None = None,
@@ -66,6 +69,17 @@ def run(
     A bot is a name, a path, or a `@bot` function. A function's file is imported again in the bot's own
     process, so a script keeps its call of `run` under `if __name__ == "__main__":`.
     """
+    if is_bots_process():
+        raise AleaError(
+            'sim.run was called again in a bot\'s process. Put it under `if __name__ == "__main__":`.'
+        )
+    players, workers = _checked("players", players, int | None), _checked("workers", workers, int | None)
+    name, address = _checked("name", name, str | None), _checked("address", address, str | None)
+    move_time, mean_time = (
+        _checked("move_time", move_time, float),
+        _checked("mean_time", mean_time, float | None),
+    )
+    rules = _checked("rules", rules, dict[str, Any] | None)
     store = store_folder(results)
     if name is not None:
         check_new_run_name(store, name)
@@ -83,6 +97,14 @@ def run(
     )
     venue = Venue(workers, address, on_note=lambda note: warnings.warn(note, stacklevel=2))
     return Run(start_run(plan, store, name, venue))
+
+
+def _checked(argument: str, value: Any, kind: Any) -> Any:
+    try:
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError as error:
+        cause = error.errors()[0]["msg"].replace("Input should be", "it must be")
+        raise AleaError(f"sim.run cannot take {argument}={value!r}: {cause}.") from None
 
 
 def open_run(name: str, results: Folder | None = None) -> Run:

@@ -50,7 +50,3 @@ def pairs(flag: str, given: list[str] | None) -> dict[str, str]:
         if found.setdefault(name, value) != value:
             raise AleaError(f"{flag} gives {name} twice, as {found[name]} and {value}. Keep one.")
     return found
-
-
-def joined(bots: list[str] | None) -> str | None:
-    return None if bots is None else ",".join(bots)

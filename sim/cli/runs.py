@@ -32,7 +32,7 @@ def run(
     """Play a tournament, store it and report on it."""
     from sim.cli.show_run import show_run
     from sim.store.runs import check_new_run_name
-    from sim.tournament.plan import plan_run
+    from sim.tournament.plan import plan_run, split_names
     from sim.tournament.runner import Venue, start_run
 
     store = store_folder(results)
@@ -40,7 +40,7 @@ def run(
         check_new_run_name(store, name)
     plan = plan_run(
         game,
-        flags.joined(bots),
+        bots and [bot for text in bots for bot in split_names(text)],
         store,
         games=games,
         players=players,

@@ -95,7 +95,9 @@ def entries(path: Path | str) -> list[Path]:
 
 def _may_be_bot(path: Path) -> bool:
     # A folder with Python but no bot.py is listed too, so that it is refused aloud, not left out.
-    return any(path.rglob("*.py")) if path.is_dir() else path.suffix.lower() in (".py", ".zip")
+    if not path.is_dir():
+        return path.suffix.lower() in (".py", ".zip")
+    return not any(map(_is_workshop, (path, path / "runs", path / "bots"))) and any(path.rglob("*.py"))
 
 
 def _read(path: Path) -> Bundle:
@@ -115,13 +117,21 @@ def _is_clutter(part: str) -> bool:
     return part.startswith(".") or part in ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 
 
+def _is_workshop(folder: Path) -> bool:
+    """A virtual environment or a part of a store. A bot must not carry off seeds and its rivals' sources."""
+    marks = {"runs": "*/manifest.json", "bots": f"{'[0-9a-f]' * 64}/*"}
+    return any(folder.glob(marks.get(folder.name, "pyvenv.cfg")))
+
+
 def _folder_members(root: Path) -> Iterator[_Member]:
     def fail(error: OSError) -> None:
         raise error
 
     real_root = root.resolve()
     for parent, folders, files in os.walk(root, onerror=fail):
-        folders[:] = [name for name in folders if not _is_clutter(name)]
+        folders[:] = [
+            name for name in folders if not _is_clutter(name) and not _is_workshop(Path(parent, name))
+        ]
         for path in (Path(parent, name) for name in folders + files if not _is_clutter(name)):
             name = path.relative_to(root).as_posix()
             if path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(real_root)):

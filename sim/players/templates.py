@@ -12,6 +12,7 @@ from sim import bundled
 from sim.declare import Form
 from sim.errors import AleaError
 from sim.games import get_game
+from sim.paths import user_path
 from sim.players.bundle import ENTRY
 from sim.players.inside.protocol import name_problem
 from sim.store.files import writing_to
@@ -31,7 +32,7 @@ class Written(NamedTuple):
 
 def write_bot(game: str, file: Path, form: Form) -> Written:
     """It never replaces a file. A bot.py is named after its folder."""
-    source, file = _template(game, form), file.expanduser()
+    source, file = _template(game, form), user_path(file)
     if file.suffix != ".py":
         raise AleaError(f"A bot is a Python file, and {file} is not named like one. End its name in .py.")
     path = file.parent if file.name == ENTRY else file

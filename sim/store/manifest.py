@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from sim import bundled
 from sim.declare import Form
 from sim.store.files import FORMAT
 
@@ -41,9 +42,14 @@ class ScheduleSpec(Stored):
 class Manifest(Stored):
     format: int = FORMAT
     created: datetime = Field(default_factory=now)
+    alea: str = Field(default_factory=bundled.fingerprint)  # the version that planned it
     game: str
     rules_version: int
     options: dict[str, Any]
+    # Reports read these three, so that they do not depend on what later versions make of `options`.
+    rules: dict[str, Any]
+    changed_rules: dict[str, Any]
+    notes: tuple[str, ...]
     players: int
     seed: str
     bots: tuple[BotVersion, ...]

@@ -10,6 +10,7 @@ from typing import BinaryIO
 import polars as pl
 
 from sim.errors import AleaError
+from sim.paths import user_path
 from sim.store import files, shards
 from sim.tournament.results import Results
 
@@ -31,7 +32,7 @@ _NOT_TEXT = rf"(?i)^(?:[^\p{{L}}_]|(?:true|false|(?:{_MONTH})[a-z]*\d+)$)"
 
 def export_run(results: Results, file: Path, *, moves: str | None, replace: bool) -> int:
     """Returns the number of rows. `moves` lists games, as "3,10-20", to write move by move instead."""
-    file = file.expanduser()
+    file = user_path(file)
     _check_target(file, results.folder.store, replace)
     frames = _games(results) if moves is None else _moves(results, parse_indexes(moves))
     with files.whole_file(file) as unfinished, unfinished.open("wb") as stream:

@@ -60,7 +60,8 @@ def read_holdings(folder: RunFolder, *, thorough: bool = False) -> Holdings:
         if len(parts) > _MERGED_AT_ONCE:
             parts = [Summary.merged(parts)]
     summary = parts[0] if len(parts) == 1 else Summary.merged(parts)
-    is_saved = checkpoint is not None and not damaged and not uncounted
+    is_current = all(folder.changed_at(shard) == changed for shard, changed in listed.items())
+    is_saved = checkpoint is not None and is_current and not damaged and not uncounted
     return Holdings(sorted(counted), summary, sorted(damaged), ledger.play_seconds, is_saved)
 
 

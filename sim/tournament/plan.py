@@ -1,9 +1,10 @@
 """Checks what a user asks for, and turns it into a manifest."""
 
 import math
+import os
 import re
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +17,15 @@ from sim.players.builtin import builtins
 from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant
 from sim.store.manifest import Manifest, ScheduleSpec
-from sim.tournament.roster import BotName, Contestant, builtin_contestants, labels_of, resolve
+from sim.tournament.roster import (
+    BotName,
+    Contestant,
+    builtin_contestants,
+    hidden_by_builtins,
+    labels_of,
+    resolve,
+    resolve_each,
+)
 from sim.tournament.schedule import make_schedule
 
 DEFAULT_GAMES = 100_000
@@ -56,7 +65,7 @@ def parse_games(games: int | float | str) -> int:
 
 def plan_run(
     game: str,
-    bots: BotName | Sequence[BotName] | None,
+    bots: BotName | Iterable[BotName] | None,
     store: Path,
     *,
     games: int | float | str = DEFAULT_GAMES,
@@ -74,7 +83,8 @@ def plan_run(
         options.record(players)
     if bots is None and fixed_seats:
         raise AleaError("--fixed-seats needs --bots: the bot for each seat, in order.")
-    contestants = default_field(chosen) if bots is None else resolve(bot_names(bots), chosen.name, store)
+    named = resolve_each if fixed_seats else resolve
+    contestants = default_field(chosen) if bots is None else named(bot_names(bots), chosen.name, store)
     return plan_for(
         chosen,
         options,
@@ -85,6 +95,7 @@ def plan_run(
         fixed_seats=fixed_seats,
         move_time=move_time,
         mean_time=mean_time,
+        notes=() if bots is None else hidden_by_builtins(contestants, store),
     )
 
 
@@ -99,6 +110,7 @@ def plan_for(
     fixed_seats: bool = False,
     move_time: float = 1.0,
     mean_time: float | None = None,
+    notes: Sequence[str] = (),
 ) -> Plan:
     """A bot that is listed twice is one bot."""
     for flag, seconds in (("--move-time", move_time), ("--mean-time", mean_time)):
@@ -119,6 +131,14 @@ def plan_for(
     players = game.default_players if players is None else players
     options.record(players)
     bots = tuple(each.bot for each in distinct.values())
+    labels, sources = labels_of(bots), {identity: list[str]() for identity in distinct}
+    for identity, each in zip(identities, contestants, strict=True):
+        sources[identity] += [each.source] * (each.source not in ("", *sources[identity]))
+    origins = [
+        f"{label} was read from {' and '.join(names)}{', which are alike' * (len(names) > 1)}."
+        for label, bot, names in zip(labels, bots, sources.values(), strict=True)
+        if len(names) > 1 or (names and label != bot.name)
+    ]
     seed = checked_seed(seed)
     schedule = make_schedule(spec, len(bots), players, seed)
     deals = schedule.deals_for(games)
@@ -126,10 +146,13 @@ def plan_for(
         game=game.name,
         rules_version=game.version,
         options=options.model_dump(mode="json"),
+        rules=options.shown(),
+        changed_rules=options.changed(),
+        notes=(*options.caveats(), *notes, *origins),
         players=players,
         seed=seed,
         bots=bots,
-        labels=tuple(labels_of(bots)),
+        labels=tuple(labels),
         schedule=spec,
         deals=deals,
         games=schedule.first_game(deals),
@@ -155,12 +178,21 @@ def checked_seed(seed: int | str | None) -> str:
     return text
 
 
-def bot_names(bots: BotName | Sequence[BotName]) -> list[BotName]:
-    """A list as it is, and a string split at its commas."""
+def split_names(text: str) -> list[str]:
+    """At its commas, unless the whole of it is a path."""
+    return [text] if os.path.lexists(text) else [name.strip() for name in text.split(",") if name.strip()]
+
+
+def bot_names(bots: BotName | Iterable[BotName]) -> list[BotName]:
     if isinstance(bots, str):
-        names: list[BotName] = [name.strip() for name in bots.split(",") if name.strip()]
+        names: list[BotName] = [*split_names(bots)]
+    elif isinstance(bots, set | frozenset):  # its order would differ from launch to launch
+        names = sorted(bots, key=lambda bot: getattr(bot, "__name__", str(bot)))
     else:
-        names = list(bots) if isinstance(bots, Sequence) else [bots]
+        names = list(bots) if isinstance(bots, Iterable) else [bots]
+    for name in names:
+        if not (isinstance(name, str | os.PathLike) or callable(name)):
+            raise AleaError(f"{name!r} is not a bot. Give a name, a path or a @bot function.")
     if not names:
         raise AleaError("--bots names no bot. List some, or leave it out for the built-in ones.")
     return names
@@ -172,7 +204,7 @@ def playable(manifest: Manifest) -> tuple[Game, GameOptions]:
     if game.version != manifest.rules_version:
         raise AleaError(
             f"This run has version {manifest.rules_version} of the rules of {game.name}, and this Alea has "
-            f"version {game.version}. Its results still open; to play its games, use the Alea that made it."
+            f"version {game.version}. Its results still open; to play its games, use Alea {manifest.alea}."
         )
     return game, game.options.model_validate(manifest.options)
 

@@ -52,7 +52,7 @@ def setting(results: Results) -> str:
     """The game, the table and the rules that differ from the defaults."""
     players = results.manifest.players
     table = counted(players, "player") + " and the house" * (results.seat_count > players)
-    rules = [f"{name}={value}" for name, value in results.options.changed().items()]
+    rules = [f"{name}={value}" for name, value in results.manifest.changed_rules.items()]
     return ", ".join([results.game.title, table, *rules])
 
 
@@ -151,7 +151,7 @@ def notes(results: Results) -> list[str]:
         f"{results.names[bot]} uses a global random generator. Its games repeat, but `rng` is faster."
         for bot in results.summary.amounts(GLOBAL_RANDOM)
     ]
-    return [*results.options.caveats(), *hints[:_MOST_NAMED]]
+    return [*results.manifest.notes, *hints[:_MOST_NAMED]]
 
 
 def as_json(results: Results) -> dict[str, Any]:
@@ -177,7 +177,7 @@ def as_json(results: Results) -> dict[str, Any]:
         "run": results.name,
         "game": manifest.game,
         "players": manifest.players,
-        "rules": results.options.shown(),
+        "rules": manifest.rules,
         "seed": manifest.seed,
         "games": results.games_played,
         "deals": results.holdings.deals,

@@ -7,7 +7,6 @@ import polars as pl
 
 from sim.engine.faults import FaultKind
 from sim.engine.game import HOUSE
-from sim.engine.options import GameOptions
 from sim.errors import AleaError
 from sim.games import get_game
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
@@ -31,10 +30,6 @@ class Results:
         self.names = [*self.manifest.labels, *[HOUSE] * (self.seat_count - self.manifest.players)]
         self.holdings = read_holdings(folder)
         self.summary, self.counts = self.holdings.summary, self.holdings.summary.counts
-
-    @cached_property
-    def options(self) -> GameOptions:
-        return self.game.options.model_validate(self.manifest.options)
 
     @property
     def games_played(self) -> int:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 from sim.declare import declaration_of
 from sim.errors import AleaError, unknown
 from sim.games import game_names, get_game
+from sim.paths import user_path
 from sim.players.builtin import builtins
 from sim.players.bundle import Bundle, entries, is_folder_of_entries, read_bundle
 from sim.players.discovery import discover
@@ -26,6 +27,7 @@ ALL = "all"
 class Contestant(NamedTuple):
     bot: BotVersion
     bundle: Bundle
+    source: str = ""  # the name of the file or folder that it was read from
 
 
 class Found(NamedTuple):
@@ -42,7 +44,7 @@ class _File(NamedTuple):
     function: str | None
 
 
-def contestant_of(entrant: Entrant, bundle: Bundle) -> Contestant:
+def contestant_of(entrant: Entrant, bundle: Bundle, source: str = "") -> Contestant:
     bot = BotVersion(
         game=entrant.game,
         name=entrant.name,
@@ -52,7 +54,7 @@ def contestant_of(entrant: Entrant, bundle: Bundle) -> Contestant:
         description=entrant.description,
         builtin=entrant.builtin,
     )
-    return Contestant(bot, bundle)
+    return Contestant(bot, bundle, source)
 
 
 def builtin_contestants(game: str) -> list[Contestant]:
@@ -83,6 +85,17 @@ def labels_of(bots: Sequence[BotVersion]) -> list[str]:
         uses = Counter(labels)
         labels = [longer(bot) if uses[label] > 1 else label for bot, label in zip(bots, labels, strict=True)]
     return labels
+
+
+def hidden_by_builtins(contestants: Sequence[Contestant], store: Path) -> list[str]:
+    """A note for each registered bot that the user may have meant."""
+    chosen = [each.bot for each in contestants]
+    names = {(bot.game, bot.name) for bot in chosen if bot.builtin}
+    return [
+        f"{bot.name} is the built-in bot. The registered one is {bot.name}@{bot.short_version}."
+        for bot in (entry.bot for entry in Registry(store).standing())
+        if (bot.game, bot.name) in names and bot not in chosen
+    ]
 
 
 def resolve(names: Sequence[BotName], game: str | None, store: Path) -> list[Contestant]:
@@ -146,7 +159,7 @@ def _as_file(name: BotName, game: str | None, store: Path) -> _File | None:
     # A bare name means the bot of that name, even beside a folder that is called the same.
     if function is None and (name == ALL or _known(name, game, store)):
         return None
-    return _File(Path(path).expanduser(), function)
+    return _File(user_path(path), function)
 
 
 def _file_of_function(function: Callable[..., Any]) -> _File:
@@ -189,7 +202,11 @@ def _chosen(file: _File, bundle: Bundle, loaded: list[Entrant] | LoadFailure, ga
         return Found(
             shown, [], f"{shown}: {unknown('bot', str(file.function), [each.name for each in loaded])}"
         )
-    playing = [contestant_of(entrant, bundle) for entrant in named if game in (None, entrant.game)]
+    playing = [
+        contestant_of(entrant, bundle, file.path.absolute().name)
+        for entrant in named
+        if game in (None, entrant.game)
+    ]
     if not playing:
         return Found(
             shown, [], f"{shown}: {named[0].name} plays {named[0].game}, not {game}. Check its @bot line."

@@ -141,8 +141,6 @@ def with_copies(bots: int, players: int) -> Cycle:
 
 
 def make_schedule(spec: ScheduleSpec, bots: int, players: int, seed: str) -> Schedule:
-    if spec.version != ScheduleSpec().version:
-        raise AleaError(f"This run's schedule is of version {spec.version}. Use the Alea that made it.")
     if spec.kind == "fixed":
         return Cycle([[spec.seating]])
     return (
@@ -153,4 +151,8 @@ def make_schedule(spec: ScheduleSpec, bots: int, players: int, seed: str) -> Sch
 
 
 def schedule_of(manifest: Manifest) -> Schedule:
+    if manifest.schedule.version != ScheduleSpec().version:
+        raise AleaError(
+            f"This run has another version of the schedule. Use Alea {manifest.alea}, which made it."
+        )
     return make_schedule(manifest.schedule, len(manifest.bots), manifest.players, manifest.seed)

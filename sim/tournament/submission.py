@@ -48,7 +48,7 @@ def submit(
     details |= {"description": _checked_description(description)} if description is not None else {}
     registry = Registry(store)
     earlier = registry.versions()
-    found, bundle = resolve_one(name, game, store)
+    found, bundle, _ = resolve_one(name, game, store)
     if found.builtin:
         raise AleaError(f"{found.name} is built in, and needs no submitting. Name a bot's file.")
     bot = found.model_copy(update={"author": found.author or _login_name(), **details})

@@ -77,6 +77,10 @@ def test_a_run_cannot_be_shortened(copy):
 
 
 def test_a_moved_store_opens_and_resuming_a_finished_run_changes_nothing(copy, whole):
+    for shard in copy.shards_on_disk():
+        copy.shard_path(shard).touch()  # as `cp` does
+    assert not Results(copy).holdings.is_saved
+    assert resume_run(copy, Venue(None)).holdings.is_saved
     before = contents(copy.path)
     assert_same(resume_run(copy, Venue(None)), whole)
     assert contents(copy.path) == before
@@ -163,8 +167,9 @@ def test_a_built_in_that_changed_plays_on_as_it_was(tmp_path, whole, monkeypatch
 
 def test_after_the_rules_changed_a_run_opens_but_is_not_played_on(copy, whole, monkeypatch):
     monkeypatch.setitem(vars(get_game("216")), "version", 2)
-    assert_same(Results(copy), whole)
-    with pytest.raises(AleaError, match="version 1 of the rules of 216"):
+    copy.replace_manifest(copy.manifest.model_copy(update={"options": {"since_removed": 1}}))
+    assert report.as_json(Results(copy)) == report.as_json(whole)
+    with pytest.raises(AleaError, match=rf"version 1 of the rules of 216.*Alea {bundled.version()}"):
         resume_run(copy, HERE, games=1000)
     assert RunFolder(copy.path).manifest.games == 600
 

@@ -14,6 +14,7 @@ from sim.games.dice216.decks import Deck, DeckError, DeckFault, HelpDeck, object
 from sim.games.dice216.kinds import KINDS
 from sim.games.dice216.moves import HELP_CARDS, HELP_KINDS, HELP_VALUES
 from sim.games.dice216.state import MOST_CARDS
+from sim.paths import user_path
 
 STAND_IN = "stand-in"
 
@@ -63,9 +64,9 @@ def parse_help_deck(content: bytes, name: str) -> HelpDeck:
 
 def _content(path: Path) -> bytes:
     try:
-        if not path.expanduser().is_file():
+        if not user_path(path).is_file():
             raise DeckError.because(str(path), "there is no such file; give the path of a CSV or xlsx file")
-        with path.expanduser().open("rb") as file:
+        with user_path(path).open("rb") as file:
             return file.read(MOST_BYTES + 1)
     except (OSError, RuntimeError) as error:
         cause = getattr(error, "strerror", error)

@@ -20,6 +20,7 @@ from sim.players.inside.blame import Blame
 from sim.players.inside.protocol import MAX_BOTS_IN_BUNDLE, name_problem
 
 _MODULE = "bot"  # whatever the file is called, since its name is no part of the bot's identity
+_MARK = "__alea_entry__"
 _OWN_PACKAGE = "_own"
 
 
@@ -35,13 +36,17 @@ def import_entry(folder: Path, entry: str) -> ModuleType:
         _expose_own_modules(folder)
     path = folder / entry
     module = sys.modules[_MODULE] = ModuleType(_MODULE)
-    module.__file__ = str(path)
+    vars(module).update({"__file__": str(path), _MARK: True})
     try:
         source = importlib.util.decode_source(path.read_bytes())
     except (SyntaxError, UnicodeError):
         raise BadBotError(f"{entry}: this is not UTF-8 text. Save it as UTF-8.") from None
     exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
     return module
+
+
+def is_bots_process() -> bool:
+    return hasattr(sys.modules.get(_MODULE), _MARK)
 
 
 def bots_in(module: ModuleType, blame: Blame) -> dict[str, tuple[Callable[..., Any], Declaration]]:
