@@ -1,5 +1,6 @@
 """The demo's runs, played on one set of workers."""
 
+import itertools
 import math
 import tempfile
 from concurrent.futures import wait
@@ -17,35 +18,47 @@ from sim.tournament.workers import open_workers
 
 
 class DemoRun(NamedTuple):
+    name: str
     game: str
     bots: str | None = None  # None is the game's default field
     share: float = 1  # of --games
 
 
 RUNS = (
-    DemoRun("chip-trick"),
-    DemoRun("216"),
+    DemoRun("demo-chip-trick", "chip-trick"),
+    DemoRun("demo-216", "216"),
+    DemoRun("demo-216-strong", "216", "expert,tactician,hasty", 0.02),
+    DemoRun("demo-chip-trick-strong", "chip-trick", "champion,search,ducker", 0.0009),
 )
 
 
 def play_demo(store: Path, games: str, worker_count: int | None, *, quiet: bool) -> list[Results]:
     """Each report is shown as soon as its run ends; with `quiet`, only its warnings are."""
     count = parse_games(games)
-    plans = [plan_run(run.game, run.bots, store, games=math.ceil(count * run.share)) for run in RUNS]
+    # Planned last to first, since the dashboard opens on the newest run.
+    plans = [plan_run(run.game, run.bots, store, games=math.ceil(count * run.share)) for run in RUNS[::-1]][
+        ::-1
+    ]
     _check_writable(store / "runs")
     warn("Starting. The first launch also compiles the games, which takes up to a minute.", "dim")
     played = []
     with open_workers(worker_count) as workers:
         # This process compiles the first run's code, and meanwhile the workers compile that of the others.
         compiling = [[], *([workers.submit(precompile, plan.manifest)] for plan in plans[1:])]
-        for plan, compilation in zip(plans, compiling, strict=True):
-            with progress_bar(plan.manifest.game) as progress:
+        for run, plan, compilation in zip(RUNS, plans, compiling, strict=True):
+            name = _free_name(store, run.name)
+            with progress_bar(name) as progress:
                 wait(compilation)  # if it failed, the run compiles for itself
                 played.append(
-                    start_run(plan, store, None, Venue(workers, on_progress=progress, on_note=warn))
+                    start_run(plan, store, name, Venue(workers, on_progress=progress, on_note=warn))
                 )
             _show(played[-1], quiet)
     return played
+
+
+def _free_name(store: Path, stem: str) -> str:
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return next(name for name in names if not (store / "runs" / name).exists())
 
 
 def _check_writable(folder: Path) -> None:

@@ -51,10 +51,13 @@ class Arena:
 
     def prepare(self) -> None:
         """Compile the engine and the built-ins, or load what an earlier launch compiled."""
+        shipped = [bot for bot, entrant in enumerate(self.entrants) if entrant.builtin]
+        # The bots first: another process may be compiling this game's engine meanwhile.
+        for bot in shipped:
+            inline_policy(self.game, self.entrants[bot].function)
         advance_kernel(self.game)
-        for bot, entrant in enumerate(self.entrants):
-            if entrant.builtin:
-                self.seconds_a_decision(bot)
+        for bot in shipped:
+            self.seconds_a_decision(bot)
 
     def play(self, seatings: Seatings, lost: Mapping[int, int] | None = None) -> tuple[Games, dict[str, Any]]:
         """The games, and notes on the bots. `lost` is how many processes each has lost in the whole run."""
