@@ -3,13 +3,13 @@
 import time
 
 import numpy as np
+from scipy import stats
 
 from sim import Rng
 from sim.engine.play import Fixtures, play_games
 from sim.engine.sample import sample_rows
 from sim.games import get_game
 from sim.players.builtin import builtin_decision, builtins, inline_policy
-from sim.stats.estimates import Z95
 from tests.games.tables import wins
 
 GAME, PLAYERS = get_game("chip-trick"), 3
@@ -17,7 +17,7 @@ RULES = GAME.options().record(PLAYERS)
 
 
 def with_interval(by_deal):
-    margin = Z95 * np.std(by_deal, ddof=1) / len(by_deal) ** 0.5
+    margin = stats.t.ppf(0.975, len(by_deal) - 1) * np.std(by_deal, ddof=1) / len(by_deal) ** 0.5
     return f"{100 * np.mean(by_deal):.1f}% ± {100 * margin:.1f}"
 
 

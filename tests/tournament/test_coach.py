@@ -17,7 +17,7 @@ from sim.games import dice216
 @bot("chip-trick")
 def busting(view, rng):
     room = 21 - sum(view.banked[0])
-    if not view.hand and view.legal[0] <= room < view.legal[-1]:
+    if not view.hand and view.winner == 0 and view.legal[0] <= room < view.legal[-1]:
         print("slip")
         return view.legal[-1]
     return view.legal[0] if view.taking else view.legal[-1]
