@@ -14,7 +14,7 @@ CREATE = "$(UV)" venv --quiet --clear --python "$(PYTHON)" .venv
 INSTALL = "$(UV)" pip install --python $(BIN)/python --compile-bytecode
 endif
 
-.PHONY: install demo test lint browser bench bench-scale pins
+.PHONY: install demo test lint browser bench bench-scale train pins
 .NOTPARALLEL:
 
 install: .venv/has-alea
@@ -42,6 +42,10 @@ bench: .venv/has-dev .venv/has-bench
 # 100 million games, and a field of 200 bots: about twenty minutes on two cores.
 bench-scale: .venv/has-dev
 	$(BIN)/python -m tests.benchmarks scale field
+
+# Makes the weights of `champion` anew: about twelve minutes on one core.
+train: .venv/has-alea
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m training
 
 # Moves every pin to the newest version that pyproject.toml allows. Needs uv.
 pins:

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numba import types
 
-from bots.chip_trick.champion import FEATURES, OUTPUTS
+from bots.chip_trick.champion import FEATURES, OUTPUTS, WIDTH
 from sim.engine import jit
 from sim.games.chip_trick.game import GAME
 from sim.games.chip_trick.state import RED_FIRST
@@ -16,7 +16,7 @@ from training.rounds import ROUNDS, STEP, Tables, move_chances, softmax
 from training.sights import CRITIC_FEATURES, SIGHT, kernel
 from training.stakes import ENDINGS
 
-POLICY_SIZES = (FEATURES, 128, 64, 32, OUTPUTS)
+POLICY_SIZES = (FEATURES, WIDTH, 64, 32, OUTPUTS)
 CRITIC_SIZES = (CRITIC_FEATURES, 128, 32, 32, ENDINGS)
 
 
@@ -29,6 +29,11 @@ class Course(NamedTuple):
     rate: float = 3e-3  # at first; it falls to nothing
     temperatures: tuple[float, float] = (0.06, 0.01)  # the weight of entropy, at first and at last
     critic_first: int = 0  # batches before the policy starts to learn
+
+    def scaled(self, effort: float) -> Self:
+        return self._replace(
+            batches=math.ceil(self.batches * effort), critic_first=int(self.critic_first * effort)
+        )
 
 
 def _policy_slopes(

@@ -11,6 +11,7 @@ from sim.engine import bits, jit
 from training.sights import SIGHT
 
 BATCH = 1024  # the most positions in one pass; buffers of this size are reused, and stay in the cache
+DENSE_RATE = 0.5  # a dense layer's step, against the first layer's
 _MATRIX, _VECTOR, _PICKS = jit.array(np.float32, 2), jit.array(np.float32), jit.array(np.int64)
 
 
@@ -137,6 +138,3 @@ class Network:
             zip(self.layers, self.slopes, self._means, self._squares, strict=True)
         ):
             adam(*(array.ravel() for array in arrays), rate * (DENSE_RATE if depth else 1))
-
-
-DENSE_RATE = 0.5  # a dense layer's step, against the first layer's

@@ -19,7 +19,8 @@ from training.stakes import ENDINGS, stakes
 
 ROUNDS = 768  # played side by side
 EXPLORING = 0.04  # the share of a learner's moves that are random, so that it meets odd positions too
-TRACE = 0.7  # how far a move's worth follows the play after it, rather than the critic
+TRACE = 0.7  # how far an outlook follows the play after it, rather than the critic
+HINDSIGHT = 0.5  # the same, for the worth of the move that was taken
 
 ROUND = np.dtype(
     [
@@ -197,7 +198,6 @@ def _add_hindsight(rounds: np.ndarray, steps: np.ndarray, sights: np.ndarray, se
             step.outlook[ending - 1] = round.outlook[turned(ending, seat, seats)]
 
 
-HINDSIGHT = 0.5
 _ROUNDS, _RULES, _STATES, _STEPS, _SIGHTS = map(jit.array, (ROUND, RULES, STATE, STEP, SIGHT))
 _MATRIX = jit.array(np.float32, 2)
 deal = kernel(_deal, _ROUNDS, _RULES, _STATES, _STEPS, _SIGHTS)

@@ -46,8 +46,8 @@ _view_at = view_maker(GAME)
 
 
 def kernel(function: Callable[..., Any], *arguments: Any, **options: Any) -> Callable[..., Any]:
-    """Compiled code that is kept until the bot or the training changes."""
-    sources = [Path(champion.__file__), Path(__file__)]
+    """Compiled code that is kept until the bot or the records that it works on change."""
+    sources = [Path(champion.__file__), Path(__file__), Path(__file__).with_name("rounds.py")]
     tag = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     return jit.kernel(function, *arguments, tag=tag, **options)
 

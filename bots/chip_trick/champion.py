@@ -5,6 +5,7 @@ Training calls `observe` and `outputs_for` too, so a change to either needs new 
 
 import itertools
 import math
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,6 @@ from sim.games.chip_trick import View, is_red
 
 SEATS, HAND, VALUES = 4, 4, 12
 ROOMS, BANK_ROOMS, LIMITS, NEEDS = 36, 20, 35, 3
-MOST_FEATURES = 48  # of one view
 
 # A feature is a row of the first layer. Each kind has a block of rows.
 _BLOCKS = (
@@ -36,11 +36,11 @@ _BLOCKS = (
 OWN, HELD, LAID, TOP, UNDER, ROOM, BANK_ROOM, BANK, HIDDEN, TURN, COLOURS, RACE, LIMIT, RULES, FEATURES = (
     itertools.accumulate(_BLOCKS, initial=0)
 )
-OUTPUTS = 64
+WIDTH, OUTPUTS = 128, 64
 
 # One network for each table size, numbered by its players, and one for three under the default rules.
 STANDARD = 1
-UNIT = 2.0**-11  # of the first layer's integers
+UNIT = 2.0**-8  # of the first layer's integers; their sums have 16 bits too
 with np.load(Path(__file__).with_suffix(".npz")) as _stored:
     FIRST, SECOND, THIRD, LAST = (_stored[f"layer{index}"] for index in range(4))
 
@@ -145,10 +145,10 @@ def observe(view: View, features: np.ndarray) -> tuple[int, int]:
 
 
 def variant_of(view: View) -> int:
-    """0 for the default `all_bust` and `red_first`. Lengths tell their words apart, and compile quickly."""
+    """A number for `all_bust` and `red_first`, 0 by default. On words, `>` compiles far faster than `==`."""
     rules = view.rules
-    red_first = 0 if len(rules.red_first) == len("everyone") else 1 if rules.red_first == "winner" else 2
-    return red_first * 2 + (len(rules.all_bust) == len("lowest"))
+    red_first = 1 if rules.red_first > "nobody" else 2 if rules.red_first > "everyone" else 0
+    return red_first * 2 + (rules.all_bust > "highest")
 
 
 def outputs_for(view: View, place: int, room: int) -> tuple[int, int, int]:
@@ -165,35 +165,56 @@ def network_for(view: View) -> int:
     return STANDARD if rules.players == 3 and rules.limit == 21 and variant_of(view) == 0 else rules.players
 
 
-def dense(inputs: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """A layer on rectified inputs; its last row is the bias.
+def first_layer(network: int, features: np.ndarray, count: int) -> np.ndarray:
+    sums = np.empty(WIDTH, np.int16)
+    for column in range(WIDTH):
+        sums[column] = 0
+    for place in range(count):
+        row = features[place]
+        for column in range(WIDTH):
+            sums[column] += FIRST[network, row, column]
+    return sums
+
+
+def dense_layer(weights: np.ndarray) -> Callable[[int, np.ndarray, np.ndarray], np.ndarray]:
+    """A layer on rectified inputs, whose sizes the compiler knows. Its last row is the bias.
 
     Rows are added in one order, unlike in a matrix product, so every machine gets the same bits.
     """
-    outputs = weights[-1].copy()
-    for row in range(len(inputs)):
-        strength = inputs[row]
-        if strength > 0:
-            for column in range(len(outputs)):
-                outputs[column] += strength * weights[row, column]
-    return outputs
+    height, width = weights.shape[1] - 1, weights.shape[2]
+    mask = height - 1  # changes no index, as heights are powers of two, but shows that it is in range
+
+    def layer(network: int, inputs: np.ndarray, active: np.ndarray) -> np.ndarray:
+        if len(inputs) < height or len(active) < height or not 0 <= network < len(weights):
+            raise IndexError  # one check here spares those in the loops
+        count = 0
+        for row in range(height):  # without a branch, which the processor could not predict
+            active[count & mask] = row
+            count += inputs[row] > 0
+        outputs = np.empty(width, np.float32)
+        for column in range(width):
+            outputs[column] = weights[network, height, column]
+        for place in range(0, count, 2):
+            one, other = active[place] & mask, active[min(place + 1, count - 1)] & mask
+            first, second = np.float32(inputs[one]), np.float32(inputs[other] if one != other else 0)
+            for at in range(width):
+                outputs[at] += first * weights[network, one, at] + second * weights[network, other, at]
+        return outputs
+
+    return layer
 
 
-def evaluate(features: np.ndarray, network: int) -> np.ndarray:
-    sums = np.zeros(FIRST.shape[2], np.float32)
-    for feature in features:
-        row = FIRST[network - 1, feature]
-        for column in range(len(sums)):
-            sums[column] += np.float32(row[column])
-    return dense(dense(dense(sums, SECOND[network - 1]), THIRD[network - 1]), LAST[network - 1])
+second_layer, third_layer, last_layer = dense_layer(SECOND), dense_layer(THIRD), dense_layer(LAST)
 
 
 @bot("chip-trick", compiled=True)
 def champion(view: View, rng: Rng) -> int:
     """A neural network trained by self-play. It mixes its moves, so that they give little away."""
-    features = np.empty(MOST_FEATURES, np.int16)
+    features, network = np.empty(WIDTH, np.uint16), network_for(view) - 1
     count, room = observe(view, features)
-    outputs = evaluate(features[:count], network_for(view))
+    sums = first_layer(network, features, count)
+    spare = features  # used up, so the layers may work in it
+    outputs = last_layer(network, third_layer(network, second_layer(network, sums, spare), spare), spare)
     best, best_score = 0, -math.inf
     for place in range(len(view.legal)):
         chip, leaves, rank = outputs_for(view, place, room)

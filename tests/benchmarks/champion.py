@@ -1,0 +1,42 @@
+"""The strength and speed of `champion`, in the engine's own loop. Speed is in CPU time."""
+
+import time
+
+import numpy as np
+
+from sim.engine.play import Fixtures, play_games
+from sim.games import get_game
+from sim.players.builtin import inline_policy
+from training.matches import win_share
+
+GAME = get_game("chip-trick")
+SEED = "champion benchmark"
+OPTIONS = [{"limit": 17}, {"limit": 27}, {"all_bust": "lowest"}, {"red_first": "nobody"}, {"tiles_to_win": 6}]
+
+
+def against(rival, players, deals, **options):
+    policies = inline_policy(GAME, "champion"), inline_policy(GAME, rival)
+    return str(win_share(*policies, GAME.options(**options).record(players), deals, SEED))
+
+
+def games_a_second(players, games):
+    numbers, policy = np.arange(games), inline_policy(GAME, "champion")
+    fixtures = Fixtures(numbers, numbers, np.zeros((games, players)))
+    started = time.process_time()
+    play_games(GAME, GAME.options().record(players), SEED, fixtures, [policy])
+    return games / (time.process_time() - started)
+
+
+def measure():
+    games_a_second(3, 1)  # compiles
+    for players in (3, 2, 4):
+        result = f"{games_a_second(players, 3000):,.0f} games/s"
+        yield f"{players} `champion`, one core", result, "2,000" if players == 3 else ""
+    for rival in ("careful", "planner"):
+        yield f"against 2 `{rival}`", against(rival, 3, 2000), ""
+    yield "against 2 `search`", against("search", 3, 400), "42%"
+    yield "against 1 `search` and the house", against("search", 2, 200), "above 50%"
+    yield "against 3 `search`", against("search", 4, 50), "above 25%"
+    for options in OPTIONS:
+        ((name, value),) = options.items()
+        yield f"against 2 `search`, `{name}={value}`", against("search", 3, 60, **options), "above 33.3%"
