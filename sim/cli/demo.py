@@ -28,7 +28,7 @@ RUNS = (
     DemoRun("demo-chip-trick", "chip-trick"),
     DemoRun("demo-216", "216"),
     DemoRun("demo-216-strong", "216", "expert,tactician,hasty", 0.02),
-    DemoRun("demo-chip-trick-strong", "chip-trick", "champion,search,ducker", 0.0009),
+    DemoRun("demo-chip-trick-strong", "chip-trick", "champion,search,ducker", 0.0006),
 )
 
 

@@ -91,9 +91,12 @@ def kept(name: str, make: Callable[[], Compiled]) -> Compiled:
     file = f"{name}-{_machine()}"
     if code := jit_cache.read(file):
         return Compiled.load(code)
-    compiled = make()
-    if code := compiled.dump():
-        jit_cache.write(file, code)
+    with jit_cache.making(file):
+        if code := jit_cache.read(file):
+            return Compiled.load(code)
+        compiled = make()
+        if code := compiled.dump():
+            jit_cache.write(file, code)
     return compiled
 
 

@@ -8,10 +8,12 @@ import shutil
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
 
+_LONGEST_WAIT_SECONDS = 120
 _UNUSED_SECONDS = 30 * 24 * 3600
 
 
@@ -38,12 +40,30 @@ def read(name: str) -> bytes | None:
     return code if hashlib.sha256(code).digest() == checksum else None
 
 
+@contextlib.contextmanager
+def making(name: str) -> Iterator[None]:
+    """Wait for any other process that is making this code, rather than take a core from it."""
+    import filelock  # a plain bot's process has no need of it
+
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(OSError):  # a timeout is one too
+            _make_folder()
+            held.enter_context(
+                filelock.FileLock(cache_folder() / f"{name}.lock", timeout=_LONGEST_WAIT_SECONDS)
+            )
+        yield
+
+
+def _make_folder() -> None:
+    if not cache_folder().exists():
+        _remove_old_folders()
+        cache_folder().mkdir(parents=True, exist_ok=True)
+
+
 def write(name: str, code: bytes) -> None:
     """A cache that cannot be written costs time only."""
     with contextlib.suppress(OSError):
-        if not cache_folder().exists():
-            _remove_old_folders()
-            cache_folder().mkdir(parents=True, exist_ok=True)
+        _make_folder()
         with tempfile.NamedTemporaryFile(dir=cache_folder(), delete=False) as file:
             file.write(hashlib.sha256(code).digest() + code)
         Path(file.name).replace(cache_folder() / name)
