@@ -20,7 +20,7 @@ from sim.players.builtin import inline_policy
 from sim.players.bundle import Bundle
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
 from sim.players.pool import HostPool
-from sim.stats.summary import DECISIONS, EXAMPLES_KEPT, FAULT, LOST_PROCESSES, OUTPUT, THINKING_NS
+from sim.stats.summary import DECISIONS, EXAMPLES_KEPT, FAULT, LOST_PROCESSES, MESSAGES, OUTPUT, THINKING_NS
 from sim.store.manifest import Manifest
 from sim.tournament.conduct import Conduct, Watched
 from sim.tournament.plan import entrants_of, playable
@@ -81,6 +81,7 @@ class Arena:
         examples = _fault_examples(games, faults)
         for (bot, _), policy, asked in zip(desks.occupants, policies, played.decisions.tolist(), strict=True):
             if isinstance(policy, Watched):
+                amounts[bot, MESSAGES] += policy.messages
                 amounts[bot, DECISIONS] += policy.decisions
                 amounts[bot, THINKING_NS] += round(policy.seconds * 1e9)
                 examples += self._output_example(bot, policy.host.take_output(), int(seatings.numbers[0]))

@@ -70,13 +70,14 @@ class Watched:
     def __init__(self, host: Host, conduct: Conduct) -> None:
         self.host, self._conduct = host, conduct
         self.rows, self.keys, self.moves = host.rows, host.keys, host.moves
-        self.decisions, self.seconds = 0, 0.0
+        self.messages, self.decisions, self.seconds = 0, 0, 0.0
 
     def decide(self, count: int) -> dict[int, Fault]:
         host = self.host
         decisions, seconds = host.decisions, host.thinking_seconds
         faults = host.decide(count)
         decisions, seconds = host.decisions - decisions, host.thinking_seconds - seconds
+        self.messages += 1
         self.decisions += decisions
         self.seconds += seconds
         self._conduct.note(host, count, faults, decisions, seconds)

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from sim.stats.summary import CONDUCT, THINKING_NS, Summary
+from sim.stats.summary import CONDUCT, MESSAGES, THINKING_NS, Summary
 from sim.store.manifest import ScheduleSpec
 from sim.tournament.pacing import MOST_GAMES, SHARD_SECONDS, Pacer
 from sim.tournament.schedule import make_schedule
@@ -11,14 +11,25 @@ def pacer(gaps):
     return Pacer(make_schedule(ScheduleSpec(), 2, 2, "s"), 2, gaps)
 
 
-def timed(seconds_a_seat):
-    """A shard of 100 games."""
-    counts = pl.DataFrame({"measure": "win", "a": [0, 1], "n": 100})
-    conduct = [(bot, THINKING_NS, round(100 * seconds * 1e9)) for bot, seconds in enumerate(seconds_a_seat)]
-    summary = Summary(
-        **vars(Summary.empty(2)) | {"counts": counts, "conduct": pl.DataFrame(conduct, CONDUCT, orient="row")}
-    )
-    return 100, summary, 100 * sum(seconds_a_seat)
+def timed(seconds_a_seat, games=100_000, messages=0, other_seconds=0):
+    counts = pl.DataFrame({"measure": "win", "a": [0, 1], "n": games})
+    conduct = [(bot, THINKING_NS, round(games * seconds * 1e9)) for bot, seconds in enumerate(seconds_a_seat)]
+    conduct += [(bot, MESSAGES, messages) for bot in (0, 1) if messages]
+    tables = {"counts": counts, "conduct": pl.DataFrame(conduct, CONDUCT, orient="row")}
+    return games, Summary(**vars(Summary.empty(2)) | tables), games * sum(seconds_a_seat) + other_seconds
+
+
+def test_shards_grow_by_steps_even_where_starting_the_processes_takes_longer_than_a_shard_should():
+    cutting = pacer([range(10**9)])
+    cutting.measure(*timed([0.01, 0.01], games=2, messages=100, other_seconds=3 * SHARD_SECONDS))
+    assert len(cutting.next_shard(slots=2)) == 16
+
+
+def test_a_small_shard_does_not_make_a_bot_look_quicker():
+    cutting = pacer([range(10**9)])
+    cutting.measure(*timed([0.01, 0]))
+    cutting.measure(*timed([0.01, 0], games=2, messages=100))
+    assert len(cutting.next_shard(slots=2)) == pytest.approx(SHARD_SECONDS / 0.02, abs=1)
 
 
 def test_bots_that_were_never_timed_get_a_single_deal():
