@@ -127,8 +127,8 @@ def _pods(bots: int, players: int, key: int) -> Iterator[_Pod]:
         return
     start = played = 0
     for number in itertools.count():
-        # Short passes keep a short run even; longer ones save starting processes.
-        per_bot = min(1 + played // 8, _MOST_DEALS_PER_BOT)
+        # Short passes keep a run even, but each starts every bot's processes anew.
+        per_bot = min(1 + played // 4, _MOST_DEALS_PER_BOT)
         for members in np.array_split(shuffled(bots, word(key, number)), -(-bots // largest)):
             yield _Pod(start, start + per_bot * len(members), members)
             start += per_bot * len(members)

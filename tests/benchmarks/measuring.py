@@ -34,7 +34,7 @@ def measured(*words, watch_memory=False):
         while watch_memory and process.poll() is None:
             peak = max(peak, _memory(process))
             with contextlib.suppress(psutil.TimeoutExpired):
-                process.wait(2)
+                process.wait(4)
         if process.wait():
             raise RuntimeError(f"alea {' '.join(map(str, words))} failed")
         seconds = time.perf_counter() - started

@@ -9,6 +9,7 @@ import pytest
 import sim
 from sim.store.runs import RunFolder
 from sim.tournament.replay import OUTPUT_A_DECISION, Replayer
+from tests.support.bot_files import write_bot
 from tests.support.processes import ALEA
 from tests.support.waiting import PATIENCE_SECONDS
 
@@ -188,3 +189,15 @@ def test_an_edited_bot_is_debugged_in_the_same_position_down_to_its_exception(st
     assert "edited.py(16)clumsy()" in text
     assert "ZeroDivisionError" in text
     assert "(Pdb) (42, 2)" in text
+
+
+def test_an_exit_and_a_disqualification_are_replayed_as_recorded(replay, tmp_path):
+    quitter = write_bot(tmp_path, "quitter", "os._exit(3)", top="import os")
+    run = sim.run(
+        "chip-trick", [quitter, "random"], 12, fixed_seats=True, name="gone", workers=0, results=tmp_path
+    )
+    kinds = run.games().filter(seat=0).collect()["fault_kind"].to_list()
+    for kind, said in (("exit", "exit status 3"), ("disqualified", "was disqualified by then")):
+        status, text, _ = replay("gone", kinds.index(kind), results=tmp_path)
+        assert status == 0
+        assert said in text
