@@ -18,11 +18,12 @@ endif
 .NOTPARALLEL:
 
 install: .venv/has-alea
+	@$(BIN)/python -m sim.cli.precompile
 
-demo: .venv/has-alea
+demo: install
 	$(BIN)/alea demo
 
-test: lint browser
+test: lint browser install
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/has-dev
@@ -36,11 +37,11 @@ browser: .venv/has-dev
 		|| $(BIN)/playwright install chromium \
 		|| { echo "The tests need a browser: put chromium on PATH (Debian: apt-get install chromium)." >&2; exit 1; }
 
-bench: .venv/has-dev .venv/has-bench
+bench: .venv/has-dev .venv/has-bench install
 	$(BIN)/python -m tests.benchmarks
 
-# 100 million games, and a field of 200 bots: about twenty minutes on two cores.
-bench-scale: .venv/has-dev
+# 100 million games, and a field of 200 bots: about half an hour on two cores.
+bench-scale: .venv/has-dev install
 	$(BIN)/python -m tests.benchmarks scale field
 
 # Makes the weights of `champion` anew: about twelve minutes on one core.

@@ -1,4 +1,4 @@
-"""The interface between the engine and a game. docs/adding-a-game.md walks through it."""
+"""The interface between the engine and a game. `tests/games/contract.py` checks a game against it."""
 
 from __future__ import annotations
 

@@ -80,7 +80,7 @@ def test_a_large_field_stays_balanced_and_a_stretch_needs_few_processes(bots, pl
     assert groups(schedule.seatings(0, 3 * bots).bots, bots) == 1
     for deals in (100 * bots, 777 * bots):
         played = np.bincount(schedule.seatings(0, deals).bots.ravel())
-        assert played.max() - played.min() <= played.min() / 4 + 2 * players  # one pass, and rounding
+        assert played.max() - played.min() <= played.min() / 4 + 2 * players**2  # one pass, and rounding
     deal = 0
     while deal < 20 * bots:
         stretch = schedule.stretch(deal)

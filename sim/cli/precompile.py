@@ -1,0 +1,25 @@
+"""Compiles the games and the built-in bots ahead of their first use. `make install` runs this."""
+
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+
+from sim.engine.loop import advance_kernel
+from sim.games import game_names, get_game
+from sim.players.builtin import builtin_decision, builtins
+from sim.stats.counting import kernels
+from sim.tournament.workers import usable_cores
+
+
+def _compile(name: str) -> None:
+    game = get_game(name)
+    advance_kernel(game)
+    for bot in builtins(game):
+        builtin_decision(game, bot)
+    kernels()
+
+
+if __name__ == "__main__":
+    print("Compiling the games and the built-in bots. The first time, this takes about a minute.", flush=True)
+    processes = min(usable_cores(), len(game_names()))
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
+        list(pool.map(_compile, game_names()))
