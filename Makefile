@@ -44,7 +44,7 @@ bench: .venv/has-dev .venv/has-bench install
 bench-scale: .venv/has-dev install
 	$(BIN)/python -m tests.benchmarks scale field
 
-# Makes the weights of `champion` anew: about twelve minutes on one core.
+# Makes the weights of `champion` anew: about twenty minutes on one core.
 train: .venv/has-alea
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m training
 

@@ -6,7 +6,7 @@ from sim.engine.sample import sample_rows
 from sim.games.chip_trick.game import GAME
 from sim.players.builtin import builtin_decision, inline_policy
 from training import weights
-from training.__main__ import train
+from training.__main__ import main
 from training.imitation import imitate
 from training.learning import CRITIC_SIZES, POLICY_SIZES, Course, draw_rules, learn
 from training.matches import NetworkPolicy, chances_of, win_share
@@ -74,7 +74,7 @@ def test_a_short_self_play_beats_random_play():
 
 def test_one_seed_gives_one_file_of_weights(tmp_path):
     for name in ("first", "again"):
-        weights.save(train(seed=5, effort=1e-6), tmp_path / name)
+        main(seed=5, effort=1e-6, out=tmp_path / name)
     assert (tmp_path / "first").read_bytes() == (tmp_path / "again").read_bytes()
     assert weights.load(3, tmp_path / "first").layers[0].any()
 
