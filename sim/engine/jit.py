@@ -46,23 +46,24 @@ compilable.register_with(_register)
 class Compiled:
     """Machine code for one signature. Calling it checks no types."""
 
-    def __init__(self, result: CompileResult, dispatcher: Any = None) -> None:
+    def __init__(self, result: CompileResult, dispatcher: Any = None, code: bytes | None = None) -> None:
         self._result = result
         self._dispatcher = dispatcher  # owns the code of a fresh compilation
+        self._code = code  # numba cannot write out again what it has loaded
         self.call: Callable[..., Any] = result.entry_point
         self.address: int = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
 
     def dump(self) -> bytes | None:
         """None where the code points into this process, as it does at a global array above 1 MB."""
-        if self._result.library.has_dynamic_globals:
-            return None
-        return bytes(serialize.dumps(self._result._reduce()))
+        if self._code is None and not self._result.library.has_dynamic_globals:
+            self._code = bytes(serialize.dumps(self._result._reduce()))
+        return self._code
 
     @classmethod
     def load(cls, code: bytes) -> "Compiled":
         """This unpickles: `code` comes from the project's cache, or stays in its own bot's process."""
         rtsys.initialize(cpu_target.target_context)
-        return cls(CompileResult._rebuild(cpu_target.target_context, *pickle.loads(code)))
+        return cls(CompileResult._rebuild(cpu_target.target_context, *pickle.loads(code)), code=code)
 
 
 def renamed(function: Callable[..., Any], name: str) -> Callable[..., Any]:
