@@ -1,4 +1,4 @@
-"""Two hundred users' bots at tables of four. It takes about fifteen minutes."""
+"""Two hundred users' bots at tables of four. It takes over half an hour."""
 
 import tempfile
 from pathlib import Path
