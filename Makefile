@@ -14,7 +14,7 @@ CREATE = "$(UV)" venv --quiet --clear --python "$(PYTHON)" .venv
 INSTALL = "$(UV)" pip install --python $(BIN)/python --compile-bytecode
 endif
 
-.PHONY: install demo test lint browser bench bench-scale train pins
+.PHONY: install demo test lint browser bench bench-scale bench-bots train pins
 .NOTPARALLEL:
 
 install: .venv/has-alea
@@ -43,6 +43,10 @@ bench: .venv/has-dev .venv/has-bench install
 # 100 million games, and a field of 200 bots: about an hour on two cores.
 bench-scale: .venv/has-dev install
 	$(BIN)/python -m tests.benchmarks scale field
+
+# The strength and speed of `search`, `champion` and `expert`: about half an hour on one core.
+bench-bots: .venv/has-dev .venv/has-bench install
+	$(BIN)/python -m tests.benchmarks search champion expert ismcts
 
 # Makes the weights of `champion` anew: about twenty minutes on one core.
 train: .venv/has-alea

@@ -12,7 +12,7 @@ from sim.engine import bits, chance
 from sim.engine.compilable import compiled_as
 
 Typed = tuple[Any, Callable[..., Any]]  # a signature, and the function that emits its code
-_I64, _I128 = ir.IntType(64), ir.IntType(128)
+_I32, _I64, _I128 = ir.IntType(32), ir.IntType(64), ir.IntType(128)
 
 
 @intrinsic
@@ -64,6 +64,19 @@ def clear_bytes(_: Any, target: Any, size: Any) -> Typed:
         return context.get_dummy_value()
 
     return types.none(types.int64, types.int64), emit
+
+
+@intrinsic
+def prefetch(_: Any, address: Any) -> Typed:
+    """Start to bring that memory into the processor's cache. Any address is harmless."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _I32, _I32, _I32])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [builder.inttoptr(args[0], cgutils.voidptr_t), _I32(1), _I32(3), _I32(1)])
+        return context.get_dummy_value()
+
+    return types.none(types.int64), emit
 
 
 def _pointer_to(item: Any) -> Typed:

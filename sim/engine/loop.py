@@ -18,6 +18,7 @@ from sim.engine.intrinsics import (
     call_decision,
     clear_bytes,
     copy_bytes,
+    prefetch,
     words_at,
 )
 from sim.engine.outcomes import OUTCOME
@@ -46,6 +47,16 @@ SLOT_SIZE = SLOT.itemsize
 
 # A policy, as addresses: of its compiled decision, or else of its arrays.
 DESK = np.dtype([(name, np.int64) for name in ("inline", "rows", "keys", "moves", "waiting", "asked")])
+
+
+_CACHE_LINE = 64
+_AHEAD = 4  # games: thousands wait, too many for the cache, so their memory is asked for early
+
+
+@compilable
+def _fetch(address: int, size: int) -> None:
+    for offset in range(0, size + _CACHE_LINE - 1, _CACHE_LINE):
+        prefetch(address + offset)
 
 
 @compilable
@@ -148,7 +159,10 @@ def advance_kernel(game: Game) -> Callable[..., int]:
     ) -> int:
         """Take in a policy's answers and play on. Returns the first game that has not started."""
         rules = all_rules[0]
-        for at in ready:
+        for turn, at in enumerate(ready):
+            soon = ready[min(turn + _AHEAD, len(ready) - 1)]
+            _fetch(address_of(slots[soon]), SLOT_SIZE)
+            _fetch(address_of(states[soon]), row_size + _CACHE_LINE)
             slot, state = slots[at], states[at]
             if slot.game != IDLE:
                 answer = words_at(desks[slot.desk[state.seat]].moves)[slot.place]
@@ -173,6 +187,7 @@ def advance_kernel(game: Game) -> Callable[..., int]:
                     desk.waiting += 1
                     askers[slot.desk[seat], slot.place] = at
                     copy_bytes(desk.rows + slot.place * row_size, address_of(state), row_size)
+                    _fetch(desk.rows + (slot.place + _AHEAD) * row_size, row_size)
                     words_at(desk.keys)[slot.place] = _stream_key(slot, seat)
                     break
                 finish(slot, state, rules, outcomes[slot.game])

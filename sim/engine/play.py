@@ -51,8 +51,7 @@ def play_games(
     """
     count = len(fixtures.numbers)
     asked = {index: policy for index, policy in enumerate(policies) if not isinstance(policy, Inline)}
-    # With nobody to wait for, one slot plays every game and stays in the processor's cache.
-    slots = np.zeros(max(1, min(count, BATCH)) if asked else 1, SLOT)
+    slots = np.zeros(max(1, min(count, _games_in_play(len(asked)))), SLOT)
     slots["game"] = IDLE
     states = np.zeros(len(slots), game.state_dtype)
     desks = np.array([_desk(policy) for policy in policies], DESK)
@@ -81,6 +80,11 @@ def play_games(
                 on_fault(int(slots["game"][at]), int(states["seat"][at]), fault)
         decisions[index] += len(ready)
         waiting[index] = 0
+
+
+def _games_in_play(queues: int) -> int:
+    """Enough that each message is worth its cost, and no more, since they crowd the processor's cache."""
+    return min(BATCH, 2048 * (queues + 1)) if queues else 1
 
 
 def _desk(policy: Policy | Inline) -> tuple[int, ...]:

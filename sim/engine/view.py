@@ -151,12 +151,23 @@ class PlainRecord:
             setattr(self, name, tuple(value) if isinstance(value, list) else value)
 
 
+class _LegalMoves(dict[int, tuple[int, ...]]):
+    """`bits.members`, at a third of the cost of its own cache."""
+
+    def __missing__(self, legal: int) -> tuple[int, ...]:
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        moves = self[legal] = bits.members(legal)
+        return moves
+
+
 class ViewReader:
     """Makes views under one set of rules, and remembers the values that it has built."""
 
     def __init__(self, game: "Game", rules: np.ndarray) -> None:
         self.game, self.view, self.rules, self.plain_rules = game, game.view, rules.copy(), PlainRecord(rules)
         self.known: dict[str, dict[Any, Any]] = {name: {} for name in game.view._fields}
+        self._legal_moves = _LegalMoves()
 
     @functools.cached_property
     def blank_state(self) -> dict[str, Any]:
@@ -172,7 +183,7 @@ class ViewReader:
         # Copied as bytes: numpy copies records field by field, ten times slower.
         batch = _Batch(self, np.ascontiguousarray(rows).view(np.uint8).copy().view(rows.dtype))
         make = self.view
-        for index, legal in enumerate(map(bits.members, rows["legal"].tolist())):
+        for index, legal in enumerate(map(self._legal_moves.__getitem__, rows["legal"].tolist())):
             view = make()
             view._batch = batch
             view._index = index

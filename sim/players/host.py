@@ -26,6 +26,7 @@ _DISQUALIFIED = Fault(
 )
 _EXCUSED_KILLS = 3
 _GRACE_IN_MOVES = 10
+_LARGEST_CALL = 4096  # rows for a batch bot, whose time limit is per call
 
 
 @dataclass
@@ -60,7 +61,7 @@ class Host:
         self._is_first_request = True
         self._cpu_counted = 0.0
         self._redos = self._excused_kills = 0
-        self._call_size = BATCH
+        self._call_size = _LARGEST_CALL
 
     def decide(self, count: int) -> dict[int, Fault]:
         if self.is_closed:

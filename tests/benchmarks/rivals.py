@@ -9,10 +9,11 @@ from pathlib import Path
 import pyspiel
 
 
-def ceiling_games_a_second(folder):
+def ceiling_games_a_second(folder, copies=1):
     source, program = Path(__file__).with_name("chip_trick_limit.c"), folder / "limit"
     subprocess.run(["cc", "-O3", "-march=native", "-o", program, source], check=True)
-    return json.loads(subprocess.check_output([program, "3000000"]))["games_per_second"]
+    running = [subprocess.Popen([program, "3000000"], stdout=subprocess.PIPE) for _ in range(copies)]
+    return sum(json.loads(each.communicate()[0])["games_per_second"] for each in running)
 
 
 class RandomInPython(pyspiel.Bot):

@@ -44,3 +44,5 @@ def measure():
             play("chip-trick", "random", f"{5 * workers}M", workers).games_a_second for workers in (1, 2)
         )
         yield "2 workers against 1", f"{two:,.0f} against {one:,.0f} games/s, {two / one:.2f} times", "1.7"
+        both = ceiling_games_a_second(folder, copies=2)
+        yield "2 copies of the C ceiling against 1", f"{both / ceiling:.2f} times", ""

@@ -20,6 +20,7 @@ from sim.players.inside.habits import GlobalGenerators
 _TRACEBACKS_IN_BATCH = 5
 _RETRACED_LINES = 2000
 _MOVES = range(63)
+_VIEWS_AT_ONCE = 1024  # their rows and columns then stay in the processor's cache
 
 
 class Listener(Protocol):
@@ -70,14 +71,18 @@ class Runner:
             self._listener.observed("global_random")
 
     def _plain(self, rows: range) -> None:
-        part = slice(rows.start, rows.stop)
+        for part in split(range(len(rows)), _VIEWS_AT_ONCE):
+            self._plain_part(rows, part)
+
+    def _plain_part(self, rows: range, indices: range) -> None:
+        part = slice(rows.start + indices.start, rows.start + indices.stop)
         views = self._game.each_view(self._rows[part], self._rules)
-        moves, progress = self._moves[part].data, self._progress.data
+        moves, progress = self._moves[rows.start :].data, self._progress.data
         function = self._seeded if self._generators.seeded else self._function
         rng = Rng()
-        for index, view, key in zip(range(len(rows)), views, self._keys[part].tolist(), strict=True):
+        for index, view, rng._key in zip(indices, views, self._keys[part].tolist(), strict=True):
             progress[0] = index
-            rng._key, rng._drawn = key, 0
+            rng._drawn = 0
             try:
                 move = function(view, rng)
                 if type(move) is int and 0 <= move < 63:
