@@ -1,14 +1,13 @@
 """The frame around every page: navigation, the choice of a run, and what to know about that run."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 import streamlit as st
 
 from dashboard import parts
 from dashboard.choices import choose_run, newest_first, read_run
-from dashboard.pages import head_to_head, ranking, scores, seats, welcome
+from dashboard.page import RunPage, StorePage, all_pages
+from dashboard.pages import welcome
 from sim.errors import AleaError
 from sim.tournament import report
 from sim.tournament.results import Results
@@ -19,29 +18,16 @@ _WARNINGS_ON_TOP = 3
 _INTERVALS = "± is a 95% interval. Its sample is the deal: one game's luck, which all its seatings share."
 
 
-class RunPage(NamedTuple):
-    title: str
-    path: str
-    show: Callable[[Results], None]
-
-
-PAGES = (
-    RunPage("Ranking", "ranking", ranking.show),
-    RunPage("Head to head", "head-to-head", head_to_head.show),
-    RunPage("Scores", "scores", scores.show),
-    RunPage("Seats", "seats", seats.show),
-)
-
-
 def show_store(store: Path) -> None:
     st.set_page_config(page_title="Alea", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_HERE / "style.css")
-    names = newest_first(store)
-    menu = [st.Page(_nothing, title=page.title, url_path=page.path) for page in PAGES]
-    current = st.navigation(menu, position="top" if names else "hidden")
-    if names:
-        _show_page(PAGES[menu.index(current)], store, names)
+    menu = [st.Page(_nothing, title=page.title, url_path=page.path) for page in all_pages()]
+    page = all_pages()[menu.index(st.navigation(menu, position="top"))]
+    if isinstance(page, StorePage):
+        page.show(store)
+    elif names := newest_first(store):
+        _show_page(page, store, names)
     else:
         welcome.show(store)
 

@@ -21,6 +21,16 @@ class Named(NamedTuple):
     colour: str
 
 
+class Link(NamedTuple):
+    """A table's cell that leads to another view."""
+
+    name: str
+    address: str  # from `links.link_to`
+
+
+Cell = str | Named | Link
+
+
 def estimate(row: Mapping[str, Any], name: str = "value", digits: int = 0, scale: float = 1) -> str:
     prefix = "" if name == "value" else f"{name}_"
     return with_margin(row[name], row[f"{prefix}low"], row[f"{prefix}high"], digits, scale)
@@ -60,7 +70,7 @@ def chart(figure: Figure) -> None:
     st.plotly_chart(figure, config={"displayModeBar": False})
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[str | Named]]) -> None:
+def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """A heading that starts with `>` is aligned right. Columns with nothing in them are left out."""
     cells = list(rows)
     kinds = {
@@ -74,11 +84,13 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str | Named]]) -> Non
     st.html(f'<div class="alea-table" tabindex="0">{content}</div>')
 
 
-def _cell(cell: str | Named, kind: str) -> str:
-    text = cell.name if isinstance(cell, Named) else cell
+def _cell(cell: Cell, kind: str) -> str:
+    text = cell if isinstance(cell, str) else cell.name
     content = _text(text)
     if isinstance(cell, Named):
         content = f'<span class="alea-dot" style="background:{cell.colour}"></span>{content}'
+    elif isinstance(cell, Link):
+        content = f'<a href="{escape(cell.address)}" target="_self">{content}</a>'
     elif kind == "number":
         content = re.sub(r" [±(].*", r'<span class="alea-margin">\g<0></span>', content)
     return f'<td class="{kind}{" long" * (kind == "text" and len(text) > _LONGEST_UNFOLDED)}">{content}</td>'

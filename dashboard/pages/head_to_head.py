@@ -8,6 +8,7 @@ import streamlit as st
 from dashboard import parts
 from dashboard.charts.heat_map import heat_map
 from dashboard.choices import bots_with_games, choose_bots
+from dashboard.page import RunPage
 from dashboard.theme import bot_colours
 from sim.tournament.results import Results
 
@@ -64,3 +65,6 @@ def _verdict(name: str, rivals: list[dict[str, Any]]) -> str:
         f"{name} is clearly ahead of {count} {len(rivals)} rivals, "
         f"and takes {share} against the hardest, {hardest['rival']} ({sample})."
     )
+
+
+PAGE = RunPage("Head to head", "head-to-head", 20, show)

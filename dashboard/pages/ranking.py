@@ -3,6 +3,7 @@
 from dashboard import parts
 from dashboard.charts.intervals import Interval, interval_chart
 from dashboard.choices import choose_bots
+from dashboard.page import RunPage
 from dashboard.theme import bot_colours
 from sim.stats.ratings import CENTRE
 from sim.tournament import report
@@ -48,3 +49,6 @@ def show(results: Results) -> None:
         "at the same table. A rank such as 2-3 means that the games cannot tell those places apart. "
         "Wins and games are counted per seat played."
     )
+
+
+PAGE = RunPage("Ranking", "ranking", 10, show)

@@ -7,6 +7,7 @@ import polars as pl
 from dashboard import parts
 from dashboard.charts.distributions import distributions
 from dashboard.choices import bots_with_games, choose_bots
+from dashboard.page import RunPage
 from dashboard.theme import bot_colours
 from sim.tournament.results import Results
 
@@ -49,3 +50,6 @@ def _verdict(bots: list[dict[str, Any]], unit: str) -> str:
     return (
         f"Mean scores run from {most} {unit} for {high['bot']} down to {least} for {low['bot']} ({sample})."
     )
+
+
+PAGE = RunPage("Scores", "scores", 30, show)

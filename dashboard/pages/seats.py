@@ -2,6 +2,7 @@
 
 from dashboard import parts
 from dashboard.charts.intervals import Interval, interval_chart
+from dashboard.page import RunPage
 from dashboard.theme import GREY, SEAT
 from sim.tournament import report
 from sim.tournament.results import Results
@@ -55,3 +56,6 @@ def _show_gaps(results: Results) -> None:
     parts.caption(
         "The sentence at the top picks the widest of these gaps, so its interval is wider than here."
     )
+
+
+PAGE = RunPage("Seats", "seats", 40, show)

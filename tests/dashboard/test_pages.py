@@ -2,11 +2,13 @@
 
 import pytest
 
-from dashboard.app import PAGES
+from dashboard.page import RunPage, all_pages
 from dashboard.theme import PALETTE, bot_colours
 from sim.tournament import report
 from tests.dashboard.runs import MARKUP, results_of
 from tests.support.browser import Tab, dashboard_of
+
+PAGES = [page for page in all_pages() if isinstance(page, RunPage)]
 
 
 @pytest.fixture(scope="module")

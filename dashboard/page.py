@@ -1,0 +1,38 @@
+"""What a page is. Each module in `dashboard/pages` that has a `PAGE` is one."""
+
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from dashboard import pages
+from sim.tournament.results import Results
+
+
+class RunPage(NamedTuple):
+    """Of one run, which the frame lets the viewer choose."""
+
+    title: str
+    path: str
+    order: int
+    show: Callable[[Results], None]
+
+
+class StorePage(NamedTuple):
+    """Needs no run, and is given the store's folder."""
+
+    title: str
+    path: str
+    order: int
+    show: Callable[[Path], None]
+
+
+@functools.cache
+def all_pages() -> list[RunPage | StorePage]:
+    modules = [
+        importlib.import_module(f"{pages.__name__}.{found.name}")
+        for found in pkgutil.iter_modules(pages.__path__)
+    ]
+    return sorted((each.PAGE for each in modules if hasattr(each, "PAGE")), key=lambda page: page.order)
