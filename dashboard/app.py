@@ -4,32 +4,39 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import parts
+from dashboard import about_run, live, parts
 from dashboard.choices import choose_run, newest_first, read_run
-from dashboard.page import RunPage, StorePage, all_pages
+from dashboard.page import RunPage, StorePage, all_pages, section_of
 from dashboard.pages import welcome
 from sim.errors import AleaError
+from sim.store.runs import RunFolder
 from sim.tournament import report
 from sim.tournament.results import Results
 
 _HERE = Path(__file__).parent
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
-_WARNINGS_ON_TOP = 3
-_INTERVALS = "± is a 95% interval. Its sample is the deal: one game's luck, which all its seatings share."
 
 
 def show_store(store: Path) -> None:
-    st.set_page_config(page_title="Alea", page_icon=_LOGO, layout="wide")
+    page = _navigate()
+    st.set_page_config(page_title=f"{page.title} · Alea", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_HERE / "style.css")
-    menu = [st.Page(_nothing, title=page.title, url_path=page.path) for page in all_pages()]
-    page = all_pages()[menu.index(st.navigation(menu, position="top"))]
+    parts.begin_page(page.path)
     if isinstance(page, StorePage):
         page.show(store)
     elif names := newest_first(store):
         _show_page(page, store, names)
     else:
         welcome.show(store)
+
+
+def _navigate() -> RunPage | StorePage:
+    entries = [st.Page(_nothing, title=page.title, url_path=page.path) for page in all_pages()]
+    menu: dict[str, list[st.Page]] = {}
+    for page, entry in zip(all_pages(), entries, strict=True):
+        menu.setdefault(section_of(page), []).append(entry)
+    return all_pages()[entries.index(st.navigation(menu, position="top", expanded=True))]
 
 
 def _nothing() -> None:
@@ -41,32 +48,31 @@ def _show_page(page: RunPage, store: Path, names: list[str]) -> None:
     with chooser:
         name = choose_run(names)
     try:
-        results = read_run(store, name)
-        with setting:
-            parts.caption(_described(results))
-        _show_run(page, results)
+        folder = RunFolder(store / "runs" / name)
+        revision = folder.revision()
+        results = read_run(store, name, revision)
     except AleaError as error:
         parts.answer("This run cannot be read.")
         parts.warning(str(error))
+        return
+    with setting:
+        parts.caption(about_run.described(results))
+    # Containers keep the page in its place when a warning comes or goes, so that it is not drawn anew.
+    with st.container(key="alea-warnings"):
+        about_run.show_warnings(results)
+    with st.container():
+        _show_body(page, results)
+    about_run.show_notes(results)
+    if not results.is_complete:
+        live.follow(folder, revision)
 
 
-def _described(results: Results) -> str:
-    bots, started = len(results.manifest.bots), results.manifest.created.astimezone()
-    return f"{report.setting(results)} · {bots} bot{'s' * (bots > 1)} · {started:%d %b %Y, %H:%M}"
-
-
-def _show_run(page: RunPage, results: Results) -> None:
-    warnings = report.warnings(results)
-    for warning in warnings[:_WARNINGS_ON_TOP]:
-        parts.warning(warning)
-    if more := warnings[_WARNINGS_ON_TOP:]:
-        with st.expander(f"More warnings ({len(more)})"):
-            for warning in more:
-                parts.warning(warning)
-    if results.games_played:
-        page.show(results)
-    else:
-        parts.answer(report.verdict(results))
-    for note in report.notes(results):
-        parts.note(note)
-    parts.caption(f"{_INTERVALS} Seed: {results.manifest.seed}")
+def _show_body(page: RunPage, results: Results) -> None:
+    try:
+        if results.games_played:
+            page.show(results)
+        else:
+            parts.answer(report.verdict(results))
+    except AleaError as error:
+        parts.answer("This cannot be shown.")
+        parts.warning(str(error))

@@ -1,17 +1,21 @@
 """What a viewer chooses: a run, and in a large field the bots to draw."""
 
+import threading
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 import streamlit as st
 
-from dashboard import parts
-from sim.errors import AleaError, unknown
-from sim.store.runs import RunFolder, run_names
+from dashboard import links, parts, sheet
+from sim.errors import AleaError
+from sim.store.runs import Revision, RunFolder, run_names
 from sim.tournament.results import Results
 
 _DRAWN_AT_FIRST, _MOST_DRAWN = 10, 20
+_RUNS_KEPT = 12
+_runs: dict[Path, tuple[Revision, Results]] = {}  # the last used comes last
+_reading = threading.Lock()
 
 
 def newest_first(store: Path) -> list[str]:
@@ -27,27 +31,28 @@ def newest_first(store: Path) -> list[str]:
 
 
 def choose_run(names: list[str]) -> str:
-    """The link always names it. A bound widget would leave out its default, which the next run changes."""
-    linked, state = st.query_params.get("run"), st.session_state
-    if state.get("run") not in names:
-        state["run"] = linked if linked in names else names[0]
-        if linked and linked not in names:
-            parts.warning(f"{unknown('run', linked[:80], names)} This is the newest one.")
-    chosen: str = st.selectbox("Run", names, key="run", label_visibility="collapsed")
-    if linked != chosen:
-        st.query_params["run"] = chosen
+    """It carries over from page to page."""
+    links.restore("run", "run", names)
+    chosen: str = st.selectbox("Run", names, key="run", label_visibility="collapsed", persist_state="session")
+    links.record("run", [chosen])
     return chosen
 
 
-def read_run(store: Path, name: str) -> Results:
-    folder = RunFolder(store / "runs" / name)
-    return _read(str(folder.path), folder.revision())
+def read_run(store: Path, name: str, revision: Revision | None = None) -> Results:
+    """Read once for each revision, and shared by all viewers."""
+    path = store / "runs" / name
+    return _read(path, revision or RunFolder(path).revision())
 
 
-# Damage inside a shard changes no revision, so an entry also expires.
-@st.cache_resource(max_entries=8, ttl=60, show_spinner=False)
-def _read(path: str, revision: tuple[int, ...]) -> Results:
-    return Results(RunFolder(Path(path)))
+def _read(path: Path, revision: Revision) -> Results:
+    with _reading:
+        known, results = _runs.pop(path, (None, None))
+        if results is None or known != revision:
+            results = Results(RunFolder(path))
+        _runs[path] = revision, results
+        if len(_runs) > _RUNS_KEPT:
+            del _runs[next(iter(_runs))]
+        return results
 
 
 def bots_with_games(results: Results) -> list[dict[str, Any]]:
@@ -61,12 +66,10 @@ def choose_bots(results: Results) -> list[dict[str, Any]]:
     if len(bots) <= _DRAWN_AT_FIRST + 2:
         return bots
     names = [bot["bot"] for bot in bots]
-    chosen = st.expander(f"The chart shows some of the {len(bots)} bots. Choose which").multiselect(
-        f"Up to {_MOST_DRAWN} bots",
-        names,
-        default=names[:_DRAWN_AT_FIRST],
-        max_selections=_MOST_DRAWN,
-        key=f"bots of {results.name}",
-        persist_state="session",
-    )
-    return [bot for bot in bots if bot["bot"] in chosen] or bots[:_DRAWN_AT_FIRST]
+    best = names[:_DRAWN_AT_FIRST]
+    if sheet.current():
+        parts.caption(f"The chart shows the best {len(best)} of the {len(bots)} bots.")
+        return bots[: len(best)]
+    with parts.folded(f"The chart shows some of the {len(bots)} bots. Choose which"):
+        chosen = links.choose_several(f"Up to {_MOST_DRAWN} bots", "bots", names, best, _MOST_DRAWN)
+    return [bot for bot in bots if bot["bot"] in chosen]

@@ -1,10 +1,13 @@
 """Choices that live in the page's link, so that the link restores the view."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
+
+from dashboard import parts, sheet
+from sim.errors import unknown
 
 Option = TypeVar("Option")
 
@@ -16,11 +19,49 @@ def link_to(path: str, **choices: object) -> str:
 
 def choose(label: str, key: str, options: Mapping[str, Option]) -> Option:
     """A select box. The link holds the chosen option's name under `key`; the first is the default."""
-    names, state, widget = list(options), st.session_state, f"choice of {key}"
-    if state.get(widget) not in names:
-        linked = st.query_params.get(key)
-        state[widget] = linked if linked in names else names[0]
-    chosen: str = st.selectbox(label, names, key=widget, width=320)
-    if st.query_params.get(key) != chosen:
-        st.query_params[key] = chosen
+    names = list(options)
+    if paper := sheet.current():
+        return options[paper.choose(label, key, names)]
+    # Each page has its own: the bot that one page is about should not become a filter on the next.
+    widget = f"choice of {key} on {parts.open_page()}"
+    restore(widget, key, names)
+    chosen: str = st.selectbox(label, names, key=widget, width=320, persist_state="session")
+    record(key, [chosen])
     return options[chosen]
+
+
+def choose_several(label: str, key: str, names: Sequence[str], default: list[str], most: int) -> list[str]:
+    """It carries over from page to page. Until the viewer changes it, it follows `default`."""
+    state, widget, offered = st.session_state, f"choice of {key}", f"default of {key}"
+    if widget not in state:
+        wanted = st.query_params.get_all(key)
+    else:
+        wanted = default if state[widget] == state.get(offered) else state[widget]
+    kept = [name for name in dict.fromkeys(wanted) if name in names][:most]
+    # A box that the viewer has just emptied stays empty.
+    if (shown := kept if kept or state.get(widget) == [] else default) != state.get(widget):
+        state[widget] = shown
+    state[offered] = default
+    chosen = st.multiselect(label, names, max_selections=most, key=widget, persist_state="session")
+    record(key, [] if chosen == default else chosen)
+    return chosen or default
+
+
+def restore(widget: str, key: str, names: Sequence[str]) -> None:
+    """Gives a widget that has no valid value the link's, else the first."""
+    state, linked = st.session_state, st.query_params.get(key)
+    if state.get(widget) in names:
+        return
+    if linked and linked not in names and widget not in state:
+        parts.warning(f"{unknown(key, linked[:80], names)} This is {names[0]}.")
+    state[widget] = linked if linked in names else names[0]
+
+
+def record(key: str, values: list[str]) -> None:
+    """Also a default: a bound widget would leave it out, and the next run or game may change it."""
+    if st.query_params.get_all(key) == values:
+        return
+    if values:
+        st.query_params[key] = values
+    else:
+        del st.query_params[key]

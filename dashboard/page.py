@@ -10,6 +10,9 @@ from typing import NamedTuple
 from dashboard import pages
 from sim.tournament.results import Results
 
+# The menu's sections, by the lowest `order` in each. The nameless one is spread out; the others drop down.
+_SECTIONS = {0: "", 70: "Design", 100: "Service"}
+
 
 class RunPage(NamedTuple):
     """Of one run, which the frame lets the viewer choose."""
@@ -27,6 +30,10 @@ class StorePage(NamedTuple):
     path: str
     order: int
     show: Callable[[Path], None]
+
+
+def section_of(page: RunPage | StorePage) -> str:
+    return _SECTIONS[max(first for first in _SECTIONS if first <= page.order)]
 
 
 @functools.cache

@@ -1,17 +1,22 @@
 """What pages are made of. All text goes through here, escaped: Streamlit's own elements read Markdown."""
 
+import base64
+import contextlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
 from typing import Any, NamedTuple
 
 import streamlit as st
 from plotly.graph_objects import Figure
 
+from dashboard import sheet
+from dashboard.downloads import Estimate, as_csv
 from sim.players.text import harmless
-from sim.tournament.report import with_margin
 
 _LONGEST_TEXT, _LONGEST_UNFOLDED = 2000, 20
+_PAGE, _DRAWN, _SAVE = "open page", "parts drawn", "Download CSV"
 
 
 class Named(NamedTuple):
@@ -19,6 +24,7 @@ class Named(NamedTuple):
 
     name: str
     colour: str
+    address: str = ""  # where it leads, if anywhere
 
 
 class Link(NamedTuple):
@@ -33,7 +39,7 @@ Cell = str | Named | Link
 
 def estimate(row: Mapping[str, Any], name: str = "value", digits: int = 0, scale: float = 1) -> str:
     prefix = "" if name == "value" else f"{name}_"
-    return with_margin(row[name], row[f"{prefix}low"], row[f"{prefix}high"], digits, scale)
+    return Estimate.of(row[name], row[f"{prefix}low"], row[f"{prefix}high"], digits, scale)
 
 
 def percent(row: Mapping[str, Any], name: str = "value") -> str:
@@ -44,57 +50,129 @@ def answer(sentence: str) -> None:
     """The sentence that a page leads with. A closing bracket, which holds the sample, is set smaller."""
     parts = re.fullmatch(r"(.*) \(([^()]*)\)\.", sentence)
     text = (
-        f'{_text(parts[1])}. <span class="alea-sample">{_text(parts[2])}</span>' if parts else _text(sentence)
+        f'{escaped(parts[1])}. <span class="alea-sample">{escaped(parts[2])}</span>'
+        if parts
+        else escaped(sentence)
     )
     unbroken = text.replace(" ± ", "&nbsp;±&nbsp;")
-    st.html(f'<h1 class="alea-answer">{unbroken}</h1>')
+    html(f'<h1 class="alea-answer">{unbroken}</h1>')
 
 
 def heading(text: str) -> None:
-    st.html(f'<h2 class="alea-heading">{_text(text)}</h2>')
+    html(f'<h2 class="alea-heading">{escaped(text)}</h2>')
 
 
 def caption(text: str) -> None:
-    st.html(f'<p class="alea-caption">{_text(text)}</p>')
+    html(f'<p class="alea-caption">{escaped(text)}</p>')
 
 
 def warning(text: str) -> None:
-    st.html(f'<div class="alea-warning" role="alert">{_text(text)}</div>')
+    html(f'<div class="alea-warning" role="alert">{escaped(text)}</div>')
 
 
 def note(text: str) -> None:
-    st.html(f'<div class="alea-note">{_text(text)}</div>')
+    html(f'<div class="alea-note">{escaped(text)}</div>')
+
+
+def code(text: str) -> None:
+    html(f'<pre class="alea-code">{escaped(text)}</pre>')
+
+
+@contextlib.contextmanager
+def folded(label: str) -> Iterator[None]:
+    """What is drawn inside shows on a click. The label is read as Markdown: give it no user's text."""
+    if sheet.current():
+        html(f"<details><summary>{escaped(label)}</summary>")
+        yield
+        html("</details>")
+    else:
+        with st.expander(label):
+            yield
 
 
 def chart(figure: Figure) -> None:
-    st.plotly_chart(figure, config={"displayModeBar": False})
+    if sheet.current():
+        figure.layout.template = None  # Streamlit's holds placeholders for colours
+        size = f"height:{figure.layout.height or 450}px"
+        html(f'<div class="alea-chart" style="{size}" data-figure="{escape(figure.to_json())}"></div>')
+    else:
+        st.plotly_chart(figure, config={"displayModeBar": False}, key=f"chart {_next_number('chart')}")
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """A heading that starts with `>` is aligned right. Columns with nothing in them are left out."""
+def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]], name: str = "") -> None:
+    """A heading that starts with `>` is aligned right. Columns with nothing in them are left out.
+
+    Below it is its download, whose file is called after `name`, else after the page.
+    """
     cells = list(rows)
     kinds = {
         column: "number" if title.startswith(">") else "text"
         for column, title in enumerate(headings)
         if any(row[column] for row in cells)
     }
-    head = "".join(f'<th class="{kind}">{_text(headings[at].lstrip(">"))}</th>' for at, kind in kinds.items())
+    head = "".join(f'<th class="{kinds[at]}">{escaped(headings[at].lstrip(">"))}</th>' for at in kinds)
     body = "".join(f"<tr>{''.join(_cell(row[at], kind) for at, kind in kinds.items())}</tr>" for row in cells)
     content = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-    st.html(f'<div class="alea-table" tabindex="0">{content}</div>')
+    html(f'<div class="alea-table" tabindex="0">{content}</div>')
+    _offer(lambda: as_csv(headings, [[_written(cell) for cell in row] for row in cells]), name)
+
+
+def _offer(csv: Callable[[], bytes], name: str) -> None:
+    if sheet.current():
+        address = f"data:text/csv;base64,{base64.b64encode(csv()).decode()}"
+        html(
+            f'<a class="alea-download" download="{escape(name or "table")}.csv" href="{address}">{_SAVE}</a>'
+        )
+        return
+    number = _next_number("table")
+    file, key = f"{name or f'{open_page()}-{number}'}.csv", f"alea-download-{number}"
+    st.download_button(_SAVE, csv, file, "text/csv", key=key, on_click="ignore", type="tertiary")
+
+
+def begin_page(path: str) -> None:
+    """Charts and tables are numbered from here, so that each keeps its identity when it is drawn again."""
+    st.session_state.update({_PAGE: path, _DRAWN: Counter()})
+
+
+def open_page() -> str:
+    return str(st.session_state.get(_PAGE, "page"))
+
+
+def _next_number(kind: str) -> int:
+    drawn: Counter[str] = st.session_state.setdefault(_DRAWN, Counter())
+    drawn[kind] += 1
+    return drawn[kind]
 
 
 def _cell(cell: Cell, kind: str) -> str:
     text = cell if isinstance(cell, str) else cell.name
-    content = _text(text)
+    content = escaped(text)
+    if isinstance(cell, str):
+        if kind == "number":
+            content = re.sub(r" [±(].*", r'<span class="alea-margin">\g<0></span>', content)
+    elif cell.address:
+        content = f'<a href="{escape(cell.address)}" target="_self">{content}</a>'
     if isinstance(cell, Named):
         content = f'<span class="alea-dot" style="background:{cell.colour}"></span>{content}'
-    elif isinstance(cell, Link):
-        content = f'<a href="{escape(cell.address)}" target="_self">{content}</a>'
-    elif kind == "number":
-        content = re.sub(r" [±(].*", r'<span class="alea-margin">\g<0></span>', content)
     return f'<td class="{kind}{" long" * (kind == "text" and len(text) > _LONGEST_UNFOLDED)}">{content}</td>'
 
 
-def _text(text: str) -> str:
-    return escape(harmless(text, _LONGEST_TEXT))
+def _written(cell: Cell) -> str:
+    return cell if isinstance(cell, Estimate) else _safe(cell if isinstance(cell, str) else cell.name)
+
+
+def html(markup: str) -> None:
+    """Any user's text in it must have been `escaped`."""
+    if paper := sheet.current():
+        paper.blocks.append(markup)
+    else:
+        st.html(markup)
+
+
+def escaped(text: str) -> str:
+    return escape(_safe(text))
+
+
+def _safe(text: str) -> str:
+    paper = sheet.current()
+    return harmless(paper.without_paths(text) if paper else text, _LONGEST_TEXT)

@@ -3,9 +3,8 @@
 from typing import Any
 
 import polars as pl
-import streamlit as st
 
-from dashboard import parts
+from dashboard import links, parts
 from dashboard.charts.heat_map import heat_map
 from dashboard.choices import bots_with_games, choose_bots
 from dashboard.page import RunPage
@@ -27,7 +26,7 @@ def show(results: Results) -> None:
         "Of the wins that went to either bot where both sat, the percentage that went to the row's bot. "
         "Purple is ahead, orange behind, and 50 is even. A blank pair has no such wins."
     )
-    name = st.selectbox("One bot against each rival", names, key=f"bot of {results.name}", width=320)
+    name = links.choose("One bot against each rival", "bot", {name: name for name in names})
     colours = bot_colours(results.names)
     parts.table(
         ["Rival", ">Share %", "Standing", ">Wins of either", ">Deals"],

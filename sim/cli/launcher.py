@@ -1,4 +1,4 @@
-"""Takes a loopback port and serves the dashboard on it, in this process, so that nothing can outlive it."""
+"""Serves the dashboard on a loopback port, in this process so that nothing outlives it, or saves it."""
 
 import errno
 import importlib
@@ -7,12 +7,19 @@ import socket
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
+from types import ModuleType
+from typing import TYPE_CHECKING, NoReturn
 
 from sim import bundled
 from sim.errors import AleaError
+from sim.paths import user_path
+from sim.store import files
+
+if TYPE_CHECKING:
+    from sim.tournament.results import Results
 
 _LOOPBACK = "127.0.0.1"
+_REPORT_MARK = b'<meta name="generator" content="Alea">'
 
 
 def open_port(port: int) -> socket.socket:
@@ -34,10 +41,42 @@ def url_of(listener: socket.socket) -> str:
 
 def serve(store: Path, listener: socket.socket, on_ready: Callable[[], None]) -> NoReturn:
     """Until Ctrl-C or SIGTERM. `on_ready` is called once the dashboard answers."""
+    _load("server").serve(store, listener, on_ready)
+    raise KeyboardInterrupt
+
+
+def write_report(results: "Results", file: Path) -> None:
+    """The run's pages as one HTML file, whole or not at all. It replaces no file but an earlier report."""
+    file = user_path(file)
+    _check_report_file(file, results.folder.store)
+    files.write_whole(file, _load("report").as_html(results).encode())
+
+
+def _check_report_file(file: Path, store: Path) -> None:
+    if file.suffix.lower() not in (".html", ".htm"):
+        raise AleaError(f"A browser would not open {file} as a page. End its name in .html.")
+    with files.writing_to(file):
+        if not file.parent.is_dir():
+            raise AleaError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
+        if file.is_dir():
+            raise AleaError(f"{file} is a folder. Name a file.")
+        if any(file.parent.resolve().is_relative_to((store / own).resolve()) for own in ("runs", "bots")):
+            raise AleaError(f"{file} lies among the store's own files. Write it somewhere else.")
+        if os.path.lexists(file) and not _is_report(file):
+            raise AleaError(f"{file} exists, and is no report of Alea's. Choose another name, or remove it.")
+
+
+def _is_report(file: Path) -> bool:
+    if not file.is_file():
+        return False
+    with file.open("rb") as stream:
+        return _REPORT_MARK in stream.read(200)
+
+
+def _load(module: str) -> ModuleType:
     # Settings meant for the user's own Streamlit apps. Some are read at import.
     for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
         del os.environ[name]
     # A wheel has the dashboard inside `sim`, and a user may have a folder of the same name.
     sys.path.insert(0, str(bundled.folder("dashboard").parent))
-    importlib.import_module("dashboard.server").serve(store, listener, on_ready)
-    raise KeyboardInterrupt
+    return importlib.import_module(f"dashboard.{module}")

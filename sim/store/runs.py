@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shutil
+import sys
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -23,7 +24,11 @@ from sim.store.manifest import BotVersion, Manifest
 from sim.store.shards import ShardName, checksum
 
 _MANIFEST, _SUMMARY, _LEDGER = "manifest.json", "summary.zip", "ledger.json"
+_LOCK = "lock"
+_GLANCE_SECONDS = 0.5  # `is_being_played` holds the lock for a moment, which must not turn a writer away
 _RUN_NAME = re.compile(r"\w([\w .,=+@-]{0,78}[\w+-])?")
+
+Revision = tuple[int | None, ...]
 
 
 class Ledger(BaseModel):
@@ -107,10 +112,10 @@ class RunFolder:
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
         """Hold the run. The system lets go of it when the process ends, however it ends."""
-        lock = filelock.FileLock(self.path / "lock")
+        lock = filelock.FileLock(self.path / _LOCK)
         with files.writing_to(self.path):
             try:
-                lock.acquire(blocking=False)
+                lock.acquire(timeout=_GLANCE_SECONDS)
             except filelock.Timeout:
                 raise AleaError(
                     f"Another command is playing {self.name!r}. Wait for it, or stop it."
@@ -125,6 +130,20 @@ class RunFolder:
         finally:
             lock.release()
 
+    def is_being_played(self) -> bool:
+        """Whether a command holds the run. Asking writes nothing."""
+        try:
+            with (self.path / _LOCK).open("rb") as lock:
+                if sys.platform == "win32":
+                    lock.read(1)  # refused while it is locked
+                else:
+                    import fcntl
+
+                    fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            return isinstance(error, PermissionError if sys.platform == "win32" else BlockingIOError)
+        return False
+
     def bot_files(self, bot: BotVersion) -> dict[str, bytes]:
         return files.read_folder(self.path / "bots" / bot.version)
 
@@ -135,10 +154,7 @@ class RunFolder:
         return sorted(filter(None, (ShardName.parse(path.name) for path in self.path.glob("shards/*"))))
 
     def changed_at(self, shard: ShardName) -> int | None:
-        try:
-            return self.shard_path(shard).stat().st_mtime_ns
-        except OSError:
-            return None
+        return _changed_at(self.shard_path(shard))
 
     def read_shard(self, shard: ShardName) -> bytes | None:
         """None where it is missing or damaged."""
@@ -175,7 +191,16 @@ class RunFolder:
                 table.write_parquet(content, statistics=False)
                 archive.writestr(f"{name}.parquet", content.getvalue())
 
-    def revision(self) -> tuple[int, ...]:
-        """Changes when the run does, for caches."""
-        paths = (self.path / name for name in (_MANIFEST, _SUMMARY, "shards"))
-        return tuple(path.stat().st_mtime_ns if path.exists() else 0 for path in paths)
+    def revision(self) -> Revision:
+        """Changes when the run does, or starts or stops being played; for caches."""
+        is_played = self.is_being_played()
+        # A shard that was just played counts only once the summary has it.
+        shards = [] if is_played else [self.shard_path(shard) for shard in self.shards_on_disk()]
+        return is_played, *map(_changed_at, [self.path / _MANIFEST, self.path / _SUMMARY, *shards])
+
+
+def _changed_at(path: Path) -> int | None:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None

@@ -109,16 +109,14 @@ def unrepeatable(results: Results) -> list[str]:
     return found + [f"{name} hit a limit" for name in sorted(set(stopped))]
 
 
-def warnings(results: Results) -> list[str]:
-    folder, manifest = results.folder, results.manifest
-    resume = command_for("resume", folder)
+def warnings(results: Results, *, with_commands: bool = True) -> list[str]:
+    """The commands are of use only on this machine, and may name the store's path."""
     found = [
         f"Shard {shard} is damaged or missing, and is not counted." for shard in results.holdings.damaged
     ]
     if not results.is_complete:
-        played = f"{results.games_played:,} of {manifest.games:,} games are played"
-        found.append(f"Only {played}. If no command is playing it, go on with: {resume}")
-    found += _fault_warnings(results)
+        found.append(_unfinished(results, with_commands))
+    found += _fault_warnings(results, with_commands)
     if reasons := unrepeatable(results):
         more = f", and {len(reasons) - _MOST_NAMED} more" * (len(reasons) > _MOST_NAMED)
         found.append(f"This run is not repeatable: {'; '.join(reasons[:_MOST_NAMED])}{more}.")
@@ -127,7 +125,15 @@ def warnings(results: Results) -> list[str]:
     return found
 
 
-def _fault_warnings(results: Results) -> list[str]:
+def _unfinished(results: Results, with_commands: bool) -> str:
+    played = f"{results.games_played:,} of {results.manifest.games:,} games"
+    if results.folder.is_being_played():
+        return f"This run is being played: {played} so far."
+    way_on = f" Go on with: {command_for('resume', results.folder)}" * with_commands
+    return f"Only {played} are played, and the run has stopped.{way_on}"
+
+
+def _fault_warnings(results: Results, with_commands: bool) -> list[str]:
     faults, examples, found = results.faults(), results.examples(FAULT), []
     too_slow = {results.names[bot] for bot in results.summary.amounts(TOO_SLOW)}
     for bot in results.leaderboard.filter((pl.col("faults") > 0) | pl.col("disqualified")).to_dicts():
@@ -140,7 +146,7 @@ def _fault_warnings(results: Results) -> list[str]:
         )
         for example in examples.filter(pl.col("bot") == name).head(1).to_dicts():
             replay = command_for("replay", results.folder, example["game"])
-            text += f": {example['message'].rstrip('.')}. See it: {replay}"
+            text += f": {example['message'].rstrip('.')}" + f". See it: {replay}" * with_commands
         found.append(text if "See it" in text else f"{text}.")
     return found
 

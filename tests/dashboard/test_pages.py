@@ -62,7 +62,7 @@ def test_every_page_leads_with_an_estimate_and_keeps_the_run_its_notes_and_its_c
     dots = set()
     for _ in every_page(tab, url, "dice"):
         assert "±" in tab.answer
-        assert tab.page.url.endswith("?run=dice")
+        assert "run=dice" in tab.page.url
         assert stand_in in tab.texts(".alea-note")
         assert tab.page.locator(".js-plotly-plot").count() == 1
         for dot in tab.page.locator(".alea-dot").all():

@@ -1,0 +1,31 @@
+"""What to know about a run, above and below each of its pages."""
+
+from dashboard import parts, sheet
+from sim.tournament import report
+from sim.tournament.results import Results
+
+_WARNINGS_ON_TOP = 3
+_INTERVALS = "± is a 95% interval. Its sample is the deal: one game's luck, which all its seatings share."
+
+
+def described(results: Results) -> str:
+    bots, started = report.counted(len(results.manifest.bots), "bot"), results.manifest.created.astimezone()
+    return f"{report.setting(results)} · {bots} · {started:%d %b %Y, %H:%M}"
+
+
+def show_warnings(results: Results) -> None:
+    warnings = report.warnings(results, with_commands=not sheet.current())
+    for warning in warnings[:_WARNINGS_ON_TOP]:
+        parts.warning(warning)
+    if more := warnings[_WARNINGS_ON_TOP:]:
+        with parts.folded(f"More warnings ({len(more)})"):
+            for warning in more:
+                parts.warning(warning)
+
+
+def show_notes(results: Results) -> None:
+    for note in report.notes(results):
+        parts.note(note)
+    # Whoever has the seed can foresee the deals that are still to come.
+    is_secret = sheet.current() and not results.is_complete
+    parts.caption(_INTERVALS if is_secret else f"{_INTERVALS} Seed: {results.manifest.seed}")

@@ -1,0 +1,134 @@
+"""A run's pages as one HTML file that asks no host for anything."""
+
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Mapping
+from html import escape, unescape
+from pathlib import Path
+from urllib.parse import parse_qsl, quote
+
+from plotly.offline import get_plotlyjs
+
+from dashboard import about_run, parts
+from dashboard.page import RunPage, all_pages
+from dashboard.sheet import Choice, Sheet, drawing_on
+from sim.tournament import report
+from sim.tournament.results import Results
+
+_HERE = Path(__file__).parent
+_LEFT_OUT = {"replay"}  # it plays a game again on demand
+_MOST_VIEWS = 20  # of one page
+_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
+_LINK = re.compile(r'<a href="\./([^"?]*)\??([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
+
+Views = dict[str, Sheet]  # of one page, by their ids; the first is the default
+
+
+def as_html(results: Results) -> str:
+    pages = [page for page in all_pages() if isinstance(page, RunPage) and page.path not in _LEFT_OUT]
+    views = {page.path: _views(page, results) for page in pages if results.games_played}
+    head, foot = (_written(_drawn(show, results, {}), {}) for show in (_show_head, about_run.show_notes))
+    shown = [page for page in pages if page.path in views]
+    menu = "".join(f'<a href="#{page.path}">{escape(page.title)}</a>' for page in shown)
+    sections = _with_inner_links("".join(_section(page, views[page.path]) for page in shown), views)
+    name = parts.escaped(results.name)
+    return f"""<!doctype html>
+<meta charset="utf-8"><meta name="generator" content="Alea">
+<html lang="en">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<title>{name} · Alea</title>
+<link rel="icon" href="data:image/svg+xml,{quote(_read("logo.svg"))}">
+<style>{_read("style.css")}{_read("report.css")}</style>
+<nav>{_read("logo.svg")}{menu}</nav>
+<main>
+<header><p class="run">{name}</p>{head}
+<noscript><p class="alea-note">The charts and the choices need JavaScript.</p></noscript></header>
+{sections}
+<footer>{foot}</footer>
+</main>
+<script>{get_plotlyjs()}</script>
+<script>{_read("chart.js")}{_read("report.js")}</script>
+</html>
+"""
+
+
+def _read(name: str) -> str:
+    return (_HERE / name).read_text(encoding="utf-8")
+
+
+def _show_head(results: Results) -> None:
+    parts.caption(about_run.described(results))
+    about_run.show_warnings(results)
+    if not results.games_played:
+        parts.answer(report.verdict(results))
+
+
+def _drawn(show: Callable[[Results], None], results: Results, wanted: Mapping[str, str]) -> Sheet:
+    folders = (results.folder.store, Path(sys.prefix), Path(tempfile.gettempdir()), Path.home())
+    with drawing_on(Sheet(wanted, [str(folder) for folder in folders if " " in str(folder)])) as sheet:
+        show(results)
+    return sheet
+
+
+def _chosen(sheet: Sheet) -> dict[str, str]:
+    return {choice.key: choice.chosen for choice in sheet.choices}
+
+
+def _views(page: RunPage, results: Results) -> Views:
+    """The default view, then those that are one choice away from it, and so on."""
+    views: Views = {}
+    queue: list[dict[str, str]] = [{}]
+    for wanted in queue:
+        if len(views) == _MOST_VIEWS:
+            break
+        if wanted and _find(views, wanted):
+            continue
+        sheet = _drawn(page.show, results, wanted)
+        if _chosen(sheet) in map(_chosen, views.values()):
+            continue
+        views[f"{page.path}-{len(views)}"] = sheet
+        others = [(place, each.key, name) for each in sheet.choices for place, name in enumerate(each.names)]
+        queue += [{**_chosen(sheet), key: name} for _, key, name in sorted(others)[: 2 * _MOST_VIEWS]]
+    return views
+
+
+def _find(views: Views, wanted: Mapping[str, str]) -> str | None:
+    return next((name for name, sheet in views.items() if wanted.items() <= _chosen(sheet).items()), None)
+
+
+def _section(page: RunPage, views: Views) -> str:
+    drawn = "".join(
+        f'<div class="view" id="{name}"{" hidden" * bool(place)}>{_written(sheet, views)}</div>'
+        for place, (name, sheet) in enumerate(views.items())
+    )
+    return f'<section id="{page.path}"><p class="page">{escape(page.title)}</p>{drawn}</section>\n'
+
+
+def _written(sheet: Sheet, views: Views) -> str:
+    return "".join(
+        block if isinstance(block, str) else _select(block, sheet, views) for block in sheet.blocks
+    )
+
+
+def _select(choice: Choice, sheet: Sheet, views: Views) -> str:
+    """Each option leads to its view, with the other choices kept where the report has that view."""
+    options = [
+        f'<option value="{view}"{" selected" * (name == choice.chosen)}>{parts.escaped(name)}</option>'
+        for name in choice.names
+        if (view := _find(views, {**_chosen(sheet), choice.key: name}) or _find(views, {choice.key: name}))
+    ]
+    some = f" ({len(options)} of {len(choice.names)} are in this report)" * (len(options) < len(choice.names))
+    return f"<label>{parts.escaped(choice.label)}{some}<select>{''.join(options)}</select></label>"
+
+
+def _with_inner_links(markup: str, views: Mapping[str, Views]) -> str:
+    """A link to a view that the report lacks becomes its text."""
+
+    def inner(link: re.Match[str]) -> str:
+        wanted = {key: name for key, name in parse_qsl(unescape(link[2])) if key != "run"}
+        view = _find(views.get(link[1], {}), wanted)
+        return f'<a href="#{view}">{link[3]}</a>' if view else link[3]
+
+    return _LINK.sub(inner, markup)
