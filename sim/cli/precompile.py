@@ -4,6 +4,7 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 
 from sim.engine.loop import advance_kernel
+from sim.engine.watch import watch_kernel
 from sim.games import game_names, get_game
 from sim.players.builtin import builtin_decision, builtins
 from sim.stats.counting import kernels
@@ -13,6 +14,7 @@ from sim.tournament.workers import usable_cores
 def _compile(name: str) -> None:
     game = get_game(name)
     advance_kernel(game)
+    watch_kernel(game)
     for bot in builtins(game):
         builtin_decision(game, bot)
     kernels()

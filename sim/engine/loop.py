@@ -60,7 +60,7 @@ def _fetch(address: int, size: int) -> None:
 
 
 @compilable
-def _key(secret: np.ndarray, index: int) -> int:
+def key_for(secret: np.ndarray, index: int) -> int:
     return word(word(secret[0], index) ^ secret[1], 0)
 
 
@@ -153,7 +153,7 @@ def advance_kernel(game: Game) -> Callable[..., int]:
         deals: np.ndarray,
         desk_of: np.ndarray,  # for each game and player
         outcomes: np.ndarray,
-        logs: np.ndarray,  # takes every move of the first games
+        logs: np.ndarray,  # for each game, the address at which its moves are logged, or 0
         ready: np.ndarray,  # the slots that were just answered, or are idle
         upcoming: int,
     ) -> int:
@@ -172,12 +172,12 @@ def advance_kernel(game: Game) -> Callable[..., int]:
                     clear_bytes(address_of(slot), SLOT_SIZE)
                     clear_bytes(address_of(state), row_size)
                     slot.game = upcoming
-                    slot.log = logs[upcoming].ctypes.data if upcoming < len(logs) else 0
+                    slot.log = logs[upcoming]
                     for seat in range(desk_of.shape[1]):
-                        slot.stream[seat] = _key(secrets[1 + seat], numbers[upcoming])
+                        slot.stream[seat] = key_for(secrets[1 + seat], numbers[upcoming])
                         slot.desk[seat] = desk_of[upcoming, seat]
                         slot.inline[seat] = desks[slot.desk[seat]].inline
-                    start(state, rules, _key(secrets[0], deals[upcoming]))
+                    start(state, rules, key_for(secrets[0], deals[upcoming]))
                     upcoming += 1
                 play_on(slot, state, rules, outcomes[slot.game])
                 if state.legal:
@@ -201,6 +201,6 @@ def advance_kernel(game: Game) -> Callable[..., int]:
         advance,
         *(array(game.state_dtype), array(SLOT), array(DESK), array(np.int32, 2), array(game.rules_dtype)),
         *(array(np.uint64, 2), array(np.int64), array(np.int64), array(np.int32, 2), array(OUTCOME)),
-        *(array(np.int8, 2), array(np.int32), types.int64),
+        *(array(np.int64), array(np.int32), types.int64),
         tag=game.name,
     )

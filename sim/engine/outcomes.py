@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.engine.game import MOST_SEATS
+from sim.engine import bits
+from sim.engine.compilable import compilable
+from sim.engine.game import MOST_SEATS, Record
 
 OUTCOME = np.dtype(
     [
@@ -20,6 +22,11 @@ OUTCOME = np.dtype(
 )
 
 WHOLE_WIN = 60  # wins are counted in sixtieths, which any number of seats up to six can share
+
+
+@compilable
+def win_of(outcome: Record, seat: int) -> int:
+    return WHOLE_WIN // max(1, bits.count(outcome.winners)) * bits.has(outcome.winners + 0, seat)
 
 
 class Games(NamedTuple):

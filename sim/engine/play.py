@@ -43,11 +43,12 @@ def play_games(
     policies: Sequence[Policy | Inline],
     *,
     on_fault: OnFault | None = None,
-    log_shape: tuple[int, int] = (0, 0),
+    logged: np.ndarray | None = None,
+    most_moves: int = 0,
 ) -> Played:
     """Each outcome depends only on the seed, the rules, its fixture and its bots.
 
-    `log_shape` is how many of the first games to log, and the options' `most_moves`.
+    `logged` says for each game whether to log its moves, which takes the options' `most_moves`.
     """
     count = len(fixtures.numbers)
     asked = {index: policy for index, policy in enumerate(policies) if not isinstance(policy, Inline)}
@@ -56,13 +57,16 @@ def play_games(
     states = np.zeros(len(slots), game.state_dtype)
     desks = np.array([_desk(policy) for policy in policies], DESK)
     askers = np.zeros((len(desks), len(slots)), np.int32)
-    outcomes, logs = np.zeros(count, OUTCOME), np.zeros(log_shape, np.int8)
+    outcomes, log_addresses = np.zeros(count, OUTCOME), np.zeros(count, np.int64)
+    chosen = np.flatnonzero([] if logged is None else logged)
+    logs = np.zeros((len(chosen), most_moves), np.int8)
+    log_addresses[chosen] = logs.ctypes.data + most_moves * np.arange(len(chosen))
     arrays = (
         *(states, slots, desks, askers, rules, secrets_of(seed)),
         np.ascontiguousarray(fixtures.numbers, np.int64),
         np.ascontiguousarray(fixtures.deals, np.int64),
         np.ascontiguousarray(fixtures.policies, np.int32),
-        *(outcomes, logs),
+        *(outcomes, log_addresses),
     )
     advance, waiting, decisions = advance_kernel(game), desks["waiting"], desks["asked"]
     ready, upcoming = np.arange(len(slots), dtype=np.int32), 0

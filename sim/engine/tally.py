@@ -74,9 +74,11 @@ def close_deal(tally: Tally) -> None:
         at, cell.next_open, cell.deal_x, cell.deal_n = cell.next_open, 0, 0, 0
 
 
-def gather(count: Callable[[Tally], object], measures: Sequence[str]) -> dict[str, np.ndarray]:
+def gather(
+    count: Callable[[Tally], object], measures: Sequence[str], expected_cells: int = 1024
+) -> dict[str, np.ndarray]:
     """Run `count` on a tally that is large enough, and return its cells as columns."""
-    size = 1 << 12
+    size = 4 * expected_cells
     while True:
         tally = np.zeros(size, CELL)
         count(tally)

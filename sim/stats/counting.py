@@ -11,7 +11,7 @@ from sim.engine import bits, jit
 from sim.engine.chance import word
 from sim.engine.compilable import compilable
 from sim.engine.game import Record
-from sim.engine.outcomes import OUTCOME, WHOLE_WIN, Games
+from sim.engine.outcomes import OUTCOME, Games, win_of
 from sim.engine.tally import CELL, Tally, add, add_part, close_deal, gather
 from sim.stats.summary import CONDUCT, COUNTS, EXAMPLES, EXAMPLES_KEPT, WORST_LOSS, Summary, lineup_columns
 
@@ -26,17 +26,12 @@ WIN, SCORE, SCORE_IS, FAULT_IS, HEAD_TO_HEAD, SEAT_WIN, SEAT_SCORE, SEAT_GAP, RO
 
 
 @compilable
-def _win(outcome: Record, seat: int) -> int:
-    return WHOLE_WIN // max(1, bits.count(outcome.winners)) * bits.has(outcome.winners + 0, seat)
-
-
-@compilable
 def _count_game(tally: Tally, outcome: Record, bots: np.ndarray) -> None:
     game = add(tally, ROUNDS, 0, 0, outcome.rounds, 1)
     for ending in bits.members(outcome.ending + 0):
         add_part(tally, ENDING, 0, ending, game)
     for seat in range(len(bots)):
-        bot, win, score = bots[seat], _win(outcome, seat), outcome.score[seat]
+        bot, win, score = bots[seat], win_of(outcome, seat), outcome.score[seat]
         played = add(tally, WIN, bot, 0, win, 1)
         add(tally, SCORE, bot, 0, score, 1)
         add_part(tally, SCORE_IS, bot, score, played)
@@ -45,7 +40,7 @@ def _count_game(tally: Tally, outcome: Record, bots: np.ndarray) -> None:
         add(tally, SEAT_WIN, seat, 0, win, 1)
         add(tally, SEAT_SCORE, seat, 0, score, 1)
         for earlier in range(seat):
-            rival, rivals_win = bots[earlier], _win(outcome, earlier)
+            rival, rivals_win = bots[earlier], win_of(outcome, earlier)
             add(tally, SEAT_GAP, earlier, seat, rivals_win - win, 1)
             if rival != bot and win + rivals_win:
                 firsts_win = win if bot < rival else rivals_win
@@ -70,7 +65,7 @@ def _wins_by_deal(deals: np.ndarray, bots: np.ndarray, outcomes: np.ndarray, tab
                 place += bots[game, other] < bots[game, seat]
                 copies += (bots[game, other] == bots[game, seat]) & (other < seat)
             table[place + copies, deal] = bots[game, seat]
-            table[seats + place, deal] += _win(outcomes[game], seat)
+            table[seats + place, deal] += win_of(outcomes[game], seat)
         table[2 * seats, deal] += 1
 
 
@@ -88,7 +83,7 @@ def _hash_and_rank(
         digest[1] += word(hashed, numbers[game])
         for seat in range(bots.shape[1]):
             bot, margin, rank = bots[game, seat], top - outcome.score[seat], EXAMPLES_KEPT - 1
-            if margin <= worst[bot, rank, 0] or outcome.fault[seat] or _win(outcome, seat):
+            if margin <= worst[bot, rank, 0] or outcome.fault[seat] or win_of(outcome, seat):
                 continue
             while rank and worst[bot, rank - 1, 0] < margin:
                 for field in range(3):

@@ -32,6 +32,15 @@ def lineup_columns(seats: int) -> tuple[list[str], list[str]]:
     return ["era", *(f"bot_{place}" for place in range(seats))], sums
 
 
+def _summed(frames: Sequence[pl.DataFrame], keys: list[str]) -> pl.DataFrame:
+    return pl.concat(frames).group_by(keys).sum().sort(keys)
+
+
+def summed_counts(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    """Of tallies over different deals."""
+    return _summed(frames, ["measure", "a", "b"])
+
+
 @dataclass(frozen=True)
 class Summary:
     counts: pl.DataFrame  # tallies; see `sim.engine.tally`
@@ -49,9 +58,6 @@ class Summary:
 
     @classmethod
     def merged(cls, parts: Sequence[Self]) -> Self:
-        def summed(frames: list[pl.DataFrame], keys: list[str]) -> pl.DataFrame:
-            return pl.concat(frames).group_by(keys).sum().sort(keys)
-
         lineup_keys = [name for name in parts[0].lineups.columns if name.startswith(("era", "bot_"))]
         examples = (
             pl.concat([part.examples for part in parts])
@@ -60,10 +66,10 @@ class Summary:
         )
         digest = [sum(lane) % 2**64 for lane in zip(*(part.digest["sum"] for part in parts), strict=True)]
         return cls(
-            summed([part.counts for part in parts], ["measure", "a", "b"]),
-            summed([part.lineups for part in parts], lineup_keys),
+            summed_counts([part.counts for part in parts]),
+            _summed([part.lineups for part in parts], lineup_keys),
             examples,
-            summed([part.conduct for part in parts], ["bot", "what"]),
+            _summed([part.conduct for part in parts], ["bot", "what"]),
             pl.DataFrame({"sum": digest}, {"sum": pl.UInt64}),
         )
 

@@ -59,3 +59,4 @@ class Manifest(Stored):
     games: int
     move_time: float
     mean_time: float | None = None
+    watched_deals: int = 0  # the balance lab tallies this many, and then ever fewer

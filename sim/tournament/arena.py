@@ -13,9 +13,10 @@ from sim.engine.faults import Fault, FaultKind
 from sim.engine.game import Game
 from sim.engine.loop import advance_kernel
 from sim.engine.outcomes import Games
-from sim.engine.play import Fixtures, play_games
+from sim.engine.play import Fixtures
 from sim.engine.policy import Inline, Policy
 from sim.engine.sample import sample_rows
+from sim.engine.watch import watch_kernel
 from sim.players.builtin import inline_policy
 from sim.players.bundle import Bundle
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
@@ -25,6 +26,7 @@ from sim.store.manifest import Manifest
 from sim.tournament.conduct import Conduct, Watched
 from sim.tournament.plan import entrants_of, playable
 from sim.tournament.schedule import Seatings
+from sim.tournament.watching import Watcher, packed
 
 _OUTPUT_KEPT = 2000
 
@@ -40,6 +42,7 @@ class Arena:
             self.game, self.rules, Limits(manifest.move_time), lambda bot: cached(bot.content_hash)
         )
         self._conduct = [Conduct(entrant, self.pool, manifest.mean_time) for entrant in self.entrants]
+        self._watcher = Watcher(manifest)
         self._inline_cost: dict[int, float] = {}
         self._has_printed: set[int] = set()
 
@@ -56,6 +59,8 @@ class Arena:
         for bot in shipped:
             inline_policy(self.game, self.entrants[bot].function)
         advance_kernel(self.game)
+        if self.manifest.watched_deals:
+            watch_kernel(self.game)
         for bot in shipped:
             self.seconds_a_decision(bot)
 
@@ -74,12 +79,13 @@ class Arena:
                 faults[game, seat] = fault
 
         fixtures = Fixtures(seatings.numbers, seatings.deals, desks.of_seat)
-        played = play_games(self.game, self.rules, self.manifest.seed, fixtures, policies, on_fault=note)
-        games = Games(seatings.numbers, seatings.deals, self._with_house(seatings.bots), played.outcomes)
+        bots = self._with_house(seatings.bots)
+        outcomes, decisions, tallies = self._watcher.play(fixtures, bots, policies, note)
+        games = Games(seatings.numbers, seatings.deals, bots, outcomes)
 
         amounts: Counter[tuple[int, str]] = Counter()
         examples = _fault_examples(games, faults)
-        for (bot, _), policy, asked in zip(desks.occupants, policies, played.decisions.tolist(), strict=True):
+        for (bot, _), policy, asked in zip(desks.occupants, policies, decisions.tolist(), strict=True):
             if isinstance(policy, Watched):
                 amounts[bot, MESSAGES] += policy.messages
                 amounts[bot, DECISIONS] += policy.decisions
@@ -92,7 +98,8 @@ class Arena:
             amounts.update((bot, habit) for habit in self._conduct[bot].habits())
             amounts[bot, LOST_PROCESSES] = self._conduct[bot].lost_processes - lost_before[bot]
         conduct = [(bot, what, amount) for (bot, what), amount in amounts.items() if amount]
-        return games, {"examples": examples, "conduct": conduct}
+        notes: dict[str, Any] = {"examples": examples, "conduct": conduct}
+        return games, notes | ({"tallies": packed(tallies)} if len(tallies) else {})
 
     def is_disqualified(self, bot: int) -> bool:
         return self._conduct[bot].lost_processes >= LOST_PROCESSES_TO_DISQUALIFY

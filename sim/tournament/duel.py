@@ -51,7 +51,7 @@ def plan_duel(
     sampling = Sampling(plan.manifest.players)
     samples = -(-count // sampling.games)
     changes: dict[str, Any] = {"bots": tuple(each.bot for each in pair), "labels": _labels(pair, (a, b))}
-    changes |= {"games": samples * sampling.games, "deals": samples * sampling.deals}
+    changes |= {"games": samples * sampling.games, "deals": samples * sampling.deals, "watched_deals": 0}
     return Plan(plan.manifest.model_copy(update=changes), plan.bundles)
 
 

@@ -16,7 +16,7 @@ from sim.games import get_game
 from sim.players.builtin import builtins
 from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant
-from sim.store.manifest import Manifest, ScheduleSpec
+from sim.store.manifest import BotVersion, Manifest, ScheduleSpec
 from sim.tournament.roster import (
     BotName,
     Contestant,
@@ -31,6 +31,8 @@ from sim.tournament.schedule import make_schedule
 DEFAULT_GAMES = 100_000
 MOST_GAMES = 10**11
 MOST_BOTS = 1000
+# Tallying a game costs a few times what quick bots take to play it, and next to nothing beside slow ones.
+_WATCHED_IF_QUICK, _WATCHED_IF_SLOW = 2**14, 2**20
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 
@@ -158,15 +160,18 @@ def plan_for(
         games=schedule.first_game(deals),
         move_time=move_time,
         mean_time=mean_time,
+        watched_deals=_WATCHED_IF_QUICK if all(map(_is_quick, bots)) else _WATCHED_IF_SLOW,
     )
     return Plan(manifest, {each.bot.version: each.bundle for each in distinct.values()})
 
 
 def default_field(game: Game) -> list[Contestant]:
     """The built-ins, without those that search: they would make a run a hundred times as long."""
-    return [
-        each for each in builtin_contestants(game.name) if each.bot.entry in ("reference.py", "heuristics.py")
-    ]
+    return [each for each in builtin_contestants(game.name) if _is_quick(each.bot)]
+
+
+def _is_quick(bot: BotVersion) -> bool:
+    return bot.entry in ("reference.py", "heuristics.py") if bot.builtin else bot.form == "compiled"
 
 
 def checked_seed(seed: int | str | None) -> str:

@@ -138,7 +138,8 @@ class Replayer:
                 self.manifest.seed,
                 fixtures,
                 policies,
-                log_shape=(1, self._most_moves),
+                logged=np.ones(1, bool),
+                most_moves=self._most_moves,
             )
         outcome = outcome_of(played.outcomes[0], self.game.seats(self.manifest.players))
         moves = played.logs[0, : played.outcomes["moves"][0]].tolist()

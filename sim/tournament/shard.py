@@ -15,6 +15,7 @@ from sim.store import shards
 from sim.store.manifest import Manifest
 from sim.tournament.arena import Arena
 from sim.tournament.schedule import Schedule, schedule_of
+from sim.tournament.watching import unpacked
 from sim.tournament.workers import Shared
 
 
@@ -55,6 +56,7 @@ def summary_of(games: Games, notes: dict[str, Any]) -> Summary:
     summary = summarise(games)
     return dataclasses.replace(
         summary,
+        counts=pl.concat([summary.counts, unpacked(notes.get("tallies"))]),
         examples=pl.concat([summary.examples, pl.DataFrame(notes["examples"], EXAMPLES)]),
         conduct=pl.DataFrame(notes["conduct"], CONDUCT, orient="row"),
     )

@@ -111,7 +111,12 @@ def test_who_wins_when_every_player_forfeits(players, winners):
 def test_the_logged_moves_lead_to_the_outcome(game, players):
     options = game.options()
     played = play(
-        game, [inline_policy(game, "random")], 5, players, log_shape=(4, options.most_moves(players))
+        game,
+        [inline_policy(game, "random")],
+        5,
+        players,
+        logged=np.arange(5) < 4,
+        most_moves=options.most_moves(players),
     )
     for deal, (log, outcome) in enumerate(zip(played.logs, played.outcomes, strict=False)):
         position = Position.dealt(game, options.record(players), deal_key("seed", deal))

@@ -75,8 +75,10 @@ class GameContract:
         for variant in self.variants:
             options, numbers = self.game.options(**variant), np.arange(8)
             rules, fixtures = options.record(players), Fixtures(numbers, numbers, np.zeros((8, players)))
-            bots, log_shape = [inline_policy(self.game, "random")], (8, options.most_moves(players))
-            played = play_games(self.game, rules, "batch", fixtures, bots, log_shape=log_shape)
+            bots, most = [inline_policy(self.game, "random")], options.most_moves(players)
+            played = play_games(
+                self.game, rules, "batch", fixtures, bots, logged=np.ones(8, bool), most_moves=most
+            )
             for deal, (outcome, log) in enumerate(zip(played.outcomes, played.logs, strict=True)):
                 start = Position.dealt(self.game, rules, deal_key("batch", deal))
                 end = play(start, *log[: outcome["moves"]].tolist())

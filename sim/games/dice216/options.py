@@ -66,6 +66,8 @@ class Options(GameOptions):
         for name in ("target", "perfect_bonus", "display", "starting_help", "max_rounds"):
             record[name] = getattr(self, name)
         record["help_copies"] = self.help_deck.copies
+        copies = [objective.copies for objective in self.deck.objectives]
+        record["objective"][: len(cards)] = np.repeat(np.arange(len(copies)), copies)
         for number, card in enumerate(cards):
             faces = () if card.kind == "rolls" else card.faces
             record["rolls"][number], record["points"][number] = card.rolls, card.points

@@ -45,6 +45,7 @@ RULES = np.dtype(
         ("help_copies", np.int16, HELP_CARDS),
         ("rolls", np.int64, MOST_CARDS),  # a bit for each ascending roll that meets the card
         ("identity", np.int64, MOST_CARDS),  # keys its depth, so that other cards do not move it
+        ("objective", np.int16, MOST_CARDS),  # its row in the deck, which its copies share
         ("points", np.int16, MOST_CARDS),
         ("faces", np.int16, MOST_CARDS),  # packed
         ("kind", np.int8, MOST_CARDS),
