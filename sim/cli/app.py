@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sim import bundled
-from sim.cli import authors, new, replay, runs, web
+from sim.cli import authors, new, replay, runs, web, what_if
 from sim.errors import AleaError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -28,6 +28,7 @@ def alea(
 
 for _command in (
     *(web.demo, web.dashboard, runs.run, runs.resume, runs.runs, runs.report, runs.export),
+    what_if.sweep,
     *(new.new, authors.check, authors.duel, authors.submit, authors.bots, authors.retire),
 ):
     app.command()(_command)

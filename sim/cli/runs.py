@@ -10,7 +10,9 @@ from sim.cli.output import print_json, print_table, progress_bar, say, warn
 from sim.store.files import store_folder
 
 if TYPE_CHECKING:
-    from sim.store.manifest import Manifest
+    from sim.tournament.listing import Listed
+    from sim.tournament.results import Results
+    from sim.tournament.sweep_results import SweepResults
 
 
 def run(
@@ -32,12 +34,14 @@ def run(
     """Play a tournament, store it and report on it."""
     from sim.cli.show_run import show_run
     from sim.store.runs import check_new_run_name
+    from sim.store.sweeps import check_no_sweep_named
     from sim.tournament.plan import plan_run, split_names
     from sim.tournament.runner import Venue, start_run
 
     store = store_folder(results)
     if name is not None:
         check_new_run_name(store, name)
+        check_no_sweep_named(store, name)
     plan = plan_run(
         game,
         bots and [bot for text in bots for bot in split_names(text)],
@@ -58,58 +62,84 @@ def run(
 def resume(
     name: flags.RunName,
     games: Annotated[
-        str | None, Option(metavar="N", help="Extend the run to this many games in all.")
+        str | None, Option(metavar="N", help="Extend the run, or each variant, to this many games in all.")
     ] = None,
     workers: flags.Workers = None,
     address: flags.Address = None,
     results: flags.Results = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Finish, repair or extend a run."""
-    from sim.cli.show_run import show_run
+    """Finish, repair or extend a run or a sweep."""
     from sim.store.runs import RunFolder
+    from sim.tournament.listing import open_stored
     from sim.tournament.runner import Venue, resume_run
+    from sim.tournament.sweep_runner import resume_sweep
 
-    folder = RunFolder.open(store_folder(results), name)
+    folder = open_stored(store_folder(results), name)
     with progress_bar(name) as progress:
-        played = resume_run(folder, Venue(workers, address, on_progress=progress, on_note=warn), games)
-    show_run(played, as_json)
+        venue = Venue(workers, address, on_progress=progress, on_note=warn)
+        played = (
+            resume_run(folder, venue, games)
+            if isinstance(folder, RunFolder)
+            else resume_sweep(folder, venue, games)
+        )
+    _show(played, as_json)
+
+
+def _show(played: "Results | SweepResults", as_json: bool) -> None:
+    from sim.cli.show_run import show_run
+    from sim.cli.show_sweep import show_sweep
+    from sim.tournament.results import Results
+
+    if isinstance(played, Results):
+        show_run(played, as_json)
+    else:
+        show_sweep(played, as_json)
 
 
 def runs(results: flags.Results = None, as_json: flags.Json = False) -> None:
-    """List the stored runs, newest first."""
-    from sim.tournament.listing import list_runs
+    """List the stored runs and sweeps, newest first."""
+    from sim.tournament.listing import list_runs, list_sweeps, newest_first
 
     store = store_folder(results)
-    found = list_runs(store)
+    sweeps = list_sweeps(store)
+    found = list_runs(store, sweeps)
     if as_json:
-        print_json({"store": str(store), "runs": [entry.as_json() for entry in found]})
-    elif not found:
+        listed = {"runs": found, "sweeps": sweeps}
+        print_json(
+            {"store": str(store)} | {kind: [each.as_json() for each in listed[kind]] for kind in listed}
+        )
+    elif not found and not sweeps:
         say(f"There are no runs in {store}. Make one with `alea run chip-trick`, or `alea demo`.")
     else:
+        entries = newest_first([*sweeps, *(run for run in found if not run.sweep)])
         print_table(
             ["Run", "Game", ">Players", ">Bots", ">Games", "Started", "State"],
-            [
-                [entry.name, *_described(entry.manifest, entry.games), entry.state]
-                if entry.manifest
-                else [entry.name, *[""] * 5, entry.state]
-                for entry in found
-            ],
+            [_described(entry) for entry in entries],
         )
+        if sweeps:
+            say("A sweep's variants are the runs NAME.0, NAME.1 and so on: see `alea report NAME`.", "dim")
 
 
-def _described(manifest: "Manifest", games: int) -> list[str]:
+def _described(entry: "Listed") -> list[str]:
+    name, manifest = entry.name + f" (sweep of {len(entry.variants)})" * bool(entry.variants), entry.manifest
+    if manifest is None:
+        return [name, *[""] * 5, entry.state]
+    sizes = sorted({variant.manifest.players for variant in entry.variants} or {manifest.players})
     started = f"{manifest.created.astimezone():%Y-%m-%d %H:%M}"
-    return [manifest.game, str(manifest.players), str(len(manifest.bots)), f"{games:,}", started]
+    counts = [",".join(map(str, sizes)), str(len(manifest.bots)), f"{entry.games:,}"]
+    return [name, manifest.game, *counts, started, entry.state]
 
 
 def report(name: flags.RunName, results: flags.Results = None, as_json: flags.Json = False) -> None:
-    """Show a run's ranking and seats, also while it is played."""
-    from sim.cli.show_run import show_run
+    """Show a run's ranking and seats, or a sweep's differences, also while it is played."""
     from sim.store.runs import RunFolder
+    from sim.tournament.listing import open_stored
     from sim.tournament.results import Results
+    from sim.tournament.sweep_results import SweepResults
 
-    show_run(Results(RunFolder.open(store_folder(results), name)), as_json)
+    folder = open_stored(store_folder(results), name)
+    _show(Results(folder) if isinstance(folder, RunFolder) else SweepResults(folder), as_json)
 
 
 def export(
@@ -123,11 +153,11 @@ def export(
     as_json: flags.Json = False,
 ) -> None:
     """Write a run's games to a file, a row for each game and seat."""
-    from sim.store.runs import RunFolder
     from sim.tournament.export import export_run
+    from sim.tournament.listing import open_run_only
     from sim.tournament.results import Results
 
-    stored = Results(RunFolder.open(store_folder(results), name))
+    stored = Results(open_run_only(store_folder(results), name))
     rows = export_run(stored, file, moves=moves, replace=force)
     if not stored.is_complete:
         warn(

@@ -1,41 +1,47 @@
-"""The runs of a store, at a glance."""
+"""The runs and sweeps of a store, at a glance."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.errors import AleaError
+from sim.errors import AleaError, unknown
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder, run_names
+from sim.store.sweeps import SweepFolder, is_sweep, sweep_names
 from sim.tournament.results import Results
-
-COMPLETE = "complete"
+from sim.tournament.sweep_results import COMPLETE, DAMAGED, SweepResults, VariantResults
 
 
 class Listed(NamedTuple):
     name: str
-    manifest: Manifest | None  # None where it cannot be read
+    manifest: Manifest | None  # None where it cannot be read; of a sweep, its first variant's
     games: int
     state: str
+    kind: str = "run"
+    sweep: str | None = None  # of which this run is a variant
+    variants: Sequence[VariantResults] = ()
 
     def as_json(self) -> dict[str, Any]:
-        facts = (
-            self.manifest.model_dump(mode="json", include={"game", "players", "created"})
-            if self.manifest
-            else {}
-        )
+        is_run = self.kind == "run"
+        fields = {"game", "players", "created"} if is_run else {"game", "created"}
         return {
-            "run": self.name,
-            **facts,
+            self.kind: self.name,
+            **(self.manifest.model_dump(mode="json", include=fields) if self.manifest else {}),
             "games": self.games,
             "complete": self.state == COMPLETE,
             "state": self.state,
+            **({"sweep": self.sweep} if is_run else {"runs": [each.run_name for each in self.variants]}),
         }
 
 
-def list_runs(store: Path) -> list[Listed]:
-    """Newest first. One damaged run does not hide the others."""
-    found = [_listed(store, name) for name in run_names(store)]
-    return sorted(found, key=lambda run: -run.manifest.created.timestamp() if run.manifest else 0)
+def newest_first(entries: Iterable[Listed]) -> list[Listed]:
+    return sorted(entries, key=lambda entry: -entry.manifest.created.timestamp() if entry.manifest else 0)
+
+
+def list_runs(store: Path, sweeps: Sequence[Listed] = ()) -> list[Listed]:
+    """Newest first, each with its sweep among `sweeps`. One damaged run does not hide the others."""
+    owners = {each.run_name: sweep.name for sweep in sweeps for each in sweep.variants if each.results}
+    return newest_first(_listed(store, name)._replace(sweep=owners.get(name)) for name in run_names(store))
 
 
 def _listed(store: Path, name: str) -> Listed:
@@ -47,5 +53,31 @@ def _listed(store: Path, name: str) -> Listed:
         COMPLETE if results.is_complete else f"{results.games_played * 100 // results.manifest.games}% played"
     )
     return Listed(
-        name, results.manifest, results.games_played, "damaged" if results.holdings.damaged else state
+        name, results.manifest, results.games_played, DAMAGED if results.holdings.damaged else state
     )
+
+
+def list_sweeps(store: Path) -> list[Listed]:
+    return newest_first(_listed_sweep(store, name) for name in sweep_names(store))
+
+
+def _listed_sweep(store: Path, name: str) -> Listed:
+    try:
+        sweep = SweepResults(SweepFolder(store / "sweeps" / name))
+    except AleaError as error:
+        return Listed(name, None, 0, str(error), "sweep")
+    return Listed(name, sweep.first.manifest, sweep.games_played, sweep.state, "sweep", None, sweep.variants)
+
+
+def open_stored(store: Path, name: str) -> RunFolder | SweepFolder:
+    if is_sweep(store, name):
+        return SweepFolder.open(store, name)
+    if (sweeps := sweep_names(store)) and name not in (runs := run_names(store)):
+        raise unknown("run or sweep", name, [*runs, *sweeps])
+    return RunFolder.open(store, name)
+
+
+def open_run_only(store: Path, name: str) -> RunFolder:
+    if is_sweep(store, name):
+        raise AleaError(f"{name!r} is a sweep. Name the run of one of its variants, such as '{name}.0'.")
+    return RunFolder.open(store, name)

@@ -1,0 +1,190 @@
+"""The folder of a sweep, which ties the runs of its variants together. docs/what-if.md describes it."""
+
+import contextlib
+import itertools
+import json
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self
+
+import filelock
+from pydantic import Field
+
+from sim.errors import AleaError
+from sim.store import files
+from sim.store.manifest import BotVersion, Manifest, Stored, now
+from sim.store.runs import RunFolder, check_run_name, run_names
+from sim.store.shards import checksum
+
+_RECORD = "sweep.json"
+
+
+class Variant(Stored):
+    label: str
+    values: dict[str, Any]  # of what is varied
+    manifest: Manifest  # from which its run is made when its turn comes
+
+
+class SweepRecord(Stored):
+    format: int = files.FORMAT
+    created: datetime = Field(default_factory=now)
+    variants: tuple[Variant, ...] = Field(min_length=2)
+
+
+class Comparison(Stored):
+    """One variant's sums over deals, with their products with those of the first variant."""
+
+    format: int = files.FORMAT
+    digest: str
+    first_digest: str
+    sums: list[tuple[str, int, tuple[int, ...]]]
+
+    def checksum(self) -> str:
+        return checksum(json.dumps(self.sums).encode())
+
+
+def sweep_names(store: Path) -> list[str]:
+    paths = (store / "sweeps").glob(f"*/{_RECORD}")
+    return sorted(path.parent.name for path in paths if not path.parent.name.startswith("."))
+
+
+def is_sweep(store: Path, name: str) -> bool:
+    """A run of the same name comes first."""
+    return name in sweep_names(store) and name not in run_names(store)
+
+
+def check_no_sweep_named(store: Path, name: str) -> None:
+    if os.path.lexists(store / "sweeps" / name):
+        raise AleaError(f"A sweep named {name!r} is already in {store}. Choose another --name, or resume it.")
+
+
+def check_new_sweep_name(store: Path, name: str, variants: int) -> None:
+    _check_name(name, variants)
+    check_no_sweep_named(store, name)
+    if run := _run_in_the_way(store, name, variants):
+        raise AleaError(f"A run named {run!r} is already in {store}. Choose another --name.")
+
+
+def _check_name(name: str, variants: int) -> None:
+    check_run_name(name)
+    try:
+        check_run_name(_run_name(name, variants - 1))
+    except AleaError:
+        raise AleaError(f"{name!r} leaves no room for the variants' numbers. Shorten --name.") from None
+
+
+def _run_name(sweep: str, variant: int) -> str:
+    return f"{sweep}.{variant}"
+
+
+def _run_in_the_way(store: Path, name: str, variants: int) -> str | None:
+    needed = [name, *(_run_name(name, variant) for variant in range(variants))]
+    return next((run for run in needed if os.path.lexists(store / "runs" / run)), None)
+
+
+class SweepFolder:
+    def __init__(self, path: Path) -> None:
+        self.path, self.name, self.store = path, path.name, path.parents[1]
+        self.record = self._read_record()
+
+    @classmethod
+    def open(cls, store: Path, name: str) -> Self:
+        check_run_name(name)
+        if name not in sweep_names(store):
+            raise AleaError(f"There is no sweep {name!r} in {store}. `alea runs` lists them.")
+        return cls(store / "sweeps" / name)
+
+    @classmethod
+    def create(cls, store: Path, name: str | None, record: SweepRecord, copies: Mapping[str, bytes]) -> Self:
+        """Without a name, it is named after its game and the time."""
+        content, count = {_RECORD: record.model_dump_json().encode(), **copies}, len(record.variants)
+        stem = name or f"{record.variants[0].manifest.game}-sweep-{record.created.astimezone():%Y%m%d-%H%M%S}"
+        for attempt in itertools.count(1):
+            if name is not None:
+                check_new_sweep_name(store, name, count)
+            path = store / "sweeps" / (name or (stem if attempt == 1 else f"{stem}-{attempt}"))
+            if not _run_in_the_way(store, path.name, count) and files.write_folder(path, content):
+                break
+        return cls(path)
+
+    def _read_record(self) -> SweepRecord:
+        try:
+            content = json.loads((self.path / _RECORD).read_bytes())
+            files.check_format(content.get("format"), f"The sweep {self.name!r}")
+            return SweepRecord.model_validate(content)
+        except (OSError, ValueError, AttributeError):
+            raise AleaError(
+                f"{self.path / _RECORD} is damaged or unreadable. Restore it from a backup; "
+                "its variants still open as runs."
+            ) from None
+
+    def replace_record(self, record: SweepRecord) -> None:
+        files.write_whole(self.path / _RECORD, record.model_dump_json().encode())
+        self.record = record
+
+    def remove(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the sweep, as a run is held."""
+        lock = filelock.FileLock(self.path / "lock")
+        with files.writing_to(self.path):
+            try:
+                lock.acquire(blocking=False)
+            except filelock.Timeout:
+                raise AleaError(
+                    f"Another command is playing {self.name!r}. Wait for it, or stop it."
+                ) from None
+        try:
+            with files.writing_to(self.path):
+                files.remove_unfinished(self.path)
+            self.record = self._read_record()
+            yield
+        finally:
+            lock.release()
+
+    def run_name(self, variant: int) -> str:
+        return _run_name(self.name, variant)
+
+    def run(self, variant: int) -> RunFolder | None:
+        """None until the variant's turn has come, or where its run was deleted."""
+        path = self.store / "runs" / self.run_name(variant)
+        if not os.path.lexists(path):
+            return None
+        try:
+            folder, planned = RunFolder(path), self.record.variants[variant].manifest
+        except AleaError as error:
+            raise AleaError(f"{error} Or delete that run's folder, and resume the sweep.") from None
+        if folder.manifest.model_copy(update={"deals": planned.deals, "games": planned.games}) != planned:
+            raise AleaError(f"{path} is not the run that the sweep planned. Rename that folder.")
+        return folder
+
+    def bot_files(self, bot: BotVersion) -> dict[str, bytes]:
+        return files.read_folder(self.path / "bots" / bot.version)
+
+    def read_comparison(self, variant: int) -> Comparison | None:
+        """None where there is none, or it is damaged: the runs hold all that it did."""
+        try:
+            content = json.loads(self._comparison_path(variant).read_bytes())
+            comparison = Comparison.model_validate(content)
+        except (OSError, ValueError):
+            return None
+        is_sound = comparison.format == files.FORMAT and content.get("checksum") == comparison.checksum()
+        return comparison if is_sound else None
+
+    def write_comparison(self, variant: int, comparison: Comparison) -> None:
+        content = {**comparison.model_dump(), "checksum": comparison.checksum()}
+        files.write_whole(self._comparison_path(variant), json.dumps(content).encode())
+
+    def _comparison_path(self, variant: int) -> Path:
+        return self.path / f"sums-{variant}.json"
+
+    def revision(self) -> tuple[int, ...]:
+        """Changes when the sweep or one of its runs does, for caches."""
+        runs = [self.store / "runs" / self.run_name(variant) for variant in range(len(self.record.variants))]
+        paths = [self.path, *runs, *(run / "shards" for run in runs)]
+        return tuple(path.stat().st_mtime_ns if path.exists() else 0 for path in paths)

@@ -1,0 +1,197 @@
+"""Checks every variant of a sweep, and plans a run for each. Nothing is played or stored."""
+
+import csv
+import itertools
+import math
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sim.engine.game import Game
+from sim.engine.options import GameOptions
+from sim.errors import AleaError, unknown
+from sim.games import get_game
+from sim.paths import user_path
+from sim.players.bundle import Bundle
+from sim.store.sweeps import SweepRecord, Variant
+from sim.tournament.plan import DEFAULT_GAMES, bot_names, checked_seed, default_field, parse_games, plan_for
+from sim.tournament.roster import BotName, hidden_by_builtins, resolve, resolve_each
+
+PLAYERS = "players"
+MOST_VARIANTS = 64
+_MOST_PROBLEMS = 10
+
+Axes = dict[str, list[Any]]
+
+
+class SweepPlan(NamedTuple):
+    record: SweepRecord
+    bundles: dict[str, Bundle]  # by version
+
+    def copies(self) -> dict[str, bytes]:
+        return {
+            f"bots/{version}/{name}": data
+            for version, bundle in self.bundles.items()
+            for name, data in bundle.files.items()
+        }
+
+
+class _Setting(NamedTuple):
+    given: dict[str, Any]  # of what is varied, as the user gave it
+    options: GameOptions
+    players: int | None
+
+
+def plan_sweep(
+    game: str,
+    vary: Mapping[str, str | Sequence[Any]],
+    bots: BotName | Iterable[BotName] | None,
+    store: Path,
+    *,
+    games: int | float | str = DEFAULT_GAMES,
+    players: int | None = None,
+    seed: int | str | None = None,
+    rules: Mapping[str, Any] | None = None,
+    fixed_seats: bool = False,
+    move_time: float = 1.0,
+    mean_time: float | None = None,
+) -> SweepPlan:
+    """As `plan_run`. `vary` gives rules, or `players`, their values: in a list, or with commas."""
+    chosen, count, seed = get_game(str(game)), parse_games(games), checked_seed(seed)
+    fixed = {_rule_name(name): value for name, value in (rules or {}).items()}
+    axes = _axes(chosen, vary, fixed)
+    if PLAYERS in axes and (players is not None or fixed_seats):
+        flag = "--fixed-seats" if fixed_seats else "--players"
+        raise AleaError(f"{flag} sets the table size, and so does --vary players. Drop one.")
+    if bots is None and fixed_seats:
+        raise AleaError("--fixed-seats needs --bots: the bot for each seat, in order.")
+    names = None if bots is None else bot_names(bots)
+    settings = _settings(chosen, axes, fixed, len(names) if names and fixed_seats else players)
+    named = resolve_each if fixed_seats else resolve
+    contestants = default_field(chosen) if names is None else named(names, chosen.name, store)
+    notes = () if names is None else hidden_by_builtins(contestants, store)
+
+    variants, repeats = [], Counter[str]()
+    for setting, values in zip(settings, _values_shown(settings), strict=True):
+        manifest, bundles = plan_for(
+            chosen,
+            setting.options,
+            contestants,
+            games=count,
+            players=players if fixed_seats else setting.players,
+            seed=seed,
+            fixed_seats=fixed_seats,
+            move_time=move_time,
+            mean_time=mean_time,
+            notes=notes,
+        )
+        shown = {
+            field: {name: values.get(name, value) for name, value in getattr(manifest, field).items()}
+            for field in ("rules", "changed_rules")
+        }
+        label = _label(values)
+        repeats[label] += 1
+        label += f" #{repeats[label]}" * (repeats[label] > 1)
+        variants.append(Variant(label=label, values=values, manifest=manifest.model_copy(update=shown)))
+    return SweepPlan(SweepRecord(variants=tuple(variants)), bundles)
+
+
+def _rule_name(name: str) -> str:
+    return name.strip().lower().replace("-", "_")
+
+
+def _label(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in values.items())
+
+
+def _axes(game: Game, vary: Mapping[str, str | Sequence[Any]], fixed: Mapping[str, Any]) -> Axes:
+    known, axes = [PLAYERS, *game.options.model_fields], Axes()
+    for typed, values in vary.items():
+        name = _rule_name(typed)
+        if name not in known:
+            raise unknown("name for --vary", typed, known)
+        if name in axes:
+            raise AleaError(f"--vary gives {name} twice. List all its values in one, with commas.")
+        if name in fixed:
+            raise AleaError(f"--rule sets {name}, and --vary varies it. Drop one.")
+        axes[name] = _split(name, values) if isinstance(values, str) else list(values)
+    count = math.prod(map(len, axes.values()))
+    if count < 2:
+        raise AleaError(
+            "A sweep compares at least two variants. List the values to try, the present one first, "
+            f"as --vary {next(iter(axes), PLAYERS)}=A,B."
+        )
+    if count > MOST_VARIANTS:
+        raise AleaError(
+            f"--vary makes {count:,} variants, and a sweep has at most {MOST_VARIANTS}. List fewer values."
+        )
+    return axes
+
+
+def _split(name: str, text: str) -> list[str]:
+    """Double quotes keep a comma in a file's name."""
+    try:
+        values = [value.strip() for value in next(csv.reader([text], skipinitialspace=True))]
+    except csv.Error:
+        values = [""]
+    if not all(values):
+        raise AleaError(f"--vary {name} cannot be {text[:80]!r}. Put one comma between each two values.")
+    return values
+
+
+def _settings(game: Game, axes: Axes, fixed: Mapping[str, Any], players: int | None) -> list[_Setting]:
+    """The grid, with its last name changing fastest; or one error that names all that is wrong with it."""
+    settings, problems = [], dict[str, list[str]]()
+    read: dict[tuple[str, int], Any] = {}  # so that a file is read once, and all variants get the same
+    for places in itertools.product(*(range(len(values)) for values in axes.values())):
+        chosen = dict(zip(axes, places, strict=True))
+        given = {name: axes[name][place] for name, place in chosen.items()}
+        rules = {**fixed, **given}
+        try:
+            size = _table_size(rules.pop(PLAYERS)) if PLAYERS in given else players
+            keys = {name: (name, chosen.get(name, 0)) for name in rules}
+            options = game.options.parse({name: read.get(keys[name], rules[name]) for name in rules})
+            read |= {key: getattr(options, name) for name, key in keys.items()}
+            options.record(game.default_players if size is None else size)
+            settings.append(_Setting(given, options, size))
+        except AleaError as error:
+            problems.setdefault(str(error), []).append(_label(given)[:200])
+    if len(problems) == 1 and not settings:
+        raise AleaError(*problems)
+    if problems:
+        lines = [f"With {labels[0]}: {problem}" for problem, labels in problems.items()]
+        more = [f"And {len(lines) - _MOST_PROBLEMS} more."] * (len(lines) > _MOST_PROBLEMS)
+        raise AleaError("\n".join(lines[:_MOST_PROBLEMS] + more))
+    return settings
+
+
+def _table_size(value: Any) -> int:
+    try:
+        return int(str(value))
+    except ValueError:
+        raise AleaError(f"A table cannot have {str(value)[:40]!r} players. Give whole numbers.") from None
+
+
+def _values_shown(settings: Sequence[_Setting]) -> list[dict[str, Any]]:
+    """As reports show them. Files of one name get as much of their paths as tells them apart."""
+    shown = [{**setting.options.shown(), PLAYERS: setting.players} for setting in settings]
+    values = [{name: each[name] for name in settings[0].given} for each in shown]
+    for name in settings[0].given:
+        paths = {
+            variant: Path(os.path.abspath(user_path(given)))  # noqa: PTH100  (links keep their names)
+            for variant, setting in enumerate(settings)
+            if isinstance(given := setting.given[name], str | Path)
+            and Path(given).name == shown[variant][name]
+        }
+        for variant, path in paths.items():
+            values[variant][name] = _shortest_end(path, set(paths.values()) - {path})
+    return values
+
+
+def _shortest_end(path: Path, others: set[Path]) -> str:
+    for length in range(1, len(path.parts)):
+        if all(other.parts[-length:] != path.parts[-length:] for other in others):
+            return "/".join(path.parts[-length:])
+    return path.as_posix()

@@ -1,0 +1,212 @@
+"""A sweep's results in sentences, and as the object that `--json` prints."""
+
+import statistics
+from typing import Any
+
+from sim.stats import paired
+from sim.stats.paired import Difference
+from sim.tournament import report
+from sim.tournament.report import counted, with_margin
+from sim.tournament.sweep_results import COMPLETE, Measure, Row, SweepResults, VariantResults, resume_command
+
+EDGE_MEANS = (
+    "The first seat's edge is its share of the wins less an even share among the players. "
+    "Differences of shares are in percentage points."
+)
+_SUBJECTS = {
+    paired.EDGE: "the first seat's edge",
+    paired.ROUNDS: "the length of a game",
+    paired.WINNING_SCORE: "the winner's score",
+    paired.MARGIN: "the winning margin",
+    paired.SHARED: "the share of games with several winners",
+}
+
+
+def setting(sweep: SweepResults) -> str:
+    """What the variants have in common."""
+    manifest, varied = sweep.first.manifest, sweep.first.values
+    table = [counted(manifest.players, "player")] * ("players" not in varied)
+    rules = [f"{name}={value}" for name, value in manifest.changed_rules.items() if name not in varied]
+    return ", ".join([sweep.game.title, *table, *rules, counted(len(sweep.variants), "variant")])
+
+
+def heading(measure: Measure) -> str:
+    return f"{measure.title}, {'%' if measure.is_share else measure.unit}"
+
+
+def value_text(row: Row) -> str:
+    estimate = row.estimate
+    return with_margin(estimate["value"], estimate["low"], estimate["high"], *_precision(row.measure))
+
+
+def difference_text(row: Row) -> str:
+    if row.difference is None:
+        return ""
+    text = with_margin(row.difference.value, *bounds(row.difference), *_precision(row.measure))
+    return "+" * (row.difference.value > 0) + text
+
+
+def narrowing_text(row: Row) -> str:
+    narrowing = row.difference and row.difference.narrowing
+    return f"{narrowing:.1f}x" if narrowing else ""
+
+
+def bounds(difference: Difference, comparisons: int = 1) -> tuple[float | None, float | None]:
+    margin = difference.margin(comparisons)
+    return (None, None) if margin is None else (difference.value - margin, difference.value + margin)
+
+
+def _precision(measure: Measure) -> tuple[int, int]:
+    return 1 if measure.is_share else 2, measure.scale
+
+
+def verdict(sweep: SweepResults) -> str:
+    """One sentence: the largest clear change, and what becomes of the first seat's edge."""
+    tested = {
+        place: row.difference for place, row in enumerate(sweep.rows) if row.is_tested and row.difference
+    }
+    first, compared = sweep.first, [variant for variant in sweep.variants[1:] if variant.sums]
+    if not tested:
+        games = sum(variant.manifest.games for variant in sweep.variants)
+        return f"No variants have been compared yet ({sweep.games_played:,} of {games:,} games are played)."
+    deals = [variant.sums[paired.ROUNDS, 0].deals for variant in [first, *compared]]
+    sample = f"{'at least ' * (min(deals) < max(deals))}{counted(min(deals), 'deal')} a variant"
+    if len(compared) + 1 < len(sweep.variants):
+        sample = f"{len(compared) + 1} of {len(sweep.variants)} variants so far; {sample}"
+    who = compared[0].label if len(compared) == 1 else "every variant"
+    if all(_digest(variant) == _digest(first) for variant in compared):
+        return f"With {who}, every game ended as with {first.label}; a rare difference may remain ({sample})."
+    allowing = f"allowing for {counted(sweep.comparisons, 'comparison')}"
+    # Against the spread between deals, so that rounds, points and wins can be ranked together.
+    largest_first = sorted(tested, key=lambda at: -abs(tested[at].value) / (tested[at].unpaired_error or 1))
+    clear = [sweep.rows[at] for at in largest_first if sweep.is_clear(sweep.rows[at])]
+    if not clear:
+        return f"No variant clearly differs from {first.label} ({sample}, {allowing})."
+    edges = [row for row in clear if row.measure.key[0] == paired.EDGE]
+    others = [row for row in clear if row not in edges and not (edges and "seat" in row.measure.subject)]
+    others.sort(key=lambda row: row.measure.key[0] == paired.WINNING_SCORE)  # it mostly echoes the target
+    named = [*others[:1], *edges[:1]]
+    clauses = [f"{named[0].variant.label} {_change(sweep, named[0])}"]
+    for row in named[1:]:
+        clauses.append(f"{row.variant.label} " * (row.variant is not named[0].variant) + _change(sweep, row))
+    if not edges and any(sweep.rows[at].measure.key[0] == paired.EDGE for at in tested):
+        clauses.append("the first seat's edge does not clearly move")
+    return f"Against {first.label}: {', and '.join(clauses)} ({sample}, {allowing})."
+
+
+def _digest(variant: VariantResults) -> str | None:
+    return variant.results.summary.digest_text if variant.results else None
+
+
+def _change(sweep: SweepResults, row: Row) -> str:
+    """It was picked from many, so its interval is widened as if all had been shown."""
+    assert row.difference
+    measure, size = row.measure, row.difference._replace(value=abs(row.difference.value))
+    subject = _SUBJECTS.get(measure.key[0]) or f"the w{measure.title[1:]}"
+    amount = with_margin(size.value, *bounds(size, sweep.comparisons), *_precision(measure))
+    unit = "percentage points" if measure.is_share else measure.unit
+    return f"{'raises' if row.difference.value > 0 else 'lowers'} {subject} by {amount} {unit}"
+
+
+def warnings(sweep: SweepResults) -> list[str]:
+    found = []
+    for variant in sweep.variants:
+        results = variant.results
+        if results and results.is_complete:
+            own = report.warnings(results)
+        else:
+            damaged = results.holdings.damaged if results else []
+            own = [f"Shard {shard} of {variant.run_name} is damaged or missing." for shard in damaged[:3]]
+        found += [f"With {variant.label}: {warning}" for warning in [variant.problem, *own] if warning]
+    if sweep.state != COMPLETE:
+        done = sum(variant.state == COMPLETE for variant in sweep.variants)
+        found.insert(
+            0,
+            f"Only {done} of {len(sweep.variants)} variants are played and compared. "
+            f"If no command is playing the sweep, go on with: {resume_command(sweep.folder)}",
+        )
+    return found
+
+
+def notes(sweep: SweepResults) -> list[str]:
+    """What pairing did, and what holds for the variants' runs."""
+    players, found = sweep.first.manifest.players, []
+    gains = {
+        is_same_size: [
+            row.difference.narrowing
+            for row in sweep.rows
+            if row.difference and row.difference.narrowing
+            if (row.variant.manifest.players == players) == is_same_size
+        ]
+        for is_same_size in (True, False)
+    }
+    if gains[True]:
+        found.append(f"Variants of one table size met the same luck. {_gain(gains[True])}")
+    if gains[False]:
+        found.append(
+            "Tables of different sizes share the seed, but only part of the luck and none of the line-ups. "
+            f"{_gain(gains[False])} Seats' and bots' wins move with the size alone, so they are not marked."
+        )
+    own = [variant.manifest.notes for variant in sweep.variants]
+    for note in dict.fromkeys(note for each in own for note in each):
+        labels = [variant.label for variant in sweep.variants if note in variant.manifest.notes]
+        more = f" and {len(labels) - 2} more" * (len(labels) > 2)
+        found.append(note if len(labels) == len(own) else f"With {'; '.join(labels[:2])}{more}: {note}")
+    return found
+
+
+def _gain(narrowings: list[float]) -> str:
+    typical, best = statistics.median(narrowings), max(narrowings)
+    if best < 1.05:
+        return "Pairing their deals did not narrow the intervals."
+    usual = "typically no wider, and" if typical < 1.05 else f"typically {typical:.1f} and"
+    return f"Without pairing, intervals would be {usual} at most {best:.1f} times as wide."
+
+
+def as_json(sweep: SweepResults) -> dict[str, Any]:
+    measures: dict[str, list[dict[str, Any]]] = {variant.run_name: [] for variant in sweep.variants}
+    for row in sweep.rows:
+        measures[row.variant.run_name].append(_row_json(sweep, row))
+    return {
+        "sweep": sweep.name,
+        "game": sweep.game.name,
+        "seed": sweep.first.manifest.seed,
+        "games": sweep.games_played,
+        "complete": sweep.state == COMPLETE,
+        "comparisons": sweep.comparisons,
+        "verdict": verdict(sweep),
+        "warnings": warnings(sweep),
+        "notes": notes(sweep),
+        "variants": [
+            {
+                **_report_json(variant),
+                "label": variant.label,
+                "varied": variant.values,
+                "state": variant.state,
+                "measures": measures[variant.run_name],
+            }
+            for variant in sweep.variants
+        ],
+    }
+
+
+def _report_json(variant: VariantResults) -> dict[str, Any]:
+    if variant.results:
+        return report.as_json(variant.results)
+    planned = variant.manifest.model_dump(include={"game", "players", "rules", "seed"})
+    return {"run": variant.run_name, **planned, "games": 0, "complete": False, "bots": [], "seats": []}
+
+
+def _row_json(sweep: SweepResults, row: Row) -> dict[str, Any]:
+    difference = row.difference
+    low, high = bounds(difference) if difference else (None, None)
+    return {
+        "measure": row.measure.key[0],
+        **row.measure.subject,
+        **row.estimate,
+        "difference": difference and difference.value,
+        "difference_low": low,
+        "difference_high": high,
+        "narrowing": difference and difference.narrowing,
+        "clear": sweep.is_clear(row) if difference and row.is_tested else None,
+    }

@@ -1,0 +1,163 @@
+"""A stored sweep, read: how far each variant is, and how it differs from the first. No shard is read."""
+
+import shlex
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sim.engine.game import HOUSE
+from sim.errors import AleaError
+from sim.games import get_game
+from sim.stats import paired
+from sim.stats.paired import Difference, Key, Sums
+from sim.store.files import store_folder
+from sim.store.manifest import Manifest
+from sim.store.sweeps import SweepFolder
+from sim.tournament.results import Results
+from sim.tournament.sweep_pairing import is_current
+
+COMPLETE, DAMAGED = "complete", "damaged"
+
+
+class Measure(NamedTuple):
+    key: Key
+    title: str
+    unit: str  # of a difference
+    is_share: bool  # shown in percent
+    subject: dict[str, Any] = {}  # noqa: RUF012  (the seat or bot, as JSON names it)
+
+    @property
+    def scale(self) -> int:
+        return 100 if self.is_share else 1
+
+
+class VariantResults(NamedTuple):
+    label: str
+    values: dict[str, Any]
+    run_name: str
+    manifest: Manifest
+    results: Results | None  # None before its turn, or with a `problem`
+    problem: str
+    sums: dict[Key, Sums]  # empty until it and the first variant are finished and compared
+
+    @property
+    def games_played(self) -> int:
+        return self.results.games_played if self.results else 0
+
+    @property
+    def state(self) -> str:
+        if self.problem or (self.results and self.results.holdings.damaged):
+            return DAMAGED
+        if self.games_played < self.manifest.games:
+            return f"{self.games_played * 100 // self.manifest.games}% played" if self.results else "waiting"
+        return COMPLETE if self.sums else "not compared"
+
+
+class Row(NamedTuple):
+    """One measure in one variant."""
+
+    measure: Measure
+    variant: VariantResults
+    estimate: dict[str, Any]
+    difference: Difference | None  # None in the first variant, and where that has no such seat or bot
+    is_tested: bool  # False where the table size alone would move it
+
+
+def resume_command(folder: SweepFolder) -> str:
+    store = [] if folder.store == store_folder() else ["--results", str(folder.store)]
+    return shlex.join(["alea", "resume", folder.name, *store])
+
+
+class SweepResults:
+    """As the sweep stood when this was made."""
+
+    def __init__(self, folder: SweepFolder) -> None:
+        self.folder, self.name = folder, folder.name
+        self.variants: list[VariantResults] = []
+        for variant in range(len(folder.record.variants)):
+            self.variants.append(self._read(variant))
+        self.first = self.variants[0]
+        self.game = get_game(self.first.manifest.game)
+
+    def _read(self, variant: int) -> VariantResults:
+        planned, results, problem = self.folder.record.variants[variant], None, ""
+        try:
+            run = self.folder.run(variant)
+            results = Results(run) if run else None
+        except AleaError as error:
+            problem = str(error)
+        first = self.variants[0].results if variant else results
+        comparison, sums = self.folder.read_comparison(variant), {}
+        if comparison and results and first and is_current(comparison, results, first):
+            sums = {(measure, a): Sums(*each) for measure, a, each in comparison.sums}
+        manifests = [planned.manifest, *([results.manifest] if results else [])]
+        return VariantResults(
+            planned.label,
+            planned.values,
+            self.folder.run_name(variant),
+            max(manifests, key=lambda manifest: manifest.games),
+            results,
+            problem,
+            sums if not variant or self.variants[0].sums else {},
+        )
+
+    @property
+    def games_played(self) -> int:
+        return sum(variant.games_played for variant in self.variants)
+
+    @property
+    def state(self) -> str:
+        states = {variant.state for variant in self.variants}
+        if DAMAGED in states or states == {COMPLETE}:
+            return DAMAGED if DAMAGED in states else COMPLETE
+        games = sum(variant.manifest.games for variant in self.variants)
+        return "not compared" if self.games_played == games else f"{self.games_played * 100 // games}% played"
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        """Those that some variant has: the game's, each seat's, then each bot's, the best first."""
+        score, keys = self.game.score_name, {key for variant in self.variants for key in variant.sums}
+        found = [
+            Measure((paired.EDGE, 0), "First seat's edge", "points", True),
+            Measure((paired.ROUNDS, 0), "Game length", "rounds", False),
+            Measure((paired.WINNING_SCORE, 0), "Winner's score", score, False),
+            Measure((paired.MARGIN, 0), "Winning margin", score, False),
+            Measure((paired.SHARED, 0), "Shared wins", "points", True),
+        ]
+        for seat in [*range(max(self.game.players)), paired.HOUSE_SEAT]:
+            name, place = ("the house", HOUSE) if seat == paired.HOUSE_SEAT else (f"seat {seat}", seat)
+            found.append(Measure((paired.SEAT_WIN, seat), f"Wins of {name}", "points", True, {"seat": place}))
+        labels = self.first.manifest.labels
+        wins = {
+            bot: sums.x / sums.n for (what, bot), sums in self.first.sums.items() if what == paired.BOT_WIN
+        }
+        for bot in sorted(range(len(labels)), key=lambda bot: -wins.get(bot, -1)) if len(labels) > 1 else []:
+            name = labels[bot]
+            found.append(Measure((paired.BOT_WIN, bot), f"Wins of {name}", "points", True, {"bot": name}))
+        return [measure for measure in found if measure.key in keys]
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """By measure, then by variant."""
+        estimates, first = [paired.values(variant.sums) for variant in self.variants], self.first
+        return [
+            Row(
+                measure,
+                variant,
+                values[key],
+                paired.difference(key[0], variant.sums[key], first.sums[key])
+                if variant is not first and key in first.sums
+                else None,
+                not measure.subject or variant.manifest.players == first.manifest.players,
+            )
+            for measure in self.measures
+            for variant, values in zip(self.variants, estimates, strict=True)
+            if (key := measure.key) in variant.sums
+        ]
+
+    @cached_property
+    def comparisons(self) -> int:
+        return sum(row.is_tested and row.difference is not None for row in self.rows)
+
+    def is_clear(self, row: Row) -> bool:
+        """Beyond what chance gives any of the sweep's comparisons, in 95% of sweeps."""
+        return row.is_tested and row.difference is not None and row.difference.stands_out(self.comparisons)

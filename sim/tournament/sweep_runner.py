@@ -1,0 +1,125 @@
+"""Starts and resumes sweeps: one variant after another, on one set of workers."""
+
+import contextlib
+import dataclasses
+import functools
+from collections.abc import Iterator
+from pathlib import Path
+
+from sim.errors import AleaError
+from sim.store.manifest import Manifest
+from sim.store.runs import RunFolder
+from sim.store.sweeps import SweepFolder, Variant
+from sim.tournament.commands import command_for
+from sim.tournament.holdings import read_holdings
+from sim.tournament.plan import Plan, parse_games, playable
+from sim.tournament.results import Results
+from sim.tournament.roster import stored_contestant
+from sim.tournament.runner import RunInterrupted, Venue, precompile, resume_run
+from sim.tournament.schedule import schedule_of
+from sim.tournament.sweep_pairing import compare, is_current
+from sim.tournament.sweep_plan import SweepPlan
+from sim.tournament.sweep_results import SweepResults, resume_command
+from sim.tournament.workers import open_workers
+
+
+def start_sweep(plan: SweepPlan, store: Path, name: str | None, venue: Venue) -> SweepResults:
+    folder = SweepFolder.create(store, name, plan.record, plan.copies())
+    try:
+        return resume_sweep(folder, venue)
+    except AleaError:
+        if not (store / "runs" / folder.run_name(0)).exists():
+            folder.remove()  # nothing was played, and its name stays free
+        raise
+
+
+def resume_sweep(folder: SweepFolder, venue: Venue, games: int | float | str | None = None) -> SweepResults:
+    """Play and compare what is missing or damaged. `games` extends every variant to that many."""
+    with folder.writing(), contextlib.ExitStack() as stack:
+        try:
+            record = folder.record.model_copy(update={"variants": _extended(folder, games)})
+            manifests = [variant.manifest for variant in record.variants]
+            stored, wanted = zip(*(_progress(folder, *each) for each in enumerate(manifests)), strict=True)
+            venue = dataclasses.replace(venue, on_note=functools.cache(venue.on_note))  # each note once
+            if stored != wanted:
+                playable(manifests[0])
+                venue = stack.enter_context(with_open_workers(venue, manifests[0]))
+            if record != folder.record:
+                folder.replace_record(record)
+            done = list(stored)
+            for variant in range(len(manifests)):
+                results = _finish(folder, variant, _within(venue, sum(done) - done[variant], sum(wanted)))
+                done[variant] = results.games_played
+                if variant == 0:
+                    first = results
+                comparison = folder.read_comparison(variant)
+                if not (comparison and is_current(comparison, results, first)):
+                    tell = functools.partial(venue.on_progress or (lambda *_: None), sum(done), sum(wanted))
+                    folder.write_comparison(variant, compare(results, first, tell))
+        except KeyboardInterrupt:
+            way_on = f"Go on with: {resume_command(folder)}"
+            raise RunInterrupted(f"Stopped; the finished shards are kept. {way_on}") from None
+    return SweepResults(folder)
+
+
+@contextlib.contextmanager
+def with_open_workers(venue: Venue, manifest: Manifest) -> Iterator[Venue]:
+    """The venue with workers that last for several runs. Those that were open already stay open."""
+    if venue.workers is None or isinstance(venue.workers, int):
+        with open_workers(venue.workers, venue.address, lambda: precompile(manifest)) as workers:
+            yield dataclasses.replace(venue, workers=workers)
+    else:
+        yield venue
+
+
+def _extended(folder: SweepFolder, games: int | float | str | None) -> tuple[Variant, ...]:
+    if games is None:
+        return folder.record.variants
+    count, variants = parse_games(games), []
+    for variant in folder.record.variants:
+        schedule = schedule_of(variant.manifest)
+        deals = schedule.deals_for(count)
+        if deals < variant.manifest.deals:
+            raise AleaError(
+                f"{folder.name!r} is a sweep of {variant.manifest.games:,} games a variant. "
+                "Give --games a new, larger number for each."
+            )
+        longer = variant.manifest.model_copy(update={"deals": deals, "games": schedule.first_game(deals)})
+        variants.append(variant.model_copy(update={"manifest": longer}))
+    return tuple(variants)
+
+
+def _progress(folder: SweepFolder, variant: int, planned: Manifest) -> tuple[int, int]:
+    """The games that its run holds whole, and those that it should."""
+    run = folder.run(variant)
+    if run is None:
+        return 0, planned.games
+    first_game, shards = schedule_of(planned).first_game, read_holdings(run, thorough=True).shards
+    stored = sum(first_game(shard.stop) - first_game(shard.start) for shard in shards)
+    return stored, max(planned.games, run.manifest.games)
+
+
+def _within(venue: Venue, others: int, total: int) -> Venue:
+    """Reports one run's progress as that of the whole sweep."""
+    if report := venue.on_progress:
+        return dataclasses.replace(venue, on_progress=lambda games, _: report(others + games, total))
+    return venue
+
+
+def _finish(folder: SweepFolder, variant: int, venue: Venue) -> Results:
+    """Each run is a sitting of its own, so no bot's process lives to meet a deal in a second variant."""
+    planned, run = folder.record.variants[variant].manifest, folder.run(variant)
+    if run is None:
+        bundles = {
+            bot.version: stored_contestant(bot, folder.bot_files(bot), folder.path).bundle
+            for bot in planned.bots
+        }
+        run = RunFolder.create(
+            folder.store, folder.run_name(variant), planned, Plan(planned, bundles).copies()
+        )
+    try:
+        return resume_run(run, venue, max(planned.games, run.manifest.games))
+    except AleaError as error:
+        if (own := command_for("resume", run)) not in str(error):
+            raise
+        raise AleaError(str(error).replace(own, resume_command(folder))) from None
