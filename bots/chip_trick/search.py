@@ -83,3 +83,28 @@ def best_move(view: View, rng: Rng, simulations: int) -> int:
 def search(view: View, rng: Rng) -> int:
     """Searches a tree of moves to the end of the round, over 200 deals of the chips that it cannot see."""
     return best_move(view, rng, SIMULATIONS)
+
+
+# The balance lab plays these against each other, to learn what twice the effort is worth.
+@bot("chip-trick", compiled=True)
+def search_16(view: View, rng: Rng) -> int:
+    """`search` with 16 simulations."""
+    return best_move(view, rng, 16)
+
+
+@bot("chip-trick", compiled=True)
+def search_32(view: View, rng: Rng) -> int:
+    """`search` with 32 simulations."""
+    return best_move(view, rng, 32)
+
+
+@bot("chip-trick", compiled=True)
+def search_64(view: View, rng: Rng) -> int:
+    """`search` with 64 simulations."""
+    return best_move(view, rng, 64)
+
+
+@bot("chip-trick", compiled=True)
+def search_128(view: View, rng: Rng) -> int:
+    """`search` with 128 simulations."""
+    return best_move(view, rng, 128)

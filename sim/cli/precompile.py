@@ -16,7 +16,8 @@ def _compile(name: str) -> None:
     advance_kernel(game)
     watch_kernel(game)
     for bot in builtins(game):
-        builtin_decision(game, bot)
+        if not bot[-1].isdigit():  # the grades of a search are seldom wanted
+            builtin_decision(game, bot)
     kernels()
 
 

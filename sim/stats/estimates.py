@@ -11,9 +11,18 @@ Z95 = 1.959964
 ESTIMATE = ["value", "low", "high", "count", "deals"]
 
 _value, _deals = pl.col("value"), pl.col("deals")
-# Student's quantile by its series in 1 / (deals - 1), which saves the import of scipy.
-_FEW = 1 / (_deals - 1)
-_QUANTILE = Z95 + 2.3723 * _FEW + 2.8225 * _FEW**2 + 2.5558 * _FEW**3 + 2.9956 * _FEW**4
+
+
+def _student(z: float) -> pl.Expr:
+    """Its series in 1 / (deals - 1) saves the import of scipy. The last term stands for all that follow."""
+    few = 1 / (_deals - 1)
+    return (
+        z
+        + (z**3 + z) / 4 * few
+        + (5 * z**5 + 16 * z**3 + 3 * z) / 96 * few**2
+        + (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384 * few**3
+        + 2.9956 * (z / Z95) ** 9 * few**4
+    )
 
 
 def cells(counts: pl.DataFrame, measure: str) -> pl.DataFrame:
@@ -36,8 +45,8 @@ def with_error(found: pl.DataFrame, unit: float = 1) -> pl.DataFrame:
     )
 
 
-def means(found: pl.DataFrame, unit: float = 1) -> pl.DataFrame:
-    margin = _QUANTILE * pl.col("error")
+def means(found: pl.DataFrame, unit: float = 1, z: float = Z95) -> pl.DataFrame:
+    margin = _student(z) * pl.col("error")
     return (
         with_error(found, unit)
         .with_columns(low=_value - margin, high=_value + margin)
@@ -45,10 +54,10 @@ def means(found: pl.DataFrame, unit: float = 1) -> pl.DataFrame:
     )
 
 
-def shares(found: pl.DataFrame, unit: float = 1) -> pl.DataFrame:
+def shares(found: pl.DataFrame, unit: float = 1, z: float = Z95) -> pl.DataFrame:
     """Wilson's interval, on as many independent trials as would vary alike. It never has zero width."""
-    trials = (_value * (1 - _value) / (pl.col("error") * _QUANTILE / Z95) ** 2).fill_null(_deals)
-    pull = Z95**2 / trials
+    trials = (_value * (1 - _value) / (pl.col("error") * _student(z) / z) ** 2).fill_null(_deals)
+    pull = z**2 / trials
     centre = (_value + pull / 2) / (1 + pull)
     margin = (pull * _value * (1 - _value) + pull**2 / 4).sqrt() / (1 + pull)
     low, high = (centre - margin).clip(0, _value), (centre + margin).clip(_value, 1)

@@ -9,35 +9,11 @@ from sim.engine.faults import FaultKind
 from sim.engine.game import HOUSE
 from sim.stats.estimates import Z95
 from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, TOO_SLOW, UNSTEADY, WORST_LOSS
+from sim.stats.wording import counted, with_margin
 from sim.tournament.commands import command_for
 from sim.tournament.results import Results
 
 _MOST_NAMED = 5
-
-
-def with_margin(
-    value: float | None, low: float | None, high: float | None, digits: int = 0, scale: float = 1
-) -> str:
-    """An estimate with its 95% interval. A small margin gets more digits, so that it never reads as zero."""
-    if value is None:
-        return "-"
-    if low is None or high is None:
-        bound = f"at least {low * scale:.{digits}f}" if low is not None else "no interval"
-        bound = f"at most {high * scale:.{digits}f}" if high is not None else bound
-        return f"{value * scale:.{digits}f} ({bound})"
-    margin = max(high - value, value - low) * scale
-    # Nor may rounding make an estimate look as if it just reached zero.
-    while digits < 6 and (
-        round(margin, digits) == 0 or (low > 0 and round(margin, digits) == round(value * scale, digits))
-    ):
-        digits += 1
-    if min(high - value, value - low) * scale < margin / 2:
-        return f"{value * scale:.{digits}f} ({low * scale:.{digits}f} to {high * scale:.{digits}f})"
-    return f"{value * scale:.{digits}f} ± {margin:.{digits}f}"
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def rank_range(low: int | None, high: int | None) -> str:

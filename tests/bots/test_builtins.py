@@ -10,16 +10,21 @@ from sim.engine.play import Fixtures, play_games
 from sim.engine.sample import sample_rows
 from sim.games import game_names, get_game
 from sim.players.builtin import builtin_decision, builtins, inline_policy
+from sim.stats.effort import doubled_pairs
 from tests.games.chip_trick.test_contract import TestChipTrick as _ChipTrick
 from tests.games.dice216.test_contract import Test216 as _Dice216
 from tests.games.tables import wins
 
 VARIANTS = {contract.game.name: contract.variants for contract in (_ChipTrick, _Dice216)}
-SLOW_UNCOMPILED = {"search": 2}  # the decisions to compare at each table
+SLOW_UNCOMPILED = {"search": 2, "search_16": 2, "search_2": 8}  # the decisions to compare at each table
 BOTS = [(name, bot) for name in game_names() for bot in builtins(get_game(name))]
+# They differ from the lowest grade by a number, and each takes seconds to compile.
+HIGHER_GRADES = [
+    (name, doubled) for name in game_names() for _, doubled in doubled_pairs(list(builtins(get_game(name))))
+]
 
 
-@pytest.mark.parametrize(("name", "bot"), BOTS)
+@pytest.mark.parametrize(("name", "bot"), [each for each in BOTS if each not in HIGHER_GRADES])
 def test_a_bot_makes_the_same_legal_move_plain_and_compiled_under_any_rules(name, bot):
     game = get_game(name)
     plain, compiled = builtins(game)[bot].function, builtin_decision(game, bot)

@@ -1,0 +1,138 @@
+"""Charts of the balance lab's estimates: bars with whiskers, a grid, and labelled points."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from plotly.graph_objects import Bar, Figure, Heatmap, Scatter
+
+from dashboard.charts.base import finished, plain
+from dashboard.theme import GREY, LOSING_TO_WINNING, SEAT
+from sim.stats.readings import Reading
+
+_DOTTED = {"color": GREY, "dash": "dot", "width": 1.5}
+
+
+def _hover(name: object, reading: Reading, as_percent: bool) -> str:
+    value = f"{reading.percent}%" if as_percent else reading.text(2)
+    return f"<b>{plain(str(name))}</b><br>{value}<br>of {reading.occasions:,}, on {reading.deals:,} deals"
+
+
+def _whiskers(readings: Sequence[Reading]) -> dict[str, Any]:
+    return {
+        "array": [0 if each.high is None else each.high - each.value for each in readings],
+        "arrayminus": [0 if each.low is None else each.value - each.low for each in readings],
+        "color": GREY,
+        "thickness": 1.5,
+        "width": 0 if len(readings) > 15 else 4,
+    }
+
+
+def bars(
+    readings: Mapping[Any, Reading],
+    titles: tuple[str, str],
+    *,
+    as_percent: bool = True,
+    reference: float | None = None,
+    colours: Sequence[str] | str = SEAT,
+) -> Figure:
+    """Whole numbers as keys make a scale; names make categories."""
+    is_scale = all(isinstance(key, int) for key in readings)
+    figure = Figure(
+        Bar(
+            x=[key if is_scale else plain(key) for key in readings],
+            y=[each.value for each in readings.values()],
+            error_y=_whiskers(list(readings.values())),
+            marker={"color": colours, "line_width": 0},
+            hovertext=[_hover(key, each, as_percent) for key, each in readings.items()],
+            hoverinfo="text",
+        )
+    )
+    is_short = is_scale and max(readings, default=0) - min(readings, default=0) < 15
+    figure.update_layout(
+        bargap=0.15 if len(readings) > 6 else 0.45,
+        xaxis={
+            "title": titles[0],
+            "type": "linear" if is_scale else "category",
+            "dtick": is_short + 0 or None,
+        },
+        yaxis={"title": titles[1], "tickformat": ".1~%" if as_percent else None},
+    )
+    if reference is not None:
+        line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": reference, "y1": reference}
+        figure.update_layout(shapes=[{**line, "line": _DOTTED}])
+    return finished(figure, 280)
+
+
+def grid(shares: Mapping[tuple[Any, Any], Reading], titles: tuple[str, str], middle: float) -> Figure:
+    """Keys are (row, column), and sort as they are shown. The palest colour is `middle`."""
+    rows, columns = (sorted({key[axis] for key in shares}) for axis in (0, 1))
+    cells = [[shares.get((row, column)) for column in columns] for row in rows]
+    reach = max(max(abs(each.value - middle) for each in shares.values()), 0.05)
+    figure = Figure(
+        Heatmap(
+            z=[[each and each.value for each in line] for line in cells],
+            text=[[f"{each.value * 100:.0f}" if each else "" for each in line] for line in cells],
+            hovertext=[
+                [
+                    _hover(f"{_name(row)} and {_name(column)}", each, True) if each else ""
+                    for column, each in zip(columns, line, strict=True)
+                ]
+                for row, line in zip(rows, cells, strict=True)
+            ],
+            hoverinfo="text",
+            hoverongaps=False,
+            texttemplate="%{text}",
+            colorscale=LOSING_TO_WINNING,
+            zmin=middle - reach,
+            zmax=middle + reach,
+            showscale=False,
+            xgap=2,
+            ygap=2,
+        )
+    )
+
+    def axis(title: str, keys: list[Any]) -> dict[str, Any]:
+        ticks = {"tickvals": list(range(len(keys))), "ticktext": [plain(_name(key)) for key in keys]}
+        return {"title": title, "showgrid": False, **ticks}
+
+    figure.update_layout(yaxis=axis(titles[0], rows), xaxis=axis(titles[1], columns))
+    return finished(figure, 80 + len(rows) * (56 if len(rows) <= 5 else 30))
+
+
+def _name(key: object) -> str:
+    return " ".join(map(str, key)) if isinstance(key, tuple) else str(key)
+
+
+class Point(NamedTuple):
+    name: str
+    x: float
+    y: Reading
+    colour: str
+    is_labelled: bool = False
+
+
+def points(
+    shown: Sequence[Point], titles: tuple[str, str], band: tuple[float, float] | None = None
+) -> Figure:
+    """`x` is a chance. `band` shades a range of `y`."""
+    figure = Figure(
+        Scatter(
+            x=[each.x for each in shown],
+            y=[each.y.value for each in shown],
+            error_y=_whiskers([each.y for each in shown]),
+            mode="markers+text",
+            marker={"color": [each.colour for each in shown], "size": 10, "opacity": 0.85},
+            text=[plain(each.name[:24]) if each.is_labelled else "" for each in shown],
+            textposition="middle right",
+            hovertext=[_hover(each.name, each.y, False) for each in shown],
+            hoverinfo="text",
+        )
+    )
+    figure.update_layout(
+        xaxis={"title": titles[0], "tickformat": ".0%", "rangemode": "tozero"},
+        yaxis={"title": titles[1], "rangemode": "tozero"},
+    )
+    if band:
+        area = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": band[0], "y1": band[1]}
+        figure.update_layout(shapes=[{**area, "fillcolor": GREY, "opacity": 0.14, "line_width": 0}])
+    return finished(figure, 340)

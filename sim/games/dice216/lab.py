@@ -1,0 +1,131 @@
+"""What the tallies of 216 say."""
+
+import statistics
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from sim.engine.outcomes import WHOLE_WIN
+from sim.games.dice216.decks import Deck, Objective
+from sim.games.dice216.moves import Card, help_card, help_name
+from sim.games.dice216.odds import chance_in_turn, chance_to_meet
+from sim.games.dice216.options import Options
+from sim.games.dice216.tallies import ENDINGS, GAIN_UNIT
+from sim.stats.findings import Finding, Question, shows, weight_of
+from sim.stats.readings import Reading, Tallies
+from sim.stats.wording import counted
+
+FAIR_WITHIN = 1.25  # times the median card's yield, either way
+_CARDS_NAMED = 3
+_NOTABLE_SOLO, _NOTABLE_EARLY_END = 2.0, 0.05
+
+
+class PricedCard(NamedTuple):
+    row: int  # in the deck, from 0
+    objective: Objective
+    chance_at_once: float
+    chance_in_turn: float
+    claim_rate: Reading  # for each turn on display
+    taken: Reading | None  # of its times on display, those that ended in a player's claim
+    relative_yield: Reading | None  # None where most cards were never claimed
+
+    @property
+    def points_yield(self) -> Reading:
+        return self.claim_rate.times(self.objective.points)
+
+    @property
+    def wait(self) -> Reading | None:
+        """Turns on display for each claim."""
+        return self.claim_rate.inverse() if self.claim_rate.value else None
+
+    @property
+    def verdict(self) -> str:
+        if not self.relative_yield or not shows(self.relative_yield, 1 / FAIR_WITHIN, FAIR_WITHIN):
+            return ""
+        return "overpriced" if self.relative_yield.value > 1 else "underpriced"
+
+
+class HelpUse(NamedTuple):
+    name: str
+    played: Reading  # of those that were held
+    gain: Reading | None  # points for each play
+
+
+def priced_cards(tallies: Tallies, deck: Deck) -> list[PricedCard]:
+    rates, taken = tallies.shares("card_claim"), tallies.shares("card_taken")
+    yields = {row: rate.times(deck.objectives[row].points) for row, rate in rates.items()}
+    if not yields:
+        return []
+    # If all the intervals hold, the median lies between the medians of their ends.
+    value, low, high = (statistics.median(each[end] or 0 for each in yields.values()) for end in range(3))
+    median, cards = Reading(value, low, high, 0, 0), []
+    for row, rate in rates.items():
+        objective = deck.objectives[row]
+        card = Card(objective.points, objective.kind, (), 0, -1, row, objective.rolls)
+        odds = chance_to_meet((0, 0, 0), card), chance_in_turn(card)
+        cards.append(
+            PricedCard(
+                row, objective, *odds, rate, taken.get(row), yields[row].over(median) if value else None
+            )
+        )
+    return cards
+
+
+def help_uses(tallies: Tallies) -> list[HelpUse]:
+    gains = tallies.means("help_gain", GAIN_UNIT)
+    return [
+        HelpUse(help_name(help_card(number)), played, gains.get(number))
+        for number, played in tallies.shares("help_played").items()
+    ]
+
+
+def endings(tallies: Tallies) -> dict[str, Reading]:
+    return {ENDINGS[way]: share for way, share in tallies.histogram("ended_by", "watched").items()}
+
+
+def solo_wins(tallies: Tallies) -> Reading | None:
+    """From every game, not only the tallied ones."""
+    whose = (
+        tallies.of(0).shares("seat_win", WHOLE_WIN) if tallies.who < 0 else tallies.shares("win", WHOLE_WIN)
+    )
+    return whose.get(0)
+
+
+def questions(tallies: Tallies, options: Options, players: int) -> list[Question]:
+    return [
+        Question(len(options.deck.objectives), partial(_mispriced, options.deck)),
+        Question(len(ENDINGS) - 1, _early_endings),
+        *[Question(1, _solo)] * (players == 1),
+    ]
+
+
+def _mispriced(deck: Deck, tallies: Tallies) -> list[Finding]:
+    found = [
+        Finding(
+            "card",
+            f"The card “{card.objective.label}” is {card.verdict} at {counted(card.objective.points, 'point')}: "
+            f"for each turn on display it yields {ratio.text(2)} times the points of the median card "
+            f"({counted(ratio.occasions, 'turn')}).",
+            weight_of(ratio.value, FAIR_WITHIN),
+        )
+        for card in priced_cards(tallies, deck)
+        if card.verdict and (ratio := card.relative_yield)
+    ]
+    return sorted(found, key=lambda finding: -finding.weight)[:_CARDS_NAMED]
+
+
+def _early_endings(tallies: Tallies) -> Iterator[Finding]:
+    for way, share in endings(tallies).items():
+        if way != ENDINGS[0] and shows(share, 0, _NOTABLE_EARLY_END):
+            sentence = f"In {share.percent}% of the games {way} before a score passes the target"
+            weight = weight_of(share.value / _NOTABLE_EARLY_END, 4)
+            yield Finding("ending", f"{sentence} ({counted(share.occasions, 'game')}).", weight)
+
+
+def _solo(tallies: Tallies) -> Iterator[Finding]:
+    if (wins := solo_wins(tallies)) and shows(wins, 0.5, 0.5):
+        sentence = (
+            f"Solo is {'hard' if wins.value < 0.5 else 'easy'}: the player wins {wins.percent}% of the games"
+        )
+        weight = weight_of(2 * min(wins.value, 1 - wins.value), _NOTABLE_SOLO)
+        yield Finding("solo", f"{sentence} ({counted(wins.occasions, 'game')}).", weight)

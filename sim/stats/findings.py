@@ -1,0 +1,41 @@
+"""Picks what is worth saying about a run's balance, at a family-wise level."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from statistics import NormalDist
+from typing import NamedTuple
+
+from sim.stats.readings import Reading, Tallies
+
+LEVEL = 0.01
+FEWEST_DEALS = 100  # below this, the far tails of an estimate are not Student's
+MOST_FINDINGS = 6
+
+
+class Finding(NamedTuple):
+    topic: str
+    sentence: str
+    weight: float  # see `weight_of`
+
+
+class Question(NamedTuple):
+    intervals: int  # that it looks at
+    ask: Callable[[Tallies], Iterable[Finding]]
+
+
+def weight_of(ratio: float, notable: float) -> float:
+    """How far a ratio is from 1, in steps of the ratio that a designer would begin to mind."""
+    return abs(math.log(min(max(ratio, 1e-3), 1e3))) / math.log(notable)
+
+
+def shows(reading: Reading, low: float = 0, high: float = 0) -> bool:
+    return reading.deals >= FEWEST_DEALS and reading.is_beyond(low, high)
+
+
+def findings(tallies: Tallies, questions: Sequence[Question]) -> list[Finding]:
+    """The weightiest first. Every interval is widened, by Bonferroni's rule, so that all hold at once."""
+    intervals = max(1, sum(question.intervals for question in questions))
+    widened = replace(tallies, z=NormalDist().inv_cdf(1 - LEVEL / 2 / intervals))
+    found = [finding for question in questions for finding in question.ask(widened)]
+    return sorted(found, key=lambda finding: -finding.weight)[:MOST_FINDINGS]

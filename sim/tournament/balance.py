@@ -1,0 +1,121 @@
+"""What a run says about the fairness of its game, under all of its bots or one."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Self
+
+from sim.engine.outcomes import WHOLE_WIN
+from sim.engine.table_tally import ALL, PAIR, standing_step
+from sim.engine.view import PlainRecord
+from sim.errors import AleaError
+from sim.stats import effort, luck, seating
+from sim.stats.findings import Finding, findings
+from sim.stats.readings import Reading, Tallies
+from sim.store.manifest import Manifest
+from sim.store.runs import RunFolder, run_names
+from sim.tournament.results import Results
+
+_BOTS_NAMED = 5
+
+
+class Balance:
+    def __init__(self, results: Results, bot: str | None = None) -> None:
+        self.results, self.bot, self.players = results, bot, results.manifest.players
+        self.options = results.game.options.model_validate(results.manifest.options)
+        self.tallies = Tallies(results.counts, ALL if bot is None else results.names.index(bot))
+
+    @cached_property
+    def watched(self) -> Reading | None:
+        """Its `occasions` and `deals` are the sample of the tallies. None where there are none."""
+        return self.tallies.mean("watched")
+
+    @property
+    def who_played(self) -> str:
+        labels = self.results.manifest.labels
+        if len(labels) > _BOTS_NAMED:
+            field = f"{', '.join(labels[: _BOTS_NAMED - 1])} and {len(labels) - _BOTS_NAMED + 1} other bots"
+        else:
+            field = " and ".join(filter(None, (", ".join(labels[:-1]), labels[-1])))
+        return f"{self.bot}, in a field of {field}" if self.bot and len(labels) > 1 else field
+
+    @property
+    def seats_are_comparable(self) -> bool:
+        """Not for one bot among others that all keep their seats."""
+        return self.players > 1 and not (self.bot and self._seats_are_mixed_up)
+
+    @property
+    def _seats_are_mixed_up(self) -> bool:
+        return len(set(self.results.manifest.schedule.seating)) > 1
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        questions = self.results.game.module("lab").questions(self.tallies, self.options, self.players)
+        if self.seats_are_comparable:
+            caveat = ", which is mixed up with the bots that sat there" * self._seats_are_mixed_up
+            questions.append(seating.seat_question(self.players, caveat))
+        return findings(self.tallies, questions)
+
+    def seat_shares(self) -> dict[int, Reading]:
+        return seating.seat_shares(self.tallies, self.players)
+
+    def seat_gap(self, first: int, second: int) -> Reading | None:
+        """The win share of the first seat, less that of the second."""
+        gaps = seating.seat_gaps(self.tallies, self.players) if self.seats_are_comparable else {}
+        return gaps[second, first].times(-1) if (second, first) in gaps else gaps.get((first, second))
+
+    @cached_property
+    def standing_step(self) -> int:
+        rules = PlainRecord(self.options.record(self.players))
+        return standing_step(self.results.game.module("tallies").goal(rules))
+
+    def standings(self) -> dict[tuple[int, int], Reading]:
+        """The chance to win, by the lowest score of a seat's step and of its best rival's, between rounds."""
+        step, chances = self.standing_step, self.tallies.shares("standing", WHOLE_WIN)
+        return {(code // PAIR * step, code % PAIR * step): chance for code, chance in chances.items()}
+
+    def luck_and_skill(self) -> luck.Split | None:
+        """Of the whole field."""
+        return luck.split_outcome(self.tallies.of(ALL), self.results.summary.lineups, self.players)
+
+    def table_sizes(self, read: Callable[[RunFolder], Results] = Results) -> list[Self]:
+        """This run, and for each other table size the newest run of the same bots and rules."""
+        own, found = self.results.manifest, {self.players: self}
+        for folder in self._same_rules():
+            other = folder.manifest
+            if other.players not in found and _field_of(other) == _field_of(own) and other.watched_deals:
+                with contextlib.suppress(AleaError, ValueError):
+                    if (balance := type(self)(read(folder), self.bot)).watched:
+                        found[other.players] = balance
+        return [found[players] for players in sorted(found)]
+
+    def doublings(self, read: Callable[[RunFolder], Results] = Results) -> tuple[str, list[effort.Doubling]]:
+        """With the run's name: this one, else the newest of the same rules and table with such bots."""
+        for folder in (self.results.folder, *self._same_rules()):
+            if folder.manifest.players == self.players and effort.doubled_pairs(folder.manifest.labels):
+                results = self.results if folder is self.results.folder else read(folder)
+                if found := effort.doublings(results.names, results.head_to_head()):
+                    return folder.name, found
+        return "", []
+
+    def _same_rules(self) -> list[RunFolder]:
+        own = self.results.manifest
+        alike = [
+            folder
+            for folder in self._runs()
+            if all(getattr(folder.manifest, name) == getattr(own, name) for name in _RULES)
+        ]
+        return sorted(alike, key=lambda folder: folder.manifest.created, reverse=True)
+
+    def _runs(self) -> Iterator[RunFolder]:
+        store = self.results.folder.store
+        for name in run_names(store):
+            with contextlib.suppress(AleaError):
+                yield RunFolder(store / "runs" / name)
+
+
+_RULES = ("game", "rules_version", "options")
+
+
+def _field_of(manifest: Manifest) -> set[tuple[str, str]]:
+    return {(bot.name, bot.version) for bot in manifest.bots}
