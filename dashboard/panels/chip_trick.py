@@ -68,7 +68,8 @@ def tricks(balance: Balance) -> None:
     if (edge := lab.leaders_edge(tallies)) and (usual := tallies.share("tile")):
         size, way = (edge, "more") if edge.value >= 0 else (edge.times(-1), "less")
         parts.heading(
-            f"A round's first leader earns a tile {size.percent} points {way} often than the average seat."
+            f"A round's first leader earns a tile {size.percent} points {way} often than the average seat"
+            f"{', which may be noise' * (not edge.is_beyond(0, 0))}."
         )
         rates = {lab.order_name(place): rate for place, rate in tallies.shares("order_tile").items()}
         parts.chart(bars(rates, ("In the round's first trick", "Rounds with a tile"), reference=usual.value))

@@ -20,7 +20,8 @@ def seats(balance: Balance) -> None:
     shares, last = balance.seat_shares(), balance.players - 1
     if gap := balance.seat_gap(0, last):
         size, way = (gap, "more") if gap.value >= 0 else (gap.times(-1), "less")
-        parts.heading(f"The first seat wins {size.percent} points {way} often than the last.")
+        doubt = ", which may be noise" * (not gap.is_beyond(0, 0))
+        parts.heading(f"The first seat wins {size.percent} points {way} often than the last{doubt}.")
     else:
         parts.heading("There are no seats to compare.")
     named = {f"seat {seat}": share for seat, share in shares.items()}
@@ -43,8 +44,8 @@ def _table_sizes(balance: Balance) -> None:
     parts.heading("Across table sizes")
     parts.table(
         [
-            *(">Players", "Run", ">First seat less last, points", ">Rounds", f">Margin, {unit}"),
-            *(">Shared wins %", ">Lead changes", ">Comebacks %", ">Games tallied"),
+            *(">Players", "Run", ">First less last seat", ">Rounds", ">Margin"),
+            *(">Shared %", ">Lead changes", ">Comebacks %", ">Games"),
         ],
         [
             [
@@ -61,11 +62,15 @@ def _table_sizes(balance: Balance) -> None:
         ],
         "table-sizes",
     )
+    parts.caption(
+        f"Each row is the newest run with these bots and rules. The seats' gap is in points of win share, "
+        f"and the top score's margin in {unit}."
+    )
     game = balance.results.game
     if missing := [
         str(players) for players in game.players if players not in {each.players for each in sizes}
     ]:
-        parts.caption("Each row is the newest run with these bots and rules. To add the other sizes:")
+        parts.caption("To add the other sizes:")
         names = ",".join(bot.name for bot in balance.results.manifest.bots[:8])
         parts.code(_command(balance, "sweep", "--vary", f"players={','.join(missing)}", "--bots", names))
 
@@ -83,8 +88,9 @@ def lengths(balance: Balance) -> None:
     parts.chart(bars(rounds, ("Rounds", "Games")))
     share_table(rounds, ("Rounds", "Share", "Games"), "lengths")
     parts.heading(
-        f"The top score is {number(tallies.mean('top_score'))} {unit}, {number(tallies.mean('margin'))} ahead of "
-        f"the next, and {percent(tallies.share('shared'))}% of the wins are shared."
+        f"The top score is {number(tallies.mean('top_score'))} {unit}, "
+        f"{number(tallies.mean('margin'))} ahead of the next, "
+        f"and {percent(tallies.share('shared'))}% of the wins are shared."
     )
     margins = tallies.histogram("margin_is", "watched")
     parts.chart(bars(margins, (f"The top score's margin, in {unit}", "Games")))
@@ -121,13 +127,13 @@ def luck(balance: Balance) -> None:
         parts.chart(bars(named, ("", "Share of the variance")))
         parts.caption(
             "Of the whole field. The deal's part is what stays when another bot takes the seat on the same "
-            "luck. The course of play is the rest: how the deal met these very moves, and the bots' own chance."
+            "luck. The course of play is the rest: how the deal met these very moves, and the bots' chance."
         )
         share_table(named, ("Part", "Share", "Games"), "luck-and-skill")
     else:
         parts.heading("This run cannot tell luck from skill.")
         parts.caption(
-            "That takes different bots that play each deal from every seat, and line-ups that meet many times."
+            "That takes different bots that play each deal from every seat, in line-ups that meet often."
         )
     _effort(balance)
 

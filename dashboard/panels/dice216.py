@@ -23,6 +23,7 @@ def topics(balance: Balance) -> dict[str, Callable[[Balance], None]]:
 def cards(balance: Balance) -> None:
     deck = cast(Options, balance.options).deck
     priced = sorted(lab.priced_cards(balance.tallies, deck), key=lambda card: -card.points_yield.value)
+    has_own_deck = "deck" in balance.results.manifest.changed_rules
     verdicts = Counter(card.verdict for card in priced)
     parts.heading(
         f"Of {len(priced)} kinds of card, {verdicts['overpriced'] or 'none'} clearly give too many points "
@@ -42,14 +43,15 @@ def cards(balance: Balance) -> None:
     titles = ("Exact chance to meet it in a turn", "Yield, against the median card")
     parts.chart(points(shown, titles, (1 / lab.FAIR_WITHIN, lab.FAIR_WITHIN)))
     parts.caption(
-        "A card's yield is the points that it gave for each turn that it lay on display. Beyond the grey band "
-        "it is overpriced (orange) or underpriced (blue). The exact chances are without help cards, and in a turn "
-        "the reroll aims at that card. `alea tune 216` proposes points that even the yields out."
+        "A card's yield is the points that it gave for each turn that it lay on display. Beyond the grey "
+        "band it is overpriced (orange) or underpriced (blue). The exact chances are without help cards, "
+        "and in a turn the reroll aims at that card. To have points proposed that even the yields out:"
     )
+    parts.code(f"alea tune 216 --players {balance.players} --out tuned.csv" + " --deck FILE" * has_own_deck)
     parts.table(
         [
             *("Card", ">Points", ">At once %", ">In a turn %", ">Claimed %", ">Waits, turns", ">Yield"),
-            *("Price", ">Turns on display"),
+            *("Price", ">Turns"),
         ],
         [
             [

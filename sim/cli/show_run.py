@@ -4,9 +4,11 @@ import polars as pl
 
 from sim.cli.output import print_json, print_table, say, warn
 from sim.stats.summary import WORST_LOSS
+from sim.stats.wording import with_margin
 from sim.tournament import report
+from sim.tournament.balance import Balance
 from sim.tournament.commands import command_for
-from sim.tournament.report import rank_range, with_margin
+from sim.tournament.report import rank_range
 from sim.tournament.results import Results
 
 
@@ -64,9 +66,18 @@ def _show_tables(results: Results) -> None:
         say(report.seat_verdict(results))
     rounds = results.rounds()
     say(f"A game lasts {with_margin(rounds['value'], rounds['low'], rounds['high'], 2)} rounds.")
+    _show_findings(results)
     _show_worst_losses(results)
     for note in [*report.notes(results), "± is a 95% interval, with the deal as the sample."]:
         say(note, "dim")
+
+
+def _show_findings(results: Results) -> None:
+    """The seats have had their sentence."""
+    if found := [finding for finding in Balance(results).findings if finding.topic != "seat"]:
+        say("Balance under these bots, with intervals that hold together at 99%:")
+        for finding in found:
+            say(f"- {finding.sentence}")
 
 
 def _show_worst_losses(results: Results) -> None:

@@ -23,7 +23,7 @@ class Split(NamedTuple):
 def split_outcome(tallies: Tallies, lineups: pl.DataFrame, players: int) -> Split | None:
     """None unless different bots played every deal from every seat, and line-ups met again."""
     alike, spread = tallies.mean("luck"), tallies.mean("spread")
-    if not (alike and spread) or alike.deals < _FEWEST_DEALS or alike.low is None or alike.high is None:
+    if not (alike and spread) or alike.deals < _FEWEST_DEALS:
         return None
     if lineups["games"].sum() != players * lineups["deals"].sum():
         return None

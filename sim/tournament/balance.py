@@ -16,7 +16,7 @@ from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder, run_names
 from sim.tournament.results import Results
 
-_BOTS_NAMED = 5
+_BOTS_NAMED = 8
 
 
 class Balance:

@@ -16,7 +16,8 @@ from sim.stats.readings import Reading, Tallies
 from sim.stats.wording import counted
 
 FAIR_WITHIN = 1.25  # times the median card's yield, either way
-_CARDS_NAMED = 3
+# How many cards to name, and the notable ratio. A generous card decides games; a mean one only lies there.
+_MISPRICED = {"overpriced": (2, FAIR_WITHIN), "underpriced": (1, 2.0)}
 _NOTABLE_SOLO, _NOTABLE_EARLY_END = 2.0, 0.05
 
 
@@ -99,19 +100,22 @@ def questions(tallies: Tallies, options: Options, players: int) -> list[Question
     ]
 
 
-def _mispriced(deck: Deck, tallies: Tallies) -> list[Finding]:
-    found = [
-        Finding(
-            "card",
-            f"The card “{card.objective.label}” is {card.verdict} at {counted(card.objective.points, 'point')}: "
-            f"for each turn on display it yields {ratio.text(2)} times the points of the median card "
-            f"({counted(ratio.occasions, 'turn')}).",
-            weight_of(ratio.value, FAIR_WITHIN),
-        )
-        for card in priced_cards(tallies, deck)
-        if card.verdict and (ratio := card.relative_yield)
-    ]
-    return sorted(found, key=lambda finding: -finding.weight)[:_CARDS_NAMED]
+def _mispriced(deck: Deck, tallies: Tallies) -> Iterator[Finding]:
+    cards = priced_cards(tallies, deck)
+    for verdict, (named, notable) in _MISPRICED.items():
+        found = [
+            (card, ratio) for card in cards if card.verdict == verdict and (ratio := card.relative_yield)
+        ]
+        found.sort(key=lambda each: -weight_of(each[1].value, notable))
+        for card, ratio in found[:named]:
+            price = f"“{card.objective.label}” is {verdict} at {counted(card.objective.points, 'point')}"
+            more = len(found) - named if card is found[:named][-1][0] else 0
+            others = f"; {counted(more, 'more card')} {verdict}" * (more > 0)
+            sentence = (
+                f"The card {price}: a turn on display yields {ratio.text(2)} times the median card's points"
+            )
+            sample = counted(ratio.occasions, "turn")
+            yield Finding("card", f"{sentence} ({sample}{others}).", weight_of(ratio.value, notable))
 
 
 def _early_endings(tallies: Tallies) -> Iterator[Finding]:
@@ -124,8 +128,7 @@ def _early_endings(tallies: Tallies) -> Iterator[Finding]:
 
 def _solo(tallies: Tallies) -> Iterator[Finding]:
     if (wins := solo_wins(tallies)) and shows(wins, 0.5, 0.5):
-        sentence = (
-            f"Solo is {'hard' if wins.value < 0.5 else 'easy'}: the player wins {wins.percent}% of the games"
-        )
+        grade = "hard" if wins.value < 0.5 else "easy"
+        sentence = f"Solo is {grade}: the player wins {wins.percent}% of the games"
         weight = weight_of(2 * min(wins.value, 1 - wins.value), _NOTABLE_SOLO)
         yield Finding("solo", f"{sentence} ({counted(wins.occasions, 'game')}).", weight)

@@ -1,0 +1,134 @@
+"""The balance lab finds what was planted, and little else."""
+
+import math
+
+import numpy as np
+import polars as pl
+import pytest
+
+from sim.engine.outcomes import OUTCOME, Games
+from sim.games.chip_trick.game import GAME
+from sim.games.dice216 import lab
+from sim.games.dice216.deck_files import stand_in_deck
+from sim.stats import effort
+from sim.stats.counting import summarise
+from sim.stats.findings import findings
+from sim.stats.readings import Reading, Tallies
+from sim.stats.seating import seat_question
+from sim.tournament.balance import Balance
+from sim.tournament.plan import plan_run
+from sim.tournament.runner import Venue, start_run
+from tests.games.tables import outcomes
+
+
+def played(store, game, bots, games, name=None, **options):
+    return start_run(plan_run(game, bots, store, games=games, seed=1, **options), store, name, Venue(0))
+
+
+@pytest.mark.parametrize("label", ["shows 1 2 4", "sum 10", "none of 2 3"])
+def test_a_card_at_three_times_its_points_heads_the_findings(tmp_path, label):
+    deck = stand_in_deck()
+    cards = [
+        {**dict(card), "points": card.points * (3 if card.label == label else 1)} for card in deck.objectives
+    ]
+    results = played(
+        tmp_path, "216", "expert", 3000, rules={"deck": {"name": "planted", "objectives": cards}}
+    )
+    first, *others = Balance(results).findings
+    assert f"“{label}” is overpriced" in first.sentence
+    assert not [finding for finding in others if "is overpriced" in finding.sentence]
+
+
+def test_an_option_that_favours_the_first_seat_heads_the_findings(tmp_path):
+    cards = [{"kind": "sum_at_least", "total": 9, "points": points} for points in (5, 10, 15, 20)]
+    never_refilled = {"deck": {"name": "short", "objectives": cards}, "target": 4}
+    results = played(tmp_path, "216", "hasty,tactician", 2000, players=4, rules=never_refilled)
+    for bot in (None, "hasty"):
+        assert Balance(results, bot).findings[0].sentence.startswith("Seat 0 wins")
+
+
+def test_at_most_5_of_100_fair_runs_report_a_seat_effect():
+    """Three `lowest` each win exactly a third, by tests/games/chip_trick/figures.json."""
+    numbers, seats, reported = np.arange(1000), np.zeros((1000, 3), np.int64), 0
+    for seed in range(100):
+        summary = summarise(Games(numbers, numbers, seats, outcomes(GAME, ["lowest"] * 3, 1000, str(seed))))
+        reported += bool(findings(Tallies(summary.counts), [seat_question(3)]))
+    assert reported <= 5
+
+
+@pytest.mark.parametrize(("deals", "found"), [(99, 0), (100, 1)])
+def test_a_seat_that_always_wins_is_found_once_there_are_enough_deals(deals, found):
+    ends, numbers = np.zeros(deals, OUTCOME), np.arange(deals)
+    ends["winners"] = 2
+    counts = summarise(Games(numbers, numbers, np.zeros((deals, 2), np.int64), ends)).counts
+    sentences = [each.sentence for each in findings(Tallies(counts), [seat_question(2)])]
+    assert (
+        sentences == ["Seat 1 wins 100.0 (87.6 to 100.0) points more often than seat 0 (100 games)."] * found
+    )
+
+
+def test_a_gap_between_fixed_seats_is_not_put_down_to_the_seat(tmp_path):
+    results = played(tmp_path, "chip-trick", "random,planner,random", 1000, fixed_seats=True)
+    assert "mixed up with the bots" in Balance(results).findings[0].sentence
+    assert "seat" not in [finding.topic for finding in Balance(results, "planner").findings]
+
+
+@pytest.mark.parametrize(
+    ("game", "bots", "players"), [("216", "hasty,nudger,random", 2), ("chip-trick", "planner,careful", 3)]
+)
+def test_luck_and_skill_equal_a_split_of_the_stored_games(tmp_path, game, bots, players):
+    results = played(tmp_path, game, bots, 12_000, players=players)
+    split, gain = Balance(results).luck_and_skill(), pl.col("win") - 1 / players
+    games = results.games().collect().with_columns(lineup=pl.col("bot").sort().str.join().over("game"))
+    games = games.with_columns(strength=gain.mean().over("lineup", "bot"))
+    rest, whole = gain - pl.col("strength"), games.select((gain**2).mean()).item()
+    pairs = games.group_by("deal", "seat").agg(
+        alike=(rest.sum() ** 2 - (rest**2).sum()) / math.perm(players, 2)
+    )
+    assert split.skill.value == pytest.approx((games["strength"] ** 2).mean() / whole, abs=0.002)
+    assert split.deal.value == pytest.approx(pairs["alike"].mean() / whole, abs=0.005)
+    assert sum(part.value for part in split) == pytest.approx(1, abs=0.02)
+    assert all(part.low <= part.value < part.high < part.value + 0.1 for part in split)
+
+
+def test_between_bots_that_play_alike_the_deal_decides_everything(tmp_path):
+    plan = plan_run("216", "hasty,thrifty", tmp_path, games=600, seed=1)
+    twins = plan.manifest.model_copy(update={"bots": plan.manifest.bots[:1] * 2})
+    split = Balance(start_run(plan._replace(manifest=twins), tmp_path, None, Venue(0))).luck_and_skill()
+    assert (split.deal.value, split.skill.value) == (1, 0)
+
+
+def test_copies_of_one_bot_cannot_tell_luck_from_skill(tmp_path):
+    assert Balance(played(tmp_path, "216", "hasty", 200)).luck_and_skill() is None
+
+
+def test_other_table_sizes_are_the_runs_of_the_same_bots_and_rules(tmp_path):
+    own = played(tmp_path, "216", "hasty", 20, "two")
+    played(tmp_path, "216", "hasty", 20, "solo", players=1)
+    played(tmp_path, "216", "thrifty", 20, "other bots", players=3)
+    played(tmp_path, "216", "hasty", 20, "other rules", players=4, rules={"target": 50})
+    assert [each.results.name for each in Balance(own).table_sizes()] == ["solo", "two"]
+
+
+def test_a_doubling_gains_the_elo_that_its_share_of_wins_implies():
+    pairs = pl.DataFrame(
+        [("deep_20", "deep_10", 0.64, 0.5, 1.0, 50.0, 25)],
+        ["bot", "rival", "value", "low", "high", "count", "deals"],
+        orient="row",
+    )
+    (found,) = effort.doublings(["deep_20", "deep_10", "other"], pairs)
+    assert found == ("deep_10", "deep_20", Reading(pytest.approx(99.95, abs=0.01), 0, None, 50, 25))
+    assert effort.doubled_pairs(["entry_2", "entry_3", "entry_4"]) == []
+
+
+def test_a_card_that_most_rolls_meet_is_listed_with_its_exact_odds(tmp_path):
+    results = played(tmp_path, "216", "hasty", 3000, rules={"display": 1})
+    (pair,) = [
+        each
+        for each in lab.priced_cards(Tallies(results.counts), stand_in_deck())
+        if each.objective.label == "a pair"
+    ]
+    assert pair.chance_at_once == pytest.approx(90 / 216)
+    # Alone on display, it is claimed where either of hasty's two rolls meets it.
+    assert pair.claim_rate.low < 1 - (126 / 216) ** 2 < pair.claim_rate.high
+    assert pair.wait.value == pytest.approx(1 / pair.claim_rate.value)
