@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Self
 
+from sim.engine.options import GameOptions
 from sim.engine.outcomes import WHOLE_WIN
 from sim.engine.table_tally import ALL, PAIR, standing_step
 from sim.engine.view import PlainRecord
@@ -14,6 +15,7 @@ from sim.stats.findings import Finding, findings
 from sim.stats.readings import Reading, Tallies
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder, run_names
+from sim.tournament.plan import playable
 from sim.tournament.results import Results
 
 _BOTS_NAMED = 8
@@ -22,8 +24,11 @@ _BOTS_NAMED = 8
 class Balance:
     def __init__(self, results: Results, bot: str | None = None) -> None:
         self.results, self.bot, self.players = results, bot, results.manifest.players
-        self.options = results.game.options.model_validate(results.manifest.options)
         self.tallies = Tallies(results.counts, ALL if bot is None else results.names.index(bot))
+
+    @cached_property
+    def options(self) -> GameOptions:
+        return playable(self.results.manifest)[1]
 
     @cached_property
     def watched(self) -> Reading | None:
@@ -50,7 +55,9 @@ class Balance:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        questions = self.results.game.module("lab").questions(self.tallies, self.options, self.players)
+        questions = []
+        if self.watched and self.results.manifest.rules_version == self.results.game.version:
+            questions = self.results.game.module("lab").questions(self.tallies, self.options, self.players)
         if self.seats_are_comparable:
             caveat = ", which is mixed up with the bots that sat there" * self._seats_are_mixed_up
             questions.append(seating.seat_question(self.players, caveat))
@@ -84,7 +91,7 @@ class Balance:
         for folder in self._same_rules():
             other = folder.manifest
             if other.players not in found and _field_of(other) == _field_of(own) and other.watched_deals:
-                with contextlib.suppress(AleaError, ValueError):
+                with contextlib.suppress(AleaError):
                     if (balance := type(self)(read(folder), self.bot)).watched:
                         found[other.players] = balance
         return [found[players] for players in sorted(found)]
