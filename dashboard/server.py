@@ -25,7 +25,7 @@ _SETTINGS = {
     "secrets.files": [],
     "server.fileWatcherType": "none",
     "server.headless": True,
-    "server.maxUploadSize": 1,
+    "server.maxUploadSize": 5,  # MB, the most that a deck file may have
 }
 
 

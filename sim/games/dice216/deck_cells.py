@@ -11,6 +11,7 @@ _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0x30FC], "-")
 _INVISIBLE = dict.fromkeys([0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
 _NOTHING = {"", "-", "--", "n/a", "na", "nan", "none", "null"}
 _WHOLE = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2}|\.0{4,})?")  # 1.000 could be a thousand
+_GROUPED = re.compile("[0-9]{1,3}([ '\u2019][0-9]{3})+")
 _SCIENTIFIC = re.compile(r"[+-]?[0-9](\.[0-9]{1,18})?e\+?0*[0-9]")
 _DATE = re.compile(
     r"\b(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])|[月年]"
@@ -50,13 +51,14 @@ def kind(cell: Any, kinds: Collection[str]) -> str:
 
 def whole_number(cell: Any, empty: int | None = None) -> int:
     text = plain(cell)
+    text = re.sub("[ '\u2019]", "", text) if _GROUPED.fullmatch(text) else text
     if match := _WHOLE.fullmatch(text):
         return int(match[1])
     if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
         return int(float(text))
     if not text and empty is not None:
         return empty
-    if not text:
+    if not name(cell):
         raise ValueError("it is empty; type a whole number")
     cause = _FORMULA if text.startswith("=") else "is not a plain whole number; type one, such as 8"
     raise ValueError(f"{quoted(cell)} {cause}")

@@ -1,4 +1,4 @@
-"""Turns the bytes of a CSV or xlsx file into rows of cells."""
+"""Turns the bytes of a CSV or xlsx file into rows of cells, and rows into a workbook."""
 
 import codecs
 import csv
@@ -6,7 +6,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sim.games.dice216.decks import DeckError, DeckFault
@@ -24,6 +24,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8-sig",
 }
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _KANA_OR_FULL_WIDTH = re.compile("[\u3000-\u30ff\uff01-\uff5e]")
 _INSIDE_A_LATIN_WORD = re.compile(r"[A-Za-z][^\x00-\x7f]|[^\x00-\x7f][A-Za-z]")
 
@@ -127,3 +128,27 @@ def _sheet_rows(values: Any, formulas: Any, name: str) -> Iterator[list[Any]]:
             ]
     except Exception:
         raise _unreadable(name) from None
+
+
+def workbook_of(title: str, rows: Iterable[Sequence[str | int | None]]) -> bytes:
+    """The first row is the header. Text stays text, also when it is typed over: no formula and no date."""
+    import openpyxl
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = title, "A2"
+    for number, row in enumerate(rows, 1):
+        for column, value in enumerate(row, 1):
+            cell = sheet.cell(
+                number, column, _NOT_IN_XML.sub("\ufffd", value) if isinstance(value, str) else value
+            )
+            if isinstance(value, str):
+                cell.data_type, cell.number_format = "s", "@"
+                size = sheet.column_dimensions[get_column_letter(column)]
+                size.width = max(size.width, min(len(value) + 2, 40))
+            if number == 1:
+                cell.font = Font(bold=True)
+    book.save(file)
+    return file.getvalue()

@@ -11,6 +11,7 @@ from sim.games.dice216.decks import DeckError, DeckFault
 
 HEADER_WITHIN = 50  # rows
 MOST_ROWS = 20_000  # empty ones included
+_TOTALS = ("total", "totals", "grandtotal", "subtotal")
 _OTHER_NAMES = {
     "type": "kind",
     "face": "faces",
@@ -92,6 +93,14 @@ def _table(content: bytes, name: str, layout: Layout) -> tuple[Sheet, int, list[
     raise DeckError.because(name, f"no row names the columns ({wanted}); add that header, and {SAVE_AGAIN}")
 
 
+def _sums_up(row: Sequence[Any], cells: Mapping[str, Any]) -> bool:
+    """Whether it is a spreadsheet's line of totals: it starts with such a word, and names no kind of card."""
+    label = next(filter(deck_cells.plain, row), None)
+    return deck_cells.word(label) in _TOTALS and (
+        label is cells.get("kind") or not deck_cells.plain(cells.get("kind"))
+    )
+
+
 def rows_of_file(content: bytes, name: str, layout: Layout) -> Iterator[Row]:
     sheet, header_row, header = _table(content, name, layout)
     if faults := [DeckFault(header_row, *fault) for fault in _header_faults(header, layout)]:
@@ -101,7 +110,7 @@ def rows_of_file(content: bytes, name: str, layout: Layout) -> Iterator[Row]:
         if number > MOST_ROWS:
             raise DeckError.because(name, f"it has over {MOST_ROWS:,} rows; delete those below the cards")
         cells = {column: row[place] for column, place in places.items() if place < len(row)}
-        if row == header or not any(map(deck_cells.plain, cells.values())):
+        if row == header or not any(map(deck_cells.plain, cells.values())) or _sums_up(row, cells):
             continue
         if "name" in cells:
             cells["name"] = deck_cells.from_text(deck_cells.name(cells["name"]))

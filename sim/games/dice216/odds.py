@@ -1,9 +1,9 @@
-"""Exact odds for bots, counted over the 216 ordered rolls. In any dice, 0 is a die yet to be rolled."""
+"""Exact odds, counted over the 216 ordered rolls. In any dice, 0 is a die yet to be rolled."""
 
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations_with_replacement, product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from sim.games.dice216.dice import Dice, ascending, packed, roll_number, unpacke
 from sim.games.dice216.moves import MOVES, Card, dice_after
 from sim.games.dice216.view import View
 
+if TYPE_CHECKING:
+    from sim.games.dice216.decks import Objective
+
 _ALL_WAYS = 216
 _FACE_BITS = 9  # of packed dice
 
@@ -21,6 +24,14 @@ _FACE_BITS = 9  # of packed dice
 class Outcome(NamedTuple):
     dice: Dice  # ascending
     chance: float
+
+
+class Price(NamedTuple):
+    """A card's odds, and what its deck pays for such odds."""
+
+    ways: int  # of the 216 first rolls, those that meet it
+    chance: float  # in a turn that aims at it, without help cards
+    usual_points: float | None  # None in a deck with too few different odds to tell
 
 
 def _tables() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -127,3 +138,13 @@ def reroll_value(view: View, move: int) -> float:
                 rolls &= ~other.rolls
         total += card.points * _ways(dice, rolls)
     return total / _ALL_WAYS
+
+
+def prices(cards: Sequence["Objective"]) -> list[Price]:
+    """The usual points are the least-squares line of all copies' points on the logarithm of their chance."""
+    chances = [_chance_with_reroll(0, card.rolls) for card in cards]
+    usual: list[float | None] = [None] * len(cards)
+    if len(set(chances)) > 2:  # a line passes through any two
+        ease, weights = np.log(chances), np.sqrt([card.copies for card in cards])
+        usual = np.polyval(np.polyfit(ease, [card.points for card in cards], 1, w=weights), ease).tolist()
+    return list(map(Price, [_ways(0, card.rolls) for card in cards], chances, usual))

@@ -71,6 +71,7 @@ SAME_DECK = {
     "no copies column": CLEAN.replace(",copies", "").replace(",1\n", "\n"),
     "empty copies": CLEAN.replace(",1\n", ",\n"),
     "a card set aside": CLEAN + "pair,,,5,0\n",
+    "a line of totals": CLEAN + "Total,,7,30,3\n",
     "other column names": CLEAN.replace(HEADER, " Type ,FACES,Sum,Pts,Qty\n"),
     "kind in words": CLEAN.replace("sum_is", "Sum Is"),
     **{
@@ -120,6 +121,7 @@ FAULTS = [
     ("pair,,7,8,1", "total", "takes no total"),
     ("pair,,,,1", "points", "empty"),
     *((f"pair,,,{points},1", "points", "whole number") for points in ("8.5", "1.000", "1e999", "9" * 5000)),
+    ("pair,,,N/A,1", "points", "'N/A' is not"),
     ("pair,,,1001,1", "points", "0 to 1,000"),
     ("pair,,,8,-1", "copies", "1 to 1,000"),
     ("pair,,,8,1000000000000", "copies", "over 1,000 cards"),
@@ -178,6 +180,11 @@ REFUSED_FILES = {
 @pytest.mark.parametrize(("content", "cause"), REFUSED_FILES.values(), ids=REFUSED_FILES)
 def test_a_file_that_is_no_deck_is_refused_with_its_cause(content, cause):
     assert cause in str(refusal(content))
+
+
+def test_a_card_may_be_called_total_and_a_thousand_may_have_a_space():
+    (only,) = parsed("name,kind,points\nTotal,pair,1\xa0000\nTotal,,1000\n").objectives
+    assert (only.name, only.points) == ("Total", 1000)
 
 
 def test_1000_cards_are_allowed():

@@ -1,0 +1,174 @@
+"""A deck as typed: rows of text, which may have faults. Nothing here needs a browser."""
+
+import base64
+import contextlib
+import csv
+import io
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, islice
+from typing import Any, NamedTuple, Self
+
+from pydantic import TypeAdapter
+
+from sim.errors import AleaError
+from sim.games.dice216 import deck_cells as cells
+from sim.games.dice216.deck_files import deck_from_rows, deck_rows, parse_deck
+from sim.games.dice216.deck_sheets import workbook_of
+from sim.games.dice216.deck_tables import Layout, rows_of_file
+from sim.games.dice216.decks import Deck, DeckError, DeckFault, Objective
+from sim.games.dice216.kinds import KINDS
+from sim.games.dice216.options import Options
+from sim.games.dice216.state import MOST_CARDS
+
+COLUMNS = ("name", "kind", "faces", "total", "points", "copies")
+NUMBERS = ("total", "points", "copies")
+USUAL_DISPLAY: int = Options.model_fields["display"].default
+_LINK_FORMAT, _MOST_UNPACKED = "1", 1_000_000
+
+
+class Line(NamedTuple):
+    row: str  # what faults call it: its row in the file, which stays when other rows go
+    name: str
+    kind: str
+    faces: str
+    total: str
+    points: str
+    copies: str
+
+    @classmethod
+    def of(cls, row: object, typed: Mapping[str, Any]) -> Self:
+        return cls(str(row), *(_text(typed.get(column)) for column in COLUMNS))
+
+    @property
+    def cells(self) -> dict[str, str]:
+        return dict(zip(COLUMNS, self[1:], strict=True))
+
+    def tidied(self) -> Self:
+        """Each cell that can be read in its usual spelling, and the others as they are."""
+        tidy = self.cells
+        with contextlib.suppress(ValueError):
+            tidy["kind"] = cells.kind(self.kind, KINDS)
+        with contextlib.suppress(ValueError):
+            faces = cells.faces(self.faces, in_rolls=tidy["kind"] == "rolls")
+            tidy["faces"] = Objective.model_construct(kind="", points=0, faces=faces).faces_text
+        for column in NUMBERS:
+            with contextlib.suppress(ValueError):
+                tidy[column] = str(cells.whole_number(tidy[column]))
+        return self.of(self.row, tidy)
+
+
+def _text(cell: Any) -> str:
+    return "" if cell is None or cell != cell else str(cell).strip()  # an editor's blank is NaN
+
+
+class Verdict(NamedTuple):
+    deck: Deck | None  # None while there is a fault
+    faults: list[tuple[Line | None, DeckFault]]
+    cards: list[tuple[Line, Objective]]  # those without a fault
+
+
+@dataclass(frozen=True)
+class Draft:
+    name: str
+    lines: tuple[Line, ...]
+    display: int = USUAL_DISPLAY  # how many cards it must lay out
+
+    @classmethod
+    def of_deck(cls, deck: Deck, display: int = USUAL_DISPLAY) -> Self:
+        """Rows count as in its download, where the header is the first."""
+        return cls(deck.name, tuple(Line.of(*row) for row in enumerate(deck_rows(deck), 2)), display)
+
+    @classmethod
+    def of_file(cls, content: bytes, name: str) -> Self:
+        """Faulty cells are kept, to be mended. A file that cannot be laid out as a table is refused."""
+        rows = list(islice(rows_of_file(content, name, Layout(COLUMNS, ("kind", "points"))), MOST_CARDS + 1))
+        if not 0 < len(rows) <= MOST_CARDS or any(row.overflows for row in rows):
+            return cls.of_deck(parse_deck(content, name))  # which passes only if the excess is set aside
+        return cls(name, tuple(Line.of(row.number, row.cells).tidied() for row in rows))
+
+    def with_rows(self, rows: Iterable[Mapping[str, Any]]) -> Self:
+        """From an editor, whose added rows have no `row` yet."""
+        taken = {line.row for line in self.lines}
+        labels = (label for number in count(1) if (label := f"new {number}") not in taken)
+        lines = tuple(Line.of(_text(row.get("row")) or next(labels), row) for row in rows)
+        return type(self)(self.name, lines, self.display)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        lines = [line for line in self.lines if _is_in_play(line)]
+        try:
+            deck = deck_from_rows([line.cells for line in lines], self.name, display=self.display)
+        except DeckError as error:
+            faults = [(lines[fault.row - 1] if fault.row else None, fault) for fault in error.faults]
+        else:
+            return Verdict(deck, [], list(zip(lines, deck.objectives, strict=True)))
+        faulty = {line for line, _ in faults}
+        sound = [line for line in lines if line not in faulty]
+        try:
+            cards = deck_from_rows([line.cells for line in sound], self.name).objectives
+        except DeckError:  # there are none, or too many
+            return Verdict(None, faults, [])
+        return Verdict(None, faults, list(zip(sound, cards, strict=True)))
+
+    def as_csv(self) -> bytes:
+        """Like `as_xlsx`, with faulty cards and those that are set aside, so that nothing typed is lost."""
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(COLUMNS)
+        for name, *others in self._table():
+            writer.writerow([cells.as_text(str(name)), *map(_guarded, others)])
+        return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+
+    def as_xlsx(self) -> bytes:
+        # A workbook marks text as such, so only a name's own apostrophe needs another before it.
+        rows = [
+            [name if cells.from_text(str(name)) == name else cells.as_text(str(name)), *others]
+            for name, *others in self._table()
+        ]
+        return workbook_of("Deck", [COLUMNS, *rows])
+
+    def _table(self) -> list[list[str | int]]:
+        return [
+            [int(text) if column in NUMBERS and _is_small_number(text) else text for column, text in typed]
+            for typed in (line.tidied().cells.items() for line in self.lines if any(line[1:]))
+        ]
+
+    def packed(self) -> str:
+        """For a link."""
+        content = zlib.compress(_PACKED.dump_json((self.name, self.lines, self.display)), 9)
+        return f"{_LINK_FORMAT}.{base64.urlsafe_b64encode(content).decode().rstrip('=')}"
+
+    @classmethod
+    def unpacked(cls, text: str) -> Self:
+        version, _, code = text.partition(".")
+        with contextlib.suppress(ValueError, zlib.error):
+            if version == _LINK_FORMAT:
+                stream = zlib.decompressobj()
+                content = stream.decompress(base64.urlsafe_b64decode(code + "=="), _MOST_UNPACKED)
+                name, lines, display = _PACKED.validate_json(content)
+                if stream.eof and len(lines) <= 2 * MOST_CARDS:
+                    return cls(name, lines, display)
+        raise AleaError("This link's deck is cut short or damaged. Copy the whole link, or upload the file.")
+
+
+_PACKED = TypeAdapter(tuple[str, tuple[Line, ...], int])
+
+
+def _is_in_play(line: Line) -> bool:
+    """Not an empty row, nor a card that is set aside with no copies."""
+    with contextlib.suppress(ValueError):
+        if cells.whole_number(line.copies) == 0:
+            return False
+    return any(map(cells.plain, line[1:]))
+
+
+def _is_small_number(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) < 10
+
+
+def _guarded(cell: str | int) -> str | int:
+    is_plain = isinstance(cell, int) or all(part.isdigit() or part == "/" for part in cell.split())
+    return cell if is_plain else cells.as_text(str(cell))

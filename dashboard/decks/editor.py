@@ -1,0 +1,146 @@
+"""Where a deck comes from, and the table that edits it. Each source keeps its own edits."""
+
+import itertools
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import links, parts
+from dashboard.choices import newest_first
+from dashboard.decks.draft import NUMBERS, Draft, Line
+from sim.errors import AleaError
+from sim.games.dice216.deck_files import STAND_IN, stand_in_deck
+from sim.games.dice216.decks import Deck, DeckError
+from sim.games.dice216.game import GAME
+from sim.games.dice216.kinds import KINDS
+from sim.games.dice216.options import Options
+from sim.store.runs import RunFolder
+
+LONGEST_LINK = 6000  # characters of a packed deck; proxies often refuse a request line over 8 kB
+_DESK, _SOURCE, _UPLOAD = "deck desk", "deck source", "deck upload"
+_RUN, _FILE = "run ", "file "
+_HINTS = {
+    "row": "As in the file. Faults name it.",
+    "faces": "Where the kind needs them, as 1 2. For the kind rolls: 1 1 2 / 3 3 6.",
+    "total": "For the kinds with a sum: 3 to 18.",
+    "copies": "1 if empty. 0 sets the card aside.",
+}
+
+
+@dataclass
+class _Desk:
+    """What one viewer has open, by source."""
+
+    originals: dict[str, Draft] = field(default_factory=dict)  # of the stand-in and of runs
+    bases: dict[str, Draft] = field(default_factory=dict)  # what the table was last filled with
+    drafts: dict[str, Draft] = field(default_factory=dict)
+    source: str = ""
+    refusal: DeckError | None = None  # of the file in the uploader
+
+
+def _desk() -> _Desk:
+    return st.session_state.setdefault(_DESK, _Desk())
+
+
+def edited_deck() -> Deck | None:
+    """The deck as this viewer last left it. None while it has faults, or before the page was opened."""
+    draft = _desk().drafts.get(_desk().source)
+    return draft.verdict.deck if draft else None
+
+
+def refusal() -> DeckError | None:
+    return _desk().refusal if st.session_state.get(_UPLOAD) else None
+
+
+def choose_source(store: Path) -> None:
+    desk = _desk()
+    if not desk.drafts and "cards" in st.query_params:
+        try:
+            desk.drafts[st.query_params.get("from") or STAND_IN] = Draft.unpacked(st.query_params["cards"])
+        except AleaError as error:
+            parts.warning(str(error))
+    sources = list(
+        dict.fromkeys([STAND_IN, *(_RUN + name for name in _runs_with_decks(store)), *desk.drafts])
+    )
+    links.restore(_SOURCE, "from", sources)
+    chooser, uploader = st.columns([1, 2])
+    desk.source = chooser.selectbox("Start from", sources, key=_SOURCE, persist_state="session")
+    uploader.file_uploader("Or upload a deck, as CSV or xlsx", key=_UPLOAD, on_change=_take_upload)
+    links.record("from", [desk.source])
+    if desk.source not in desk.drafts:
+        desk.drafts[desk.source] = desk.originals[desk.source] = _original(store, desk.source)
+
+
+def _runs_with_decks(store: Path) -> list[str]:
+    def has_deck(name: str) -> bool:
+        try:
+            return RunFolder(store / "runs" / name).manifest.game == GAME.name
+        except AleaError:
+            return False
+
+    return list(filter(has_deck, newest_first(store)))
+
+
+def _original(store: Path, source: str) -> Draft:
+    if source == STAND_IN:
+        return Draft.of_deck(stand_in_deck())
+    manifest = RunFolder(store / "runs" / source.removeprefix(_RUN)).manifest
+    try:
+        options = Options.model_validate(manifest.options)
+    except ValueError:
+        raise AleaError(f"The rules of {source} cannot be read. Start from another deck.") from None
+    return Draft.of_deck(options.deck, options.display)
+
+
+def _take_upload() -> None:
+    desk, file = _desk(), st.session_state[_UPLOAD]
+    desk.refusal = None
+    if file is None:
+        return
+    try:
+        draft = Draft.of_file(file.getvalue(), file.name)
+    except DeckError as error:
+        desk.refusal = error
+        return
+    names = (_FILE + file.name + f" ({number})" * (number > 1) for number in itertools.count(1))
+    source = st.session_state[_SOURCE] = next(name for name in names if name not in desk.drafts)
+    desk.drafts[source] = draft
+
+
+def edit() -> Draft:
+    """Draws the table of the chosen source, and gives what it holds now."""
+    desk = _desk()
+    source, key = desk.source, f"deck table of {desk.source}"
+    if key not in st.session_state:  # Streamlit forgets the edits of a table that was out of sight
+        desk.bases[source] = desk.drafts[source]
+    base = desk.bases[source]
+    kinds = list(dict.fromkeys([*KINDS, *filter(None, (line.kind for line in base.lines))]))
+    config = {
+        column: st.column_config.TextColumn(
+            help=_HINTS.get(column),
+            width=60 if column in ("row", *NUMBERS) else 130,
+            alignment="right" if column in NUMBERS else "left",
+            disabled=column == "row",
+        )
+        for column in Line._fields
+    }
+    rows = st.data_editor(
+        [line._asdict() for line in base.lines or [Line.of("new 1", {})]],
+        key=key,
+        num_rows="dynamic",
+        height=388,
+        placeholder="",
+        column_config=config | {"kind": st.column_config.SelectboxColumn(options=kinds, width=140)},
+    )
+    if (draft := base.with_rows(rows)) != desk.drafts[source]:  # else its verdict stands
+        desk.drafts[source] = draft
+    _keep_in_link(desk.drafts[source], desk.originals.get(source))
+    return desk.drafts[source]
+
+
+def _keep_in_link(draft: Draft, original: Draft | None) -> None:
+    packed = "" if draft == original else draft.packed()
+    links.record("cards", [packed] if 0 < len(packed) <= LONGEST_LINK else [])
+    if len(packed) > LONGEST_LINK:
+        parts.note("This deck is too long for the page's link. Save it before you reload or close the page.")

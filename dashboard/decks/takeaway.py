@@ -1,0 +1,39 @@
+"""A draft's downloads, and the command that tries it."""
+
+import re
+import shlex
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import parts
+from dashboard.decks.draft import USUAL_DISPLAY, Draft
+from sim.games.dice216.deck_files import STAND_IN
+from sim.store.files import store_folder
+
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_LONGEST_STEM = 60
+
+
+def file_stem(draft: Draft) -> str:
+    """Safe in a shell, on any file system, and in a list with commas."""
+    stem = re.sub(r"[^\w-]+", "-", re.sub(r"\.\w{1,4}$", "", draft.name))[:_LONGEST_STEM].strip("-")
+    return "my-deck" if stem in ("", STAND_IN) else stem
+
+
+def command(draft: Draft, store: Path) -> str:
+    words = ["alea", "run", "216", "--rule", f"deck={file_stem(draft)}.csv"]
+    words += ["--rule", f"display={draft.display}"] * (draft.display != USUAL_DISPLAY)
+    return shlex.join(words + ["--results", str(store)] * (store != store_folder()))
+
+
+def show(draft: Draft, store: Path) -> None:
+    stem = file_stem(draft)
+    with st.container(horizontal=True):
+        st.download_button("Save as CSV", draft.as_csv, f"{stem}.csv", "text/csv", on_click="ignore")
+        st.download_button("Save as xlsx", draft.as_xlsx, f"{stem}.xlsx", _XLSX, on_click="ignore")
+    if draft.verdict.faults:
+        parts.caption("The file keeps the faulty cards too, so that you can mend them later.")
+        return
+    parts.caption("To try it, run this in the folder where you saved it, with .xlsx if you chose that:")
+    st.code(command(draft, store), language=None, wrap_lines=True)

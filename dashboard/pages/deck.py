@@ -1,0 +1,65 @@
+"""What do a deck's cards pay for their odds? A designer edits the deck here, and takes it away."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import parts
+from dashboard.decks import editor, findings, takeaway
+from dashboard.page import StorePage
+from sim.errors import AleaError
+from sim.games.dice216.deck_files import STAND_IN
+
+_HOW = (
+    "Double-click a cell to change it. The last row adds a card; tick a row and press Delete to remove it. "
+    "The page's link holds your edits."
+)
+
+
+def show(store: Path) -> None:
+    # Containers keep the table in its place, and so its cursor, while what is above it comes and goes.
+    top, sources = st.container(), st.container()
+    try:
+        with sources:
+            editor.choose_source(store)
+            _show_refusal()
+    except AleaError as error:
+        with top:
+            parts.answer("This deck cannot be opened.")
+            parts.warning(str(error))
+        return
+    picture = st.container()
+    with st.container(key="alea-deck-editor"):
+        parts.caption(_HOW)
+        draft = editor.edit()
+    verdict = draft.verdict
+    cards = findings.priced(verdict)
+    with top:
+        parts.answer(findings.sentence(verdict, cards))
+    with picture:
+        if cards:
+            findings.show_odds(cards)
+    with st.container(key="alea-deck-faults"):
+        if verdict.faults:
+            parts.heading("Faults")
+            findings.show_faults(
+                [(line.row if line else "", fault) for line, fault in verdict.faults], "faults"
+            )
+    takeaway.show(draft, store)
+    if cards:
+        parts.heading("Each card's odds")
+        findings.show_cards(cards)
+    if draft.name == STAND_IN:
+        parts.note("This deck began as Alea's stand-in, not as the published cards.")
+
+
+def _show_refusal() -> None:
+    if error := editor.refusal():
+        with st.container(key="alea-deck-refusal"):
+            parts.warning(
+                f"{error.name} was not opened, and the deck below is as it was. Mend the file first."
+            )
+            findings.show_faults([(str(fault.row or ""), fault) for fault in error.faults], "file-faults")
+
+
+PAGE = StorePage("Deck", "deck", 80, show)
