@@ -1,15 +1,17 @@
 """Plays one game of a stored run again, and gives it as a list of steps."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from sim.engine.faults import Fault, FaultKind
 from sim.engine.game import HOUSE, Game
+from sim.engine.options import GameOptions
 from sim.engine.play import Fixtures, play_games
 from sim.engine.policy import Inline, Policy
 from sim.engine.position import Position, deal_key, decision_key
@@ -51,11 +53,20 @@ class Replay:
     steps: tuple[Step, ...]
     outcome: Outcome
     watcher: int | None = None  # the seat whose knowledge limits the words
+    options: GameOptions | None = None
 
     @property
     def repeats(self) -> bool:
         """Whether the game ended as the run recorded."""
         return self.outcome == self.record.outcome
+
+    @cached_property
+    def round_starts(self) -> list[int]:
+        """The number of each round's first step."""
+        firsts: dict[int, int] = {}
+        for step in self.steps:
+            firsts.setdefault(step.before["round"], step.number)
+        return list(firsts.values())
 
     @property
     def opening(self) -> list[str]:
@@ -91,10 +102,10 @@ class Replayer:
 
     def __init__(self, folder: RunFolder) -> None:
         self.folder, self.manifest = folder, folder.manifest
-        self.game, options = playable(self.manifest)
+        self.game, self._options = playable(self.manifest)
         self.records = Records(folder)
-        self._rules = options.record(self.manifest.players)
-        self._most_moves = options.most_moves(self.manifest.players)
+        self._rules = self._options.record(self.manifest.players)
+        self._most_moves = self._options.most_moves(self.manifest.players)
         self._entrants = entrants_of(self.manifest)
         self._pool = HostPool(
             self.game,
@@ -118,8 +129,11 @@ class Replayer:
         is_trusted = all(self._entrants[bot].builtin for bot in self.records.of_game(index).bots)
         return None if is_trusted else confinement_gap()
 
-    def replay(self, index: int, *, retrace: bool = True) -> Replay:
-        """With `retrace` a bot is asked again where it faulted, for its traceback."""
+    def replay(self, index: int, *, retrace: bool = True, pulse: Callable[[], None] = lambda: None) -> Replay:
+        """With `retrace` a bot is asked again where it faulted, for its traceback.
+
+        `pulse` is called before each decision of a hosted bot, and may raise to give up.
+        """
         record = self.records.of_game(index)
         self._pool.lost_processes.clear()
         with ExitStack() as hosts:
@@ -130,7 +144,7 @@ class Replayer:
                     policies.append(inline_policy(self.game, entrant.function))
                 else:
                     host = hosts.enter_context(closing(self._pool.fresh(entrant)))
-                    policies.append(_Seat(host, record, seat, retrace))
+                    policies.append(_Seat(host, record, seat, retrace, pulse))
             fixtures = Fixtures(np.array([index]), np.array([record.deal]), np.arange(len(policies))[None])
             played = play_games(
                 self.game,
@@ -145,7 +159,9 @@ class Replayer:
         moves = played.logs[0, : played.outcomes["moves"][0]].tolist()
         seats = {seat: policy for seat, policy in enumerate(policies) if isinstance(policy, _Seat)}
         steps = self._steps(record, outcome, moves, seats)
-        return Replay(self.game, record, self._names(record), steps, outcome).seen_by(None)
+        return Replay(self.game, record, self._names(record), steps, outcome, None, self._options).seen_by(
+            None
+        )
 
     def mismatch(self, replay: Replay) -> str:
         """What to tell a user of a replay that did not end as recorded."""
@@ -190,14 +206,17 @@ class Replayer:
 class _Seat:
     """A host that plays one game, and faults where the run says that it did."""
 
-    def __init__(self, host: Host, record: GameRecord, seat: int, retrace: bool) -> None:
+    def __init__(
+        self, host: Host, record: GameRecord, seat: int, retrace: bool, pulse: Callable[[], None]
+    ) -> None:
         self.rows, self.keys, self.moves = host.rows, host.keys, host.moves
         self.outputs: list[str] = []  # one for each decision
         self.fault: Fault | None = None
-        self._host, self._retrace = host, retrace
+        self._host, self._retrace, self._pulse = host, retrace, pulse
         self._forfeit, self._noted = record.outcome.faults[seat], record.noted_faults.get(seat)
 
     def decide(self, count: int) -> dict[int, Fault]:
+        self._pulse()
         if self._forfeit and self._forfeit.decision == len(self.outputs):
             self.fault = self._recorded_fault(self._forfeit.kind)
         else:

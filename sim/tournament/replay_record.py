@@ -85,12 +85,13 @@ class Records:
         return GameRecord(index, deal, bots, outcome_of(games.outcomes[row], games.bots.shape[1]), noted)
 
     def _shard_with(self, deal: int, index: int) -> tuple[shards.ShardName, Games, dict[str, Any]]:
-        folder, cause = self._folder, "has not been played, or its shard is missing"
+        folder, cause = self._folder, "has not been played yet, or its shard is missing"
         for shard in folder.shards_on_disk():
             if shard.start <= deal < shard.stop:
                 if content := folder.read_shard(shard):
                     return shard, *shards.decode(content)
                 cause = f"is in the damaged shard {shard}"
         raise AleaError(
-            f"Game {index} of {folder.name!r} {cause}. Play it with: {command_for('resume', folder)}"
+            f"Game {index} of {folder.name!r} {cause}. "
+            f"If no command is playing the run, play it with: {command_for('resume', folder)}"
         )

@@ -1,0 +1,112 @@
+"""12 Chip Trick on the table. Red chips are round, and blue ones have eight corners."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from dashboard.boards.pieces import Html, box, seat_panel, zone
+from sim.games.chip_trick import chips
+
+if TYPE_CHECKING:
+    from sim.engine.options import GameOptions
+    from sim.engine.position import Position
+
+_KEY = "Round chips are red (4 to 9), cornered ones blue. A dot marks a chip that everyone saw being taken."
+
+
+def draw(
+    position: Position,
+    names: Sequence[str],
+    watcher: int | None,
+    move: int | None,
+    options: GameOptions | None,
+) -> str:
+    seats = [_seat(position, names, seat, watcher, move) for seat in range(position["seats"])]
+    return _table(position, names, move) + box("seats", *seats) + box("key", _KEY)
+
+
+def _colour(value: int) -> str:
+    return "red" if chips.is_red(value) else "blue"
+
+
+def _chip(value: int, *, is_chosen: bool = False, is_known: bool = False) -> Html:
+    colour = _colour(value)
+    label = f"{colour} {value}" + ", known to all" * is_known + ", chosen" * is_chosen
+    marks = " chosen" * is_chosen + " known" * is_known
+    return box(f"piece{marks}", box(f"chip {colour}", box("face", str(value))), label=label)
+
+
+def _back(colour: str) -> Html:
+    return box("piece", box(f"chip {colour} back", box("face", "?")), label=f"a hidden {colour} chip")
+
+
+def _table(position: Position, names: Sequence[str], move: int | None) -> Html:
+    view, mover, seats = position.view(), position["seat"], position["seats"]
+    history = view.history  # all of it is public
+    tricks_before, moves_made = divmod(len(history), 2 * seats)
+    trick = history[len(history) - moves_made :]
+    plays, takes = trick[:seats], list(trick[seats:])
+    wanted, places = move if view.taking else None, []
+    for play in plays:
+        seat = (mover + play.seat) % seats
+        take = next((take for take in takes if take.chip == play.chip), None)
+        if take:
+            takes.remove(take)
+            piece = box("piece gone", label=f"{play.chip} was taken")
+        else:
+            piece = _chip(play.chip, is_chosen=play.chip == wanted)
+            wanted = None if play.chip == wanted else wanted
+        standing = ("won the trick" if view.taking else "highest") if seat == position["winner"] else ""
+        places.append(box("played", piece, box("by", names[seat]), box("standing", standing)))
+    if position.legal:
+        for later in range(len(plays), seats):
+            waiting = names[(position["leader"] + later) % seats]
+            places.append(box("played waiting", box("piece gone"), box("by", waiting), box("standing")))
+    stage = f"trick {tricks_before + 1} · {'taking chips back' if view.taking else 'playing chips'}"
+    facts = f"Round {view.round} · {stage if position.legal else 'the game is over'}"
+    return box("felt", box("facts", facts), box("things centred", *places))
+
+
+def _seat(position: Position, names: Sequence[str], seat: int, watcher: int | None, move: int | None) -> Html:
+    goal, limit = (int(position.rules[rule][0]) for rule in ("tiles_to_win", "limit"))
+    earned, banked = position["tiles"][seat], position["banked"][seat]
+    tiles = box(
+        "tiles",
+        *(box("tile" + " earned" * (place < earned)) for place in range(goal)),
+        label=f"{earned} of {goal} tiles",
+    )
+    is_open = watcher in (None, seat)
+    played = move if seat == position["seat"] and not position["taking"] else None
+    total = chips.total(banked) + chips.total(position["hands" if is_open else "known"][seat])
+    sum_in_words = f"Total {total} of {limit}" if is_open else f"Total of the chips in sight: {total}"
+    holding = "Hand" if seat < position["players"] else "Stack" + ", top first" * is_open
+    zones = box(
+        "zones",
+        zone(holding, _hand(position, seat, is_open, played)),
+        zone("Banked", map(_chip, chips.ascending(banked)), "small"),
+    )
+    fact = box("fact" + " over" * (total > limit), sum_in_words + ", over the limit" * (total > limit))
+    return seat_panel(position, names, seat, watcher, tiles, zones, fact)
+
+
+def _hand(position: Position, seat: int, is_open: bool, played: int | None) -> list[Html]:
+    """Of a closed hand, everyone knows the chips that were taken into it, and the others' colours."""
+    is_house = seat == position["players"]
+    known = list(chips.ascending(position["known"][seat]))
+    unknown = list(chips.ascending(chips.without(position["hands"][seat], position["known"][seat])))
+    if is_house:
+        known = list(chips.lined_up(position["house_under"], len(known)))
+        unknown = list(chips.lined_up(position["house_top"], len(unknown)))
+    backs = []
+    if not is_open:
+        turned_up = [played] if played is not None and played not in known else []
+        colours = Counter(map(_colour, unknown)) - Counter(map(_colour, turned_up))
+        backs, unknown = [_back(colour) for colour in sorted(colours.elements())], turned_up
+    held = [(value, False) for value in unknown] + [(value, True) for value in known]
+    if is_open and not is_house:
+        held.sort(key=lambda chip: (chip[0], not chip[1]))  # of two alike, the known one is played
+    chosen = next((place for place, (value, _) in enumerate(held) if value == played), None)
+    faces = [_chip(value, is_chosen=at == chosen, is_known=seen) for at, (value, seen) in enumerate(held)]
+    return faces[: len(unknown)] + backs + faces[len(unknown) :]

@@ -1,0 +1,42 @@
+"""What all boards are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import TYPE_CHECKING
+
+from dashboard.parts import escaped
+
+if TYPE_CHECKING:
+    from sim.engine.position import Position
+
+
+class Html(str):
+    """Markup. Any other string that goes into a `box` is escaped."""
+
+
+def box(classes: str, *content: str, label: str = "", style: str = "") -> Html:
+    """With a `label` it is a picture, which a screen reader and a tooltip tell in those words."""
+    inner = "".join(part if isinstance(part, Html) else escaped(part) for part in content)
+    told = f' role="img" aria-label="{escaped(label)}" title="{escaped(label)}"' if label else ""
+    styled = f' style="{escape(style)}"' if style else ""
+    return Html(f'<div class="{escape(classes.strip())}"{told}{styled}>{inner}</div>')
+
+
+def zone(title: str, things: Iterable[str], classes: str = "") -> Html:
+    """A titled row of pieces."""
+    return box(f"zone {classes}", box("zone-title", title), box("things", *things))
+
+
+def seat_panel(
+    position: Position, names: Sequence[str], seat: int, watcher: int | None, score: str, *content: str
+) -> Html:
+    is_to_move = bool(position.legal) and seat == position["seat"]
+    has_won = not position.legal and seat in position.winners
+    badges = ["to move"] * is_to_move + ["wins"] * has_won
+    place = f"seat {seat}" + ", your view" * (seat == watcher)
+    who = box("who", box("place", place), *(box("badge", text) for text in badges))
+    return box(
+        "seat" + " active" * bool(badges), box("seat-head", box("name", names[seat]), score, who), *content
+    )

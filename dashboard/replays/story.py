@@ -1,0 +1,96 @@
+"""A replay in words: the move at hand, the round so far, a bot's prints and faults, and the coach's marks."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from dashboard import parts
+from dashboard.boards.pieces import Html, box
+from dashboard.replays import controls
+from sim.tournament.coach import Lesson, Mistake
+from sim.tournament.replay import Replay, Step
+
+_STEPS_TOLD = 40
+
+
+def headline(replay: Replay, number: int) -> Html:
+    """`number` is a step's, or one more than the last for the end."""
+    if number > len(replay.steps):
+        return box("alea-move", box("count", "The end"), box("said", " ".join(replay.closing)))
+    step = replay.steps[number - 1]
+    is_own = replay.watcher in (None, step.seat)  # that another's move was forced would betray its hand
+    how = ""
+    if is_own and (step.fault or not step.is_decision):
+        how = " · the only legal move" if len(step.before.legal) == 1 else " · a random move, after a fault"
+    count = f"Move {number} of {len(replay.steps)}{how}"
+    return box("alea-move", box("count", count), box("said", step.words))
+
+
+def log(replay: Replay, number: int, marks: Mapping[int, Mistake]) -> Html:
+    """Up to the move at hand and what follows from it, which comes last."""
+    told = replay.steps[max(0, number - _STEPS_TOLD) : number]
+    lines = [box("aside", line) for line in replay.opening] if told[0].number == 1 else []
+    for step in told:
+        flags = (
+            ["fault"] * bool(step.fault)
+            + ["coach"] * (step.number in marks)
+            + ["printed"] * bool(step.output)
+        )
+        said = box("said", step.words, *(box(f"flag {flag}", flag) for flag in flags))
+        lines.append(
+            box("entry" + " current" * (step.number == number), box("count", str(step.number)), said)
+        )
+        lines += [box("aside", line) for line in step.sequel]
+    return box("alea-log", box("lines", *lines))
+
+
+def show_details(replay: Replay, step: Step, mark: Mistake | None) -> None:
+    name = replay.names[step.seat]
+    if mark:
+        parts.note(f"Coach: {_advice(mark)}")
+    if step.fault:
+        parts.warning(f"{_fault_in_words(replay, step)} It forfeits, and random moves finish its game.")
+        if step.fault.traceback:
+            st.code(step.fault.traceback, language=None, wrap_lines=True)
+    if step.output:
+        parts.caption(f"{name} printed:")
+        st.code(step.output, language=None, wrap_lines=True)
+
+
+def _fault_in_words(replay: Replay, step: Step) -> str:
+    assert step.fault
+    cause = f"{step.fault.kind.label.replace('_', ' ')}: {step.fault.message}".removesuffix(": ")
+    return f"{replay.names[step.seat]} faults, {cause.rstrip('.')}."
+
+
+def _advice(mark: Mistake) -> str:
+    loss, low, high = (f"{100 * share:.1f}" for share in (mark.loss, mark.low, mark.high))
+    return (
+        f"Better: it {mark.words}. The move cost {loss} points of win chance "
+        f"({low} to {high}; {mark.samples:,} samples)."
+    )
+
+
+def show_faults(replay: Replay) -> None:
+    if faulty := [step for step in replay.steps if step.fault]:
+        parts.heading("Faults in this game")
+    for step in faulty:
+        _jump_to(step, "fault", _fault_in_words(replay, step))
+
+
+def show_lesson(replay: Replay, lesson: Lesson) -> None:
+    parts.heading("The coach's marks")
+    for mark in lesson.mistakes:
+        _jump_to(mark.step, "mark", f"{mark.step.words} {_advice(mark)}")
+    marked = {mark.step.seat for mark in lesson.mistakes}
+    clear = [
+        f"No move of {replay.names[seat]} was clearly a loss." for seat in lesson.seats if seat not in marked
+    ]
+    method = f"95% intervals, from what each seat knew, with {lesson.coach} playing on for all."
+    parts.caption(" ".join([*clear, method]))
+
+
+def _jump_to(step: Step, kind: str, text: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        controls.jump(f"Move {step.number}", f"{kind} {step.number}", step.number)
+        st.html(box(f"alea-moment {kind}", text))

@@ -1,0 +1,129 @@
+"""Shows one game, step by step."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard import boards, parts
+from dashboard.boards.pieces import box
+from dashboard.replays import controls, story
+from sim.errors import AleaError
+from sim.players.confine import confinement_gap
+from sim.tournament.coach import Lesson
+from sim.tournament.commands import command_for
+from sim.tournament.replay import Replay, Replayer
+from sim.tournament.replay_shelf import Pulse, Shelf, Shelved
+from sim.tournament.results import Results
+
+_STYLE = Path(__file__).with_name("replay.css")
+_PULSE_SECONDS = 0.5
+_shelf = Shelf()
+
+
+def show(results: Results) -> None:
+    st.html(boards.STYLE)
+    st.html(_STYLE)
+    top, choices = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
+    try:
+        with choices:
+            index = controls.choose_game(results.manifest.games)
+        if not _may_run_bots(results, index, top):
+            return
+        with _waiting("The bots are playing this game again") as pulse:
+            game = _shelf.game(results.folder, index, pulse)
+        with choices:
+            controls.choose_seat(game.whole.names[: results.manifest.players])
+            wants_coach = controls.choose_coach()
+        replay = game.seen_by(controls.linked_seat(results.manifest.players))
+    except AleaError as error:
+        with top:
+            parts.answer("This game cannot be replayed.")
+            parts.warning(str(error))
+        return
+    with top:
+        _lead(game)
+    with _waiting("The coach is thinking") as pulse:
+        lesson = game.lesson(replay.watcher, pulse) if wants_coach else None
+    _step_through(results, replay, lesson)
+
+
+def _may_run_bots(results: Results, index: int, top: DeltaGenerator) -> bool:
+    """Where bots cannot be confined, following a link must not be enough to run one."""
+    agreed = f"unconfined bots of {results.folder.path}"
+    if st.session_state.get(agreed) or not confinement_gap():
+        return True
+    with Replayer(results.folder) as replayer:
+        gap = replayer.confinement_gap(index)
+    if gap:
+        with top:
+            parts.answer("A replay runs this game's bots.")
+            parts.warning(gap)
+            st.button("I trust this run's bots", on_click=st.session_state.update, args=({agreed: True},))
+    return not gap
+
+
+@contextmanager
+def _waiting(text: str) -> Iterator[Pulse]:
+    """Streamlit can stop a script only where it draws, so this lets a viewer leave and the server end."""
+    place, started = st.empty(), time.monotonic()
+    told = started
+
+    def pulse() -> None:
+        nonlocal told
+        if (now := time.monotonic()) > told + _PULSE_SECONDS:
+            told = now
+            with place:
+                parts.caption(f"{now - started:.0f} s so far.")
+
+    try:
+        with st.spinner(text):
+            yield pulse
+    finally:
+        place.empty()
+
+
+def _lead(game: Shelved) -> None:
+    replay = game.whole
+    verdict, _, scores = replay.outcome.in_words(replay.names, replay.game.score_name).rpartition(
+        f". {replay.game.score_name.capitalize()}: "
+    )
+    parts.answer(
+        f"Game {replay.record.index}: {verdict} ({replay.game.score_name}: {scores.removesuffix('.')})."
+    )
+    if game.mismatch:
+        parts.warning(game.mismatch)
+
+
+@st.fragment
+def _step_through(results: Results, replay: Replay, lesson: Lesson | None) -> None:
+    """A step shows the table before its move. One more step shows the end."""
+    steps, index = replay.steps, replay.record.index
+    first_fault = next((step.number for step in steps if step.fault), 1)
+    with st.container():
+        number = controls.linked_step(len(steps) + 1, first_fault)
+        controls.go(
+            game=index, seat=controls.EVERYONE if replay.watcher is None else replay.watcher, step=number
+        )
+        controls.stepper(number, len(steps) + 1, replay.round_starts)
+    step = steps[number - 1] if number <= len(steps) else None
+    position, move = (step.before, step.move) if step else (steps[-1].after, None)
+    marks = {mark.step.number: mark for mark in lesson.mistakes} if lesson else {}
+    board = boards.draw(position, replay.names, replay.watcher, move, replay.options)
+    parts.html(box("alea-replay", story.headline(replay, number), board, story.log(replay, number, marks)))
+    with st.container():
+        if step:
+            story.show_details(replay, step, marks.get(number))
+        if step and step.is_decision and not results.manifest.bots[replay.record.bots[step.seat]].builtin:
+            parts.caption("To stop in the debugger at this decision:")
+            st.code(
+                command_for("replay", results.folder, index, "--debug", number),
+                language=None,
+                wrap_lines=True,
+            )
+    story.show_faults(replay)
+    if lesson:
+        story.show_lesson(replay, lesson)

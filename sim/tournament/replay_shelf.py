@@ -1,0 +1,88 @@
+"""Keeps the latest replays, for a server whose viewers step through them from many threads."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from sim.engine.game import Game
+from sim.engine.policy import Inline
+from sim.engine.position import Position
+from sim.engine.rollouts import win_shares
+from sim.store.runs import RunFolder
+from sim.tournament.coach import Lesson, review
+from sim.tournament.replay import Replay, Replayer
+
+MOST_STEPS = 10_000  # on the shelf, unless one game has more. A step takes up to 5 kB
+_PULSE_SECONDS = 0.1
+
+Pulse = Callable[[], None]  # called now and then during a wait; it may raise to give up
+
+# One game at a time: that bounds the bots' processes, and machine code must not be loaded by two threads.
+_working = threading.Lock()
+
+
+@contextmanager
+def _turn(pulse: Pulse) -> Iterator[None]:
+    while not _working.acquire(timeout=_PULSE_SECONDS):
+        pulse()
+    try:
+        yield
+    finally:
+        _working.release()
+
+
+class Shelved:
+    """One game, played once, so that even a bot that does not repeat itself shows one story."""
+
+    def __init__(self, replay: Replay, seed: str, mismatch: str | None) -> None:
+        self.whole, self.mismatch, self._seed = replay, mismatch, seed
+        self._seen: dict[int | None, Replay] = {None: replay}
+        self._lessons: dict[int | None, Lesson] = {}
+
+    def seen_by(self, seat: int | None) -> Replay:
+        if seat not in self._seen:
+            self._seen[seat] = self.whole.seen_by(seat)
+        return self._seen[seat]
+
+    def lesson(self, seat: int | None, pulse: Pulse) -> Lesson:
+        if seat not in self._lessons:
+            with _turn(pulse):
+                if seat not in self._lessons:
+                    self._lessons[seat] = review(self.seen_by(seat), self._seed)
+        return self._lessons[seat]
+
+
+class Shelf:
+    def __init__(self) -> None:
+        self._games: OrderedDict[tuple[Path, datetime, int], Shelved] = OrderedDict()
+
+    def game(self, folder: RunFolder, index: int, pulse: Pulse) -> Shelved:
+        """No process of a bot is left when this returns or raises."""
+        key = folder.path, folder.manifest.created, index  # a run's name may be used again
+        if found := self._games.get(key):
+            return found
+        with _turn(pulse):
+            if key not in self._games:
+                with Replayer(folder) as replayer:
+                    replay = replayer.replay(index, pulse=pulse)
+                mismatch = None if replay.repeats else replayer.mismatch(replay)
+                self._make_room(len(replay.steps))
+                self._games[key] = Shelved(replay, folder.manifest.seed, mismatch)
+            return self._games[key]
+
+    def _make_room(self, steps: int) -> None:
+        while (
+            self._games and steps + sum(len(each.whole.steps) for each in self._games.values()) > MOST_STEPS
+        ):
+            self._games.popitem(last=False)
+
+
+def precompile(game: Game) -> None:
+    """Compiles what replays and the coach need, beyond what a run does."""
+    position = Position.dealt(game, game.options().record(game.default_players), 0)
+    win_shares(game, position.row(), position.rules, 0, Inline(0), np.zeros(0, np.uint64))

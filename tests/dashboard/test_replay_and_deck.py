@@ -1,0 +1,210 @@
+"""The Replay and Deck pages in a real browser. They share a server and a tab, which are slow to start."""
+
+import re
+import shlex
+import signal
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+import sim
+from sim.games.dice216.deck_files import read_deck
+from sim.games.dice216.deck_sheets import MOST_BYTES
+from sim.games.dice216.options import Options
+from sim.store.runs import RunFolder
+from sim.tournament.coach import review
+from sim.tournament.replay import Replayer
+from tests.dashboard.runs import MARKUP
+from tests.support.bot_files import write_bot
+from tests.support.browser import PATIENCE_MS, Tab, dashboard_of
+
+CLUMSY = f"""\
+print("secret", view.hand, {MARKUP!r})
+private_line = 1 / (view.round - 2)
+return view.legal[0]"""
+MOODY = "calls.append(1)\nreturn view.legal[0] if len(calls) > 20 else None"
+DECK = (
+    f'name,kind,faces,total,points,copies\n"{MARKUP}",contains,1 2,,8,1\n,pair,,,5,4\n=1+1,sum_is,,7,10,1\n'
+)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    top = tmp_path_factory.mktemp("table")
+
+    def play(name, game, bots, games, **more):
+        sim.run(game, bots, games=games, seed=1, fixed_seats=True, name=name, workers=0, results=top, **more)
+        return RunFolder.open(top, name)
+
+    (top / "mine.csv").write_text(DECK)
+    play("dice", "216", ["random", "hasty"], 4, rules={"deck": str(top / "mine.csv"), "display": 2})
+    odd = play("odd", "chip-trick", [write_bot(top, "moody", MOODY, "calls = []"), "random", "random"], 30)
+    odd.shard_path(odd.shards_on_disk()[0]).write_bytes(b"not Parquet")
+    odd.replace_manifest(odd.manifest.model_copy(update={"deals": 40, "games": 40}))  # as if in progress
+    play("spring", "chip-trick", [write_bot(top, "clumsy", CLUMSY), "ducker", "random"], 3)
+    return top
+
+
+@pytest.fixture(scope="module")
+def url(folder):
+    def files():
+        return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+
+    before = files()
+    with dashboard_of(folder) as (command, address):
+        yield address
+        assert "Traceback" not in command.stdout + command.stderr
+        command.send(signal.SIGKILL)
+        assert command.survivors() == {}, "A replay's processes outlived the server."
+    assert files() == before, "The dashboard wrote to the store."
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    expect.set_options(timeout=PATIENCE_MS)
+    opened = Tab(browser, viewport={"width": 1440, "height": 1400}, reduced_motion="reduce")
+    opened.frames = []
+    opened.page.on("websocket", lambda socket: socket.on("framereceived", opened.frames.append))
+    return opened
+
+
+def link_of(tab):
+    return dict(parse_qsl(urlsplit(tab.page.url).query))
+
+
+def shows(tab, selector, text):
+    expect(tab.page.locator(selector).first).to_contain_text(text)
+    return tab.drawn()
+
+
+def click(tab, name):
+    tab.page.get_by_role("button", name=name).first.click()
+
+
+def pick(tab, label, option):
+    tab.page.get_by_role("combobox", name=label).click()
+    tab.page.get_by_role("option", name=option).click()
+
+
+def replay_of(folder, run, index):
+    with Replayer(RunFolder.open(folder, run)) as replayer:
+        return replayer.replay(index)
+
+
+def test_a_link_opens_a_seats_view_and_nothing_hidden_reaches_the_browser(tab, url, folder):
+    whole = replay_of(folder, "spring", 1)
+    fault = next(step for step in whole.steps if step.fault)
+    hidden = [b"secret", b"private_line", b"clumsy is dealt", b"clumsy totals", b"a random move"]
+    tab.frames.clear()
+    tab.visit(f"{url}/replay?run=spring&game=1&seat=1&step={fault.number}")
+    shows(tab, ".alea-move", fault.words)
+    tab.page.keyboard.press("ArrowLeft")
+    shows(tab, ".alea-move", f"Move {fault.number - 1} of")
+    click(tab, re.compile(r"Next\b(?! round)"))
+    shows(tab, ".alea-move", f"Move {fault.number} of")
+    assert [text for text in hidden if text in b"".join(tab.frames)] == []
+    assert b"ducker is dealt" in b"".join(tab.frames)
+    assert tab.page.get_by_role("img", name="a hidden").count() > 0
+
+    pick(tab, "Show", "Everything")
+    shows(tab, ".alea-moment.fault", "ZeroDivisionError")
+    assert all(text in b"".join(tab.frames) for text in hidden)
+    assert tab.page.get_by_role("img", name="a hidden").count() == 0
+    assert fault.output.strip() in [text.strip() for text in tab.texts("code")]
+    assert MARKUP in fault.output
+    assert link_of(tab) == {"run": "spring", "game": "1", "seat": "all", "step": str(fault.number)}
+
+
+def test_a_worst_loss_leads_to_its_game_and_the_coach_to_its_marks(tab, url, folder):
+    tab.visit(f"{url}/replay?run=dice&seat=0&coach=on")
+    lesson = review(replay_of(folder, "dice", 0).seen_by(0), RunFolder.open(folder, "dice").manifest.seed)
+    assert len(tab.texts(".alea-moment.mark")) == len(lesson.mistakes) > 0
+    mark = max(lesson.mistakes, key=lambda each: each.step.number)
+    click(tab, re.compile(f"^Move {mark.step.number}$"))
+    shows(tab, ".alea-note", f"Better: it {mark.words}")
+    assert link_of(tab)["step"] == str(mark.step.number)
+    worst = sim.open_run("dice", results=folder).games().collect()
+    first = tab.page.locator(".alea-table a").first
+    game = int(dict(parse_qsl(urlsplit(first.get_attribute("href")).query))["game"])
+    scores = worst.filter(game=game)["score"]
+    assert tab.column("Points behind")[0] == str(scores.max() - scores.min())
+
+    pick(tab, "Run", "spring")  # opens at its first fault
+    shows(tab, ".alea-move", "after a fault")
+    assert tab.column("Fault") == ["exception"] * 3
+
+
+def test_a_game_that_cannot_be_shown_as_it_was_says_why(tab, url):
+    def warns(text):
+        expect(tab.page.locator(".alea-warning").filter(has_text=text)).to_be_visible()
+        tab.drawn()
+
+    tab.visit(f"{url}/replay?run=odd&game=first&seat=7&step=-4")
+    warns("The link's game 'first' is not a number")
+    for index, text in (
+        (40, "has no game 40. Give an index from 0 to 39"),
+        (0, "Game 0 of 'odd' is in the damaged shard"),
+        (35, "has not been played yet"),
+        (29, "no player in seat '7'"),
+    ):
+        tab.page.get_by_role("spinbutton").fill(str(index))
+        tab.page.keyboard.press("Enter")
+        warns(text)
+        assert tab.answer == "This game cannot be replayed."
+    pick(tab, "Show", "Everything")
+    warns("moody does not repeat itself")
+
+
+def upload(tab, name, content):
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
+    tab.page.locator("input[type=file]").set_input_files(file)
+
+
+def type_into(tab, row, column, text):
+    """The grid is a canvas, so this goes by keys from its first cell. Rows and columns count from 0."""
+    tab.page.locator("[data-testid=stDataFrame] .dvn-scroller").click(position={"x": 70, "y": 52})
+    expect(tab.page.locator("#glide-cell-1-0")).to_have_attribute("aria-selected", "true")
+    for key in ["ArrowDown"] * row + ["ArrowRight"] * column:
+        tab.page.keyboard.press(key, delay=30)
+    expect(tab.page.locator(f"#glide-cell-{column + 1}-{row}")).to_have_attribute("aria-selected", "true")
+    tab.page.keyboard.press("Enter")
+    tab.page.locator(".gdg-input").fill(text)
+    tab.page.keyboard.press("Enter")
+
+
+def test_a_designer_uploads_mends_and_saves_a_deck_and_loses_no_edit(tab, url, tmp_path):
+    tab.visit(f"{url}/deck?from=run+dice")
+    assert tab.column("Card") == [MARKUP, "a pair", "=1+1"]
+    assert tab.column("First rolls of 216") == ["30", "90", "15"]
+    assert "display=2" in tab.texts("code")[0]
+
+    faulty = "Mine\n\n" + DECK.replace("1 2", "1 7").replace(",10,", ",ten,")
+    upload(tab, "my deck.csv", faulty.encode("utf-16"))
+    shows(tab, ".alea-answer", "2 faults")
+    assert list(zip(tab.column("Row"), tab.column("Column"), strict=True)) == [
+        ("4", "faces"),
+        ("6", "points"),
+    ]
+    type_into(tab, 0, 3, "1-3")
+    shows(tab, ".alea-answer", "1 fault ")
+    pick(tab, "Start from", "stand-in")
+    shows(tab, ".alea-answer", "70 cards")
+    pick(tab, "Start from", "file my deck.csv")
+    shows(tab, ".alea-answer", "1 fault ")
+    type_into(tab, 2, 5, "11")
+    shows(tab, ".alea-answer", "6 cards")
+
+    upload(tab, "full.csv", DECK.encode().ljust(MOST_BYTES, b"\n"))  # the server lets the largest deck in
+    shows(tab, ".st-key-alea-deck-refusal", "over 20,000 rows")
+    tab.visit(tab.page.url)
+    assert tab.column("Points") == ["8", "5", "11"]
+    assert tab.page.locator("[data-testid=stMain] :is(a, img)").count() == 0
+    for form in ("CSV", "xlsx"):
+        with tab.page.expect_download() as started:
+            click(tab, f"Save as {form}")
+        started.value.save_as(saved := tmp_path / started.value.suggested_filename)
+        cards = [(card.name, card.faces, card.points) for card in read_deck(saved).objectives]
+        assert cards == [(MARKUP, (1, 3), 8), ("", (), 5), ("=1+1", (), 11)]
+    rule, _, file = shlex.split(tab.texts("code")[0])[4].partition("=")
+    assert Options.parse({rule: tmp_path / file}).deck.objectives == read_deck(saved).objectives
