@@ -21,8 +21,8 @@ def file_stem(draft: Draft) -> str:
     return "my-deck" if stem in ("", STAND_IN) else stem
 
 
-def command(draft: Draft, store: Path) -> str:
-    words = ["alea", "run", "216", "--rule", f"deck={file_stem(draft)}.csv"]
+def _command(draft: Draft, store: Path, *start: str) -> str:
+    words = ["alea", *start]
     words += ["--rule", f"display={draft.display}"] * (draft.display != USUAL_DISPLAY)
     return shlex.join(words + ["--results", str(store)] * (store != store_folder()))
 
@@ -36,4 +36,8 @@ def show(draft: Draft, store: Path) -> None:
         parts.caption("The file keeps the faulty cards too, so that you can mend them later.")
         return
     parts.caption("To try it, run this in the folder where you saved it, with .xlsx if you chose that:")
-    st.code(command(draft, store), language=None, wrap_lines=True)
+    trial = _command(draft, store, "run", "216", "--rule", f"deck={stem}.csv")
+    st.code(trial, language=None, wrap_lines=True)
+    parts.caption("To compare it with the stand-in deck, on the same luck:")
+    sweep = _command(draft, store, "sweep", "216", "--vary", f"deck={STAND_IN},{stem}.csv")
+    st.code(sweep, language=None, wrap_lines=True)
