@@ -1,5 +1,6 @@
 """What a viewer chooses: a run, and in a large field the bots to draw."""
 
+import functools
 import threading
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,10 @@ import polars as pl
 import streamlit as st
 
 from dashboard import links, parts, sheet
+from dashboard.theme import bot_colours
 from sim.errors import AleaError
-from sim.store.runs import Revision, RunFolder, run_names
+from sim.store.manifest import Manifest
+from sim.store.runs import Revision, RunFolder, manifest_changed_at, run_names
 from sim.tournament.results import Results
 
 _DRAWN_AT_FIRST, _MOST_DRAWN = 10, 20
@@ -18,16 +21,24 @@ _runs: dict[Path, tuple[Revision, Results]] = {}  # the last used comes last
 _reading = threading.Lock()
 
 
+def manifests(store: Path) -> dict[str, Manifest | None]:
+    """Of every run, or None where it is damaged. Nothing else is read, so a large store opens quickly."""
+    paths = {name: store / "runs" / name for name in run_names(store)}
+    return {name: _manifest(path, manifest_changed_at(path)) for name, path in paths.items()}
+
+
+@functools.lru_cache(2048)
+def _manifest(path: Path, changed_at: int | None) -> Manifest | None:
+    try:
+        return RunFolder(path).manifest
+    except AleaError:
+        return None
+
+
 def newest_first(store: Path) -> list[str]:
-    """Only manifests are read, so a large store opens quickly. A run without a sound one comes last."""
-
-    def age(name: str) -> float:
-        try:
-            return -RunFolder(store / "runs" / name).manifest.created.timestamp()
-        except AleaError:
-            return 0
-
-    return sorted(run_names(store), key=age)
+    """A run without a sound manifest comes last."""
+    ages = {name: -found.created.timestamp() if found else 0 for name, found in manifests(store).items()}
+    return sorted(ages, key=ages.__getitem__)
 
 
 def choose_run(names: list[str]) -> str:
@@ -53,6 +64,16 @@ def _read(path: Path, revision: Revision) -> Results:
         if len(_runs) > _RUNS_KEPT:
             del _runs[next(iter(_runs))]
         return results
+
+
+def bot_link(run: str, name: str) -> str:
+    return links.link_to("bot", run=run, bot=name)
+
+
+def bot_cells(results: Results) -> dict[str, parts.Named]:
+    """Each bot as a table's cell, which has its colour and leads to its page."""
+    colours = bot_colours(results.names)
+    return {name: parts.Named(name, colours[name], bot_link(results.name, name)) for name in results.names}
 
 
 def bots_with_games(results: Results) -> list[dict[str, Any]]:

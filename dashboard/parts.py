@@ -62,6 +62,15 @@ def heading(text: str) -> None:
     html(f'<h2 class="alea-heading">{escaped(text)}</h2>')
 
 
+def text(sentences: str) -> None:
+    html(f'<p class="alea-text">{escaped(sentences)}</p>')
+
+
+def quote(words: str) -> None:
+    """A user's own words, with their line breaks."""
+    html(f'<blockquote class="alea-quote">{escaped(words)}</blockquote>')
+
+
 def caption(text: str) -> None:
     html(f'<p class="alea-caption">{escaped(text)}</p>')
 

@@ -10,24 +10,48 @@ from dashboard.charts.base import finished, plain, tick
 from dashboard.theme import LOSING_TO_WINNING
 from sim.tournament.report import with_margin
 
+Pair = dict[str, Any]
+_LEAST_SCALE = 0.1  # else a gap of one point would get the colour of a rout
+
 
 def heat_map(names: Sequence[str], pairs: pl.DataFrame) -> Figure:
-    """`pairs` is as `Results.head_to_head` gives it."""
+    """`pairs` is as `Results.matchups` gives it."""
+    return _map(names, pairs, lambda pair: 2 * pair["value"] - 1, lambda pair: f"{pair['value'] * 100:.0f}")
+
+
+def surprise_map(names: Sequence[str], pairs: pl.DataFrame) -> Figure:
+    """Each share less the predicted one. A gap that may be noise has no colour."""
+
+    def gap(pair: Pair) -> float:
+        return float(pair["value"] - pair["predicted"])
+
+    def written(pair: Pair) -> str:
+        digits = int(len(names) <= 7 and abs(gap(pair)) < 0.0995)
+        return f"{gap(pair) * 100:+z.{digits}f}{'*' * abs(pair['surprise'])}"
+
+    scale = max([_LEAST_SCALE, *(abs(gap(pair)) for pair in pairs.to_dicts() if pair["surprise"])])
+    return _map(names, pairs, lambda pair: gap(pair) / scale * abs(pair["surprise"]), written)
+
+
+def _map(
+    names: Sequence[str], pairs: pl.DataFrame, shade: Callable[[Pair], float], text: Callable[[Pair], str]
+) -> Figure:
+    """A shade is from -1 to 1."""
     found = {(pair["bot"], pair["rival"]): pair for pair in pairs.to_dicts()}
 
-    def grid(cell: Callable[[dict[str, Any]], object], blank: object) -> list[list[object]]:
+    def grid(cell: Callable[[Pair], object], blank: object) -> list[list[object]]:
         return [[cell(found[a, b]) if (a, b) in found else blank for b in names] for a in names]
 
     cells = Heatmap(
-        z=grid(lambda pair: pair["value"], None),
-        text=grid(lambda pair: f"{pair['value'] * 100:.0f}", ""),
+        z=grid(shade, None),
+        text=grid(text, ""),
         hovertext=grid(_described, ""),
         hoverinfo="text",
         hoverongaps=False,
         texttemplate="%{text}",
         textfont_size=14 if len(names) <= 7 else None,
         colorscale=LOSING_TO_WINNING,
-        zmin=0,
+        zmin=-1,
         zmax=1,
         showscale=False,
         xgap=3,
@@ -48,9 +72,10 @@ def heat_map(names: Sequence[str], pairs: pl.DataFrame) -> Figure:
     return finished(figure, 90 + len(names) * (54 if len(names) <= 7 else 36))
 
 
-def _described(pair: dict[str, Any]) -> str:
+def _described(pair: Pair) -> str:
     share = with_margin(pair["value"], pair["low"], pair["high"], 1, 100)
+    predicted = "" if pair["predicted"] is None else f"<br>Elo predicts {pair['predicted']:.1%}"
     return (
         f"<b>{plain(pair['bot'])}</b> against {plain(pair['rival'])}<br>"
-        f"{share}% of {pair['count']:,.0f} wins<br>{pair['deals']:,} deals"
+        f"{share}% of {pair['count']:,.0f} wins<br>{pair['deals']:,} deals{predicted}"
     )

@@ -6,7 +6,7 @@ import polars as pl
 
 from dashboard import parts
 from dashboard.charts.distributions import distributions
-from dashboard.choices import bots_with_games, choose_bots
+from dashboard.choices import bot_cells, bots_with_games, choose_bots
 from dashboard.page import RunPage
 from dashboard.theme import bot_colours
 from sim.tournament.results import Results
@@ -22,11 +22,12 @@ def show(results: Results) -> None:
         "Whiskers are 95% intervals, and the arrowhead marks the mean."
     )
     seen = dict(shares.group_by("bot").agg(pl.col("score")).iter_rows())
+    cells = bot_cells(results)
     parts.table(
         ["Bot", f">Mean {unit}", ">Lowest", ">Highest", ">Games", ">Deals"],
         [
             [
-                parts.Named(bot["bot"], colours[bot["bot"]]),
+                cells[bot["bot"]],
                 parts.estimate(bot, "mean_score", 2),
                 str(min(seen[bot["bot"]])),
                 str(max(seen[bot["bot"]])),

@@ -46,6 +46,10 @@ def run_names(store: Path) -> list[str]:
     return sorted(path.parent.name for path in paths if not path.parent.name.startswith("."))
 
 
+def manifest_changed_at(run: Path) -> int | None:
+    return _changed_at(run / _MANIFEST)
+
+
 def check_run_name(name: str) -> None:
     if not _RUN_NAME.fullmatch(name) or len(name.encode()) > 200:
         raise AleaError(

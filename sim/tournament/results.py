@@ -7,10 +7,11 @@ import polars as pl
 
 from sim.engine.faults import FaultKind
 from sim.engine.game import HOUSE
+from sim.engine.outcomes import WHOLE_WIN
 from sim.errors import AleaError
 from sim.games import get_game
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
-from sim.stats import estimates
+from sim.stats import estimates, matchups, progress
 from sim.stats.ratings import rate_lineups
 from sim.stats.summary import DECISIONS, LOST_PROCESSES, THINKING_NS
 from sim.store import shards
@@ -31,7 +32,7 @@ class Results:
         self.holdings = read_holdings(folder)
         self.summary, self.counts = self.holdings.summary, self.holdings.summary.counts
 
-    @property
+    @cached_property
     def games_played(self) -> int:
         return int(estimates.cells(self.counts, "rounds")["n"].sum())
 
@@ -82,6 +83,33 @@ class Results:
         return ratings.join(results, on="bot", how="left", maintain_order="left").join(
             conduct, on="bot", maintain_order="left"
         )
+
+    @cached_property
+    def rating_history(self) -> pl.DataFrame:
+        return progress.rating_history(self.summary.lineups, self.names, self.disqualified, self.leaderboard)
+
+    @cached_property
+    def matchups(self) -> pl.DataFrame:
+        """`head_to_head`, judged against an even share and against the ratings."""
+        return self.named(self._matchups, bot="a", rival="b")
+
+    @cached_property
+    def cycles(self) -> list[list[str]]:
+        """In each, a bot surely beats the next, and the last the first."""
+        return [[self.names[bot] for bot in ring] for ring in matchups.cycles(self._matchups)]
+
+    @cached_property
+    def _matchups(self) -> pl.DataFrame:
+        # A rating with an open bound is only a placeholder, and predicts nothing.
+        elo = dict(self.leaderboard.drop_nulls(["elo_low", "elo_high"]).select("bot", "elo").iter_rows())
+        return matchups.matchups(
+            self.counts, {bot: elo[name] for bot, name in enumerate(self.names) if name in elo}
+        )
+
+    def bots_by_seat(self) -> pl.DataFrame:
+        """Each `bot`'s win share in each `seat`. It is empty for a run that was stored without this count."""
+        found = estimates.shares(estimates.cells(self.counts, "bot_seat_win"), WHOLE_WIN).sort("a", "b")
+        return self.named(found, bot="a").rename({"b": "seat"})
 
     def seats(self) -> pl.DataFrame:
         return estimates.by_seat(self.counts)

@@ -1,0 +1,194 @@
+"""How does one bot do, and where does it go wrong?"""
+
+from typing import Any
+
+import polars as pl
+
+from dashboard import links, parts, rivals, sheet
+from dashboard.charts.distributions import distributions
+from dashboard.charts.intervals import Interval, interval_chart
+from dashboard.charts.ratings import duration
+from dashboard.choices import bot_link, manifests
+from dashboard.page import RunPage
+from dashboard.theme import bot_colours
+from sim.errors import AleaError
+from sim.stats.summary import FAULT, OUTPUT, WORST_LOSS
+from sim.store.manifest import BotVersion
+from sim.store.registry import Registry
+from sim.tournament import report
+from sim.tournament.results import Results
+from sim.tournament.versions import versions_of
+
+Bot = dict[str, Any]
+_MOST_RIVALS_DRAWN, _MOST_RUNS = 12, 10
+
+
+def show(results: Results) -> None:
+    bot = links.choose("Bot", "bot", {bot["bot"]: bot for bot in results.leaderboard.to_dicts()})
+    name, colours = bot["bot"], bot_colours(results.names)
+    version = dict(zip(results.manifest.labels, results.manifest.bots, strict=True)).get(name)
+    parts.answer(_verdict(results, bot))
+    if version and version.description:
+        parts.quote(version.description)
+    parts.caption(_facts(bot, version))
+    if bot["faults"]:
+        _show_faults(results, bot)
+    _show_rivals(results, name, colours)
+    if bot["games"]:
+        _show_seats(results, name, colours[name])
+        _show_scores(results, bot, colours)
+        _show_worst_losses(results, name)
+    # A report is about one run, and goes to people who may see neither the store nor the bot's insides.
+    if version and not sheet.current():
+        _show_output(results, name)
+        _show_versions(results, version)
+
+
+def _verdict(results: Results, bot: Bot) -> str:
+    if not bot["games"]:
+        return f"{bot['bot']} has not played yet."
+    sample = f"{report.counted(bot['games'], 'game')} on {report.counted(bot['deals'], 'deal')}"
+    wins = f"wins {parts.percent(bot, 'win_share')}% of its games ({sample})"
+    if bot["disqualified"]:
+        return f"{bot['bot']} is disqualified, and {wins}."
+    ranked = results.leaderboard["rank_low"].count()
+    if bot["rank_low"] is None or ranked == 1:
+        return f"{bot['bot']} {wins}."
+    rank = report.rank_range(bot["rank_low"], bot["rank_high"])
+    return f"{bot['bot']} ranks {rank} of {ranked} at {parts.estimate(bot, 'elo')} Elo, and {wins}."
+
+
+def _facts(bot: Bot, version: BotVersion | None) -> str:
+    if version is None:
+        return "The house plays by the game's own rules. It is rated, but has no rank."
+    seconds = bot["seconds_a_decision"]
+    facts = [
+        "Built in" if version.builtin else version.author and f"By {version.author}",
+        f"Version {version.short_version}",
+        seconds and f"Thinks {duration(seconds)} a decision",
+        "No faults" * (not bot["faults"]),
+        bot["flag"] and f"Rating: {bot['flag']}",
+    ]
+    return " · ".join(filter(None, facts))
+
+
+def _replay(results: Results, example: dict[str, Any]) -> parts.Link:
+    address = links.link_to("replay", run=results.name, game=example["game"], seat=example["seat"])
+    return parts.Link(str(example["game"]), address)
+
+
+def _examples(results: Results, reason: str, name: str) -> list[dict[str, Any]]:
+    return results.examples(reason).filter(bot=name).to_dicts()
+
+
+def _show_faults(results: Results, bot: Bot) -> None:
+    parts.heading("Faults")
+    kinds = results.faults().filter(bot=bot["bot"]).select("kind", "games").rows()
+    listed = ", ".join(f"{games:,} {kind.replace('_', ' ')}" for kind, games in kinds)
+    parts.text(f"It forfeited {bot['faults']:,} of {bot['games']:,} games ({listed}). Here are some:")
+    faults = _examples(results, FAULT, bot["bot"])
+    parts.table(
+        [">Game", ">Seat", "Kind", "Message"],
+        [
+            [_replay(results, each), str(each["seat"]), each["kind"].replace("_", " "), each["message"] or ""]
+            for each in faults
+        ],
+        "faults",
+    )
+    tracebacks = dict.fromkeys(each["traceback"] for each in faults if each["traceback"])
+    if tracebacks and not sheet.current():  # they quote the bot's source
+        with parts.folded("Tracebacks"):
+            for traceback in tracebacks:
+                parts.code(traceback)
+
+
+def _share(name: str, row: dict[str, Any], colour: str, thing: str) -> Interval:
+    sample = f"{row['count']:,.0f} {thing} on {row['deals']:,} deals"
+    return Interval(name, row["value"], row["low"], row["high"], colour, f"{parts.percent(row)}%", sample)
+
+
+def _show_rivals(results: Results, name: str, colours: dict[str, str]) -> None:
+    if not (pairs := rivals.rivals_of(results, name)):
+        return
+    parts.heading("By opponent")
+    shares = [
+        _share(pair["rival"], pair, colours[pair["rival"]], "wins") for pair in pairs[:_MOST_RIVALS_DRAWN]
+    ]
+    parts.chart(interval_chart(shares, "Its share of the two bots' wins", 0.5, as_percent=True))
+    if len(shares) < len(pairs):
+        parts.caption(f"The chart shows the best {len(shares)} of its {len(pairs)} rivals.")
+    rivals.show_table(results, pairs)
+
+
+def _show_seats(results: Results, name: str, colour: str) -> None:
+    parts.heading("By seat")
+    seats = results.bots_by_seat().filter(bot=name).to_dicts()
+    if not seats:
+        parts.caption("This run holds no count of this bot's wins by seat.")
+        return
+    shares = [_share(report.seat_name(results, seat["seat"]), seat, colour, "games") for seat in seats]
+    parts.chart(interval_chart(shares, "Share of its games won", as_percent=True))
+    parts.table(
+        ["Seat", ">Wins %", ">Games counted", ">Deals"],
+        [
+            [share.name, parts.percent(seat), f"{seat['count']:,}", f"{seat['deals']:,}"]
+            for share, seat in zip(shares, seats, strict=True)
+        ],
+        "wins-by-seat",
+    )
+    parts.caption("Wins by seat may be counted on a sample of the run's deals.")
+
+
+def _show_scores(results: Results, bot: Bot, colours: dict[str, str]) -> None:
+    unit, shares = results.game.score_name, results.score_distribution().filter(pl.col("bot") == bot["bot"])
+    parts.heading("Scores")
+    parts.text(f"It averages {parts.estimate(bot, 'mean_score', 2)} {unit} a game.")
+    parts.chart(distributions([bot], shares, colours, unit))
+    with parts.folded("As a table"):
+        rows = [[str(each["score"]), parts.percent(each), f"{each['count']:,}"] for each in shares.to_dicts()]
+        parts.table([f">{unit.capitalize()}", ">Share of games %", ">Of games"], rows, "scores")
+
+
+def _show_worst_losses(results: Results, name: str) -> None:
+    if losses := _examples(results, WORST_LOSS, name):
+        parts.heading("Worst losses")
+        parts.table(
+            [">Game", ">Seat", f">{results.game.score_name.capitalize()} behind the best"],
+            [[_replay(results, loss), str(loss["seat"]), str(loss["margin"])] for loss in losses],
+            "worst-losses",
+        )
+        if not sheet.current():
+            parts.caption("A game's number leads to its replay.")
+
+
+def _show_output(results: Results, name: str) -> None:
+    if printed := _examples(results, OUTPUT, name):
+        with parts.folded("A sample of what it printed"):
+            parts.code(printed[0]["message"])
+
+
+def _show_versions(results: Results, bot: BotVersion) -> None:
+    parts.heading("Versions")
+    try:
+        registered = Registry(results.folder.store).versions()
+    except AleaError as error:
+        registered = []
+        parts.warning(str(error))
+    runs = {name: manifest for name, manifest in manifests(results.folder.store).items() if manifest}
+    versions = versions_of(bot, registered, runs)
+    rows: list[list[parts.Cell]] = []
+    for version in versions:
+        code = version.bot.short_version + " (this one)" * (version.bot.version == bot.version)
+        about = [code, f"{version.first_seen.astimezone():%Y-%m-%d %H:%M}", version.standing]
+        played = [parts.Link(run, bot_link(run, label)) for run, label in version.runs[:_MOST_RUNS]]
+        rows += [[*about, run] for run in played] or [[*about, "no run yet"]]
+    parts.table(["Version", "First seen", "In the registry", "Played in"], rows, "versions")
+    if any(len(version.runs) > _MOST_RUNS for version in versions):
+        parts.caption(f"Only the latest {_MOST_RUNS} runs of a version are listed.")
+    if len(versions) > 1:
+        parts.caption(
+            "Ratings from different runs are not comparable. To compare two versions, use alea duel."
+        )
+
+
+PAGE = RunPage("Bots", "bot", 25, show)
