@@ -1,18 +1,21 @@
 """The frame around every page: navigation, the choice of a run, and what to know about that run."""
 
+import contextlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import streamlit as st
 
-from dashboard import about_run, live, parts
+from dashboard import about_run, live, parts, sheet
 from dashboard.choices import choose_run, newest_first, read_run
 from dashboard.page import RunPage, StorePage, all_pages, section_of
 from dashboard.pages import welcome
 from sim.errors import AleaError
 from sim.store.runs import RunFolder
 from sim.tournament import report
-from sim.tournament.results import Results
 
+Subject = TypeVar("Subject")
 _HERE = Path(__file__).parent
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 
@@ -23,12 +26,22 @@ def show_store(store: Path) -> None:
     st.logo(_LOGO, size="large")
     st.html(_HERE / "style.css")
     parts.begin_page(page.path)
-    if isinstance(page, StorePage):
-        page.show(store)
-    elif names := newest_first(store):
-        _show_page(page, store, names)
-    else:
-        welcome.show(store)
+    with st.container(key=f"alea-page-{page.path}"):
+        if isinstance(page, StorePage):
+            _show_or_explain(page.show, store)
+        elif names := newest_first(store):
+            _show_page(page, store, names)
+        else:
+            welcome.show(store)
+
+
+def warm_up(store: Path) -> None:
+    """Draws the newest run's first page on a sheet, so that no viewer waits for imports or ratings."""
+    first = all_pages()[0]
+    with contextlib.suppress(AleaError), sheet.drawing_on(sheet.Sheet({}, [])):
+        for name in newest_first(store)[:1]:
+            if isinstance(first, RunPage) and (results := read_run(store, name)).games_played:
+                first.show(results)
 
 
 def _navigate() -> RunPage | StorePage:
@@ -61,18 +74,18 @@ def _show_page(page: RunPage, store: Path, names: list[str]) -> None:
     with st.container(key="alea-warnings"):
         about_run.show_warnings(results)
     with st.container():
-        _show_body(page, results)
+        if results.games_played:
+            _show_or_explain(page.show, results)
+        else:
+            parts.answer(report.verdict(results))
     about_run.show_notes(results)
     if not results.is_complete:
         live.follow(folder, revision)
 
 
-def _show_body(page: RunPage, results: Results) -> None:
+def _show_or_explain(show: Callable[[Subject], None], subject: Subject) -> None:
     try:
-        if results.games_played:
-            page.show(results)
-        else:
-            parts.answer(report.verdict(results))
+        show(subject)
     except AleaError as error:
         parts.answer("This cannot be shown.")
         parts.warning(str(error))

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from dashboard import sheet
+from dashboard import drawing, sheet
 from dashboard.downloads import Estimate, as_csv
 from sim.players.text import harmless
 
@@ -101,11 +101,9 @@ def folded(label: str) -> Iterator[None]:
 
 def chart(figure: Figure) -> None:
     if sheet.current():
-        figure.layout.template = None  # Streamlit's holds placeholders for colours
-        size = f"height:{figure.layout.height or 450}px"
-        html(f'<div class="alea-chart" style="{size}" data-figure="{escape(figure.to_json())}"></div>')
+        html(drawing.as_html(figure))
     else:
-        st.plotly_chart(figure, config={"displayModeBar": False}, key=f"chart {_next_number('chart')}")
+        drawing.draw(figure, key=f"alea-chart-{_next_number('chart')}")
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]], name: str = "") -> None:

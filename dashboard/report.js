@@ -1,15 +1,12 @@
 // Each page of a report shows one of its views. The address names the last one chosen.
-function drawCharts(parent) {
-  for (const chart of parent.querySelectorAll(".alea-chart")) {
-    if (chart.offsetWidth) drawChart(chart, JSON.parse(chart.dataset.figure));
-  }
+function drawCharts() {
+  for (const chart of document.querySelectorAll(".alea-chart")) drawChart(chart, chart.dataset.figure);
 }
 
 function showView(id) {
   const view = document.getElementById(id);
   if (!view?.matches(".view")) return null;
   for (const other of view.parentNode.querySelectorAll(".view")) other.hidden = other !== view;
-  drawCharts(view);
   return view;
 }
 
@@ -23,7 +20,6 @@ addEventListener("change", ({ target }) => {
   history.replaceState(null, "", `#${view.id}`);
 });
 addEventListener("hashchange", followAddress);
-addEventListener("toggle", ({ target }) => drawCharts(target), true);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawCharts(document));
-drawCharts(document);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawCharts);
 followAddress();
+drawCharts();

@@ -8,9 +8,8 @@ from html import escape, unescape
 from pathlib import Path
 from urllib.parse import parse_qsl, quote
 
-from plotly.offline import get_plotlyjs
-
 from dashboard import about_run, parts
+from dashboard.drawing import CHART_JS, PLOTLY_JS
 from dashboard.page import RunPage, all_pages
 from dashboard.sheet import Choice, Sheet, drawing_on
 from sim.tournament import report
@@ -48,8 +47,8 @@ def as_html(results: Results) -> str:
 {sections}
 <footer>{foot}</footer>
 </main>
-<script>{get_plotlyjs()}</script>
-<script>{_read("chart.js")}{_read("report.js")}</script>
+<script>{PLOTLY_JS.read_text(encoding="utf-8")}</script>
+<script>{CHART_JS}{_read("report.js")}</script>
 </html>
 """
 

@@ -10,7 +10,8 @@ import uvicorn
 from starlette.middleware import Middleware
 from streamlit import config, net_util
 
-from dashboard.app import show_store
+from dashboard.app import show_store, warm_up
+from dashboard.drawing import plotly_route
 from dashboard.guard import LocalOnly
 from dashboard.theme import STREAMLIT_THEME
 
@@ -36,10 +37,11 @@ def serve(store: Path, listener: socket.socket, on_ready: Callable[[], None]) ->
     def script() -> None:
         show_store(store)
 
-    app = st.App(script, middleware=[Middleware(LocalOnly)])
+    app = st.App(script, routes=[plotly_route()], middleware=[Middleware(LocalOnly)])
     settings = uvicorn.Config(
         app, lifespan="on", log_level="error", proxy_headers=False, timeout_graceful_shutdown=3
     )
+    warm_up(store)
     _Server(settings, on_ready).run([listener])
 
 

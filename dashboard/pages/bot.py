@@ -11,6 +11,7 @@ from dashboard.charts.ratings import duration
 from dashboard.choices import bot_link, manifests
 from dashboard.page import RunPage
 from dashboard.theme import bot_colours
+from sim.engine.game import HOUSE
 from sim.errors import AleaError
 from sim.stats.summary import FAULT, OUTPUT, WORST_LOSS
 from sim.store.manifest import BotVersion
@@ -24,7 +25,8 @@ _MOST_RIVALS_DRAWN, _MOST_RUNS = 12, 10
 
 
 def show(results: Results) -> None:
-    bot = links.choose("Bot", "bot", {bot["bot"]: bot for bot in results.leaderboard.to_dicts()})
+    house_last = sorted(results.leaderboard.to_dicts(), key=lambda bot: bot["bot"] == HOUSE)
+    bot = links.choose("Bot", "bot", {bot["bot"]: bot for bot in house_last})
     name, colours = bot["bot"], bot_colours(results.names)
     version = dict(zip(results.manifest.labels, results.manifest.bots, strict=True)).get(name)
     parts.answer(_verdict(results, bot))
@@ -136,7 +138,7 @@ def _show_seats(results: Results, name: str, colour: str) -> None:
         ],
         "wins-by-seat",
     )
-    parts.caption("Wins by seat may be counted on a sample of the run's deals.")
+    parts.caption("Counted on a sample of the deals, without those in which any seat forfeited.")
 
 
 def _show_scores(results: Results, bot: Bot, colours: dict[str, str]) -> None:

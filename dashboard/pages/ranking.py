@@ -78,10 +78,10 @@ def _show_settling(results: Results, is_drawn: pl.Expr, colours: dict[str, str])
     since = order_stands_since(history, _BEST)
     order = "The order" + f" of the best {_BEST}" * (results.leaderboard["rank_low"].count() > _BEST)
     if since < results.games_played:
-        parts.text(f"{order} has been the same at every stage since game {since:,}.")
+        parts.text(f"{order} has not changed from point to point since {since:,} games.")
     else:
         parts.text(
-            f"{order} still changed in the last stage. Bots that share a rank may go on changing places."
+            f"{order} still changed at the last point. Bots that share a rank may go on changing places."
         )
     parts.chart(settling_chart(drawn, colours))
     parts.caption("Each point rates all games until then, and its band is the 95% interval.")

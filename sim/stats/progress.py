@@ -1,12 +1,13 @@
 """How ratings settled as games were added, and what strength costs in thinking time."""
 
+import math
 from collections.abc import Collection, Sequence
 
 import polars as pl
 
 from sim.stats.ratings import FEW_DEALS, rate_lineups
 
-_STAGES = 7  # before the whole run; each has about half the games of the next
+_MOST_STAGES = 7  # before the whole run
 _COLUMNS = ("bot", "elo", "elo_low", "elo_high", "rank_low", "games", "deals")
 
 
@@ -21,10 +22,11 @@ def rating_history(
     eras, total = eras.with_columns(pl.col("games", "deals").cum_sum()), int(eras["games"].sum())
     # With fewer deals a rating is mostly noise, and would set the chart's scale.
     enough = pl.col("deals") >= FEW_DEALS * len(names) / lineups.select("^bot_.*$").width
-    earlier = eras.filter(enough, pl.col("games") < 0.9 * total).tail(_STAGES)
+    earlier = eras.filter(enough, pl.col("games") < 0.9 * total)
+    stride = max(1, math.ceil(len(earlier) / _MOST_STAGES))
     boards = [
         (games, rate_lineups(lineups.filter(pl.col("era") <= era), names, excluded))
-        for era, games in earlier.select("era", "games").iter_rows()
+        for era, games in earlier.gather_every(stride).select("era", "games").iter_rows()
     ]
     return pl.concat(
         board.select(*_COLUMNS, played=pl.lit(games, pl.Int64)) for games, board in [*boards, (total, final)]

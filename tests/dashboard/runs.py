@@ -3,7 +3,11 @@
 from sim.store.runs import RunFolder
 from sim.tournament.results import Results
 
+GAMES = ("chip-trick", "216")
 MARKUP = "<a href='/x'>a</a> ![b](/b.png) <img src=/c.png> **d** %{y}"
+# What a page would hold if it read `MARKUP`.
+READ_AS_MARKUP = "a[href='/x'], svg a, img[src$='.png'], strong:text-is('d')"
+SECRET_PATH, SECRET_SOURCE = "/home/ann/my bots/weights.bin", "the winning idea"
 
 
 def results_of(store, name):

@@ -6,6 +6,7 @@ import socket
 
 import pytest
 
+from dashboard.page import StorePage, all_pages
 from tests.support.browser import Tab, dashboard_of, free_port, url_printed_by
 from tests.support.processes import ALEA, Command, alea, beyond_loopback, traced
 
@@ -50,8 +51,9 @@ def test_an_empty_store_says_how_to_make_a_run_whatever_the_users_own_settings(b
     (tmp_path / ".streamlit/secrets.toml").write_text("not TOML")
     settings = {"HOME": tmp_path, "STREAMLIT_SERVER_BASE_URL_PATH": "mine"}
     with dashboard_of(tmp_path / "none", cwd=tmp_path, env=settings) as (command, url):
-        tab = Tab(browser).visit(url)
-        assert tab.answer == "There are no runs yet."
+        tab = Tab(browser, viewport={"width": 1440, "height": 900}).visit(url)
+        for page in all_pages()[::-1]:
+            assert tab.open(page).answer == "There are no runs yet." or isinstance(page, StorePage)
         tab.page.get_by_text(f"alea demo --no-dashboard --results {tmp_path / 'none'}").wait_for()
         command.send(signal.SIGTERM)  # with the tab still open
         assert (command.wait().returncode, command.stderr, command.survivors()) == (

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 
+from dashboard.page import section_of
 from tests.support.processes import ALEA, Command
 
 PATIENCE_MS = 60_000  # ends a hung test; it measures nothing
@@ -25,7 +26,8 @@ DRAWN = """() => {
     return all('[data-testid=stApp][data-test-script-state=notRunning]').length
         && all('.alea-answer, [data-testid=stException]').length
         && !all('[data-testid=stSkeleton], [data-stale=true]').length
-        && all('[data-testid=stPlotlyChart]').every(chart => chart.querySelector('.cartesianlayer g'));
+        && all('[class*=st-key-alea-chart], [data-testid=stPlotlyChart]')
+            .every(chart => !chart.checkVisibility() || chart.querySelector('.cartesianlayer g'));
 }"""
 
 
@@ -63,6 +65,28 @@ class Tab:
         assert self.texts("[data-testid=stException]") + self.errors == []
         assert [url for url in self.requests if not re.match(r"http://127\.0\.0\.1:|data:|blob:", url)] == []
         return self
+
+    def open(self, page):
+        """Goes to one of `all_pages()` by the menu of a wide window."""
+        if section := section_of(page):
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).first.click()
+        self.page.get_by_role("link", name=page.title, exact=True).first.click()
+        self.page.locator(f".st-key-alea-page-{page.path}").wait_for()
+        return self.drawn()
+
+    def choose(self, label, option):
+        """In a select box, and waits for the link to follow."""
+        before = self.page.url
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.wait_for_url(lambda url: url != before)
+        return self.drawn()
+
+    def download(self, place=0):
+        """The bytes of one of the page's tables."""
+        with self.page.expect_download() as started:
+            self.page.get_by_text("Download CSV").filter(visible=True).nth(place).click()
+        return started.value.path().read_bytes()
 
     def texts(self, selector):
         return [text.replace("\xa0", " ") for text in self.page.locator(selector).all_text_contents()]

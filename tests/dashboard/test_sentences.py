@@ -1,0 +1,44 @@
+"""What pages say, read from a sheet instead of a browser."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+
+from dashboard.pages import bot, head_to_head
+from dashboard.sheet import Sheet, drawing_on
+from sim.store.runs import run_names
+from tests.dashboard.runs import results_of
+from tests.stats.test_matchups import counts_of
+
+OLD_STORE = Path(__file__).parents[1] / "store" / "format_1"
+
+
+def text_of(page, results):
+    with drawing_on(Sheet({}, [])) as sheet:
+        page.show(results)
+    return re.sub("<[^>]*>", "", "".join(block for block in sheet.blocks if isinstance(block, str)))
+
+
+def test_a_planted_cycle_heads_the_page_and_a_transitive_field_has_none(store):
+    assert "No cycle is beyond noise" in text_of(head_to_head, results_of(store, "spring"))
+    results = results_of(store, "spring")
+    planted = counts_of(np.random.default_rng(1), {(0, 1): 0.7, (1, 2): 0.6, (0, 2): 0.3}, 1000)
+    results.counts = pl.concat([results.counts.filter(pl.col("measure") != "head_to_head"), planted])
+    a, b, c = results.names[:3]
+    said = f"Rock, paper, scissors: {a} beats {b}, {b} beats {c}, and {c} beats {a}."
+    assert text_of(head_to_head, results).startswith(said)
+
+
+def test_wins_by_seat_are_those_of_the_stored_games(store):
+    results = results_of(store, "spring")
+    played = results.games().group_by("bot", "seat").agg(pl.col("win").mean()).collect()
+    found = results.bots_by_seat().join(played, on=["bot", "seat"])
+    assert len(found) == len(played) == 3 * len(results.names)
+    assert found["value"].to_list() == pytest.approx(found["win"].to_list())
+
+
+def test_a_run_that_was_stored_without_wins_by_seat_says_so():
+    assert "holds no count" in text_of(bot, results_of(OLD_STORE, run_names(OLD_STORE)[0]))
