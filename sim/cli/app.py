@@ -28,7 +28,7 @@ def alea(
 
 for _command in (
     *(web.demo, web.dashboard, runs.run, runs.resume, runs.runs, runs.report, runs.export),
-    what_if.sweep,
+    *(what_if.sweep, what_if.tune),
     *(new.new, authors.check, authors.duel, authors.submit, authors.bots, authors.retire),
 ):
     app.command()(_command)

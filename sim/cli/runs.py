@@ -131,15 +131,39 @@ def _described(entry: "Listed") -> list[str]:
     return [name, manifest.game, *counts, started, entry.state]
 
 
-def report(name: flags.RunName, results: flags.Results = None, as_json: flags.Json = False) -> None:
+def report(
+    name: flags.RunName,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the run as one page, to send to someone.")
+    ] = None,
+    results: flags.Results = None,
+    as_json: flags.Json = False,
+) -> None:
     """Show a run's ranking and seats, or a sweep's differences, also while it is played."""
     from sim.store.runs import RunFolder
-    from sim.tournament.listing import open_stored
+    from sim.tournament.listing import open_run_only, open_stored
     from sim.tournament.results import Results
     from sim.tournament.sweep_results import SweepResults
 
-    folder = open_stored(store_folder(results), name)
+    store = store_folder(results)
+    if html is not None:
+        _write_page(Results(open_run_only(store, name)), html, as_json)
+        return
+    folder = open_stored(store, name)
     _show(Results(folder) if isinstance(folder, RunFolder) else SweepResults(folder), as_json)
+
+
+def _write_page(run: "Results", file: Path, as_json: bool) -> None:
+    from sim.cli.launcher import write_report
+    from sim.tournament import report
+
+    write_report(run, file)
+    if as_json:
+        print_json({**report.as_json(run), "file": str(file)})
+    else:
+        say(f"Wrote the report on {run.name} to {file}.")
+    for warning in report.warnings(run):
+        warn(f"Warning: {warning}")
 
 
 def export(

@@ -1,8 +1,9 @@
 """The commands that try other rules and decks."""
 
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from sim.cli import flags
 from sim.cli.output import progress_bar, warn
@@ -57,3 +58,52 @@ def sweep(
     with progress_bar(name or game) as progress:
         played = start_sweep(plan, store, name, Venue(workers, address, on_progress=progress, on_note=warn))
     show_sweep(played, as_json)
+
+
+def tune(
+    game: Annotated[str, Argument(metavar="GAME", help="216, which has cards.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The deck to write; ends in .csv or .xlsx.")],
+    deck: Annotated[str | None, Option(metavar="FILE", help="The deck to tune. Default: stand-in.")] = None,
+    players: flags.Players = None,
+    points: Annotated[
+        str | None, Option(metavar="LOW-HIGH", help="Default: from 1 to twice the deck's highest.")
+    ] = None,
+    locks: Annotated[
+        list[str] | None,
+        Option("--lock", metavar="CARD", help="Keep its points: a name, a row or rows as 2-13; may repeat."),
+    ] = None,
+    rules: flags.Rules = None,
+    bots: Annotated[list[str] | None, Option(metavar="A,B,C", help="As for a run. Default: expert.")] = None,
+    games: Annotated[str, Option(metavar="N", help="For each of the ten measurements.")] = "20k",
+    seed: flags.Seed = None,
+    workers: flags.Workers = None,
+    address: flags.Address = None,
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    results: flags.Results = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Propose card points that even out value for difficulty, and write the deck."""
+    from sim.cli.show_tuning import show_tuning
+    from sim.tournament import tuning
+    from sim.tournament.plan import split_names
+    from sim.tournament.runner import Venue
+    from sim.tournament.tuning_files import check_deck_target, write_deck
+    from sim.tournament.tuning_plan import plan_tuning
+
+    store = store_folder(results)
+    check_deck_target(out, store, force)
+    plan = plan_tuning(
+        game,
+        store,
+        deck=deck,
+        points=points,
+        locks=locks or (),
+        bots=bots and [bot for text in bots for bot in split_names(text)],
+        games=games,
+        players=players,
+        seed=seed,
+        rules=flags.pairs("--rule", rules),
+    )
+    with progress_bar("tuning") as progress:
+        tuned = tuning.tune(plan, Venue(workers, address, on_progress=progress, on_note=warn))
+    show_tuning(tuned, write_deck(tuned.deck, out, force), as_json)

@@ -16,7 +16,7 @@ from pydantic import Field
 from sim.errors import AleaError
 from sim.store import files
 from sim.store.manifest import BotVersion, Manifest, Stored, now
-from sim.store.runs import RunFolder, check_run_name, run_names
+from sim.store.runs import Revision, RunFolder, check_run_name, run_names
 from sim.store.shards import checksum
 
 _RECORD = "sweep.json"
@@ -183,8 +183,16 @@ class SweepFolder:
     def _comparison_path(self, variant: int) -> Path:
         return self.path / f"sums-{variant}.json"
 
-    def revision(self) -> tuple[int, ...]:
+    def is_being_played(self) -> bool:
+        return any(run.is_being_played() for run in self._readable_runs())
+
+    def revision(self) -> Revision:
         """Changes when the sweep or one of its runs does, for caches."""
-        runs = [self.store / "runs" / self.run_name(variant) for variant in range(len(self.record.variants))]
-        paths = [self.path, *runs, *(run / "shards" for run in runs)]
-        return tuple(path.stat().st_mtime_ns if path.exists() else 0 for path in paths)
+        revisions = (part for run in self._readable_runs() for part in run.revision())
+        return (self.path.stat().st_mtime_ns if self.path.exists() else None), *revisions
+
+    def _readable_runs(self) -> Iterator[RunFolder]:
+        for variant in range(len(self.record.variants)):
+            with contextlib.suppress(AleaError):
+                if run := self.run(variant):
+                    yield run

@@ -36,13 +36,13 @@ def heading(measure: Measure) -> str:
 
 def value_text(row: Row) -> str:
     estimate = row.estimate
-    return with_margin(estimate["value"], estimate["low"], estimate["high"], *_precision(row.measure))
+    return with_margin(estimate["value"], estimate["low"], estimate["high"], *precision(row.measure))
 
 
 def difference_text(row: Row) -> str:
     if row.difference is None:
         return ""
-    text = with_margin(row.difference.value, *bounds(row.difference), *_precision(row.measure))
+    text = with_margin(row.difference.value, *bounds(row.difference), *precision(row.measure))
     return "+" * (row.difference.value > 0) + text
 
 
@@ -56,17 +56,35 @@ def bounds(difference: Difference, comparisons: int = 1) -> tuple[float | None, 
     return (None, None) if margin is None else (difference.value - margin, difference.value + margin)
 
 
-def _precision(measure: Measure) -> tuple[int, int]:
+def precision(measure: Measure) -> tuple[int, int]:
+    """The digits and the scale for `with_margin`."""
     return 1 if measure.is_share else 2, measure.scale
+
+
+def headlines(sweep: SweepResults) -> list[Row]:
+    """The largest clear change, and the largest of the first seat's edge; as far as there are any."""
+
+    def rank(row: Row) -> tuple[bool, float]:
+        """Against the spread between deals, so that rounds, points and wins can be ranked together."""
+        assert row.difference
+        error = (row.difference.unpaired_error or 1) * row.difference.deals**0.5
+        # The winner's score mostly echoes the target.
+        return row.measure.key[0] == paired.WINNING_SCORE, -abs(row.difference.value) / error
+
+    clear = sorted(filter(sweep.is_clear, sweep.rows), key=rank)
+    edges = [row for row in clear if _is_edge(row)]
+    others = [row for row in clear if not _is_edge(row) and not (edges and "seat" in row.measure.subject)]
+    return [*others[:1], *edges[:1]]
+
+
+def _is_edge(row: Row) -> bool:
+    return row.measure.key[0] == paired.EDGE
 
 
 def verdict(sweep: SweepResults) -> str:
     """One sentence: the largest clear change, and what becomes of the first seat's edge."""
-    tested = {
-        place: row.difference for place, row in enumerate(sweep.rows) if row.is_tested and row.difference
-    }
     first, compared = sweep.first, [variant for variant in sweep.variants[1:] if variant.sums]
-    if not tested:
+    if not compared:
         games = sum(variant.manifest.games for variant in sweep.variants)
         return f"No variants have been compared yet ({sweep.games_played:,} of {games:,} games are played)."
     deals = [variant.sums[paired.ROUNDS, 0].deals for variant in [first, *compared]]
@@ -76,22 +94,15 @@ def verdict(sweep: SweepResults) -> str:
     who = compared[0].label if len(compared) == 1 else "every variant"
     if all(_digest(variant) == _digest(first) for variant in compared):
         return f"With {who}, every game ended as with {first.label}; a rare difference may remain ({sample})."
-    allowing = f"allowing for {counted(sweep.comparisons, 'comparison')}"
-    # Against the spread between deals, so that rounds, points and wins can be ranked together.
-    largest_first = sorted(tested, key=lambda at: -abs(tested[at].value) / (tested[at].unpaired_error or 1))
-    clear = [sweep.rows[at] for at in largest_first if sweep.is_clear(sweep.rows[at])]
-    if not clear:
-        return f"No variant clearly differs from {first.label} ({sample}, {allowing})."
-    edges = [row for row in clear if row.measure.key[0] == paired.EDGE]
-    others = [row for row in clear if row not in edges and not (edges and "seat" in row.measure.subject)]
-    others.sort(key=lambda row: row.measure.key[0] == paired.WINNING_SCORE)  # it mostly echoes the target
-    named = [*others[:1], *edges[:1]]
+    sample, named = f"{sample}, allowing for {counted(sweep.comparisons, 'comparison')}", headlines(sweep)
+    if not named:
+        return f"No variant clearly differs from {first.label} ({sample})."
     clauses = [f"{named[0].variant.label} {_change(sweep, named[0])}"]
     for row in named[1:]:
         clauses.append(f"{row.variant.label} " * (row.variant is not named[0].variant) + _change(sweep, row))
-    if not edges and any(sweep.rows[at].measure.key[0] == paired.EDGE for at in tested):
+    if not _is_edge(named[-1]) and any(_is_edge(row) and row.difference for row in sweep.rows):
         clauses.append("the first seat's edge does not clearly move")
-    return f"Against {first.label}: {', and '.join(clauses)} ({sample}, {allowing})."
+    return f"Against {first.label}: {', and '.join(clauses)} ({sample})."
 
 
 def _digest(variant: VariantResults) -> str | None:
@@ -103,7 +114,7 @@ def _change(sweep: SweepResults, row: Row) -> str:
     assert row.difference
     measure, size = row.measure, row.difference._replace(value=abs(row.difference.value))
     subject = _SUBJECTS.get(measure.key[0]) or f"the w{measure.title[1:]}"
-    amount = with_margin(size.value, *bounds(size, sweep.comparisons), *_precision(measure))
+    amount = with_margin(size.value, *bounds(size, sweep.comparisons), *precision(measure))
     unit = "percentage points" if measure.is_share else measure.unit
     return f"{'raises' if row.difference.value > 0 else 'lowers'} {subject} by {amount} {unit}"
 

@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import functools
-from collections.abc import Iterator
 from pathlib import Path
 
 from sim.errors import AleaError
@@ -12,15 +11,14 @@ from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder, Variant
 from sim.tournament.commands import command_for
 from sim.tournament.holdings import read_holdings
-from sim.tournament.plan import Plan, parse_games, playable
+from sim.tournament.plan import Plan, parse_games
 from sim.tournament.results import Results
 from sim.tournament.roster import stored_contestant
-from sim.tournament.runner import RunInterrupted, Venue, precompile, resume_run
+from sim.tournament.runner import RunInterrupted, Venue, _workers, resume_run
 from sim.tournament.schedule import schedule_of
 from sim.tournament.sweep_pairing import compare, is_current
 from sim.tournament.sweep_plan import SweepPlan
 from sim.tournament.sweep_results import SweepResults, resume_command
-from sim.tournament.workers import open_workers
 
 
 def start_sweep(plan: SweepPlan, store: Path, name: str | None, venue: Venue) -> SweepResults:
@@ -42,8 +40,8 @@ def resume_sweep(folder: SweepFolder, venue: Venue, games: int | float | str | N
             stored, wanted = zip(*(_progress(folder, *each) for each in enumerate(manifests)), strict=True)
             venue = dataclasses.replace(venue, on_note=functools.cache(venue.on_note))  # each note once
             if stored != wanted:
-                playable(manifests[0])
-                venue = stack.enter_context(with_open_workers(venue, manifests[0]))
+                workers = stack.enter_context(_workers(manifests[0], venue))
+                venue = dataclasses.replace(venue, workers=workers)
             if record != folder.record:
                 folder.replace_record(record)
             done = list(stored)
@@ -60,16 +58,6 @@ def resume_sweep(folder: SweepFolder, venue: Venue, games: int | float | str | N
             way_on = f"Go on with: {resume_command(folder)}"
             raise RunInterrupted(f"Stopped; the finished shards are kept. {way_on}") from None
     return SweepResults(folder)
-
-
-@contextlib.contextmanager
-def with_open_workers(venue: Venue, manifest: Manifest) -> Iterator[Venue]:
-    """The venue with workers that last for several runs. Those that were open already stay open."""
-    if venue.workers is None or isinstance(venue.workers, int):
-        with open_workers(venue.workers, venue.address, lambda: precompile(manifest)) as workers:
-            yield dataclasses.replace(venue, workers=workers)
-    else:
-        yield venue
 
 
 def _extended(folder: SweepFolder, games: int | float | str | None) -> tuple[Variant, ...]:

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from sim.games.dice216.deck_files import read_deck
+
 QUICK = ("--games", "300", "--workers", "0", "--seed", "1")
 SWEEP = ("sweep", "216", "--vary", "Target=30,60", "--name", "goal", *QUICK)
 
@@ -59,3 +61,45 @@ def test_a_bad_sweep_is_refused_before_any_game(command, tmp_path, words, messag
     assert (status, out) == (2, "")
     assert [message for message in messages if message not in errors] == []
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+
+
+def test_tune_writes_a_deck_within_the_range_and_leaves_locked_cards_alone(command, tmp_path):
+    rows = ["Twins,pair,30,4", "Run,straight,25,4", "Sum,two_make_third,2,4", "Three,triple,6,4"]
+    (tmp_path / "mine.csv").write_text("\n".join(["name,kind,points,copies", *rows]))
+    (tmp_path / "new.csv").write_text("an earlier try")
+    words = ("tune", "216", "--deck", "mine.csv", "--out", "new.csv", "--bots", "tactician", *QUICK)
+    status, out, _ = command(*words, "--points", "3-20", "--lock", "run", "--force", "--json")
+    tuned, written = json.loads(out), read_deck(tmp_path / "new.csv").objectives
+    assert (status, tuned["gained"], tuned["gain_low"] > 0) == (0, True, True)
+    assert [card["points"] for card in tuned["cards"]] == [card.points for card in written]
+    twins, run, two_make_third, triple = (card.points for card in written)
+    assert (3 <= twins < two_make_third < triple, run, triple) == (True, 25, 20)
+    assert "Locked, and far from an even yield: Run." in tuned["notes"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["mine.csv", "new.csv"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("216", "--out"),
+        ("216 --out taken.csv", "replace it with --force"),
+        ("216 --out new.txt", ".csv or .xlsx"),
+        ("216 --out nowhere/new.csv", "no folder nowhere"),
+        ("chip-trick --out new.csv", "no cards to tune"),
+        ("216 --out new.csv --deck taken.csv", "no row names the columns"),
+        ("216 --out new.csv --deck stand-in --rule deck=stand-in", "Drop one"),
+        ("216 --out new.csv --players 7", "not 7"),
+        *((f"216 --out new.csv --points {text}", "rising range") for text in ("9-3", "5", "1-1001", "few")),
+    ],
+)
+def test_a_bad_tuning_is_refused_before_any_game(command, tmp_path, words, message):
+    (tmp_path / "taken.csv").write_text("mine")
+    status, out, errors = command("tune", *words.split(), *QUICK)
+    assert (status, out, message in errors) == (2, "", True), errors
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_report_writes_a_page_and_says_where(command, tmp_path):
+    command("run", "216", "--bots", "hasty,random", "--name", "first", *QUICK)
+    assert command("report", "first", "--html", "a.html")[:2] == (0, "Wrote the report on first to a.html.\n")
+    assert "hasty" in (tmp_path / "a.html").read_text(encoding="utf-8")

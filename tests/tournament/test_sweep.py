@@ -8,7 +8,7 @@ from sim.errors import AleaError
 from sim.games.dice216.deck_files import deck_csv, stand_in_deck
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
-from sim.tournament import sweep_pairing, sweep_report, sweep_runner
+from sim.tournament import runner, sweep_pairing, sweep_report
 from sim.tournament.arena import Arena
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import RunInterrupted, Venue, start_run
@@ -170,7 +170,7 @@ def test_a_stopped_sweep_shows_what_it_has_and_resumes_to_the_same_figures(grid,
     assert [variant.state[-6:] for variant in stopped.variants] == ["mplete", "mplete", "played", "aiting"]
     assert "2 of 4 variants so far" in sweep_report.verdict(stopped)
     assert [report["complete"] for report in sweep_report.as_json(stopped)["variants"]] == [1, 1, 0, 0]
-    monkeypatch.setattr(sweep_runner, "open_workers", lambda *how: opened.append(how) or open_workers(*how))
+    monkeypatch.setattr(runner, "open_workers", lambda *how: opened.append(how) or open_workers(*how))
     assert measures(resume_sweep(stopped.folder, HERE)) == measures(grid)
     resume_sweep(stopped.folder, HERE)
     assert len(opened) == 1

@@ -1,0 +1,192 @@
+"""What would another rule, deck or table size change?"""
+
+import shlex
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import links, live, parts
+from dashboard.charts.differences import difference_chart
+from dashboard.charts.intervals import Interval
+from dashboard.downloads import Estimate
+from dashboard.page import StorePage
+from dashboard.theme import GREY, SEAT
+from sim.errors import AleaError
+from sim.store.files import store_folder
+from sim.store.runs import Revision
+from sim.store.sweeps import SweepFolder, sweep_names
+from sim.tournament import sweep_report as report
+from sim.tournament.report import counted
+from sim.tournament.sweep_results import COMPLETE, Measure, Row, SweepResults
+
+_MOST_WARNINGS = 3
+
+
+def show(store: Path) -> None:
+    names = _newest_first(store)
+    if not names:
+        _show_how_to_sweep(store)
+        return
+    chooser, setting = st.columns([1, 2], vertical_alignment="bottom")
+    with chooser:
+        name = links.choose("Sweep", "sweep", {name: name for name in names})
+    try:
+        folder = SweepFolder(store / "sweeps" / name)
+        revision = folder.revision()
+        sweep, warnings = _read(str(folder.path), revision)
+    except AleaError as error:
+        parts.answer("This sweep cannot be read.")
+        parts.warning(str(error))
+        return
+    with setting:
+        parts.caption(f"{report.setting(sweep)} · {folder.record.created.astimezone():%d %b %Y, %H:%M}")
+    with st.container(key="alea-warnings"):
+        _show_warnings(warnings)
+    with st.container():
+        _show_sweep(sweep)
+    if sweep.state != COMPLETE:
+        live.follow(folder, revision)  # type: ignore[arg-type]  # it asks only what a sweep answers too
+
+
+def _newest_first(store: Path) -> list[str]:
+    def age(name: str) -> float:
+        try:
+            return -SweepFolder(store / "sweeps" / name).record.created.timestamp()
+        except AleaError:
+            return 0
+
+    return sorted(sweep_names(store), key=age)
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _read(path: str, revision: Revision) -> tuple[SweepResults, list[str]]:
+    sweep = SweepResults(SweepFolder(Path(path)))
+    return sweep, report.warnings(sweep)
+
+
+def _show_how_to_sweep(store: Path) -> None:
+    where = "" if store == store_folder() else f" --results {shlex.quote(str(store))}"
+    parts.answer("There are no sweeps yet.")
+    parts.caption(
+        "A sweep plays variants of a game on the same luck, and shows here what each one changes. "
+        "Make one in a terminal, then reload this page."
+    )
+    for purpose, command in (
+        ("Try a rule", "alea sweep chip-trick --vary limit=21,19,23"),
+        ("Try a deck of your own", "alea sweep 216 --vary deck=stand-in,mine.csv --bots expert"),
+        ("Try a rule at each table size", "alea sweep 216 --vary players=2,3,4 --vary target=100,150"),
+    ):
+        parts.heading(purpose)
+        parts.code(command + where)
+
+
+def _show_warnings(warnings: list[str]) -> None:
+    for warning in warnings[:_MOST_WARNINGS]:
+        parts.warning(warning)
+    if more := warnings[_MOST_WARNINGS:]:
+        with parts.folded(f"More warnings ({len(more)})"):
+            for warning in more:
+                parts.warning(warning)
+
+
+def _show_sweep(sweep: SweepResults) -> None:
+    parts.answer(report.verdict(sweep))
+    if sweep.comparisons:
+        # The measure that the sentence leads with opens first.
+        leading = [row.measure for row in report.headlines(sweep)[:1]]
+        measures = {measure.title: measure for measure in [*leading, *sweep.measures]}
+        _show_measure(sweep, links.choose("Measure", "measure", measures))
+        _show_clear_changes(sweep)
+    parts.heading("The variants")
+    parts.table(
+        ["Variant", "Run", ">Games", "State"],
+        [
+            [
+                variant.label,
+                parts.Link(variant.run_name, links.link_to("", run=variant.run_name))
+                if variant.results
+                else variant.run_name,
+                f"{variant.games_played:,}",
+                variant.state,
+            ]
+            for variant in sweep.variants
+        ],
+        "variants",
+    )
+    for note in report.notes(sweep):
+        parts.note(note)
+    parts.caption(f"± is a 95% interval, with the deal as its sample. Seed: {sweep.first.manifest.seed}")
+
+
+def _show_measure(sweep: SweepResults, measure: Measure) -> None:
+    rows = [row for row in sweep.rows if row.measure == measure]
+    if compared := [row for row in rows if row.difference]:
+        names = [[f"{name}={value}" for name, value in row.variant.values.items()] for row in compared]
+        title = f"Difference, {'% points' if measure.is_share else measure.unit}"
+        parts.chart(difference_chart([_interval(sweep, row) for row in compared], names, title))
+        parts.caption(
+            f"The dotted line is {sweep.first.label}. A difference is coloured, and called clear, if it "
+            f"stands out among all {counted(sweep.comparisons, 'comparison')}. {report.EDGE_MEANS}"
+        )
+    else:
+        parts.caption(f"There is nothing to compare this with in {sweep.first.label}.")
+    parts.table(
+        ["Variant", f">{report.heading(measure)}", ">Difference", "Clear", ">Narrowed by pairing", ">Deals"],
+        [
+            [
+                row.variant.label,
+                parts.estimate(row.estimate, "value", *report.precision(measure)),
+                _difference(row),
+                ("yes" if sweep.is_clear(row) else "no") if row.difference and row.is_tested else "",
+                report.narrowing_text(row),
+                f"{row.estimate['deals']:,}",
+            ]
+            for row in rows
+        ],
+        "measure",
+    )
+
+
+def _interval(sweep: SweepResults, row: Row) -> Interval:
+    value, low, high = _difference_of(row).numbers
+    colour, sample = SEAT if sweep.is_clear(row) else GREY, f"{row.estimate['deals']:,} deals"
+    return Interval(row.variant.label, value or 0, low, high, colour, report.difference_text(row), sample)
+
+
+def _difference_of(row: Row) -> Estimate:
+    assert row.difference
+    text = Estimate(report.difference_text(row))
+    numbers = row.difference.value, *report.bounds(row.difference)
+    text.numbers = Estimate.of(*numbers, *report.precision(row.measure)).numbers
+    return text
+
+
+def _difference(row: Row) -> str:
+    return _difference_of(row) if row.difference else ""
+
+
+def _show_clear_changes(sweep: SweepResults) -> None:
+    clear = [row for row in sweep.rows if sweep.is_clear(row)]
+    if not clear:
+        return
+    parts.heading("All that clearly changes")
+    first = {row.measure.key: row.estimate for row in sweep.rows if row.variant is sweep.first}
+    parts.table(
+        ["Measure", "Variant", ">From", ">To", ">Difference"],
+        [
+            [
+                report.heading(row.measure),
+                row.variant.label,
+                *(
+                    parts.estimate(estimate, "value", *report.precision(row.measure))
+                    for estimate in (first[row.measure.key], row.estimate)
+                ),
+                _difference(row),
+            ]
+            for row in clear
+        ],
+        "changes",
+    )
+
+
+PAGE = StorePage("What if", "what-if", 70, show)

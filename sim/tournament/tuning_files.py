@@ -1,0 +1,56 @@
+"""The deck files of a tuning: the rows of the one that it reads, and the one that it writes."""
+
+import os
+from pathlib import Path
+
+from sim.errors import AleaError
+from sim.games.dice216 import deck_cells
+from sim.games.dice216.deck_files import deck_csv, deck_rows
+from sim.games.dice216.deck_sheets import workbook_of
+from sim.games.dice216.deck_tables import Layout, rows_of_file
+from sim.games.dice216.decks import Deck
+from sim.paths import user_path
+from sim.store import files
+
+
+def card_rows(file: Path, deck: Deck) -> list[int]:
+    """Where a spreadsheet shows each objective of the deck that was read from this file."""
+    rows = rows_of_file(user_path(file).read_bytes(), file.name, Layout(tuple(deck_rows(deck)[0]), ()))
+    return [row.number for row in rows if deck_cells.whole_number(row.cells.get("copies"), empty=1)]
+
+
+def check_deck_target(file: Path, store: Path, replace: bool) -> None:
+    file = user_path(file)
+    if file.suffix.lower() not in (".csv", ".xlsx"):
+        raise AleaError(f"Cannot tell the format of {file}. End its name in .csv or .xlsx.")
+    with files.writing_to(file):
+        if not file.parent.is_dir():
+            raise AleaError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
+        if file.is_dir():
+            raise AleaError(f"{file} is a folder. Name a file.")
+        if not os.access(file.parent, os.W_OK):
+            raise AleaError(f"You may not write in {file.parent}. Write somewhere else.")
+        folder = file.parent.resolve()
+        if any(folder.is_relative_to((store / own).resolve()) for own in ("runs", "sweeps", "bots")):
+            raise AleaError(f"{file} lies among the store's own files. Write it somewhere else.")
+    if os.path.lexists(file) and not replace:
+        raise AleaError(f"{file} exists. Choose another --out, or replace it with --force.")
+
+
+def write_deck(deck: Deck, file: Path, replace: bool) -> Path:
+    """Returns the file. If its name was taken since it was checked, the deck goes beside it."""
+    wanted = file = user_path(file)
+    number = 1
+    while os.path.lexists(file) and not replace:
+        number += 1
+        file = wanted.with_stem(f"{wanted.stem}-{number}")
+    files.write_whole(file, deck_csv(deck) if file.suffix.lower() == ".csv" else _workbook(deck))
+    return file
+
+
+def _workbook(deck: Deck) -> bytes:
+    rows = deck_rows(deck)
+    for row in rows:
+        if deck_cells.from_text(row["name"]) != row["name"]:  # reading would drop its apostrophe
+            row["name"] = deck_cells.as_text(row["name"])
+    return workbook_of("Deck", [list(rows[0]), *(list(row.values()) for row in rows)])

@@ -1,0 +1,124 @@
+"""Checks a request to tune a deck of 216. Nothing is played or stored."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.errors import AleaError, unknown
+from sim.games import get_game
+from sim.games.dice216.deck_files import STAND_IN
+from sim.games.dice216.decks import MOST_POINTS, Deck
+from sim.games.dice216.options import Options
+from sim.stats.pricing import Bounds
+from sim.tournament.plan import Plan, plan_run
+from sim.tournament.roster import BotName
+from sim.tournament.schedule import schedule_of
+from sim.tournament.tuning_files import card_rows
+
+GAME, DEFAULT_GAMES = "216", 20_000
+BATCHES = 20  # of deals in the confirmation, whose spread gives its intervals
+_MOST_GAMES = 10**8
+_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:(?:[-\u2013:]|\.\.|to)\s*(\d{1,9})\s*)?")
+
+
+class TuningPlan(NamedTuple):
+    run: Plan  # of one measurement of the deck as it was given
+    deck: Deck
+    rows: list[int]  # of each objective, in the deck's file
+    bounds: Bounds
+
+
+def plan_tuning(
+    game: str,
+    store: Path,
+    *,
+    deck: str | Path | Deck | None = None,
+    points: str | None = None,
+    locks: Iterable[str] = (),
+    bots: BotName | Iterable[BotName] | None = None,
+    games: int | float | str = DEFAULT_GAMES,
+    players: int | None = None,
+    seed: int | str | None = None,
+    rules: Mapping[str, Any] | None = None,
+) -> TuningPlan:
+    """`games` is for each measurement. The store is only read, for its registered bots."""
+    chosen = get_game(str(game))
+    if chosen.name != GAME:
+        raise AleaError(
+            f"{chosen.title} has no cards to tune. Tune {GAME}, or compare its rules with `alea sweep`."
+        )
+    given = {name.strip().lower(): value for name, value in (rules or {}).items()}
+    if deck is not None and "deck" in given:
+        raise AleaError("--deck names the deck, and so does --rule deck. Drop one.")
+    source = given.setdefault("deck", STAND_IN if deck is None else deck)
+    given["deck"] = cards = Options.parse(given).deck
+    is_file = isinstance(source, str | Path) and source != STAND_IN
+    rows = card_rows(Path(source), cards) if is_file else list(range(2, len(cards.objectives) + 2))
+    bounds = Bounds(*_range(points, cards), _locked(locks, cards, rows))
+    if len(cards.objectives) < 2:
+        raise AleaError(f"The deck {cards.name} has one kind of card, so there is nothing to even out.")
+    if bounds.is_locked.all():
+        raise AleaError("Every card is locked, so there is nothing to tune. Drop a --lock.")
+    run = plan_run(
+        GAME,
+        chosen.coach if bots is None else bots,
+        store,
+        games=games,
+        players=players,
+        seed=seed,
+        rules=given,
+    )
+    if run.manifest.games > _MOST_GAMES:
+        raise AleaError("A tuning plays its --games ten times over. Give at most 100M.")
+    deals = -(-run.manifest.deals // BATCHES) * BATCHES
+    length = {"deals": deals, "games": schedule_of(run.manifest).first_game(deals), "watched_deals": deals}
+    return TuningPlan(run._replace(manifest=run.manifest.model_copy(update=length)), cards, rows, bounds)
+
+
+def _range(text: str | None, deck: Deck) -> tuple[int, int]:
+    if text is None:
+        # Without a ceiling, a card that is hardly ever met would take all of the deck's points.
+        return 1, min(MOST_POINTS, 2 * max(1, *(card.points for card in deck.objectives)))
+    found = _RANGE.fullmatch(text)
+    # A card without points yields nothing, so 0 is never proposed.
+    low, high = (max(1, int(found[1])), int(found[2])) if found and found[2] else (1, 0)
+    if not low < high <= MOST_POINTS:
+        raise AleaError(
+            f"--points cannot be {text[:40]!r}. Give a rising range from 1 to {MOST_POINTS}, such as 3-20."
+        )
+    return low, high
+
+
+def _locked(locks: Iterable[str], deck: Deck, rows: Sequence[int]) -> np.ndarray:
+    labels = [card.label for card in deck.objectives]
+    is_locked = np.zeros(len(labels), bool)
+    for lock in locks:
+        matches = [_plain(label) == _plain(lock) for label in labels]
+        if found := _RANGE.fullmatch(lock):
+            by_row = [int(found[1]) <= row <= int(found[2] or found[1]) for row in rows]
+            if any(matches) and any(by_row) and matches != by_row:
+                row = rows[matches.index(True)]
+                raise AleaError(
+                    f"--lock {lock} could mean the card of that name or that row. "
+                    f"Write 'row {row}' for the card, or 'row {lock}' for the row."
+                )
+        elif not any(matches):
+            found = _RANGE.fullmatch(re.sub(r"^rows?", "", _plain(lock)))
+        if not any(matches):
+            if not found:
+                raise unknown("card", lock[:120], set(labels))
+            matches = [int(found[1]) <= row <= int(found[2] or found[1]) for row in rows]
+        if not any(matches):
+            raise AleaError(
+                f"--lock {lock} is no card's row. The cards of {deck.name} are in rows {rows[0]} to "
+                f"{rows[-1]}, counted as in a spreadsheet."
+            )
+        is_locked |= matches
+    return is_locked
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().split())

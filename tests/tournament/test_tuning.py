@@ -1,0 +1,115 @@
+from concurrent.futures import Future
+
+import pytest
+
+from sim.errors import AleaError
+from sim.games.dice216.deck_files import read_deck, stand_in_deck
+from sim.games.dice216.decks import Deck, Objective
+from sim.tournament import tuning, tuning_report
+from sim.tournament.runner import Venue
+from sim.tournament.tuning import points_of, repriced, tune
+from sim.tournament.tuning_files import write_deck
+from sim.tournament.tuning_plan import plan_tuning
+from sim.tournament.workers import WorkerLost, open_workers
+from tests.support.bot_files import write_bot
+
+ALIKE = Deck(name="alike", objectives=stand_in_deck().objectives[:12])  # two faces each, for 8 points
+
+
+def test_a_card_at_three_times_its_points_is_brought_back(tmp_path, monkeypatch):
+    points, seeds, play = points_of(stand_in_deck()), [], tuning.play_batches
+    points[0] *= 3
+    monkeypatch.setattr(
+        tuning, "play_batches", lambda job, *how: seeds.append(job[0].seed) or play(job, *how)
+    )
+    plan = plan_tuning("216", tmp_path, deck=repriced(stand_in_deck(), points), games=1000, seed=1)
+    tuned = tune(plan, Venue(0))
+    assert plan.run.manifest.labels == ("expert",)
+    assert abs(tuned.deck.objectives[0].points - 8) <= 1
+    assert tuned.gain.low > 0.3
+    assert tuned.after.unevenness.high < 0.15
+    assert tuning_report.mean_points(tuned.deck) == pytest.approx(
+        points.dot(tuning.copies_of(plan.deck)) / 70, 0.03
+    )
+    assert (len(set(seeds)), seeds[-2]) == (
+        len(seeds) - 1,
+        seeds[-1],
+    )  # only before and after share their luck
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_fair_deck_gains_nothing_and_keeps_its_points(tmp_path):
+    tuned = tune(plan_tuning("216", tmp_path, deck=ALIKE, bots="hasty", games=20, seed=1), Venue(0))
+    assert tuned.after.deck != ALIKE  # so few games propose noise
+    assert (tuned.has_gained, tuned.deck) == (False, ALIKE)
+    assert tuning_report.verdict(tuned).startswith("Nothing was gained")
+    assert "Try more --games" in tuning_report.notes(tuned)[0]
+
+
+def test_on_open_workers_it_outlasts_a_lost_one_and_stops_when_told(tmp_path):
+    class CancelledError(Exception):
+        pass
+
+    def cancel_after_a_step(games, total):
+        if games >= total // 10:
+            raise CancelledError
+
+    lost = Future()
+    lost.set_exception(WorkerLost())
+    with open_workers(0) as workers:
+        submit, fates = workers.submit, [lost]
+        workers.submit = lambda *task: fates.pop() if fates else submit(*task)
+        plan = plan_tuning("216", tmp_path, bots="hasty", games=40)
+        with pytest.raises(CancelledError):
+            tune(plan, Venue(workers, on_progress=cancel_after_a_step))
+    assert not fates
+
+
+def test_a_bot_that_always_forfeits_is_named(tmp_path):
+    plan = plan_tuning("216", tmp_path, bots=[write_bot(tmp_path, "broken", "1 / 0", game="216")], games=20)
+    with pytest.raises(AleaError, match=r"forfeited in every deal.*broken.*ZeroDivisionError"):
+        tune(plan, Venue(0))
+
+
+SAVED = (
+    "\ufeffMy deck;;;\r\n\r\nName;Kind;Points;Copies\r\nTwins;pair;5;2\r\n;;;\r\nCut;pair;5;0\r\n"
+    "Run;straight;7;2\r\n4;triple;12;1\r\n;two make third;7;\r\nRun;straight;9;1\r\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("locks", "rows"),
+    [
+        ([" tWins "], [4]),
+        (["Run"], [7, 10]),
+        (["7", "two make the third"], [7, 9]),
+        (["5-8"], [7, 8]),
+        (["row 4"], [4]),
+        (["4"], "could mean the card of that name or that row"),
+        (["6"], "rows 4 to 10"),
+        (["Twin"], "Did you mean 'Twins'"),
+        (["1-99"], "Every card is locked"),
+    ],
+)
+def test_a_card_is_locked_by_its_name_or_by_the_row_that_a_spreadsheet_shows(tmp_path, locks, rows):
+    (tmp_path / "mine.csv").write_bytes(SAVED.encode())
+    if isinstance(rows, str):
+        with pytest.raises(AleaError, match=rows):
+            plan_tuning("216", tmp_path, deck=tmp_path / "mine.csv", locks=locks)
+    else:
+        plan = plan_tuning("216", tmp_path, deck=tmp_path / "mine.csv", locks=locks)
+        assert [
+            row for row, is_locked in zip(plan.rows, plan.bounds.is_locked, strict=True) if is_locked
+        ] == rows
+
+
+@pytest.mark.parametrize("name", ["deck.csv", "deck.XLSX"])
+def test_a_written_deck_reads_back_and_replaces_no_file_unasked(tmp_path, name):
+    named = [
+        Objective(kind="rolls", faces=(1, 1, 2), points=9, name=text) for text in ("=1+1", "1-2", "Ünï", "'7")
+    ]
+    deck = Deck(name="mine", objectives=(*named, *stand_in_deck().objectives))
+    (tmp_path / name).write_text("came meanwhile")
+    written = write_deck(deck, tmp_path / name, replace=False)
+    assert (written.stem, (tmp_path / name).read_text()) == ("deck-2", "came meanwhile")
+    assert read_deck(written).objectives == deck.objectives
