@@ -126,12 +126,13 @@ def _show_measure(sweep: SweepResults, measure: Measure) -> None:
         parts.chart(difference_chart([_interval(sweep, row) for row in compared], names, title))
         parts.caption(
             f"The dotted line is {sweep.first.label}. A difference is coloured, and called clear, if it "
-            f"stands out among all {counted(sweep.comparisons, 'comparison')}. {report.EDGE_MEANS}"
+            f"stands out among all {counted(sweep.comparisons, 'comparison')}. "
+            "The sentence at the top allows for them too, so its intervals are wider than these."
         )
     else:
         parts.caption(f"There is nothing to compare this with in {sweep.first.label}.")
     parts.table(
-        ["Variant", f">{report.heading(measure)}", ">Difference", "Clear", ">Narrowed by pairing", ">Deals"],
+        ["Variant", f">{report.heading(measure)}", ">Difference", "Clear", ">Narrowed", ">Deals"],
         [
             [
                 row.variant.label,
@@ -145,6 +146,7 @@ def _show_measure(sweep: SweepResults, measure: Measure) -> None:
         ],
         "measure",
     )
+    parts.caption(f"{report.NARROWED_MEANS} {report.EDGE_MEANS}")
 
 
 def _interval(sweep: SweepResults, row: Row) -> Interval:
@@ -170,21 +172,9 @@ def _show_clear_changes(sweep: SweepResults) -> None:
     if not clear:
         return
     parts.heading("All that clearly changes")
-    first = {row.measure.key: row.estimate for row in sweep.rows if row.variant is sweep.first}
     parts.table(
-        ["Measure", "Variant", ">From", ">To", ">Difference"],
-        [
-            [
-                report.heading(row.measure),
-                row.variant.label,
-                *(
-                    parts.estimate(estimate, "value", *report.precision(row.measure))
-                    for estimate in (first[row.measure.key], row.estimate)
-                ),
-                _difference(row),
-            ]
-            for row in clear
-        ],
+        ["Measure", "Variant", ">Difference"],
+        [[report.heading(row.measure), row.variant.label, _difference(row)] for row in clear],
         "changes",
     )
 

@@ -56,7 +56,8 @@ def _show_measures(sweep: SweepResults) -> None:
     for note in [
         *[f"--json also has the wins of the other {counted(len(left_out), 'bot')}."] * bool(left_out),
         f"Differences are from {sweep.first.label}. ± is a 95% interval, with the deal as the sample.",
-        f"* is clear even allowing for {counted(sweep.comparisons, 'comparison')}.",
+        f"* is clear even allowing for {counted(sweep.comparisons, 'comparison')}, as the verdict does.",
+        report.NARROWED_MEANS,
         report.EDGE_MEANS,
         *report.notes(sweep),
     ]:

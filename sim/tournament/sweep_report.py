@@ -9,6 +9,7 @@ from sim.tournament import report
 from sim.tournament.report import counted, with_margin
 from sim.tournament.sweep_results import COMPLETE, Measure, Row, SweepResults, VariantResults, resume_command
 
+NARROWED_MEANS = "Narrowed is how many times as wide the interval would be without the shared luck."
 EDGE_MEANS = (
     "The first seat's edge is its share of the wins less an even share among the players. "
     "Differences of shares are in percentage points."
@@ -48,7 +49,7 @@ def difference_text(row: Row) -> str:
 
 def narrowing_text(row: Row) -> str:
     narrowing = row.difference and row.difference.narrowing
-    return f"{narrowing:.1f}x" if narrowing else ""
+    return f"{narrowing:.1f}" if narrowing else ""
 
 
 def bounds(difference: Difference, comparisons: int = 1) -> tuple[float | None, float | None]:
@@ -97,12 +98,22 @@ def verdict(sweep: SweepResults) -> str:
     sample, named = f"{sample}, allowing for {counted(sweep.comparisons, 'comparison')}", headlines(sweep)
     if not named:
         return f"No variant clearly differs from {first.label} ({sample})."
-    clauses = [f"{named[0].variant.label} {_change(sweep, named[0])}"]
+    clauses = [f"Changing {_step(first, named[0].variant)} {_change(sweep, named[0])}"]
     for row in named[1:]:
-        clauses.append(f"{row.variant.label} " * (row.variant is not named[0].variant) + _change(sweep, row))
+        own_step = f"changing {_step(first, row.variant)} " * (row.variant is not named[0].variant)
+        clauses.append(own_step + _change(sweep, row))
     if not _is_edge(named[-1]) and any(_is_edge(row) and row.difference for row in sweep.rows):
-        clauses.append("the first seat's edge does not clearly move")
-    return f"Against {first.label}: {', and '.join(clauses)} ({sample})."
+        clauses.append("no variant clearly moves the first seat's edge")
+    return f"{', and '.join(clauses)} ({sample})."
+
+
+def _step(first: VariantResults, variant: VariantResults) -> str:
+    changes = [
+        f"{name} from {first.values[name]} to {value}"
+        for name, value in variant.values.items()
+        if value != first.values[name]
+    ]
+    return " and ".join(changes) or f"to {variant.label}"
 
 
 def _digest(variant: VariantResults) -> str | None:
@@ -158,12 +169,21 @@ def notes(sweep: SweepResults) -> list[str]:
             "Tables of different sizes share the seed, but only part of the luck and none of the line-ups. "
             f"{_gain(gains[False])} Seats' and bots' wins move with the size alone, so they are not marked."
         )
-    own = [variant.manifest.notes for variant in sweep.variants]
-    for note in dict.fromkeys(note for each in own for note in each):
-        labels = [variant.label for variant in sweep.variants if note in variant.manifest.notes]
-        more = f" and {len(labels) - 2} more" * (len(labels) > 2)
-        found.append(note if len(labels) == len(own) else f"With {'; '.join(labels[:2])}{more}: {note}")
+    for note in dict.fromkeys(note for variant in sweep.variants for note in variant.manifest.notes):
+        holders = [variant for variant in sweep.variants if note in variant.manifest.notes]
+        found.append(
+            note if len(holders) == len(sweep.variants) else f"With {_common(sweep, holders)}: {note}"
+        )
     return found
+
+
+def _common(sweep: SweepResults, some: list[VariantResults]) -> str:
+    """The values that set these variants apart from the others."""
+    for name in sweep.first.values:
+        values = dict.fromkeys(variant.values[name] for variant in some)
+        if sum(variant.values[name] in values for variant in sweep.variants) == len(some):
+            return f"{name}={' or '.join(map(str, values))}"
+    return "; ".join(variant.label for variant in some[:2]) + f" and {len(some) - 2} more" * (len(some) > 2)
 
 
 def _gain(narrowings: list[float]) -> str:

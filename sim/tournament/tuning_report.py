@@ -53,10 +53,8 @@ def mean_points(deck: Deck) -> float:
 
 
 def side_effects(tuning: Tuning) -> str:
-    before, after = (
-        with_margin(*(each.rounds()[name] for name in ("value", "low", "high")), 2)
-        for each in (tuning.before, tuning.after)
-    )
+    lengths = tuning.before.rounds(), tuning.after.rounds()
+    before, after = (with_margin(each["value"], each["low"], each["high"], 2) for each in lengths)
     return (
         f"The mean card goes from {mean_points(tuning.before.deck):.1f} to "
         f"{mean_points(tuning.after.deck):.1f} points, and a game from {before} to {after} rounds."

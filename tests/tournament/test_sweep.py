@@ -1,3 +1,4 @@
+import functools
 import json
 import shutil
 
@@ -20,7 +21,7 @@ from sim.tournament.workers import open_workers
 from tests.support.bot_files import write_bot
 
 BOTS, GRID = "hasty,tactician,nudger", {"target": "60,100", "players": "2,3"}
-HERE = Venue(0, shard_games=500)
+HERE = Venue(0)
 
 
 def swept(store, vary=GRID, game="216", bots=BOTS, games=1200, venue=HERE, **options):
@@ -28,6 +29,7 @@ def swept(store, vary=GRID, game="216", bots=BOTS, games=1200, venue=HERE, **opt
     return start_sweep(plan, store, "try", venue)
 
 
+@functools.cache
 def measures(sweep):
     return [variant["measures"] for variant in sweep_report.as_json(sweep)["variants"]]
 
@@ -102,7 +104,7 @@ def test_a_difference_and_its_interval_are_those_of_the_stored_games(grid, name,
 
 
 def test_the_verdict_names_a_real_change_and_not_what_the_table_size_forces(grid):
-    assert sweep_report.verdict(grid).startswith("Against target=60, players=2: target=100, players=")
+    assert sweep_report.verdict(grid).startswith("Changing target from 60 to 100 ")
     assert "raises the length of a game by" in sweep_report.verdict(grid)
     seat = measure(grid, 1, "seat_win", seat=0)
     assert (seat["difference_high"] < 0, seat["clear"]) == (True, None)
@@ -200,10 +202,12 @@ def test_whatever_is_damaged_is_left_out_and_then_mended(grid, copy):
     assert measures(resume_sweep(copy, HERE)) == measures(grid)
 
 
-def test_an_extended_sweep_is_as_if_it_had_been_that_long(copy, tmp_path):
-    assert measures(resume_sweep(copy, HERE, 1500)) == measures(swept(tmp_path, games=1500))
-    with pytest.raises(AleaError, match="1,500 games a variant"):
-        resume_sweep(copy, HERE, 1200)
+def test_an_extended_sweep_is_as_if_it_had_been_that_long(tmp_path):
+    short, long = (swept(tmp_path / str(games), {"players": "2,3"}, games=games) for games in (1, 12))
+    assert sweep_report.verdict(short).startswith("No variant clearly differs")
+    assert measures(resume_sweep(short.folder, HERE, 12)) == measures(long)
+    with pytest.raises(AleaError, match="12 games a variant"):
+        resume_sweep(short.folder, HERE, 6)
 
 
 def test_another_run_under_a_variants_name_is_never_compared(copy):
