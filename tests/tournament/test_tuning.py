@@ -13,8 +13,6 @@ from sim.tournament.tuning_plan import plan_tuning
 from sim.tournament.workers import WorkerLost, open_workers
 from tests.support.bot_files import write_bot
 
-ALIKE = Deck(name="alike", objectives=stand_in_deck().objectives[:12])  # two faces each, for 8 points
-
 
 def test_a_card_at_three_times_its_points_is_brought_back(tmp_path, monkeypatch):
     points, seeds, play = points_of(stand_in_deck()), [], tuning.play_batches
@@ -38,10 +36,10 @@ def test_a_card_at_three_times_its_points_is_brought_back(tmp_path, monkeypatch)
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_fair_deck_gains_nothing_and_keeps_its_points(tmp_path):
-    tuned = tune(plan_tuning("216", tmp_path, deck=ALIKE, bots="hasty", games=20, seed=1), Venue(0))
-    assert tuned.after.deck != ALIKE  # so few games propose noise
-    assert (tuned.has_gained, tuned.deck) == (False, ALIKE)
+def test_a_proposal_that_fresh_deals_do_not_confirm_is_dropped(tmp_path):
+    tuned = tune(plan_tuning("216", tmp_path, bots="tactician", games=20, seed=1), Venue(0))
+    assert tuned.after.deck != stand_in_deck()  # so few games propose mostly noise
+    assert (tuned.has_gained, tuned.deck) == (False, stand_in_deck())
     assert tuning_report.verdict(tuned).startswith("Nothing was gained")
     assert "Try more --games" in tuning_report.notes(tuned)[0]
 
