@@ -25,6 +25,7 @@ from sim.games.dice216.state import MOST_CARDS
 
 COLUMNS = ("name", "kind", "faces", "total", "points", "copies")
 NUMBERS = ("total", "points", "copies")
+NEW = "new"
 USUAL_DISPLAY: int = Options.model_fields["display"].default
 _LINK_FORMAT, _MOST_UNPACKED = "1", 1_000_000
 
@@ -90,10 +91,10 @@ class Draft:
         return cls(name, tuple(Line.of(row.number, row.cells).tidied() for row in rows))
 
     def with_rows(self, rows: Iterable[Mapping[str, Any]]) -> Self:
-        """From an editor, whose added rows have no `row` yet."""
+        """From an editor, whose added rows are all called `NEW`, or nothing."""
         taken = {line.row for line in self.lines}
-        labels = (label for number in count(1) if (label := f"new {number}") not in taken)
-        lines = tuple(Line.of(_text(row.get("row")) or next(labels), row) for row in rows)
+        labels = (label for number in count(1) if (label := f"{NEW} {number}") not in taken)
+        lines = tuple(Line.of(row["row"] if row.get("row") in taken else next(labels), row) for row in rows)
         return type(self)(self.name, lines, self.display)
 
     @cached_property

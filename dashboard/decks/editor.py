@@ -8,12 +8,12 @@ import streamlit as st
 
 from dashboard import links, parts
 from dashboard.choices import newest_first
-from dashboard.decks.draft import NUMBERS, Draft, Line
+from dashboard.decks.draft import NEW, NUMBERS, Draft, Line
 from sim.errors import AleaError
 from sim.games.dice216.deck_files import STAND_IN, stand_in_deck
 from sim.games.dice216.decks import Deck, DeckError
 from sim.games.dice216.game import GAME
-from sim.games.dice216.kinds import KINDS
+from sim.games.dice216.kinds import KINDS, Kind
 from sim.games.dice216.options import Options
 from sim.store.runs import RunFolder
 
@@ -66,7 +66,9 @@ def choose_source(store: Path) -> None:
     links.restore(_SOURCE, "from", sources)
     chooser, uploader = st.columns([1, 2])
     desk.source = chooser.selectbox("Start from", sources, key=_SOURCE, persist_state="session")
-    uploader.file_uploader("Or upload a deck, as CSV or xlsx", key=_UPLOAD, on_change=_take_upload)
+    uploader.file_uploader(
+        "Or upload a deck, as CSV or xlsx of up to 5 MB", key=_UPLOAD, on_change=_take_upload
+    )
     links.record("from", [desk.source])
     if desk.source not in desk.drafts:
         desk.drafts[desk.source] = desk.originals[desk.source] = _original(store, desk.source)
@@ -122,11 +124,12 @@ def edit() -> Draft:
             width=60 if column in ("row", *NUMBERS) else 130,
             alignment="right" if column in NUMBERS else "left",
             disabled=column == "row",
+            default=NEW if column == "row" else None,
         )
         for column in Line._fields
     }
     rows = st.data_editor(
-        [line._asdict() for line in base.lines or [Line.of("new 1", {})]],
+        [line._asdict() for line in base.lines or [Line.of(NEW, {})]],
         key=key,
         num_rows="dynamic",
         height=388,
@@ -137,6 +140,16 @@ def edit() -> Draft:
         desk.drafts[source] = draft
     _keep_in_link(desk.drafts[source], desk.originals.get(source))
     return desk.drafts[source]
+
+
+def show_kinds() -> None:
+    def needs(kind: Kind) -> str:
+        faces = {0: "", 1: "1 face", 3: "2 or 3 faces"}.get(max(kind.face_counts), "rolls of 3 faces")
+        return " and ".join(filter(None, [faces, "a total" * kind.has_total]))
+
+    with parts.folded("The kinds of card"):
+        rows = [[name, needs(kind), kind.words.format(faces="…", total="…")] for name, kind in KINDS.items()]
+        parts.table(["Kind", "Needs", "Met by"], rows, "kinds")
 
 
 def _keep_in_link(draft: Draft, original: Draft | None) -> None:

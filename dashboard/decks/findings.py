@@ -68,8 +68,9 @@ def show_odds(cards: Sequence[Priced]) -> None:
     parts.chart(odds_chart(spots))
     parts.caption(
         "The chance is exact, for a turn that aims at the card with the best reroll and no help card. "
-        "The dotted line is what this deck usually pays for it. What a card is worth in play also depends on "
-        "the cards beside it, which only a run can show."
+        "The dotted line is what this deck usually pays for it"
+        + ", and the diamond is furthest from it" * bool(far)
+        + ". What a card is worth in play also depends on the cards beside it, which only a run can show."
     )
 
 

@@ -10,6 +10,7 @@ from dashboard.page import StorePage
 from sim.errors import AleaError
 from sim.games.dice216.deck_files import STAND_IN
 
+_STYLE = Path(editor.__file__).with_name("deck.css")
 _HOW = (
     "Double-click a cell to change it. The last row adds a card; tick a row and press Delete to remove it. "
     "The page's link holds your edits."
@@ -17,6 +18,7 @@ _HOW = (
 
 
 def show(store: Path) -> None:
+    st.html(_STYLE)
     # Containers keep the table in its place, and so its cursor, while what is above it comes and goes.
     top, sources = st.container(), st.container()
     try:
@@ -45,6 +47,7 @@ def show(store: Path) -> None:
             findings.show_faults(
                 [(line.row if line else "", fault) for line, fault in verdict.faults], "faults"
             )
+    editor.show_kinds()
     takeaway.show(draft, store)
     if cards:
         parts.heading("Each card's odds")

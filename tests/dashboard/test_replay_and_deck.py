@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
 
 import sim
 from sim.games.dice216.deck_files import read_deck
@@ -156,9 +157,49 @@ def test_a_game_that_cannot_be_shown_as_it_was_says_why(tab, url):
     warns("moody does not repeat itself")
 
 
+def test_where_bots_cannot_be_confined_a_link_alone_runs_none(folder, monkeypatch):
+    def script(folder):
+        from dashboard.pages import replay
+        from tests.dashboard.runs import results_of
+
+        replay.show(results_of(folder, "spring"))
+
+    def is_drawn(app):
+        assert not app.exception
+        return any("alea-board" in each.proto.body for each in app.main.get("html"))
+
+    for module in ("dashboard.replays.viewer", "sim.tournament.replay"):
+        monkeypatch.setattr(f"{module}.confinement_gap", lambda: "Bots are not confined.")
+    app = AppTest.from_function(script, args=(folder,), default_timeout=PATIENCE_MS / 1000).run()
+    assert not is_drawn(app)
+    assert is_drawn(app.button[0].click().run())
+
+
+def test_the_edited_deck_is_there_for_other_code(folder):
+    def script(folder):
+        import streamlit as st
+
+        from dashboard.decks.editor import edited_deck
+        from dashboard.pages import deck
+
+        before = edited_deck()
+        deck.show(folder)
+        st.session_state["decks"] = before, edited_deck()
+
+    app = AppTest.from_function(script, args=(folder,), default_timeout=PATIENCE_MS / 1000)
+    app.query_params["from"] = "run dice"
+    assert app.run().session_state["decks"] == (None, read_deck(folder / "mine.csv"))
+
+
 def upload(tab, name, content):
     file = {"name": name, "mimeType": "text/csv", "buffer": content}
     tab.page.locator("input[type=file]").set_input_files(file)
+
+
+def odds_column(tab, heading):
+    table = tab.page.locator(".alea-table").last
+    place = table.locator("th").all_text_contents().index(heading)
+    return table.locator(f"td:nth-child({place + 1})").all_text_contents()
 
 
 def type_into(tab, row, column, text):
@@ -175,8 +216,8 @@ def type_into(tab, row, column, text):
 
 def test_a_designer_uploads_mends_and_saves_a_deck_and_loses_no_edit(tab, url, tmp_path):
     tab.visit(f"{url}/deck?from=run+dice")
-    assert tab.column("Card") == [MARKUP, "a pair", "=1+1"]
-    assert tab.column("First rolls of 216") == ["30", "90", "15"]
+    assert odds_column(tab, "Card") == [MARKUP, "a pair", "=1+1"]
+    assert odds_column(tab, "First rolls of 216") == ["30", "90", "15"]
     assert "display=2" in tab.texts("code")[0]
 
     faulty = "Mine\n\n" + DECK.replace("1 2", "1 7").replace(",10,", ",ten,")
@@ -198,7 +239,7 @@ def test_a_designer_uploads_mends_and_saves_a_deck_and_loses_no_edit(tab, url, t
     upload(tab, "full.csv", DECK.encode().ljust(MOST_BYTES, b"\n"))  # the server lets the largest deck in
     shows(tab, ".st-key-alea-deck-refusal", "over 20,000 rows")
     tab.visit(tab.page.url)
-    assert tab.column("Points") == ["8", "5", "11"]
+    assert odds_column(tab, "Points") == ["8", "5", "11"]
     assert tab.page.locator("[data-testid=stMain] :is(a, img)").count() == 0
     for form in ("CSV", "xlsx"):
         with tab.page.expect_download() as started:
