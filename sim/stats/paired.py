@@ -4,14 +4,14 @@ As in a tally, a deal gives each measure an amount `x` on `n` occasions, and the
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from sim.engine.outcomes import WHOLE_WIN
 from sim.stats import estimates
-from sim.stats.summary import COUNTS
 
 # docs/what-if.md says what `a`, `x` and `n` are for each.
 EDGE, ROUNDS, WINNING_SCORE, MARGIN = "first_seat_edge", "rounds", "winning_score", "margin"
@@ -21,6 +21,14 @@ _UNITS = {EDGE: WHOLE_WIN**2, SEAT_WIN: WHOLE_WIN, BOT_WIN: WHOLE_WIN}
 _SHARES = (SHARED, SEAT_WIN, BOT_WIN)
 
 Key = tuple[str, int]  # a measure, and the seat or bot
+
+
+class Amounts(NamedTuple):
+    """An item for each deal that had an occasion."""
+
+    deals: np.ndarray
+    x: np.ndarray
+    n: np.ndarray
 
 
 class Sums(NamedTuple):
@@ -62,51 +70,53 @@ class Difference(NamedTuple):
         return self.unpaired_error / self.error if self.error and self.unpaired_error else None
 
 
-def by_deal(games: pl.DataFrame, players: int, seats: int) -> dict[str, pl.DataFrame]:
-    """From the rows of shards: for each measure, `x` and `n` by `deal` and `a`."""
-    winners, one = pl.col("winners"), pl.lit(1, pl.Int64)
-    sharing = winners.bitwise_count_ones().cast(pl.Int64)
-    has_won = [winners // 2**seat % 2 == 1 for seat in range(seats)]
-    wins = [won * (WHOLE_WIN // sharing.clip(1)) for won in has_won]
-    scores = [pl.col(f"score_{seat}") for seat in range(seats)]
-    top = pl.max_horizontal(pl.when(won).then(score) for won, score in zip(has_won, scores, strict=True))
-    runner_up = pl.max_horizontal(
-        pl.when(~has_won[seat], pl.col(f"fault_{seat}") == 0).then(scores[seat]) for seat in range(seats)
-    )
-    amounts: dict[str, list[tuple[int | pl.Expr, pl.Expr]]] = {
-        ROUNDS: [(0, pl.col("rounds"))],
-        WINNING_SCORE: [(0, top)],
-        MARGIN: [(0, pl.when(sharing > 1).then(0).otherwise(top - runner_up))],
-        SHARED: [(0, sharing > 1)],
-        SEAT_WIN: [(seat if seat < players else HOUSE_SEAT, wins[seat]) for seat in range(seats)],
-        BOT_WIN: [(pl.col(f"bot_{seat}"), wins[seat]) for seat in range(players)],
+def by_deal(games: pl.DataFrame, players: int, seats: int) -> dict[Key, Amounts]:
+    """From the rows of shards, in order."""
+
+    def per_seat(name: str) -> np.ndarray:
+        return np.array([games[f"{name}_{seat}"].to_numpy() for seat in range(seats)])
+
+    deals, scores = games["deal"].to_numpy(), per_seat("score")
+    has_won = (games["winners"].to_numpy() >> np.arange(seats)[:, None] & 1).astype(bool)
+    sharing, is_rival = has_won.sum(axis=0), ~has_won & (per_seat("fault") == 0)
+    wins = has_won * (WHOLE_WIN // sharing.clip(1))
+    top, runner_up = (np.where(among, scores, scores.min()).max(axis=0) for among in (has_won, is_rival))
+    is_won, has_margin = sharing > 0, (sharing > 1) | ((sharing == 1) & is_rival.any(axis=0))
+    found = {
+        (ROUNDS, 0): _gathered(deals, games["rounds"].to_numpy()),
+        (WINNING_SCORE, 0): _gathered(deals[is_won], top[is_won]),
+        (MARGIN, 0): _gathered(deals[has_margin], ((top - runner_up) * (sharing == 1))[has_margin]),
+        (SHARED, 0): _gathered(deals, sharing > 1),
     }
     if players > 1:
-        amounts[EDGE] = [(0, WHOLE_WIN * wins[0] - WHOLE_WIN // players * pl.sum_horizontal(wins[:players]))]
-    rows = games.cast(pl.Int64).lazy()
-    queries = [
-        pl.concat(rows.select("deal", a=one * a, x=x.cast(pl.Int64)) for a, x in occasions)
-        .drop_nulls()
-        .group_by("deal", "a")
-        .agg(pl.col("x").sum(), n=pl.len().cast(pl.Int64))
-        for occasions in amounts.values()
-    ]
-    return {measure: query.collect() for measure, query in zip(amounts, queries, strict=True)}
+        even = WHOLE_WIN // players * wins[:players].sum(axis=0)
+        found[EDGE, 0] = _gathered(deals, WHOLE_WIN * wins[0] - even)
+    for seat in range(seats):
+        found[SEAT_WIN, seat if seat < players else HOUSE_SEAT] = _gathered(deals, wins[seat])
+    bots, bots_wins = per_seat("bot")[:players].T.ravel(), wins[:players].T.ravel()
+    order = np.argsort(bots, kind="stable")
+    for places in np.split(order, np.flatnonzero(np.diff(bots[order])) + 1):
+        found[BOT_WIN, int(bots[places[0]])] = _gathered(deals[places // players], bots_wins[places])
+    return {key: amounts for key, amounts in found.items() if len(amounts.deals)}
 
 
-def sums_of(own: dict[str, pl.DataFrame], other: dict[str, pl.DataFrame]) -> dict[Key, Sums]:
+def _gathered(deals: np.ndarray, x: np.ndarray) -> Amounts:
+    """From an item for each occasion."""
+    starts = np.flatnonzero(np.diff(deals, prepend=-1))
+    return Amounts(deals[starts], np.add.reduceat(x, starts, dtype=np.int64), np.diff(starts, append=len(x)))
+
+
+def sums_of(own: dict[Key, Amounts], other: dict[Key, Amounts]) -> dict[Key, Sums]:
     """Both are `by_deal` of the same range of deals; `other` may lack some or all of them."""
-    x, n, other_x, other_n = (pl.col(name) for name in ("x", "n", "x_right", "n_right"))
-    terms = (x, n, x * x, x * n, n * n, x * other_x, x * other_n, n * other_x, n * other_n)
-    sums = [term.sum().alias(name) for name, term in zip(Sums._fields[1:], terms, strict=True)]
-    return {
-        (measure, a): Sums(*row)
-        for measure, deals in own.items()
-        for a, *row in deals.join(other.get(measure, deals.clear()), on=["deal", "a"], how="left")
-        .group_by("a")
-        .agg(pl.len(), *sums)
-        .iter_rows()
-    }
+    found = {}
+    for key, (deals, x, n) in own.items():
+        other_x = other_n = np.zeros_like(x)
+        if theirs := other.get(key):
+            places = np.searchsorted(theirs.deals[:-1], deals)
+            other_x, other_n = (each[places] * (theirs.deals[places] == deals) for each in theirs[1:])
+        products = x @ x, x @ n, n @ n, x @ other_x, x @ other_n, n @ other_x, n @ other_n
+        found[key] = Sums(len(deals), *map(int, (x.sum(), n.sum(), *products)))
+    return found
 
 
 def added(parts: Iterable[dict[Key, Sums]]) -> dict[Key, Sums]:
@@ -117,16 +127,21 @@ def added(parts: Iterable[dict[Key, Sums]]) -> dict[Key, Sums]:
     return dict(sorted(total.items()))
 
 
-def values(sums: dict[Key, Sums]) -> dict[Key, dict]:
-    """Each measure's own estimate, with the interval that a run's report gives it."""
-    rows = [(measure, a, 0, *map(float, each[:6])) for (measure, a), each in sums.items()]
-    schema = {**dict.fromkeys(COUNTS, pl.Float64), "measure": pl.String, "a": pl.Int64}
-    counts, found = pl.DataFrame(rows, schema, orient="row"), {}
-    for measure in dict.fromkeys(measure for measure, _ in sums):
+def values(runs: Sequence[dict[Key, Sums]]) -> list[dict[Key, dict]]:
+    """Each measure's own estimate in each run, with the interval that a run's report gives it."""
+    found: list[dict[Key, dict]] = [{} for _ in runs]
+    schema = {"a": pl.Int64, "b": pl.Int64, **dict.fromkeys(Sums._fields[:6], pl.Float64)}
+    for measure in {measure for sums in runs for measure, _ in sums}:
+        cells = [
+            (a, run, *map(float, each[:6]))
+            for run, sums in enumerate(runs)
+            for (what, a), each in sums.items()
+            if what == measure
+        ]
         estimate = estimates.shares if measure in _SHARES else estimates.means
-        frame = estimate(estimates.cells(counts, measure), _UNITS.get(measure, 1))
-        for row in frame.drop("b").cast({"count": pl.Int64, "deals": pl.Int64}).to_dicts():
-            found[measure, row.pop("a")] = row
+        frame = estimate(pl.DataFrame(cells, schema, orient="row"), _UNITS.get(measure, 1))
+        for row in frame.cast({"count": pl.Int64, "deals": pl.Int64}).to_dicts():
+            found[row.pop("b")][measure, row.pop("a")] = row
     return found
 
 

@@ -138,7 +138,7 @@ class SweepResults:
     @cached_property
     def rows(self) -> list[Row]:
         """By measure, then by variant."""
-        estimates, first = [paired.values(variant.sums) for variant in self.variants], self.first
+        estimates, first = paired.values([variant.sums for variant in self.variants]), self.first
         return [
             Row(
                 measure,

@@ -71,10 +71,13 @@ def test_a_forfeit_is_no_runner_up_and_a_shared_win_has_no_margin():
     games = pl.DataFrame(
         {"deal": range(4), "rounds": [5] * 4, "winners": [1, 3, 1, 0], **scores, **faults, **bots}
     )
-    found = {
-        name: dict(each.select("deal", "x").rows()) for name, each in paired.by_deal(games, 3, 3).items()
-    }
+    amounts = paired.by_deal(games, 3, 3)
+    found = {name: dict(zip(each.deals, each.x, strict=True)) for (name, _), each in amounts.items()}
     assert found[paired.MARGIN] == {0: 10, 1: 0}
     assert found[paired.WINNING_SCORE] == {0: 50, 1: 30, 2: 9}
     assert found[paired.SHARED] == {0: 0, 1: 1, 2: 0, 3: 0}
     assert found[paired.EDGE] == {0: 3600 * 2 // 3, 1: 3600 // 6, 2: 3600 * 2 // 3, 3: 0}
+    assert {name for name, _ in paired.by_deal(games.tail(1), 3, 3)} & {
+        paired.MARGIN,
+        paired.WINNING_SCORE,
+    } == set()
