@@ -5,17 +5,17 @@ from pathlib import Path
 
 from sim.errors import AleaError
 from sim.games.dice216 import deck_cells
-from sim.games.dice216.deck_files import deck_csv, deck_rows
+from sim.games.dice216.deck_files import _OBJECTIVES, deck_csv, deck_rows
 from sim.games.dice216.deck_sheets import workbook_of
-from sim.games.dice216.deck_tables import Layout, rows_of_file
+from sim.games.dice216.deck_tables import rows_of_file
 from sim.games.dice216.decks import Deck
 from sim.paths import user_path
 from sim.store import files
 
 
-def card_rows(file: Path, deck: Deck) -> list[int]:
-    """Where a spreadsheet shows each objective of the deck that was read from this file."""
-    rows = rows_of_file(user_path(file).read_bytes(), file.name, Layout(tuple(deck_rows(deck)[0]), ()))
+def card_rows(file: Path) -> list[int]:
+    """Where a spreadsheet shows each objective of the sound deck in this file."""
+    rows = rows_of_file(user_path(file).read_bytes(), file.name, _OBJECTIVES)
     return [row.number for row in rows if deck_cells.whole_number(row.cells.get("copies"), empty=1)]
 
 

@@ -56,7 +56,7 @@ def plan_tuning(
     source = given.setdefault("deck", STAND_IN if deck is None else deck)
     given["deck"] = cards = Options.parse(given).deck
     is_file = isinstance(source, str | Path) and source != STAND_IN
-    rows = card_rows(Path(source), cards) if is_file else list(range(2, len(cards.objectives) + 2))
+    rows = card_rows(Path(source)) if is_file else list(range(2, len(cards.objectives) + 2))
     bounds = Bounds(*_range(points, cards), _locked(locks, cards, rows))
     if len(cards.objectives) < 2:
         raise AleaError(f"The deck {cards.name} has one kind of card, so there is nothing to even out.")

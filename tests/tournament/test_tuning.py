@@ -1,5 +1,6 @@
 from concurrent.futures import Future
 
+import openpyxl
 import pytest
 
 from sim.errors import AleaError
@@ -99,6 +100,16 @@ def test_a_card_is_locked_by_its_name_or_by_the_row_that_a_spreadsheet_shows(tmp
         assert [
             row for row, is_locked in zip(plan.rows, plan.bounds.is_locked, strict=True) if is_locked
         ] == rows
+
+
+def test_rows_are_counted_on_the_objectives_sheet_of_a_workbook_with_both_decks(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["kind", "value", "copies"])
+    sheet = book.create_sheet()
+    for row in (["My deck"], ["kind", "points", "copies"], ["pair", 5, 3], [], ["triple", 9, 3]):
+        sheet.append(row)
+    book.save(tmp_path / "both.xlsx")
+    assert plan_tuning("216", tmp_path, deck=tmp_path / "both.xlsx").rows == [3, 5]
 
 
 @pytest.mark.parametrize("name", ["deck.csv", "deck.XLSX"])
