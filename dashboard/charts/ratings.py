@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
 from plotly.colors import hex_to_rgb
 from plotly.graph_objects import Figure
@@ -80,7 +81,7 @@ def _named_at_the_side(
     names = {
         "range": [low, high],
         "tickmode": "array",
-        "tickvals": _spread([bot["elo"] for bot in bots], gap, high - gap / 2),
+        "tickvals": _spread([bot["elo"] for bot in bots], gap, low, high),
         "ticktext": [
             f'<span style="color:{colours[bot["bot"]]}">●</span> {tick(bot["bot"])}' for bot in bots
         ],
@@ -94,12 +95,12 @@ def _named_at_the_side(
     return finished(figure, height)
 
 
-def _spread(rising: list[float], gap: float, top: float) -> list[float]:
-    places: list[float] = []
-    for at, wanted in enumerate(rising):
-        lowest = places[-1] + gap if places else wanted
-        places.append(min(max(wanted, lowest), top - gap * (len(rising) - 1 - at)))
-    return places
+def _spread(rising: list[float], gap: float, low: float, high: float) -> list[float]:
+    """Halfway between pushing crowded places up and pushing them down."""
+    steps = gap * np.arange(len(rising))
+    packed = np.array(rising) - steps
+    places = (np.maximum.accumulate(packed) + np.minimum.accumulate(packed[::-1])[::-1]) / 2
+    return list(places.clip(low + gap / 2, high - gap / 2 - steps[-1]) + steps)
 
 
 def _hover(bot: Bot, more: str) -> str:

@@ -49,6 +49,7 @@ def rows(sizes):
                         times[size].append(seconds_to_draw(tab, f"{url}/{page.path}?run={game}-{size}"))
                     small, large = map(statistics.median, times.values())
                     result = f"{large:.2f} s, {large / small:.2f} times that on {sizes[0]}"
+                    result += f"; the slowest visit to either, {max(map(max, times.values())):.2f} s"
                     yield f"{page.title}, {game}, {sizes[1]} games", result, "2 s, and 1.5 times"
             for page in all_pages():
                 if page not in pages:
