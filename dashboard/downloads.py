@@ -35,7 +35,7 @@ def as_csv(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> bytes:
     columns: dict[str, pl.Series] = {}
     for at, heading in enumerate(headings):
         for column in _columns(heading, [row[at] for row in rows]):
-            name = _as_text([column.name])[0]
+            name = _as_text([column.name])[0] or "What"
             while name in columns:
                 name += "_"
             columns[name] = column

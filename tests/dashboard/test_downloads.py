@@ -40,7 +40,7 @@ def test_text_stays_text_in_a_cell_and_in_a_heading(text):
     assert list(csv.reader(io.StringIO(saved))) == [[f"'{text}", "Odd"], [f"'{text}"] * 2]
 
 
-def test_quotes_accents_and_repeated_headings_survive():
+def test_quotes_accents_and_repeated_or_blank_headings_survive():
     saved = as_csv(["Bot", "Bot"], [['a;"b",\nc', "Zoë"]])
     assert saved == '\ufeff"Bot","Bot_"\n"a;""b"",\nc","Zoë"\n'.encode()
-    assert as_csv(["Bot", ">Elo"], []) == b'"Bot","Elo"\n'
+    assert as_csv(["", ">Elo"], []) == b'"What","Elo"\n'

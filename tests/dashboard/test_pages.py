@@ -170,7 +170,9 @@ def test_a_choice_goes_into_the_link_and_one_that_a_run_lacks_gives_way(tab, url
     assert "Did you mean 'ducker'?" in tab.texts(".alea-warning")[0]
     assert tab.choose("Bot", "lowest").answer.startswith("lowest ranks")
     assert tab.page.url.endswith("/bot?run=spring&bot=lowest")
-    tab.choose("Run", "one game").page.get_by_text("random wins").wait_for()
+    tab.choose("Bot", "highest").page.go_back()
+    tab.page.get_by_text("lowest ranks").wait_for()
+    tab.drawn().choose("Run", "one game").page.get_by_text("random wins").wait_for()
     assert tab.drawn().page.url.endswith("/bot?run=one+game&bot=random")
     assert not any("Unknown" in warning for warning in tab.texts(".alea-warning"))
 
