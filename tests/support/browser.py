@@ -70,7 +70,7 @@ class Tab:
         """Goes to one of `all_pages()` by the menu of a wide window."""
         if section := section_of(page):
             self.page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).first.click()
-        self.page.get_by_role("link", name=page.title, exact=True).first.click()
+        self.page.get_by_role("menuitem" if section else "link", name=page.title, exact=True).first.click()
         self.page.locator(f".st-key-alea-page-{page.path}").wait_for()
         return self.drawn()
 
