@@ -97,3 +97,9 @@ def test_a_bad_tuning_is_refused_before_any_game(command, tmp_path, words, messa
     status, out, errors = command("tune", *words.split(), *QUICK)
     assert (status, out, message in errors) == (2, "", True), errors
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_report_writes_a_page_and_says_where(command, tmp_path):
+    command("run", "216", "--bots", "hasty,random", "--name", "first", *QUICK)
+    assert command("report", "first", "--html", "a.html")[:2] == (0, "Wrote the report on first to a.html.\n")
+    assert "hasty" in (tmp_path / "a.html").read_text(encoding="utf-8")
