@@ -1,6 +1,7 @@
 """The frame around every page: navigation, the choice of a run, and what to know about that run."""
 
 import contextlib
+import importlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -16,6 +17,7 @@ from sim.store.runs import RunFolder
 from sim.tournament import report
 
 Subject = TypeVar("Subject")
+_LOADED_LATE = ("dashboard.replays.viewer", "pandas", "openpyxl")  # by Replay and Deck
 _HERE = Path(__file__).parent
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 
@@ -40,6 +42,8 @@ def warm_up(store: Path) -> None:
     first = all_pages()[0]
     with contextlib.suppress(AleaError), sheet.drawing_on(sheet.Sheet({}, [])):
         for name in newest_first(store)[:1]:
+            for module in _LOADED_LATE:
+                importlib.import_module(module)
             if isinstance(first, RunPage) and (results := read_run(store, name)).games_played:
                 first.show(results)
 
