@@ -14,7 +14,7 @@ CREATE = "$(UV)" venv --quiet --clear --python "$(PYTHON)" .venv
 INSTALL = "$(UV)" pip install --python $(BIN)/python --compile-bytecode
 endif
 
-.PHONY: install demo test lint browser bench bench-scale bench-bots train pins
+.PHONY: install demo test lint browser bench bench-scale bench-bots bench-lab train pins
 .NOTPARALLEL:
 
 install: .venv/has-alea
@@ -43,6 +43,10 @@ bench: .venv/has-dev .venv/has-bench install
 # 100 million games, and a field of 200 bots: about an hour on two cores.
 bench-scale: .venv/has-dev install
 	$(BIN)/python -m tests.benchmarks scale field
+
+# The dashboard's pages on 10 million games, and the coverage of a sweep's intervals: about ten minutes.
+bench-lab: .venv/has-dev browser install
+	$(BIN)/python -m tests.benchmarks pages what_if
 
 # The strength and speed of `search`, `champion` and `expert`: about half an hour on one core.
 bench-bots: .venv/has-dev .venv/has-bench install

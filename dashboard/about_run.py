@@ -1,5 +1,7 @@
 """What to know about a run, above and below each of its pages."""
 
+import streamlit as st
+
 from dashboard import parts, sheet
 from sim.tournament import report
 from sim.tournament.results import Results
@@ -13,8 +15,15 @@ def described(results: Results) -> str:
     return f"{report.setting(results)} · {bots} · {started:%d %b %Y, %H:%M}"
 
 
+def _is_one_seats_view() -> bool:
+    """A fault's message can name a seat's chips, and the seed tells all of them."""
+    return not sheet.current() and parts.open_page() == "replay" and st.query_params.get("seat", "").isdigit()
+
+
 def show_warnings(results: Results) -> None:
-    warnings = report.warnings(results, with_commands=not sheet.current())
+    warnings = report.warnings(
+        results, with_commands=not sheet.current(), with_faults=not _is_one_seats_view()
+    )
     for warning in warnings[:_WARNINGS_ON_TOP]:
         parts.warning(warning)
     if more := warnings[_WARNINGS_ON_TOP:]:
@@ -27,5 +36,5 @@ def show_notes(results: Results) -> None:
     for note in report.notes(results):
         parts.note(note)
     # Whoever has the seed can foresee the deals that are still to come.
-    is_secret = sheet.current() and not results.is_complete
+    is_secret = (sheet.current() and not results.is_complete) or _is_one_seats_view()
     parts.caption(_INTERVALS if is_secret else f"{_INTERVALS} Seed: {results.manifest.seed}")

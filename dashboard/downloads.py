@@ -6,7 +6,7 @@ from typing import Self
 
 import polars as pl
 
-from sim.tournament.export import _NOT_TEXT
+from sim.tournament.export import NOT_TEXT
 from sim.tournament.report import with_margin
 
 Numbers = tuple[float | None, ...]  # a number alone, or with its low and its high bound
@@ -59,7 +59,7 @@ def _series(name: str, values: list[float | None]) -> pl.Series:
 
 
 def _as_text(cells: list[str]) -> pl.Series:
-    return pl.Series([str(cell) or None for cell in cells], dtype=pl.String).str.replace(_NOT_TEXT, "'$0")
+    return pl.Series([str(cell) or None for cell in cells], dtype=pl.String).str.replace(NOT_TEXT, "'$0")
 
 
 def _numbers(cell: str) -> Numbers | None:

@@ -3,11 +3,12 @@
 import streamlit as st
 
 from sim.store.runs import Revision, RunFolder
+from sim.store.sweeps import SweepFolder
 
 _PLAYED_SECONDS, _STOPPED_SECONDS = 2, 5
 
 
-def follow(folder: RunFolder, revision: Revision) -> None:
+def follow(folder: RunFolder | SweepFolder, revision: Revision) -> None:
     """A look costs a few `stat` calls. A stopped run is watched too, since it may be resumed."""
     is_drawing = True
 

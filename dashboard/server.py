@@ -23,6 +23,7 @@ _SETTINGS = {
     "client.toolbarMode": "viewer",
     "global.developmentMode": False,
     "logger.level": "warning",
+    "runner.postScriptGC": False,  # walking numba's objects would take most of a page's time
     "secrets.files": [],
     "server.fileWatcherType": "none",
     "server.headless": True,

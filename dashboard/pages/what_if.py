@@ -45,7 +45,7 @@ def show(store: Path) -> None:
     with st.container():
         _show_sweep(sweep)
     if sweep.state != COMPLETE:
-        live.follow(folder, revision)  # type: ignore[arg-type]  # it asks only what a sweep answers too
+        live.follow(folder, revision)
 
 
 def _newest_first(store: Path) -> list[str]:

@@ -1,6 +1,5 @@
 """Shows one game, step by step."""
 
-import gc
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,8 +22,6 @@ from sim.tournament.results import Results
 _STYLE = Path(__file__).with_name("replay.css")
 _PULSE_SECONDS = 0.5
 _shelf = Shelf()
-# Streamlit collects all garbage after each step, and walking numba's objects would take most of its time.
-gc.freeze()
 
 
 def show(results: Results) -> None:

@@ -60,8 +60,7 @@ def _check_report_file(file: Path, store: Path) -> None:
             raise AleaError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
         if file.is_dir():
             raise AleaError(f"{file} is a folder. Name a file.")
-        if any(file.parent.resolve().is_relative_to((store / own).resolve()) for own in ("runs", "bots")):
-            raise AleaError(f"{file} lies among the store's own files. Write it somewhere else.")
+        files.check_outside(file, store)
         if os.path.lexists(file) and not _is_report(file):
             raise AleaError(f"{file} exists, and is no report of Alea's. Choose another name, or remove it.")
 

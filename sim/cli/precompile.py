@@ -8,6 +8,7 @@ from sim.engine.watch import watch_kernel
 from sim.games import game_names, get_game
 from sim.players.builtin import builtin_decision, builtins
 from sim.stats.counting import kernels
+from sim.tournament import replay_shelf
 from sim.tournament.workers import usable_cores
 
 
@@ -19,6 +20,7 @@ def _compile(name: str) -> None:
         if not bot[-1].isdigit():  # the grades of a search are seldom wanted
             builtin_decision(game, bot)
     kernels()
+    replay_shelf.precompile(game)
 
 
 if __name__ == "__main__":

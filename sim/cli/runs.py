@@ -34,14 +34,12 @@ def run(
     """Play a tournament, store it and report on it."""
     from sim.cli.show_run import show_run
     from sim.store.runs import check_new_run_name
-    from sim.store.sweeps import check_no_sweep_named
     from sim.tournament.plan import plan_run, split_names
     from sim.tournament.runner import Venue, start_run
 
     store = store_folder(results)
     if name is not None:
         check_new_run_name(store, name)
-        check_no_sweep_named(store, name)
     plan = plan_run(
         game,
         bots and [bot for text in bots for bot in split_names(text)],

@@ -11,6 +11,7 @@ from sim.errors import AleaError
 from sim.paths import user_path
 
 FORMAT = 1
+_OWN_FOLDERS = ("runs", "bots", "sweeps", "service")
 _UNFINISHED = ".unfinished-"
 
 
@@ -23,6 +24,12 @@ def store_folder(results: str | os.PathLike[str] | None = None) -> Path:
     if os.path.isfile(folder):  # noqa: PTH113  (it never raises)
         raise AleaError(f"The store {folder} is a file. Name a folder with --results.")
     return folder
+
+
+def check_outside(file: Path, store: Path) -> None:
+    """For what a command writes for the user."""
+    if any(file.parent.resolve().is_relative_to((store / own).resolve()) for own in _OWN_FOLDERS):
+        raise AleaError(f"{file} lies among the store's own files. Write it somewhere else.")
 
 
 def check_format(version: object, what: str) -> None:

@@ -59,8 +59,14 @@ def check_run_name(name: str) -> None:
 
 def check_new_run_name(store: Path, name: str) -> None:
     check_run_name(name)
+    check_no_sweep_named(store, name)
     if os.path.lexists(store / "runs" / name):
         raise _taken(store, name)
+
+
+def check_no_sweep_named(store: Path, name: str) -> None:
+    if os.path.lexists(store / "sweeps" / name):
+        raise AleaError(f"A sweep named {name!r} is already in {store}. Choose another --name, or resume it.")
 
 
 def _taken(store: Path, name: str) -> AleaError:

@@ -16,7 +16,7 @@ from pydantic import Field
 from sim.errors import AleaError
 from sim.store import files
 from sim.store.manifest import BotVersion, Manifest, Stored, now
-from sim.store.runs import Revision, RunFolder, check_run_name, run_names
+from sim.store.runs import Revision, RunFolder, check_no_sweep_named, check_run_name, run_names
 from sim.store.shards import checksum
 
 _RECORD = "sweep.json"
@@ -54,11 +54,6 @@ def sweep_names(store: Path) -> list[str]:
 def is_sweep(store: Path, name: str) -> bool:
     """A run of the same name comes first."""
     return name in sweep_names(store) and name not in run_names(store)
-
-
-def check_no_sweep_named(store: Path, name: str) -> None:
-    if os.path.lexists(store / "sweeps" / name):
-        raise AleaError(f"A sweep named {name!r} is already in {store}. Choose another --name, or resume it.")
 
 
 def check_new_sweep_name(store: Path, name: str, variants: int) -> None:

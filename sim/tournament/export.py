@@ -27,7 +27,7 @@ _MOVES = {
 }
 # What a spreadsheet would read as a formula, a number, a truth value or a date.
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-_NOT_TEXT = rf"(?i)^(?:[^\p{{L}}_]|(?:true|false|(?:{_MONTH})[a-z]*\d+)$)"
+NOT_TEXT = rf"(?i)^(?:[^\p{{L}}_]|(?:true|false|(?:{_MONTH})[a-z]*\d+)$)"
 
 
 def export_run(results: Results, file: Path, *, moves: str | None, replace: bool) -> int:
@@ -65,8 +65,7 @@ def _check_target(file: Path, store: Path, replace: bool) -> None:
             raise AleaError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
         if file.is_dir():
             raise AleaError(f"{file} is a folder. Name a file.")
-        if any(file.parent.resolve().is_relative_to((store / own).resolve()) for own in ("runs", "bots")):
-            raise AleaError(f"{file} lies among the store's own files. Write it somewhere else.")
+        files.check_outside(file, store)
     if os.path.lexists(file) and not replace:
         raise AleaError(f"{file} exists. Choose another name, or replace it with --force.")
 
@@ -121,7 +120,7 @@ def _write_parquet(frames: Iterator[pl.DataFrame], stream: BinaryIO) -> int:
 def _write_csv(frames: Iterable[pl.DataFrame], stream: BinaryIO) -> int:
     rows, text = 0, pl.col(pl.String)
     for number, frame in enumerate(frames):
-        safe = frame.with_columns(text.str.replace(_NOT_TEXT, "'$0"))
+        safe = frame.with_columns(text.str.replace(NOT_TEXT, "'$0"))
         # Quoted, or a spreadsheet that also splits at semicolons would find a formula after one.
         stream.write(safe.write_csv(include_header=number == 0, quote_style="non_numeric").encode())
         rows += len(frame)

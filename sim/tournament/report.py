@@ -85,14 +85,14 @@ def unrepeatable(results: Results) -> list[str]:
     return found + [f"{name} hit a limit" for name in sorted(set(stopped))]
 
 
-def warnings(results: Results, *, with_commands: bool = True) -> list[str]:
+def warnings(results: Results, *, with_commands: bool = True, with_faults: bool = True) -> list[str]:
     """The commands are of use only on this machine, and may name the store's path."""
     found = [
         f"Shard {shard} is damaged or missing, and is not counted." for shard in results.holdings.damaged
     ]
     if not results.is_complete:
         found.append(_unfinished(results, with_commands))
-    found += _fault_warnings(results, with_commands)
+    found += _fault_warnings(results, with_commands) if with_faults else []
     if reasons := unrepeatable(results):
         more = f", and {len(reasons) - _MOST_NAMED} more" * (len(reasons) > _MOST_NAMED)
         found.append(f"This run is not repeatable: {'; '.join(reasons[:_MOST_NAMED])}{more}.")

@@ -39,7 +39,7 @@ def start_run(plan: Plan, store: Path, name: str | None, venue: Venue) -> Result
     with folder.writing(), contextlib.ExitStack() as stack:
         try:
             with _saying_how_to_resume(folder, errors=False):
-                workers = stack.enter_context(_workers(plan.manifest, venue))
+                workers = stack.enter_context(workers_of(plan.manifest, venue))
         except AleaError:
             folder.remove()  # nothing was played, and its name stays free
             raise
@@ -60,7 +60,7 @@ def resume_run(folder: RunFolder, venue: Venue, games: int | float | str | None 
         bundles = bundles_of(folder)
         with contextlib.ExitStack() as stack:
             with _saying_how_to_resume(folder, errors=False):
-                workers = stack.enter_context(_workers(manifest, venue))
+                workers = stack.enter_context(workers_of(manifest, venue))
             if manifest != folder.manifest:
                 folder.replace_manifest(manifest)
             _tidy(folder, holdings)
@@ -100,7 +100,7 @@ def _tidy(folder: RunFolder, holdings: Holdings) -> None:
             folder.remove_shard(shard)
 
 
-def _workers(manifest: Manifest, venue: Venue) -> contextlib.AbstractContextManager[Workers]:
+def workers_of(manifest: Manifest, venue: Venue) -> contextlib.AbstractContextManager[Workers]:
     if venue.workers is None or isinstance(venue.workers, int):
         return open_workers(venue.workers, venue.address, lambda: precompile(manifest))
     precompile(manifest)

@@ -14,7 +14,7 @@ from sim.tournament.holdings import read_holdings
 from sim.tournament.plan import Plan, parse_games
 from sim.tournament.results import Results
 from sim.tournament.roster import stored_contestant
-from sim.tournament.runner import RunInterrupted, Venue, _workers, resume_run
+from sim.tournament.runner import RunInterrupted, Venue, resume_run, workers_of
 from sim.tournament.schedule import schedule_of
 from sim.tournament.sweep_pairing import compare, is_current
 from sim.tournament.sweep_plan import SweepPlan
@@ -40,7 +40,7 @@ def resume_sweep(folder: SweepFolder, venue: Venue, games: int | float | str | N
             stored, wanted = zip(*(_progress(folder, *each) for each in enumerate(manifests)), strict=True)
             venue = dataclasses.replace(venue, on_note=functools.cache(venue.on_note))  # each note once
             if stored != wanted:
-                workers = stack.enter_context(_workers(manifests[0], venue))
+                workers = stack.enter_context(workers_of(manifests[0], venue))
                 venue = dataclasses.replace(venue, workers=workers)
             if record != folder.record:
                 folder.replace_record(record)

@@ -16,7 +16,7 @@ from sim.stats import estimates, pricing
 from sim.stats.pricing import Estimate, Pricer
 from sim.stats.summary import FAULT, Summary
 from sim.tournament.plan import entrants_of
-from sim.tournament.runner import Venue, _workers
+from sim.tournament.runner import Venue, workers_of
 from sim.tournament.shard import Job
 from sim.tournament.tuning_plan import BATCHES, TuningPlan
 from sim.tournament.unstored import play_batches
@@ -72,7 +72,7 @@ def tune(plan: TuningPlan, venue: Venue) -> Tuning:
     manifest, rolls = plan.run.manifest, [card.rolls for card in plan.deck.objectives]
     copies, twins = copies_of(plan.deck), np.array([rolls.index(each) for each in rolls])
     pricer = Pricer(points_of(plan.deck), copies, twins, plan.bounds)
-    with _workers(manifest, venue) as workers:
+    with workers_of(manifest, venue) as workers:
         table = _Table(plan, workers, venue)
         for step in range(STEPS):
             (summary,) = table.play(repriced(plan.deck, pricer.points), f"step {step}", batches=1)
@@ -100,7 +100,7 @@ class _Table:
     """Plays one deck after another. Each is a sitting, so no bot's process meets a deal twice."""
 
     def __init__(self, plan: TuningPlan, workers: Workers, venue: Venue) -> None:
-        self._manifest, self._workers, self._venue, self._played = plan.run.manifest, workers, venue, 0
+        self._manifest, self.workers_of, self._venue, self._played = plan.run.manifest, workers, venue, 0
         self._bundles = {version: workers.share(bundle) for version, bundle in plan.run.bundles.items()}
         if not all(each.builtin for each in entrants_of(self._manifest)) and (gap := confinement_gap()):
             venue.on_note(gap)
@@ -109,7 +109,7 @@ class _Table:
         options = {**self._manifest.options, "deck": deck.model_dump(mode="json")}
         seed = f"{self._manifest.seed}/{purpose}"
         job = Job(self._manifest.model_copy(update={"options": options, "seed": seed}), self._bundles)
-        summaries = play_batches(job, batches, self._workers, self._tell)
+        summaries = play_batches(job, batches, self.workers_of, self._tell)
         self._played += self._manifest.games
         # Deals with a forfeit are not tallied.
         if not any(len(_card_cells(summary, "card_claim")) for summary in summaries):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sim.errors import AleaError
 from sim.games.dice216 import deck_cells
-from sim.games.dice216.deck_files import _OBJECTIVES, deck_csv, deck_rows
+from sim.games.dice216.deck_files import OBJECTIVES, deck_csv, deck_rows
 from sim.games.dice216.deck_sheets import workbook_of
 from sim.games.dice216.deck_tables import rows_of_file
 from sim.games.dice216.decks import Deck
@@ -15,7 +15,7 @@ from sim.store import files
 
 def card_rows(file: Path) -> list[int]:
     """Where a spreadsheet shows each objective of the sound deck in this file."""
-    rows = rows_of_file(user_path(file).read_bytes(), file.name, _OBJECTIVES)
+    rows = rows_of_file(user_path(file).read_bytes(), file.name, OBJECTIVES)
     return [row.number for row in rows if deck_cells.whole_number(row.cells.get("copies"), empty=1)]
 
 
@@ -30,9 +30,7 @@ def check_deck_target(file: Path, store: Path, replace: bool) -> None:
             raise AleaError(f"{file} is a folder. Name a file.")
         if not os.access(file.parent, os.W_OK):
             raise AleaError(f"You may not write in {file.parent}. Write somewhere else.")
-        folder = file.parent.resolve()
-        if any(folder.is_relative_to((store / own).resolve()) for own in ("runs", "sweeps", "bots")):
-            raise AleaError(f"{file} lies among the store's own files. Write it somewhere else.")
+        files.check_outside(file, store)
     if os.path.lexists(file) and not replace:
         raise AleaError(f"{file} exists. Choose another --out, or replace it with --force.")
 

@@ -18,7 +18,7 @@ from sim.paths import user_path
 
 STAND_IN = "stand-in"
 
-_OBJECTIVES = Layout(("name", "kind", "faces", "total", "points", "copies"), ("kind", "points"))
+OBJECTIVES = Layout(("name", "kind", "faces", "total", "points", "copies"), ("kind", "points"))
 _HELP = Layout(("kind", "value", "copies"), ("kind", "value"))
 _HELP_CARDS = list(zip(HELP_KINDS, HELP_VALUES, strict=True))
 
@@ -40,12 +40,12 @@ def read_deck(path: Path, *, display: int = 1) -> Deck:
 
 def parse_deck(content: bytes, name: str, *, display: int = 1) -> Deck:
     """From the bytes of a CSV or xlsx file, whatever its name."""
-    return _deck(rows_of_file(content, name, _OBJECTIVES), name, display)
+    return _deck(rows_of_file(content, name, OBJECTIVES), name, display)
 
 
 def deck_from_rows(rows: Sequence[Mapping[str, Any]], name: str, *, display: int = 1) -> Deck:
     """From an editor's cells, by column. Faults count the rows from 1."""
-    return _deck(rows_of_dicts(rows, name, _OBJECTIVES), name, display)
+    return _deck(rows_of_dicts(rows, name, OBJECTIVES), name, display)
 
 
 def read_help_deck(path: Path) -> HelpDeck:
@@ -74,7 +74,7 @@ def _content(path: Path) -> bytes:
 
 
 def _deck(rows: Iterable[Row], name: str, display: int) -> Deck:
-    cards, faults = _cards(rows, name, _OBJECTIVES, tuple(KINDS), objective_faults)
+    cards, faults = _cards(rows, name, OBJECTIVES, tuple(KINDS), objective_faults)
     count = sum(max(1, card.get("copies", MOST_CARDS)) for card in cards)  # unread copies may be enough
     if 0 < count < display:
         cause = f"its cards ({count}) are fewer than the display's {display}; add some, or lower that rule"
@@ -141,7 +141,7 @@ def deck_csv(deck: Deck) -> bytes:
     text = io.StringIO()
     writer = csv.DictWriter(
         text,
-        _OBJECTIVES.columns if named else _OBJECTIVES.columns[1:],
+        OBJECTIVES.columns if named else OBJECTIVES.columns[1:],
         extrasaction="ignore",
         lineterminator="\n",
         # First and quoted, a name stays one cell even where a spreadsheet splits at semicolons.
