@@ -43,15 +43,23 @@ def rate(frame: pl.DataFrame | pl.LazyFrame) -> pl.DataFrame:
     return _leaderboard(GameEvidence(frame), excluded=()).drop(*_LEADS)
 
 
-def rate_lineups(lineups: pl.DataFrame, names: Sequence[str], excluded: Collection[int] = ()) -> pl.DataFrame:
+def rate_lineups(
+    lineups: pl.DataFrame,
+    names: Sequence[str],
+    excluded: Collection[int] = (),
+    *,
+    anchors: Collection[int] = (),
+    unranked: Collection[int] = (),
+) -> pl.DataFrame:
     """The columns of `rate` from a run's summary, and each ranked bot's lead over the next ranked one.
 
     A line-up's row has `bot_i` (indices into `names`, ascending), `deals`, `games`, `wins_i` and
     `cross_i_j` for i <= j: the sums over its deals of w_i and w_i * w_j, where w_i is the wins of place i
     in one deal, in sixtieths. A bot's wins stand at its first place. `excluded` bots are disqualified.
     The lead is `ahead_of_next`, with the interval `ahead_low` to `ahead_high`.
+    Given `anchors`, their mean is the centre. `unranked` bots are fitted and listed as the house is.
     """
-    return _leaderboard(LineupEvidence(lineups, names), excluded)
+    return _leaderboard(LineupEvidence(lineups, names), excluded, anchors, unranked)
 
 
 @dataclass(frozen=True)
@@ -65,17 +73,24 @@ class _Estimates:
     flags: list[str | None]
 
 
-def _leaderboard(evidence: Evidence, excluded: Collection[int]) -> pl.DataFrame:
+def _leaderboard(
+    evidence: Evidence,
+    excluded: Collection[int],
+    anchors: Collection[int] = (),
+    unranked: Collection[int] = (),
+) -> pl.DataFrame:
     names, tables = evidence.names, evidence.tables
     if not names:
         return pl.DataFrame(schema=_SCHEMA)
     disqualified = np.isin(np.arange(len(names)), list(excluded))
     listed = ~disqualified & (evidence.seats_played > 0)
-    ranked = listed & np.array([name != HOUSE for name in names])
+    ranked = listed & np.array([name != HOUSE and bot not in unranked for bot, name in enumerate(names)])
     deals = evidence.deals(tables.seated)
     if disqualified.any():
         tables = tables.keeping(~disqualified[tables.bots])
-    found = _estimate(evidence, tables, ranked, deals)
+    found = _estimate(
+        evidence, tables, np.isin(np.arange(len(names)), list(anchors)) if anchors else ranked, deals
+    )
 
     surely_ahead = (found.least_lead > 0) & ranked & ranked[:, None]
     unrated = tables.sum_by_bot(tables.seated * tables.games) == 0

@@ -34,9 +34,10 @@ class BotVersion(Stored):
 
 
 class ScheduleSpec(Stored):
-    kind: Literal["balanced", "fixed"] = "balanced"
+    kind: Literal["balanced", "fixed", "gauntlet"] = "balanced"
     version: int = 1
-    seating: tuple[int, ...] = ()  # of a fixed schedule: the bot in each seat
+    seating: tuple[int, ...] = ()  # fixed: the bot in each seat; gauntlet: the one that plays every game
+    lap: int = 0  # of a gauntlet: the deals in which that bot meets the whole field
 
 
 class Manifest(Stored):

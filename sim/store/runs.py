@@ -23,6 +23,7 @@ from sim.store import files
 from sim.store.manifest import BotVersion, Manifest
 from sim.store.shards import ShardName, checksum
 
+SERVICE_PREFIX = "service."  # of the many runs that ladders and contests rest on, which lists leave out
 _MANIFEST, _SUMMARY, _LEDGER = "manifest.json", "summary.zip", "ledger.json"
 _LOCK = "lock"
 _GLANCE_SECONDS = 0.5  # `is_being_played` holds the lock for a moment, which must not turn a writer away

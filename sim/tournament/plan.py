@@ -113,8 +113,9 @@ def plan_for(
     move_time: float = 1.0,
     mean_time: float | None = None,
     notes: Sequence[str] = (),
+    challenger: int | None = None,
 ) -> Plan:
-    """A bot that is listed twice is one bot."""
+    """A bot that is listed twice is one bot. The `challenger`, a place in the list, plays every game."""
     for flag, seconds in (("--move-time", move_time), ("--mean-time", mean_time)):
         if seconds is not None and not 0 < seconds < math.inf:
             raise AleaError(f"{flag} cannot be {seconds:g}. Give a number of seconds above 0.")
@@ -132,6 +133,9 @@ def plan_for(
         spec = ScheduleSpec(kind="fixed", seating=tuple(map(list(distinct).index, identities)))
     players = game.default_players if players is None else players
     options.record(players)
+    if challenger is not None:
+        own = list(distinct).index(identities[challenger])
+        spec = ScheduleSpec(kind="gauntlet", seating=(own,), lap=games // players)
     bots = tuple(each.bot for each in distinct.values())
     labels, sources = labels_of(bots), {identity: list[str]() for identity in distinct}
     for identity, each in zip(identities, contestants, strict=True):

@@ -65,6 +65,9 @@ class RayWorkers:
         self._requests.put(messages.Value(number, pickle.dumps(value)))
         return messages.SentValue(number, value)
 
+    def forget(self) -> None:
+        self._requests.put(messages.Forget())
+
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
         task = messages.Task(next(self._numbers), messages.pack_task(function, args))
         future: Future[T] = Future()
@@ -145,14 +148,14 @@ def _start_keeper(count: int | None, address: str | None, log: IO[bytes]) -> sub
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=log,
-        env=_environment(),
+        env=child_environment(),
         # Out of the terminal's reach: Ctrl-C is for the caller, which then closes the workers.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
 
 
-def _environment() -> dict[str, str]:
+def child_environment() -> dict[str, str]:
     """The caller's, made to mean the same from another working folder and under another HOME."""
     environment = dict(os.environ, PYTHONUSERBASE=site.getuserbase())
     paths = [Path(path).resolve() for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]

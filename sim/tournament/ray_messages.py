@@ -22,6 +22,10 @@ class Value(NamedTuple):
     packed: bytes
 
 
+class Forget(NamedTuple):
+    """All values so far."""
+
+
 class Done(NamedTuple):
     number: int
     packed: bytes
@@ -44,7 +48,7 @@ class Failed(NamedTuple):
     reason: str
 
 
-Request = Task | Value
+Request = Task | Value | Forget
 Reply = Done | Lost | Slots | Failed
 
 

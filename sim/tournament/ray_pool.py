@@ -31,7 +31,7 @@ _identify: Any = ray.remote(num_cpus=0, max_retries=0)(ray_slot.identify)
 class _Slot:
     actor: Any
     node: str | None = None  # known once it has started
-    values_known: int = 0
+    values_known: dict[int, Any] | None = None
 
 
 class Pool:
@@ -57,7 +57,7 @@ class Pool:
         self._slots: set[_Slot] = set()
         self._free: deque[_Slot] = deque()
         self._tasks: deque[messages.Task] = deque()
-        self._values: list[tuple[int, Any]] = []
+        self._values: dict[int, Any] = {}  # replaced, never changed, so a slot can tell that it is behind
         self._own_node = ray.get_runtime_context().get_node_id()
         self._nodes: set[str] = set()
         self._unanswered: set[str] = set()
@@ -95,7 +95,9 @@ class Pool:
         if isinstance(event, messages.Task):
             self._tasks.append(event)
         elif isinstance(event, messages.Value):
-            self._values.append((event.number, ray.put(event.packed)))
+            self._values = {**self._values, event.number: ray.put(event.packed)}
+        elif isinstance(event, messages.Forget):
+            self._values = {}
         else:
             event()
 
@@ -157,9 +159,9 @@ class Pool:
 
     def _run(self, task: messages.Task, slot: _Slot) -> None:
         # Inside a dict, references arrive as they are, and a worker fetches only those that it needs.
-        new_values = dict(self._values[slot.values_known :])
-        slot.values_known = len(self._values)
-        self._when_done(slot.actor.run.remote(task.packed, new_values), partial(self._ran, task.number, slot))
+        values = None if slot.values_known is self._values else self._values
+        slot.values_known = self._values
+        self._when_done(slot.actor.run.remote(task.packed, values), partial(self._ran, task.number, slot))
 
     def _ran(self, number: int, slot: _Slot, result: Future[bytes]) -> None:
         try:

@@ -37,9 +37,10 @@ class Slot:
                 os.environ[name] = value
         return identify()
 
-    def run(self, packed: bytes, new_values: dict[int, "ray.ObjectRef[bytes]"]) -> bytes:
+    def run(self, packed: bytes, values: dict[int, "ray.ObjectRef[bytes]"] | None) -> bytes:
         from sim.tournament.ray_messages import fetchers, run_task
 
-        for number, reference in new_values.items():
-            fetchers[number] = partial(_fetch, reference)
+        if values is not None:
+            fetchers.clear()
+            fetchers.update({number: partial(_fetch, reference) for number, reference in values.items()})
         return run_task(packed)

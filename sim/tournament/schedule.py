@@ -115,9 +115,7 @@ class RoundRobin(Schedule):
             order = self._orders[(visit + lineup) % len(self._orders)]
             orders.append(pod.bots[np.take_along_axis(lineups[lineup], order, axis=1)])
             deal = end
-        turns = np.array(rotations(tuple(range(players))))
-        numbers = np.arange(start * players, stop * players)
-        return Seatings(numbers, numbers // players, np.concatenate(orders)[:, turns].reshape(-1, players))
+        return _in_every_rotation(np.concatenate(orders), start)
 
 
 def _pods(bots: int, players: int, key: int) -> Iterator[_Pod]:
@@ -135,13 +133,59 @@ def _pods(bots: int, players: int, key: int) -> Iterator[_Pod]:
         played += per_bot
 
 
+class Gauntlet(Schedule):
+    """One bot plays every deal. The others take turns in pods, each for its share of a lap."""
+
+    def __init__(self, spec: ScheduleSpec, bots: int, players: int, seed: str) -> None:
+        (self._challenger,), self._players = spec.seating, players
+        rivals = np.delete(np.arange(bots), self._challenger)[shuffled(bots - 1, secret(seed, "rivals")[0])]
+        self._pods = np.array_split(rivals, -(-len(rivals) // (_MOST_PROCESSES // players - 1)))
+        each = max(1, spec.lap // len(rivals))
+        self._starts = [0, *itertools.accumulate(each * len(pod) for pod in self._pods)]
+        # Every seating of a pod at the other seats is one order round the table.
+        self._orders = [make_schedule(ScheduleSpec(), len(pod), players - 1, seed) for pod in self._pods]
+
+    def first_game(self, deal: int) -> int:
+        return deal * self._players
+
+    def _place(self, deal: int) -> tuple[int, int, int]:
+        """Its pod, how many deals that pod played before it, and the deal after the pod's turn."""
+        laps, rest = divmod(deal, self._starts[-1])
+        pod = bisect.bisect_right(self._starts, rest) - 1
+        start, stop = self._starts[pod : pod + 2]
+        return pod, laps * (stop - start) + rest - start, deal - rest + stop
+
+    def stretch(self, deal: int) -> Stretch:
+        pod, _, stop = self._place(deal)
+        return Stretch(stop if len(self._pods) > 1 else None, (self._challenger, *self._pods[pod].tolist()))
+
+    def seatings(self, start: int, stop: int) -> Seatings:
+        rivals, deal = [], start
+        while deal < stop:
+            pod, first, end = self._place(deal)
+            orders, count = self._orders[pod], min(stop, end) - deal
+            found = orders.seatings(orders.deals_for(first + 1) - 1, orders.deals_for(first + count))
+            rivals.append(self._pods[pod][found.bots[first - found.numbers[0] :][:count]])
+            deal += count
+        return _in_every_rotation(np.insert(np.concatenate(rivals), 0, self._challenger, axis=1), start)
+
+
+def _in_every_rotation(orders: np.ndarray, first_deal: int) -> Seatings:
+    deals, players = orders.shape
+    numbers = np.arange(first_deal * players, (first_deal + deals) * players)
+    turns = np.array(rotations(tuple(range(players))))
+    return Seatings(numbers, numbers // players, orders[:, turns].reshape(-1, players))
+
+
 def with_copies(bots: int, players: int) -> Cycle:
     orders = [circular_orders(lineup) for lineup in lineups_with_copies(bots, players)]
     return Cycle([rotations(order) for visit in zip(*orders, strict=True) for order in visit])
 
 
 def make_schedule(spec: ScheduleSpec, bots: int, players: int, seed: str) -> Schedule:
-    if spec.kind == "fixed":
+    if spec.kind == "gauntlet" and players > 1:
+        return Gauntlet(spec, bots, players, seed)
+    if spec.kind != "balanced":
         return Cycle([[spec.seating]])
     return (
         with_copies(bots, players)

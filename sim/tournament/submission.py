@@ -45,18 +45,25 @@ def submit(
     """Register the very bytes that were checked, and only if they passed."""
     Limits(move_time)
     details = {"author": checked_author(author)} if author is not None else {}
-    details |= {"description": _checked_description(description)} if description is not None else {}
-    registry = Registry(store)
-    earlier = registry.versions()
+    details |= {"description": checked_description(description)} if description is not None else {}
+    Registry(store).versions()  # a damaged list is told of before any wait
     found, bundle, _ = resolve_one(name, game, store)
     if found.builtin:
         raise AleaError(f"{found.name} is built in, and needs no submitting. Name a bot's file.")
     bot = found.model_copy(update={"author": found.author or _login_name(), **details})
-    identity = Registration(bot=bot).identity
+    return register(Contestant(bot, bundle), store, move_time, on_table)
+
+
+def register(
+    contestant: Contestant, store: Path, move_time: float = 1.0, on_table: OnTable | None = None
+) -> Submission:
+    bot, bundle, _ = contestant
+    registry, identity = Registry(store), Registration(bot=bot).identity
+    earlier = registry.versions()
     for entry in registry.standing():
         if (entry.identity, entry.bot.version) == (identity, bot.version):
             return Submission(entry.bot, "unchanged", None)
-    check = check_contestant(Contestant(bot, bundle), move_time, on_table)
+    check = check_contestant(contestant, move_time, on_table)
     if not check.passed:
         return Submission(bot, "refused", check)
     entry, has_changed = registry.add(bot, bundle.files)
@@ -69,12 +76,12 @@ def submit(
 def checked_author(author: str) -> str:
     if not _AUTHOR.fullmatch(author.strip()):
         raise AleaError(
-            f"--author cannot be {author[:50]!r}. Use up to 40 letters, digits, spaces, dots and dashes."
+            f"An author cannot be called {author[:50]!r}. Use up to 40 letters, digits, spaces, dots and dashes."
         )
     return author.strip()
 
 
-def _checked_description(description: str) -> str:
+def checked_description(description: str) -> str:
     text = " ".join(description.split())
     if len(text) > _LONGEST_DESCRIPTION or not text.isprintable():
         raise AleaError(f"--description must be plain text of up to {_LONGEST_DESCRIPTION} characters.")

@@ -38,7 +38,10 @@ class Workers(Protocol):
         """How many tasks can run at once right now; 1 while a cluster has none to offer."""
 
     def share(self, value: T) -> Shared[T]:
-        """Send `value` once, rather than with every task. It is kept until the workers close."""
+        """Send `value` once, rather than with every task. It is kept until `forget`."""
+
+    def forget(self) -> None:
+        """Drop all that was shared. Tasks that still wait for it fail."""
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
         """Run a module-level function once. Workers have a working folder of their own.
@@ -126,6 +129,9 @@ class _ThisProcess:
 
     def share(self, value: T) -> Shared[T]:
         return _Held(value)
+
+    def forget(self) -> None:
+        pass
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
         future: Future[T] = Future()

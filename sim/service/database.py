@@ -1,0 +1,113 @@
+"""The service's records, in one SQLite file. docs/service.md describes the tables."""
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sim.errors import AleaError
+from sim.store.files import StoreWriteError, writing_to
+
+FORMAT = 1
+_PATIENCE_SECONDS = 30
+_TABLES = (
+    """tokens (
+        hash TEXT PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL, issued TEXT NOT NULL, revoked TEXT)""",
+    """jobs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, kind TEXT NOT NULL, title TEXT NOT NULL,
+        spec TEXT NOT NULL, seed TEXT NOT NULL, priority INTEGER NOT NULL, state TEXT NOT NULL,
+        done INTEGER NOT NULL DEFAULT 0, total INTEGER NOT NULL DEFAULT 0, crashes INTEGER NOT NULL DEFAULT 0,
+        message TEXT NOT NULL DEFAULT '', result TEXT NOT NULL DEFAULT '{}',
+        created TEXT NOT NULL, started TEXT, ended TEXT)""",
+    """submissions (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, author TEXT NOT NULL, received TEXT NOT NULL,
+        file_name TEXT NOT NULL, function TEXT, game TEXT, description TEXT, digest TEXT NOT NULL,
+        outcome TEXT NOT NULL, crashes INTEGER NOT NULL DEFAULT 0, bot TEXT, report TEXT)""",
+    "uploads (submission INTEGER PRIMARY KEY, content BLOB NOT NULL)",
+    "boards (game TEXT, players INTEGER, basis TEXT NOT NULL, board TEXT NOT NULL, PRIMARY KEY (game, players))",
+    """ratings (
+        game TEXT NOT NULL, players INTEGER NOT NULL, author TEXT NOT NULL, name TEXT NOT NULL,
+        version TEXT NOT NULL, time TEXT NOT NULL, elo REAL NOT NULL, elo_low REAL, elo_high REAL,
+        games INTEGER NOT NULL)""",
+    "contests (name TEXT PRIMARY KEY, record TEXT NOT NULL)",
+    "runner (only INTEGER PRIMARY KEY, state TEXT NOT NULL)",
+)
+_INDEXES = ("ratings_of_bot ON ratings (game, players, author, name)", "jobs_by_state ON jobs (state)")
+
+
+def folder_of(store: Path) -> Path:
+    return store / "service"
+
+
+def _path(store: Path) -> Path:
+    return folder_of(store) / "service.db"
+
+
+def stamp(time: datetime | None = None) -> str:
+    """As stored: of one length and in UTC, so that stamps sort as their times do."""
+    return (time or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="microseconds")
+
+
+@contextlib.contextmanager
+def reading(store: Path) -> Iterator[sqlite3.Connection]:
+    """One consistent state. It creates no file: a store without a service reads as empty tables."""
+    with _connected(store, _path(store).is_file() and "rw") as records:
+        records.execute("BEGIN")
+        if not _format(records, store):
+            with _connected(store, False) as empty:
+                _create_tables(empty)
+                yield empty
+        else:
+            yield records
+
+
+@contextlib.contextmanager
+def writing(store: Path) -> Iterator[sqlite3.Connection]:
+    """All of the changes, safely on the disk, or none."""
+    with writing_to(folder_of(store)):
+        folder_of(store).mkdir(mode=0o700, parents=True, exist_ok=True)
+    with _connected(store, "rwc") as records:
+        records.execute("BEGIN IMMEDIATE")
+        if not _format(records, store):
+            _create_tables(records)
+        yield records
+        records.execute("COMMIT")
+
+
+@contextlib.contextmanager
+def _connected(store: Path, mode: str | bool) -> Iterator[sqlite3.Connection]:
+    address = f"{_path(store).absolute().as_uri()}?mode={mode}" if mode else ":memory:"
+    try:
+        opened = sqlite3.connect(address, _PATIENCE_SECONDS, isolation_level=None, uri=True)
+        with contextlib.closing(opened) as records:
+            records.row_factory = sqlite3.Row
+            yield records
+    except sqlite3.DatabaseError as error:
+        cause = getattr(error, "sqlite_errorname", "")
+        if cause.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise AleaError(f"{_path(store)} is damaged. Restore it from a backup.") from None
+        if cause.startswith(
+            ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
+        ):
+            raise StoreWriteError(
+                f"Cannot use {_path(store)}: {error}. Check its disk and its owner."
+            ) from None
+        raise
+
+
+def _format(records: sqlite3.Connection, store: Path) -> int:
+    version: int = records.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT:
+        raise AleaError(
+            f"{_path(store)} has format {version}, and this Alea reads up to {FORMAT}. Upgrade Alea."
+        )
+    return version
+
+
+def _create_tables(records: sqlite3.Connection) -> None:
+    for table in _TABLES:
+        records.execute(f"CREATE TABLE {table}")
+    for index in _INDEXES:
+        records.execute(f"CREATE INDEX {index}")
+    records.execute(f"PRAGMA user_version = {FORMAT}")

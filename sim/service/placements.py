@@ -1,0 +1,124 @@
+"""Plays each new version against the standing field of each of its game's ladders."""
+
+from pathlib import Path
+from typing import Any
+
+from sim.games import get_game
+from sim.service import jobs
+from sim.service.database import writing
+from sim.service.jobs import Job, Priority
+from sim.service.task import Kind, Task
+from sim.stats.summary import TOO_SLOW
+from sim.store.manifest import BotVersion
+from sim.store.registry import Registration, Registry
+from sim.store.runs import SERVICE_PREFIX, RunFolder
+from sim.tournament.plan import MOST_BOTS, Plan, default_field, plan_for
+from sim.tournament.roster import Contestant, registered_contestant, stored_contestant
+
+KIND = "placement"
+ANCHOR_PLACEMENTS = 10  # the built-ins play each other for as long as this many placements
+
+
+def key_of(bot: BotVersion) -> str:
+    """One version of one author's bot. Results are filed under this, never under a name."""
+    return f"{bot.author}/{bot.name}@{bot.version}"
+
+
+def job_key(bot: BotVersion, players: int) -> str:
+    return f"{KIND} {bot.game} {players} {key_of(bot)}"
+
+
+def anchors_run(game: str, players: int) -> str:
+    return f"{SERVICE_PREFIX}anchors-{game}-{players}"
+
+
+def run_of(job: Job) -> str:
+    return f"{SERVICE_PREFIX}placement-{job.id}"
+
+
+def jobs_by_key(store: Path) -> dict[str | None, Job]:
+    return {job.key: job for job in jobs.select(store, "kind = ?", KIND)}
+
+
+def enqueue_missing(store: Path) -> None:
+    """From the registry, so it also finds what `alea submit` added there, and what a crash left half done."""
+    known, standing = jobs_by_key(store), [entry.bot for entry in Registry(store).standing()]
+    wanted = {
+        job_key(bot, players): (bot, players) for bot in standing for players in get_game(bot.game).players
+    }
+    missing = {key: wanted[key] for key in wanted if key not in known}
+    # A version that was replaced before its turn is placed only if it comes back.
+    outdated = [
+        job.id
+        for key, job in known.items()
+        if job.state == "queued" and not job.started and key not in wanted
+    ]
+    if not (missing or outdated):
+        return
+    with writing(store) as records:
+        records.executemany(
+            "DELETE FROM jobs WHERE id = ? AND state = 'queued'", [(each,) for each in outdated]
+        )
+        for key, (bot, players) in missing.items():
+            game = get_game(bot.game)
+            title = f"Place {bot.author}/{bot.name}@{bot.short_version}: {game.title} for {players}"
+            priority = Priority.PLACEMENT if players == game.default_players else Priority.OTHER_PLACEMENT
+            jobs.enqueue(
+                records, KIND, title, {"bot": bot.model_dump(), "players": players}, priority, key=key
+            )
+
+
+def placed(store: Path, game: str, players: int) -> dict[BotVersion, Job]:
+    """The standing versions whose placement is over, disqualified or not."""
+    known = jobs_by_key(store)
+    found = {entry.bot: known.get(job_key(entry.bot, players)) for entry in Registry(store).standing(game)}
+    return {bot: job for bot, job in found.items() if job and job.state == "done"}
+
+
+def _place(task: Task) -> dict[str, Any]:
+    bot, players = BotVersion.model_validate(task.job.spec["bot"]), task.job.spec["players"]
+    game, games = get_game(bot.game), task.settings.placement_games
+
+    def plan_anchors() -> Plan:
+        field = sorted(default_field(game), key=lambda each: key_of(each.bot))
+        return plan_for(game, game.options(), field, games=ANCHOR_PLACEMENTS * games, players=players)
+
+    # The run keeps copies of the built-ins and the rules, which pins them for this ladder.
+    anchors = task.play_run(anchors_run(game.name, players), plan_anchors).folder
+    results = task.play_run(run_of(task.job), lambda: _plan(task, bot, anchors))
+    (own,) = results.manifest.schedule.seating
+    row = results.leaderboard.filter(bot=results.names[own]).row(0, named=True)
+    figures = {name: row[name] for name in ("disqualified", "faults", "games", "seconds_a_decision")}
+    is_slow = own in results.summary.amounts(TOO_SLOW)
+    return {"run": results.name, "too_slow": is_slow, "mean_time": results.manifest.mean_time, **figures}
+
+
+def _plan(task: Task, bot: BotVersion, anchors: RunFolder) -> Plan:
+    store, pinned = task.settings.store, anchors.manifest
+    rivals = [
+        other
+        for other, job in placed(store, bot.game, pinned.players).items()
+        if not job.result["disqualified"] and (other.author, other.name) != (bot.author, bot.name)
+    ]
+    field: list[Contestant] = [
+        stored_contestant(each, anchors.bot_files(each), anchors.path) for each in pinned.bots
+    ]
+    newest = rivals[-(MOST_BOTS - len(field) - 1) :]
+    field += [registered_contestant(Registration(bot=each), store) for each in (*newest, bot)]
+    # In the order of their keys, so that the line-ups of all placements sort alike.
+    field.sort(key=lambda each: key_of(each.bot))
+    field = field if pinned.players > 1 else [each for each in field if each.bot == bot]
+    game = get_game(bot.game)
+    return plan_for(
+        game,
+        game.options.model_validate(pinned.options),
+        field,
+        games=task.settings.placement_games,
+        players=pinned.players,
+        seed=task.job.seed,
+        mean_time=task.settings.mean_time,
+        challenger=[each.bot for each in field].index(bot),
+    )
+
+
+KINDS = {KIND: Kind(_place, can_pause=True)}

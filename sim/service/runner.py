@@ -1,0 +1,142 @@
+"""The process that does the service's work. One thread plays jobs on Ray; another checks uploads.
+
+`python -m sim.service.runner SETTINGS` ends when its standard input does, so it never outlives `alea serve`.
+"""
+
+import contextlib
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import wait
+
+import filelock
+
+from sim.errors import AleaError
+from sim.games import game_names
+from sim.service import checker, jobs, work
+from sim.service.database import folder_of
+from sim.service.jobs import Job
+from sim.service.settings import Settings
+from sim.service.task import Task
+from sim.tournament.plan import plan_run
+from sim.tournament.runner import Venue, precompile
+from sim.tournament.shard import end_sitting
+from sim.tournament.workers import WorkerLost, Workers, open_workers
+
+_IDLE_SECONDS, _PROGRESS_SECONDS, _RETRY_SECONDS = 0.1, 0.5, 5
+_log = logging.getLogger(__name__)
+
+
+class _MustStop(Exception):
+    """The job was cancelled, or has to make way."""
+
+
+def run(settings: Settings) -> None:
+    store = settings.store
+    # The runner of a service that was killed may need a moment to leave.
+    with filelock.FileLock(folder_of(store) / "runner.lock"):
+        jobs.recover(store)
+        for step in (lambda: checker.check_next(store), lambda: work.do_chores(settings)):
+            threading.Thread(target=_repeat, args=(step,), daemon=True).start()
+        jobs.note_runner_state(store, "The workers are starting.")
+        while True:
+            try:
+                with open_workers(settings.workers, settings.address) as workers:
+                    _warm(workers, settings)
+                    jobs.note_runner_state(store, "")
+                    _play_jobs(settings, workers)
+            except AleaError as error:
+                _log.error("%s", error)
+                with contextlib.suppress(AleaError):
+                    jobs.note_runner_state(store, "The workers cannot be reached. The service keeps trying.")
+                time.sleep(_RETRY_SECONDS)
+
+
+def _repeat(step: Callable[[], object]) -> None:
+    """At once while the step finds work. An error, such as a full disk, must not end it."""
+    while True:
+        try:
+            time.sleep(0 if step() else _IDLE_SECONDS)
+        except Exception as error:
+            _log.error("%s", error, exc_info=not isinstance(error, AleaError))
+            time.sleep(_RETRY_SECONDS)
+
+
+def _warm(workers: Workers, settings: Settings) -> None:
+    for game in game_names():
+        manifest = plan_run(game, None, settings.store).manifest
+        wait([workers.submit(precompile, manifest) for _ in range(workers.slots())])
+
+
+def _play_jobs(settings: Settings, workers: Workers) -> None:
+    """Until the workers fail."""
+    while True:
+        if job := jobs.take_next(settings.store):
+            _play(job, settings, workers)
+        else:
+            time.sleep(_IDLE_SECONDS)
+
+
+def _play(job: Job, settings: Settings, workers: Workers) -> None:
+    store, kind, next_look = settings.store, work.KINDS[job.kind], 0.0
+
+    def on_progress(done: int, total: int) -> None:
+        nonlocal next_look
+        if time.monotonic() >= next_look or done == total:
+            next_look = time.monotonic() + _PROGRESS_SECONDS
+            is_cancelled, is_in_the_way = jobs.note_progress(store, job, done, total)
+            if done < total and (is_cancelled or (is_in_the_way and kind.can_pause)):
+                raise _MustStop
+
+    try:
+        result = kind.play(Task(job, settings, Venue(workers, on_progress=on_progress)))
+    except _MustStop:
+        jobs.put_back(store, job)
+    except KeyboardInterrupt:
+        jobs.put_back(store, job)
+        raise
+    except Exception as error:
+        if not _are_alive(workers):
+            jobs.put_back(store, job)
+            raise AleaError(str(error)) from None
+        is_foreseen = isinstance(error, AleaError)
+        _log.error("Job %d failed: %s", job.id, error, exc_info=not is_foreseen)
+        jobs.fail(
+            store, job, str(error) if is_foreseen else "It failed unexpectedly. The service's log says why."
+        )
+    else:
+        jobs.finish(store, job, result)
+    workers.forget()
+    if not jobs.waiting(store):  # or the last job's bots would keep their processes until the next
+        wait([workers.submit(end_sitting) for _ in range(workers.slots())], timeout=_RETRY_SECONDS)
+
+
+def _are_alive(workers: Workers) -> bool:
+    return isinstance(workers.submit(os.getpid).exception(), WorkerLost | None)
+
+
+def _end_with_parent() -> None:
+    sys.stdin.buffer.read()
+    signal.raise_signal(signal.SIGTERM) if os.name == "nt" else os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _stop_once(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def main(settings: str) -> None:
+    logging.basicConfig(format="alea: %(message)s")
+    signal.signal(signal.SIGTERM, _stop_once)
+    with contextlib.suppress(KeyboardInterrupt):
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+        run(Settings.model_validate_json(settings))
+    os._exit(0)  # a check in progress begins again at the next start
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

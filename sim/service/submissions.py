@@ -1,0 +1,161 @@
+"""Uploads: taken in at once, and checked by the runner. Nothing here runs an upload's code."""
+
+import hashlib
+import re
+import sqlite3
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from sim.errors import AleaError
+from sim.games import get_game
+from sim.players.confine import confinement_gap
+from sim.players.text import one_line
+from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer, as_known
+from sim.service.database import reading, stamp, writing
+from sim.service.settings import MOST_UPLOAD_BYTES, Settings
+from sim.store.manifest import BotVersion
+from sim.store.registry import Registry
+from sim.tournament.check_result import Check
+from sim.tournament.roster import stored_contestant
+from sim.tournament.submission import checked_description
+
+Outcome = Literal["waiting", "registered", "restored", "unchanged", "refused"]
+
+
+class Receipt(BaseModel):
+    id: int
+    author: str
+    received: datetime  # deadlines go by this, however long the check waits
+    file_name: str
+    digest: str  # the SHA-256 of the upload
+    outcome: Outcome
+    bot: BotVersion | None  # once it has loaded
+    check: Check | None
+
+    @classmethod
+    def of(cls, row: sqlite3.Row) -> Self:
+        bot = row["bot"] and BotVersion.model_validate_json(row["bot"])
+        return cls(**{**row, "bot": bot, "check": row["report"] and Check.model_validate_json(row["report"])})
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.outcome not in ("waiting", "refused")
+
+
+class UploadTooLargeError(OverLimitError):
+    def __init__(self) -> None:
+        super().__init__(f"An upload may have {MOST_UPLOAD_BYTES >> 20} MB. Keep only what the bot needs.")
+
+
+def refusal_of_uploads() -> str | None:
+    """Why this machine takes none."""
+    gap = confinement_gap()
+    return gap and f"This service takes no uploads. {gap}"
+
+
+def receive(
+    settings: Settings,
+    viewer: Viewer,
+    file_name: str,
+    content: bytes,
+    *,
+    function: str | None = None,
+    game: str | None = None,
+    description: str | None = None,
+    author: str | None = None,
+) -> Receipt:
+    """Once this returns, the upload is on the disk. Only the organiser may name another `author`."""
+    viewer.must_be_known("submit a bot")
+    (author,) = as_known(settings.store, [author or viewer.name])
+    viewer.must_own(author, f"submit as {author}")
+    if refusal := refusal_of_uploads():
+        raise NotAllowedError(refusal)
+    if len(content) > MOST_UPLOAD_BYTES:
+        raise UploadTooLargeError
+    if function and not (function.isidentifier() and len(function) <= 200):
+        raise AleaError(f"{one_line(function, 60)!r} cannot be a function's name.")
+    values = (
+        *(author, _plain_name(file_name), function or None, get_game(game).name if game else None),
+        *(checked_description(description) if description else None, hashlib.sha256(content).hexdigest()),
+    )
+    columns = "author, file_name, function, game, description, digest, received, outcome"
+    with writing(settings.store) as records:
+        if not viewer.is_organiser:
+            _check_rate(records, author, settings.submissions_an_hour)
+        insert = f"INSERT INTO submissions ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, 'waiting')"
+        number = records.execute(insert, (*values, stamp())).lastrowid
+        records.execute("INSERT INTO uploads VALUES (?, ?)", (number, content))
+        return Receipt.of(records.execute("SELECT * FROM submissions WHERE id = ?", (number,)).fetchone())
+
+
+def _plain_name(file_name: str) -> str:
+    stem, dot, suffix = re.split(r"[/\\]", file_name)[-1].rpartition(".")
+    if not dot or suffix.lower() not in ("py", "zip"):
+        raise AleaError(
+            f"{one_line(file_name, 60)!r} is not a bot. Upload a .py file, or a .zip with a bot.py."
+        )
+    plain = re.sub(r"[^\w .-]", "_", stem).strip(" .")[:50]
+    return f"{plain or 'bot'}.{suffix.lower()}"
+
+
+def _check_rate(records: sqlite3.Connection, author: str, most: int) -> None:
+    hour, now = timedelta(hours=1), datetime.now(UTC)
+    query = "SELECT received FROM submissions WHERE author = ? AND received > ? ORDER BY received DESC"
+    times = records.execute(query, (author, stamp(now - hour))).fetchall()
+    if len(times) >= most:
+        minutes = (datetime.fromisoformat(times[most - 1][0]) + hour - now) // timedelta(minutes=1) + 1
+        raise OverLimitError(
+            f"An author may submit {most} times an hour. Try again in {minutes} min; "
+            "`alea check` runs the same check on your own machine."
+        )
+
+
+def select(store: Path, condition: str, *values: object) -> list[Receipt]:
+    """For the service's own use, whoever asks."""
+    with reading(store) as records:
+        return [
+            Receipt.of(row) for row in records.execute(f"SELECT * FROM submissions WHERE {condition}", values)
+        ]
+
+
+def receipt(store: Path, viewer: Viewer, number: int) -> Receipt:
+    viewer.must_be_known("read a submission")
+    if not (found := select(store, "id = ?", number) if 0 < number < 2**63 else []):
+        raise NotFoundError(f"There is no submission {number}.")
+    viewer.must_own(found[0].author, "read a submission")
+    return found[0]
+
+
+def receipts(store: Path, viewer: Viewer, most: int = 50) -> list[Receipt]:
+    """The viewer's own, or for the organiser everyone's; newest first."""
+    viewer.must_be_known("read submissions")
+    return select(store, "? OR author = ? ORDER BY id DESC LIMIT ?", viewer.is_organiser, viewer.name, most)
+
+
+def _versions(store: Path, game: str, author: str, name: str) -> list[BotVersion]:
+    found = [entry.bot for entry in Registry(store).versions() if entry.identity == (game, author, name)]
+    if not found:
+        raise NotFoundError(
+            f"{one_line(author, 60)} has no bot {one_line(name, 80)!r} for {one_line(game, 60)}."
+        )
+    return found
+
+
+def source(
+    store: Path, viewer: Viewer, game: str, author: str, name: str, version: str = ""
+) -> dict[str, bytes]:
+    """The files of the latest version that starts with `version`."""
+    viewer.must_own(author, "read a bot's source")
+    found = [bot for bot in _versions(store, game, author, name) if bot.version.startswith(version)]
+    if not found:
+        raise NotFoundError(f"{name} has no version {one_line(version, 64)!r}.")
+    return stored_contestant(found[-1], Registry(store).files(found[-1]), store / "bots").bundle.files
+
+
+def retire(store: Path, viewer: Viewer, game: str, author: str, name: str) -> None:
+    viewer.must_own(author, "retire a bot")
+    _versions(store, game, author, name)
+    Registry(store).retire((game, author, name))

@@ -1,0 +1,72 @@
+"""Keeps one runner alive beside the web server."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+
+import filelock
+
+from sim.errors import AleaError
+from sim.service.database import folder_of, writing
+from sim.service.settings import Settings
+from sim.tournament.ray_client import child_environment
+
+_RESTART_SECONDS, _LEAVING_SECONDS = 2, 20
+
+
+@contextlib.contextmanager
+def holding(settings: Settings) -> Iterator[None]:
+    """A store has one service."""
+    with writing(settings.store):
+        pass  # makes the records, or says why they cannot be
+    lock = filelock.FileLock(folder_of(settings.store) / "serve.lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise AleaError(
+            f"Another service is running on {settings.store}. Stop it, or name another store with --results."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextlib.contextmanager
+def running(settings: Settings) -> Iterator[None]:
+    stopping = threading.Event()
+    keeper = threading.Thread(target=_keep_running, args=(settings, stopping), daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        keeper.join()
+
+
+def _keep_running(settings: Settings, stopping: threading.Event) -> None:
+    # -P keeps the working folder, where a user may have a `sim.py`, off the module path.
+    command = [sys.executable, "-P", "-m", "sim.service.runner", settings.model_dump_json()]
+    while not stopping.is_set():
+        # Out of the terminal's reach: Ctrl-C is for the server, which then ends the runner.
+        with subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            env=child_environment(),
+            start_new_session=os.name == "posix",
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        ) as runner:
+            while runner.poll() is None and not stopping.wait(0.2):
+                pass
+            try:
+                runner.communicate(timeout=_LEAVING_SECONDS)
+            except subprocess.TimeoutExpired:
+                runner.kill()
+        if not stopping.wait(_RESTART_SECONDS):
+            print(
+                f"alea: The runner ended with status {runner.returncode}, and starts again.", file=sys.stderr
+            )

@@ -1,0 +1,37 @@
+"""What the runner hands to the code that plays a kind of job."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from sim.service.jobs import Job
+from sim.service.settings import Settings
+from sim.store.runs import RunFolder
+from sim.tournament.plan import Plan
+from sim.tournament.results import Results
+from sim.tournament.runner import Venue, resume_run
+
+
+class Task(NamedTuple):
+    job: Job
+    settings: Settings
+    venue: Venue  # its `on_progress` raises where the job has to stop
+
+    def play_run(self, name: str, plan: Callable[[], Plan], before: int = 0, total: int = 0) -> Results:
+        """Plan the run once, and go on with it however often the job is begun.
+
+        In a job of several runs, `before` is the games of the earlier ones, and `total` those of all.
+        """
+        store, report = self.settings.store, self.venue.on_progress
+        if not (store / "runs" / name).exists():
+            planned = plan()
+            RunFolder.create(store, name, planned.manifest, planned.copies())
+        venue = self.venue
+        if report and total:
+            venue = replace(venue, on_progress=lambda done, _: report(before + done, total))
+        return resume_run(RunFolder(store / "runs" / name), venue)
+
+
+class Kind(NamedTuple):
+    play: Callable[[Task], dict[str, Any]]  # gives the job's result
+    can_pause: bool  # it keeps what it has played, so it makes way for a more urgent job
