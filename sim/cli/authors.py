@@ -67,11 +67,24 @@ def submit(
     author: Annotated[str | None, Option(metavar="NAME", help="Default: your login name.")] = None,
     description: Annotated[str | None, Option(metavar="TEXT", help="Default: from the docstring.")] = None,
     game: OfGame = None,
+    server: Annotated[str | None, Option(metavar="URL", help="Submit to this `alea serve`.")] = None,
+    token: Annotated[
+        str | None, Option("--token", metavar="TOKEN", envvar="ALEA_TOKEN", help="For --server.")
+    ] = None,
     move_time: flags.MoveTime = 1.0,
     results: flags.Results = None,
     as_json: flags.Json = False,
 ) -> None:
     """Check a bot, and register it as a version that never changes."""
+    if server is not None:
+        from sim.cli.remote import Server
+        from sim.cli.show_receipt import submit_to
+
+        if results is not None or move_time != 1.0:
+            raise AleaError("The service has its own store and limits. Drop --results and --move-time.")
+        details = {"author": author, "description": description, "game": game}
+        return submit_to(Server(server, token), name, details, as_json)
+
     from sim.cli.show_check import show_check
     from sim.tournament import submission
 

@@ -1,12 +1,13 @@
 """A bot's files, read once into memory, so that later edits on disk change nothing."""
 
 import hashlib
+import io
 import os
 import re
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -76,6 +77,15 @@ def read_bundle(path: Path | str) -> Bundle:
     except OSError as error:
         cause = error.strerror or error
         raise AleaError(one_line(f"{error.filename or path} cannot be read: {cause}.", 1000)) from None
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files give the same bytes."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in sorted(files.items()):
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
 
 
 def is_folder_of_entries(path: Path | str) -> bool:

@@ -94,7 +94,8 @@ def as_known(store: Path, names: Sequence[str]) -> list[str]:
         *(each.name for each in invited(store)),
     ]
     spelling = {name.casefold(): name for name in known}
-    return [spelling.setdefault(name.casefold(), name) for name in map(checked_author, names)]
+    checked = [checked_author(name, "An author's name") for name in names]
+    return [spelling.setdefault(name.casefold(), name) for name in checked]
 
 
 def issue(store: Path, names: Sequence[str], role: Role = "author") -> dict[str, str]:

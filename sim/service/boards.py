@@ -46,7 +46,7 @@ def update_all(store: Path) -> None:
 
 
 def _rated(store: Path, game: str, players: int, field: dict[BotVersion, Job]) -> Board:
-    """One fit of the built-ins' games and of the standing versions' placements. Replaced rivals are in it too."""
+    """One fit of the built-ins' games and the standing versions' placements, with the rivals of the day."""
     pinned = Results(RunFolder(store / "runs" / anchors_run(game, players)))
     runs, lost = [_evidence_of(pinned)], set()
     for bot, job in field.items():

@@ -25,7 +25,8 @@ _TABLES = (
         file_name TEXT NOT NULL, function TEXT, game TEXT, description TEXT, digest TEXT NOT NULL,
         outcome TEXT NOT NULL, crashes INTEGER NOT NULL DEFAULT 0, bot TEXT, report TEXT)""",
     "uploads (submission INTEGER PRIMARY KEY, content BLOB NOT NULL)",
-    "boards (game TEXT, players INTEGER, basis TEXT NOT NULL, board TEXT NOT NULL, PRIMARY KEY (game, players))",
+    """boards (
+        game TEXT, players INTEGER, basis TEXT NOT NULL, board TEXT NOT NULL, PRIMARY KEY (game, players))""",
     """ratings (
         game TEXT NOT NULL, players INTEGER NOT NULL, author TEXT NOT NULL, name TEXT NOT NULL,
         version TEXT NOT NULL, time TEXT NOT NULL, elo REAL NOT NULL, elo_low REAL, elo_high REAL,

@@ -135,6 +135,14 @@ def receipts(store: Path, viewer: Viewer, most: int = 50) -> list[Receipt]:
     return select(store, "? OR author = ? ORDER BY id DESC LIMIT ?", viewer.is_organiser, viewer.name, most)
 
 
+def notes_on(store: Path, checked: Receipt) -> list[str]:
+    """What follows from a submission, in sentences for its author."""
+    if not (checked.is_accepted and checked.bot):
+        return []
+    game = get_game(checked.bot.game)
+    return [f"It plays on the ladders of {game.title}, first at the table for {game.default_players}."]
+
+
 def _versions(store: Path, game: str, author: str, name: str) -> list[BotVersion]:
     found = [entry.bot for entry in Registry(store).versions() if entry.identity == (game, author, name)]
     if not found:

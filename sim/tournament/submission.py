@@ -73,10 +73,10 @@ def register(
     )
 
 
-def checked_author(author: str) -> str:
+def checked_author(author: str, what: str = "--author") -> str:
     if not _AUTHOR.fullmatch(author.strip()):
         raise AleaError(
-            f"An author cannot be called {author[:50]!r}. Use up to 40 letters, digits, spaces, dots and dashes."
+            f"{what} cannot be {author[:50]!r}. Use up to 40 letters, digits, spaces, dots and dashes."
         )
     return author.strip()
 

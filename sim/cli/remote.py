@@ -1,0 +1,111 @@
+"""Submits a bot to a service, and waits for its check."""
+
+import http.client
+import json
+import os
+import re
+import time
+import urllib.error
+import urllib.request
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from sim.errors import AleaError
+from sim.paths import user_path
+from sim.players.bundle import ENTRY, read_bundle, zipped
+from sim.players.text import one_line
+from sim.service.settings import MOST_UPLOAD_BYTES
+from sim.service.submissions import Receipt, UploadTooLargeError
+
+_PATIENCE_SECONDS, _POLL_SECONDS, _TRIES = 60, 0.3, 100
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+class _UnreachableError(AleaError):
+    pass
+
+
+class _StayHere(urllib.request.HTTPRedirectHandler):
+    """A redirect would take the token to a host that the user did not name."""
+
+    def redirect_request(self, *_: Any, **__: Any) -> None:
+        return None
+
+
+class Server:
+    def __init__(self, url: str, token: str | None) -> None:
+        self.url, self._token = url.strip().rstrip("/"), (token or "").strip()
+        try:
+            parts = urlsplit(self.url)
+            is_sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            is_sound = False
+        if not is_sound or parts.query or parts.fragment or not self.url.isascii():
+            raise AleaError(
+                f"--server cannot be {url[:80]!r}. Give its address, such as http://127.0.0.1:8501."
+            )
+        if not re.fullmatch(r"[!-~]*", self._token):
+            raise AleaError("The token has spaces or odd characters. Copy it again.")
+        is_local = parts.hostname in _LOOPBACK
+        self.is_overheard = bool(self._token) and parts.scheme == "http" and not is_local
+        self._opener = urllib.request.build_opener(_StayHere, *[urllib.request.ProxyHandler({})] * is_local)
+
+    def submit(self, name: str, details: dict[str, str | None]) -> tuple[Receipt, list[str]]:
+        """The files are read here, but not run."""
+        with_function = None if os.path.lexists(name) else re.fullmatch(r"(.+):(\w+)", name)
+        path, function = with_function.groups() if with_function else (name, None)
+        bundle = read_bundle(user_path(path))
+        is_single = len(bundle.files) == 1 and (bundle.entry != ENTRY or path.lower().endswith(".py"))
+        content = bundle.files[bundle.entry] if is_single else zipped(bundle.files)
+        if len(content) > MOST_UPLOAD_BYTES:
+            raise UploadTooLargeError
+        file = bundle.entry if is_single else f"{user_path(path).absolute().stem}.zip"
+        query = {
+            key: value for key, value in {**details, "file": file, "function": function}.items() if value
+        }
+        return self._receipt(f"/api/submissions?{urlencode(query)}", content)
+
+    def checked(self, number: int, on_waiting: Callable[[], None]) -> tuple[Receipt, list[str]]:
+        """The service may restart meanwhile: the submission is on its disk."""
+        failures = 0
+        while True:
+            try:
+                receipt, notes = self._receipt(f"/api/submissions/{number}")
+                if receipt.outcome != "waiting":
+                    return receipt, notes
+            except _UnreachableError as error:
+                if (failures := failures + 1) == _TRIES:
+                    raise AleaError(
+                        f"{error} It has submission {number}, so do not send that again."
+                    ) from None
+            on_waiting()
+            time.sleep(_POLL_SECONDS)
+
+    def _receipt(self, path: str, content: bytes | None = None) -> tuple[Receipt, list[str]]:
+        headers = {"content-type": "application/octet-stream"}
+        headers |= {"authorization": f"Bearer {self._token}"} if self._token else {}
+        try:
+            request = urllib.request.Request(self.url + path, content, headers)
+            with self._opener.open(request, timeout=_PATIENCE_SECONDS) as response:
+                answer = json.loads(response.read(MOST_UPLOAD_BYTES))
+            return Receipt.model_validate(answer), [str(note) for note in answer["notes"]]
+        except urllib.error.HTTPError as error:
+            raise self._refusal(error) from None
+        except (OSError, http.client.HTTPException) as error:
+            cause = getattr(error, "reason", error)
+            raise _UnreachableError(f"Cannot reach {self.url}: {cause}. Check that it is running.") from None
+        except (ValueError, KeyError, TypeError):
+            raise AleaError(f"{self.url} does not answer as `alea serve` does. Check the address.") from None
+
+    def _refusal(self, error: urllib.error.HTTPError) -> AleaError:
+        text = error.read(10_000).decode(errors="replace")
+        try:
+            cause = one_line(str(json.loads(text)["error"]), 1000)
+        except (ValueError, KeyError, TypeError):
+            said = f": {one_line(text, 200)}" if error.headers.get_content_type() == "text/plain" else "."
+            kind = _UnreachableError if error.code in (502, 503, 504) else AleaError
+            return kind(
+                f"{self.url} answered with status {error.code}{said} Is it the address of `alea serve`?"
+            )
+        return AleaError(cause + " Give it with --token, or in ALEA_TOKEN." * (error.code == 401))

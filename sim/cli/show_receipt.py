@@ -1,0 +1,51 @@
+"""`alea submit --server`, in the terminal."""
+
+import textwrap
+
+from typer import Exit
+
+from sim.cli import CHECK_FAILED
+from sim.cli.output import print_json, say, warn
+from sim.cli.remote import Server
+from sim.cli.show_check import show_check
+from sim.cli.show_status import status_line
+from sim.errors import AleaError
+
+_OUTCOMES = {
+    "registered": "is registered",
+    "restored": "is the current version again",
+    "unchanged": "was already registered",
+    "refused": "was not registered. Mend its failures, and submit it again",
+}
+
+
+def submit_to(server: Server, name: str, details: dict[str, str | None], as_json: bool) -> None:
+    if server.is_overheard:
+        warn("Warning: without https, anyone on the way can read your token.")
+    receipt, _ = server.submit(name, details)
+    taken = f"Receipt {receipt.id}: {server.url} received {receipt.file_name} from {receipt.author}"
+    taken += f" at {receipt.received.astimezone():%Y-%m-%d %H:%M:%S %Z} (SHA-256 {receipt.digest[:16]})."
+    (warn if as_json else say)(taken, "")
+    try:
+        with status_line("Waiting for the check") as show:
+            receipt, notes = server.checked(receipt.id, lambda: show("Waiting for the check"))
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt(f"Stopped waiting. The result will be at {server.url}/submit.") from None
+    if as_json:
+        print_json({**receipt.model_dump(mode="json"), "notes": notes, "server": server.url})
+    if not receipt.bot:
+        failures = receipt.check.failures if receipt.check else []
+        raise AleaError(
+            "\n".join(
+                f"{each.message}\n{textwrap.indent(each.traceback, '  ')}".rstrip() for each in failures
+            )
+        )
+    if not as_json:
+        if receipt.check:
+            show_check(receipt.check, with_tables=False)
+            say()
+        say(f"{receipt.bot.name}@{receipt.bot.short_version} {_OUTCOMES[receipt.outcome]}.", "bold")
+        for note in [*notes, *[f"Its rank will be at {server.url}/ladder."] * receipt.is_accepted]:
+            say(note)
+    if not receipt.is_accepted:
+        raise Exit(CHECK_FAILED)
