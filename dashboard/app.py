@@ -8,12 +8,12 @@ from typing import TypeVar
 
 import streamlit as st
 
-from dashboard import about_run, live, parts, sheet
+from dashboard import about_run, live, parts, sheet, visit
 from dashboard.choices import choose_run, newest_first, read_run
 from dashboard.page import RunPage, StorePage, all_pages, section_of
 from dashboard.pages import welcome
 from sim.errors import AleaError
-from sim.store.runs import RunFolder
+from sim.store.runs import SERVICE_PREFIX, RunFolder, run_names
 from sim.tournament import report
 
 Subject = TypeVar("Subject")
@@ -31,7 +31,7 @@ def show_store(store: Path) -> None:
     with st.container(key=f"alea-page-{page.path}"):
         if isinstance(page, StorePage):
             _show_or_explain(page.show, store)
-        elif names := newest_first(store):
+        elif names := _runs_on_offer(store):
             _show_page(page, store, names)
         else:
             welcome.show(store)
@@ -48,12 +48,20 @@ def warm_up(store: Path) -> None:
                 first.show(results)
 
 
+def _runs_on_offer(store: Path) -> list[str]:
+    """The service's own runs are too many to list, and open from their links."""
+    wanted = {st.query_params.get("run", ""), st.session_state.get("run", "")}
+    linked = [name for name in wanted if name.startswith(SERVICE_PREFIX) and name in run_names(store)]
+    return [*newest_first(store), *sorted(linked)]
+
+
 def _navigate() -> RunPage | StorePage:
-    entries = [st.Page(_nothing, title=page.title, url_path=page.path) for page in all_pages()]
+    pages = all_pages(visit.is_service())
+    entries = [st.Page(_nothing, title=page.title, url_path=page.path) for page in pages]
     menu: dict[str, list[st.Page]] = {}
-    for page, entry in zip(all_pages(), entries, strict=True):
+    for page, entry in zip(pages, entries, strict=True):
         menu.setdefault(section_of(page), []).append(entry)
-    return all_pages()[entries.index(st.navigation(menu, position="top", expanded=True))]
+    return pages[entries.index(st.navigation(menu, position="top", expanded=True))]
 
 
 def _nothing() -> None:

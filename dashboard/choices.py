@@ -8,11 +8,12 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from dashboard import links, parts, sheet
+from dashboard import links, parts, sheet, visit
 from dashboard.theme import bot_colours
 from sim.errors import AleaError
+from sim.service.sight import results_seen_by
 from sim.store.manifest import Manifest
-from sim.store.runs import Revision, RunFolder, manifest_changed_at, run_names
+from sim.store.runs import Revision, RunFolder, listed_run_names, manifest_changed_at
 from sim.tournament.results import Results
 
 _DRAWN_AT_FIRST, _MOST_DRAWN = 10, 20
@@ -23,7 +24,7 @@ _reading = threading.Lock()
 
 def manifests(store: Path) -> dict[str, Manifest | None]:
     """Of every run, or None where it is damaged. Nothing else is read, so a large store opens quickly."""
-    paths = {name: store / "runs" / name for name in run_names(store)}
+    paths = {name: store / "runs" / name for name in listed_run_names(store)}
     return {name: _manifest(path, manifest_changed_at(path)) for name, path in paths.items()}
 
 
@@ -50,9 +51,9 @@ def choose_run(names: list[str]) -> str:
 
 
 def read_run(store: Path, name: str, revision: Revision | None = None) -> Results:
-    """Read once for each revision, and shared by all viewers."""
+    """Read once for each revision, and shared by all viewers, each of whom gets what they may see."""
     path = store / "runs" / name
-    return _read(path, revision or RunFolder(path).revision())
+    return results_seen_by(visit.viewer(), _read(path, revision or RunFolder(path).revision()))
 
 
 def _read(path: Path, revision: Revision) -> Results:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from dashboard import pages
 from sim.tournament.results import Results
 
+SERVICE = "Service"  # its pages exist only under `alea serve`
 # The menu's sections, by the lowest `order` in each. The nameless one is spread out; the others drop down.
-_SECTIONS = {0: "", 70: "Design", 100: "Service"}
+_SECTIONS = {0: "", 70: "Design", 100: SERVICE}
 
 
 class RunPage(NamedTuple):
@@ -37,9 +38,10 @@ def section_of(page: RunPage | StorePage) -> str:
 
 
 @functools.cache
-def all_pages() -> list[RunPage | StorePage]:
+def all_pages(with_service: bool = False) -> list[RunPage | StorePage]:
     modules = [
         importlib.import_module(f"{pages.__name__}.{found.name}")
         for found in pkgutil.iter_modules(pages.__path__)
     ]
-    return sorted((each.PAGE for each in modules if hasattr(each, "PAGE")), key=lambda page: page.order)
+    found = sorted((each.PAGE for each in modules if hasattr(each, "PAGE")), key=lambda page: page.order)
+    return [page for page in found if with_service or section_of(page) != SERVICE]

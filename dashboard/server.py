@@ -1,8 +1,7 @@
-"""The web server: Streamlit under uvicorn, set up to talk to this machine's browser alone."""
+"""The web server: Streamlit under uvicorn, with the service's routes beside it."""
 
 import socket
 from collections.abc import Callable
-from pathlib import Path
 from types import FrameType
 
 import streamlit as st
@@ -10,10 +9,14 @@ import uvicorn
 from starlette.middleware import Middleware
 from streamlit import config, net_util
 
+from dashboard import visit
 from dashboard.app import show_store, warm_up
 from dashboard.drawing import plotly_route
-from dashboard.guard import LocalOnly
 from dashboard.theme import STREAMLIT_THEME
+from sim.service.gate import Gate
+from sim.service.routes import api_routes
+from sim.service.settings import MOST_UPLOAD_BYTES, Settings
+from sim.service.sign_in import sign_in_route
 
 _SETTINGS = {
     "browser.gatherUsageStats": False,
@@ -27,23 +30,27 @@ _SETTINGS = {
     "secrets.files": [],
     "server.fileWatcherType": "none",
     "server.headless": True,
-    "server.maxUploadSize": 5,  # MB, the most that a deck file may have
+    "server.maxUploadSize": MOST_UPLOAD_BYTES >> 20,
 }
 
 
-def serve(store: Path, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+def serve(
+    settings: Settings, listener: socket.socket, on_ready: Callable[[], None], is_service: bool
+) -> None:
     """Returns after Ctrl-C or SIGTERM."""
-    _configure_streamlit(*listener.getsockname())
+    _configure_streamlit(*listener.getsockname()[:2])
+    visit.begin(settings, is_service)
 
     def script() -> None:
-        show_store(store)
+        show_store(settings.store)
 
-    app = st.App(script, routes=[plotly_route()], middleware=[Middleware(LocalOnly)])
-    settings = uvicorn.Config(
+    routes = [plotly_route(), sign_in_route(settings), *(api_routes(settings) if is_service else ())]
+    app = st.App(script, routes=routes, middleware=[Middleware(Gate, settings, is_service)])
+    options = uvicorn.Config(
         app, lifespan="on", log_level="error", proxy_headers=False, timeout_graceful_shutdown=3
     )
-    warm_up(store)
-    _Server(settings, on_ready).run([listener])
+    warm_up(settings.store)
+    _Server(options, on_ready).run([listener])
 
 
 def _configure_streamlit(address: str, port: int) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sim import bundled
-from sim.cli import authors, new, replay, runs, web, what_if
+from sim.cli import authors, new, replay, runs, serving, web, what_if
 from sim.errors import AleaError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -27,7 +27,7 @@ def alea(
 
 
 for _command in (
-    *(web.demo, web.dashboard, runs.run, runs.resume, runs.runs, runs.report, runs.export),
+    *(web.demo, web.dashboard, serving.serve, runs.run, runs.resume, runs.runs, runs.report, runs.export),
     *(what_if.sweep, what_if.tune),
     *(new.new, authors.check, authors.duel, authors.submit, authors.bots, authors.retire),
 ):

@@ -1,7 +1,8 @@
-"""Serves the dashboard on a loopback port, in this process so that nothing outlives it, or saves it."""
+"""Serves the dashboard in this process so that nothing outlives it, or saves it."""
 
 import errno
 import importlib
+import ipaddress
 import os
 import socket
 import sys
@@ -16,18 +17,25 @@ from sim.paths import user_path
 from sim.store import files
 
 if TYPE_CHECKING:
+    from sim.service.settings import Settings
     from sim.tournament.results import Results
 
-_LOOPBACK = "127.0.0.1"
+LOOPBACK, DEFAULT_PORT = "127.0.0.1", 8501
 _REPORT_MARK = b'<meta name="generator" content="Alea">'
 
 
-def open_port(port: int) -> socket.socket:
+def open_port(port: int, host: str = LOOPBACK) -> socket.socket:
     if not 1 <= port <= 65535:
         raise AleaError(f"--port cannot be {port}. Give a number from 1 to 65535.")
     try:
-        return socket.create_server((_LOOPBACK, port))
-    except OSError as error:
+        address = ipaddress.ip_address(LOOPBACK if host.lower() == "localhost" else host.strip("[]"))
+        family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
+        return socket.create_server((str(address), port), family=family)
+    except (ValueError, OSError) as error:
+        if not isinstance(error, OSError) or error.errno == errno.EADDRNOTAVAIL:
+            raise AleaError(
+                f"--host cannot be {host[:80]!r}. Give an IP address of this machine, or 0.0.0.0 for all."
+            ) from None
         if error.errno == errno.EADDRINUSE:
             raise AleaError(
                 f"Port {port} is in use. Stop the program that has it, or choose another with --port."
@@ -35,13 +43,21 @@ def open_port(port: int) -> socket.socket:
         raise AleaError(f"Cannot use port {port}: {error.strerror}. Choose another with --port.") from None
 
 
+def is_on_loopback(listener: socket.socket) -> bool:
+    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+
+
 def url_of(listener: socket.socket) -> str:
-    return f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-def serve(store: Path, listener: socket.socket, on_ready: Callable[[], None]) -> NoReturn:
+def serve(
+    settings: "Settings", listener: socket.socket, on_ready: Callable[[], None], is_service: bool = False
+) -> NoReturn:
     """Until Ctrl-C or SIGTERM. `on_ready` is called once the dashboard answers."""
-    _load("server").serve(store, listener, on_ready)
+    _load("server").serve(settings, listener, on_ready, is_service)
     raise KeyboardInterrupt
 
 

@@ -66,7 +66,7 @@ def serve(
 def run_service(settings: "Settings", listener: socket.socket, on_ready: Callable[[], None]) -> NoReturn:
     from sim.service import supervisor
 
-    with supervisor.holding(settings):
+    with supervisor.holding(settings.store):
         _warn_of_gaps(settings)
         with supervisor.running(settings):
             launcher.serve(settings, listener, on_ready, is_service=True)

@@ -7,19 +7,21 @@ from typing import Annotated
 from typer import Option
 
 from sim.cli import flags
-from sim.cli.launcher import open_port, serve, url_of
+from sim.cli.launcher import DEFAULT_PORT, open_port, serve, url_of
 from sim.cli.output import print_json, say, warn
+from sim.cli.serving import run_service
 from sim.store.files import store_folder
 
-DEFAULT_PORT = 8501
 Port = Annotated[int, Option(metavar="N", help="The dashboard's port, on this machine only.")]
 
 
 def dashboard(port: Port = DEFAULT_PORT, results: flags.Results = None) -> None:
     """Show the stored runs in the browser. It changes nothing."""
-    store = store_folder(results)
+    from sim.service.settings import Settings
+
+    settings = Settings(store=store_folder(results))
     with open_port(port) as listener:
-        serve(store, listener, lambda: _announce(url_of(listener)))
+        serve(settings, listener, lambda: _announce(url_of(listener)))
 
 
 def demo(
@@ -30,13 +32,19 @@ def demo(
     results: flags.Results = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Play a million games of each game between built-in bots, then show the dashboard."""
+    """Play a million games of each game between built-in bots, then serve as `alea serve`."""
     store = store_folder(results)
     # The port is held from the start, so that nobody waits for the games only to find it taken.
-    with contextlib.nullcontext() if no_dashboard else open_port(port) as listener:
+    with contextlib.ExitStack() as held:
+        listener = None if no_dashboard else held.enter_context(open_port(port))
         from sim.cli.demo import play_demo
+        from sim.service import supervisor
+        from sim.service.settings import Settings
         from sim.tournament import report
 
+        settings = Settings(store=store, workers=workers)
+        if listener:
+            supervisor.check_is_free(store)
         played = play_demo(store, games, workers, quiet=as_json)
         url = url_of(listener) if listener else None
 
@@ -47,7 +55,7 @@ def demo(
                 _announce(url, aside=as_json)
 
         if listener:
-            serve(store, listener, finish)
+            run_service(settings, listener, finish)
         else:
             finish()
 

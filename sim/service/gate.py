@@ -65,7 +65,7 @@ class Gate:
         if not self._is_open_to_others:
             return "Open the dashboard at 127.0.0.1 or localhost."
         if not await run_in_threadpool(needs_tokens, self._settings):
-            return "Open the service at 127.0.0.1 or localhost. To let others in, issue tokens with `alea invite`."
+            return "Open the service at 127.0.0.1 or localhost. To let others in, use `alea invite`."
         if "origin" in headers and _host_of(headers["origin"]) != headers.get("host", "").lower():
             return "Another site's page may not use this service. A proxy must pass on the Host header."
         return None

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import functools
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +11,6 @@ from sim.service.access import NotAllowedError, Viewer
 from sim.service.database import reading
 from sim.stats.summary import OUTPUT
 from sim.store.manifest import BotVersion
-from sim.store.runs import RunFolder
 from sim.tournament.replay import Replay
 from sim.tournament.results import Results
 
@@ -30,8 +30,8 @@ def may_see_luck(viewer: Viewer, results: Results) -> bool:
     """The seed, and the replays and exports that would give it away."""
     if viewer.is_organiser:
         return True
-    seed = RunFolder(results.folder.path).manifest.seed  # `results` may be without it
-    return results.is_complete and not is_seed_in_use(results.folder.store, seed)
+    folder = results.folder  # `results.manifest` may be without the seed
+    return results.is_complete and not is_seed_in_use(folder.store, folder.manifest.seed)
 
 
 def may_see_logs(viewer: Viewer, bot: BotVersion) -> bool:
@@ -43,11 +43,16 @@ def results_seen_by(viewer: Viewer, results: Results) -> Results:
     """For pages, which then cannot show more than they are given."""
     if viewer.is_organiser:
         return results
-    seen, is_open = copy.copy(results), may_see_luck(viewer, results)
-    own = [
-        number for number, bot in enumerate(results.manifest.bots) if is_open and may_see_logs(viewer, bot)
-    ]
-    is_own = pl.col("bot").is_in(own)
+    is_open = may_see_luck(viewer, results)
+    telling = set(results.summary.examples.filter(pl.col("message").is_not_null())["bot"])
+    own = {bot for bot in telling if is_open and may_see_logs(viewer, results.manifest.bots[bot])}
+    return results if is_open and own == telling else _redacted(results, is_open, frozenset(own))
+
+
+@functools.lru_cache(maxsize=16)  # a copy works out its ratings for itself
+def _redacted(results: Results, is_open: bool, own: frozenset[int]) -> Results:
+    seen = copy.copy(results)
+    is_own = pl.col("bot").is_in(list(own))
     examples = results.summary.examples.filter(is_own | (pl.col("reason") != OUTPUT)).with_columns(
         message=pl.when(is_own | pl.col("message").is_null()).then("message").otherwise(pl.lit(_HIDDEN_LOG)),
         traceback=pl.when(is_own).then("traceback").otherwise(pl.lit("")),

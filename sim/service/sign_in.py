@@ -21,8 +21,8 @@ _PAGE = """<!doctype html>
 <style>
   :root { color-scheme: light dark; font: 1rem/1.5 system-ui, sans-serif; }
   body { max-width: 26rem; margin: 4rem auto; padding: 0 1rem; }
-  input, button { font: inherit; padding: .5rem .8rem; margin: .3rem 0; border-radius: .5rem; box-sizing: border-box; }
-  input { width: 100%; border: 1px solid #8a909a; }
+  input, button { font: inherit; padding: .5rem .8rem; margin: .3rem 0; border-radius: .5rem; }
+  input { width: 100%; box-sizing: border-box; border: 1px solid #8a909a; }
   button { border: 0; background: #54389b; color: white; cursor: pointer; }
   button.plain { background: none; color: inherit; text-decoration: underline; }
   [role=alert] { border-left: 3px solid #e69f00; padding-left: .8rem; }

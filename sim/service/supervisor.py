@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
+from pathlib import Path
 
 import filelock
 
@@ -18,21 +19,27 @@ _RESTART_SECONDS, _LEAVING_SECONDS = 2, 20
 
 
 @contextlib.contextmanager
-def holding(settings: Settings) -> Iterator[None]:
+def holding(store: Path) -> Iterator[None]:
     """A store has one service."""
-    with writing(settings.store):
+    with writing(store):
         pass  # makes the records, or says why they cannot be
-    lock = filelock.FileLock(folder_of(settings.store) / "serve.lock")
+    lock = filelock.FileLock(folder_of(store) / "serve.lock")
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
         raise AleaError(
-            f"Another service is running on {settings.store}. Stop it, or name another store with --results."
+            f"Another service is running on {store}. Stop it, or name another store with --results."
         ) from None
     try:
         yield
     finally:
         lock.release()
+
+
+def check_is_free(store: Path) -> None:
+    if folder_of(store).exists():
+        with holding(store):
+            pass
 
 
 @contextlib.contextmanager

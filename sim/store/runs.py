@@ -51,6 +51,10 @@ def manifest_changed_at(run: Path) -> int | None:
     return _changed_at(run / _MANIFEST)
 
 
+def listed_run_names(store: Path) -> list[str]:
+    return [name for name in run_names(store) if not name.startswith(SERVICE_PREFIX)]
+
+
 def check_run_name(name: str) -> None:
     if not _RUN_NAME.fullmatch(name) or len(name.encode()) > 200:
         raise AleaError(
@@ -60,6 +64,8 @@ def check_run_name(name: str) -> None:
 
 def check_new_run_name(store: Path, name: str) -> None:
     check_run_name(name)
+    if name.lower().startswith(SERVICE_PREFIX):
+        raise AleaError(f"Names that start with {SERVICE_PREFIX!r} are the service's. Choose another --name.")
     check_no_sweep_named(store, name)
     if os.path.lexists(store / "runs" / name):
         raise _taken(store, name)

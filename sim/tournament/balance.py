@@ -14,7 +14,7 @@ from sim.stats import effort, luck, seating
 from sim.stats.findings import Finding, findings
 from sim.stats.readings import Reading, Tallies
 from sim.store.manifest import Manifest
-from sim.store.runs import RunFolder, run_names
+from sim.store.runs import RunFolder, listed_run_names
 from sim.tournament.plan import playable
 from sim.tournament.results import Results
 
@@ -116,7 +116,7 @@ class Balance:
 
     def _runs(self) -> Iterator[RunFolder]:
         store = self.results.folder.store
-        for name in run_names(store):
+        for name in listed_run_names(store):
             with contextlib.suppress(AleaError):
                 yield RunFolder(store / "runs" / name)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sim.errors import AleaError, unknown
 from sim.store.manifest import Manifest
-from sim.store.runs import RunFolder, run_names
+from sim.store.runs import RunFolder, listed_run_names, run_names
 from sim.store.sweeps import SweepFolder, is_sweep, sweep_names
 from sim.tournament.results import Results
 from sim.tournament.sweep_results import COMPLETE, DAMAGED, SweepResults, VariantResults
@@ -41,7 +41,9 @@ def newest_first(entries: Iterable[Listed]) -> list[Listed]:
 def list_runs(store: Path, sweeps: Sequence[Listed] = ()) -> list[Listed]:
     """Newest first, each with its sweep among `sweeps`. One damaged run does not hide the others."""
     owners = {each.run_name: sweep.name for sweep in sweeps for each in sweep.variants if each.results}
-    return newest_first(_listed(store, name)._replace(sweep=owners.get(name)) for name in run_names(store))
+    return newest_first(
+        _listed(store, name)._replace(sweep=owners.get(name)) for name in listed_run_names(store)
+    )
 
 
 def _listed(store: Path, name: str) -> Listed:

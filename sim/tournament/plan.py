@@ -48,7 +48,7 @@ class Plan(NamedTuple):
         return copies
 
 
-def parse_games(games: int | float | str) -> int:
+def parse_games(games: int | float | str, flag: str = "--games") -> int:
     """As 1000000, 1_000_000, 1,000,000, 1e6 or 1M."""
     text = str(games).strip().lower()
     if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
@@ -61,7 +61,7 @@ def parse_games(games: int | float | str) -> int:
     except (InvalidOperation, ArithmeticError, KeyError):
         pass
     raise AleaError(
-        f"--games cannot be {str(games)[:40]!r}. Give a whole number from 1 to 100B, such as 50000 or 1M."
+        f"{flag} cannot be {str(games)[:40]!r}. Give a whole number from 1 to 100B, such as 50000 or 1M."
     )
 
 

@@ -60,7 +60,7 @@ def open_workers(
     With `address` they are on that Ray cluster, and `count` is an upper limit. `while_starting`
     is called in this thread while Ray starts. On leaving, unfinished tasks are dropped.
     """
-    _check_count(count, address)
+    check_worker_count(count, address)
     if count == 0:
         if while_starting:
             while_starting()
@@ -101,7 +101,7 @@ def _read(path: Path) -> str:
         return ""
 
 
-def _check_count(count: int | None, address: str | None) -> None:
+def check_worker_count(count: int | None, address: str | None) -> None:
     if count is None:
         return
     if count < 0:

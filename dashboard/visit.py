@@ -1,0 +1,33 @@
+"""What this server is, and who is looking."""
+
+from pathlib import Path
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from sim.service.access import ORGANISER, Viewer
+from sim.service.gate import viewer_of
+from sim.service.settings import Settings
+
+_settings, _is_service = Settings(store=Path()), False
+
+
+def begin(of_server: Settings, with_service: bool) -> None:
+    global _settings, _is_service
+    _settings, _is_service = of_server, with_service
+
+
+def settings() -> Settings:
+    return _settings
+
+
+def is_service() -> bool:
+    """False under `alea dashboard`, which changes nothing."""
+    return _is_service
+
+
+def viewer() -> Viewer:
+    """Never kept, so that a revoked token stops at once. Without a browser, it is a command's user."""
+    if get_script_run_ctx(suppress_warning=True) is None:
+        return ORGANISER
+    return viewer_of(_settings, st.context.headers)
