@@ -67,7 +67,10 @@ def choose_source(store: Path) -> None:
     chooser, uploader = st.columns([1, 2])
     desk.source = chooser.selectbox("Start from", sources, key=_SOURCE, persist_state="session")
     uploader.file_uploader(
-        "Or upload a deck, as CSV or xlsx of up to 5 MB", key=_UPLOAD, on_change=_take_upload
+        "Or upload a deck, as CSV or xlsx of up to 5 MB",
+        key=_UPLOAD,
+        max_upload_size=5,
+        on_change=_take_upload,
     )
     links.record("from", [desk.source])
     if desk.source not in desk.drafts:

@@ -104,9 +104,13 @@ def recent(store: Path, viewer: Viewer, most: int = 50) -> list[Job]:
     ]
 
 
-def waiting(store: Path) -> int:
+def census(store: Path) -> dict[State, int]:
     with reading(store) as records:
-        return int(records.execute("SELECT count(*) FROM jobs WHERE state = 'queued'").fetchone()[0])
+        return dict(map(tuple, records.execute("SELECT state, count(*) FROM jobs GROUP BY state")))
+
+
+def waiting(store: Path) -> int:
+    return census(store).get("queued", 0)
 
 
 def cancel(store: Path, viewer: Viewer, number: int) -> None:

@@ -40,7 +40,7 @@ def run(settings: Settings) -> None:
     # The runner of a service that was killed may need a moment to leave.
     with filelock.FileLock(folder_of(store) / "runner.lock"):
         jobs.recover(store)
-        for step in (lambda: checker.check_next(store), lambda: work.do_chores(settings)):
+        for step in (lambda: checker.check_next(store), _chores_when_due(settings)):
             threading.Thread(target=_repeat, args=(step,), daemon=True).start()
         jobs.note_runner_state(store, "The workers are starting.")
         while True:
@@ -66,6 +66,24 @@ def _repeat(step: Callable[[], object]) -> None:
             time.sleep(_RETRY_SECONDS)
 
 
+def _chores_when_due(settings: Settings) -> Callable[[], None]:
+    """When a bot or a job has come or gone, and every few seconds for the sake of deadlines."""
+    registry, last_seen = settings.store / "bots" / "index.json", None
+
+    def step() -> None:
+        nonlocal last_seen
+        seen = (
+            time.monotonic() // 3,
+            registry.exists() and registry.stat().st_mtime_ns,
+            jobs.census(settings.store),
+        )
+        if seen != last_seen:
+            last_seen = seen
+            work.do_chores(settings)
+
+    return step
+
+
 def _warm(workers: Workers, settings: Settings) -> None:
     for game in game_names():
         manifest = plan_run(game, None, settings.store).manifest
@@ -76,12 +94,12 @@ def _play_jobs(settings: Settings, workers: Workers) -> None:
     """Until the workers fail."""
     while True:
         if job := jobs.take_next(settings.store):
-            _play(job, settings, workers)
+            play(job, settings, workers)
         else:
             time.sleep(_IDLE_SECONDS)
 
 
-def _play(job: Job, settings: Settings, workers: Workers) -> None:
+def play(job: Job, settings: Settings, workers: Workers) -> None:
     store, kind, next_look = settings.store, work.KINDS[job.kind], 0.0
 
     def on_progress(done: int, total: int) -> None:

@@ -110,3 +110,22 @@ def test_the_sequence_never_changes_since_stored_runs_resume_on_it():
         2343564685,
         18631607,
     ]
+
+
+@pytest.mark.parametrize(("bots", "players"), [(2, 3), (7, 2), (7, 3), (26, 3), (70, 4), (30, 6)])
+def test_a_gauntlet_seats_its_bot_in_every_game_and_the_others_evenly(bots, players):
+    deals = 60 * (bots - 1)
+    schedule = make_schedule(ScheduleSpec(kind="gauntlet", seating=(1,), lap=deals), bots, players, "s")
+    table = schedule.seatings(0, deals).bots
+    assert (table == 1).sum(axis=0).tolist() == [deals] * players
+    assert ((table == 1).sum(axis=1) == 1).all()
+    others = np.delete(np.bincount(table.ravel()), 1)
+    assert len(others) == bots - 1
+    assert others.max() <= 1.1 * others.min()
+    assert np.array_equal(
+        schedule.seatings(7, 2 * deals).bots[: len(table) - 7 * players], table[7 * players :]
+    )
+    for deal in (0, deals - 1, deals + 70):
+        stop, needed = schedule.stretch(deal)
+        assert set(schedule.seatings(deal, stop or deal + 500).bots.ravel()) <= set(needed)
+        assert len(needed) * players <= MAX_HOSTS

@@ -1,0 +1,104 @@
+"""Placements and boards, played in the test's own process."""
+
+import statistics
+
+import pytest
+
+from sim.service import jobs, ladders, placements, submissions
+from sim.service.access import ORGANISER
+from sim.service.jobs import Priority
+from sim.service.settings import Settings
+from sim.store.runs import RunFolder, listed_run_names, run_names
+from sim.tournament.results import Results
+from tests.support.bot_files import CAREFUL, LOWEST
+from tests.support.service import check_all, play_all, upload
+
+
+@pytest.fixture
+def settings(tmp_path):
+    return Settings(store=tmp_path, placement_games=300)
+
+
+def place(settings):
+    play_all(settings, lambda job: job.priority == Priority.PLACEMENT)
+
+
+def rungs(settings, game="chip-trick", players=3):
+    return {rung.label: rung for rung in ladders.ladder(settings.store, game, players).board.rungs}
+
+
+def digests(settings):
+    return {
+        name: Results(RunFolder.open(settings.store, name)).summary.digest_text
+        for name in run_names(settings.store)
+    }
+
+
+def test_a_newcomer_meets_the_standing_field_which_is_not_replayed(settings):
+    upload(settings, "ann", "mine", CAREFUL)
+    place(settings)
+    before = digests(settings)
+    upload(settings, "bob", "mine", CAREFUL)  # an unchanged template does not collide
+    place(settings)
+    board, after = rungs(settings), digests(settings)
+    assert before.items() < after.items()
+    assert len(after) == len(before) + 1
+    games = Results(RunFolder.open(settings.store, board["bob/mine"].run)).games().collect()
+    seats = games.group_by("bot").len()
+    assert (len(seats), seats["len"].max(), games["game"].n_unique()) == (len(board), 300, 300)
+    assert board["ann/mine"].games > board["bob/mine"].games == 300
+    # They play as the built-in `careful` does.
+    for label in ("ann/mine", "bob/mine"):
+        assert board[label].elo_low < board["careful"].elo < board[label].elo_high
+    assert listed_run_names(settings.store) == []
+
+    anchors = ladders.ladder(settings.store, "chip-trick", 3).board.anchors
+    assert statistics.mean(board[name].elo for name in anchors) == pytest.approx(1500)
+    first, last = ladders.history(settings.store, "chip-trick", 3, "", "careful")
+    assert abs(first["elo"] - last["elo"]) < first["elo_high"] - first["elo"]
+
+
+def test_a_late_result_of_an_old_version_never_counts_for_the_new_one(settings):
+    upload(settings, "ann", "mine", "return view.legal[-1]")
+    check_all(settings)
+    jobs.put_back(settings.store, jobs.take_next(settings.store))  # begun
+    upload(settings, "ann", "mine", LOWEST)
+    new = check_all(settings) or submissions.receipts(settings.store, ORGANISER)[0].bot
+    old_job, new_job = jobs.select(settings.store, "priority = 0 ORDER BY id")
+    play_all(settings, lambda job: job.id == old_job.id)
+    assert jobs.job(settings.store, ORGANISER, old_job.id).state == "done"
+    board, arrivals = ladders.ladder(settings.store, "chip-trick", 3)
+    assert ([rung for rung in board.rungs if not rung.bot.builtin], arrivals[0].bot) == ([], new)
+    place(settings)
+    own = rungs(settings)["ann/mine"]
+    assert (own.bot, own.games, own.run) == (new, 300, placements.run_of(new_job))
+    # The old version's other tables were never begun, and are dropped.
+    assert {job.spec["bot"]["version"] for job in jobs.select(settings.store, "state = 'queued'")} == {
+        new.version
+    }
+
+
+def test_each_table_size_has_a_ladder_and_a_retired_bot_leaves_them_all(tmp_path):
+    settings = Settings(store=tmp_path, placement_games=60)
+    upload(settings, "ann", game="216")
+    play_all(settings)
+    for players in range(1, 7):
+        assert rungs(settings, "216", players)["ann/mine"].games == 60
+        assert "house" not in rungs(settings, "216", players)
+    submissions.retire(tmp_path, ORGANISER, "216", "ann", "mine")
+    assert "ann/mine" not in rungs(settings, "216", 2)
+    assert len(ladders.history(tmp_path, "216", 2, "ann", "mine")) == 1
+
+
+def test_a_slow_bot_is_disqualified_and_nobody_has_to_play_it(settings, monkeypatch):
+    monkeypatch.setattr("sim.tournament.conduct._SLACK_SECONDS", 0.2)
+    monkeypatch.setattr("sim.tournament.check._tables", lambda game: [(3, game.options())])
+    upload(settings, "slow", "mine", f"time.sleep(0.01)\n{LOWEST}", "import time")
+    upload(settings, "quick")
+    place(settings)
+    board = rungs(settings)
+    assert (board["slow/mine"].elo, board["slow/mine"].rank_low) == (None, None)
+    assert "over 1 ms a decision" in board["slow/mine"].flag
+    assert list(board)[-1] == "slow/mine"
+    field = RunFolder.open(settings.store, board["quick/mine"].run).manifest.bots
+    assert {bot.author for bot in field} == {"", "quick"}

@@ -1,0 +1,167 @@
+"""A real `alea serve`: its HTTP interface, its door, and what it does when it is killed."""
+
+import io
+import json
+import signal
+import socket
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from sim.service import access, jobs
+from sim.service.placements import run_of
+from sim.service.settings import MOST_UPLOAD_BYTES
+from sim.store.runs import RunFolder
+from sim.tournament.results import Results
+from tests.support.bot_files import CAREFUL, bot_source, write_bot
+from tests.support.browser import free_port
+from tests.support.processes import alea
+from tests.support.service import request, service_of
+from tests.support.waiting import wait_until
+
+SUBMIT, SOURCE = "/api/submissions?file=mine.py", bot_source("mine").encode()
+
+
+def ranked(url):
+    rungs = request(url, "/api/ladders/chip-trick/3").json["rungs"]
+    return {rung["label"]: rung for rung in rungs if rung["rank_low"] and not rung["bot"]["builtin"]}
+
+
+def test_ten_authors_at_once_are_all_ranked_though_the_service_is_killed_in_a_placement(tmp_path):
+    tokens, games = access.issue(tmp_path, [f"author {number}" for number in range(10)]), 150
+    flags = ("--placement-games", games, "--workers", 1)
+    with service_of(tmp_path, *flags) as (command, url), ThreadPoolExecutor(10) as threads:
+        answers = threads.map(lambda token: request(url, SUBMIT, "POST", SOURCE, token), tokens.values())
+        assert [answer.status for answer in answers] == [202] * 10
+
+        def half_played():
+            running = jobs.select(tmp_path, "state = 'running' AND total = ? AND done < total", games)
+            return [job for job in running if any((tmp_path / "runs" / run_of(job)).glob("shards/0*"))]
+
+        command.wait_for(half_played)
+        command.send(signal.SIGKILL)
+        assert command.survivors() == {}
+        assert jobs.census(tmp_path).get("done", 0) < 10
+    with service_of(tmp_path, *flags[:2], "--workers", 0) as (command, url):
+        wait_until(lambda: len(ranked(url)) == 10)
+        board = ranked(url)
+        command.send(signal.SIGINT, whole_group=True)
+        assert (command.wait().returncode, command.survivors()) == (130, {})
+        assert "Traceback" not in command.stderr
+    assert set(board) == {f"{name}/mine" for name in tokens}
+    for rung in board.values():
+        played = Results(RunFolder.open(tmp_path, rung["run"])).games().collect()
+        assert played["game"].to_list() == [game for game in range(games) for _ in range(3)]
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    """Tests of the door without tokens come first: the fixture `tokens` ends that state."""
+    store = tmp_path_factory.mktemp("served")
+    with service_of(store, "--workers", 0, "--placement-games", 30, "--submissions-an-hour", 3) as (
+        command,
+        url,
+    ):
+        yield store, url, command
+        assert "Traceback" not in command.stderr
+
+
+def test_without_tokens_only_a_direct_local_request_is_the_organisers(served):
+    _, url, _ = served
+
+    def status(**headers):
+        return request(url, "/api/submissions/999", **headers).status
+
+    assert status() == 404
+    assert status(Host="other.invalid") == status(Origin="http://other.invalid") == 403
+    for name in ("X_Forwarded_For", "Forwarded", "Via", "X_Real_IP", "X_Forwarded_Host"):
+        assert status(**{name: "192.0.2.1"}) == 401
+    with socket.create_connection(("127.0.0.1", int(url.rpartition(":")[2]))) as as_nginx_does:
+        as_nginx_does.sendall(b"GET /api/submissions/999 HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
+        assert b" 401 " in as_nginx_does.recv(100)
+    assert request(url, "/").headers["x-frame-options"] == "SAMEORIGIN"
+
+
+def test_a_second_service_on_the_store_and_bad_flags_are_one_line(served):
+    for flags, cause in (
+        ((), "Another service is running"),
+        (("--host", "192.0.2.1"), "--host cannot be"),
+        (("--placement-games", "few"), "--placement-games cannot be"),
+    ):
+        result = alea("serve", "--port", free_port(), "--results", served[0], *flags)
+        (line,) = result.stderr.splitlines()
+        assert (result.returncode, cause in line) == (2, True)
+
+
+@pytest.fixture(scope="module")
+def tokens(served):
+    return access.issue(served[0], ["ann", "bob"])
+
+
+def test_the_command_submits_a_folder_and_prints_its_receipt(served, tokens, tmp_path):
+    _, url, _ = served
+    write_bot(tmp_path / "entry", "bot", "return choose(view)", "from helper import choose")
+    (tmp_path / "entry" / "helper.py").write_text(f"def choose(view):\n    {CAREFUL}\n")
+    result = alea(
+        "submit", "entry", "--server", url, "--json", cwd=tmp_path, env={"ALEA_TOKEN": tokens["ann"]}
+    )
+    receipt = json.loads(result.stdout)
+    assert (result.returncode, receipt["outcome"], receipt["bot"]["author"]) == (0, "registered", "ann")
+    assert result.stderr.startswith(f"Receipt {receipt['id']}: {url} received entry.zip from ann at")
+    assert list(tmp_path.iterdir()) == [tmp_path / "entry"]
+
+    source = "/api/bots/chip-trick/ann/bot"
+    assert zipfile.ZipFile(io.BytesIO(request(url, source, token=tokens["ann"]).body)).namelist() == [
+        "bot.py",
+        "helper.py",
+    ]
+    for path, method in ((source, "GET"), (source, "DELETE"), (f"/api/submissions/{receipt['id']}", "GET")):
+        assert [
+            request(url, path, method, token=token).status for token in (None, "wrong", tokens["bob"])
+        ] == [401, 401, 403]
+    wait_until(lambda: "ann/bot" in ranked(url))
+    assert request(url, source, "DELETE", token=tokens["ann"]).status == 200
+    assert ranked(url) == {}
+
+
+def test_the_command_tells_of_a_failure_a_missing_token_and_a_wrong_address(served, tokens, tmp_path):
+    _, url, _ = served
+    file = write_bot(tmp_path, "shaky", "return 1 / 0")
+    for flags, status, cause in (
+        (("--server", url, "--token", tokens["ann"]), 1, "shaky.py:4 ZeroDivisionError"),
+        (("--server", url), 2, "ALEA_TOKEN"),
+        (("--server", f"http://127.0.0.1:{free_port()}"), 2, "Cannot reach"),
+        (("--server", "127.0.0.1"), 2, "--server cannot be"),
+    ):
+        result = alea("submit", file, *flags)
+        assert (result.returncode, cause in result.stdout + result.stderr) == (status, True)
+        assert "Traceback (most recent call last)" not in result.stderr
+
+
+def test_limits_and_foreign_pages_get_a_clear_refusal(served, tokens):
+    _, url, _ = served
+
+    def submit(**headers):
+        return request(url, SUBMIT, "POST", b"", tokens["bob"], **headers)
+
+    assert submit(Content_Length=str(MOST_UPLOAD_BYTES + 1)).status == 413
+    assert submit(Origin="https://other.invalid").status == 403
+    behind_a_proxy = {
+        "Host": "alea.invalid",
+        "Origin": "https://alea.invalid",
+        "X_Forwarded_For": "192.0.2.1",
+    }
+    assert [submit(**behind_a_proxy).status for _ in range(4)] == [202, 202, 202, 429]
+    assert "3 times an hour" in submit().json["error"]
+    assert [request(url, f"/api/{path}").status for path in ("ladders/216/9", "nothing")] == [400, 404]
+
+
+def test_signing_in_sets_a_cookie_that_works_until_its_token_is_revoked(served, tokens):
+    store, url, _ = served
+    assert request(url, "/sign-in", "POST", "token=wrong").status == 401
+    cookie = request(url, "/sign-in", "POST", f"token={tokens['bob']}").headers["set-cookie"]
+    assert "HttpOnly" in cookie
+    assert request(url, "/api/submissions/999", Cookie=cookie.partition(";")[0]).status == 404
+    access.revoke(store, "bob")
+    assert request(url, "/api/submissions/999", Cookie=cookie.partition(";")[0]).status == 401

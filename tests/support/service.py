@@ -1,0 +1,66 @@
+"""A real `alea serve`, requests to it, and the same work done in the test's own process."""
+
+import http.client
+import json
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from sim.service import checker, jobs, runner, submissions, work
+from sim.service.access import Viewer
+from sim.tournament.workers import open_workers
+from tests.support.bot_files import bot_source
+from tests.support.browser import free_port, url_printed_by
+from tests.support.processes import ALEA, Command
+
+
+@contextmanager
+def service_of(store, *flags, port=None, **options):
+    """Gives the running command and its URL."""
+    with Command(
+        [ALEA, "serve", "--port", port or free_port(), "--results", store, *flags], **options
+    ) as command:
+        yield command, url_printed_by(command)
+
+
+class Answer(NamedTuple):
+    status: int
+    body: bytes
+    headers: dict
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+def request(url, path, method="GET", body=None, token=None, **headers):
+    connection = http.client.HTTPConnection(url.removeprefix("http://"))
+    headers = {name.replace("_", "-"): value for name, value in headers.items()}
+    connection.request(method, path, body, headers | ({"Authorization": f"Bearer {token}"} if token else {}))
+    with connection.getresponse() as response:
+        answer = Answer(response.status, response.read(), dict(response.headers))
+    connection.close()
+    return answer
+
+
+def upload(settings, author, name="mine", *parts, **options):
+    """Of a bot as `bot_source` writes it."""
+    source = bot_source(name, *parts, **options).encode()
+    return submissions.receive(settings, Viewer("author", author), f"{name}.py", source)
+
+
+def check_all(settings):
+    while checker.check_next(settings.store):
+        pass
+    work.do_chores(settings)
+
+
+def play_all(settings, while_=lambda job: True):
+    """Checks what waits, and plays jobs until none is left or `while_` declines the next."""
+    check_all(settings)
+    with open_workers(0) as workers:
+        while job := jobs.take_next(settings.store):
+            if not while_(job):
+                jobs.put_back(settings.store, job)
+                break
+            runner.play(job, settings, workers)
+            work.do_chores(settings)
