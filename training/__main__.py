@@ -14,15 +14,15 @@ from training.network import Network
 
 # By network. The first starts from nothing, and each of the others from the first.
 COURSES = {
-    STANDARD: Course(players=3, batches=1100, temperatures=(0.06, 0.012)),
+    STANDARD: Course(players=3, batches=2000, temperatures=(0.06, 0.012)),
     2: Course(players=2, batches=200, varied=0.4, temperatures=(0.04, 0.01)),
     3: Course(players=3, batches=130, varied=1.0, temperatures=(0.04, 0.015)),
     4: Course(players=4, batches=120, varied=0.3, temperatures=(0.04, 0.012)),
 }
 # Habits from the default rules and three players die hard, so these networks are softened and trained on.
 SECOND_COURSES = {
-    3: Course(players=3, batches=600, varied=1.0, rate=5e-3, temperatures=(0.07, 0.015), critic_first=15),
-    4: Course(players=4, batches=170, varied=0.3, rate=5e-3, temperatures=(0.05, 0.015), critic_first=15),
+    3: Course(players=3, batches=1600, varied=1.0, rate=5e-3, temperatures=(0.07, 0.015), critic_first=15),
+    4: Course(players=4, batches=300, varied=0.3, rate=5e-3, temperatures=(0.05, 0.015), critic_first=15),
 }
 SOFTENING = 0.5  # of the moves' scores
 
@@ -46,6 +46,8 @@ def second_stage(seed: int, effort: float, out: Path) -> None:
         policies[number].layers[-1] *= SOFTENING
         learn(course.scaled(effort), policies[number], Network.untrained(CRITIC_SIZES, rng, peeks=True), rng)
         _report(2, number)
+    for policy in policies.values():
+        policy.layers[-1] *= weights.SHARPENING
     weights.save(policies, out)
 
 

@@ -19,9 +19,15 @@ COURSE = Course(players=3, batches=320, rate=2e-3, temperatures=(0.03, 0.005), c
 WATCHED_GAMES = 900
 
 
+def _softened() -> Network:
+    network = weights.load(STANDARD)
+    network.layers[-1] /= weights.SHARPENING
+    return network
+
+
 def respond(rival: Network, course: Course, rng: np.random.Generator) -> Network:
     """The response starts as `champion`, so all its training goes into what it can gain from `rival`."""
-    response = weights.load(STANDARD)
+    response = _softened()
     learn(course, response, Network.untrained(CRITIC_SIZES, rng, peeks=True), rng, rival)
     return response
 
@@ -40,7 +46,7 @@ def main(
     rng, rules = np.random.default_rng(seed), GAME.options().record(3)
     rival = weights.load(STANDARD)
     if bot != "champion":
-        rival, agreement = imitate(target, rival, rules, round(WATCHED_GAMES * effort), rng)
+        rival, agreement = imitate(target, _softened(), rules, round(WATCHED_GAMES * effort), rng)
         typer.echo(f"Training against an imitation, which guesses {agreement:.0%} of the bot's moves.")
     response = NetworkPolicy(respond(rival, COURSE.scaled(effort), rng), rules, greedy=True)
     share = win_share(response, target, rules, deals, f"probe {seed}")

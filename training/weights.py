@@ -10,6 +10,8 @@ from bots.chip_trick.champion import UNIT
 from training.network import Network
 
 SHIPPED = Path(champion.__file__).with_suffix(".npz")
+# Of the moves' scores, once training is over. The mixing that keeps training curious costs wins in play.
+SHARPENING = 4
 
 
 def save(networks: Mapping[int, Network], path: Path) -> None:

@@ -1,4 +1,4 @@
-"""OpenSpiel's `ISMCTSBot` against two `champion`, in games of one round, which it can search to their end."""
+"""OpenSpiel's `ISMCTSBot` against two `champion`."""
 
 import time
 
@@ -6,24 +6,26 @@ import numpy as np
 
 from sim.engine.position import Position, deal_key, decision_key
 from sim.players.builtin import builtin_decision
-from tests.benchmarks.open_spiel_chips import GAME, PLAYERS, RULES, Searcher
+from tests.benchmarks.open_spiel_chips import GAME, PLAYERS, Searcher
 from tests.benchmarks.search import with_interval
 
-SEED, DEALS = "ismcts", 18
+SEED = "ismcts"
+# In a game of one round, the searcher sees to the end.
+MATCHES = {"default rules": ({}, 30), "`tiles_to_win=1`": ({"tiles_to_win": 1}, 120)}
 SIMULATIONS, EXPLORATION = 1000, 0.7  # returns are from 0 to 1
 
 
-def match(rival, deals, searcher):
+def match(rival, rules, deals, searcher):
     """For each deal, the searcher's mean share over its three seats; and both sides' seconds a decision."""
     other, shares = builtin_decision(GAME, rival), np.zeros((deals, PLAYERS))
     seconds: dict[bool, list[float]] = {True: [], False: []}
     for game, (deal, own) in enumerate(np.ndindex(shares.shape)):
-        position, moves = Position.dealt(GAME, RULES, deal_key(SEED, deal)), 0
+        position, moves = Position.dealt(GAME, rules, deal_key(SEED, deal)), 0
         while legal := position.legal:
             move, seat, row = legal[0], position["seat"], position.row()
             if len(legal) > 1:
                 key, started = decision_key(SEED, game, seat, moves), time.process_time()
-                move = searcher.move(position) if seat == own else other.call(row, 0, RULES, key)
+                move = searcher.move(position) if seat == own else other.call(row, 0, rules, key)
                 seconds[seat == own].append(time.process_time() - started)
             position.play(move)
             moves += 1
@@ -32,12 +34,12 @@ def match(rival, deals, searcher):
 
 
 def measure():
-    shares, theirs, ours = match("champion", DEALS, Searcher(SIMULATIONS, EXPLORATION, seed=1))
-    yield (
-        "`ISMCTSBot` against two `champion`",
-        f"{with_interval(shares)}, {PLAYERS * DEALS} games",
-        "below 33.3%",
-    )
-    yield "each `champion` in those games", with_interval((1 - shares) / 2), "ahead beyond the interval"
-    result = f"{ours * 1e6:.0f} µs against {theirs * 1e3:.0f} ms, 1/{theirs / ours:,.0f}"
-    yield "`champion`'s time a decision against `ISMCTSBot`'s", result, "1/20"
+    for name, (options, deals) in MATCHES.items():
+        rules = GAME.options(**options).record(PLAYERS)
+        shares, theirs, ours = match(
+            "champion", rules, deals, Searcher(rules, SIMULATIONS, EXPLORATION, seed=1)
+        )
+        result = f"{with_interval((1 - shares) / 2)} against {with_interval(shares)}, {PLAYERS * deals} games"
+        yield f"each of two `champion` against `ISMCTSBot`, {name}", result, "ahead beyond the interval"
+        result = f"{ours * 1e6:.0f} µs against {theirs * 1e3:.0f} ms, 1/{theirs / ours:,.0f}"
+        yield "their times a decision", result, "1/20"

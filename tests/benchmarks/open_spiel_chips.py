@@ -1,4 +1,4 @@
-"""12 Chip Trick as an OpenSpiel game, for benchmarks only: three players and one round.
+"""12 Chip Trick as an OpenSpiel game, for benchmarks only: three players.
 
 Alea's compiled rules step, sample and roll out its states, so OpenSpiel's search pays only for itself.
 """
@@ -16,7 +16,6 @@ from sim.games.chip_trick.hidden import imagine
 from sim.games.chip_trick.rules import apply, winners
 
 GAME, PLAYERS = get_game("chip-trick"), 3
-RULES = GAME.options(tiles_to_win=1).record(PLAYERS)
 _TYPE = pyspiel.GameType
 
 
@@ -28,7 +27,7 @@ def _go_on(states, all_rules, move, key, at_random):
     elif move:
         apply(state, rules, move)
     while state.legal and (at_random or bits.count(state.legal) == 1):
-        pick = below(word(key, state.events), bits.count(state.legal))
+        pick = below(word(key, state.round << 8 | state.events), bits.count(state.legal))
         apply(state, rules, bits.nth(state.legal, pick))
     return state.legal, state.seat, 0 if state.legal else winners(state, rules)
 
@@ -38,14 +37,15 @@ go_on = jit.kernel(_go_on, *_records, types.int64, types.uint64, types.boolean)
 
 
 class ChipGame(pyspiel.Game):
-    def __init__(self):
+    def __init__(self, rules):
+        self.rules = rules
         kind = _TYPE(
             *("alea_chip_trick", "12 Chip Trick", _TYPE.Dynamics.SEQUENTIAL),
             *(_TYPE.ChanceMode.SAMPLED_STOCHASTIC, _TYPE.Information.IMPERFECT_INFORMATION),
             *(_TYPE.Utility.CONSTANT_SUM, _TYPE.RewardModel.TERMINAL, PLAYERS, PLAYERS),
             *(True, False, False, False, {}),
         )
-        super().__init__(kind, pyspiel.GameInfo(13, 0, PLAYERS, 0.0, 1.0, 1.0, 60), {})
+        super().__init__(kind, pyspiel.GameInfo(13, 0, PLAYERS, 0.0, 1.0, 1.0, 1000), {})
 
 
 class ChipState(pyspiel.State):
@@ -53,11 +53,11 @@ class ChipState(pyspiel.State):
 
     def __init__(self, game, record):
         super().__init__(game)
-        self.record = record
+        self.record, self.rules = record, game.rules
         self.go_on(0)
 
     def go_on(self, move, key=0, at_random=False):
-        self.legal, self.seat, self.winners = go_on(self.record, RULES, move, key, at_random)
+        self.legal, self.seat, self.winners = go_on(self.record, self.rules, move, key, at_random)
 
     def current_player(self):
         return self.seat if self.legal else pyspiel.PlayerId.TERMINAL
@@ -97,8 +97,8 @@ class RandomRollout(mcts.Evaluator):
 
 
 class Searcher:
-    def __init__(self, simulations, exploration, seed):
-        self._game, self._keys = ChipGame(), (word(seed, place) for place in range(2**62))
+    def __init__(self, rules, simulations, exploration, seed):
+        self._game, self._keys = ChipGame(rules), (word(seed, place) for place in range(2**62))
         chance = np.random.RandomState(seed)
         evaluator = RandomRollout(self._keys)
         self._bot = ismcts.ISMCTSBot(self._game, evaluator, exploration, simulations, random_state=chance)
