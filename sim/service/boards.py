@@ -42,7 +42,21 @@ def update_all(store: Path) -> None:
             field = placed(store, game, players)
             basis = json.dumps(sorted(job.id for job in field.values()))
             if basis != known.get((game, players), "[]"):
-                _save(store, game, players, basis, _rated(store, game, players, field))
+                _save(store, game, players, basis, _rated_or_explained(store, game, players, field))
+
+
+def _rated_or_explained(store: Path, game: str, players: int, field: dict[BotVersion, Job]) -> Board:
+    """One damaged ladder must not hold up the others."""
+    try:
+        return _rated(store, game, players, field)
+    except AleaError as error:
+        logging.getLogger(__name__).error("%s", error)
+        flag = "the built-ins' run cannot be read"
+        return Board(rungs=[Rung(bot=bot, label=_label(bot), flag=flag) for bot in field])
+
+
+def _label(bot: BotVersion) -> str:
+    return f"{bot.author}/{bot.name}".lstrip("/")
 
 
 def _rated(store: Path, game: str, players: int, field: dict[BotVersion, Job]) -> Board:
@@ -80,7 +94,7 @@ def _rated(store: Path, game: str, players: int, field: dict[BotVersion, Job]) -
         if result.get("disqualified") or bot in lost:
             figures = {"flag": _why_unrated(result)}
         facts = {name: result[name] for name in ("faults", "seconds_a_decision", "run") if name in result}
-        rungs.append(Rung(bot=bot, label=f"{bot.author}/{bot.name}".lstrip("/"), **figures, **facts))
+        rungs.append(Rung(bot=bot, label=_label(bot), **figures, **facts))
     rungs.sort(key=lambda rung: rung.elo is None)
     return Board(rungs=rungs, anchors=[bot.name for bot in anchors])
 

@@ -8,9 +8,8 @@ from pydantic import BaseModel
 
 from sim.games import get_game
 from sim.service.database import reading
-from sim.service.placements import job_key, jobs_by_key
+from sim.service.placements import placements_of
 from sim.store.manifest import BotVersion
-from sim.store.registry import Registry
 
 
 class Rung(BaseModel):
@@ -58,12 +57,11 @@ def ladder(store: Path, game: str, players: int) -> Ladder:
             "SELECT board FROM boards WHERE game = ? AND players = ?", (game, players)
         ).fetchone()
     board = Board.model_validate_json(found[0]) if found else Board()
-    standing, placements = [entry.bot for entry in Registry(store).standing(game)], jobs_by_key(store)
+    standing = placements_of(store, game, players)
     board.rungs = [rung for rung in board.rungs if rung.bot.builtin or rung.bot in standing]
     arrivals = []
-    for bot in standing:
+    for bot, job in standing.items():
         if all(rung.bot != bot for rung in board.rungs):
-            job = placements.get(job_key(bot, players))
             state = "queued" if job is None else "being rated" if job.state == "done" else job.state
             arrivals.append(Arrival(bot, state, job.done if job else 0, job.total if job else 0))
     return Ladder(board, arrivals)

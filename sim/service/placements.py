@@ -1,5 +1,7 @@
 """Plays each new version against the standing field of each of its game's ladders."""
 
+import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -36,23 +38,29 @@ def run_of(job: Job) -> str:
     return f"{SERVICE_PREFIX}placement-{job.id}"
 
 
-def jobs_by_key(store: Path) -> dict[str | None, Job]:
-    return {job.key: job for job in jobs.select(store, "kind = ?", KIND)}
+def jobs_by_key(store: Path, keys: Iterable[str]) -> dict[str | None, Job]:
+    found = jobs.select(store, "key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
+    return {job.key: job for job in found}
+
+
+def placements_of(store: Path, game: str, players: int) -> dict[BotVersion, Job | None]:
+    """For each standing version, oldest first."""
+    keys = {entry.bot: job_key(entry.bot, players) for entry in Registry(store).standing(game)}
+    known = jobs_by_key(store, keys.values())
+    return {bot: known.get(key) for bot, key in keys.items()}
 
 
 def enqueue_missing(store: Path) -> None:
     """From the registry, so it also finds what `alea submit` added there, and what a crash left half done."""
-    known, standing = jobs_by_key(store), [entry.bot for entry in Registry(store).standing()]
+    standing = [entry.bot for entry in Registry(store).standing()]
     wanted = {
         job_key(bot, players): (bot, players) for bot in standing for players in get_game(bot.game).players
     }
+    known = jobs_by_key(store, wanted)
     missing = {key: wanted[key] for key in wanted if key not in known}
     # A version that was replaced before its turn is placed only if it comes back.
-    outdated = [
-        job.id
-        for key, job in known.items()
-        if job.state == "queued" and not job.started and key not in wanted
-    ]
+    unbegun = jobs.select(store, "kind = ? AND state = 'queued' AND started IS NULL", KIND)
+    outdated = [job.id for job in unbegun if job.key not in wanted]
     if not (missing or outdated):
         return
     with writing(store) as records:
@@ -70,8 +78,7 @@ def enqueue_missing(store: Path) -> None:
 
 def placed(store: Path, game: str, players: int) -> dict[BotVersion, Job]:
     """The standing versions whose placement is over, disqualified or not."""
-    known = jobs_by_key(store)
-    found = {entry.bot: known.get(job_key(entry.bot, players)) for entry in Registry(store).standing(game)}
+    found = placements_of(store, game, players)
     return {bot: job for bot, job in found.items() if job and job.state == "done"}
 
 

@@ -39,12 +39,12 @@ def run(settings: Settings) -> None:
     store = settings.store
     # The runner of a service that was killed may need a moment to leave.
     with filelock.FileLock(folder_of(store) / "runner.lock"):
-        jobs.recover(store)
         for step in (lambda: checker.check_next(store), _chores_when_due(settings)):
             threading.Thread(target=_repeat, args=(step,), daemon=True).start()
         jobs.note_runner_state(store, "The workers are starting.")
         while True:
             try:
+                jobs.recover(store)
                 with open_workers(settings.workers, settings.address) as workers:
                     _warm(workers, settings)
                     jobs.note_runner_state(store, "")

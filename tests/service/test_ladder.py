@@ -90,6 +90,18 @@ def test_each_table_size_has_a_ladder_and_a_retired_bot_leaves_them_all(tmp_path
     assert len(ladders.history(tmp_path, "216", 2, "ann", "mine")) == 1
 
 
+def test_a_damaged_run_is_named_on_its_ladder_and_stops_nothing(settings):
+    upload(settings, "ann")
+    upload(settings, "bob")
+    place(settings)
+    (settings.store / "runs" / placements.anchors_run("chip-trick", 3) / "manifest.json").write_text("{")
+    submissions.retire(settings.store, ORGANISER, "chip-trick", "bob", "mine")
+    check_all(settings)
+    assert [(rung.label, rung.flag) for rung in rungs(settings).values()] == [
+        ("ann/mine", "the built-ins' run cannot be read")
+    ]
+
+
 def test_a_slow_bot_is_disqualified_and_nobody_has_to_play_it(settings, monkeypatch):
     monkeypatch.setattr("sim.tournament.conduct._SLACK_SECONDS", 0.2)
     monkeypatch.setattr("sim.tournament.check._tables", lambda game: [(3, game.options())])
