@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from dashboard import parts, sheet
+from dashboard import links, parts, sheet, visit
+from sim.service.sight import notes_seen_by
+from sim.store.runs import SERVICE_PREFIX
 from sim.tournament import report
 from sim.tournament.results import Results
 
@@ -21,9 +23,10 @@ def _is_one_seats_view() -> bool:
 
 
 def show_warnings(results: Results) -> None:
-    warnings = report.warnings(
-        results, with_commands=not sheet.current(), with_faults=not _is_one_seats_view()
-    )
+    if results.name.startswith(f"{SERVICE_PREFIX}placement-") and visit.is_service():
+        _show_placement(results)
+    can_type = not sheet.current() and visit.viewer().is_organiser
+    warnings = report.warnings(results, with_commands=can_type, with_faults=not _is_one_seats_view())
     for warning in warnings[:_WARNINGS_ON_TOP]:
         parts.warning(warning)
     if more := warnings[_WARNINGS_ON_TOP:]:
@@ -32,8 +35,18 @@ def show_warnings(results: Results) -> None:
                 parts.warning(warning)
 
 
+def _show_placement(results: Results) -> None:
+    manifest = results.manifest
+    parts.note(
+        f"This is the placement of {manifest.labels[manifest.schedule.seating[0]]}, which plays every game. "
+        "Its ratings rest on these games alone; those that count are on ",
+        parts.Link("the ladder", links.link_to("ladder", game=manifest.game, players=manifest.players)),
+        ".",
+    )
+
+
 def show_notes(results: Results) -> None:
-    for note in report.notes(results):
+    for note in notes_seen_by(visit.viewer(), report.notes(results)):
         parts.note(note)
     # Whoever has the seed can foresee the deals that are still to come.
     is_secret = (sheet.current() and not results.is_complete) or _is_one_seats_view()

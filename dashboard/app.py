@@ -8,11 +8,13 @@ from typing import TypeVar
 
 import streamlit as st
 
-from dashboard import about_run, live, parts, sheet, visit
+from dashboard import about_run, links, live, parts, sheet, visit
 from dashboard.choices import choose_run, newest_first, read_run
 from dashboard.page import RunPage, StorePage, all_pages, section_of
 from dashboard.pages import welcome
 from sim.errors import AleaError
+from sim.service.access import needs_tokens
+from sim.service.sight import without_paths
 from sim.store.runs import SERVICE_PREFIX, RunFolder, run_names
 from sim.tournament import report
 
@@ -28,6 +30,12 @@ def show_store(store: Path) -> None:
     st.logo(_LOGO, size="large")
     st.html(_HERE / "style.css")
     parts.begin_page(page.path)
+    try:
+        _show_viewer()
+    except AleaError as error:  # so nobody's rights are known, and nobody is shown a path
+        parts.answer("The service cannot read its records.")
+        parts.warning(without_paths(store, str(error)))
+        return
     with st.container(key=f"alea-page-{page.path}"):
         if isinstance(page, StorePage):
             _show_or_explain(page.show, store)
@@ -46,6 +54,18 @@ def warm_up(store: Path) -> None:
                 importlib.import_module(module)
             if isinstance(first, RunPage) and (results := read_run(store, name)).games_played:
                 first.show(results)
+
+
+def _show_viewer() -> None:
+    if not needs_tokens(visit.settings()):
+        return
+    viewer = visit.viewer()
+    with st.container(key="alea-viewer"):
+        if viewer.role == "visitor":
+            parts.caption(parts.Link("Sign in", links.SIGN_IN))
+        else:
+            who = viewer.name + ", organiser" * viewer.is_organiser
+            parts.caption(f"{who} · ", parts.Link("Sign out", links.SIGN_IN))
 
 
 def _runs_on_offer(store: Path) -> list[str]:

@@ -1,6 +1,6 @@
 """Choices that live in the page's link, so that the link restores the view."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 from urllib.parse import urlencode
 
@@ -9,8 +9,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dashboard import parts, sheet
 from sim.errors import unknown
+from sim.service import sign_in
 
 Option = TypeVar("Option")
+SIGN_IN = f"./{sign_in.PATH}"
 
 
 def link_to(path: str, **choices: object) -> str:
@@ -18,15 +20,23 @@ def link_to(path: str, **choices: object) -> str:
     return f"./{path}?{urlencode(choices)}"
 
 
-def choose(label: str, key: str, options: Mapping[str, Option]) -> Option:
-    """A select box. The link holds the chosen option's name under `key`; the first is the default."""
+def choose(
+    label: str,
+    key: str,
+    options: Mapping[str, Option],
+    default: str | None = None,
+    shown: Callable[[str], str] = str,
+) -> Option:
+    """A select box. The link holds the chosen option's name under `key`. Without a default, the first is."""
     names = list(options)
     if paper := sheet.current():
         return options[paper.choose(label, key, names)]
     # Each page has its own: the bot that one page is about should not become a filter on the next.
     widget = f"choice of {key} on {parts.open_page()}"
-    restore(widget, key, names)
-    chosen: str = st.selectbox(label, names, key=widget, width=320, persist_state="session")
+    restore(widget, key, sorted(names, key=lambda name: name != default))
+    chosen: str = st.selectbox(
+        label, names, format_func=shown, key=widget, width=320, persist_state="session"
+    )
     record(key, [chosen])
     return options[chosen]
 

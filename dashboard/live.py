@@ -1,7 +1,10 @@
-"""Redraws the page when an unfinished run changes."""
+"""Redraws the page, or a part of it, when what it shows has changed."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
+from sim.errors import AleaError
 from sim.store.runs import Revision, RunFolder
 from sim.store.sweeps import SweepFolder
 
@@ -18,5 +21,25 @@ def follow(folder: RunFolder | SweepFolder, revision: Revision) -> None:
             st.rerun()
 
     with st.container(key="alea-live"):
+        look()
+    is_drawing = False
+
+
+def keep_drawing(key: str, draw: Callable[[], None], is_outdated: Callable[[], bool], seconds: float) -> None:
+    """Draws a small part again and again, and the whole page only once that is outdated."""
+    is_drawing = True
+
+    @st.fragment(run_every=seconds)
+    def look() -> None:
+        try:
+            if not is_drawing and is_outdated():
+                st.rerun()
+            draw()
+        except AleaError:
+            if is_drawing:
+                raise
+            st.rerun()  # the page explains it
+
+    with st.container(key=f"alea-following-{key}"):
         look()
     is_drawing = False

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from dashboard import drawing, sheet
+from dashboard import drawing, sheet, visit
 from dashboard.downloads import Estimate, as_csv
 from sim.players.text import harmless
+from sim.service.sight import without_paths
 
 _LONGEST_TEXT, _LONGEST_UNFOLDED = 2000, 20
 _PAGE, _DRAWN, _SAVE = "open page", "parts drawn", "Download CSV"
@@ -28,10 +29,11 @@ class Named(NamedTuple):
 
 
 class Link(NamedTuple):
-    """A table's cell that leads to another view."""
+    """A table's cell, or words in a text, that lead to another view."""
 
     name: str
     address: str  # from `links.link_to`
+    file: str = ""  # where the address is to be saved instead, under this name
 
 
 Cell = str | Named | Link
@@ -62,8 +64,8 @@ def heading(text: str) -> None:
     html(f'<h2 class="alea-heading">{escaped(text)}</h2>')
 
 
-def text(sentences: str) -> None:
-    html(f'<p class="alea-text">{escaped(sentences)}</p>')
+def text(*pieces: str | Link) -> None:
+    html(f'<p class="alea-text">{"".join(map(_inline, pieces))}</p>')
 
 
 def quote(words: str) -> None:
@@ -71,20 +73,25 @@ def quote(words: str) -> None:
     html(f'<blockquote class="alea-quote">{escaped(words)}</blockquote>')
 
 
-def caption(text: str) -> None:
-    html(f'<p class="alea-caption">{escaped(text)}</p>')
+def caption(*pieces: str | Link) -> None:
+    html(f'<p class="alea-caption">{"".join(map(_inline, pieces))}</p>')
 
 
 def warning(text: str) -> None:
     html(f'<div class="alea-warning" role="alert">{escaped(text)}</div>')
 
 
-def note(text: str) -> None:
-    html(f'<div class="alea-note">{escaped(text)}</div>')
+def note(*pieces: str | Link) -> None:
+    html(f'<div class="alea-note">{"".join(map(_inline, pieces))}</div>')
 
 
 def code(text: str) -> None:
     html(f'<pre class="alea-code">{escaped(text)}</pre>')
+
+
+def copyable(text: str) -> None:
+    """Code of any length, with a button that copies it. It is not for a report."""
+    st.code(_discreet(text), language=None, wrap_lines=True)
 
 
 @contextlib.contextmanager
@@ -106,7 +113,9 @@ def chart(figure: Figure) -> None:
         drawing.draw(figure, key=f"alea-chart-{_next_number('chart')}")
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]], name: str = "") -> None:
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[Cell]], name: str = "", *, with_download: bool = True
+) -> None:
     """A heading that starts with `>` is aligned right. Columns with nothing in them are left out.
 
     Below it is its download, whose file is called after `name`, else after the page.
@@ -121,7 +130,9 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]], name: str = "
     body = "".join(f"<tr>{''.join(_cell(row[at], kind) for at, kind in kinds.items())}</tr>" for row in cells)
     content = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     html(f'<div class="alea-table" tabindex="0">{content}</div>')
-    _offer(lambda: as_csv(headings, [[_written(cell) for cell in row] for row in cells]), name)
+    if with_download:
+        written = [[_written(cell) for cell in row] for row in cells]  # now, while the viewer is known
+        _offer(lambda: as_csv(headings, written), name)
 
 
 def _offer(csv: Callable[[], bytes], name: str) -> None:
@@ -153,15 +164,20 @@ def _next_number(kind: str) -> int:
 
 def _cell(cell: Cell, kind: str) -> str:
     text = cell if isinstance(cell, str) else cell.name
-    content = escaped(text)
-    if isinstance(cell, str):
-        if kind == "number":
-            content = re.sub(r" [±(].*", r'<span class="alea-margin">\g<0></span>', content)
-    elif cell.address:
-        content = f'<a href="{escape(cell.address)}" target="_self">{content}</a>'
+    content = _inline(cell)
+    if isinstance(cell, str) and kind == "number":
+        content = re.sub(r" [±(].*", r'<span class="alea-margin">\g<0></span>', content)
     if isinstance(cell, Named):
         content = f'<span class="alea-dot" style="background:{cell.colour}"></span>{content}'
     return f'<td class="{kind}{" long" * (kind == "text" and len(text) > _LONGEST_UNFOLDED)}">{content}</td>'
+
+
+def _inline(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return escaped(cell)
+    saved = f' download="{escape(cell.file)}"' if isinstance(cell, Link) and cell.file else ""
+    words = escaped(cell.name)
+    return f'<a href="{escape(cell.address)}" target="_self"{saved}>{words}</a>' if cell.address else words
 
 
 def _written(cell: Cell) -> str:
@@ -182,4 +198,10 @@ def escaped(text: str) -> str:
 
 def _safe(text: str) -> str:
     paper = sheet.current()
-    return harmless(paper.without_paths(text) if paper else text, _LONGEST_TEXT)
+    return harmless(paper.without_paths(text) if paper else _discreet(text), _LONGEST_TEXT)
+
+
+def _discreet(text: str) -> str:
+    """Only the organiser is shown the server's paths. Few texts have one, and asking who looks takes time."""
+    cleared = without_paths(visit.settings().store, text)
+    return text if cleared == text or visit.viewer().is_organiser else cleared

@@ -5,7 +5,8 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from sim.service.access import ORGANISER, Viewer
+from dashboard import sheet
+from sim.service.access import ORGANISER, VISITOR, Viewer
 from sim.service.gate import viewer_of
 from sim.service.settings import Settings
 
@@ -27,7 +28,7 @@ def is_service() -> bool:
 
 
 def viewer() -> Viewer:
-    """Never kept, so that a revoked token stops at once. Without a browser, it is a command's user."""
+    """Never kept, so that a revoked token stops at once. A report is written by a command's user."""
     if get_script_run_ctx(suppress_warning=True) is None:
-        return ORGANISER
+        return ORGANISER if sheet.current() else VISITOR  # as in the function that makes a download
     return viewer_of(_settings, st.context.headers)

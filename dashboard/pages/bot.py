@@ -26,7 +26,9 @@ _MOST_RIVALS_DRAWN, _MOST_RUNS = 12, 10
 
 def show(results: Results) -> None:
     house_last = sorted(results.leaderboard.to_dicts(), key=lambda bot: bot["bot"] == HOUSE)
-    bot = links.choose("Bot", "bot", {bot["bot"]: bot for bot in house_last})
+    schedule = results.manifest.schedule
+    challenger = results.names[schedule.seating[0]] if schedule.kind == "gauntlet" else None
+    bot = links.choose("Bot", "bot", {bot["bot"]: bot for bot in house_last}, challenger)
     name, colours = bot["bot"], bot_colours(results.names)
     version = dict(zip(results.manifest.labels, results.manifest.bots, strict=True)).get(name)
     parts.answer(_verdict(results, bot))
@@ -177,7 +179,7 @@ def _show_versions(results: Results, bot: BotVersion) -> None:
         registered = []
         parts.warning(str(error))
     runs = {name: manifest for name, manifest in manifests(results.folder.store).items() if manifest}
-    versions = versions_of(bot, registered, runs)
+    versions = versions_of(bot, registered, runs | {results.name: results.manifest})  # it may be unlisted
     rows: list[list[parts.Cell]] = []
     for version in versions:
         code = version.bot.short_version + " (this one)" * (version.bot.version == bot.version)

@@ -1,11 +1,17 @@
 """What happened in this game?"""
 
+from dashboard import parts, visit
 from dashboard.page import RunPage
 from dashboard.replays import controls, starts
+from sim.service.sight import may_see_luck
 from sim.tournament.results import Results
 
 
 def show(results: Results) -> None:
+    if not may_see_luck(visit.viewer(), results):
+        parts.answer("Replays stay hidden until the job that plays this run has ended.")
+        parts.caption("They would tell of the luck that is still to come.")
+        return
     from dashboard.replays import viewer  # loads numba, which no other page needs
 
     controls.forget_other_run(results.name)

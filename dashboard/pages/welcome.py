@@ -3,19 +3,23 @@
 import shlex
 from pathlib import Path
 
-import streamlit as st
-
-from dashboard import parts
+from dashboard import parts, visit
 from sim.store.files import store_folder
 
 
 def show(store: Path) -> None:
     where = "" if store == store_folder() else f" --results {shlex.quote(str(store))}"
     parts.answer("There are no runs yet.")
+    if visit.is_service():
+        submit, ladder = parts.Link("Submit a bot", "./submit"), parts.Link("the ladder", "./ladder")
+        parts.text(submit, ", and watch it take its place on ", ladder, ".")
+    if not visit.viewer().is_organiser:
+        parts.caption("These pages will show the tournaments that the organiser plays.")
+        return
     parts.caption(f"This dashboard reads {store}. Make a run in a terminal, then reload this page.")
     for purpose, command in (
         ("Rank the built-in bots of both games", "alea demo --no-dashboard"),
         ("Or play one game", "alea run chip-trick --games 100k"),
     ):
         parts.heading(purpose)
-        st.code(command + where, language=None, wrap_lines=True)
+        parts.copyable(command + where)

@@ -5,18 +5,21 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import links, live, parts
+from dashboard import links, live, parts, visit
 from dashboard.charts.differences import difference_chart
 from dashboard.charts.intervals import Interval
 from dashboard.downloads import Estimate
 from dashboard.page import StorePage
 from dashboard.theme import GREY, SEAT
 from sim.errors import AleaError
+from sim.service import sight
+from sim.service.access import VISITOR
 from sim.store.files import store_folder
 from sim.store.runs import Revision
 from sim.store.sweeps import SweepFolder, sweep_names
 from sim.tournament import sweep_report as report
 from sim.tournament.report import counted
+from sim.tournament.report import warnings as warnings_of_run
 from sim.tournament.sweep_results import COMPLETE, Measure, Row, SweepResults
 
 _MOST_WARNINGS = 3
@@ -33,7 +36,7 @@ def show(store: Path) -> None:
     try:
         folder = SweepFolder(store / "sweeps" / name)
         revision = folder.revision()
-        sweep, warnings = _read(str(folder.path), revision)
+        sweep, warnings = _read(str(folder.path), revision, visit.viewer().is_organiser)
     except AleaError as error:
         parts.answer("This sweep cannot be read.")
         parts.warning(str(error))
@@ -59,14 +62,30 @@ def _newest_first(store: Path) -> list[str]:
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _read(path: str, revision: Revision) -> tuple[SweepResults, list[str]]:
+def _read(path: str, revision: Revision, is_organiser: bool) -> tuple[SweepResults, list[str]]:
+    """The sweep is whole: its seed and its notes must pass through `sight`."""
     sweep = SweepResults(SweepFolder(Path(path)))
-    return sweep, report.warnings(sweep)
+    return sweep, report.warnings(sweep) if is_organiser else _public_warnings(sweep)
+
+
+def _public_warnings(sweep: SweepResults) -> list[str]:
+    """Without commands and bots' messages. An author finds their own on the pages of a variant's run."""
+    done = sum(variant.state == COMPLETE for variant in sweep.variants)
+    found = [f"Only {done} of {len(sweep.variants)} variants are played and compared."]
+    found *= sweep.state != COMPLETE
+    for variant in sweep.variants:
+        if variant.results and variant.results.is_complete:
+            seen = sight.results_seen_by(VISITOR, variant.results)
+            found += [f"With {variant.label}: {each}" for each in warnings_of_run(seen, with_commands=False)]
+    return found
 
 
 def _show_how_to_sweep(store: Path) -> None:
     where = "" if store == store_folder() else f" --results {shlex.quote(str(store))}"
     parts.answer("There are no sweeps yet.")
+    if not visit.viewer().is_organiser:
+        parts.caption("A sweep plays variants of a game on the same luck. The organiser can start one.")
+        return
     parts.caption(
         "A sweep plays variants of a game on the same luck, and shows here what each one changes. "
         "Make one in a terminal, then reload this page."
@@ -113,9 +132,11 @@ def _show_sweep(sweep: SweepResults) -> None:
         ],
         "variants",
     )
-    for note in report.notes(sweep):
+    viewer = visit.viewer()
+    for note in sight.notes_seen_by(viewer, report.notes(sweep)):
         parts.note(note)
-    parts.caption(f"± is a 95% interval, with the deal as its sample. Seed: {sweep.first.manifest.seed}")
+    seed = sight.seed_of_sweep(viewer, sweep)
+    parts.caption(f"± is a 95% interval, with the deal as its sample. Seed: {seed}")
 
 
 def _show_measure(sweep: SweepResults, measure: Measure) -> None:

@@ -51,10 +51,10 @@ def show_details(replay: Replay, step: Step, mark: Mistake | None) -> None:
     if step.fault:
         parts.warning(f"{_fault_in_words(replay, step)} It forfeits, and random moves finish its game.")
         if step.fault.traceback:
-            st.code(step.fault.traceback, language=None, wrap_lines=True)
+            parts.copyable(step.fault.traceback)
     if step.output:
         parts.caption(f"{name} printed:")
-        st.code(step.output, language=None, wrap_lines=True)
+        parts.copyable(step.output)
 
 
 def _fault_in_words(replay: Replay, step: Step) -> str:

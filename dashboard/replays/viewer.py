@@ -8,11 +8,13 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import boards, parts
+from dashboard import boards, parts, visit
 from dashboard.boards.pieces import box
 from dashboard.replays import controls, story
 from sim.errors import AleaError
 from sim.players.confine import confinement_gap
+from sim.service.access import NotAllowedError
+from sim.service.sight import replay_seen_by
 from sim.tournament.coach import Lesson
 from sim.tournament.commands import command_for
 from sim.tournament.replay import Replay, Replayer
@@ -52,13 +54,14 @@ def show(results: Results) -> None:
 
 
 def _may_run_bots(results: Results, index: int, top: DeltaGenerator) -> bool:
-    """Where bots cannot be confined, following a link must not be enough to run one."""
-    agreed = f"unconfined bots of {results.folder.path}"
-    if st.session_state.get(agreed) or not confinement_gap():
+    """Where bots cannot be confined, only the organiser may run one, and not by merely following a link."""
+    agreed, is_organiser = f"unconfined bots of {results.folder.path}", visit.viewer().is_organiser
+    if (is_organiser and st.session_state.get(agreed)) or not confinement_gap():
         return True
     with Replayer(results.folder) as replayer:
         gap = replayer.confinement_gap(index)
     if gap:
+        visit.viewer().must_organise("replay a game whose bots this machine cannot confine")
         with top:
             parts.answer("A replay runs this game's bots.")
             parts.warning(gap)
@@ -100,8 +103,16 @@ def _lead(game: Shelved) -> None:
 
 @st.fragment
 def _step_through(results: Results, replay: Replay, lesson: Lesson | None) -> None:
-    """A step shows the table before its move. One more step shows the end."""
-    steps, index = replay.steps, replay.record.index
+    """A step shows the table before its move. One more step shows the end.
+
+    The shelf's replays and lessons are whole, since all viewers share them.
+    """
+    viewer = visit.viewer()
+    try:
+        replay = replay_seen_by(viewer, results, replay)
+    except NotAllowedError:
+        st.rerun()
+    steps, index, seated = replay.steps, replay.record.index, replay.record.bots
     first_fault = next((step.number for step in steps if step.fault), 1)
     with st.container():
         number = controls.linked_step(len(steps) + 1, first_fault)
@@ -117,13 +128,10 @@ def _step_through(results: Results, replay: Replay, lesson: Lesson | None) -> No
     with st.container():
         if step:
             story.show_details(replay, step, marks.get(number))
-        if step and step.is_decision and not results.manifest.bots[replay.record.bots[step.seat]].builtin:
+        is_hosted = step and step.is_decision and not results.manifest.bots[seated[step.seat]].builtin
+        if is_hosted and viewer.is_organiser:  # the command is for this machine
             parts.caption("To stop in the debugger at this decision:")
-            st.code(
-                command_for("replay", results.folder, index, "--debug", number),
-                language=None,
-                wrap_lines=True,
-            )
+            parts.copyable(command_for("replay", results.folder, index, "--debug", number))
     story.show_faults(replay)
     if lesson:
         story.show_lesson(replay, lesson)

@@ -3,27 +3,48 @@
 import copy
 import dataclasses
 import functools
+import re
+import sys
+import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
 
+from sim import bundled
+from sim.errors import AleaError
 from sim.service.access import NotAllowedError, Viewer
 from sim.service.database import reading
 from sim.stats.summary import OUTPUT
 from sim.store.manifest import BotVersion
+from sim.store.runs import RunFolder
+from sim.store.sweeps import SweepFolder
 from sim.tournament.replay import Replay
 from sim.tournament.results import Results
+from sim.tournament.sweep_results import COMPLETE, SweepResults
 
 HIDDEN_SEED = "hidden until its job ends"
 _HIDDEN_LOG = "only its author sees the message"
+_LOG_TO_COME = "its author sees the message once the job ends"
 
 
 def is_seed_in_use(store: Path, seed: str) -> bool:
-    """A job of several runs, such as a sweep, plays them all on one seed."""
+    """A job of several runs, such as a sweep, plays them all on its seed, or on `SEED/PURPOSE`."""
+    query = "SELECT 1 FROM jobs WHERE state != 'done' AND instr(? || '/', seed || '/') = 1"
     with reading(store) as records:
-        return bool(
-            records.execute("SELECT 1 FROM jobs WHERE state != 'done' AND seed = ?", (seed,)).fetchone()
-        )
+        return bool(records.execute(query, (seed,)).fetchone())
+
+
+def _is_of_unfinished_sweep(run: RunFolder) -> bool:
+    """A sweep that was started at the command line is no job, but its later variants meet this luck too."""
+    name, _, variant = run.name.rpartition(".")
+    if not (name and variant.isdecimal() and (run.store / "sweeps" / name).is_dir()):
+        return False
+    try:
+        sweep = SweepFolder(run.store / "sweeps" / name)
+    except AleaError:
+        return True
+    return not all(map(sweep.read_comparison, range(len(sweep.record.variants))))
 
 
 def may_see_luck(viewer: Viewer, results: Results) -> bool:
@@ -31,7 +52,14 @@ def may_see_luck(viewer: Viewer, results: Results) -> bool:
     if viewer.is_organiser:
         return True
     folder = results.folder  # `results.manifest` may be without the seed
-    return results.is_complete and not is_seed_in_use(folder.store, folder.manifest.seed)
+    is_in_use = is_seed_in_use(folder.store, folder.manifest.seed) or _is_of_unfinished_sweep(folder)
+    return results.is_complete and not is_in_use
+
+
+def seed_of_sweep(viewer: Viewer, sweep: SweepResults) -> str:
+    seed = sweep.first.manifest.seed
+    is_open = sweep.state == COMPLETE and not is_seed_in_use(sweep.folder.store, seed)
+    return seed if is_open or viewer.is_organiser else HIDDEN_SEED
 
 
 def may_see_logs(viewer: Viewer, bot: BotVersion) -> bool:
@@ -52,9 +80,9 @@ def results_seen_by(viewer: Viewer, results: Results) -> Results:
 @functools.lru_cache(maxsize=16)  # a copy works out its ratings for itself
 def _redacted(results: Results, is_open: bool, own: frozenset[int]) -> Results:
     seen = copy.copy(results)
-    is_own = pl.col("bot").is_in(list(own))
+    is_own, hidden = pl.col("bot").is_in(list(own)), _HIDDEN_LOG if is_open else _LOG_TO_COME
     examples = results.summary.examples.filter(is_own | (pl.col("reason") != OUTPUT)).with_columns(
-        message=pl.when(is_own | pl.col("message").is_null()).then("message").otherwise(pl.lit(_HIDDEN_LOG)),
+        message=pl.when(is_own | pl.col("message").is_null()).then("message").otherwise(pl.lit(hidden)),
         traceback=pl.when(is_own).then("traceback").otherwise(pl.lit("")),
     )
     seen.summary = dataclasses.replace(results.summary, examples=examples)
@@ -80,3 +108,22 @@ def replay_seen_by(viewer: Viewer, results: Results, replay: Replay) -> Replay:
         for step in replay.steps
     ]
     return dataclasses.replace(replay, steps=tuple(steps))
+
+
+def notes_seen_by(viewer: Viewer, notes: Iterable[str]) -> list[str]:
+    """A run notes the files of bots that share a name, which may lie anywhere on this machine."""
+    return [note for note in notes if viewer.is_organiser or " was read from " not in note]
+
+
+def without_paths(store: Path, text: str) -> str:
+    """The server's own folders read `…`. Any other path is the user's, and stays."""
+    return _own_folders(store).sub("…", text) if "/" in text or "\\" in text else text
+
+
+@functools.cache
+def _own_folders(store: Path) -> re.Pattern[str]:
+    places = [store, Path.home(), bundled.folder("bots").parent]
+    places += map(Path, (sys.prefix, sys.base_prefix, tempfile.gettempdir()))
+    folders = {form for place in places for form in (place.absolute(), place.resolve())}
+    longest_first = sorted((str(each) for each in folders if each != each.parent), key=len, reverse=True)
+    return re.compile(rf"(?<![\w/])(?:{'|'.join(map(re.escape, longest_first))})(?![\w-])")
