@@ -1,0 +1,1 @@
+"""The parts of the Ladder page, some of which Submit shares."""

@@ -1,0 +1,38 @@
+"""How one bot's rating has moved, over all of its versions."""
+
+from datetime import UTC, datetime
+from itertools import groupby
+from pathlib import Path
+
+from dashboard import parts
+from dashboard.charts.history import history_chart
+from sim.service import ladders
+from sim.service.ladders import Rung
+
+
+def show(store: Path, players: int, rung: Rung, colour: str) -> None:
+    bot = rung.bot
+    if bot.description:
+        parts.quote(bot.description)
+    if not (points := ladders.history(store, bot.game, players, bot.author, bot.name)):
+        parts.caption("It has never had a rating on this ladder.")
+        return
+    versions = [list(own) for _, own in groupby(points, key=lambda point: point["version"])]
+    parts.chart(history_chart(versions, max(datetime.now(UTC), points[-1]["time"]), colour))
+    parts.caption(
+        "A dotted line marks a new version, and the band is the 95% interval. A rating also moves a little "
+        "when rivals come and go, since their placements are games of this bot too."
+    )
+    parts.table(
+        ["Version", "Placed", ">Latest Elo", ">Games"],
+        [
+            [
+                own[0]["version"][:8],
+                f"{own[0]['time'].astimezone():%Y-%m-%d %H:%M}",
+                parts.estimate(own[-1], "elo"),
+                f"{own[-1]['games']:,}",
+            ]
+            for own in reversed(versions)
+        ],
+        "versions",
+    )

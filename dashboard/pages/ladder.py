@@ -1,0 +1,132 @@
+"""Who leads now, among all the bots that were submitted?"""
+
+from collections import Counter
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import links, live, parts, visit
+from dashboard.ladders import history, standing
+from dashboard.page import StorePage
+from sim.engine.game import Game
+from sim.engine.words import listed
+from sim.games import game_names, get_game
+from sim.service.ladders import Board, Ladder, Rung
+from sim.stats.ratings import CENTRE
+from sim.store.registry import Registry
+from sim.tournament.report import counted, rank_range
+
+_MOST_DRAWN, _LOOK_SECONDS = 15, 2
+
+
+def show(store: Path) -> None:
+    game, players = _choose_ladder(store)
+
+    def now() -> Ladder:
+        return standing.read(store, game.name, players)
+
+    board, arrivals = now()
+    viewer = visit.viewer()
+    own = [rung for rung in board.rungs if viewer.name and rung.bot.author == viewer.name]
+    with st.container():
+        _lead(board, bool(arrivals), own)
+    live.keep_drawing(
+        "arrivals",
+        lambda: _show_arrivals(store, now()),
+        lambda: now().board != board or bool(now().arrivals) != bool(arrivals),
+        _LOOK_SECONDS,
+    )
+    if board.rungs:
+        _show_board(board, players, own)
+        parts.heading("History")
+        entered = [rung for rung in board.rungs if not rung.bot.builtin]
+        rungs, first = {rung.label: rung for rung in board.rungs}, (own or entered or board.rungs)[0]
+        rung = links.choose("Bot", "bot", rungs, first.label)
+        history.show(store, players, rung, standing.colours(board)[rung.label])
+
+
+def _choose_ladder(store: Path) -> tuple[Game, int]:
+    games = {name: get_game(name) for name in game_names()}
+    entered = Counter(entry.bot.game for entry in Registry(store).standing())
+    busiest = max(games, key=entered.__getitem__)
+    with st.container(horizontal=True, key="alea-ladder-choice"):
+        game = links.choose("Game", "game", games, busiest, lambda name: games[name].title)
+        sizes = {str(players): players for players in game.players}
+        return game, links.choose("Players", "players", sizes, str(game.default_players))
+
+
+def _lead(board: Board, has_arrivals: bool, own: list[Rung]) -> None:
+    if all(rung.bot.builtin for rung in board.rungs):
+        parts.answer("The first bots are on their way." if has_arrivals else "Nobody is on this ladder yet.")
+        parts.text(
+            parts.Link("Submit a bot", "./submit"),
+            " as a file, or edit a template in the page. It is checked, plays the field, and is ranked here.",
+        )
+        return
+    ranked = [rung for rung in board.rungs if rung.rank_low is not None]
+    parts.answer(_verdict(ranked))
+    if own and own[0] not in ranked[:1]:
+        parts.text(f"Your best: {standing.place_in_words(own[0], board)}")
+
+
+def _verdict(ranked: list[Rung]) -> str:
+    if not ranked:
+        return "No bot has a rank on this ladder."
+    first, *others = ranked
+    close = [rung.label for rung in others if rung.rank_low == 1]
+    rivals = listed(close) if len(close) <= 2 else counted(len(close), "other")
+    doubt = f", but {rivals} may be as strong" * bool(close)
+    leads = f"leads {counted(len(ranked), 'bot')} at {standing.elo(first)} Elo"
+    return f"{first.label} {leads}{doubt} ({standing.sample(first)})."
+
+
+def _show_arrivals(store: Path, ladder: Ladder) -> None:
+    standing.show_runner_state(store)
+    if ladder.arrivals:
+        rows = [
+            [
+                f"{standing.label_of(each.bot)}@{each.bot.short_version}",
+                standing.state_in_words(each),
+                standing.progress_in_words(each),
+            ]
+            for each in ladder.arrivals
+        ]
+        parts.table(["On their way", "", ">Played"], rows, with_download=False)
+
+
+def _show_board(board: Board, players: int, own: list[Rung]) -> None:
+    rated = [rung for rung in board.rungs if rung.elo is not None]
+    drawn = [rung for place, rung in enumerate(rated) if place < _MOST_DRAWN or rung in own]
+    standing.show_chart(drawn, board)
+    if len(drawn) < len(rated):
+        parts.caption(f"The chart shows the best {_MOST_DRAWN} of {len(rated)}{', and yours' * bool(own)}.")
+    colours = standing.colours(board)
+    parts.table(
+        ["Rank", "Bot", ">Elo", ">Games", ">Faults", "Note", "Placement"],
+        [
+            [
+                rank_range(rung.rank_low, rung.rank_high),
+                parts.Named(rung.label, colours[rung.label], standing.link(rung.bot, players)),
+                standing.elo(rung),
+                f"{rung.games:,}" if rung.games else "",
+                f"{rung.faults:,}" if rung.faults else "",
+                "; ".join(filter(None, [_kind(rung, board), rung.flag])),
+                rung.run and parts.Link(rung.bot.short_version, links.link_to("bot", run=rung.run)),
+            ]
+            for rung in board.rungs
+        ],
+        "ladder",
+    )
+    parts.caption(
+        f"The anchors are the built-in {listed(board.anchors)}: their mean is held at {CENTRE:.0f}, so that "
+        "ratings compare over time. ± is a 95% interval, with the deal as its sample. A rank such as 2-3 "
+        "means that the games cannot tell those places apart. Faults are those of the placement, in which a "
+        "new version plays the standing field; the last column leads to those games."
+    )
+
+
+def _kind(rung: Rung, board: Board) -> str:
+    return "" if not rung.bot.builtin else "anchor" if rung.bot.name in board.anchors else "built in"
+
+
+PAGE = StorePage("Ladder", "ladder", 110, show)

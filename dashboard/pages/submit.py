@@ -1,0 +1,64 @@
+"""Hand in a bot, see its check, and watch it take its place."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import links, parts, visit
+from dashboard.ladders import standing
+from dashboard.page import StorePage
+from dashboard.submitting import forms, outcome, own, terms
+from sim.errors import AleaError
+from sim.players.text import one_line
+from sim.service import submissions
+
+
+def show(store: Path) -> None:
+    if visit.viewer().role == "visitor":
+        _show_way_in()
+        terms.show()
+        return
+    # Containers keep the editor in its place, and so its cursor, while what is above it comes and goes.
+    with st.container():
+        _lead(store)
+    with st.container():
+        if refusal := submissions.refusal_of_uploads():
+            parts.warning(refusal)
+        else:
+            forms.show(store)
+    with st.container():
+        own.show(store)
+    terms.show()
+
+
+def _show_way_in() -> None:
+    parts.answer("Sign in to submit a bot.")
+    forms.show_refusal()
+    parts.text(
+        "Ask the organiser for a token, and ",
+        parts.Link("sign in", links.SIGN_IN),
+        " with it. Anyone may look at ",
+        parts.Link("the ladder", "./ladder"),
+        ".",
+    )
+
+
+def _lead(store: Path) -> None:
+    if not (linked := st.query_params.get(forms.LINKED)):
+        parts.answer("Submit a bot: it is checked, plays the field, and takes its place on the ladder.")
+        standing.show_runner_state(store)
+        return
+    try:
+        if not (linked.isdecimal() and len(linked) < 19):
+            raise AleaError(f"There is no submission {one_line(linked, 40)!r}.")
+        receipt = submissions.receipt(store, visit.viewer(), int(linked))
+    except AleaError as error:
+        parts.answer("This submission cannot be shown.")
+        parts.warning(str(error))
+    else:
+        outcome.show(store, receipt)
+        forms.scroll_to_outcome(receipt.id)
+    parts.heading("Submit another")
+
+
+PAGE = StorePage("Submit", "submit", 100, show)

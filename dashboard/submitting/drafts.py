@@ -1,0 +1,62 @@
+"""What the editor can start from: a template, or an author's own latest source."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+from sim.declare import Form
+from sim.errors import AleaError
+from sim.games import game_names, get_game
+from sim.players.bundle import zipped
+from sim.players.templates import _template
+from sim.service import submissions
+from sim.service.access import Viewer
+from sim.store.manifest import BotVersion
+from sim.store.registry import Registry
+
+_MOST_BYTES = 200_000  # the editor's text crosses the network at every change
+
+
+class Draft(NamedTuple):
+    entry: str  # the file that is edited
+    text: str
+    others: dict[str, bytes]  # they are submitted with it, as they are
+    bot: BotVersion | None = None  # that it is the source of
+
+    def upload(self, text: str) -> tuple[str, bytes]:
+        """A file's name and content."""
+        content = text.encode(errors="replace")
+        if self.bot and self.others:
+            return f"{self.bot.name}.zip", zipped({**self.others, self.entry: content})
+        return self.entry, content
+
+
+def starts(store: Path, viewer: Viewer) -> dict[str, Callable[[], Draft]]:
+    """By what the menu calls them. Only the chosen one is read."""
+    found: dict[str, Callable[[], Draft]] = {
+        f"{get_game(game).title}: the {form} template": partial(_of_template, game, form)
+        for form in get_args(Form)
+        for game in game_names()
+    }
+    latest = {entry.identity: entry.bot for entry in Registry(store).versions()}
+    for bot in latest.values():
+        if bot.author == viewer.name:
+            found[f"{get_game(bot.game).title}: your {bot.name}"] = partial(_of_bot, store, viewer, bot)
+    return found
+
+
+def _of_template(game: str, form: Form) -> Draft:
+    return Draft("my_bot.py", _template(game, form), {})
+
+
+def _of_bot(store: Path, viewer: Viewer, bot: BotVersion) -> Draft:
+    files = dict(submissions.source(store, viewer, bot.game, bot.author, bot.name, bot.version))
+    entry = next(iter(files)) if len(files) == 1 else bot.entry
+    content, way_out = files.pop(entry), "Download its source below, and upload it when you have changed it."
+    if len(content) > _MOST_BYTES:
+        raise AleaError(f"{entry} is too long to edit here. {way_out}")
+    try:
+        return Draft(entry, content.decode("utf-8-sig").replace("\r\n", "\n"), files, bot)
+    except UnicodeDecodeError:
+        raise AleaError(f"{entry} is not in UTF-8, so it cannot be edited here. {way_out}") from None

@@ -1,0 +1,53 @@
+"""A check's result, for the bot's author."""
+
+from dashboard import parts, visit
+from dashboard.charts.ratings import duration
+from sim.tournament.check_result import Check, Finding
+from sim.tournament.report import counted
+
+
+def show(check: Check) -> None:
+    for finding in check.findings:
+        _show_finding(finding)
+    if check.passed and check.tables:
+        pace, limit = check.tables[0].seconds_a_decision or 0, visit.settings().mean_time
+        if pace > limit:
+            parts.warning(
+                f"In the check it thought {duration(pace)} a decision. "
+                f"A placement disqualifies a bot that takes over {duration(limit)} on average."
+            )
+    if check.printed:
+        with parts.folded("What it printed"):
+            parts.copyable(check.printed)
+    if check.tables:
+        _show_tables(check)
+
+
+def _show_finding(finding: Finding) -> None:
+    said = f"{finding.severity.capitalize()}: {finding.message} {finding.advice}".strip()
+    (parts.note if finding.severity == "note" else parts.warning)(said)
+    if finding.traceback:
+        parts.copyable(finding.traceback.rstrip())
+    if finding.position:
+        times, others = "once" if finding.count == 1 else f"{finding.count:,} times", len(finding.tables) - 1
+        more = f" and at {counted(others, 'more table')}" * bool(others)
+        parts.caption(f"It happened {times}, with {finding.tables[0]}{more}. One such position:")
+        parts.copyable("\n    ".join([f"{finding.position}\n\nLegal moves:", *finding.legal]))
+
+
+def _show_tables(check: Check) -> None:
+    with parts.folded(f"The check asked for {sum(table.decisions for table in check.tables):,} decisions"):
+        parts.table(
+            ["Table", ">Games", ">Decisions", ">Faults", ">Mean time"],
+            [
+                [
+                    f"{table.players}, unusual rules" if table.rules else table.name,
+                    f"{table.games:,}",
+                    f"{table.decisions:,}",
+                    f"{table.faults:,}" if table.faults else "",
+                    duration(table.seconds_a_decision) if table.seconds_a_decision else "",
+                ]
+                for table in check.tables
+            ],
+            with_download=False,
+        )

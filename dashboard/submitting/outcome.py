@@ -1,0 +1,113 @@
+"""What has become of one submission: its check, its placement and its rank."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+from dashboard import links, live, parts, visit
+from dashboard.ladders import standing
+from dashboard.submitting import findings
+from sim.games import get_game
+from sim.service import submissions
+from sim.service.ladders import Arrival, Board, Rung
+from sim.service.submissions import Receipt
+from sim.store.registry import Registry
+
+_LOOK_SECONDS, _NEIGHBOURS = 1, 5
+
+
+class _Stage(NamedTuple):
+    receipt: Receipt
+    arrival: Arrival | None = None
+    rung: Rung | None = None
+    board: Board = Board()
+
+    @property
+    def is_settled(self) -> bool:
+        return self.receipt.outcome != "waiting" and not self.arrival
+
+
+def show(store: Path, receipt: Receipt) -> None:
+    def now() -> _Stage:
+        return _stage(store, submissions.receipt(store, visit.viewer(), receipt.id))
+
+    stage = _stage(store, receipt)
+    if stage.is_settled:
+        _show_stage(store, stage)
+    else:
+        live.keep_drawing(
+            "submission",
+            lambda: _show_stage(store, now()),
+            lambda: (latest := now()).is_settled or latest.receipt.outcome != receipt.outcome,
+            _LOOK_SECONDS,
+        )
+    if stage.rung:
+        _show_place(stage.rung, stage.board)
+    if receipt.outcome == "unchanged":
+        parts.note("This very version was already registered, so nothing has changed.")
+    if stage.rung or stage.arrival:
+        for note in submissions.notes_on(store, receipt):
+            parts.note(note)
+    if receipt.check:
+        findings.show(receipt.check)
+    parts.caption(
+        f"Receipt {receipt.id}: {receipt.file_name} from {receipt.author}, received "
+        f"{receipt.received.astimezone():%Y-%m-%d %H:%M:%S %Z} (SHA-256 {receipt.digest[:16]})."
+    )
+
+
+def _stage(store: Path, receipt: Receipt) -> _Stage:
+    def is_it(other: Rung | Arrival) -> bool:
+        return other.bot == bot
+
+    bot = receipt.bot
+    if not (bot and receipt.is_accepted and any(each.bot == bot for each in Registry(store).standing())):
+        return _Stage(receipt)
+    board, arrivals = standing.read(store, bot.game, get_game(bot.game).default_players)
+    if rung := next(filter(is_it, board.rungs), None):
+        return _Stage(receipt, rung=rung, board=board)
+    return _Stage(receipt, next(filter(is_it, arrivals), Arrival(bot, "queued", 0, 0)))
+
+
+def _show_stage(store: Path, stage: _Stage) -> None:
+    parts.answer(_sentence(stage))
+    if stage.arrival and stage.arrival.total:
+        st.progress(
+            min(1, stage.arrival.done / stage.arrival.total), standing.progress_in_words(stage.arrival)
+        )
+    if not stage.is_settled:
+        standing.show_runner_state(store)
+        parts.caption("You may close this page. Its link leads back here.")
+
+
+def _sentence(stage: _Stage) -> str:
+    receipt = stage.receipt
+    name = receipt.bot.name if receipt.bot else receipt.file_name
+    if receipt.outcome == "waiting":
+        return f"{name} has arrived, and is being checked."
+    if receipt.outcome == "refused":
+        return f"{name} {'failed its check' if receipt.bot else 'was refused'}, and is not on the ladder."
+    if stage.rung:
+        return standing.place_in_words(stage.rung, stage.board)
+    if stage.arrival:
+        return f"{name} passed its check, and {standing.state_in_words(stage.arrival)}."
+    return f"This version of {name} passed its check, and has since been replaced or retired."
+
+
+def _show_place(rung: Rung, board: Board) -> None:
+    if rung.elo is not None:
+        rated = [each for each in board.rungs if each.elo is not None]
+        first = max(0, min(rated.index(rung) - _NEIGHBOURS // 2, len(rated) - _NEIGHBOURS))
+        standing.show_chart(rated[first : first + _NEIGHBOURS], board)
+        if rung.flag:
+            parts.warning(f"Its rating is flagged: {rung.flag}.")
+    if rung.faults:
+        parts.warning(f"It forfeited {rung.faults:,} of its placement's games. Their page says why.")
+    parts.text(
+        "See ",
+        parts.Link("the whole ladder", standing.link(rung.bot, get_game(rung.bot.game).default_players)),
+        ", or ",
+        parts.Link("the games of its placement", links.link_to("bot", run=rung.run)),
+        " with its worst losses and their replays.",
+    )

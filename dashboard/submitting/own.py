@@ -1,0 +1,95 @@
+"""An author's own bots and submissions. The organiser sees everyone's."""
+
+from pathlib import Path
+from urllib.parse import quote
+
+import streamlit as st
+
+from dashboard import links, parts, visit
+from dashboard.ladders import standing
+from dashboard.submitting.forms import LINKED
+from sim.errors import AleaError
+from sim.games import get_game
+from sim.service import submissions
+from sim.service.access import Viewer
+from sim.store.manifest import BotVersion
+from sim.store.registry import Registry
+from sim.tournament.report import rank_range
+
+_MOST_LISTED = 200
+_CHOSEN, _RETIRED = "bot to retire", "outcome of retiring"
+_OUTCOMES = {"waiting": "being checked", "restored": "registered again"}
+
+
+def show(store: Path) -> None:
+    viewer = visit.viewer()
+    if bots := [entry.bot for entry in Registry(store).standing() if viewer.owns(entry.bot.author)]:
+        parts.heading("Everyone's bots" if viewer.is_organiser else "Your bots")
+        headings = ["Bot", "Game", "Rank", ">Elo", ">Games", "Source"]
+        parts.table(headings, [_row(store, bot) for bot in bots], "bots")
+        _offer_to_retire(store, bots)
+    if told := st.session_state.pop(_RETIRED, None):
+        parts.note(told)
+    _show_submissions(store, viewer)
+
+
+def _source(bot: BotVersion) -> parts.Link:
+    """By the HTTP interface, which asks who is signed in at the moment of the click."""
+    path = "/".join(quote(part, safe="") for part in ("api", "bots", bot.game, bot.author, bot.name))
+    file = f"{bot.name}-{bot.short_version}.zip"
+    return parts.Link(f"{bot.short_version}.zip", links.link_to(path, version=bot.version), file)
+
+
+def _row(store: Path, bot: BotVersion) -> list[parts.Cell]:
+    game = get_game(bot.game)
+    board = standing.read(store, game.name, game.default_players).board
+    figures = ["to come", "", ""]
+    for rung in board.rungs:
+        if rung.bot == bot:
+            rank = rank_range(rung.rank_low, rung.rank_high) or "none"
+            figures = [rank, standing.elo(rung), f"{rung.games:,}"]
+    name = parts.Link(standing.label_of(bot), standing.link(bot, game.default_players))
+    return [name, f"{game.title} for {game.default_players}", *figures, _source(bot)]
+
+
+def _offer_to_retire(store: Path, bots: list[BotVersion]) -> None:
+    named = {f"{standing.label_of(bot)}, {get_game(bot.game).title}": bot for bot in bots}
+
+    def retire() -> None:
+        if not (bot := named.get(st.session_state[_CHOSEN])):
+            return
+        try:
+            submissions.retire(store, visit.viewer(), bot.game, bot.author, bot.name)
+            told = f"{standing.label_of(bot)} has retired. To bring it back, submit it again."
+        except AleaError as error:
+            told = str(error)
+        st.session_state.update({_RETIRED: told, _CHOSEN: None})
+
+    with parts.folded("Retire a bot"):
+        parts.caption("It leaves the ladders. Its source and its history are kept.")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            chosen = st.selectbox("Bot to retire", list(named), index=None, key=_CHOSEN, width=360)
+            st.button("Retire it", disabled=chosen is None, on_click=retire)
+
+
+def _show_submissions(store: Path, viewer: Viewer) -> None:
+    if not (receipts := submissions.receipts(store, viewer, _MOST_LISTED)):
+        return
+    parts.heading("Everyone's submissions" if viewer.is_organiser else "Your submissions")
+    parts.table(
+        ["Receipt", "Received", "Author", "Bot", "Outcome", "Source"],
+        [
+            [
+                parts.Link(str(each.id), links.link_to("submit", **{LINKED: each.id})),
+                f"{each.received.astimezone():%Y-%m-%d %H:%M}",
+                each.author * viewer.is_organiser,
+                each.bot.name if each.bot else each.file_name,
+                _OUTCOMES.get(each.outcome, each.outcome),
+                _source(each.bot) if each.bot and each.is_accepted else "",
+            ]
+            for each in receipts
+        ],
+        "submissions",
+    )
+    if len(receipts) == _MOST_LISTED:
+        parts.caption(f"These are the latest {_MOST_LISTED}.")

@@ -1,0 +1,70 @@
+"""What a bot may import and use here, and the command that submits it from a terminal."""
+
+import functools
+import platform
+import shlex
+from importlib import metadata
+
+import streamlit as st
+
+from dashboard import parts, visit
+from dashboard.charts.ratings import duration
+from sim.engine.words import listed
+from sim.players.confine.readable import site_folders
+from sim.players.limits import Limits
+from sim.service.access import needs_tokens
+from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_UPLOAD_BYTES
+
+_USEFUL = ("numpy", "numba", "scipy", "torch", "jax", "onnxruntime", "scikit-learn")  # named, if installed
+
+
+def show() -> None:
+    _show_libraries()
+    _show_limits()
+    parts.heading("From a terminal")
+    server = (st.context.url or "").removesuffix("/").removesuffix("/submit")
+    token = ["--token", "YOUR_TOKEN"] * needs_tokens(visit.settings())
+    parts.copyable(shlex.join(["alea", "submit", "my_bot.py", "--server", server, *token]))
+    parts.caption(
+        "With Alea installed there, “alea check my_bot.py” runs the same check on your own machine."
+    )
+
+
+@functools.cache
+def libraries() -> dict[str, str]:
+    """Versions by name. A confined bot cannot read a package that is installed in editable mode."""
+    found = {
+        each.name.lower(): each.version
+        for each in metadata.distributions(path=site_folders())
+        if each.name and '"editable":true' not in (each.read_text("direct_url.json") or "").replace(" ", "")
+    }
+    return dict(sorted(found.items()))
+
+
+def _show_libraries() -> None:
+    installed = libraries()
+    named = [f"{name} {installed[name]}" for name in _USEFUL if name in installed]
+    parts.heading("What a bot may import")
+    parts.text(
+        f"The standard library of Python {platform.python_version()}, sim, the modules in its own zip, and "
+        f"the packages installed beside Alea, among them {listed(named)}. It runs confined: whatever opens a "
+        "connection, writes a file or starts a process fails, in a library too."
+    )
+    if visit.viewer().role != "visitor":
+        with parts.folded(f"All {len(installed)} packages"):
+            parts.table(["Package", "Version"], installed.items(), "packages")
+
+
+def _show_limits() -> None:
+    settings, limits = visit.settings(), Limits()
+    parts.heading("Limits")
+    rows = [
+        ("An upload", f"{MOST_UPLOAD_BYTES >> 20} MB"),
+        ("Submissions", f"{settings.submissions_an_hour:,} an hour for each author"),
+        ("Bots", f"{MOST_BOTS_AN_AUTHOR} for each author and game; a new version replaces the old"),
+        ("Thinking, on average", f"{duration(settings.mean_time)} a decision, or it is disqualified"),
+        ("Thinking, at most", f"{duration(limits.move_time)} a decision, or it forfeits that game"),
+        ("Memory", f"{limits.memory >> 30} GiB"),
+        ("A placement", f"{settings.placement_games:,} games at each table size"),
+    ]
+    parts.table(["What", "Limit"], rows, with_download=False)

@@ -1,0 +1,224 @@
+"""Submit and Ladder in a real browser, and what every page keeps from whom. The tests share one service."""
+
+import io
+import re
+import zipfile
+from typing import NamedTuple
+
+import pytest
+
+from dashboard.page import RunPage, all_pages
+from sim.service import access, jobs, ladders, sight, submissions
+from sim.service.access import ORGANISER, VISITOR
+from sim.service.database import writing
+from sim.store.registry import Registry
+from sim.store.runs import RunFolder
+from sim.tournament.plan import plan_run
+from sim.tournament.report import rank_range, with_margin
+from sim.tournament.results import Results
+from sim.tournament.roster import resolve_one
+from sim.tournament.runner import Venue
+from sim.tournament.sweep_plan import plan_sweep
+from sim.tournament.sweep_runner import start_sweep
+from tests.dashboard.runs import MARKUP, READ_AS_MARKUP
+from tests.support.bot_files import CAREFUL, bot_source, now_and_then, write_bot
+from tests.support.browser import Tab, open_browser
+from tests.support.reader import reader_of
+from tests.support.service import service_of
+from tests.support.waiting import wait_until
+
+PRINTED, MESSAGE, SOURCE, SEED = "private print", "private message", "private source", "private-seed"
+LOGS = {PRINTED, MESSAGE, SOURCE}
+
+
+class Served(NamedTuple):
+    store: object
+    url: str
+    tokens: dict
+
+    def sent_to(self, name, link):
+        with reader_of(self.url, self.tokens.get(name)) as reader:
+            return reader.read(link)
+
+    def rung(self, label):
+        rungs = ladders.ladder(self.store, "chip-trick", 3).board.rungs
+        return next((rung for rung in rungs if rung.label == label), None)
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    """cat has a bot that prints and faults. It has played a sweep whose job is not done."""
+    store = tmp_path_factory.mktemp("private-folder")
+    fault = now_and_then(f"raise ValueError({MESSAGE!r})  # {SOURCE}", 0.02)
+    file = write_bot(store / "drafts", "leaky", f"print({PRINTED!r})\n{fault}")
+    bot, bundle, _ = resolve_one(file, None, store)
+    Registry(store).add(bot.model_copy(update={"author": "cat"}), bundle.files)
+    sweep = plan_sweep("chip-trick", {"limit": "21,19"}, "leaky,random", store, games=12, seed=SEED)
+    start_sweep(sweep, store, "secret", Venue(0))
+    RunFolder.create(store, "stopped", plan_run("chip-trick", None, store, seed=f"{SEED}-2").manifest, {})
+    with writing(store) as records:
+        job = jobs.enqueue(records, "sweep", "Its next variant", {}, jobs.Priority.LAUNCHED, seed=SEED)
+    jobs.cancel(store, ORGANISER, job)
+    tokens = access.issue(store, ["ann", "cat"]) | access.issue(store, ["eve"], "organiser")
+    with service_of(store, "--workers", 0, "--placement-games", 60) as (command, url):
+        yield Served(store, url, tokens)
+        assert "Traceback" not in command.stderr
+
+
+@pytest.fixture(scope="module")
+def tab():
+    with open_browser() as browser:
+        tab = Tab(browser, viewport={"width": 1440, "height": 900})
+        tab.frames = []
+        tab.page.on("websocket", lambda socket: socket.on("framereceived", lambda f: tab.frames.append(f)))
+        yield tab
+
+
+@pytest.fixture(scope="module")
+def ann(served, tab):
+    """Signed in, as a visitor is told to."""
+    assert tab.visit(f"{served.url}/submit").answer == "Sign in to submit a bot."
+    tab.page.get_by_role("link", name="sign in", exact=True).click()
+    tab.page.get_by_label("token").fill(served.tokens["ann"])
+    tab.page.get_by_role("button", name="Sign in").click()
+    tab.page.get_by_text("ann · Sign out").wait_for()
+    return tab.drawn()
+
+
+def answered(tab, pattern):
+    tab.page.locator(".alea-answer", has_text=re.compile(pattern)).wait_for()
+    return tab.drawn()
+
+
+def upload(tab, name, source):
+    file = {"name": name, "mimeType": "text/x-python", "buffer": source.encode()}
+    with tab.page.expect_response(re.compile("upload_file")):
+        tab.page.locator("input[type=file]").set_input_files(file)
+    tab.page.get_by_role("button", name="Submit the file").click()
+
+
+def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, ann):
+    source = bot_source("careful", f"{MARKUP!r}\n{CAREFUL}")
+    upload(ann, "careful.py", source)
+    answered(ann, "ann/careful ranks")
+    rung = served.rung("ann/careful")
+    rank, elo = rank_range(rung.rank_low, rung.rank_high), with_margin(rung.elo, rung.elo_low, rung.elo_high)
+    assert re.match(rf"ann/careful ranks {rank} of \d+, at {re.escape(elo)} Elo", said := ann.answer)
+    assert ann.visit(ann.page.url).answer == said
+    with ann.page.expect_download() as started:
+        ann.page.get_by_role("link", name=f"{rung.bot.short_version}.zip").first.click()
+    assert (
+        zipfile.ZipFile(io.BytesIO(started.value.path().read_bytes())).read("careful.py") == source.encode()
+    )
+    ann.page.get_by_role("link", name="the whole ladder").click()
+    answered(ann, " leads ")
+    place = ann.column("Bot").index("ann/careful")
+    assert (ann.column("Rank")[place], ann.column("Elo")[place]) == (rank, elo)
+    assert ann.texts(".annotation-text") == [rung.bot.short_version]
+    assert (ann.texts(".alea-quote"), ann.page.locator(READ_AS_MARKUP).count()) == ([MARKUP], 0)
+
+    submissions.retire(served.store, ORGANISER, "chip-trick", "ann", "careful")
+    ann.page.locator("td", has_text="ann/careful").wait_for(state="detached")
+
+
+def test_a_broken_upload_shows_its_line_and_position(served, ann):
+    upload(
+        ann.visit(f"{served.url}/submit"), "shaky.py", bot_source("shaky", f"raise ValueError({MARKUP!r})")
+    )
+    answered(ann, "shaky failed its check")
+    assert ann.texts(".alea-warning")[0].startswith(f"Failure: shaky.py:4 ValueError: {MARKUP}")
+    traceback, position, *_ = ann.texts("[data-testid=stCode]")
+    assert "raise ValueError" in traceback
+    assert re.search(r"hand.*Legal moves:\s+\d+ \(", position, re.DOTALL)
+    assert ann.page.locator(READ_AS_MARKUP).count() == 0
+
+
+def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
+    def start_from(name, containing):
+        ann.page.get_by_role("combobox", name="Start from").click()
+        ann.page.get_by_role("option", name=name).click()
+        ann.page.wait_for_function(
+            "t => document.querySelector('textarea').value.includes(t)", arg=containing
+        )
+        return ann.drawn().page.locator("textarea")
+
+    ann.page.get_by_role("tab", name="Write it here").click()
+    start_from("216: the plain template", '@bot("216")')
+    editor = start_from("12 Chip Trick: the plain template", '@bot("chip-trick")')
+    editor.fill(text := editor.input_value().replace("my_bot", "edited"))
+    ann.page.get_by_role("button", name="Submit this text").click()
+    answered(ann, "ann/edited ranks")
+    stored = submissions.source(served.store, ORGANISER, "chip-trick", "ann", "edited")
+    assert stored == {"my_bot.py": text.encode()}
+    start_from("12 Chip Trick: the batch template", "batch=True")
+    assert start_from("12 Chip Trick: your edited", "def edited").input_value() == text
+
+    ann.page.get_by_text("Retire a bot").click()
+    ann.page.get_by_role("combobox", name="Bot to retire").click()
+    assert ann.page.get_by_role("option", name="cat/leaky").count() == 0
+    ann.page.get_by_role("option", name="ann/edited").click()
+    ann.page.get_by_role("button", name="Retire it").click()
+    answered(ann, "replaced or retired")
+    assert [entry.bot.name for entry in Registry(served.store).standing()] == ["leaky"]
+
+
+def fault_link(store, run):
+    game = Results(RunFolder.open(store, run)).examples("fault")["game"][0]
+    return f"replay?run={run}&game={game}&seat=all"
+
+
+def test_every_page_sends_each_viewer_only_what_is_theirs(served):
+    store, placement = served.store, wait_until(lambda: served.rung("cat/leaky")).run
+    paths = ["", *(page.path for page in all_pages()[1:] if isinstance(page, RunPage))]
+    finished = [f"{path}?run={placement}" for path in paths]
+    finished += [fault_link(store, placement) + "&coach=on", "ladder", "submit"]
+    unfinished = [
+        "what-if",
+        "bot?run=secret.0&bot=leaky",
+        fault_link(store, "secret.0"),
+        "?run=stopped",
+    ]
+
+    def told(name, links):
+        sent = "".join(served.sent_to(name, link) for link in links)
+        assert "cannot be" not in sent
+        return {secret for secret in (*LOGS, SEED, store.name, "alea resume") if secret in sent}
+
+    # The organiser comes first, so that whatever is cached is whole.
+    assert told("eve", unfinished) == {*LOGS, SEED, store.name, "alea resume"}
+    assert (told("cat", finished), told("cat", unfinished)) == (LOGS, set())
+    assert told("ann", finished + unfinished) == told("a visitor", finished + unfinished) == set()
+
+
+def test_anothers_logs_and_submissions_are_in_no_page_frame_or_download(served, ann):
+    placement = wait_until(lambda: served.rung("cat/leaky")).run
+    assert ann.visit(f"{served.url}/bot?run={placement}").answer.startswith("leaky ranks")
+    assert set(ann.column("Message")) == {"only its author sees the message"}
+    shown = ann.page.content() + ann.download().decode() + b"".join(ann.frames).decode(errors="replace")
+    assert [secret for secret in (*LOGS, SEED, served.store.name) if secret in shown] == []
+    sent = served.sent_to("cat", "submit?submission=2")
+    assert ("Only its author" in sent, "shaky" in sent) == (True, False)
+
+
+def test_a_revoked_token_stops_an_open_tab_from_submitting(served, ann):
+    ann.visit(f"{served.url}/submit").page.get_by_role("tab", name="Write it here").click()
+    before = submissions.receipts(served.store, ORGANISER)
+    access.revoke(served.store, "ann")
+    ann.page.get_by_role("button", name="Submit this text").click()
+    answered(ann, "Sign in to submit")
+    assert ann.texts(".alea-warning")[0].startswith("Nothing was submitted. It takes a valid token")
+    assert submissions.receipts(served.store, ORGANISER) == before
+
+
+def test_a_variants_luck_stays_hidden_while_its_sweep_is_unfinished_though_it_is_no_job(tmp_path):
+    sweep = start_sweep(
+        plan_sweep("chip-trick", {"limit": "21,19"}, None, tmp_path, games=3), tmp_path, "a", Venue(0)
+    )
+    assert sight.may_see_luck(VISITOR, sweep.first.results)
+    (sweep.folder.path / "sums-1.json").unlink()
+    assert not sight.may_see_luck(VISITOR, sweep.first.results)
+
+
+def test_only_the_servers_own_folders_are_taken_out_of_a_text(tmp_path):
+    text = f"{tmp_path}/runs/a is damaged; '/elsewhere/weights.npy' at http://host{tmp_path}"
+    assert sight.without_paths(tmp_path, text) == text.replace(str(tmp_path), "…", 1)
