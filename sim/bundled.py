@@ -6,6 +6,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Literal
 
+from sim.game_folders import named_games, sources
+
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel keeps them inside the package, so that it claims no name that a user's folder may have.
 _IN_WHEEL = _PACKAGE / "_bundled"
@@ -24,17 +26,32 @@ def version() -> str:
         return "uninstalled"
 
 
-@cache
 def fingerprint() -> str:
     """The version and a hash of all that can change a game, such as `0.1.0+3fa94c0be21d`.
 
-    A wheel and the checkout that it was built from agree, whatever their line endings.
+    A wheel and the checkout that it was built from agree, whatever their line endings. Each named game
+    adds its own, as in `0.1.0+3fa94c0be21d with close-call+0be21d3fa94c`, wherever its folder is.
     """
+    games = ", ".join(f"{name}+{_hash_of_game(Path(path))}" for name, path in sorted(named_games().items()))
+    return _own_fingerprint() + f" with {games}" * bool(games)
+
+
+@cache
+def _own_fingerprint() -> str:
+    return f"{version()}+{_hash(_sources('sim', _PACKAGE) | _sources('bots', folder('bots')))}"
+
+
+@cache
+def _hash_of_game(game: Path) -> str:
+    return _hash({path.relative_to(game).as_posix(): path for path in sources(game)})
+
+
+def _hash(files: dict[str, Path]) -> str:
     digest = hashlib.sha256()
-    for name, path in sorted({**_sources("sim", _PACKAGE), **_sources("bots", folder("bots"))}.items()):
+    for name, path in sorted(files.items()):
         content = path.read_bytes().replace(b"\r\n", b"\n")
         digest.update(f"{name}\0{len(content)}\0".encode() + content)
-    return f"{version()}+{digest.hexdigest()[:12]}"
+    return digest.hexdigest()[:12]
 
 
 def _sources(prefix: str, root: Path) -> dict[str, Path]:

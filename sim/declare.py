@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from sim.errors import AleaError, unknown
-from sim.games import game_names
+from sim.errors import AleaError
+from sim.games import game_names, unknown_game
 
 Form = Literal["plain", "compiled", "batch"]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,7 +24,7 @@ def bot(game: str, *, compiled: bool = False, batch: bool = False) -> Callable[[
     if callable(game):
         raise AleaError(f'@bot needs the name of a game: write @bot("{game_names()[0]}").')
     if str(game) not in game_names():
-        raise unknown("game", str(game), game_names())
+        raise unknown_game(str(game))
     if compiled and batch:
         raise AleaError("A bot is either compiled or batch: drop one of the two from @bot.")
     form: Form = "compiled" if compiled else "batch" if batch else "plain"

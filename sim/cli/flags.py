@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sim.errors import AleaError
+from sim.games import game_names
 
-Game = Annotated[str, Argument(metavar="GAME", help="chip-trick or 216.")]
+Game = Annotated[str, Argument(metavar="GAME", help=f"One of {', '.join(game_names())}.")]
 RunName = Annotated[str, Argument(metavar="RUN", help="A name from `alea runs`.")]
 Bots = Annotated[
     list[str] | None,
@@ -19,9 +20,7 @@ Bots = Annotated[
     ),
 ]
 Games = Annotated[str, Option(metavar="N", help="As 50000, 1e6 or 1M; rounded up to whole deals.")]
-Players = Annotated[
-    int | None, Option(metavar="P", help="The table size. Default: 3 for chip-trick, 2 for 216.")
-]
+Players = Annotated[int | None, Option(metavar="P", help="The table size. Default: the game's usual one.")]
 Seed = Annotated[str | None, Option(metavar="S", help="Any text. Default: 128 random bits, recorded.")]
 Rules = Annotated[list[str] | None, Option("--rule", metavar="NAME=VALUE", help="A rule option; may repeat.")]
 Name = Annotated[str | None, Option(metavar="RUN", help="Default: the game and the time.")]

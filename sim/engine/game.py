@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-import importlib
-from collections.abc import Callable, Iterator
+import hashlib
+import importlib.util
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from sim.engine import default_rules
 from sim.engine.view import View, ViewReader
 from sim.errors import AleaError
+from sim.game_folders import sources
 
 if TYPE_CHECKING:
     from sim.engine.options import GameOptions
@@ -19,6 +24,8 @@ if TYPE_CHECKING:
 Record: TypeAlias = Any  # one item of a structured array, as compiled code sees it
 MOST_SEATS = 6
 HOUSE = "house"
+_WITH_DEFAULTS = ("words", "tallies")
+_NOT_IN_KERNELS = ("bots", "lab.py")
 
 # Every row starts with these: a bit for each legal move (none once the game is over), and who is to move.
 ROW_HEAD = [("legal", np.int64), ("seat", np.int8), ("seats", np.int8), ("players", np.int8)]
@@ -34,40 +41,99 @@ def layouts(row: list[Any], hidden: list[Any]) -> tuple[np.dtype, np.dtype]:
     return row_dtype, np.dtype(fields, align=True)  # type: ignore[call-overload]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
-    name: str
+    """docs/adding-a-game.md says what a game lacks without each field that has a default."""
+
+    name: str  # its folder's, with dashes for underscores
     title: str
-    package: str  # holds the modules `options`, `words` and `features`, which are loaded on demand
+    package: str  # holds the module `options`, and perhaps `words`, `tallies`, `lab` and `features`
     version: int  # goes up whenever a seed would give another game
     players: range
     default_players: int
-    house_joins: int | None  # the number of players at which the house takes the last seat
     score_name: str
-    endings: tuple[str, ...]  # the meaning of each bit of `ending`
-    coach: str  # its strongest built-in bot
+    house_joins: int | None = None  # the number of players at which the house takes the last seat
+    endings: tuple[str, ...] = ()  # the meaning of each bit of `ending`
+    coach: str = "random"  # its strongest built-in bot
 
-    row_dtype: np.dtype
+    row_dtype: np.dtype  # has a column `round`, which counts from 1
     state_dtype: np.dtype
     rules_dtype: np.dtype
+    secrets: Mapping[str, str]  # for each column that only the mover knows, the hidden one with every seat's
     view: type[View]
-    batch_views: Callable[[np.ndarray, np.ndarray], np.ndarray]
+    batch_views: Callable[[np.ndarray, np.ndarray], np.ndarray] = default_rules.batch_views
 
     # Compilable. The house's moves are moves too, each the only legal one.
     start: Callable[[Record, Record, int], None]  # state (its row cleared), rules, the deal's key
     apply: Callable[[Record, Record, int], None]  # state, rules, a legal move
     score: Callable[[Record, int], int]  # state, seat
     winners: Callable[[Record, Record], int]  # a bit for each seat
-    rounds: Callable[[Record], int]
-    ending: Callable[[Record], int]
-    imagine: Callable[[Record, Record, int], None]  # state (all cleared but its row), rules, a random key
+    rounds: Callable[[Record], int] = default_rules.rounds
+    ending: Callable[[Record], int] = default_rules.ending
+    # state (all cleared but its row), rules, a random key
+    imagine: Callable[[Record, Record, int], None] = default_rules.imagine
+
+    def __post_init__(self) -> None:
+        """Compiled code checks no index, so what would pass the engine's arrays is refused here."""
+        row, state = self.row_dtype.names or (), self.state_dtype.names or ()
+        for holds, need in (
+            (self.default_players in self.players, "default_players must be among players"),
+            (
+                all(1 <= self.seats(players) <= MOST_SEATS for players in self.players),
+                f"a table must have 1 to {MOST_SEATS} seats",
+            ),
+            ("round" in row, "its row needs a column `round`"),
+            ("legal" in self.view._fields, "its view needs a field `legal`"),
+            (
+                all(own in row and of_all in state for own, of_all in self.secrets.items()),
+                "secrets must pair columns of the row with hidden ones",
+            ),
+        ):
+            if not holds:
+                raise AleaError(f"The game {self.name} cannot be played: {need}. See docs/adding-a-game.md.")
+
+    @property
+    def has_batch_views(self) -> bool:
+        return self.batch_views is not default_rules.batch_views
+
+    @property
+    def can_imagine(self) -> bool:
+        return self.imagine is not default_rules.imagine
+
+    @cached_property
+    def folder(self) -> Path:
+        return Path(importlib.import_module(self.package).__path__[0])
+
+    @cached_property
+    def stamp(self) -> str:
+        """For the names of kept code: it changes with this game's sources, and with no other game's."""
+        digest = hashlib.sha256(self.name.encode())
+        for path in sources(self.folder):
+            if path.relative_to(self.folder).parts[0] not in _NOT_IN_KERNELS:
+                digest.update(path.read_bytes())
+        return digest.hexdigest()[:12]
 
     @cached_property
     def options(self) -> type[GameOptions]:
         return self.module("options").Options
 
+    def has_module(self, name: str) -> bool:
+        return importlib.util.find_spec(f"{self.package}.{name}") is not None
+
     def module(self, name: str) -> Any:
-        return importlib.import_module(f"{self.package}.{name}")
+        """Loaded on demand. The engine fills in what `words` and `tallies` leave out."""
+        own = importlib.import_module(f"{self.package}.{name}") if self.has_module(name) else None
+        if name in _WITH_DEFAULTS:
+            return _Completed(own, importlib.import_module(f"sim.engine.default_{name}"))
+        if own is None:
+            raise AleaError(f"This needs {name}.py in the folder of {self.title}: see docs/adding-a-game.md.")
+        return own
+
+    def rules_record(self, players: int, **options: Any) -> np.ndarray:
+        """One item of `rules_dtype`, from a value for each of its columns besides `players` and `seats`."""
+        self.check_players(players)
+        values = {"players": players, "seats": self.seats(players), **options}
+        return np.array([tuple(values[name] for name in self.rules_dtype.names or ())], self.rules_dtype)
 
     def seats(self, players: int) -> int:
         return players + (players == self.house_joins)
@@ -93,3 +159,11 @@ class Game:
     @cached_property
     def _readers(self) -> dict[bytes, ViewReader]:
         return {}
+
+
+class _Completed:
+    def __init__(self, own: ModuleType | None, defaults: ModuleType) -> None:
+        self._own, self._defaults = own, defaults
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._own if hasattr(self._own, name) else self._defaults, name)

@@ -23,7 +23,10 @@ def cache_root() -> Path:
 
 @functools.cache
 def cache_folder() -> Path:
-    """One folder for each state of the sources. numba's own cache misses changes in called functions."""
+    """One folder for each state of the sources. numba's own cache misses changes in called functions.
+
+    A named game shares the folder: its `stamp` is in the names of its files.
+    """
     package = Path(__file__).parents[1]
     sources = hashlib.sha256(sys.version.encode())
     for path in sorted([*package.glob("engine/*.py"), *package.glob("games/**/*.py")]):

@@ -202,5 +202,5 @@ def advance_kernel(game: Game) -> Callable[..., int]:
         *(array(game.state_dtype), array(SLOT), array(DESK), array(np.int32, 2), array(game.rules_dtype)),
         *(array(np.uint64, 2), array(np.int64), array(np.int64), array(np.int32, 2), array(OUTCOME)),
         *(array(np.int64), array(np.int32), types.int64),
-        tag=game.name,
+        tag=game.stamp,
     )

@@ -35,9 +35,9 @@ def _steps(game: Game) -> _Steps:
 
     records = jit.array(game.state_dtype), jit.array(game.rules_dtype)
     return _Steps(
-        jit.kernel(start_one, *records, types.uint64, tag=game.name),
-        jit.kernel(apply_one, *records, types.int64, tag=game.name),
-        jit.kernel(result_of_one, *records, jit.array(np.int64), tag=game.name),
+        jit.kernel(start_one, *records, types.uint64, tag=game.stamp),
+        jit.kernel(apply_one, *records, types.int64, tag=game.stamp),
+        jit.kernel(result_of_one, *records, jit.array(np.int64), tag=game.stamp),
     )
 
 
@@ -83,11 +83,13 @@ class Position:
         return self.state.view(np.uint8)[: self.game.row_dtype.itemsize].copy().view(self.game.row_dtype)
 
     def row_of(self, seat: int) -> np.ndarray:
-        """What a player may know, whether or not it is to move. A game keeps its `hand` among `hands`."""
+        """What a player may know, whether or not it is to move."""
         row = self.row()
         if seat != self["seat"]:
             row["legal"] = 0
-        row["seat"], row["hand"] = seat, self.state["hands"][:, seat]
+        row["seat"] = seat
+        for own, of_all in self.game.secrets.items():
+            row[own] = self.state[of_all][:, seat]
         return row
 
     def view(self) -> Any:

@@ -60,4 +60,4 @@ def _kernel(game: Game) -> Callable[..., None]:
 
     number, array = types.int64, jit.array
     arguments = (number, array(game.rules_dtype), number, number, array(np.uint64), array(game.state_dtype))
-    return jit.kernel(roll_out, *arguments, array(np.float64), tag=game.name)
+    return jit.kernel(roll_out, *arguments, array(np.float64), tag=game.stamp)

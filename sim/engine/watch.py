@@ -3,7 +3,7 @@
 A game's module `tallies` adds measures of its own. It has `MEASURES`, made by `measures_after`; `NOTES`, the
 dtype of what it remembers within a game; and the compilable `goal(rules)`, `before_move(tally, table, notes,
 state, rules, move)`, `after_round(tally, table, notes, state, rules)` and `after_game` (alike).
-docs/balance.md defines each measure.
+`default_tallies` has each of them for a game that does not. docs/balance.md defines each measure.
 """
 
 import functools
@@ -71,7 +71,8 @@ def _between_rounds(tally: Tally, table: Record, step: int, is_half_time: bool) 
     for seat in range(table.seats):
         own, rival = table.scores[seat], _best_rival(table, seat)
         winner_trails |= table.wins[seat] > 0 and own < rival
-        for_seat(tally, table, STANDING, seat, own // step * PAIR + rival // step, table.wins[seat], 1)
+        if max(own, rival) // step < PAIR:
+            for_seat(tally, table, STANDING, seat, own // step * PAIR + rival // step, table.wins[seat], 1)
     if is_half_time:
         for_table(tally, table, COMEBACK, 0, winner_trails + 0, 1)
 
@@ -178,7 +179,7 @@ def watch_kernel(game: Game) -> Callable[..., None]:
         watch,
         *map(array, (CELL, TABLE, own.NOTES, game.state_dtype, game.rules_dtype, np.uint64, np.int64)),
         *(array(np.int64, 2), array(OUTCOME), array(np.int8, 2)),
-        tag=game.name,
+        tag=game.stamp,
     )
 
 

@@ -15,7 +15,7 @@ from sim import bundled
 from sim.declare import declaration_of
 from sim.engine.game import Game
 from sim.engine.policy import Inline
-from sim.errors import unknown
+from sim.errors import AleaError, unknown
 from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant
 
@@ -29,11 +29,16 @@ class Builtin(NamedTuple):
     bundle: Bundle
 
 
+def bots_folder(game: Game) -> Path:
+    """In the game's own folder, unless it is among Alea's `bots`."""
+    shipped = bundled.folder("bots") / game.folder.name
+    return shipped if shipped.is_dir() else game.folder / "bots"
+
+
 @functools.cache
 def builtins(game: Game) -> dict[str, Builtin]:
     """By name. A bot's version covers its file and the data files that share that file's stem."""
-    found = {}
-    folder = bundled.folder("bots") / game.package.rpartition(".")[2]
+    found, folder = {}, bots_folder(game)
     for path in sorted(folder.glob("*.py")):
         files = {data.name: data.read_bytes() for data in folder.glob(f"{path.stem}.*")}
         files[path.name] = files[path.name].replace(b"\r\n", b"\n")
@@ -41,9 +46,19 @@ def builtins(game: Game) -> dict[str, Builtin]:
         version = bundle.content_hash
         for name, function in vars(_imported(path, f"alea_builtin_{version[:12]}")).items():
             if declaration := declaration_of(function):
+                if declaration != (game.name, "compiled"):
+                    raise AleaError(
+                        f"{name} in {path} is built in, and runs inside the engine's loop. "
+                        f'Declare it with @bot("{game.name}", compiled=True).'
+                    )
                 description = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
                 entrant = Entrant(name, game.name, declaration.form, description, version, name, builtin=True)
                 found[name] = Builtin(entrant, function, bundle)
+    if "random" not in found or found["random"].bundle.entry != "reference.py":
+        raise AleaError(
+            f"{game.title} needs a built-in bot `random` to check others against. "
+            f"Put one in {folder / 'reference.py'}."
+        )
     return found
 
 
@@ -64,7 +79,7 @@ def builtin_decision(game: Game, name: str) -> Decision:
     if name not in builtins(game):
         raise unknown("built-in bot", name, builtins(game))
     entrant, function, _ = builtins(game)[name]
-    unique = f"{name}_{entrant.content_hash[:12]}"
+    unique = f"{name}_{entrant.content_hash[:12]}_{game.stamp}"
     return compiled.Decision(jit.kept(unique, lambda: compiled.compile_decision(function, game, unique).code))
 
 

@@ -15,6 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sim.errors import AleaError
+from sim.game_folders import named_games
 from sim.players.inside.zygote import END, FORK, REPLY, REQUEST
 from sim.players.process import (
     OUTPUT_BYTES,
@@ -65,13 +66,13 @@ class _Zygote:
         self._process.wait()
 
 
-_zygotes: dict[tuple[int, bool], _Zygote] = {}
+_zygotes: dict[tuple[object, ...], _Zygote] = {}
 _zygotes_lock = threading.Lock()
 
 
 def zygote(with_numba: bool) -> _Zygote:
     """This process's zygote of that kind. Starting one does not wait for it."""
-    key = (os.getpid(), with_numba)
+    key = (os.getpid(), with_numba, *named_games().values())
     with _zygotes_lock:
         if key not in _zygotes or not _zygotes[key].is_alive():
             _zygotes[key] = _Zygote(with_numba)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import psutil
 
+from sim import game_folders
 from sim.engine import jit_cache
 from sim.players.confine.readable import package_folders, site_folders
 from sim.players.text import harmless
@@ -101,6 +102,7 @@ def clean_environment() -> dict[str, str]:
         "PYTHONHASHSEED": "0",
         "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MiB of the memory limit
         "ALEA_CACHE": str(jit_cache.cache_root().absolute()),
+        **game_folders.for_children(),
     }
 
 

@@ -1,4 +1,4 @@
-"""Writes a first bot, from the templates that lie beside each game's built-in bots."""
+"""Writes a first bot, from the templates beside a game's built-in bots, or else from general ones."""
 
 import ast
 import builtins
@@ -8,11 +8,11 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from sim import bundled
 from sim.declare import Form
 from sim.errors import AleaError
 from sim.games import get_game
 from sim.paths import user_path
+from sim.players.builtin import bots_folder
 from sim.players.bundle import ENTRY
 from sim.players.inside.protocol import name_problem
 from sim.store.files import writing_to
@@ -22,6 +22,32 @@ _COMPILED_NOTE = """\
 # numba compiles this function and the helpers that it calls. Keep to numbers, tuples, lists, loops and
 # NumPy. `alea check` names any line that numba rejects, and compares the bot with its plain self.
 """
+_FOR_ANY_GAME = {
+    "plain": '''\
+"""A bot for {game}. `print(view)` shows all that it may know, and replays show what it prints."""
+
+from sim import bot
+
+
+@bot("{game}")
+def my_bot(view, rng):
+    """Makes any legal move."""
+    # Remember nothing between calls, and take any random numbers from `rng`.
+    return rng.choice(view.legal)
+''',
+    "batch": '''\
+"""A batch bot for {game}: it decides for many games at once, as a neural net would."""
+
+from sim import bot
+
+
+@bot("{game}", batch=True)
+def my_bot(views, rng):
+    """Makes the lowest legal move."""
+    # `views` has a row for each game, and `views.dtype.names` lists its fields.
+    return views["legal"].argmax(axis=1)
+''',
+}
 
 
 class Written(NamedTuple):
@@ -53,8 +79,11 @@ def write_bot(game: str, file: Path, form: Form) -> Written:
 
 
 def _template(game: str, form: Form) -> str:
-    folder = bundled.folder("bots") / get_game(game).package.rpartition(".")[2] / "templates"
-    source = (folder / ("batch.py" if form == "batch" else "plain.py")).read_text("utf-8")
+    chosen, kind = get_game(game), "batch" if form == "batch" else "plain"
+    if form == "batch" and not chosen.has_batch_views:
+        raise AleaError(f"{chosen.title} has no batch views. Drop --batch.")
+    own = bots_folder(chosen) / "templates" / f"{kind}.py"
+    source = own.read_text("utf-8") if own.is_file() else _FOR_ANY_GAME[kind].format(game=game)
     if form == "compiled":
         return source.replace(f'@bot("{game}")', f'{_COMPILED_NOTE}@bot("{game}", compiled=True)')
     return source

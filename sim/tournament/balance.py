@@ -55,9 +55,9 @@ class Balance:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        questions = []
-        if self.watched and self.results.manifest.rules_version == self.results.game.version:
-            questions = self.results.game.module("lab").questions(self.tallies, self.options, self.players)
+        game, questions = self.results.game, []
+        if self.watched and self.results.manifest.rules_version == game.version and game.has_module("lab"):
+            questions = game.module("lab").questions(self.tallies, self.options, self.players)
         if self.seats_are_comparable:
             caveat = ", which is mixed up with the bots that sat there" * self._seats_are_mixed_up
             questions.append(seating.seat_question(self.players, caveat))

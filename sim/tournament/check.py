@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 
 from sim.engine.game import Game
 from sim.engine.options import GameOptions
+from sim.errors import AleaError
 from sim.games import get_game
 from sim.players.limits import Limits
 from sim.tournament.check_result import Check, Finding
@@ -82,13 +83,19 @@ def _tables(game: Game) -> Iterator[tuple[int, GameOptions]]:
     for is_up in (False, True):
         values = {name: _unusual(field, is_up) for name, field in game.options.model_fields.items()}
         changed = {name: value for name, value in values.items() if value is not None}
-        yield game.default_players, game.options.parse(changed)
+        try:
+            options = game.options.parse(changed)
+            options.record(game.default_players)
+        except AleaError:  # the game does not allow these together
+            continue
+        if options.changed():
+            yield game.default_players, options
 
 
 def _unusual(field: FieldInfo, is_up: bool) -> Any:
     if get_origin(field.annotation) is Literal:
         others = [choice for choice in get_args(field.annotation) if choice != field.default]
-        return others[-1 if is_up else 0]
+        return others[-1 if is_up else 0] if others else None
     if field.annotation is not int:
         return None
     value = max(2, 2 * field.default) if is_up else field.default // 2

@@ -10,6 +10,7 @@ import numpy as np
 from sim.engine.chance import secret, word, words
 from sim.engine.policy import Inline
 from sim.engine.rollouts import win_shares
+from sim.errors import AleaError
 from sim.players.builtin import builtin_decision
 from sim.stats.estimates import Z95
 from sim.tournament.replay import Replay, Step
@@ -48,6 +49,8 @@ class _Doubt:
 
 def review(replay: Replay, seed: str) -> Lesson:
     """Judges the decisions that `replay` shows: those of its watcher, or of all."""
+    if not replay.game.can_imagine:
+        raise AleaError(f"{replay.game.title} has no coach, which needs the game's `imagine`. Go without it.")
     players = range(len(replay.record.bots))
     seats = tuple(seat for seat in players if replay.watcher in (None, seat))
     judge = _Judge(replay, secret(seed, "coach")[0], EFFORT // len(players))

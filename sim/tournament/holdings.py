@@ -3,7 +3,7 @@
 import dataclasses
 from dataclasses import dataclass
 
-from sim.games import get_game
+from sim.games import stored_game
 from sim.stats.summary import Summary
 from sim.store import shards
 from sim.store.runs import Checkpoint, Ledger, RunFolder
@@ -44,7 +44,7 @@ def read_holdings(folder: RunFolder, *, thorough: bool = False) -> Holdings:
         for shard, changed in listed.items()
         if (thorough or folder.changed_at(shard) != changed) and folder.read_shard(shard) is None
     ]
-    empty = Summary.empty(get_game(folder.manifest.game).seats(folder.manifest.players))
+    empty = Summary.empty(stored_game(folder.manifest.game).seats(folder.manifest.players))
     if checkpoint and not damaged:
         counted, parts = list(listed), [Summary(**checkpoint.tables)]
     else:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from sim.engine.game import Game
 from sim.engine.options import GameOptions
 from sim.errors import AleaError
-from sim.games import get_game
+from sim.games import get_game, stored_game
 from sim.players.builtin import builtins
 from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant
@@ -209,7 +209,7 @@ def bot_names(bots: BotName | Iterable[BotName]) -> list[BotName]:
 
 def playable(manifest: Manifest) -> tuple[Game, GameOptions]:
     """The game and options of a manifest, if this Alea would play the same games."""
-    game = get_game(manifest.game)
+    game = stored_game(manifest.game)
     if game.version != manifest.rules_version:
         raise AleaError(
             f"This run has version {manifest.rules_version} of the rules of {game.name}, and this Alea has "

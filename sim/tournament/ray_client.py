@@ -16,7 +16,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
-from sim import bundled
+from sim import bundled, game_folders
 from sim.errors import AleaError
 from sim.tournament import ray_messages as messages
 
@@ -157,7 +157,7 @@ def _start_keeper(count: int | None, address: str | None, log: IO[bytes]) -> sub
 
 def child_environment() -> dict[str, str]:
     """The caller's, made to mean the same from another working folder and under another HOME."""
-    environment = dict(os.environ, PYTHONUSERBASE=site.getuserbase())
+    environment = dict(os.environ, PYTHONUSERBASE=site.getuserbase(), **game_folders.for_children())
     paths = [Path(path).resolve() for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]
     root = Path(bundled.__file__).resolve().parents[1]
     if root not in {Path(path).resolve() for path in [*site.getsitepackages(), site.getusersitepackages()]}:

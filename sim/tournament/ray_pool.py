@@ -154,7 +154,7 @@ class Pool:
             has = f"has Alea {fingerprint}" if fingerprint else "has no Alea"
             raise AleaError(
                 f"Node {node} {has}, but this command started with {self._fingerprint}. "
-                "Install the same version on every node, then try again."
+                "Give every node the same version, and the same games in ALEA_GAMES. Then try again."
             )
 
     def _run(self, task: messages.Task, slot: _Slot) -> None:

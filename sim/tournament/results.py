@@ -9,7 +9,7 @@ from sim.engine.faults import FaultKind
 from sim.engine.game import HOUSE
 from sim.engine.outcomes import WHOLE_WIN
 from sim.errors import AleaError
-from sim.games import get_game
+from sim.games import stored_game
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
 from sim.stats import estimates, matchups, progress
 from sim.stats.ratings import rate_lineups
@@ -26,7 +26,7 @@ class Results:
 
     def __init__(self, folder: RunFolder) -> None:
         self.folder, self.name, self.manifest = folder, folder.name, folder.manifest
-        self.game = get_game(self.manifest.game)
+        self.game = stored_game(self.manifest.game)
         self.seat_count = self.game.seats(self.manifest.players)
         self.names = [*self.manifest.labels, *[HOUSE] * (self.seat_count - self.manifest.players)]
         self.holdings = read_holdings(folder)

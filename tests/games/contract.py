@@ -1,7 +1,9 @@
 """What holds for any game. A game's tests subclass `GameContract` and fill in its first part."""
 
+import os
 import random
 from itertools import islice
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -11,10 +13,19 @@ from hypothesis import strategies as st
 from sim.engine.play import Fixtures, play_games
 from sim.engine.position import Position, deal_key
 from sim.errors import AleaError
+from sim.game_folders import all_games
+from sim.games import get_game
 from sim.players.builtin import inline_policy
 from tests.games.tables import as_lists, dealt, fields, play, random_moves
 
 SEEDS = st.integers(0, 2**32)
+
+
+def game_in(folder):
+    """The game in a folder outside `sim/games`. Other tests go on without it."""
+    with mock.patch.dict(os.environ, ALEA_GAMES=str(folder)):
+        (name,) = (name for name, found in all_games().items() if found == str(folder.resolve()))
+        return get_game(name)
 
 
 class GameContract:
@@ -36,15 +47,24 @@ class GameContract:
         raise NotImplementedError
 
     def from_batch(self, record):
-        """One record of `batch_views`, as the fields that `for_batch` gives."""
+        """One record of `batch_views`, as the fields that `for_batch` gives. Not every game has them."""
         raise NotImplementedError
 
     def for_batch(self, view):
         return {name: value for name, value in fields(view).items() if name not in self.not_in_batches}
 
+    @pytest.fixture(autouse=True)
+    def _named(self, monkeypatch):
+        if self.game.name not in all_games():
+            monkeypatch.setenv("ALEA_GAMES", str(self.game.folder))
+
     def pytest_generate_tests(self, metafunc):
         if "players" in metafunc.fixturenames:
             metafunc.parametrize("players", self.game.players)
+
+    def __init_subclass__(cls):
+        if not cls.game.has_batch_views:
+            cls.test_batch_views_say_what_plain_views_say = None
 
     def any_start(self, data):
         players, variant = (
@@ -100,6 +120,12 @@ class GameContract:
             for record, view in zip(records, views, strict=True):
                 assert self.from_batch(record) == self.for_batch(view)
 
+    def test_the_movers_secrets_are_its_entries_among_those_of_all_seats(self):
+        for deal in range(10):
+            position = dealt(self.game, self.game.players[-1], deal)
+            for _ in islice(random_moves(position, deal), 20):
+                assert position.row_of(position["seat"]).tobytes() == position.row().tobytes()
+
     def test_a_view_is_read_only_and_prints_every_field(self):
         view = dealt(self.game, self.game.default_players).view()
         for name in view._fields:
@@ -123,6 +149,7 @@ class GameContract:
                 assert made < most
                 assert position["seat"] < players or len(position.legal) == 1, "the house has no choice"
             assert position.winners
+            assert min(position.scores) >= 0
 
         check()
 

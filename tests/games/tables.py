@@ -67,7 +67,7 @@ def _starter(game):
             start(states[index], rules[0], keys[index])
 
     arrays = map(jit.array, (game.state_dtype, game.rules_dtype, np.uint64))
-    return jit.kernel(start_all, *arrays, tag=game.name)
+    return jit.kernel(start_all, *arrays, tag=game.stamp)
 
 
 def as_lists(value):

@@ -19,6 +19,7 @@ GAME = Game(
     row_dtype=state.ROW,
     state_dtype=state.STATE,
     rules_dtype=state.RULES,
+    secrets={"hand": "hands"},
     view=View,
     batch_views=batch_views,
     start=rules.start,

@@ -1,4 +1,4 @@
-"""What every host may read: Python, its libraries and Alea's package, never the folders around them."""
+"""What every host may read: Python, its libraries, Alea and its games, never the folders around them."""
 
 import functools
 import importlib.util
@@ -6,6 +6,8 @@ import site
 import sys
 import sysconfig
 from pathlib import Path
+
+from sim.game_folders import named_games
 
 _PACKAGES = ("sim", "numpy", "numba", "llvmlite")
 _SYSTEM = (
@@ -25,8 +27,12 @@ def site_folders() -> list[str]:
     return site.getsitepackages() + ([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])
 
 
-@functools.cache
 def readable_paths() -> list[str]:
+    return [*_libraries(), *named_games().values()]
+
+
+@functools.cache
+def _libraries() -> list[str]:
     paths = [Path(path) for path in (*_SYSTEM, *site_folders(), sysconfig.get_path("stdlib"))]
     paths += [Path(sys.base_prefix, "lib"), Path(sys.base_exec_prefix, sys.platlibdir)]
     for folder in package_folders():
@@ -35,5 +41,5 @@ def readable_paths() -> list[str]:
 
 
 def bots_can_read(path: Path) -> bool:
-    """Whether `path` lies among the libraries, where nothing can be kept from a confined bot."""
+    """Whether `path` lies among the libraries or games, where nothing can be kept from a confined bot."""
     return any(path.resolve().is_relative_to(readable) for readable in readable_paths())

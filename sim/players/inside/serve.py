@@ -59,7 +59,10 @@ def prepare(with_numba: bool) -> None:
     """Do once, in the zygote, what every host would have to do."""
     for name in ("numpy.random", "resource", "encodings.utf_8_sig"):
         importlib.import_module(name)
-    games = [get_game(name) for name in game_names()]
+    games = []
+    for name in game_names():
+        with suppress(Exception):  # a game that does not load must not stop the bots of the others
+            games.append(get_game(name))
     seccomp.program()
     jit_cache.cache_folder()
     habits.GlobalGenerators("", compiled=False).before_batch()
@@ -121,6 +124,9 @@ def _describe(folder: Path, entry: str, channel: _Channel) -> None:
     channel.send(imported=True)
     for name, (function, declaration) in bots.items():
         blob = None
+        if declaration.form == "batch" and not get_game(declaration.game).has_batch_views:
+            place = Blame(folder).place_of(function)
+            raise loading.BadBotError(f"{place}{declaration.game} has no batch views. Drop batch=True.")
         if declaration.form == "compiled":
             from sim.players.inside.compiling import compile_bot
 
