@@ -44,7 +44,7 @@ def leaders_edge(tallies: Tallies) -> Reading | None:
 def questions(tallies: Tallies, options: Options, players: int) -> list[Question]:
     kinds = (
         ("order_tile", "leader", _NOTABLE_LEAD, lambda place: f"A seat that {order_name(place)} in a round"),
-        ("chip_tile", "chip", _NOTABLE_CHIP, lambda chip: f"A seat that is dealt a {chip}"),
+        ("chip_tile", "chip", _NOTABLE_CHIP, lambda chip: f"A seat that is dealt chip {chip}"),
         ("hand_tile", "hand", _NOTABLE_HAND, _dealt),
     )
     return [Question(len(tallies.cells(kind[0])) + 1, partial(_most_unusual, *kind)) for kind in kinds]
