@@ -3,13 +3,11 @@
 import datetime
 import difflib
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 from typing import Any
 
-_DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0x30FC], "-")
-_INVISIBLE = dict.fromkeys([0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
-_NOTHING = {"", "-", "--", "n/a", "na", "nan", "none", "null"}
+from sim.spreadsheets.cells import plain, quoted, word
+
 _WHOLE = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2}|\.0{4,})?")  # 1.000 could be a thousand
 _GROUPED = re.compile("[0-9]{1,3}([ '\u2019][0-9]{3})+")
 _SCIENTIFIC = re.compile(r"[+-]?[0-9](\.[0-9]{1,18})?e\+?0*[0-9]")
@@ -18,25 +16,6 @@ _DATE = re.compile(
     r"|[0-9][-/.](0[0-9]|(19|20)[0-9]{2})|\b0[0-9][-/.][0-9]|^[34][0-9]{4}$"
 )
 _FORMULA = "is a formula without a result; open the file in a spreadsheet and save it"
-
-
-def quoted(cell: Any) -> str:
-    text = str(cell)
-    return repr(text if len(text) <= 40 else text[:37] + "...")
-
-
-def plain(cell: Any) -> str:
-    """Lower case, in ordinary digits and dashes; empty for a cell that says nothing."""
-    text = unicodedata.normalize("NFKC", "" if cell is None else str(cell))
-    text = text.translate(_DASHES | _INVISIBLE).strip().lower()
-    # Both forms tell a spreadsheet to keep a cell as text.
-    text = text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
-    return "" if text in _NOTHING else text
-
-
-def word(cell: Any) -> str:
-    """`Sum Is`, `sum-is` and `SumIs` are one word."""
-    return re.sub(r"[\W_]+", "", plain(cell).replace("&", "and"))
 
 
 def kind(cell: Any, kinds: Collection[str]) -> str:

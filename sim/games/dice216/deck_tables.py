@@ -6,8 +6,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from sim.games.dice216 import deck_cells
-from sim.games.dice216.deck_sheets import SAVE_AGAIN, Sheet, sheets
+from sim.games.dice216.deck_sheets import sheets
 from sim.games.dice216.decks import DeckError, DeckFault
+from sim.spreadsheets.reading import SAVE_AGAIN, Sheet
 
 HEADER_WITHIN = 50  # rows
 MOST_ROWS = 20_000  # empty ones included

@@ -1,0 +1,137 @@
+"""Turns the bytes of a CSV or xlsx file into rows of cells."""
+
+import codecs
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from sim.errors import AleaError
+
+MOST_UNPACKED = 10_000_000
+MOST_COLUMNS = 100  # read from a workbook
+SAVE_AGAIN = "save it from a spreadsheet as CSV or xlsx"
+
+_END = "\uffff"  # not a character, so in no text
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+_KANA_OR_FULL_WIDTH = re.compile("[\u3000-\u30ff\uff01-\uff5e]")
+_INSIDE_A_LATIN_WORD = re.compile(r"[A-Za-z][^\x00-\x7f]|[^\x00-\x7f][A-Za-z]")
+
+
+class SheetError(AleaError):
+    """The caller says which file it is, and what it should have held."""
+
+    def __init__(self, cause: str, row: int | None = None) -> None:
+        super().__init__(f"row {row}: {cause}" if row else cause)
+        self.cause, self.row = cause, row
+
+
+class Sheet(NamedTuple):
+    title: str  # empty for CSV
+    rows: Iterator[list[Any]]  # read on demand, so that a huge file is refused early
+    delimiter: str = ""
+    encoding: str = ""
+
+
+def sheets(content: bytes) -> list[Sheet]:
+    """A workbook's visible sheets, or a text split by each usual delimiter. The caller decides among them."""
+    if content.startswith(b"PK\x03\x04"):
+        return _workbook_sheets(content)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise SheetError(f"it is an old or password-protected Excel file; {SAVE_AGAIN}")
+    text, encoding = _decoded(content)
+    text = text.rstrip("\x00\x1a")
+    return [Sheet("", _text_rows(text, delimiter), delimiter, encoding) for delimiter in ",;\t|"]
+
+
+def _decoded(content: bytes) -> tuple[str, str]:
+    encoding = next((encoding for mark, encoding in _MARKS.items() if content.startswith(mark)), None)
+    if not encoding and content[:200].count(0) > len(content[:200]) // 4:
+        encoding = "utf-16-le" if content[1:200:2].count(0) > content[:200:2].count(0) else "utf-16-be"
+    for candidate in [encoding] if encoding else ["utf-8", "cp932", "cp1252"]:
+        try:
+            text = content.decode(candidate)
+        except UnicodeDecodeError:
+            continue
+        # Western accents can pass for Shift-JIS, as a stray kanji in a Latin word.
+        if candidate != "cp932" or _KANA_OR_FULL_WIDTH.search(text) or not _INSIDE_A_LATIN_WORD.search(text):
+            return text, candidate
+    raise SheetError("its text is in no known encoding; save it as CSV UTF-8 or as xlsx")
+
+
+def _text_rows(text: str, delimiter: str) -> Iterator[list[Any]]:
+    # A quote that never closes swallows the rows below it, and with them this last line.
+    lines = io.StringIO(re.sub("\r+\n?", "\n", text) + f"\n{_END}")
+    try:
+        for number, row in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1):
+            if row and row[-1].endswith(f"\n{_END}"):
+                raise SheetError("a quote is never closed; add or remove one", number)
+            if row != [_END]:
+                yield row
+    except csv.Error as error:
+        raise SheetError(f"it is not valid CSV ({error}); {SAVE_AGAIN}") from None
+
+
+def _unpacked(content: bytes) -> io.BytesIO:
+    """A copy without compression: no part grows past the size that it declares."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(copy, "w") as plain:
+        parts = archive.infolist()
+        if sum(part.file_size for part in parts) > MOST_UNPACKED or len(parts) > 1000:
+            raise SheetError("the workbook unpacks to over 10 MB; save only the list")
+        for part in parts:
+            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile("a compression that workbooks do not use")
+            with archive.open(part) as stream:
+                plain.writestr(part.filename, stream.read(part.file_size))
+    return copy
+
+
+def _unreadable() -> SheetError:
+    return SheetError(f"it is damaged, or not an xlsx workbook; {SAVE_AGAIN}")
+
+
+def _workbook_sheets(content: bytes) -> list[Sheet]:
+    import openpyxl
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
+            file = _unpacked(content)
+            values = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            formulas = openpyxl.load_workbook(file, read_only=True, keep_links=False)
+        return [
+            Sheet(sheet.title, _sheet_rows(sheet, formulas[sheet.title]))
+            for sheet in values.worksheets
+            if sheet.sheet_state == "visible"
+        ]
+    except SheetError:
+        raise
+    except Exception:  # the zip, XML and workbook readers each raise their own kinds
+        raise _unreadable() from None
+
+
+def _sheet_rows(values: Any, formulas: Any) -> Iterator[list[Any]]:
+    values.reset_dimensions()  # some programs declare a wrong size
+    formulas.reset_dimensions()
+    try:
+        for cells, written in zip(
+            values.iter_rows(max_col=MOST_COLUMNS),
+            formulas.iter_rows(max_col=MOST_COLUMNS, values_only=True),
+            strict=True,
+        ):
+            # A formula that was never calculated must not pass for an empty cell.
+            yield [
+                formula if cell.value is None and cell.data_type == "n" else cell.value
+                for cell, formula in zip(cells, written, strict=True)
+            ]
+    except Exception:
+        raise _unreadable() from None
