@@ -1,0 +1,142 @@
+"""`alea invite`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from sim.cli import flags
+from sim.cli.output import print_json, print_table, say, warn
+from sim.errors import AleaError
+from sim.stats.wording import counted
+from sim.store.files import store_folder
+
+if TYPE_CHECKING:
+    from sim.service.invites import Invitations
+    from sim.service.rosters.roster import Roster
+
+
+def invite(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="In quotes, if it has spaces.")] = None,
+    roster: Annotated[
+        Path | None, Option(metavar="FILE", help="Everyone in this CSV, xlsx or list who has no token yet.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the new tokens to this CSV, for a mail merge.")
+    ] = None,
+    organiser: Annotated[bool, Option("--organiser", help="A token that may do everything.")] = False,
+    replace: Annotated[bool, Option("--replace", help="Issue a new token, and end the old one.")] = False,
+    revoke: Annotated[bool, Option("--revoke", help="End the token. The bots stay.")] = False,
+    listing: Annotated[bool, Option("--list", help="Show who has a token.")] = False,
+    results: flags.Results = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Issue tokens for `alea serve`. From the first one on, the service asks everybody for theirs."""
+    given = {"NAME": name is not None, "--roster": roster, "--list": listing, "--revoke": revoke}
+    _check_together({**given, "--organiser": organiser, "--replace": replace, "--out": out})
+    from sim.service import access, invites
+    from sim.service.rosters.roster import read_roster, roster_of_one
+
+    store = store_folder(results)
+    if listing:
+        return _show_list(store, as_json)
+    people = read_roster(roster) if roster else roster_of_one(name or "")
+    for note in people.notes:
+        warn(f"{roster}: {note}", "dim")
+    if revoke:
+        return _revoke(store, people, roster is not None, as_json)
+    is_first = not access.invited(store)
+    if roster:
+        invited = invites.invite_all(store, people, replace, out)
+    else:
+        invited = invites.invite_one(store, people, organiser, replace, out)
+    _show_invited(invited, as_json)
+    if is_first:
+        warn("From now on the service asks everybody for a token, on this machine too.")
+    _warn_without_organiser(store)
+
+
+def _check_together(given: dict[str, object]) -> None:
+    clashes = {
+        "--list": ("NAME", "--roster", "--revoke", "--organiser", "--replace", "--out"),
+        "--revoke": ("--organiser", "--replace", "--out"),
+        "--roster": ("NAME", "--organiser"),
+    }
+    for flag, others in clashes.items():
+        for other in others:
+            if given[flag] and given[other]:
+                raise AleaError(f"{flag} does not go with {other}. Drop one of them.")
+    if not (given["NAME"] or given["--roster"] or given["--list"]):
+        raise AleaError("Give a NAME, --roster FILE or --list. See `alea invite --help`.")
+
+
+def _show_invited(invited: "Invitations", as_json: bool) -> None:
+    tokens, role, kept, revoked, file = invited
+    if as_json:
+        issued = [{"name": name, "role": role, "token": token} for name, token in tokens.items()]
+        return print_json({"issued": issued, "kept": kept, "revoked": revoked, "file": file})
+    if file:
+        say(
+            f"Wrote {counted(len(tokens), 'new token')} to {file}. Delete it once they are handed out.",
+            "bold",
+        )
+    elif tokens:
+        for name, token in tokens.items():  # not a table, which a narrow terminal would fold
+            say(f"{token}  {name}{' (organiser)' * (role == 'organiser')}")
+        say("A token is shown only this once.", "bold")
+    else:
+        say("Nobody on the roster needs a token, so none was issued.", "bold")
+    if tokens:
+        say("Sign in with it at the service's /sign-in, or set ALEA_TOKEN for `alea submit --server URL`.")
+    if kept:
+        say(f"{counted(len(kept), 'earlier token')} will go on working.")
+    if revoked:
+        say(f"Still revoked: {', '.join(revoked)}. `alea invite NAME` lets one back in.")
+
+
+def _revoke(store: Path, people: "Roster", is_roster: bool, as_json: bool) -> None:
+    from sim.service import access, invites
+
+    if is_roster:
+        ended = invites.revoke_all(store, people)
+    else:
+        ended = [name for name in access.as_known(store, people.names) if access.revoke(store, name)]
+    if as_json:
+        print_json({"revoked": ended})
+    else:
+        say(
+            f"Revoked: {', '.join(ended)}. Their bots stay."
+            if ended
+            else "There was no valid token to revoke."
+        )
+    _warn_without_organiser(store)
+
+
+def _show_list(store: Path, as_json: bool) -> None:
+    from sim.service import access
+
+    invited = access.invited(store)
+    if as_json:
+        rows = [
+            {"name": name, "role": role, "issued": issued.isoformat(), "revoked": is_revoked}
+            for name, role, issued, is_revoked in invited
+        ]
+        print_json({"invited": rows})
+    elif invited:
+        print_table(
+            ["Name", "Role", "Issued", "Note"],
+            [
+                [name, role, f"{issued.astimezone():%Y-%m-%d %H:%M %Z}", "revoked" * is_revoked]
+                for name, role, issued, is_revoked in invited
+            ],
+        )
+    else:
+        say(f"No tokens were issued in {store}.")
+
+
+def _warn_without_organiser(store: Path) -> None:
+    from sim.service import access
+
+    invited = access.invited(store)
+    if invited and not any(each.role == "organiser" and not each.is_revoked for each in invited):
+        warn("No organiser has a token. Get yours with: alea invite YOUR-NAME --organiser")

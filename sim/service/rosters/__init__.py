@@ -1,0 +1,1 @@
+"""Lists of people, as teachers have them. docs/contests.md says what is understood."""
