@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sim import bundled
-from sim.cli import authors, new, replay, runs, serving, web, what_if
+from sim.cli import authors, contest, invite, new, replay, runs, serving, web, what_if
 from sim.errors import AleaError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -30,8 +30,10 @@ for _command in (
     *(web.demo, web.dashboard, serving.serve, runs.run, runs.resume, runs.runs, runs.report, runs.export),
     *(what_if.sweep, what_if.tune),
     *(new.new, authors.check, authors.duel, authors.submit, authors.bots, authors.retire),
+    invite.invite,
 ):
     app.command()(_command)
+app.add_typer(contest.app, name="contest")
 # So that a negative index is told the range, rather than "no such option".
 app.command(context_settings={"ignore_unknown_options": True})(replay.replay)
 

@@ -14,6 +14,7 @@ from sim.games import get_game
 from sim.players.confine import confinement_gap
 from sim.players.text import one_line
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer, as_known
+from sim.service.contests.entries import notes_on_entry
 from sim.service.database import reading, stamp, writing
 from sim.service.settings import MOST_UPLOAD_BYTES, Settings
 from sim.store.manifest import BotVersion
@@ -137,10 +138,17 @@ def receipts(store: Path, viewer: Viewer, most: int = 50) -> list[Receipt]:
 
 def notes_on(store: Path, checked: Receipt) -> list[str]:
     """What follows from a submission, in sentences for its author."""
-    if not (checked.is_accepted and checked.bot):
+    if checked.outcome == "waiting":
         return []
-    game = get_game(checked.bot.game)
-    return [f"It plays on the ladders of {game.title}, first at the table for {game.default_players}."]
+    bot = checked.bot
+    notes = notes_on_entry(store, checked.author, checked.id, checked.received, bot.game if bot else None)
+    if not (checked.is_accepted and bot):
+        return notes
+    game = get_game(bot.game)
+    return [
+        *notes,
+        f"It plays on the ladders of {game.title}, first at the table for {game.default_players}.",
+    ]
 
 
 def _versions(store: Path, game: str, author: str, name: str) -> list[BotVersion]:

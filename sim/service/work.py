@@ -1,12 +1,14 @@
 """All that the runner does: the kinds of job, and the chores that keep the queue and the boards current."""
 
 from sim.service import boards, placements
+from sim.service.contests import final, organising
 from sim.service.settings import Settings
 from sim.service.task import Kind
 
-KINDS: dict[str, Kind] = {**placements.KINDS}
+KINDS: dict[str, Kind] = {**placements.KINDS, **final.KINDS}
 
 
 def do_chores(settings: Settings) -> None:
     placements.enqueue_missing(settings.store)
     boards.update_all(settings.store)
+    organising.close_due(settings.store)

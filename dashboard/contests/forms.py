@@ -1,0 +1,109 @@
+"""What the organiser does on the Contest page. The functions behind the buttons check the right to."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime, time, timedelta
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import parts, visit
+from sim.errors import AleaError
+from sim.games import game_names, get_game
+from sim.service import jobs
+from sim.service.contests import organising, times
+from sim.service.contests.overview import Overview
+from sim.service.rosters.roster import parse_roster
+
+DONE, CREATED, ROUND = "contest action done", "contest created", "contests created"
+
+
+def _attempt(action: Callable[[], str]) -> None:
+    """What it gives is told at the top of the page, which is drawn anew."""
+    try:
+        st.session_state[DONE] = action()
+    except AleaError as error:
+        for line in str(error).splitlines():
+            parts.warning(line.strip())
+    else:
+        st.rerun()
+
+
+def _time_typed(default: datetime, key: str) -> str:
+    left, right = st.columns(2)
+    day = left.date_input("Day", default.date(), key=f"{key} day", format="YYYY-MM-DD")
+    clock = right.time_input("Time", default.time(), key=f"{key} time", step=60)
+    return f"{day} {clock:%H:%M}" if day and clock is not None else ""
+
+
+def show_create(store: Path) -> None:
+    key, zones = f"new contest {st.session_state.get(ROUND, 0)}", times.zone_names()
+    titles = {get_game(name).title: get_game(name) for name in game_names()}
+    with st.form(key, border=False, enter_to_submit=False):
+        left, right = st.columns(2)
+        name = left.text_input("Name", max_chars=60, key=f"{key} name")
+        game = titles[right.selectbox("Game", list(titles), key=f"{key} game")]
+        upload = st.file_uploader("Roster: CSV, xlsx or a list of names", key=f"{key} roster")
+        parts.caption("The deadline:")
+        deadline = _time_typed(datetime.combine(datetime.now() + timedelta(days=7), time(23, 59)), key)
+        own = next((zone for zone in (st.context.timezone, times.local_zone()) if zone in zones), "UTC")
+        zone = st.selectbox("Time zone", zones, zones.index(own), key=f"{key} zone")
+        left, middle, right = st.columns(3)
+        players = left.number_input("Players", 1, value=None, placeholder="The usual", key=f"{key} players")
+        games = middle.text_input("Games for each entry", str(organising.DEFAULT_GAMES), key=f"{key} games")
+        rules = right.text_input("Changed rules", placeholder="NAME=VALUE, NAME=VALUE", key=f"{key} rules")
+
+        def create() -> str:
+            viewer = visit.viewer()
+            viewer.must_organise("create a contest")  # before the roster is opened
+            if upload is None:
+                raise AleaError("A contest needs a roster. Upload one.")
+            roster = parse_roster(upload.getvalue(), upload.name)
+            contest = organising.create(
+                *(store, viewer, name, game.name, roster.names, f"{deadline} {zone}"),
+                players=players,
+                games=games,
+                rules=_rules(rules),
+                most_games=visit.settings().most_games,
+            )
+            st.session_state.update({CREATED: contest.name, ROUND: st.session_state.get(ROUND, 0) + 1})
+            return " ".join([f"Created {contest.name} from {upload.name}.", *roster.notes])
+
+        if st.form_submit_button("Create the contest", type="primary"):
+            _attempt(create)
+
+
+def _rules(text: str) -> dict[str, str]:
+    pairs = [pair.partition("=") for pair in re.split(r"[,;]", text) if pair.strip()]
+    rules = {name.strip(): value.strip() for name, _, value in pairs}
+    if len(rules) < len(pairs) or not all([*rules, *rules.values()]):
+        raise AleaError(f"The rules cannot be {text[:80]!r}. Give each once, as NAME=VALUE, NAME=VALUE.")
+    return rules
+
+
+def show_extend(store: Path, seen: Overview) -> None:
+    key = f"extend {seen.name}"
+    with st.form(key, border=False, enter_to_submit=False):
+        authors = sorted((line.author for line in seen.authors), key=str.casefold)
+        author = st.selectbox(
+            "For", [None, *authors], format_func=lambda name: name or "Everybody", key=f"{key} for"
+        )
+        until = _time_typed(times.in_zone(seen.deadline, seen.zone) + timedelta(days=1), key)
+        parts.caption(f"In the contest's time zone, {seen.zone}. Only you and that author see an extension.")
+        if st.form_submit_button("Extend"):
+            _attempt(lambda: organising.extend(store, visit.viewer(), seen.name, until, author)[1])
+
+
+def show_close(store: Path, seen: Overview) -> None:
+    parts.text("Every deadline ends now, extensions too, and the final is played. This cannot be undone.")
+    if st.button("Close the contest now", key=f"close {seen.name}"):
+        _attempt(lambda: f"You closed {organising.close(store, visit.viewer(), seen.name).name}.")
+
+
+def show_resume(store: Path, job: int) -> None:
+    def resume() -> str:
+        jobs.resume(store, visit.viewer(), job)
+        return "The final goes on where it stopped."
+
+    if st.button("Resume the final", type="primary"):
+        _attempt(resume)

@@ -1,0 +1,165 @@
+"""A contest: who has entered, then its final, then its results."""
+
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import links, parts, visit
+from dashboard.charts.intervals import Interval, interval_chart
+from dashboard.choices import bot_link
+from dashboard.contests import forms
+from dashboard.page import StorePage
+from dashboard.theme import bot_colours
+from sim.service.contests import tables
+from sim.service.contests.overview import Overview, names, overview
+from sim.service.contests.sheet import sheet_of
+from sim.stats.ratings import CENTRE
+from sim.stats.wording import with_margin
+from sim.tournament.report import rank_range
+
+_CHOICE, _MOST_DRAWN = "contest shown", 10
+_LOOK_SECONDS = {"open": 5, "closing": 2, "playing": 2, "stopped": 5, "done": None}
+
+
+def show(store: Path) -> None:
+    is_organiser = visit.viewer().is_organiser
+    if not (known := names(store)):
+        parts.answer("There are no contests yet.")
+        parts.text(
+            "In a contest, everybody on a roster enters one bot by a deadline, and a final ranks them."
+        )
+        if is_organiser:
+            forms.show_create(store)
+        return
+    seen = overview(store, visit.viewer(), _chosen(known))
+    # Containers keep the forms in their place, with what was typed, when the rest is drawn anew.
+    with st.container():
+        _show_contest(seen)
+    with st.container():
+        if is_organiser:
+            _show_organising(store, seen)
+    _follow(store, seen)
+
+
+def _chosen(known: list[str]) -> str:
+    if created := st.session_state.pop(forms.CREATED, None):
+        st.session_state[_CHOICE] = created
+    links.restore(_CHOICE, "contest", known)
+    name: str = st.selectbox(
+        "Contest", known, key=_CHOICE, label_visibility="collapsed", width=320, persist_state="session"
+    )
+    links.record("contest", [name])
+    return name
+
+
+def _show_contest(seen: Overview) -> None:
+    if done := st.session_state.pop(forms.DONE, None):
+        parts.note(done)
+    parts.answer(seen.sentence)
+    deadline = f"{'Closed early' if seen.closed_early else 'Deadline'}: {seen.time(seen.deadline)}"
+    parts.caption(f"{seen.setting}; {seen.games:,} games an entry. {deadline}. All times are in that zone.")
+    for warning in filter(None, (seen.message, seen.token_warning)):
+        parts.warning(warning)
+    _show_own(seen)
+    if seen.games_in_all:
+        st.progress(min(1.0, seen.games_played / seen.games_in_all))
+    if seen.state == "done":
+        _show_results(seen)
+    elif seen.entered:
+        parts.heading("Entries")
+        parts.table(*tables.entries_table(seen), "entries")
+    headings, absent = tables.absent_table(seen)
+    if absent and visit.viewer().is_organiser:
+        parts.heading("Without an entry")
+        parts.table(headings, absent, "without-an-entry")
+
+
+def _show_own(seen: Overview) -> None:
+    if not (own := seen.own):
+        viewer = visit.viewer()
+        if seen.state == "open" and viewer.role == "author":
+            parts.note(f"{viewer.name} is not on the roster. Ask the organiser.")
+        elif seen.state == "open" and viewer.role == "visitor":
+            _show_link("./sign-in", "Sign in to see your entry and your deadline")
+        return
+    if own.bot:
+        said = [f"Your entry is {own.handle}, received {seen.time(own.submitted)} (receipt {own.receipt})."]
+    else:
+        said = [f"You have no entry{f': {own.reason}' * bool(own.reason)}."]
+    if own.score and own.score.rank_low:
+        said.append(f"Its rank is {rank_range(own.score.rank_low, own.score.rank_high)} of {seen.entered}.")
+    if own.extension:
+        said.append(f"Your deadline was extended to {seen.time(own.extension)}.")
+    if seen.state == "open":
+        said.append("Your last accepted submission for this game counts.")
+    parts.note(" ".join(said))
+    if seen.state == "open":
+        _show_link("./submit", "Submit a bot")
+
+
+def _show_link(address: str, words: str) -> None:
+    parts.html(f'<a href="{escape(address)}" target="_self">{parts.escaped(words)}</a>')
+
+
+def _show_results(seen: Overview) -> None:
+    scored = [(line, line.score, f"{line.author}/{line.bot}") for line in seen.authors if line.score]
+    colours = bot_colours(sorted(label for *_, label in scored))
+    ratings = [
+        Interval(
+            *(line.author, score.elo, score.elo_low, score.elo_high, colours[label]),
+            text=with_margin(score.elo, score.elo_low, score.elo_high),
+            sample=f"{score.games:,} games",
+        )
+        for place, (line, score, label) in enumerate(scored)
+        if score.elo is not None and (place < _MOST_DRAWN or line.author == seen.you)
+    ]
+    if len(ratings) > 1:
+        parts.chart(interval_chart(ratings, "Elo in the final, with its 95% interval", reference=CENTRE))
+    if scored:
+        headings, rows = tables.results_table(seen)
+        cells: list[list[parts.Cell]] = [
+            [
+                rank,
+                parts.Named(author, colours[label], bot_link(seen.run or score.built_in_run, label)),
+                *rest,
+            ]
+            for (rank, author, *rest), (_, score, label) in zip(rows, scored, strict=True)
+        ]
+        parts.table(headings, cells, "results")
+        parts.caption(seen.legend)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        file = f"{seen.name}.csv"
+        st.download_button("Download the result sheet", sheet_of(seen), file, "text/csv", on_click="ignore")
+        if seen.run:
+            _show_link(links.link_to("ranking", run=seen.run), "Open the final's run")
+
+
+def _show_organising(store: Path, seen: Overview) -> None:
+    if seen.state == "stopped" and seen.job:
+        forms.show_resume(store, seen.job)
+    if seen.state in ("open", "closing") and not seen.closed_early:
+        with parts.folded("Extend the deadline"):
+            forms.show_extend(store, seen)
+        with parts.folded("Close early"):
+            forms.show_close(store, seen)
+    with parts.folded("New contest"):
+        forms.show_create(store)
+
+
+def _follow(store: Path, seen: Overview) -> None:
+    is_drawing, sentence = True, seen.sentence  # it tells the time that is left
+
+    @st.fragment(run_every=_LOOK_SECONDS[seen.state])
+    def look() -> None:
+        if not is_drawing and (
+            (latest := overview(store, visit.viewer(), seen.name)) != seen or latest.sentence != sentence
+        ):
+            st.rerun()
+
+    with st.container(key="alea-live"):
+        look()
+    is_drawing = False
+
+
+PAGE = StorePage("Contest", "contest", 120, show)

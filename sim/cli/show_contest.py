@@ -1,0 +1,59 @@
+"""Contests, in the terminal."""
+
+from pathlib import Path
+
+from sim.cli.output import print_json, print_table, say, warn
+from sim.service.access import ORGANISER
+from sim.service.contests import tables
+from sim.service.contests.overview import Overview, names, overview
+
+
+def show_contest(store: Path, name: str, as_json: bool, with_tables: bool = True) -> None:
+    seen = overview(store, ORGANISER, name)
+    if as_json:
+        print_json({**seen.model_dump(mode="json", exclude={"you"}), "sentence": seen.sentence})
+    else:
+        say(f"{seen.name}: {seen.setting}; {seen.games:,} games an entry", "dim")
+        say(seen.sentence, "bold")
+        if with_tables:
+            _show_tables(seen)
+        if seen.state in ("closing", "playing"):
+            say("`alea serve` does the rest, while it runs on this store.")
+    if seen.message:
+        warn(f"{seen.message} Resume the final on the service's Contest page.")
+    if seen.token_warning:
+        warn(seen.token_warning)
+
+
+def _show_tables(seen: Overview) -> None:
+    entries = tables.results_table(seen) if seen.state == "done" else tables.entries_table(seen)
+    for title, (headings, rows) in (("Entries", entries), ("Without an entry", tables.absent_table(seen))):
+        if rows:
+            say(f"\n{title}")
+            print_table(headings, rows)
+    say(f"\nThe deadline: {seen.time(seen.deadline)}. All times are in that zone.", "dim")
+    if seen.state == "done" and seen.entered:
+        say(seen.legend + f" The final is the run {seen.run}." * bool(seen.run), "dim")
+
+
+def show_contests(store: Path, as_json: bool) -> None:
+    found = [overview(store, ORGANISER, name) for name in names(store)]
+    if as_json:
+        shown = {"name", "game", "players", "zone", "deadline", "state", "roster", "entered", "run"}
+        print_json({"contests": [seen.model_dump(mode="json", include=shown) for seen in found]})
+    elif found:
+        print_table(
+            ["Contest", "Game", "Deadline", "State", ">Entered"],
+            [
+                [
+                    seen.name,
+                    seen.setting,
+                    seen.time(seen.deadline),
+                    seen.state,
+                    f"{seen.entered} of {seen.roster}",
+                ]
+                for seen in found
+            ],
+        )
+    else:
+        say(f"There are no contests in {store}. Make one with `alea contest create`.")

@@ -1,0 +1,102 @@
+"""Which submission is an author's entry, and why somebody has none."""
+
+import sqlite3
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from sim.service.contests.record import Contest, Entry, all_contests
+from sim.service.contests.times import shown
+from sim.service.database import reading, stamp
+from sim.store.manifest import BotVersion
+from sim.store.registry import Registry
+
+LATE_FOR = timedelta(days=7)  # after that, a submission was hardly meant for the contest
+Absence = Literal["checking", "late", "retired", "refused", "nothing"]
+
+
+class Attempt(NamedTuple):
+    """A submission that was, or may have been, for the contest's game."""
+
+    receipt: int
+    received: datetime
+    outcome: str
+    bot: BotVersion | None
+    is_late: bool
+
+
+def attempts_in(records: sqlite3.Connection, contest: Contest) -> dict[str, list[Attempt]]:
+    """Of each author on the roster since the contest opened, oldest first."""
+    found: dict[str, list[Attempt]] = {author: [] for author in contest.authors}
+    spelling = {author.casefold(): author for author in contest.authors}
+    query = "SELECT id, author, received, outcome, game, bot FROM submissions WHERE received BETWEEN ? AND ?"
+    times = stamp(contest.opened), stamp(contest.last_deadline + LATE_FOR)
+    for row in records.execute(f"{query} ORDER BY id", times):
+        author, received = spelling.get(row["author"].casefold()), datetime.fromisoformat(row["received"])
+        bot = BotVersion.model_validate_json(row["bot"]) if row["bot"] else None
+        if author and (bot.game if bot else row["game"]) in (None, contest.game):
+            overdue = received - contest.deadline_of(author)
+            if overdue <= LATE_FOR:
+                found[author].append(Attempt(row["id"], received, row["outcome"], bot, overdue > timedelta()))
+    return found
+
+
+def entries_of(store: Path, contest: Contest, attempts: dict[str, list[Attempt]]) -> dict[str, Entry]:
+    """Each author's last accepted submission in time whose bot has not retired, until they freeze."""
+    if contest.entries is not None:
+        return contest.entries
+    retired = {each.bot for each in Registry(store).versions() if each.retired}
+    return {
+        author: Entry(bot=each.bot, receipt=each.receipt, received=each.received)
+        for author, own in attempts.items()
+        for each in own
+        if each.bot and each.outcome != "refused" and not each.is_late and each.bot not in retired
+    }
+
+
+def is_being_checked(own: list[Attempt]) -> bool:
+    return any(each.outcome == "waiting" and not each.is_late for each in own)
+
+
+def absence(contest: Contest, own: list[Attempt]) -> tuple[Absence, str]:
+    """Why an author without an entry has none: in a word, and in full."""
+    if is_being_checked(own):
+        return "checking", "its check is not over"
+    in_time, reasons = [each for each in own if not each.is_late], dict[Absence, str]()
+    if late := next((each for each in own if each.is_late), None):
+        reasons["late"] = f"receipt {late.receipt} came late, at {shown(late.received, contest.zone)}"
+    if any(each.outcome != "refused" for each in in_time):
+        reasons["retired"] = "the bot was retired"
+    if refused := [each for each in in_time if each.outcome == "refused"]:
+        reasons["refused"] = f"receipt {refused[-1].receipt} was refused"
+    return next(iter(reasons), "nothing"), "; ".join(reasons.values())
+
+
+def notes_on_entry(store: Path, name: str, receipt: int, received: datetime, game: str | None) -> list[str]:
+    """What a checked submission means for each contest of its time, in sentences for its author."""
+    notes = []
+    with reading(store) as records:
+        for contest in all_contests(records):
+            if author := contest.on_roster(name):
+                own = attempts_in(records, contest)[author]
+                if this := next((each for each in own if each.receipt == receipt), None):
+                    entry = entries_of(store, contest, {author: own}).get(author)
+                    notes.append(_note(contest, author, this, entry))
+            elif game == contest.game and contest.opened < received <= contest.deadline_of():
+                notes.append(f"It is no entry for the contest {contest.name}: {name} is not on its roster.")
+    return notes
+
+
+def _note(contest: Contest, author: str, this: Attempt, entry: Entry | None) -> str:
+    deadline, title = shown(contest.deadline_of(author), contest.zone), f"the contest {contest.name}"
+    if entry and entry.receipt == this.receipt:
+        replacing = f" A later submission replaces it until {deadline}." * (contest.entries is None)
+        return f"It is your entry for {title}.{replacing}"
+    standing = (
+        f"Your entry is {entry.bot.name}@{entry.bot.short_version}, of receipt {entry.receipt}."
+        if entry
+        else "You have no entry."
+    )
+    if this.is_late:
+        return f"It came too late for {title}, whose deadline was {deadline}. {standing}"
+    return f"It is not your entry for {title}. {standing}"

@@ -1,0 +1,130 @@
+"""Plays a contest's final: the entries against each other, then each against the same built-ins."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from sim.games import get_game
+from sim.service.contests.record import Contest, Outcome, Score, load, save
+from sim.service.database import reading, writing
+from sim.service.task import Kind, Task
+from sim.stats.summary import TOO_SLOW
+from sim.store.manifest import BotVersion, ScheduleSpec
+from sim.store.registry import Registration
+from sim.store.runs import SERVICE_PREFIX, RunFolder
+from sim.tournament import report
+from sim.tournament.plan import Plan, default_field, plan_for
+from sim.tournament.results import Results
+from sim.tournament.roster import Contestant, registered_contestant, stored_contestant
+from sim.tournament.schedule import make_schedule
+
+KIND = "final"
+_RATED = ("rank_low", "rank_high", "elo", "elo_low", "elo_high", "games", "faults", "disqualified")
+_SHARE = ("win_share", "win_share_low", "win_share_high")
+
+
+def label_of(bot: BotVersion) -> str:
+    return f"{bot.author}/{bot.name}"
+
+
+def _play(task: Task) -> dict[str, Any]:
+    with reading(task.settings.store) as records:
+        contest = load(records, task.job.spec["contest"])
+    bots = {author: entry.bot for author, entry in (contest.entries or {}).items()}
+    name, each = (
+        f"{SERVICE_PREFIX}final-{task.job.id}",
+        -(-contest.games // contest.players) * contest.players,
+    )
+    done = games_of_final(len(bots), contest.players, contest.games, task.job.seed)
+    total = done + each * len(bots)
+    if len(bots) > 1:
+        plan: Callable[[], Plan] = functools.partial(_plan, task, contest, [], list(bots.values()), done)
+        outcome = _outcome_of(task.play_run(name, plan, 0, total), list(bots))
+    else:
+        ((author, bot),) = bots.items()
+        verdict = f"{label_of(bot)} was the only entry, so it played only the built-in bots."
+        outcome = Outcome(scores={author: Score(rank_low=1, rank_high=1)}, verdict=verdict)
+
+    first: RunFolder | None = None
+    for number, (author, bot) in enumerate(bots.items(), 1):
+        if not outcome.scores[author].disqualified:
+            plan = functools.partial(_plan_against_built_ins, task, contest, bot, first)
+            results = task.play_run(f"{name}-entry-{number}", plan, done, total)
+            outcome.scores[author] = _with_share(outcome.scores[author], results)
+            outcome.built_ins, first = list(results.manifest.labels[1:]), first or results.folder
+        done += each
+
+    with writing(task.settings.store) as records:
+        save(records, load(records, contest.name).model_copy(update={"outcome": outcome}))
+    return {"contest": contest.name, "run": outcome.run}
+
+
+def games_of_final(entries: int, players: int, games_an_entry: int, seed: str) -> int:
+    """A large field plays in passes. Ending with a whole one gives all entries equally many games."""
+    if entries < 2:
+        return 0
+    schedule = make_schedule(ScheduleSpec(), entries, players, seed)
+    wanted, deal, seated = schedule.deals_for(-(-entries * games_an_entry // players)), 0, 0
+    while deal < wanted or seated % entries:
+        stop, bots = schedule.stretch(deal)
+        deal, seated = stop or max(wanted, entries), seated + len(bots)
+    return schedule.first_game(deal)
+
+
+def _plan(
+    task: Task, contest: Contest, built_ins: Sequence[Contestant], bots: Sequence[BotVersion], games: int
+) -> Plan:
+    """All on the job's seed, which stays hidden until the job ends. Each run starts processes of its own."""
+    game = get_game(contest.game)
+    entries = [registered_contestant(Registration(bot=bot), task.settings.store) for bot in bots]
+    plan = plan_for(
+        game,
+        game.options.model_validate(contest.options),
+        [*entries, *built_ins],
+        games=games,
+        players=contest.players,
+        seed=task.job.seed,
+        mean_time=task.settings.mean_time,
+        challenger=0 if len(entries) == 1 else None,
+    )
+    labels = (*map(label_of, bots), *(each.bot.name for each in built_ins))
+    return plan._replace(manifest=plan.manifest.model_copy(update={"labels": labels}))
+
+
+def _plan_against_built_ins(task: Task, contest: Contest, bot: BotVersion, first: RunFolder | None) -> Plan:
+    """The first such run's copies pin the built-ins, should Alea be upgraded in between."""
+    if first:
+        built_ins = [
+            stored_contestant(each, first.bot_files(each), first.path) for each in first.manifest.bots[1:]
+        ]
+    else:
+        built_ins = default_field(get_game(contest.game)) if contest.players > 1 else []
+    return _plan(task, contest, built_ins, [bot], contest.games)
+
+
+def _outcome_of(results: Results, authors: list[str]) -> Outcome:
+    author_of, scores = dict(zip(results.manifest.labels, authors, strict=True)), {}
+    for row in results.leaderboard.to_dicts():
+        if row["bot"] in author_of:  # the house is not
+            note = _why_disqualified(results, row["bot"]) if row["disqualified"] else row["flag"] or ""
+            scores[author_of[row["bot"]]] = Score(**{name: row[name] for name in _RATED}, note=note)
+    return Outcome(scores=scores, verdict=report.verdict(results), run=results.name)
+
+
+def _with_share(score: Score, results: Results) -> Score:
+    """A disqualified bot forfeits the rest unasked, so its share would say nothing."""
+    row = results.leaderboard.filter(bot=results.names[0]).row(0, named=True)
+    update = {"built_in_games": row["games"], "built_in_faults": row["faults"], "built_in_run": results.name}
+    if not row["disqualified"]:
+        return score.model_copy(update=update | {name: row[name] for name in _SHARE})
+    why = f"disqualified against the built-ins: {_why_disqualified(results, row['bot'])}"
+    return score.model_copy(update=update | {"note": "; ".join(filter(None, (score.note, why)))})
+
+
+def _why_disqualified(results: Results, label: str) -> str:
+    if results.names.index(label) in results.summary.amounts(TOO_SLOW):
+        return f"over {(results.manifest.mean_time or 0) * 1000:g} ms a decision on average"
+    return "it kept losing its process"
+
+
+KINDS = {KIND: Kind(_play, can_pause=True)}

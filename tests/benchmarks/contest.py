@@ -1,0 +1,124 @@
+"""A class's contest, from roster to sheet. `python -m tests.benchmarks.contest [AUTHORS]` runs it."""
+
+import csv
+import json
+import signal
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from tests.support.bot_files import CAREFUL, LOWEST, now_and_then, write_bot
+from tests.support.processes import alea
+from tests.support.service import service_of
+from tests.support.waiting import wait_until
+
+GAMES, PLACEMENT_GAMES, _PATIENCE_SECONDS = 6000, 30, 3600
+# It breaks after more decisions than the check asks of one process.
+BROKEN = (f"calls.append(0)\nassert len(calls) < 40_000\n{CAREFUL}", "calls = []")
+SLOW = (f"sum(range(3_000_000))\n{LOWEST}",)
+
+
+def measure(authors=60):
+    with tempfile.TemporaryDirectory() as name:
+        folder, started = Path(name), time.monotonic()
+        rows, stages = hold_contest(folder, authors)
+        check(rows, authors)
+    times = [(what, f"{end - start:.0f} s", "reported") for what, start, end in stages]
+    whole = f"{time.monotonic() - started:.0f} s, with {GAMES:,} games an entry"
+    return [
+        (f"a contest of {authors} authors, from roster to sheet", whole, "no step by hand for each"),
+        *times,
+    ]
+
+
+def bot_of(number, authors):
+    """The first are the odd ones, and two share a template. The others are ever sloppier."""
+    odd = [(CAREFUL,), BROKEN, SLOW, (CAREFUL,), (CAREFUL,)]
+    return (
+        odd[number]
+        if number < len(odd)
+        else (now_and_then("return rng.choice(view.legal)", number / authors),)
+    )
+
+
+def name_of(number):
+    return f"Zoë Pupil{number:02}"
+
+
+def hold_contest(folder, authors):
+    def organise(*words):
+        result = alea(*words, "--json", cwd=folder)
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    def submit(number):
+        file = write_bot(folder / str(number), "mine", *bot_of(number, authors))
+        token = {"ALEA_TOKEN": tokens[name_of(number)]}
+        result = alea("submit", file, "--server", url, "--json", env=token, timeout=_PATIENCE_SECONDS)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return json.loads(result.stdout)["notes"][0]
+
+    def is_done():
+        time.sleep(5)  # asking costs a core for a second
+        seen = organise("contest", "show", "Cup")
+        assert seen["state"] != "stopped", seen["message"]
+        return seen["state"] == "done"
+
+    people = [f"Pupil{number:02};Zoë;pupil{number}@example.org" for number in range(authors)]
+    (folder / "class.csv").write_text("\r\n".join(["Last name;First name;E-mail", *people]), "utf-8-sig")
+    organise("invite", "--roster", "class.csv", "--out", "tokens.csv")
+    tokens = {row["author"]: row["token"] for row in read(folder / "tokens.csv")}
+    organise(
+        "contest",
+        "create",
+        "Cup",
+        "chip-trick",
+        "--roster",
+        "class.csv",
+        "--deadline",
+        "+1d",
+        "--games",
+        GAMES,
+    )
+    with service_of(folder / "results", "--placement-games", PLACEMENT_GAMES) as (service, url):
+        opened = time.monotonic()
+        with ThreadPoolExecutor(3) as threads:
+            assert all(note.startswith("It is your entry") for note in threads.map(submit, range(1, authors)))
+        closed = time.monotonic()
+        organise("contest", "close", "Cup")
+        assert submit(0).startswith("It came too late")
+        wait_until(is_done, _PATIENCE_SECONDS)
+        ended = time.monotonic()
+        service.send(signal.SIGINT, whole_group=True)
+        assert "Traceback" not in service.wait().stderr
+    organise("contest", "sheet", "Cup", "sheet.csv")
+    stages = [("submitting and checking", opened, closed), ("from the close to the results", closed, ended)]
+    return {row["author"]: row for row in read(folder / "sheet.csv")}, stages
+
+
+def read(file):
+    return list(csv.DictReader(file.read_text("utf-8-sig").splitlines()))
+
+
+def check(rows, authors):
+    late, broken, slow, template, twin, *others = (rows[name_of(number)] for number in range(authors))
+    assert len(rows) == authors
+    assert (late["status"], late["bot"]) == ("late", "")
+    assert (slow["status"], slow["rank_low"], "ms a decision" in slow["note"]) == ("disqualified", "", True)
+    assert (broken["status"], int(broken["faults"]) > 0) == ("ranked", True), broken
+    assert (template["version"], template["win_share"]) == (twin["version"], twin["win_share"])
+    for row in (template, twin, *others):
+        assert (row["status"], row["faults"], int(row["built_in_games"])) == ("ranked", "0", GAMES), row
+        assert int(row["games"]) > 0.9 * GAMES, row
+        for figure in ("elo", "win_share"):
+            assert float(row[f"{figure}_low"]) < float(row[figure]) < float(row[f"{figure}_high"]), row
+    sloppiest = others[-1]
+    assert int(template["rank_high"]) < int(sloppiest["rank_low"])
+    assert float(template["win_share_low"]) > float(sloppiest["win_share_high"])
+
+
+if __name__ == "__main__":
+    for line in measure(*map(int, sys.argv[1:])):
+        print(" | ".join(line))
