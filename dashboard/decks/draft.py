@@ -114,6 +114,15 @@ class Draft:
             return Verdict(None, faults, [])
         return Verdict(None, faults, list(zip(sound, cards, strict=True)))
 
+    @property
+    def cards(self) -> tuple[Objective, ...]:
+        """None of them while there is a fault."""
+        return self.verdict.deck.objectives if self.verdict.deck else ()
+
+    def saved_row(self, line: Line) -> int:
+        """Where a spreadsheet shows it in the download."""
+        return [each for each in self.lines if any(each[1:])].index(line) + 2
+
     def as_csv(self) -> bytes:
         """Like `as_xlsx`, with faulty cards and those that are set aside, so that nothing typed is lost."""
         text = io.StringIO()

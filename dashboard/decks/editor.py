@@ -1,12 +1,13 @@
 """Where a deck comes from, and the table that edits it. Each source keeps its own edits."""
 
+import contextlib
 import itertools
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import streamlit as st
 
-from dashboard import links, parts
+from dashboard import links, parts, visit
 from dashboard.choices import newest_first
 from dashboard.decks.draft import NEW, NUMBERS, Draft, Line
 from sim.errors import AleaError
@@ -15,11 +16,12 @@ from sim.games.dice216.decks import Deck, DeckError
 from sim.games.dice216.game import GAME
 from sim.games.dice216.kinds import KINDS, Kind
 from sim.games.dice216.options import Options
+from sim.service import jobs
 from sim.store.runs import RunFolder
 
 LONGEST_LINK = 6000  # characters of a packed deck; proxies often refuse a request line over 8 kB
 _DESK, _SOURCE, _UPLOAD = "deck desk", "deck source", "deck upload"
-_RUN, _FILE = "run ", "file "
+_RUN, _FILE, TUNING = "run ", "file ", "tuning "
 _HINTS = {
     "row": "As in the file. Faults name it.",
     "faces": "Where the kind needs them, as 1 2. For the kind rolls: 1 1 2 / 3 3 6.",
@@ -33,6 +35,7 @@ class _Desk:
     """What one viewer has open, by source."""
 
     originals: dict[str, Draft] = field(default_factory=dict)  # of the stand-in and of runs
+    uploads: dict[str, Draft] = field(default_factory=dict)  # as they came
     bases: dict[str, Draft] = field(default_factory=dict)  # what the table was last filled with
     drafts: dict[str, Draft] = field(default_factory=dict)
     source: str = ""
@@ -47,6 +50,19 @@ def edited_deck() -> Deck | None:
     """The deck as this viewer last left it. None while it has faults, or before the page was opened."""
     draft = _desk().drafts.get(_desk().source)
     return draft.verdict.deck if draft else None
+
+
+def origin(store: Path) -> Draft | None:
+    """What the deck on show began as. A link holds only the edits, and may name any source."""
+    desk = _desk()
+    source = desk.source
+    with contextlib.suppress(AleaError, KeyError, ValueError):
+        if source.startswith(TUNING):
+            job = jobs.job(store, visit.viewer(), int(source.removeprefix(TUNING)))
+            return Draft.of_deck(Deck.model_validate(job.result["given_deck"]))
+        if source == STAND_IN or source.startswith(_RUN):
+            return desk.originals.get(source) or _original(store, source)
+    return desk.uploads.get(source)
 
 
 def refusal() -> DeckError | None:
@@ -90,7 +106,7 @@ def _runs_with_decks(store: Path) -> list[str]:
 def _original(store: Path, source: str) -> Draft:
     if source == STAND_IN:
         return Draft.of_deck(stand_in_deck())
-    manifest = RunFolder(store / "runs" / source.removeprefix(_RUN)).manifest
+    manifest = RunFolder.open(store, source.removeprefix(_RUN)).manifest
     try:
         options = Options.model_validate(manifest.options)
     except ValueError:
@@ -110,7 +126,7 @@ def _take_upload() -> None:
         return
     names = (_FILE + file.name + f" ({number})" * (number > 1) for number in itertools.count(1))
     source = st.session_state[_SOURCE] = next(name for name in names if name not in desk.drafts)
-    desk.drafts[source] = draft
+    desk.drafts[source] = desk.uploads[source] = draft
 
 
 def edit() -> Draft:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import parts
+from dashboard import parts, visit
 from dashboard.decks.draft import USUAL_DISPLAY, Draft
 from sim.games.dice216.deck_files import STAND_IN
 from sim.store.files import store_folder
@@ -24,14 +24,21 @@ def file_stem(draft: Draft) -> str:
 def _command(draft: Draft, store: Path, *start: str) -> str:
     words = ["alea", *start]
     words += ["--rule", f"display={draft.display}"] * (draft.display != USUAL_DISPLAY)
-    return shlex.join(words + ["--results", str(store)] * (store != store_folder()))
+    # Others run it on their own machines, and the server's folders are none of their business.
+    is_here = visit.viewer().is_organiser and store != store_folder()
+    return shlex.join(words + ["--results", str(store)] * is_here)
+
+
+def show_downloads(draft: Draft) -> None:
+    stem = file_stem(draft)
+    st.download_button("Save as CSV", draft.as_csv, f"{stem}.csv", "text/csv", on_click="ignore")
+    st.download_button("Save as xlsx", draft.as_xlsx, f"{stem}.xlsx", _XLSX, on_click="ignore")
 
 
 def show(draft: Draft, store: Path) -> None:
     stem = file_stem(draft)
     with st.container(horizontal=True):
-        st.download_button("Save as CSV", draft.as_csv, f"{stem}.csv", "text/csv", on_click="ignore")
-        st.download_button("Save as xlsx", draft.as_xlsx, f"{stem}.xlsx", _XLSX, on_click="ignore")
+        show_downloads(draft)
     if draft.verdict.faults:
         parts.caption("The file keeps the faulty cards too, so that you can mend them later.")
         return

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import parts
-from dashboard.decks import editor, findings, takeaway
+from dashboard import parts, visit
+from dashboard.decks import editor, findings, takeaway, trials
 from dashboard.page import StorePage
 from sim.errors import AleaError
 from sim.games.dice216.deck_files import STAND_IN
@@ -49,6 +49,9 @@ def show(store: Path) -> None:
             )
     editor.show_kinds()
     takeaway.show(draft, store)
+    with st.container(key="alea-deck-trials"):
+        if verdict.deck and visit.is_service() and visit.viewer().is_organiser:
+            trials.show(draft, store)
     if cards:
         parts.heading("Each card's odds")
         findings.show_cards(cards)

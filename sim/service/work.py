@@ -1,11 +1,11 @@
 """All that the runner does: the kinds of job, and the chores that keep the queue and the boards current."""
 
-from sim.service import boards, placements
+from sim.service import boards, launches, placements
 from sim.service.contests import final, organising
 from sim.service.settings import Settings
 from sim.service.task import Kind
 
-KINDS: dict[str, Kind] = {**placements.KINDS, **final.KINDS}
+KINDS: dict[str, Kind] = {**placements.KINDS, **final.KINDS, **launches.KINDS}
 
 
 def do_chores(settings: Settings) -> None:

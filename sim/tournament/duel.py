@@ -17,6 +17,7 @@ from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
 from sim.players.pool import MAX_HOSTS
 from sim.stats.sequential import EQUAL_WITHIN, DuelEstimate
 from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, LOST_PROCESSES, UNSTEADY
+from sim.store.manifest import Manifest
 from sim.tournament.arena import Arena
 from sim.tournament.duel_lanes import Chunk, Lanes
 from sim.tournament.duel_result import Duel, Duellist
@@ -29,6 +30,7 @@ DEFAULT_GAMES = 1_000_000
 _MOST_LANES = 4
 _CHUNK_SECONDS, _CHUNK_GAMES, _FIRST_GAMES = 5.0, 50_000, 8000
 _DECISIONS_A_GAME = 150  # roughly
+_MARGIN_OF_ONE_GAME = 1200  # in Elo, roughly; it falls with the root of the games
 
 
 def plan_duel(
@@ -42,12 +44,15 @@ def plan_duel(
     seed: int | str | None = None,
     rules: Mapping[str, Any] | None = None,
     move_time: float = 1.0,
+    mean_time: float | None = None,
 ) -> Plan:
     """A's number is 0 and B's is 1, even where they are one bot."""
     chosen = get_game(game)
     count, options = parse_games(games), chosen.options.parse(rules or {})
     pair = resolve_each([a, b], game, store)
-    plan = plan_for(chosen, options, pair, games=1, players=players, seed=seed, move_time=move_time)
+    plan = plan_for(
+        chosen, options, pair, games=1, players=players, seed=seed, move_time=move_time, mean_time=mean_time
+    )
     sampling = Sampling(plan.manifest.players)
     samples = -(-count // sampling.games)
     changes: dict[str, Any] = {"bots": tuple(each.bot for each in pair), "labels": _labels(pair, (a, b))}
@@ -76,7 +81,7 @@ def play_duel(
     sampling = Sampling(plan.manifest.players)
     score = _Score(plan, sampling, precision)
     total, started = plan.manifest.games // sampling.games, 0
-    width = _lane_count(plan, sampling)
+    width = lane_count(plan.manifest)
     with Lanes(plan, width) as lanes:
         # Every chunk pays for thousands of messages, however few its games, so even the first is large.
         affordable = int(_CHUNK_SECONDS / (_DECISIONS_A_GAME * lanes.seconds_a_decision() + 1e-9))
@@ -94,11 +99,29 @@ def play_duel(
     return score.finished()
 
 
-def _lane_count(plan: Plan, sampling: Sampling) -> int:
-    if all(bot.builtin for bot in plan.manifest.bots):  # they run in this process, under its one lock
+def lane_count(manifest: Manifest) -> int:
+    if all(bot.builtin for bot in manifest.bots):  # they run in this process, under its one lock
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(cores, _MOST_LANES, MAX_HOSTS // sampling.processes))
+    return max(1, min(cores, _MOST_LANES, MAX_HOSTS // Sampling(manifest.players).processes))
+
+
+def likely_games(manifest: Manifest, precision: float) -> tuple[int, int]:
+    """Before any game: if the bots are well apart, and if they are close."""
+
+    def games_for(margin: float) -> int:
+        return math.ceil(min(_MARGIN_OF_ONE_GAME / margin, math.sqrt(manifest.games)) ** 2)
+
+    return games_for(precision) // 2, games_for(min(precision, EQUAL_WITHIN / 2))
+
+
+def expected_games(duel: Duel, precision: float) -> int:
+    """In all. A guess, always above the games played."""
+    if duel.elo_low is None or duel.elo_high is None:
+        return duel.games + _FIRST_GAMES
+    wanted = max(min(precision, abs(duel.elo)), min(precision, EQUAL_WITHIN / 2))
+    narrowing = min((duel.elo_high - duel.elo_low) / (2 * wanted), 1000)
+    return math.ceil(duel.games * 1.15 * max(1.1, narrowing**2))
 
 
 class _Score:
@@ -126,13 +149,8 @@ class _Score:
         return self.estimate.verdict != "undecided" or any(bot.disqualified for bot in self._bots)
 
     def samples_needed(self) -> int:
-        """A guess, always above the samples taken, which keeps the last chunks short."""
-        duel, precision = self.duel, self.estimate.precision
-        if duel.elo_low is None or duel.elo_high is None:
-            return self.estimate.samples + _FIRST_GAMES // self._sampling.games
-        wanted = max(min(precision, abs(duel.elo)), min(precision, EQUAL_WITHIN / 2))
-        narrowing = min((duel.elo_high - duel.elo_low) / (2 * wanted), 1000)
-        return math.ceil(self.estimate.samples * 1.15 * max(1.1, narrowing**2))
+        """The guess keeps the last chunks short."""
+        return -(-expected_games(self.duel, self.estimate.precision) // self._sampling.games)
 
     def add(self, chunk: Chunk) -> None:
         estimate, duel, sampling = self.estimate, self.duel, self._sampling

@@ -23,6 +23,7 @@ from sim.tournament.unstored import play_batches
 from sim.tournament.workers import Workers
 
 STEPS = 8
+MEASUREMENTS = STEPS + 2  # with the confirmation, before and after
 
 
 class Measured(NamedTuple):
@@ -49,6 +50,10 @@ class Tuning(NamedTuple):
     plan: TuningPlan
     before: Measured
     after: Measured  # of the proposal
+
+    @property
+    def measurements(self) -> int:
+        return MEASUREMENTS - (self.after is self.before)
 
     @property
     def gain(self) -> Estimate:
@@ -122,7 +127,7 @@ class _Table:
 
     def _tell(self, games: int) -> None:
         if self._venue.on_progress:
-            self._venue.on_progress(self._played + games, (STEPS + 2) * self._manifest.games)
+            self._venue.on_progress(self._played + games, MEASUREMENTS * self._manifest.games)
 
     def confirm(self, deck: Deck) -> Measured:
         """On deals that no step has met, and the same for every deck."""

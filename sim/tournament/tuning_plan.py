@@ -43,6 +43,7 @@ def plan_tuning(
     players: int | None = None,
     seed: int | str | None = None,
     rules: Mapping[str, Any] | None = None,
+    mean_time: float | None = None,
 ) -> TuningPlan:
     """`games` is for each measurement. The store is only read, for its registered bots."""
     chosen = get_game(str(game))
@@ -70,6 +71,7 @@ def plan_tuning(
         players=players,
         seed=seed,
         rules=given,
+        mean_time=mean_time,
     )
     if run.manifest.games > _MOST_GAMES:
         raise AleaError("A tuning plays its --games ten times over. Give at most 100M.")

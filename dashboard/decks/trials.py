@@ -1,0 +1,84 @@
+"""Under `alea serve`, the organiser plays the deck on show without leaving the editor."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from dashboard import parts, visit
+from dashboard.decks import editor, takeaway
+from dashboard.decks.draft import USUAL_DISPLAY, Draft
+from dashboard.launching import fields, form, outcomes, queue, starter
+from sim.games.dice216.deck_files import STAND_IN, stand_in_deck
+from sim.games.dice216.game import GAME
+from sim.service import jobs, launches
+from sim.service.launch_specs import Attachment, Spec, Sweep, Tuning, Value, digest_of
+from sim.tournament.tuning_plan import DEFAULT_GAMES
+
+_COMPARE, _TUNE = "Compare it", "Tune it"
+
+
+def show(draft: Draft, store: Path) -> None:
+    """Of a draft without faults."""
+    st.html(queue.STYLE)
+    parts.heading("Play this deck")
+    purpose = st.radio(
+        "What for",
+        [_COMPARE, _TUNE],
+        key="deck trial",
+        horizontal=True,
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    spec, missing = _comparison(draft, store) if purpose == _COMPARE else (_tuning(draft, store), "")
+    # An edit, or another choice, makes it another request.
+    request = f"{starter.request()} {digest_of(spec.model_dump_json().encode())}"
+    if started := launches.started_by(store, request):
+        outcomes.follow(store, jobs.job(store, visit.viewer(), started), leads_the_page=False)
+    else:
+        starter.show(spec, request, missing)
+
+
+def _comparison(draft: Draft, store: Path) -> tuple[Spec, str]:
+    stem, before = takeaway.file_stem(draft), editor.origin(store)
+    is_edited = before is not None and before.cards not in ((), draft.cards)
+    first = _as_value(before, f"{stem}-before") if before and is_edited else STAND_IN
+    called = "the stand-in deck" if first == STAND_IN else "the deck that it came from"
+    parts.caption(f"A sweep plays it and {called} on the same luck, and shows what changes.")
+    second = _as_value(draft, stem)
+    spec = Sweep(vary={"deck": (first, second)}, **_asked(Sweep, draft, store))
+    return spec, "It is still the stand-in deck. Change a card, or upload a deck." * (first == second)
+
+
+def _tuning(draft: Draft, store: Path) -> Spec:
+    parts.caption("A tuning proposes points that even out value for difficulty. Your deck stays as it is.")
+    given = _asked(Tuning, draft, store)
+    given["rules"]["deck"] = _as_value(draft, takeaway.file_stem(draft))
+    narrow, wide = st.columns([1, 2])
+    with narrow:
+        points = form.points("deck")
+    rows = {f"{line.row}: {card.label}": draft.saved_row(line) for line, card in draft.verdict.cards}
+    locked = wide.multiselect("Locked cards", rows, key="deck locks", placeholder="They keep their points")
+    return Tuning(points=points, locks=tuple(f"row {rows[card]}" for card in locked), **given)
+
+
+def _asked(kind: type[Spec], draft: Draft, store: Path) -> dict[str, Any]:
+    given: dict[str, Any] = {"game": GAME.name}
+    given["rules"] = {} if draft.display == USUAL_DISPLAY else {"display": draft.display}
+    bots, players, games = st.columns(3)
+    with bots:
+        given["bots"] = fields.bots(store, GAME, "deck", [GAME.coach])
+    with players:
+        given["players"] = fields.players(GAME, "deck")
+    with games:
+        given["games"] = form.games(kind, "deck", DEFAULT_GAMES)
+    if "/" in "".join(given["bots"]):
+        given["lifts_mean_time"] = fields.lifts_mean_time(visit.settings().mean_time, "deck")
+    return given
+
+
+def _as_value(draft: Draft, stem: str) -> Value:
+    """A card that is set aside would shift the rows that locks name."""
+    if draft.cards == stand_in_deck().objectives and len(draft.cards) == len(draft.lines):
+        return STAND_IN
+    return Attachment.of(f"{stem}.csv", draft.as_csv())

@@ -1,0 +1,1 @@
+"""The parts of the Launch page, some of which the Deck page uses too."""

@@ -1,0 +1,108 @@
+"""The fields of a launch. Each keeps its value while it is out of sight, a file excepted."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import parts
+from sim.engine.game import Game
+from sim.service.launch_plans import bot_choices
+from sim.service.launch_specs import Attachment, Rule, Value, rules_of
+from sim.tournament.sweep_plan import PLAYERS
+
+_MOST_MEGABYTES, _RULES_IN_A_ROW = 5, 3
+
+
+def text(label: str, key: str, value: str = "", placeholder: str = "", hint: str | None = None) -> str:
+    typed = st.text_input(
+        label, value, 200, key=f"launch {key}", help=hint, placeholder=placeholder, persist_state="session"
+    )
+    return (typed or "").strip()
+
+
+def players(game: Game, key: str) -> int:
+    sizes = list(game.players)
+    place = sizes.index(game.default_players)
+    return st.selectbox("Players", sizes, place, key=f"launch {key} players", persist_state="session")
+
+
+def bots(store: Path, game: Game, key: str, default: list[str]) -> tuple[str, ...]:
+    names, key = list(bot_choices(store, game.name)), f"launch {key} bots"
+    hint = "The built-in bots, and the standing version of each registered one."
+    chosen = st.multiselect(
+        "Bots", names, default, key=key, help=hint, placeholder=", ".join(default), persist_state="session"
+    )
+    return tuple(chosen or default)
+
+
+def duellists(store: Path, game: Game) -> tuple[str, ...]:
+    names = list(bot_choices(store, game.name))
+    sides = {"Bot": names.index(game.coach), "Against": 0}
+    return tuple(
+        column.selectbox(label, names, place, key=f"launch {game.name} {label}", persist_state="session")
+        for column, (label, place) in zip(st.columns(2), sides.items(), strict=True)
+    )
+
+
+def lifts_mean_time(mean_time: float, key: str) -> bool:
+    label = f"Let registered bots think for longer than {mean_time * 1000:g} ms a decision on average"
+    return st.checkbox(label, key=f"launch {key} lifts", persist_state="session")
+
+
+def rules(game: Game, without: Collection[str]) -> dict[str, Value]:
+    """Those that differ from the game's own."""
+    offered = [rule for rule in rules_of(game).values() if rule.name not in without]
+    plain = [rule for rule in offered if rule.takes != "file"]
+    columns = [column for _ in plain[::_RULES_IN_A_ROW] for column in st.columns(_RULES_IN_A_ROW)]
+    found = {}
+    for rule, column in zip(plain, columns, strict=False):
+        with column:
+            found[rule] = value_of(game, rule)
+    found |= {rule: value_of(game, rule) for rule in offered if rule.takes == "file"}
+    return {rule.name: value for rule, value in found.items() if value != rule.default}
+
+
+def value_of(game: Game, rule: Rule) -> Value:
+    label, key = _label(rule.name), f"launch {game.name} rule {rule.name}"
+    if rule.takes == "number":
+        return st.number_input(label, rule.least, rule.most, rule.default, key=key, persist_state="session")
+    if rule.takes == "choice":
+        place = rule.choices.index(rule.default)
+        return st.selectbox(label, rule.choices, place, key=key, persist_state="session")
+    file = st.file_uploader(f"{label}, if not the {rule.default}", key=key, max_upload_size=_MOST_MEGABYTES)
+    return Attachment.of(file.name, file.getvalue()) if file else rule.default
+
+
+def varied(game: Game) -> dict[str, tuple[Value, ...]]:
+    known, key = rules_of(game), f"launch {game.name} vary"
+    hint = "Several make a grid, with a variant for each combination."
+    names = st.multiselect(
+        "Vary", [*known, PLAYERS], list(known)[:1], key=key, help=hint, persist_state="session"
+    )
+    sizes = Rule(PLAYERS, "choice", str(game.default_players), tuple(map(str, game.players)))
+    found = {name: _values_of(game, known.get(name, sizes)) for name in names}
+    parts.caption("The other values are compared with the first, on the same luck.")
+    return found
+
+
+def _values_of(game: Game, rule: Rule) -> tuple[Value, ...]:
+    label, key = f"Values of {_label(rule.name)}", f"{game.name} values of {rule.name}"
+    if rule.takes == "number":
+        another = rule.default + max(1, rule.default // 5)
+        typed = text(label, key, f"{rule.default}, {another}", hint="With commas between them.")
+        return tuple(value.strip() for value in typed.split(",") if value.strip())
+    key = f"launch {key}"
+    if rule.takes == "choice":
+        usual_first = sorted(rule.choices, key=lambda choice: choice != rule.default)
+        return tuple(st.multiselect(label, rule.choices, usual_first, key=key, persist_state="session"))
+    files = st.file_uploader(label, accept_multiple_files=True, key=key, max_upload_size=_MOST_MEGABYTES)
+    has_usual = st.checkbox(
+        f"Begin with the {rule.default}", True, key=f"{key} usual", persist_state="session"
+    )
+    return (*[rule.default] * has_usual, *(Attachment.of(file.name, file.getvalue()) for file in files))
+
+
+def _label(name: str) -> str:
+    """As the command and the docs spell it."""
+    return name.replace("_", r"\_")

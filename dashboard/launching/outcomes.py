@@ -1,0 +1,98 @@
+"""One job: how it stands, and then what came of it."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from dashboard import links, parts, visit
+from dashboard.decks import editor, takeaway
+from dashboard.decks.draft import Draft
+from dashboard.launching import queue
+from sim.games.dice216.decks import Deck
+from sim.service import jobs, launches
+from sim.service.jobs import Job
+from sim.tournament.duel_result import Duel
+from sim.tournament.tuning_report import YIELD_MEANS
+
+_STANDINGS = {
+    "queued": "waits for its turn",
+    "running": "is being played",
+    "cancelling": "is stopping",
+    "cancelled": "was cancelled",
+    "failed": "failed",
+    "done": "is done",
+}
+
+
+def show(store: Path, number: int) -> None:
+    """As a page of its own."""
+    viewer = visit.viewer()
+    job, _, command = launches.watch(store, viewer, jobs.job(store, viewer, number))
+    follow(store, job, leads_the_page=True)
+    if job.result and job.kind == "duel":
+        _show_duel(Duel.model_validate(job.result))
+    elif job.result and job.kind == "tuning":
+        _show_tuning(job)
+    for warning in job.result.get("warnings", ()):
+        parts.warning(warning)
+    for note in job.result.get("notes", ()):
+        parts.note(note)
+    if command:
+        parts.caption("The same games, in a terminal:")
+        st.code(command, language=None, wrap_lines=True)
+
+
+def follow(store: Path, first_seen: Job, leads_the_page: bool) -> None:
+    """Until it is done, when the whole page is drawn again."""
+
+    @st.fragment(run_every=None if first_seen.state == "done" else queue.SECONDS)
+    def look() -> None:
+        viewer = visit.viewer()
+        job = jobs.job(store, viewer, first_seen.id)
+        if job.state == "done" and first_seen.state != "done":
+            st.rerun()
+        with st.container(key="alea-jobs-one"):
+            (parts.answer if leads_the_page else parts.text)(_sentence(job))
+            if job.is_active:
+                queue.show_runner_state(store)
+            queue.show_job(store, viewer, launches.watch(store, viewer, job))
+            if job.is_active:
+                parts.caption("It goes on if you close this page. Its title is its link.")
+
+    look()
+
+
+def _sentence(job: Job) -> str:
+    found = job.result.get("sentence" if job.kind == "duel" else "verdict")
+    return found or f"Job {job.id} {_STANDINGS[job.state]}."
+
+
+def _show_duel(duel: Duel) -> None:
+    parts.caption("± is a 95% interval that holds wherever a duel stops.")
+    for bot in (each for each in (duel.a, duel.b) if each.faults):
+        kinds = ", ".join(f"{count:,} {kind.replace('_', ' ')}" for kind, count in bot.fault_kinds.items())
+        parts.warning(f"{bot.name} forfeited ({kinds}). First: {bot.first_fault}")
+        if bot.traceback:
+            parts.code(bot.traceback)
+
+
+def _show_tuning(job: Job) -> None:
+    result = job.result
+    given = Draft.of_deck(Deck.model_validate(result["deck"]), result["rules"]["display"])
+    draft = Draft(f"{takeaway.file_stem(given)}-tuned", given.lines, given.display)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        takeaway.show_downloads(draft)
+        if len(packed := draft.packed()) <= editor.LONGEST_LINK:
+            choices = {"from": f"{editor.TUNING}{job.id}", "cards": packed}
+            parts.html(queue.onward("Open it in the deck editor", links.link_to("deck", **choices)))
+    if changed := [card for card in result["cards"] if card["points"] != card["points_before"]]:
+        parts.text(result["side_effects"])
+        headings = [">Row", "Card", ">Points", ">New", ">Yield", ">New yield"]
+        parts.table(headings, map(_row, changed), "new-points")
+    parts.caption(f"{YIELD_MEANS} ± is a 95% interval over deals.")
+
+
+def _row(card: dict[str, Any]) -> list[str]:
+    plain = [str(card[name]) for name in ("row", "name", "points_before", "points")]
+    return [*plain, *(parts.estimate(card, name, 2) for name in ("yield_before", "yield_after"))]

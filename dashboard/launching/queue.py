@@ -1,0 +1,123 @@
+"""Jobs as they stand, drawn again every few seconds."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import links, parts, visit
+from sim.errors import AleaError
+from sim.service import jobs, launches
+from sim.service.access import Viewer
+from sim.service.forecast import in_words, seconds_left
+from sim.service.jobs import Job
+from sim.service.launches import Watched
+
+STYLE = Path(__file__).with_name("launching.css")
+SECONDS = 2
+_MOST_LISTED, _LOOKS_KEPT = 20, 30
+_SEEN, _REFUSAL = "progress seen", "job refusal"
+
+
+@st.fragment(run_every=SECONDS)
+def show_headline(store: Path) -> None:
+    census = jobs.census(store)
+    is_playing, waiting = census.get("running") or census.get("cancelling"), census.get("queued", 0)
+    line = f"{waiting:,} {'waits' if waiting == 1 else 'wait'}" if waiting else "none waits"
+    with st.container(key="alea-jobs-headline"):
+        parts.answer(f"{'One' if is_playing else 'No'} job is being played, and {line}.")
+        show_runner_state(store)
+
+
+def show_runner_state(store: Path) -> None:
+    if state := jobs.runner_state(store):
+        parts.note(state)
+
+
+@st.fragment(run_every=SECONDS)
+def show_list(store: Path) -> None:
+    viewer = visit.viewer()
+    recent = jobs.recent(store, viewer, _MOST_LISTED)
+    with st.container(key="alea-jobs-list", gap="small"):
+        for job in recent:
+            show_job(store, viewer, launches.watch(store, viewer, job))
+        if not recent:
+            parts.caption("Nothing has been launched yet.")
+
+
+def show_job(store: Path, viewer: Viewer, watched: Watched) -> None:
+    job = watched.job
+    with st.container(key=f"alea-job-{job.id}", horizontal=True, vertical_alignment="center"):
+        title = f'<a href="{escape(link_to_job(job.id))}" target="_self">{parts.escaped(job.title)}</a>'
+        has_bar = job.total and job.state != "done"
+        bar = f'<progress value="{job.done}" max="{job.total}"></progress>' if has_bar else ""
+        state = f"<span>Job {job.id} · {parts.escaped(_state(job))}</span>{_link_to_result(watched)}"
+        parts.html(f'<div class="alea-job">{title}{bar}<div class="alea-job-state">{state}</div></div>')
+        # Each keeps its place, so that a double click cannot undo itself.
+        if viewer.is_organiser and job.state != "done":
+            is_going = job.state in ("queued", "running")
+            for label, act, is_off in (
+                ("Cancel", jobs.cancel, not is_going),
+                ("Resume", jobs.resume, is_going),
+            ):
+                st.button(
+                    label, f"{label} {job.id}", on_click=_do, args=(act, store, job.id), disabled=is_off
+                )
+    if problem := st.session_state.pop(f"{_REFUSAL} {job.id}", job.message):
+        parts.warning(problem)
+
+
+def _do(act: Callable[[Path, Viewer, int], None], store: Path, number: int) -> None:
+    try:
+        act(store, visit.viewer(), number)
+    except AleaError as error:
+        st.session_state[f"{_REFUSAL} {number}"] = str(error)
+
+
+def link_to_job(number: int) -> str:
+    return links.link_to("launch", job=number)
+
+
+def onward(text: str, address: str) -> str:
+    return f'<a class="alea-onward" href="{escape(address)}" target="_self">{parts.escaped(text)}</a>'
+
+
+def _link_to_result(watched: Watched) -> str:
+    job, name = watched.job, watched.stored_as
+    text = "See the result" if job.state == "done" else "See it so far"
+    if name and job.done:
+        return onward(
+            text, links.link_to("what-if", sweep=name) if job.kind == "sweep" else links.link_to("", run=name)
+        )
+    is_elsewhere = st.query_params.get("job") != str(job.id)
+    return onward(text, link_to_job(job.id)) if watched.command and job.result and is_elsewhere else ""
+
+
+def _state(job: Job) -> str:
+    about = "about " * (job.kind == "duel")
+    played, left = f"{job.done:,} of {about}{job.total:,} games", _time_left(job)
+    if job.state == "done" and job.ended:
+        return f"done on {job.ended.astimezone():%d %b at %H:%M} · {job.total:,} games"
+    if job.state == "running":
+        return " · ".join(filter(None, [played if job.total else "starting", left]))
+    begins_again = job.kind in launches.KINDS and not launches.KINDS[job.kind].can_pause
+    state = "waiting" if job.state == "queued" else job.state
+    return state + f" after {played}{'; it begins again, on the same seed' * begins_again}" * bool(job.done)
+
+
+def _time_left(job: Job) -> str:
+    """From what this page has seen of late, so that no wait or pause counts as play."""
+    everyone: dict[int, deque[tuple[float, int]]] = st.session_state.setdefault(_SEEN, {})
+    if job.state != "running" or not job.done:
+        everyone.pop(job.id, None)
+        return ""
+    seen = everyone.setdefault(job.id, deque(maxlen=_LOOKS_KEPT))
+    if seen and job.done < seen[-1][1]:
+        seen.clear()
+    if not seen or job.done > seen[-1][1]:
+        seen.append((time.monotonic(), job.done))
+    left = seconds_left(seen, job.total)
+    return "" if left is None else f"about {in_words(left)} left"

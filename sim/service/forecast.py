@@ -1,0 +1,144 @@
+"""How long a job will take, from what the store has measured. No game is played for it."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from sim.games import get_game
+from sim.service.settings import Settings
+from sim.service.timings import Timing, bot_key, checked_thinking, timings_for
+from sim.stats.wording import counted
+from sim.store.manifest import BotVersion, Manifest
+from sim.tournament.duel import lane_count, likely_games
+from sim.tournament.workers import usable_cores
+
+_NOISE = 1.5  # between two plays of one run, on a machine that has other work too
+_UNLIKE = 1.5  # for the length of a game between other bots, and again at another table size
+_START_SECONDS = 1.0  # of a run, at most, go to its first small shards and to its tallies
+_BOT_START_SECONDS = 1.0  # and to the processes of each bot that is not built in
+_MOST_NAMED = 3
+
+
+class Span(NamedTuple):
+    low: float
+    high: float
+
+
+class Forecast(NamedTuple):
+    seconds: Span | None  # None where it cannot be known
+    basis: str  # in sentences
+
+
+def forecast(settings: Settings, manifests: Sequence[Manifest], precision: float | None = None) -> Forecast:
+    """For runs of the same bots, one after another; with a `precision`, for a duel."""
+    first = manifests[0]
+    timings = timings_for(settings.store, first)
+    if not timings:
+        title = get_game(first.game).title
+        return Forecast(None, f"No run of {title} has been timed in this store. A short tournament will do.")
+    thinking = [_thinking(settings, bot, timings) for bot in first.bots]
+    if untimed := [label for label, seconds in zip(first.labels, thinking, strict=True) if seconds is None]:
+        more = f" and {len(untimed) - _MOST_NAMED} more" * (len(untimed) > _MOST_NAMED)
+        named = ", ".join(untimed[:_MOST_NAMED]) + more
+        return Forecast(None, f"This store has no timing of {named}. A short tournament would give one.")
+
+    workers, hosted = _workers(settings), sum(not bot.builtin for bot in first.bots)
+    at_once = workers if precision is None else lane_count(first)
+    thought, engine = fmean(each or 0 for each in thinking), _engine_seconds(timings, workers, bool(hosted))
+    low = high = 0.0
+    for manifest in manifests:
+        games = Span(*likely_games(manifest, precision)) if precision else Span(*[manifest.games] * 2)
+        decisions = _decisions_a_game(manifest, timings)
+        low += games.low * decisions.low * (thought + engine.low) / at_once / _NOISE
+        high += games.high * decisions.high * (thought + engine.high) / at_once * _NOISE
+        high += _START_SECONDS + hosted * _BOT_START_SECONDS
+    return Forecast(Span(low, high), _basis(settings, manifests, timings, precision is not None))
+
+
+def _workers(settings: Settings) -> int:
+    count = usable_cores() if settings.workers is None else max(1, settings.workers)
+    return count if settings.address else min(count, usable_cores())
+
+
+def _thinking(settings: Settings, bot: BotVersion, timings: Sequence[Timing]) -> float | None:
+    """Seconds a decision."""
+    key = bot_key(bot)
+    if decisions := sum(each.decisions.get(key, 0) for each in timings):
+        return sum(each.thinking.get(key, 0) for each in timings) / decisions
+    return checked_thinking(settings.store, bot)
+
+
+def _engine_seconds(timings: Sequence[Timing], workers: int, is_hosted: bool) -> Span:
+    """A worker's time for a decision, beside the thinking. Starting up blurs it least in the quickest run."""
+
+    def left_over(timing: Timing, start: float) -> float:
+        spent = (timing.seconds - start) * workers - sum(timing.thinking.values())
+        return spent / sum(timing.decisions.values())
+
+    # Nothing is left over of a run that had more workers than the service.
+    possible = [each for each in timings if left_over(each, 0) > 0]
+    if not possible:
+        return Span(0, 0)
+    alike = [each for each in possible if each.is_hosted or not is_hosted] or possible
+    quickest = min(possible, key=lambda each: left_over(each, 0))
+    return Span(max(0, left_over(quickest, _START_SECONDS)), min(left_over(each, 0) for each in alike))
+
+
+def _likest(manifest: Manifest, timings: Sequence[Timing]) -> Timing:
+    bots = set(map(bot_key, manifest.bots))
+
+    def likeness(timing: Timing) -> tuple[bool, bool, float, int]:
+        shared = len(bots & timing.decisions.keys()) / len(bots | timing.decisions.keys())
+        return timing.players == manifest.players, timing.rules == manifest.rules, shared, timing.games
+
+    return max(timings, key=likeness)
+
+
+def _decisions_a_game(manifest: Manifest, timings: Sequence[Timing]) -> Span:
+    likest = _likest(manifest, timings)
+    measured = sum(likest.decisions.values()) / likest.games * manifest.players / likest.players
+    has_other_bots = set(map(bot_key, manifest.bots)) != likest.decisions.keys()
+    doubt = _UNLIKE ** (has_other_bots + (likest.players != manifest.players))
+    # A rule that is a number, such as a target, may stretch a game by as much as it has changed.
+    ratios = [
+        value / before
+        for name, value in manifest.rules.items()
+        if isinstance(before := likest.rules.get(name), int) and before and value
+    ]
+    return Span(measured / doubt * min([1, *ratios]), measured * doubt * max([1, *ratios]))
+
+
+def _basis(
+    settings: Settings, manifests: Sequence[Manifest], timings: Sequence[Timing], is_duel: bool
+) -> str:
+    games, first = sum(each.games for each in timings), manifests[0]
+    sample = f"{counted(games, 'game')} in {counted(len(timings), 'earlier run')}"
+    is_checked = any(all(bot_key(bot) not in each.decisions for each in timings) for bot in first.bots)
+    sentences = [
+        f"It rests on the bots' thinking times and the games' length over {sample}"
+        + ", on the checks of new bots" * is_checked
+        + ("." if is_duel else f", and on {counted(_workers(settings), 'worker')}.")
+    ]
+    pairs = [(manifest, _likest(manifest, timings)) for manifest in manifests]
+    if any((manifest.players, manifest.rules) != (each.players, each.rules) for manifest, each in pairs):
+        sentences.append("Those had other rules or another table size, so it is rougher.")
+    if is_duel:
+        sentences.append("The closer the bots are, the longer a duel takes.")
+    elif settings.address and settings.workers is None:
+        sentences.append("The cluster's size is not known here, so this machine's cores stand in for it.")
+    return " ".join(sentences)
+
+
+def seconds_left(seen: Sequence[tuple[float, int]], total: int) -> float | None:
+    """At the pace between the first and the last of these times, each with the games that were done."""
+    (start, before), (end, done) = seen[0], seen[-1]
+    return (total - done) * (end - start) / (done - before) if done > before else None
+
+
+def in_words(seconds: float) -> str:
+    """To two figures at most."""
+    units = ((2 * 86400, 86400, "days"), (7200, 3600, "h"), (120, 60, "min"), (0, 1, "s"))
+    size, unit = next((size, unit) for least, size, unit in units if seconds >= least)
+    count = max(1, round(seconds / size))
+    return f"{round(count, 1 - int(math.log10(count))):,} {unit}"

@@ -1,0 +1,97 @@
+"""How the runner plays each kind of launch."""
+
+import time
+from typing import Any, TypeVar
+
+from sim.errors import AleaError
+from sim.service.jobs import Job
+from sim.service.launch_plans import attachments_folder, plan_of
+from sim.service.launch_specs import Duel, Order
+from sim.service.task import Kind, Task
+from sim.service.timings import TIMING, timing_of
+from sim.store.files import check_format
+from sim.store.manifest import Manifest
+from sim.store.runs import RunFolder
+from sim.store.sweeps import SweepFolder
+from sim.tournament import duel_result, report, sweep_report, tuning_report
+from sim.tournament.duel import expected_games, play_duel
+from sim.tournament.plan import Plan
+from sim.tournament.sweep_plan import SweepPlan
+from sim.tournament.sweep_runner import resume_sweep
+from sim.tournament.tuning import tune
+from sim.tournament.tuning_plan import TuningPlan
+
+Planned = TypeVar("Planned", Plan, SweepPlan, TuningPlan)
+
+
+def order_of(job: Job) -> Order:
+    check_format(job.spec.get("format"), f"Job {job.id}")
+    return Order.model_validate(job.spec)
+
+
+def _plan(task: Task, kind: type[Planned]) -> Planned:
+    store = task.settings.store
+    planned = plan_of(order_of(task.job), store, attachments_folder(store))
+    assert isinstance(planned, kind)
+    return planned
+
+
+def _check_is_own(task: Task, name: str, found: Manifest) -> None:
+    if found.seed != task.job.seed:
+        raise AleaError(f"{name!r} is no longer what this job planned. Rename its folder, then resume.")
+
+
+def _play_tournament(task: Task) -> dict[str, Any]:
+    name = str(order_of(task.job).stored_as)
+    if (path := task.settings.store / "runs" / name).exists():
+        _check_is_own(task, name, RunFolder(path).manifest)
+    results = task.play_run(name, lambda: _plan(task, Plan))
+    return {"verdict": report.verdict(results), "warnings": report.warnings(results)}
+
+
+def _play_sweep(task: Task) -> dict[str, Any]:
+    store, name = task.settings.store, str(order_of(task.job).stored_as)
+    if not (store / "sweeps" / name).exists():
+        planned = _plan(task, SweepPlan)
+        SweepFolder.create(store, name, planned.record, planned.copies())
+    folder = SweepFolder.open(store, name)
+    _check_is_own(task, name, folder.record.variants[0].manifest)
+    sweep = resume_sweep(folder, task.venue)
+    return {"verdict": sweep_report.verdict(sweep), "warnings": sweep_report.warnings(sweep)}
+
+
+def _play_duel(task: Task) -> dict[str, Any]:
+    spec, plan = order_of(task.job).spec, _plan(task, Plan)
+    assert isinstance(spec, Duel)
+    tell = task.venue.on_progress or (lambda done, total: None)
+
+    def on_progress(so_far: duel_result.Duel) -> None:
+        if so_far.verdict == "undecided":
+            tell(so_far.games, min(plan.manifest.games, expected_games(so_far, spec.precision)))
+
+    tell(0, plan.manifest.games)
+    duel = play_duel(plan, spec.precision, on_progress)
+    tell(duel.games, duel.games)
+    return duel.model_dump(mode="json")
+
+
+def _play_tuning(task: Task) -> dict[str, Any]:
+    plan, started = _plan(task, TuningPlan), time.monotonic()
+    tuned, manifest = tune(plan, task.venue), plan.run.manifest
+    seconds = (time.monotonic() - started) / tuned.measurements
+    timing = timing_of(manifest, tuned.before.summary.conduct, manifest.games, seconds)
+    return {
+        **tuning_report.as_json(tuned),
+        "side_effects": tuning_report.side_effects(tuned),
+        "deck": tuned.deck.model_dump(mode="json"),
+        "given_deck": plan.deck.model_dump(mode="json"),
+        TIMING: timing and timing.model_dump(mode="json"),  # since it leaves no run to learn from
+    }
+
+
+KINDS = {
+    "tournament": Kind(_play_tournament, can_pause=True),
+    "sweep": Kind(_play_sweep, can_pause=True),
+    "duel": Kind(_play_duel, can_pause=False),
+    "tuning": Kind(_play_tuning, can_pause=False),
+}

@@ -1,0 +1,133 @@
+"""What the organiser can launch. No field of these ever names a file of the server's."""
+
+import hashlib
+import math
+import re
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from sim.engine.game import Game
+from sim.tournament import duel, plan, tuning_plan
+from sim.tournament.tuning import MEASUREMENTS
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+class Attachment(_Frozen):
+    """A file as a rule's value, such as a deck. It travels as content, and a job records where it is kept."""
+
+    name: str = Field(pattern=r"^[^/\\.,\s][^/\\,\s]*$")
+    digest: str = Field(pattern="^[0-9a-f]{16}$")
+    content: bytes = Field(default=b"", exclude=True, repr=False)
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> Self:
+        """Its name is made safe in a shell, on any file system, and in a list with commas."""
+        plain = re.sub(r"[^\w.-]+", "-", re.split(r"[/\\]", name)[-1])[-50:].strip(".-")
+        return cls(name=plain or "deck", digest=digest_of(content), content=content)
+
+
+Value = int | str | Attachment
+
+
+class _Launch(_Frozen):
+    game: str
+    bots: tuple[str, ...] = ()  # from `launch_plans.bot_choices`; none for the command's default
+    players: int | None = None
+    rules: dict[str, Value] = {}
+    seed: str | None = None
+    lifts_mean_time: bool = False
+
+    @property
+    def runs(self) -> int:
+        """How many times it plays its `games`."""
+        return 1
+
+    def attachments(self) -> list[Attachment]:
+        return [value for value in self.rules.values() if isinstance(value, Attachment)]
+
+
+class Tournament(_Launch):
+    kind: Literal["tournament"] = "tournament"
+    games: int | str = plan.DEFAULT_GAMES
+    name: str | None = None
+
+
+class Duel(_Launch):
+    kind: Literal["duel"] = "duel"
+    games: int | str = duel.DEFAULT_GAMES  # at most
+    precision: float = 10.0
+
+
+class Sweep(_Launch):
+    kind: Literal["sweep"] = "sweep"
+    games: int | str = plan.DEFAULT_GAMES
+    name: str | None = None
+    vary: dict[str, tuple[Value, ...]] = {}
+
+    @property
+    def runs(self) -> int:
+        return math.prod(map(len, self.vary.values()))
+
+    def attachments(self) -> list[Attachment]:
+        varied = [value for values in self.vary.values() for value in values if isinstance(value, Attachment)]
+        return super().attachments() + varied
+
+
+class Tuning(_Launch):
+    kind: Literal["tuning"] = "tuning"
+    game: str = tuning_plan.GAME
+    games: int | str = tuning_plan.DEFAULT_GAMES
+    points: str | None = None
+    locks: tuple[str, ...] = ()
+
+    @property
+    def runs(self) -> int:
+        return MEASUREMENTS
+
+
+Spec = Tournament | Duel | Sweep | Tuning
+
+
+class Order(_Frozen):
+    """A job's spec, as the queue stores it."""
+
+    format: int = 1
+    spec: Annotated[Spec, Field(discriminator="kind")]  # each bot with its version
+    mean_time: float | None
+    stored_as: str | None = None  # the name of its run or sweep
+
+
+class Rule(NamedTuple):
+    """One of a game's options, for a form."""
+
+    name: str
+    takes: Literal["number", "choice", "file"]
+    default: Any  # as a user would type it
+    choices: tuple[str, ...] = ()
+    least: int | None = None
+    most: int | None = None
+
+
+def rules_of(game: Game) -> dict[str, Rule]:
+    """An option of any other type than these two may read its text as a path, so it takes only a file."""
+    defaults, found = game.options().shown(), {}
+    for name, field in game.options.model_fields.items():
+        if field.annotation is int:
+            least, most = (
+                next((getattr(each, bound) for each in field.metadata if hasattr(each, bound)), None)
+                for bound in ("ge", "le")
+            )
+            found[name] = Rule(name, "number", defaults[name], least=least, most=most)
+        elif get_origin(field.annotation) is Literal:
+            found[name] = Rule(name, "choice", defaults[name], get_args(field.annotation))
+        else:
+            found[name] = Rule(name, "file", defaults[name])
+    return found

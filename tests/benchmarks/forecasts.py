@@ -1,0 +1,51 @@
+"""How far off the Launch page's estimates are, in a store that has timed a few short runs."""
+
+import tempfile
+import time
+from pathlib import Path
+
+from sim.service import jobs, launches, runner
+from sim.service.access import ORGANISER
+from sim.service.launch_specs import Duel, Sweep, Tournament, Tuning
+from sim.service.settings import Settings
+from sim.store.registry import Registry
+from sim.tournament.roster import resolve_one
+from sim.tournament.workers import open_workers
+from tests.support.bot_files import CAREFUL, write_bot
+
+CHIPS, PLAIN = "chip-trick", ("ann/mine", "ducker", "random")
+EARLIER = (
+    Tournament(game=CHIPS, games="100k"),
+    Tournament(game=CHIPS, games=6000, bots=PLAIN),
+    Tournament(game="216", games="20k", bots=("expert", "tactician", "hasty")),
+)
+JOBS = {
+    "tournament, built-ins": Tournament(game=CHIPS, games="500k"),
+    "tournament, a plain bot": Tournament(game=CHIPS, games="40k", bots=PLAIN),
+    "tournament at another table": Tournament(game="216", games="20k", bots=("expert", "hasty"), players=4),
+    "sweep of the target": Sweep(game="216", games="20k", bots=("expert",), vary={"target": (100, 200)}),
+    "duel": Duel(game=CHIPS, bots=PLAIN[:2]),
+    "tuning": Tuning(games=5000),
+}
+
+
+def play(settings, workers, spec):
+    """Seconds by the clock."""
+    launches.launch(settings, ORGANISER, spec.model_copy(update={"seed": "1"}))
+    job, started = jobs.take_next(settings.store), time.perf_counter()
+    runner.play(job, settings, workers)
+    assert jobs.job(settings.store, ORGANISER, job.id).state == "done"
+    return time.perf_counter() - started
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder, open_workers(0) as workers:
+        settings = Settings(store=Path(folder, "store"), workers=0)
+        mine = resolve_one(write_bot(Path(folder), "mine", CAREFUL), CHIPS, settings.store)
+        Registry(settings.store).add(mine.bot.model_copy(update={"author": "ann"}), mine.bundle.files)
+        for spec in EARLIER:
+            play(settings, workers, spec)
+        # All beforehand, so that none learns from another.
+        spans = [launches.preview(settings, ORGANISER, spec).forecast.seconds for spec in JOBS.values()]
+        for (name, spec), span in zip(JOBS.items(), spans, strict=True):
+            yield name, f"{play(settings, workers, spec):.1f} s", f"{span.low:.1f} to {span.high:.1f} s"

@@ -1,0 +1,132 @@
+"""The Launch page and the deck editor of a real `alea serve`, in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from dashboard.decks.draft import Draft
+from sim.games.dice216.deck_files import parse_deck
+from sim.service import access, jobs, launches
+from sim.service.access import ORGANISER
+from sim.service.launch_specs import Tournament
+from sim.service.settings import Settings
+from sim.store.sweeps import SweepFolder
+from tests.support.browser import PATIENCE_MS, Tab, open_browser
+from tests.support.service import service_of
+from tests.support.waiting import wait_until
+
+DECK = b"name,kind,points,copies\n![x](http://other.invalid/x) <b>,pair,5,6\nThrice,triple,6,6\n"
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    return tmp_path_factory.mktemp("launching")
+
+
+@pytest.fixture(scope="module")
+def url(store):
+    with service_of(store, "--workers", 0, "--most-games", "1B") as (command, address):
+        yield address
+        assert "Traceback" not in command.stderr
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with open_browser() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    return Tab(browser, viewport={"width": 1440, "height": 900})
+
+
+def shows(tab, text, selector="[data-testid=stMain]"):
+    expect(tab.page.locator(selector).first).to_contain_text(text, timeout=PATIENCE_MS)
+
+
+def fill(tab, label, text, then):
+    tab.page.get_by_role("textbox", name=label).fill(text)
+    tab.page.keyboard.press("Enter")
+    shows(tab, then)
+
+
+def button(tab, name):
+    return tab.page.get_by_role("button", name=name, exact=True)
+
+
+def newest(store):
+    return jobs.recent(store, ORGANISER)[0]
+
+
+def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(browser, tab, url, store):
+    first = Tab(browser).visit(f"{url}/launch?kind=Sweep")
+    fill(first, "Games a variant", "600M", then="asks for 2 times 600,000,000")
+    expect(button(first, "Start")).to_be_disabled()
+    fill(first, "Games a variant", "600", then="--vary tiles_to_win=3,4")
+    button(first, "Start").dblclick()
+    first.page.wait_for_url(lambda address: "job=1" in address)
+    link = first.page.url
+    first.page.close()
+
+    wait_until(lambda: newest(store).state == "done")
+    assert jobs.census(store) == {"done": 1}
+    assert tab.visit(link).answer.startswith("Changing tiles_to_win")
+    verdict = tab.answer
+    shows(tab, f"--seed {newest(store).seed}")
+    tab.page.get_by_role("link", name="See the result").click()
+    tab.page.wait_for_url("**/what-if?*")
+    assert tab.drawn().answer == verdict
+
+
+def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
+    tab.visit(f"{url}/deck")
+    shows(tab, "It is still the stand-in deck.")
+    tab.page.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "", "buffer": DECK})
+    shows(tab, "/mine.csv --bots expert")
+    tab.page.get_by_text("Tune it").click()
+    fill(tab, "Games a measurement", "40", then="400 games")
+    button(tab, "Start").click()
+    tab.page.get_by_role("link", name="See the result").click()
+
+    with tab.page.expect_download() as started:
+        button(tab.drawn(), "Save as CSV").click()
+    saved = parse_deck(started.value.path().read_bytes(), "mine-tuned")
+    assert saved.model_dump(mode="json")["objectives"] == newest(store).result["deck"]["objectives"]
+    tab.page.get_by_role("link", name="Open it in the deck editor").click()
+    tab.page.wait_for_url("**/deck?*")
+    assert tab.drawn().column("Kind")
+
+    edited = Draft.of_file(DECK.replace(b",6,6", b",999,6"), "mine.csv")
+    tab.visit(f"{url}/deck?from=tuning+{newest(store).id}&cards={edited.packed()}")
+    fill(tab, "Games a variant", "50", then="100 games")
+    button(tab, "Start").click()
+    shows(tab, "See the result")
+    variants = SweepFolder.open(store, newest(store).spec["stored_as"]).record.variants
+    decks = [variant.manifest.options["deck"]["objectives"] for variant in variants]
+    assert [[card["points"] for card in deck] for deck in decks] == [[5, 6], [5, 999]]
+
+
+def test_a_job_is_cancelled_and_resumed_in_the_list_and_a_visitor_only_watches(tab, url, store):
+    spec = Tournament(game="chip-trick", games="1B", name="endless")
+    number = launches.launch(Settings(store=store, most_games=10**9), ORGANISER, spec)
+    jobs.cancel(store, ORGANISER, number)
+    shows(tab.visit(f"{url}/launch"), f"Job {number} · cancelled")
+    button(tab, "Resume").click()
+    wait_until(lambda: newest(store).done)
+    button(tab, "Cancel").click()
+    shows(tab, f"Job {number} · cancelled after")
+
+    access.issue(store, ["ann"])  # from now on this browser is a visitor's
+    expect(button(tab, "Resume")).to_have_count(0, timeout=PATIENCE_MS)
+    button(tab, "Start").click()
+    shows(tab, "Only the organiser launches jobs.")
+    assert newest(store).id == number
+    for view, text in (
+        (f"launch?job={number}", "Tournament endless"),
+        (f"deck?from=run+..%2F..&cards={Draft.of_file(DECK, 'a').packed()}", "alea run 216"),
+    ):
+        shows(tab.visit(f"{url}/{view}"), text)
+        shown = tab.page.content()
+        assert [
+            each for each in (newest(store).seed, str(store), ">Start<", ">Resume<") if each in shown
+        ] == []
