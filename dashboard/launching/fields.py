@@ -38,7 +38,7 @@ def bots(store: Path, game: Game, key: str, default: list[str]) -> tuple[str, ..
 
 def duellists(store: Path, game: Game) -> tuple[str, ...]:
     names = list(bot_choices(store, game.name))
-    sides = {"Bot": names.index(game.coach), "Against": 0}
+    sides = {"Bot": names.index(game.coach) if game.coach in names else 0, "Against": 0}
     return tuple(
         column.selectbox(label, names, place, key=f"launch {game.name} {label}", persist_state="session")
         for column, (label, place) in zip(st.columns(2), sides.items(), strict=True)

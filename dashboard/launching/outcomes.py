@@ -40,7 +40,7 @@ def show(store: Path, number: int) -> None:
         parts.note(note)
     if command:
         parts.caption("The same games, in a terminal:")
-        st.code(command, language=None, wrap_lines=True)
+        parts.copyable(command)
 
 
 def follow(store: Path, first_seen: Job, leads_the_page: bool) -> None:
@@ -52,7 +52,7 @@ def follow(store: Path, first_seen: Job, leads_the_page: bool) -> None:
         job = jobs.job(store, viewer, first_seen.id)
         if job.state == "done" and first_seen.state != "done":
             st.rerun()
-        with st.container(key="alea-jobs-one"):
+        with st.container(key="alea-following-job"):
             (parts.answer if leads_the_page else parts.text)(_sentence(job))
             if job.is_active:
                 queue.show_runner_state(store)
@@ -85,7 +85,7 @@ def _show_tuning(job: Job) -> None:
         takeaway.show_downloads(draft)
         if len(packed := draft.packed()) <= editor.LONGEST_LINK:
             choices = {"from": f"{editor.TUNING}{job.id}", "cards": packed}
-            parts.html(queue.onward("Open it in the deck editor", links.link_to("deck", **choices)))
+            parts.text(parts.Link("Open it in the deck editor", links.link_to("deck", **choices)))
     if changed := [card for card in result["cards"] if card["points"] != card["points_before"]]:
         parts.text(result["side_effects"])
         headings = [">Row", "Card", ">Points", ">New", ">Yield", ">New yield"]

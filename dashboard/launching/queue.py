@@ -27,7 +27,7 @@ def show_headline(store: Path) -> None:
     census = jobs.census(store)
     is_playing, waiting = census.get("running") or census.get("cancelling"), census.get("queued", 0)
     line = f"{waiting:,} {'waits' if waiting == 1 else 'wait'}" if waiting else "none waits"
-    with st.container(key="alea-jobs-headline"):
+    with st.container(key="alea-following-queue"):
         parts.answer(f"{'One' if is_playing else 'No'} job is being played, and {line}.")
         show_runner_state(store)
 
@@ -41,7 +41,7 @@ def show_runner_state(store: Path) -> None:
 def show_list(store: Path) -> None:
     viewer = visit.viewer()
     recent = jobs.recent(store, viewer, _MOST_LISTED)
-    with st.container(key="alea-jobs-list", gap="small"):
+    with st.container(key="alea-following-jobs", gap="small"):
         for job in recent:
             show_job(store, viewer, launches.watch(store, viewer, job))
         if not recent:
@@ -81,7 +81,7 @@ def link_to_job(number: int) -> str:
     return links.link_to("launch", job=number)
 
 
-def onward(text: str, address: str) -> str:
+def _onward(text: str, address: str) -> str:
     return f'<a class="alea-onward" href="{escape(address)}" target="_self">{parts.escaped(text)}</a>'
 
 
@@ -89,11 +89,11 @@ def _link_to_result(watched: Watched) -> str:
     job, name = watched.job, watched.stored_as
     text = "See the result" if job.state == "done" else "See it so far"
     if name and job.done:
-        return onward(
+        return _onward(
             text, links.link_to("what-if", sweep=name) if job.kind == "sweep" else links.link_to("", run=name)
         )
     is_elsewhere = st.query_params.get("job") != str(job.id)
-    return onward(text, link_to_job(job.id)) if watched.command and job.result and is_elsewhere else ""
+    return _onward(text, link_to_job(job.id)) if watched.command and job.result and is_elsewhere else ""
 
 
 def _state(job: Job) -> str:

@@ -45,7 +45,7 @@ def show(spec: Spec, request: str, missing: str = "") -> None:
         parts.caption(
             "The same in a terminal" + ", once Start has kept the deck" * bool(spec.attachments()) + ":"
         )
-        st.code(preview.command, language=None, wrap_lines=True)
+        parts.copyable(preview.command)
         if isinstance(spec, Duel | Tuning) and "/" in "".join(spec.bots) and not spec.lifts_mean_time:
             parts.caption("Unlike the job, this command has no limit on mean thinking time.")
 

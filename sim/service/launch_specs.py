@@ -34,7 +34,7 @@ class Attachment(_Frozen):
         return cls(name=plain or "deck", digest=digest_of(content), content=content)
 
 
-Value = int | str | Attachment
+Value = int | float | str | Attachment
 
 
 class _Launch(_Frozen):
@@ -112,22 +112,23 @@ class Rule(NamedTuple):
     takes: Literal["number", "choice", "file"]
     default: Any  # as a user would type it
     choices: tuple[str, ...] = ()
-    least: int | None = None
-    most: int | None = None
+    least: Any = None
+    most: Any = None
 
 
 def rules_of(game: Game) -> dict[str, Rule]:
-    """An option of any other type than these two may read its text as a path, so it takes only a file."""
+    """An option of any other type than these may read its text as a path, so it takes only a file."""
     defaults, found = game.options().shown(), {}
     for name, field in game.options.model_fields.items():
-        if field.annotation is int:
+        if (number := field.annotation) in (int, float) and number:
             least, most = (
-                next((getattr(each, bound) for each in field.metadata if hasattr(each, bound)), None)
+                next((number(getattr(each, bound)) for each in field.metadata if hasattr(each, bound)), None)
                 for bound in ("ge", "le")
             )
-            found[name] = Rule(name, "number", defaults[name], least=least, most=most)
-        elif get_origin(field.annotation) is Literal:
-            found[name] = Rule(name, "choice", defaults[name], get_args(field.annotation))
+            found[name] = Rule(name, "number", number(defaults[name]), least=least, most=most)
+        elif field.annotation is bool or get_origin(field.annotation) is Literal:
+            choices = get_args(field.annotation) or (False, True)
+            found[name] = Rule(name, "choice", str(defaults[name]), tuple(map(str, choices)))
         else:
             found[name] = Rule(name, "file", defaults[name])
     return found
