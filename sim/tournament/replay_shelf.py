@@ -1,9 +1,6 @@
 """Keeps the latest replays, for a server whose viewers step through them from many threads."""
 
-import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -15,25 +12,10 @@ from sim.engine.position import Position
 from sim.engine.rollouts import win_shares
 from sim.store.runs import RunFolder
 from sim.tournament.coach import Lesson, review
+from sim.tournament.locks import LOADING, Pulse, held
 from sim.tournament.replay import Replay, Replayer
 
 MOST_STEPS = 10_000  # on the shelf, unless one game has more. A step takes up to 5 kB
-_PULSE_SECONDS = 0.1
-
-Pulse = Callable[[], None]  # called now and then during a wait; it may raise to give up
-
-# One game at a time: that bounds the bots' processes, and machine code must not be loaded by two threads.
-_working = threading.Lock()
-
-
-@contextmanager
-def _turn(pulse: Pulse) -> Iterator[None]:
-    while not _working.acquire(timeout=_PULSE_SECONDS):
-        pulse()
-    try:
-        yield
-    finally:
-        _working.release()
 
 
 class Shelved:
@@ -51,7 +33,7 @@ class Shelved:
 
     def lesson(self, seat: int | None, pulse: Pulse) -> Lesson:
         if seat not in self._lessons:
-            with _turn(pulse):
+            with held(LOADING, pulse):
                 if seat not in self._lessons:
                     self._lessons[seat] = review(self.seen_by(seat), self._seed)
         return self._lessons[seat]
@@ -66,7 +48,7 @@ class Shelf:
         key = folder.path, folder.manifest.created, index  # a run's name may be used again
         if found := self._games.get(key):
             return found
-        with _turn(pulse):
+        with held(LOADING, pulse):  # one game at a time, which also bounds the bots' processes
             if key not in self._games:
                 with Replayer(folder) as replayer:
                     replay = replayer.replay(index, pulse=pulse)

@@ -1,0 +1,65 @@
+"""How a game is put to a person. Its own `Panel` is in the module named after its package."""
+
+import importlib
+import importlib.util
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from sim.engine.game import Game
+from sim.tournament.second_person import imperative
+
+
+class Choice(NamedTuple):
+    """A button."""
+
+    label: str
+    move: int | None  # None while it cannot be pressed
+    look: str = "plain"  # see play.css
+
+
+class Panel:
+    """As it stands, it serves any game, by that game's words. A `view` is always the person's own."""
+
+    short_rules: ClassVar[Mapping[str, Any]] = {}  # of a short game, if there is one
+    first_opponent = ""  # a built-in that a newcomer can beat
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.words = game, game.module("words")
+
+    def rules(self, options: Any, players: int) -> list[str]:
+        return [f"Choose a move at each of your turns. The score is in {self.game.score_name}."]
+
+    def task(self, view: Any) -> str:
+        return "Choose a move."
+
+    def advice(self, view: Any) -> str:
+        """A line above the buttons."""
+        return ""
+
+    def choices(self, view: Any, picked: frozenset[int]) -> list[Choice]:
+        """Every legal move is among them for some set of `picked` dice."""
+        return [self.choice(view, move) for move in view.legal]
+
+    def choice(self, view: Any, move: int, look: str = "plain") -> Choice:
+        return Choice(imperative(self.words.describe_move(view, move)), move, look)
+
+    def dice(self, view: Any) -> Sequence[int]:
+        """The faces of those that can be picked."""
+        return ()
+
+    def dice_of(self, move: int) -> frozenset[int]:
+        """Those to pick for this move."""
+        return frozenset()
+
+    def brief(self, line: str) -> str:
+        """Without what the board shows anyway."""
+        return line
+
+    def round_result(self, sequel: Sequence[str]) -> str:
+        """From what follows a round's last move; empty where a round decides nothing."""
+        return ""
+
+
+def panel_of(game: Game) -> Panel:
+    name = f"{__package__}.{game.package.rpartition('.')[2]}"
+    return (importlib.import_module(name).Panel if importlib.util.find_spec(name) else Panel)(game)

@@ -1,0 +1,118 @@
+"""A game in play: the board as the person's seat sees it, and their moves."""
+
+import re
+from typing import NamedTuple
+
+import streamlit as st
+
+from dashboard import boards, parts, visit
+from dashboard.boards.pieces import box
+from dashboard.play import form, story
+from dashboard.play.panel import Panel, panel_of
+from dashboard.play.waiting import waiting
+from sim.errors import AleaError
+from sim.service.lounge import Lounge
+from sim.tournament.sitting import Ending, Hint, Scene
+
+_DRAFT = "play's draft"
+
+
+class _Draft(NamedTuple):
+    """What the person has done towards one move."""
+
+    table_id: str
+    number: int
+    picked: frozenset[int] | None = None  # None leaves it to the hint
+    wants_hint: bool = False
+
+    def keep(self) -> None:
+        st.session_state[_DRAFT] = self
+
+
+@st.fragment
+def show(lounge: Lounge, table_id: str) -> None:
+    try:
+        with waiting("The bots are thinking") as pulse:
+            scene = lounge.scene(table_id, pulse)
+            draft = st.session_state.get(_DRAFT, ())
+            if draft[:2] != (table_id, scene.number):
+                draft = _Draft(table_id, scene.number)
+            hint = lounge.hint(table_id, scene.number, pulse) if draft.wants_hint else None
+        _show_scene(lounge, scene, draft, hint)
+    except AleaError as error:
+        parts.answer("This game cannot go on.")
+        parts.warning(str(error))
+        _offer_new_game()
+
+
+def _show_scene(lounge: Lounge, scene: Scene, draft: _Draft, hint: Hint | None) -> None:
+    position, ending, panel = scene.position, scene.ending, panel_of(scene.position.game)
+    parts.answer(ending.verdict if ending else panel.task(position.view()))
+    with st.container(key="alea-play"):
+        parts.html(story.notices(scene, panel))
+        parts.html(story.log(scene, panel))
+        parts.html(boards.draw(position, scene.names, None if ending else scene.seat, None, scene.options))
+        # The key alternates, and play.css then holds off clicks for a moment: see there.
+        turns = sum(told.seat == scene.seat for told in scene.story)
+        with st.container(key=f"alea-rail-{turns % 2}", gap="xsmall"):
+            if ending:
+                _show_ending(lounge, draft.table_id, ending)
+            else:
+                _show_moves(lounge, scene, panel, draft, hint)
+    with parts.folded("How to play"):
+        parts.html(story.rules(panel.rules(scene.options, position["players"])))
+    if ending:
+        parts.caption(f"Game 0 of a run with these rules has this deal, given the seed {ending.seed}.")
+    else:
+        _offer_new_game()
+
+
+def _show_moves(lounge: Lounge, scene: Scene, panel: Panel, draft: _Draft, hint: Hint | None) -> None:
+    """Each key names its move's number, so a button that is out of date can never stand for a later move."""
+    view, turn = scene.position.view(), f"{draft.table_id[:6]}-{scene.number}"
+    picked = draft.picked
+    if picked is None:
+        picked = panel.dice_of(hint.move) if hint else frozenset()
+    with st.container(horizontal=True, vertical_alignment="center", key="alea-advice"):
+        parts.html(box("alea-hint", hint.words) if hint else box("alea-advice", panel.advice(view)))
+        if not hint:
+            asking = draft._replace(picked=None, wants_hint=True)
+            st.button("Hint", key=f"alea-ask-{turn}", icon=":material/lightbulb:", on_click=asking.keep)
+    with st.container(horizontal=True, vertical_alignment="center", key="alea-moves", gap="xsmall"):
+        for die, face in enumerate(panel.dice(view)):
+            st.button(
+                f"{'Keep' if die in picked else 'Pick'} the {face}",
+                key=f"alea-die-{face}-{turn}-{die}",
+                type="primary" if die in picked else "secondary",
+                on_click=draft._replace(picked=picked ^ {die}).keep,
+            )
+        for place, (label, move, look) in enumerate(panel.choices(view, picked)):
+            st.button(
+                re.sub(r"[\\`*_~$:<>\[\]]", r"\\\g<0>", label),  # it is read as Markdown
+                key=f"alea-move-{look}-{turn}-{place}-{move}",
+                type="primary" if hint and move == hint.move else "secondary",
+                disabled=move is None,
+                on_click=_play,
+                args=(lounge, draft, move),
+            )
+
+
+def _play(lounge: Lounge, draft: _Draft, move: int) -> None:
+    lounge.play(draft.table_id, draft.number, move)
+
+
+def _show_ending(lounge: Lounge, table_id: str, ending: Ending) -> None:
+    parts.text(ending.details)
+    for message in lounge.fault_messages(table_id, visit.viewer()):
+        parts.code(message)
+    with st.container(horizontal=True):
+        wants_rematch = st.button("Rematch", type="primary")
+        _offer_new_game()
+    if wants_rematch:
+        form.sit_down(lounge, lambda pulse: lounge.rematch(table_id, pulse))
+
+
+def _offer_new_game() -> None:
+    if st.button("New game"):
+        st.query_params.clear()
+        st.rerun()

@@ -1,0 +1,200 @@
+"""The games that people are playing, kept in the server's memory. Whoever has a table's id has its seat."""
+
+import secrets
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sim.errors import unknown
+from sim.games import get_game
+from sim.players.confine import confinement_gap
+from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer
+from sim.service.sight import may_see_logs
+from sim.store.registry import Registry
+from sim.tournament.locks import PULSE_SECONDS, Pulse, held
+from sim.tournament.plan import checked_seed
+from sim.tournament.roster import builtin_contestants
+from sim.tournament.sitting import Hint, Opponent, Scene, Sitting
+
+MOST_TABLES = 200
+ABANDONED_MINUTES = 15  # after which a game gives way to a new one, if there is no other room
+MOST_AWAKE = 8  # tables whose bots have processes
+AWAKE_SECONDS = 60.0  # after the bots' last move
+
+
+def opponents(store: Path, game: str) -> dict[str, Opponent]:
+    """By label: the built-in bots, then the standing ones, whether or not this machine may run those."""
+    # The grades of a search are not compiled ahead, and compiling would stall every viewer's page.
+    found = {each.bot.name: each.bot for each in builtin_contestants(game) if not each.bot.name[-1].isdigit()}
+    for entry in sorted(Registry(store).standing(game), key=lambda entry: entry.identity):
+        bot = entry.bot.model_copy(update={"builtin": False})
+        label = f"{bot.author}/{bot.name}".lstrip("/")
+        found[f"{label}@{bot.short_version}" if label in found else label] = bot
+    return {label: Opponent(label, bot) for label, bot in found.items()}
+
+
+def refusal_of_users_bots() -> str | None:
+    gap = confinement_gap()
+    return gap and f"Only built-in bots play people on this machine. {gap}"
+
+
+@dataclass(eq=False)
+class _Table:
+    sitting: Sitting
+    lock: threading.Lock = field(default_factory=threading.Lock)  # held to use `sitting`
+    used: float = field(default_factory=time.monotonic)
+    alarm: threading.Timer | None = None
+
+
+class Lounge:
+    """For many threads. Anyone may play, visitors too."""
+
+    def __init__(self, store: Path) -> None:
+        self._store = store
+        self._tables: dict[str, _Table] = {}
+        self._awake: set[_Table] = set()
+        self._lock = threading.RLock()  # for those two. Its holder never waits for a table's lock
+
+    def start(
+        self,
+        game: str,
+        against: Sequence[str],
+        rules: Mapping[str, Any],
+        pulse: Pulse,
+        seat: int | None = None,
+    ) -> str:
+        """The new table's id. `rules` can name files, so they are never a viewer's own text."""
+        played, players = get_game(game), len(against) + 1
+        played.check_players(players)
+        known = opponents(self._store, game)
+        for label in against:
+            if label not in known:
+                raise unknown("opponent", label[:200], known)
+            if not known[label].bot.builtin and (refusal := refusal_of_users_bots()):
+                raise NotAllowedError(refusal)
+        seat = secrets.randbelow(players) if seat is None else seat % players
+        chosen, options = [known[label] for label in against], played.options.parse(rules)
+        table = _Table(Sitting(played, options, chosen, seat, checked_seed(None), self._store, pulse))
+        with self._lock:
+            self._make_room()
+            self._tables[table_id := secrets.token_urlsafe(16)] = table
+        return table_id
+
+    def rematch(self, table_id: str, pulse: Pulse) -> str:
+        """A new deal against the same bots, as they stand now, with the person one seat on."""
+        last = self._table(table_id).sitting
+        against = [each.label for each in last.opponents.values()]
+        return self.start(last.game.name, against, last.options.changed(), pulse, last.seat + 1)
+
+    def scene(self, table_id: str, pulse: Pulse) -> Scene:
+        """Once the bots have made the moves that are due."""
+        table = self._table(table_id)
+        with held(table.lock, pulse):
+            if wakes := table.sitting.needs_processes:
+                self._wake(table, pulse)
+            try:
+                return table.sitting.play_on(pulse)
+            finally:
+                if table.sitting.is_over:
+                    self._rest(table)
+                elif wakes:
+                    self._set_alarm(table)
+
+    def play(self, table_id: str, number: int, move: int) -> bool:
+        """Makes the game's move `number`. False for a second click, or one on a page that is out of date."""
+        table = self._tables.get(table_id)
+        if not (table and table.sitting.awaits(number)):  # before the lock, which thinking bots hold
+            return False
+        with table.lock:
+            return table.sitting.play(number, move)
+
+    def hint(self, table_id: str, number: int, pulse: Pulse) -> Hint | None:
+        table = self._table(table_id)
+        with held(table.lock, pulse):
+            return table.sitting.hint(number, pulse)
+
+    def fault_messages(self, table_id: str, viewer: Viewer) -> list[str]:
+        """Of the viewer's own bots, and only after the game, since a message can tell a hand."""
+        sitting = self._table(table_id).sitting
+        faults = sitting.faults if sitting.is_over else {}
+        return [
+            f"{sitting.opponents[seat].label}: {fault.message}"
+            for seat, fault in faults.items()
+            if may_see_logs(viewer, sitting.opponents[seat].bot)
+        ]
+
+    def is_in_play(self, table_id: str) -> bool:
+        table = self._tables.get(table_id)
+        return table is not None and not table.sitting.is_over
+
+    def leave(self, table_id: str) -> None:
+        with self._lock:
+            if table := self._tables.pop(table_id, None):
+                self._rest_unless_busy(table)  # else its alarm will
+
+    def _table(self, table_id: str) -> _Table:
+        if not (table := self._tables.get(table_id)):
+            raise NotFoundError(
+                "That game is no longer here: it gave way to a new one, or the service has restarted. "
+                "Start another."
+            )
+        table.used = time.monotonic()
+        return table
+
+    def _make_room(self) -> None:
+        if len(self._tables) < MOST_TABLES:
+            return
+        long_ago = time.monotonic() - 60 * ABANDONED_MINUTES
+        spare = [
+            (not table.sitting.is_over, table.used, table_id)
+            for table_id, table in self._tables.items()
+            if table.sitting.is_over or table.used < long_ago
+        ]
+        if not spare:
+            raise OverLimitError(
+                f"All {MOST_TABLES} tables are taken. Try again soon: a table is free when its game ends, "
+                f"or has been left for {ABANDONED_MINUTES} minutes."
+            )
+        self.leave(min(spare)[-1])
+
+    def _wake(self, table: _Table, pulse: Pulse) -> None:
+        while True:
+            with self._lock:
+                has_room = table in self._awake or len(self._awake) < MOST_AWAKE
+                idlest_first = sorted(self._awake, key=lambda other: other.used)
+                if has_room or any(map(self._rest_unless_busy, idlest_first)):
+                    self._awake.add(table)
+                    return
+            pulse()
+            time.sleep(PULSE_SECONDS)
+
+    def _set_alarm(self, table: _Table) -> None:
+        def rest() -> None:
+            with table.lock:
+                self._rest(table)
+
+        if table.alarm:
+            table.alarm.cancel()
+        table.alarm = threading.Timer(AWAKE_SECONDS, rest)
+        table.alarm.daemon = True
+        table.alarm.start()
+
+    def _rest_unless_busy(self, table: _Table) -> bool:
+        if not table.lock.acquire(blocking=False):
+            return False
+        try:
+            self._rest(table)
+        finally:
+            table.lock.release()
+        return True
+
+    def _rest(self, table: _Table) -> None:
+        """The caller holds the table's lock."""
+        if table.alarm:
+            table.alarm.cancel()
+        table.sitting.rest()
+        with self._lock:
+            self._awake.discard(table)

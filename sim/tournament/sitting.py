@@ -1,0 +1,239 @@
+"""One game between a person and bots. It goes as game 0 of a run with its seed would."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from types import SimpleNamespace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from sim.engine import bits
+from sim.engine.chance import below, secret, word
+from sim.engine.faults import Fault
+from sim.engine.game import HOUSE, Game
+from sim.engine.loop import _winners_after_forfeits
+from sim.engine.options import GameOptions
+from sim.engine.position import Position, deal_key, decision_key
+from sim.engine.words import listed
+from sim.players.builtin import builtin_decision
+from sim.players.bundle import Bundle
+from sim.players.entrant import Entrant
+from sim.players.limits import Limits
+from sim.players.pool import HostPool
+from sim.store.manifest import BotVersion
+from sim.store.registry import Registry
+from sim.tournament.locks import LOADING, Pulse, held
+from sim.tournament.roster import stored_contestant
+from sim.tournament.second_person import YOU, to_you
+
+_loaded: set[tuple[Game, str | None]] = set()
+
+
+class Opponent(NamedTuple):
+    label: str
+    bot: BotVersion
+
+
+class Told(NamedTuple):
+    """A move, in words that hold only what the person saw."""
+
+    seat: int
+    round: int
+    words: str
+    sequel: tuple[str, ...]
+    ends_round: bool
+
+
+class Ending(NamedTuple):
+    verdict: str
+    details: str
+    seed: str
+
+
+class Scene(NamedTuple):
+    """The table at the person's turn, or at the end."""
+
+    position: Position  # holds every secret: draw it for `seat`
+    options: GameOptions
+    seat: int
+    names: tuple[str, ...]
+    opening: tuple[str, ...]
+    story: tuple[Told, ...]
+    forfeits: tuple[str, ...]  # in words, without the faults' messages
+    ending: Ending | None
+
+    @property
+    def number(self) -> int:
+        """Of the move at hand, from 0."""
+        return len(self.story)
+
+    @property
+    def news(self) -> tuple[Told, ...]:
+        """From the person's last move on."""
+        own = (at for at, told in enumerate(self.story) if told.seat == self.seat)
+        return self.story[max(own, default=0) :]
+
+
+class Hint(NamedTuple):
+    move: int
+    words: str
+
+
+class _Judged(Position):
+    """Its winners allow for forfeits, as a run's do."""
+
+    def __init__(self, position: Position, forfeited: Iterable[int]) -> None:
+        super().__init__(position.game, position.rules, position.copy().state)
+        self._forfeited = sum(1 << seat for seat in forfeited)
+
+    def copy(self) -> Self:
+        return type(self)(Position(self.game, self.rules, self.state), bits.members(self._forfeited))
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        won, outcome = sum(1 << seat for seat in super().winners), SimpleNamespace(score=self.scores)
+        return bits.members(_winners_after_forfeits(won, self._forfeited, outcome, self["seats"]))
+
+
+class Sitting:
+    """For one thread at a time. The person makes every move of their seat, so that they see forced ones."""
+
+    def __init__(
+        self,
+        game: Game,
+        options: GameOptions,
+        opponents: Sequence[Opponent],
+        seat: int,
+        seed: str,
+        store: Path,
+        pulse: Pulse,
+    ) -> None:
+        """`opponents` take the other seats in order."""
+        self.game, self.options, self.seat, self._seed, self._store = game, options, seat, seed, store
+        self.opponents = {at + (at >= seat): each for at, each in enumerate(opponents)}
+        self.faults: dict[int, Fault] = {}  # a message can quote its bot's source or hand
+        rules = options.record(len(opponents) + 1)
+        _load(game, rules, [each.bot.name for each in opponents if each.bot.builtin], pulse)
+        self._position = Position.dealt(game, rules, deal_key(seed, 0))
+        self._pool = HostPool(game, rules, Limits(), self._bundle_of)
+        self._words, self._names = game.module("words"), self._names_by_seat()
+        self._opening = tuple(map(to_you, self._words.describe_start(self._position, self._names, seat)))
+        self._story: list[Told] = []
+        self._decisions = Counter[int]()
+
+    @property
+    def is_over(self) -> bool:
+        return not self._position.legal
+
+    @property
+    def needs_processes(self) -> bool:
+        """Whether `play_on` may start some."""
+        hosted = {seat for seat, each in self.opponents.items() if not each.bot.builtin}
+        return self._is_anothers_turn and bool(hosted - set(self.faults))
+
+    @property
+    def _is_anothers_turn(self) -> bool:
+        return not self.is_over and self._position["seat"] != self.seat
+
+    def awaits(self, number: int) -> bool:
+        """Whether the game's move of this number is the person's, and still to be made."""
+        return number == len(self._story) and not self.is_over and not self._is_anothers_turn
+
+    def play(self, number: int, move: int) -> bool:
+        """False, and nothing happens, for a move that comes too late or is not legal."""
+        if is_valid := self.awaits(number) and move in self._position.legal:
+            self._make(move)
+        return is_valid
+
+    def play_on(self, pulse: Pulse) -> Scene:
+        """To the person's turn or the end. After `pulse` has raised, another call carries on."""
+        while self._is_anothers_turn:
+            pulse()
+            legal = self._position.legal
+            self._make(legal[0] if len(legal) == 1 else self._decision(self._position["seat"]))
+        names = tuple("You" if name == YOU else name for name in self._names)
+        forfeits = tuple(
+            f"{names[seat]} has forfeited ({fault.kind.label.replace('_', ' ')}): "
+            "random moves finish its game, and it cannot win."
+            for seat, fault in self.faults.items()
+        )
+        position, story = _Judged(self._position, self.faults), tuple(self._story)
+        ending = self._ending(position) if self.is_over else None
+        return Scene(position, self.options, self.seat, names, self._opening, story, forfeits, ending)
+
+    def hint(self, number: int, pulse: Pulse) -> Hint | None:
+        """What the game's coach does with the person's row, which is all that it is given."""
+        if not self.awaits(number):
+            return None
+        position, coach = self._position, self.game.coach
+        move = position.legal[0]
+        if len(position.legal) > 1:
+            _load(self.game, position.rules, [coach], pulse)
+            key = word(secret(self._seed, "coach")[0], number)
+            move = builtin_decision(self.game, coach).call(position.row(), 0, position.rules, key)
+        return Hint(move, f"In your place, {coach} {self._words.describe_move(position.view(), move)}.")
+
+    def rest(self) -> None:
+        """Ends the bots' processes. They start again when they are next asked."""
+        self._pool.close()
+
+    def _decision(self, seat: int) -> int:
+        position, bot = self._position, self.opponents[seat].bot
+        key = decision_key(self._seed, 0, seat, self._decisions[seat])
+        move = None
+        if bot.builtin:
+            move = builtin_decision(self.game, bot.name).call(position.row(), 0, position.rules, key)
+        elif seat not in self.faults:
+            move = self._ask_process(seat, key)
+        self._decisions[seat] += 1
+        return position.legal[below(key, len(position.legal))] if move is None else move
+
+    def _ask_process(self, seat: int, key: int) -> int | None:
+        label, bot = self.opponents[seat]
+        host = self._pool.policy(Entrant(label, bot.game, bot.form, "", bot.version, bot.name), seat)
+        host.rows[:1], host.keys[0] = self._position.row(), key
+        if fault := host.decide(1).get(0):
+            self.faults[seat] = fault
+            host.close()
+            return None
+        return int(host.moves[0])
+
+    def _bundle_of(self, entrant: Entrant) -> Bundle:
+        bot = next(each.bot for each in self.opponents.values() if each.label == entrant.name)
+        return stored_contestant(bot, Registry(self._store).files(bot), self._store / "bots").bundle
+
+    def _make(self, move: int) -> None:
+        before, after, seat = self._position, self._position.copy(), self._position["seat"]
+        after.play(move)
+        said = to_you(f"{self._names[seat]} {self._words.describe_move(before.view(), move)}.")
+        sequel = map(to_you, self._words.describe_sequel(before, move, after, self._names, self.seat))
+        ends_round = not after.legal or after.round > before.round
+        self._story.append(Told(seat, before.round, said, tuple(sequel), ends_round))
+        self._position = after
+
+    def _names_by_seat(self) -> tuple[str, ...]:
+        labels = {seat: each.label for seat, each in self.opponents.items()}
+        uses = Counter([*labels.values(), "You", HOUSE])
+        names = {seat: f"{label}[{seat}]" if uses[label] > 1 else label for seat, label in labels.items()}
+        names[self.seat] = YOU
+        return tuple(names.get(seat, HOUSE) for seat in range(self._position["seats"]))
+
+    def _ending(self, position: Position) -> Ending:
+        scores, winners = position.scores, position.winners
+        named = listed([self._names[seat] for seat in sorted(winners, key=lambda seat: seat != self.seat)])
+        verdict = f"{named} {'share the win' if len(winners) > 1 else 'wins'}."
+        standing = ", ".join(f"{name} {score}" for name, score in zip(self._names, scores, strict=True))
+        details = f"{self._words.describe_end(position)} {self.game.score_name.capitalize()}: {standing}."
+        return Ending(to_you(verdict), to_you(details), self._seed)
+
+
+def _load(game: Game, rules: np.ndarray, bots: Sequence[str], pulse: Pulse) -> None:
+    """A replay can hold the lock for long, so it is taken only for code that is new."""
+    wanted = {(game, name) for name in (None, *bots)}
+    if not wanted <= _loaded:
+        with held(LOADING, pulse):
+            Position.dealt(game, rules, 0)
+            for name in bots:
+                builtin_decision(game, name)
+            _loaded.update(wanted)

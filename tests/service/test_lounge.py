@@ -1,0 +1,253 @@
+"""A person's game against the engine's, the bots' processes, and the buttons that stand for moves."""
+
+import itertools
+import os
+import random
+
+import numpy as np
+import psutil
+import pytest
+
+from dashboard.play.panel import Panel, panel_of
+from sim.engine import bits
+from sim.engine.play import Fixtures, play_games
+from sim.engine.position import Position
+from sim.errors import AleaError
+from sim.games import get_game
+from sim.players.builtin import builtin_decision, inline_policy
+from sim.players.entrant import Entrant
+from sim.players.limits import Limits
+from sim.players.pool import HostPool
+from sim.service import lounge as lounges
+from sim.service.access import VISITOR, NotAllowedError, NotFoundError, OverLimitError, Viewer
+from sim.service.lounge import Lounge, opponents
+from sim.store.registry import Registry
+from sim.tournament.roster import registered_contestant
+from sim.tournament.second_person import YOU, imperative, to_you
+from sim.tournament.sitting import Sitting
+from tests.support.bot_files import now_and_then
+from tests.support.registering import register_unchecked
+from tests.support.waiting import wait_until
+
+CHIPS, DICE = get_game("chip-trick"), get_game("216")
+SHORT = {"tiles_to_win": 1}
+NOSY = """\
+try:
+    seen = open({secret!r}).read()
+except OSError:
+    seen = "denied"
+raise ValueError(os.getpid(), seen)"""
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lounge")
+    (folder / "secret").write_text("read")
+    register_unchecked(folder, "ann", "steady")
+    register_unchecked(folder, "ann", "shaky", now_and_then("return 99", 0.03))
+    register_unchecked(folder, "ann", "nosy", NOSY.format(secret=str(folder / "secret")), "import os")
+    register_unchecked(folder, "bob", "gone")
+    Registry(folder).retire(("chip-trick", "bob", "gone"))
+    return folder
+
+
+def carry_on():
+    pass
+
+
+def hosts():
+    """They are the children of this process's zygotes."""
+    return {host.pid for child in psutil.Process().children() for host in child.children()}
+
+
+def finish(lounge, table):
+    while not (scene := lounge.scene(table, carry_on)).ending:
+        assert lounge.play(table, scene.number, scene.position.legal[0])
+    return scene
+
+
+def by_the_engine(game, seed, bots, store):
+    """The outcome of game 0 between these versions."""
+    rules = game.options().record(len(bots))
+    stored = {entry.bot.version: entry for entry in Registry(store).standing()}
+
+    def policy(seat, bot):
+        if bot.builtin:
+            return inline_policy(game, bot.name)
+        return pool.policy(Entrant(bot.name, bot.game, bot.form, "", bot.version, bot.name), seat)
+
+    def bundle_of(entrant):
+        return registered_contestant(stored[entrant.content_hash], store).bundle
+
+    with HostPool(game, rules, Limits(), bundle_of) as pool:
+        fixtures = Fixtures(np.array([0]), np.array([0]), np.arange(len(bots))[None])
+        return play_games(
+            game, rules, seed, fixtures, [*itertools.starmap(policy, enumerate(bots))]
+        ).outcomes[0]
+
+
+def as_a_person(game, seed, known, imitated, against, seat, store):
+    """The end of a game in which the person moves as the built-in `imitated` does, and the engine's."""
+    chosen = [known[label] for label in against]
+    sitting = Sitting(game, game.options(), chosen, seat, seed, store, carry_on)
+    while not (scene := sitting.play_on(carry_on)).ending:
+        position = scene.position
+        move = builtin_decision(game, imitated).call(position.row(), 0, position.rules, 0)
+        assert sitting.play(scene.number, move)
+    sitting.rest()
+    bots = [each.bot for each in chosen]
+    outcome = by_the_engine(game, seed, [*bots[:seat], known[imitated].bot, *bots[seat:]], store)
+    assert (scene.position.scores, scene.position.winners, scene.number) == (
+        tuple(outcome["score"][: len(scene.names)]),
+        bits.members(int(outcome["winners"])),
+        outcome["moves"],
+    )
+    return scene, outcome
+
+
+@pytest.mark.parametrize(("game", "imitated"), [(CHIPS, "careful"), (DICE, "hasty")])
+def test_at_every_table_size_a_game_goes_as_the_engine_plays_it(game, imitated, store):
+    known = opponents(store, game.name)
+    for players in game.players:
+        against = ["random"] * (players - 1)
+        scene, _ = as_a_person(game, f"seed {players}", known, imitated, against, players // 2, store)
+        assert scene.names[players // 2] == "You"
+        assert len(set(scene.names)) == game.seats(players)
+        assert scene.ending.verdict.startswith("You") == (scene.seat in scene.position.winners)
+
+
+def test_a_fault_forfeits_as_in_a_run_and_the_game_goes_on(store):
+    known, wins_lost = opponents(store, "chip-trick"), 0
+    for seed in map(str, range(4)):
+        scene, outcome = as_a_person(CHIPS, seed, known, "highest", ["ann/shaky"] * 2, 1, store)
+        assert len(scene.forfeits) == np.count_nonzero(outcome["fault"])
+        on_the_table = Position(CHIPS, scene.position.rules, scene.position.state).winners
+        wins_lost += on_the_table != scene.position.winners
+    assert wins_lost
+
+
+def test_a_users_bot_is_confined_and_only_its_author_reads_its_fault_after_the_game(store):
+    lounge, ann = Lounge(store), Viewer("author", "ann")
+    table = lounge.start("chip-trick", ["ann/nosy", "ann/nosy"], SHORT, carry_on, seat=2)
+    scene = lounge.scene(table, carry_on)
+    assert scene.forfeits[0].startswith("ann/nosy[0] has forfeited (exception)")
+    assert lounge.fault_messages(table, ann) == []
+    assert "denied" not in repr(end := finish(lounge, table))
+    assert end.ending.verdict == "You win."
+    first, second = lounge.fault_messages(table, ann)
+    assert first.partition("Error")[2] != second.partition("Error")[2], "The seats shared a process."
+    assert all("denied" in message and f"({os.getpid()}," not in message for message in (first, second))
+    assert (
+        lounge.fault_messages(table, VISITOR) == lounge.fault_messages(table, Viewer("author", "bob")) == []
+    )
+
+
+def test_a_second_click_a_late_one_and_an_illegal_move_change_nothing(store):
+    lounge = Lounge(store)
+    table = lounge.start("chip-trick", ["random", "random"], {}, carry_on, seat=0)
+    first, second, *_ = lounge.scene(table, carry_on).position.legal
+    assert [lounge.play(table, 0, move) for move in (63, first, first, second)] == [False, True, False, False]
+    assert not lounge.play(table, 1, second), "It moved for a bot."
+    scene = lounge.scene(table, carry_on)
+    assert not lounge.play(table, 0, scene.position.legal[0])
+    assert not lounge.play("no such table", scene.number, scene.position.legal[0])
+    assert lounge.hint(table, 0, carry_on) is None
+    assert [told.seat for told in lounge.scene(table, carry_on).news[:3]] == [0, 1, 2]
+    assert lounge.scene(table, carry_on).story == scene.story
+
+
+def test_the_hint_is_the_coachs_move(store):
+    lounge, differences = Lounge(store), 0
+    table = lounge.start("216", ["hasty"], {}, carry_on)
+    while not (scene := lounge.scene(table, carry_on)).ending:
+        position, hint = scene.position, lounge.hint(table, scene.number, carry_on)
+        assert hint.move == builtin_decision(DICE, "expert").call(position.row(), 0, position.rules, 0)
+        assert hint.words.endswith(
+            f"expert {DICE.module('words').describe_move(position.view(), hint.move)}."
+        )
+        differences += hint.move != position.legal[0]
+        lounge.play(table, scene.number, hint.move)
+    assert differences
+
+
+def test_processes_are_bounded_end_when_idle_and_start_again(store, monkeypatch):
+    monkeypatch.setattr(lounges, "MOST_AWAKE", 2)
+    lounge, before = Lounge(store), hosts()
+    tables = [lounge.start("chip-trick", ["ann/steady"] * 2, SHORT, carry_on, seat=2) for _ in range(3)]
+    counts = [len(lounge.scene(table, carry_on) and hosts() - before) for table in tables]
+    assert counts == [2, 4, 4]
+    lounge.leave(tables[1])
+    assert finish(lounge, tables[2]).forfeits == ()
+    assert hosts() == before
+
+    monkeypatch.setattr(lounges, "AWAKE_SECONDS", 0.01)
+    scene = lounge.scene(tables[0], carry_on)
+    lounge.play(tables[0], scene.number, scene.position.legal[0])
+    while len(lounge.scene(tables[0], carry_on).story) < 8:  # by then, a bot has been asked again
+        scene = lounge.scene(tables[0], carry_on)
+        lounge.play(tables[0], scene.number, scene.position.legal[0])
+    wait_until(lambda: hosts() == before, timeout=20)
+    assert finish(lounge, tables[0]).forfeits == ()
+
+
+def test_a_full_lounge_says_so_until_a_game_ends_or_is_abandoned(store, monkeypatch):
+    monkeypatch.setattr(lounges, "MOST_TABLES", 2)
+    lounge = Lounge(store)
+
+    def start():
+        return lounge.start("216", [], {"target": 10}, carry_on)
+
+    older, newer = start(), start()
+    with pytest.raises(OverLimitError, match="All 2 tables are taken"):
+        start()
+    seed = finish(lounge, newer).ending.seed
+    third = lounge.rematch(newer, carry_on)
+    monkeypatch.setattr(lounges, "ABANDONED_MINUTES", 0)
+    start()
+    for table in (older, newer):
+        with pytest.raises(NotFoundError, match="no longer here"):
+            lounge.scene(table, carry_on)
+    again = finish(lounge, third)
+    assert (again.options.target, again.ending.seed != seed) == (10, True)
+
+
+def test_only_standing_bots_play_and_only_where_they_can_be_confined(store, monkeypatch):
+    lounge = Lounge(store)
+    for against, cause in (
+        (["bob/gone"], "Unknown opponent"),
+        ([str(store / "secret")], "Unknown opponent"),
+        (["random"] * 4, "for 2 to 4 players"),
+    ):
+        with pytest.raises(AleaError, match=cause):
+            lounge.start("chip-trick", against, {}, carry_on)
+    monkeypatch.setattr(lounges, "confinement_gap", lambda: "Bots are not confined.")
+    with pytest.raises(NotAllowedError, match="Only built-in bots"):
+        lounge.start("chip-trick", ["ann/steady"], {}, carry_on)
+    assert lounge.is_in_play(lounge.start("chip-trick", ["random"], {}, carry_on))
+
+
+@pytest.mark.parametrize(("game", "rules"), [(CHIPS, SHORT), (DICE, {"starting_help": 8, "target": 40})])
+def test_the_buttons_offer_every_legal_move_and_no_other(game, rules):
+    position, rng = Position.dealt(game, game.options(**rules).record(3), 5), random.Random(1)
+    picks = [frozenset(bits.members(dice)) for dice in range(8)]
+    while position.legal:
+        view = position.view()
+        for panel in (panel_of(game), Panel(game)):
+            offered = {choice.move for picked in picks for choice in panel.choices(view, picked)}
+            assert offered - {None} == set(position.legal)
+            for move in position.legal:
+                assert move in [choice.move for choice in panel.choices(view, panel.dice_of(move))]
+        position.play(rng.choice(position.legal))
+
+
+def test_words_speak_to_the_person():
+    for told, heard in (
+        (f"{YOU} takes red 7 and banks it.", "You take red 7 and bank it."),
+        (f"{YOU} passes.", "You pass."),
+        (f"{YOU} is dealt 1 4.", "You are dealt 1 4."),
+        (f"{YOU} has 5 points. The pile is empty.", "You have 5 points. The pile is empty."),
+        (f'{YOU} claims "a pair and its opposite" (9).', 'You claim "a pair and its opposite" (9).'),
+        (f"bots and {YOU} each earn a tile. Tiles: {YOU} 1.", "bots and you each earn a tile. Tiles: you 1."),
+    ):
+        assert to_you(told) == heard
+    assert imperative("rerolls the 2 and the 5") == "Reroll the 2 and the 5"

@@ -1,0 +1,144 @@
+"""A visitor finishes a game of each kind in a real browser."""
+
+import re
+import signal
+
+import pytest
+from playwright.sync_api import expect
+
+from sim.engine.position import Position, deal_key
+from sim.games import get_game
+from sim.games.chip_trick import chips
+from sim.service import access
+from tests.dashboard.runs import MARKUP
+from tests.support.browser import PATIENCE_MS, Tab, open_browser
+from tests.support.registering import register_unchecked
+from tests.support.service import service_of
+
+# It faults in the third trick, so that its process is at work for a while.
+CLUMSY = """\
+print("printed secret", view.hand)
+if len(view.history) > 12:
+    raise ValueError("raised secret")
+return view.legal[0]"""
+MOVES = "[class*=st-key-alea-move-]"
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    store = tmp_path_factory.mktemp("play")
+    access.issue(store, ["ann"])  # so that the browser is a visitor's
+    register_unchecked(store, "ann", "clumsy", CLUMSY, description=MARKUP)
+    with service_of(store, "--workers", 0, "--placement-games", 1) as (command, url):
+        yield command, url
+
+
+@pytest.fixture(scope="module")
+def tab():
+    expect.set_options(timeout=PATIENCE_MS)
+    with open_browser() as browser:
+        opened = Tab(browser, viewport={"width": 400, "height": 800})
+        opened.frames = []
+        opened.page.on("websocket", lambda socket: socket.on("framereceived", opened.frames.append))
+        yield opened
+
+
+def button(tab, name):
+    return tab.page.get_by_role("button", name=name)
+
+
+def choose(tab, option):
+    tab.page.get_by_test_id("stRadio").get_by_text(option, exact=True).click()
+
+
+def own_moves(tab):
+    return [said for said in tab.texts(".alea-news .said") if said.startswith("You ")]
+
+
+def move(tab, pressed, clicks=1):
+    """And waits for the next turn."""
+    parity = tab.page.locator(".st-key-alea-rail-1").count()
+    pressed.click(click_count=clicks)
+    tab.page.locator(f".st-key-alea-rail-{1 - parity}").wait_for()
+    tab.drawn()
+
+
+def finish(tab, pick):
+    """Returns all that the browser had received before the last move."""
+    while not button(tab, "Rematch").count():
+        received = b"".join(tab.frames)
+        move(tab, pick())
+    return received
+
+
+def test_a_visitor_finishes_216_against_the_house_with_picked_dice_and_a_hint(tab, served):
+    tab.visit(f"{served[1]}/play?table=unknown")
+    assert "no longer here" in tab.texts(".alea-warning")[0]
+    button(tab, "New game").click()
+    for option in ("216", "1 and the house", "Short"):
+        choose(tab, option)
+    expect(tab.page.locator(".alea-rules")).to_contain_text("either of you reaches 30")
+    button(tab, "Start the game").click()
+
+    face = button(tab, "Pick the").first.text_content().split()[-1]
+    button(tab, "Pick the").first.click()
+    move(tab, button(tab, f"Reroll the {face}"), clicks=2)
+    assert own_moves(tab) == [f"You reroll the {face}."]
+
+    button(tab, "Hint").click()
+    hinted = tab.page.locator(f"{MOVES} button[kind=primary]")
+    verb = hinted.text_content().split()[0].lower()
+    assert tab.texts(".alea-hint")[0].startswith(f"In your place, expert {verb}")
+    move(tab, hinted)
+    assert any(said.startswith("house takes") for said in tab.texts(".alea-news .new .said"))
+
+    finish(tab, lambda: tab.page.locator(f"{MOVES} button").last)
+    own, house = map(int, tab.texts(".score .number"))
+    assert max(own, house) >= 30
+    assert tab.answer == ("You win." if own > house else "house wins.")
+    button(tab, "New game").click()
+
+
+def test_a_visitor_finishes_chip_trick_against_a_users_bot_and_is_sent_nothing_hidden(tab, served):
+    command, url = served
+    if not tab.page.url.startswith(url):
+        tab.visit(f"{url}/play")
+    for option in ("12 Chip Trick", "Short"):
+        choose(tab, option)
+    expect(tab.page.locator(".alea-rules")).to_contain_text("first to 1 tile wins")
+    tab.page.get_by_role("combobox", name="Opponent 1").fill("ann/")
+    tab.page.get_by_role("option", name="ann/clumsy").click()
+    expect(tab.page.locator(".alea-caption").first).to_have_text(MARKUP)
+    tab.frames.clear()
+    button(tab, "Start the game").click()
+
+    button(tab, "Hint").click()
+    hinted = tab.page.locator(f"{MOVES} button[kind=primary]")
+    chip = hinted.text_content().removeprefix("Play ")
+    assert re.fullmatch(f"In your place, champion (leads|plays) {chip}.", tab.texts(".alea-hint")[0])
+    move(tab, hinted)
+    story, link = tab.texts(".alea-news"), tab.page.url
+    tab.page.reload()
+    assert tab.drawn().texts(".alea-news") == story
+
+    received = finish(tab, lambda: tab.page.locator(f"{MOVES} button").first).decode(errors="replace")
+    assert "ann/clumsy has forfeited (exception)" in tab.texts(".alea-warning")[0]
+    assert tab.texts(".result")[0].startswith("Round 1 is over. You total")
+    assert "clumsy" not in tab.answer
+    seed = re.search(r"the seed (\w+)", tab.texts(".alea-caption")[-1])[1]
+    game, seat = get_game("chip-trick"), tab.texts(".seat .name").index("You")
+    dealt = Position.dealt(game, game.options().record(3), deal_key(seed, 0))["hands"][seat]
+    assert f"You are dealt {' '.join(map(str, chips.ascending(dealt)))}." in received
+    assert [text for text in (seed, " is dealt", " totals ") if text in received] == []
+    boards = re.findall(r'class="alea-board".*?class="key"', received)
+    assert {board.count("Total of the chips in sight") for board in boards} == {2}
+    assert b" secret" not in b"".join(tab.frames)
+
+    button(tab, "Rematch").click()
+    tab.page.wait_for_url(lambda now: now != link)
+    move(tab, tab.page.locator(f"{MOVES} button").first)
+    assert tab.texts(".seat .name").index("You") == (seat + 1) % 3
+    assert any("zygote" in words for words in command.processes().values())
+    assert "Traceback" not in command.stderr
+    command.send(signal.SIGKILL)
+    assert command.survivors() == {}, "A bot's process outlived the server."
