@@ -18,7 +18,7 @@ class Panel(panel.Panel):
 
     def rules(self, options: Options, players: int) -> list[str]:
         lines = [
-            f"You hold four chips, and trade them to bring their total near {options.limit}, but not over.",
+            f"Trade your four chips to bring their total near {options.limit}, but not over.",
             "In a trick, everyone plays one chip. The highest wins; of equal ones, the first.",
             "Then everyone takes one of them back, the winner first. Red chips (4 to 9) must go before blue.",
             "The winner banks its chip, which still counts but cannot be played again, and leads next.",

@@ -55,7 +55,7 @@ class Panel(panel.Panel):
         )
         rerolls = [moves.reroll(sorted(picked) or range(3))] * view.can_reroll
         return [
-            *(self.choice(view, move) for move in rerolls),
+            *(self.choice(view, move, "roll") for move in rerolls),
             *(self._help(view, card, picked) for card in dict.fromkeys(view.help_cards)),
             *(self.choice(view, move, "claim") for move in claims),
             *(self.choice(view, move) for move in view.legal if move == moves.PASS),

@@ -27,6 +27,7 @@ class Panel:
         self.game, self.words = game, game.module("words")
 
     def rules(self, options: Any, players: int) -> list[str]:
+        """In short. The first tells the aim."""
         return [f"Choose a move at each of your turns. The score is in {self.game.score_name}."]
 
     def task(self, view: Any) -> str:

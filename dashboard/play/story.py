@@ -23,7 +23,8 @@ def log(scene: Scene, panel: Panel) -> Html:
     first_new = scene.number - len(scene.news)
     first = max(0, first_new - _MOST_OLD_MOVES)
     has_moved = any(told.seat == scene.seat for told in scene.news)
-    entries = [entry("" if has_moved else "new", "", scene.opening)] * (first == 0) + [
+    aim = panel.rules(scene.options, scene.position["players"])[0]
+    entries = [entry("" if has_moved else "new", aim, scene.opening)] * (first == 0) + [
         entry("new" * (number >= first_new), told.words, told.sequel)
         for number, told in enumerate(scene.story[first:], first)
     ]

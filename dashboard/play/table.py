@@ -15,6 +15,9 @@ from sim.service.lounge import Lounge
 from sim.tournament.sitting import Ending, Hint, Scene
 
 _DRAFT = "play's draft"
+# The form may have been scrolled. This runs again only when its table changes.
+_TO_TOP = """<span class="alea-to-top" data-table="{}"></span>
+<script>document.querySelector("[data-testid=stMain]").scrollTo(0, 0)</script>"""
 
 
 class _Draft(NamedTuple):
@@ -28,15 +31,22 @@ class _Draft(NamedTuple):
     def keep(self) -> None:
         st.session_state[_DRAFT] = self
 
+    def latest(self) -> "_Draft":
+        kept: _Draft = st.session_state.get(_DRAFT, self)
+        return kept if (kept.table_id, kept.number) == (self.table_id, self.number) else self
+
+    def toggle(self, die: int, shown: frozenset[int]) -> None:
+        """From the latest picks, since quick clicks outrun the drawing."""
+        latest = self.latest()
+        latest._replace(picked=(shown if latest.picked is None else latest.picked) ^ {die}).keep()
+
 
 @st.fragment
 def show(lounge: Lounge, table_id: str) -> None:
     try:
         with waiting("The bots are thinking") as pulse:
             scene = lounge.scene(table_id, pulse)
-            draft = st.session_state.get(_DRAFT, ())
-            if draft[:2] != (table_id, scene.number):
-                draft = _Draft(table_id, scene.number)
+            draft = _Draft(table_id, scene.number).latest()
             hint = lounge.hint(table_id, scene.number, pulse) if draft.wants_hint else None
         _show_scene(lounge, scene, draft, hint)
     except AleaError as error:
@@ -48,6 +58,7 @@ def show(lounge: Lounge, table_id: str) -> None:
 def _show_scene(lounge: Lounge, scene: Scene, draft: _Draft, hint: Hint | None) -> None:
     position, ending, panel = scene.position, scene.ending, panel_of(scene.position.game)
     parts.answer(ending.verdict if ending else panel.task(position.view()))
+    st.html(_TO_TOP.format(parts.escaped(draft.table_id)), unsafe_allow_javascript=True)
     with st.container(key="alea-play"):
         parts.html(story.notices(scene, panel))
         parts.html(story.log(scene, panel))
@@ -84,7 +95,8 @@ def _show_moves(lounge: Lounge, scene: Scene, panel: Panel, draft: _Draft, hint:
                 f"{'Keep' if die in picked else 'Pick'} the {face}",
                 key=f"alea-die-{face}-{turn}-{die}",
                 type="primary" if die in picked else "secondary",
-                on_click=draft._replace(picked=picked ^ {die}).keep,
+                on_click=draft.toggle,
+                args=(die, picked),
             )
         for place, (label, move, look) in enumerate(panel.choices(view, picked)):
             st.button(

@@ -222,7 +222,9 @@ class Sitting:
     def _ending(self, position: Position) -> Ending:
         scores, winners = position.scores, position.winners
         named = listed([self._names[seat] for seat in sorted(winners, key=lambda seat: seat != self.seat)])
-        verdict = f"{named} {'share the win' if len(winners) > 1 else 'wins'}."
+        verdict = (
+            f"{'The house' if named == HOUSE else named} {'share the win' if len(winners) > 1 else 'wins'}."
+        )
         standing = ", ".join(f"{name} {score}" for name, score in zip(self._names, scores, strict=True))
         details = f"{self._words.describe_end(position)} {self.game.score_name.capitalize()}: {standing}."
         return Ending(to_you(verdict), to_you(details), self._seed)

@@ -181,10 +181,7 @@ def test_processes_are_bounded_end_when_idle_and_start_again(store, monkeypatch)
     assert hosts() == before
 
     monkeypatch.setattr(lounges, "AWAKE_SECONDS", 0.01)
-    scene = lounge.scene(tables[0], carry_on)
-    lounge.play(tables[0], scene.number, scene.position.legal[0])
-    while len(lounge.scene(tables[0], carry_on).story) < 8:  # by then, a bot has been asked again
-        scene = lounge.scene(tables[0], carry_on)
+    while (scene := lounge.scene(tables[0], carry_on)).number < 9:  # by then, the bots were asked again
         lounge.play(tables[0], scene.number, scene.position.legal[0])
     wait_until(lambda: hosts() == before, timeout=20)
     assert finish(lounge, tables[0]).forfeits == ()

@@ -3,6 +3,7 @@
 import re
 import signal
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -15,13 +16,18 @@ from tests.support.browser import PATIENCE_MS, Tab, open_browser
 from tests.support.registering import register_unchecked
 from tests.support.service import service_of
 
-# It faults in the third trick, so that its process is at work for a while.
+# It faults in the second trick, so that its process is at work for a while.
 CLUMSY = """\
 print("printed secret", view.hand)
-if len(view.history) > 12:
+if len(view.history) >= 6:
     raise ValueError("raised secret")
 return view.legal[0]"""
 MOVES = "[class*=st-key-alea-move-]"
+# Notes whether the second turn's buttons can be hit at the moment that the turn appears.
+WATCH_NEXT_TURN = """() => new MutationObserver(() => {
+    const button = document.querySelector(".st-key-alea-rail-1 button");
+    if (button) window.atFirst ??= getComputedStyle(button).pointerEvents;
+}).observe(document.body, {subtree: true, childList: true, attributes: true})"""
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +71,7 @@ def move(tab, pressed, clicks=1):
 
 def finish(tab, pick):
     """Returns all that the browser had received before the last move."""
+    received = b""
     while not button(tab, "Rematch").count():
         received = b"".join(tab.frames)
         move(tab, pick())
@@ -82,8 +89,10 @@ def test_a_visitor_finishes_216_against_the_house_with_picked_dice_and_a_hint(ta
 
     face = button(tab, "Pick the").first.text_content().split()[-1]
     button(tab, "Pick the").first.click()
+    tab.page.evaluate(WATCH_NEXT_TURN)
     move(tab, button(tab, f"Reroll the {face}"), clicks=2)
     assert own_moves(tab) == [f"You reroll the {face}."]
+    assert tab.page.evaluate("window.atFirst") == "none"
 
     button(tab, "Hint").click()
     hinted = tab.page.locator(f"{MOVES} button[kind=primary]")
@@ -95,7 +104,7 @@ def test_a_visitor_finishes_216_against_the_house_with_picked_dice_and_a_hint(ta
     finish(tab, lambda: tab.page.locator(f"{MOVES} button").last)
     own, house = map(int, tab.texts(".score .number"))
     assert max(own, house) >= 30
-    assert tab.answer == ("You win." if own > house else "house wins.")
+    assert tab.answer == ("You win." if own > house else "The house wins.")
     button(tab, "New game").click()
 
 
@@ -138,7 +147,8 @@ def test_a_visitor_finishes_chip_trick_against_a_users_bot_and_is_sent_nothing_h
     tab.page.wait_for_url(lambda now: now != link)
     move(tab, tab.page.locator(f"{MOVES} button").first)
     assert tab.texts(".seat .name").index("You") == (seat + 1) % 3
-    assert any("zygote" in words for words in command.processes().values())
+    zygotes = [child for child in psutil.Process(command.pid).children() if "zygote" in str(child.cmdline())]
+    assert sum(len(zygote.children()) for zygote in zygotes) == 1
     assert "Traceback" not in command.stderr
     command.send(signal.SIGKILL)
     assert command.survivors() == {}, "A bot's process outlived the server."
