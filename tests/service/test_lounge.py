@@ -57,7 +57,8 @@ def carry_on():
 
 def hosts():
     """They are the children of this process's zygotes."""
-    return {host.pid for child in psutil.Process().children() for host in child.children()}
+    parents = {process.pid: process.info["ppid"] for process in psutil.process_iter(["ppid"])}
+    return {pid for pid, parent in parents.items() if parents.get(parent) == os.getpid()}
 
 
 def finish(lounge, table):

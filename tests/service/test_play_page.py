@@ -43,7 +43,7 @@ def served(tmp_path_factory):
 def tab():
     expect.set_options(timeout=PATIENCE_MS)
     with open_browser() as browser:
-        opened = Tab(browser, viewport={"width": 400, "height": 800})
+        opened = Tab(browser, viewport={"width": 400, "height": 800}, reduced_motion="reduce")
         opened.frames = []
         opened.page.on("websocket", lambda socket: socket.on("framereceived", opened.frames.append))
         yield opened
@@ -61,20 +61,20 @@ def own_moves(tab):
     return [said for said in tab.texts(".alea-news .said") if said.startswith("You ")]
 
 
-def move(tab, pressed, clicks=1):
+def move(tab, press):
     """And waits for the next turn."""
     parity = tab.page.locator(".st-key-alea-rail-1").count()
-    pressed.click(click_count=clicks)
+    press()
     tab.page.locator(f".st-key-alea-rail-{1 - parity}").wait_for()
     tab.drawn()
 
 
-def finish(tab, pick):
+def finish(tab, next_move):
     """Returns all that the browser had received before the last move."""
     received = b""
     while not button(tab, "Rematch").count():
         received = b"".join(tab.frames)
-        move(tab, pick())
+        move(tab, lambda: next_move.dispatch_event("click"))  # the mouse would wait out each turn's pause
     return received
 
 
@@ -90,7 +90,7 @@ def test_a_visitor_finishes_216_against_the_house_with_picked_dice_and_a_hint(ta
     face = button(tab, "Pick the").first.text_content().split()[-1]
     button(tab, "Pick the").first.click()
     tab.page.evaluate(WATCH_NEXT_TURN)
-    move(tab, button(tab, f"Reroll the {face}"), clicks=2)
+    move(tab, button(tab, f"Reroll the {face}").dblclick)
     assert own_moves(tab) == [f"You reroll the {face}."]
     assert tab.page.evaluate("window.atFirst") == "none"
 
@@ -98,10 +98,10 @@ def test_a_visitor_finishes_216_against_the_house_with_picked_dice_and_a_hint(ta
     hinted = tab.page.locator(f"{MOVES} button[kind=primary]")
     verb = hinted.text_content().split()[0].lower()
     assert tab.texts(".alea-hint")[0].startswith(f"In your place, expert {verb}")
-    move(tab, hinted)
+    move(tab, hinted.click)
     assert any(said.startswith("house takes") for said in tab.texts(".alea-news .new .said"))
 
-    finish(tab, lambda: tab.page.locator(f"{MOVES} button").last)
+    finish(tab, tab.page.locator(f"{MOVES} button").last)
     own, house = map(int, tab.texts(".score .number"))
     assert max(own, house) >= 30
     assert tab.answer == ("You win." if own > house else "The house wins.")
@@ -125,12 +125,12 @@ def test_a_visitor_finishes_chip_trick_against_a_users_bot_and_is_sent_nothing_h
     hinted = tab.page.locator(f"{MOVES} button[kind=primary]")
     chip = hinted.text_content().removeprefix("Play ")
     assert re.fullmatch(f"In your place, champion (leads|plays) {chip}.", tab.texts(".alea-hint")[0])
-    move(tab, hinted)
+    move(tab, hinted.click)
     story, link = tab.texts(".alea-news"), tab.page.url
     tab.page.reload()
     assert tab.drawn().texts(".alea-news") == story
 
-    received = finish(tab, lambda: tab.page.locator(f"{MOVES} button").first).decode(errors="replace")
+    received = finish(tab, tab.page.locator(f"{MOVES} button").first).decode(errors="replace")
     assert "ann/clumsy has forfeited (exception)" in tab.texts(".alea-warning")[0]
     assert tab.texts(".result")[0].startswith("Round 1 is over. You total")
     assert "clumsy" not in tab.answer
@@ -145,7 +145,7 @@ def test_a_visitor_finishes_chip_trick_against_a_users_bot_and_is_sent_nothing_h
 
     button(tab, "Rematch").click()
     tab.page.wait_for_url(lambda now: now != link)
-    move(tab, tab.page.locator(f"{MOVES} button").first)
+    move(tab, tab.page.locator(f"{MOVES} button").first.click)
     assert tab.texts(".seat .name").index("You") == (seat + 1) % 3
     zygotes = [child for child in psutil.Process(command.pid).children() if "zygote" in str(child.cmdline())]
     assert sum(len(zygote.children()) for zygote in zygotes) == 1
