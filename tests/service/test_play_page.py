@@ -22,7 +22,7 @@ print("printed secret", view.hand)
 if len(view.history) >= 6:
     raise ValueError("raised secret")
 return view.legal[0]"""
-MOVES = "[class*=st-key-alea-move-]"
+MOVES, CAPTIONS = "[class*=st-key-alea-move-]", ".st-key-alea-page-play .alea-caption"
 # Notes whether the second turn's buttons can be hit at the moment that the turn appears.
 WATCH_NEXT_TURN = """() => new MutationObserver(() => {
     const button = document.querySelector(".st-key-alea-rail-1 button");
@@ -117,7 +117,7 @@ def test_a_visitor_finishes_chip_trick_against_a_users_bot_and_is_sent_nothing_h
     expect(tab.page.locator(".alea-rules")).to_contain_text("first to 1 tile wins")
     tab.page.get_by_role("combobox", name="Opponent 1").fill("ann/")
     tab.page.get_by_role("option", name="ann/clumsy").click()
-    expect(tab.page.locator(".alea-caption").first).to_have_text(MARKUP)
+    expect(tab.page.locator(CAPTIONS).first).to_have_text(MARKUP)
     tab.frames.clear()
     button(tab, "Start the game").click()
 
@@ -134,7 +134,7 @@ def test_a_visitor_finishes_chip_trick_against_a_users_bot_and_is_sent_nothing_h
     assert "ann/clumsy has forfeited (exception)" in tab.texts(".alea-warning")[0]
     assert tab.texts(".result")[0].startswith("Round 1 is over. You total")
     assert "clumsy" not in tab.answer
-    seed = re.search(r"the seed (\w+)", tab.texts(".alea-caption")[-1])[1]
+    seed = re.search(r"the seed (\w+)", tab.texts(CAPTIONS)[-1])[1]
     game, seat = get_game("chip-trick"), tab.texts(".seat .name").index("You")
     dealt = Position.dealt(game, game.options().record(3), deal_key(seed, 0))["hands"][seat]
     assert f"You are dealt {' '.join(map(str, chips.ascending(dealt)))}." in received
