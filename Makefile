@@ -52,7 +52,7 @@ bench-lab: .venv/has-dev browser install
 bench-bots: .venv/has-dev .venv/has-bench install
 	$(BIN)/python -m tests.benchmarks search champion expert ismcts
 
-# Makes the weights of `champion` anew: about twenty minutes on one core.
+# Makes the weights of `champion` anew: about a quarter of an hour on one core.
 train: .venv/has-alea
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m training
 

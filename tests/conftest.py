@@ -12,7 +12,8 @@ pytest.register_assert_rewrite("tests.games.contract", "tests.games.tables")
 # Here rather than in a fixture, since only threads and processes started later are covered.
 ISOLATED = keep_only_loopback()
 
-for name in [name for name in os.environ if name.startswith("RAY_") or name == "ALEA_RESULTS"]:
+_USERS_OWN = ("ALEA_RESULTS", "ALEA_GAMES", "ALEA_TOKEN")
+for name in [name for name in os.environ if name.startswith("RAY_") or name in _USERS_OWN]:
     del os.environ[name]
 
 # No deadline: a first example may include compiling.

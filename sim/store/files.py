@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from sim.errors import AleaError
+from sim.game_folders import check_outside_games
 from sim.paths import user_path
 
 FORMAT = 1
@@ -23,6 +24,7 @@ def store_folder(results: str | os.PathLike[str] | None = None) -> Path:
     folder = user_path(results or os.environ.get("ALEA_RESULTS") or "results").absolute()
     if os.path.isfile(folder):  # noqa: PTH113  (it never raises)
         raise AleaError(f"The store {folder} is a file. Name a folder with --results.")
+    check_outside_games(folder)
     return folder
 
 

@@ -10,6 +10,7 @@ import filelock
 from pydantic import BaseModel, Field
 
 from sim.errors import AleaError
+from sim.games import game_names
 from sim.store import files
 from sim.store.manifest import BotVersion, now
 
@@ -40,9 +41,9 @@ class Registry:
         return self._read().versions
 
     def standing(self, game: str | None = None) -> list[Registration]:
-        """The latest version of each bot that has not retired."""
-        latest = {entry.identity: entry for entry in self.versions()}
-        return [entry for entry in latest.values() if not entry.retired and game in (None, entry.bot.game)]
+        """The latest version of each bot that has not retired: of that game, or of all that are present."""
+        latest, games = {entry.identity: entry for entry in self.versions()}, [game] if game else game_names()
+        return [entry for entry in latest.values() if not entry.retired and entry.bot.game in games]
 
     def files(self, bot: BotVersion) -> dict[str, bytes]:
         return files.read_folder(self._folder / bot.version)

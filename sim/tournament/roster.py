@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 from sim.declare import declaration_of
 from sim.errors import AleaError, unknown
-from sim.game_folders import check_outside_games
 from sim.games import game_names, get_game
 from sim.paths import user_path
 from sim.players.builtin import builtins
@@ -132,7 +131,6 @@ def _all_loaded(names: Sequence[BotName], game: str | None, store: Path) -> list
 
 def find(names: Sequence[BotName], game: str | None, store: Path) -> list[Found]:
     """Files are read once, here, and imported only in confined processes."""
-    check_outside_games(store)
     if game is not None:
         get_game(game)
     items: list[Found | tuple[_File, Bundle]] = []
