@@ -22,7 +22,8 @@ def history_chart(versions: Sequence[Sequence[Point]], until: datetime, colour: 
     known = [point[name] for point in points for name in ("elo", "elo_low", "elo_high")]
     known = [value for value in known if value is not None]
     pad = (max(known) - min(known)) * 0.12 or 10
-    edges, starts = (min(known) - pad, max(known) + pad), [version[0]["time"] for version in versions]
+    edges = min(known) - pad, max(known) + 3 * pad  # the versions' names stand above
+    starts = [version[0]["time"] for version in versions]
     traces = []
     for version, end in zip(versions, [*starts[1:], until], strict=True):
         traces += _traces([*version, {**version[-1], "time": end}], edges, colour)

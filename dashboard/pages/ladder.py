@@ -16,7 +16,7 @@ from sim.stats.ratings import CENTRE
 from sim.store.registry import Registry
 from sim.tournament.report import counted, rank_range
 
-_MOST_DRAWN, _LOOK_SECONDS = 15, 2
+_MOST_DRAWN, _MOST_ARRIVALS, _LOOK_SECONDS = 15, 5, 2
 
 
 def show(store: Path) -> None:
@@ -33,11 +33,11 @@ def show(store: Path) -> None:
     live.keep_drawing(
         "arrivals",
         lambda: _show_arrivals(store, now()),
-        lambda: now().board != board or bool(now().arrivals) != bool(arrivals),
+        lambda: now().board != board or (_is_empty(board) and bool(now().arrivals) != bool(arrivals)),
         _LOOK_SECONDS,
     )
     if board.rungs:
-        _show_board(board, players, own)
+        _show_board(board, own)
         parts.heading("History")
         entered = [rung for rung in board.rungs if not rung.bot.builtin]
         rungs, first = {rung.label: rung for rung in board.rungs}, (own or entered or board.rungs)[0]
@@ -55,8 +55,12 @@ def _choose_ladder(store: Path) -> tuple[Game, int]:
         return game, links.choose("Players", "players", sizes, str(game.default_players))
 
 
+def _is_empty(board: Board) -> bool:
+    return all(rung.bot.builtin for rung in board.rungs)
+
+
 def _lead(board: Board, has_arrivals: bool, own: list[Rung]) -> None:
-    if all(rung.bot.builtin for rung in board.rungs):
+    if _is_empty(board):
         parts.answer("The first bots are on their way." if has_arrivals else "Nobody is on this ladder yet.")
         parts.text(
             parts.Link("Submit a bot", "./submit"),
@@ -76,7 +80,7 @@ def _verdict(ranked: list[Rung]) -> str:
     close = [rung.label for rung in others if rung.rank_low == 1]
     rivals = listed(close) if len(close) <= 2 else counted(len(close), "other")
     doubt = f", but {rivals} may be as strong" * bool(close)
-    leads = f"leads {counted(len(ranked), 'bot')} at {standing.elo(first)} Elo"
+    leads = f"leads a field of {len(ranked)} at {standing.elo(first)} Elo"
     return f"{first.label} {leads}{doubt} ({standing.sample(first)})."
 
 
@@ -89,12 +93,14 @@ def _show_arrivals(store: Path, ladder: Ladder) -> None:
                 standing.state_in_words(each),
                 standing.progress_in_words(each),
             ]
-            for each in ladder.arrivals
+            for each in sorted(ladder.arrivals, key=lambda each: each.state != "running")[:_MOST_ARRIVALS]
         ]
-        parts.table(["On their way", "", ">Played"], rows, with_download=False)
+        parts.table(["On their way", "State", ">Played"], rows, with_download=False)
+        if more := len(ladder.arrivals) - len(rows):
+            parts.caption(f"And {more:,} more.")
 
 
-def _show_board(board: Board, players: int, own: list[Rung]) -> None:
+def _show_board(board: Board, own: list[Rung]) -> None:
     rated = [rung for rung in board.rungs if rung.elo is not None]
     drawn = [rung for place, rung in enumerate(rated) if place < _MOST_DRAWN or rung in own]
     standing.show_chart(drawn, board)
@@ -106,7 +112,7 @@ def _show_board(board: Board, players: int, own: list[Rung]) -> None:
         [
             [
                 rank_range(rung.rank_low, rung.rank_high),
-                parts.Named(rung.label, colours[rung.label], standing.link(rung.bot, players)),
+                parts.Named(rung.label, colours[rung.label]),
                 standing.elo(rung),
                 f"{rung.games:,}" if rung.games else "",
                 f"{rung.faults:,}" if rung.faults else "",

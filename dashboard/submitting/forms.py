@@ -10,7 +10,6 @@ from dashboard.submitting.drafts import Draft
 from sim.errors import AleaError
 from sim.games import game_names, get_game
 from sim.service import submissions
-from sim.service.settings import MOST_UPLOAD_BYTES
 
 LINKED = "submission"
 _FILE, _REFUSAL, _SENT = "bot's file", "refusal of the upload", "submission sent"
@@ -43,8 +42,7 @@ def scroll_to_outcome(number: int) -> None:
 
 
 def _show_upload() -> None:
-    label = f"A .py file, or a .zip with a bot.py and what it needs, of up to {MOST_UPLOAD_BYTES >> 20} MB"
-    file = st.file_uploader(label, key=_FILE)
+    file = st.file_uploader("A .py file, or a .zip with a bot.py and what it needs", key=_FILE)
     _ask_details(_UPLOAD)
     st.button("Submit the file", type="primary", disabled=file is None, on_click=_send_file)
 

@@ -87,7 +87,7 @@ def _sentence(stage: _Stage) -> str:
     if receipt.outcome == "waiting":
         return f"{name} has arrived, and is being checked."
     if receipt.outcome == "refused":
-        return f"{name} {'failed its check' if receipt.bot else 'was refused'}, and is not on the ladder."
+        return f"{name} failed its check, and was not registered."
     if stage.rung:
         return standing.place_in_words(stage.rung, stage.board)
     if stage.arrival:

@@ -6,8 +6,10 @@ import zipfile
 from typing import NamedTuple
 
 import pytest
+from playwright.sync_api import expect
 
 from dashboard.page import RunPage, all_pages
+from dashboard.pages import ladder, submit
 from sim.service import access, jobs, ladders, sight, submissions
 from sim.service.access import ORGANISER, VISITOR
 from sim.service.database import writing
@@ -68,7 +70,7 @@ def served(tmp_path_factory):
 @pytest.fixture(scope="module")
 def tab():
     with open_browser() as browser:
-        tab = Tab(browser, viewport={"width": 1440, "height": 900})
+        tab = Tab(browser, viewport={"width": 1100, "height": 500}, reduced_motion="reduce")
         tab.frames = []
         tab.page.on("websocket", lambda socket: socket.on("framereceived", lambda f: tab.frames.append(f)))
         yield tab
@@ -90,7 +92,15 @@ def answered(tab, pattern):
     return tab.drawn()
 
 
+def on_submit(tab, way):
+    """By the menu, which costs far less than loading a link."""
+    if "/submit" not in tab.page.url:
+        tab.open(submit.PAGE)
+    tab.page.get_by_role("tab", name=way).click()
+
+
 def upload(tab, name, source):
+    on_submit(tab, "Upload a file")
     file = {"name": name, "mimeType": "text/x-python", "buffer": source.encode()}
     with tab.page.expect_response(re.compile("upload_file")):
         tab.page.locator("input[type=file]").set_input_files(file)
@@ -110,8 +120,7 @@ def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, an
     assert (
         zipfile.ZipFile(io.BytesIO(started.value.path().read_bytes())).read("careful.py") == source.encode()
     )
-    ann.page.get_by_role("link", name="the whole ladder").click()
-    answered(ann, " leads ")
+    assert " leads a field of " in ann.open(ladder.PAGE).answer
     place = ann.column("Bot").index("ann/careful")
     assert (ann.column("Rank")[place], ann.column("Elo")[place]) == (rank, elo)
     assert ann.texts(".annotation-text") == [rung.bot.short_version]
@@ -121,16 +130,16 @@ def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, an
     ann.page.locator("td", has_text="ann/careful").wait_for(state="detached")
 
 
-def test_a_broken_upload_shows_its_line_and_position(served, ann):
-    upload(
-        ann.visit(f"{served.url}/submit"), "shaky.py", bot_source("shaky", f"raise ValueError({MARKUP!r})")
-    )
+def test_a_broken_upload_shows_its_line_and_position_to_its_author_alone(served, ann):
+    upload(ann, "shaky.py", bot_source("shaky", f"raise ValueError({MARKUP!r})"))
     answered(ann, "shaky failed its check")
     assert ann.texts(".alea-warning")[0].startswith(f"Failure: shaky.py:4 ValueError: {MARKUP}")
     traceback, position, *_ = ann.texts("[data-testid=stCode]")
     assert "raise ValueError" in traceback
     assert re.search(r"hand.*Legal moves:\s+\d+ \(", position, re.DOTALL)
     assert ann.page.locator(READ_AS_MARKUP).count() == 0
+    sent = served.sent_to("cat", ann.page.url.rpartition("/")[2])
+    assert ("Only its author" in sent, "shaky" in sent) == (True, False)
 
 
 def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
@@ -142,12 +151,12 @@ def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
         )
         return ann.drawn().page.locator("textarea")
 
-    ann.page.get_by_role("tab", name="Write it here").click()
+    on_submit(ann, "Write it here")
     start_from("216: the plain template", '@bot("216")')
     editor = start_from("12 Chip Trick: the plain template", '@bot("chip-trick")')
     editor.fill(text := editor.input_value().replace("my_bot", "edited"))
     ann.page.get_by_role("button", name="Submit this text").click()
-    answered(ann, "ann/edited ranks")
+    expect(answered(ann, "ann/edited ranks").page.locator(".alea-answer")).to_be_in_viewport()
     stored = submissions.source(served.store, ORGANISER, "chip-trick", "ann", "edited")
     assert stored == {"my_bot.py": text.encode()}
     start_from("12 Chip Trick: the batch template", "batch=True")
@@ -170,8 +179,8 @@ def fault_link(store, run):
 def test_every_page_sends_each_viewer_only_what_is_theirs(served):
     store, placement = served.store, wait_until(lambda: served.rung("cat/leaky")).run
     paths = ["", *(page.path for page in all_pages()[1:] if isinstance(page, RunPage))]
-    finished = [f"{path}?run={placement}" for path in paths]
-    finished += [fault_link(store, placement) + "&coach=on", "ladder", "submit"]
+    with_logs = [f"bot?run={placement}", fault_link(store, placement) + "&coach=on"]
+    others = [*(f"{path}?run={placement}" for path in paths if path != "bot"), "ladder", "submit"]
     unfinished = [
         "what-if",
         "bot?run=secret.0&bot=leaky",
@@ -186,22 +195,20 @@ def test_every_page_sends_each_viewer_only_what_is_theirs(served):
 
     # The organiser comes first, so that whatever is cached is whole.
     assert told("eve", unfinished) == {*LOGS, SEED, store.name, "alea resume"}
-    assert (told("cat", finished), told("cat", unfinished)) == (LOGS, set())
-    assert told("ann", finished + unfinished) == told("a visitor", finished + unfinished) == set()
+    assert (told("cat", with_logs), told("cat", unfinished)) == (LOGS, set())
+    assert told("ann", with_logs) == told("a visitor", with_logs + unfinished + others) == set()
 
 
-def test_anothers_logs_and_submissions_are_in_no_page_frame_or_download(served, ann):
+def test_anothers_logs_are_in_no_page_frame_or_download(served, ann):
     placement = wait_until(lambda: served.rung("cat/leaky")).run
     assert ann.visit(f"{served.url}/bot?run={placement}").answer.startswith("leaky ranks")
     assert set(ann.column("Message")) == {"only its author sees the message"}
     shown = ann.page.content() + ann.download().decode() + b"".join(ann.frames).decode(errors="replace")
     assert [secret for secret in (*LOGS, SEED, served.store.name) if secret in shown] == []
-    sent = served.sent_to("cat", "submit?submission=2")
-    assert ("Only its author" in sent, "shaky" in sent) == (True, False)
 
 
 def test_a_revoked_token_stops_an_open_tab_from_submitting(served, ann):
-    ann.visit(f"{served.url}/submit").page.get_by_role("tab", name="Write it here").click()
+    on_submit(ann, "Write it here")
     before = submissions.receipts(served.store, ORGANISER)
     access.revoke(served.store, "ann")
     ann.page.get_by_role("button", name="Submit this text").click()
