@@ -15,6 +15,11 @@ LINKED = "submission"
 _FILE, _REFUSAL, _SENT = "bot's file", "refusal of the upload", "submission sent"
 _UPLOAD, _EDITOR = "upload", "editor"
 _DETAILS = ("function", "game", "description", "author")
+# The script runs again whenever what is above it changes, by when the author may be typing.
+_SCROLL_ONCE = """<script>
+if (window.aleaSubmission !== NUMBER) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+window.aleaSubmission = NUMBER;
+</script>"""
 
 
 def show(store: Path) -> None:
@@ -32,13 +37,10 @@ def show_refusal() -> None:
 
 
 def scroll_to_outcome(number: int) -> None:
-    """After a click on Submit, which may lie far below it. The script runs once for each number."""
+    """After a click on Submit, which may lie far below it."""
     if st.session_state.get(_SENT) == number:
-        script = (
-            f"<script>/* {number} */ document.querySelector('[data-testid=stMain]').scrollTo(0, 0)</script>"
-        )
         with st.container(key="alea-script"):
-            st.html(script, unsafe_allow_javascript=True)
+            st.html(_SCROLL_ONCE.replace("NUMBER", str(number)), unsafe_allow_javascript=True)
 
 
 def _show_upload() -> None:

@@ -99,6 +99,15 @@ def on_submit(tab, way):
     tab.page.get_by_role("tab", name=way).click()
 
 
+def pick(tab, label, option):
+    """A list closes when the page scrolls, as it may on the way to its box."""
+    box, choice = tab.page.get_by_role("combobox", name=label), tab.page.get_by_role("option", name=option)
+    wait_until(
+        lambda: choice.is_visible() or box.fill("") or box.fill(option) or tab.page.wait_for_timeout(200)
+    )
+    choice.click()
+
+
 def upload(tab, name, source):
     on_submit(tab, "Upload a file")
     file = {"name": name, "mimeType": "text/x-python", "buffer": source.encode()}
@@ -144,8 +153,7 @@ def test_a_broken_upload_shows_its_line_and_position_to_its_author_alone(served,
 
 def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
     def start_from(name, containing):
-        ann.page.get_by_role("combobox", name="Start from").click()
-        ann.page.get_by_role("option", name=name).click()
+        pick(ann, "Start from", name)
         ann.page.wait_for_function(
             "t => document.querySelector('textarea').value.includes(t)", arg=containing
         )
@@ -162,10 +170,9 @@ def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
     start_from("12 Chip Trick: the batch template", "batch=True")
     assert start_from("12 Chip Trick: your edited", "def edited").input_value() == text
 
+    assert ann.page.locator("td", has_text=re.compile("^(ann|cat)/")).all_text_contents() == ["ann/edited"]
     ann.page.get_by_text("Retire a bot").click()
-    ann.page.get_by_role("combobox", name="Bot to retire").click()
-    assert ann.page.get_by_role("option", name="cat/leaky").count() == 0
-    ann.page.get_by_role("option", name="ann/edited").click()
+    pick(ann, "Bot to retire", "ann/edited")
     ann.page.get_by_role("button", name="Retire it").click()
     answered(ann, "replaced or retired")
     assert [entry.bot.name for entry in Registry(served.store).standing()] == ["leaky"]
