@@ -13,13 +13,13 @@ from sim.games import game_names, get_game
 from sim.service import jobs
 from sim.service.contests import organising, times
 from sim.service.contests.overview import Overview
-from sim.service.rosters.roster import parse_roster
+from sim.service.rosters.roster import MOST_BYTES, parse_roster
 
 DONE, CREATED, ROUND = "contest action done", "contest created", "contests created"
 
 
 def _attempt(action: Callable[[], str]) -> None:
-    """What it gives is told at the top of the page, which is drawn anew."""
+    """What it gives is told once the page is drawn anew."""
     try:
         st.session_state[DONE] = action()
     except AleaError as error:
@@ -31,8 +31,8 @@ def _attempt(action: Callable[[], str]) -> None:
 
 def _time_typed(default: datetime, key: str) -> str:
     left, right = st.columns(2)
-    day = left.date_input("Day", default.date(), key=f"{key} day", format="YYYY-MM-DD")
-    clock = right.time_input("Time", default.time(), key=f"{key} time", step=60)
+    day = left.date_input("Last day", default.date(), key=f"{key} day", format="YYYY-MM-DD")
+    clock = right.time_input("Until", default.time(), key=f"{key} time", step=60)
     return f"{day} {clock:%H:%M}" if day and clock is not None else ""
 
 
@@ -43,8 +43,9 @@ def show_create(store: Path) -> None:
         left, right = st.columns(2)
         name = left.text_input("Name", max_chars=60, key=f"{key} name")
         game = titles[right.selectbox("Game", list(titles), key=f"{key} game")]
-        upload = st.file_uploader("Roster: CSV, xlsx or a list of names", key=f"{key} roster")
-        parts.caption("The deadline:")
+        upload = st.file_uploader(
+            "Roster: CSV, xlsx or a list of names", key=f"{key} roster", max_upload_size=MOST_BYTES // 10**6
+        )
         deadline = _time_typed(datetime.combine(datetime.now() + timedelta(days=7), time(23, 59)), key)
         own = next((zone for zone in (st.context.timezone, times.local_zone()) if zone in zones), "UTC")
         zone = st.selectbox("Time zone", zones, zones.index(own), key=f"{key} zone")
@@ -85,9 +86,7 @@ def show_extend(store: Path, seen: Overview) -> None:
     key = f"extend {seen.name}"
     with st.form(key, border=False, enter_to_submit=False):
         authors = sorted((line.author for line in seen.authors), key=str.casefold)
-        author = st.selectbox(
-            "For", [None, *authors], format_func=lambda name: name or "Everybody", key=f"{key} for"
-        )
+        author = st.selectbox("For", authors, None, placeholder="Everybody", key=f"{key} for")
         until = _time_typed(times.in_zone(seen.deadline, seen.zone) + timedelta(days=1), key)
         parts.caption(f"In the contest's time zone, {seen.zone}. Only you and that author see an extension.")
         if st.form_submit_button("Extend"):

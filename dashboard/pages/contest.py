@@ -1,14 +1,14 @@
 """A contest: who has entered, then its final, then its results."""
 
-from html import escape
 from pathlib import Path
 
 import streamlit as st
 
-from dashboard import links, parts, visit
+from dashboard import links, live, parts, visit
 from dashboard.charts.intervals import Interval, interval_chart
 from dashboard.choices import bot_link
 from dashboard.contests import forms
+from dashboard.ladders import standing
 from dashboard.page import StorePage
 from dashboard.theme import bot_colours
 from sim.service.contests import tables
@@ -19,7 +19,6 @@ from sim.stats.wording import with_margin
 from sim.tournament.report import rank_range
 
 _CHOICE, _MOST_DRAWN = "contest shown", 10
-_LOOK_SECONDS = {"open": 5, "closing": 2, "playing": 2, "stopped": 5, "done": None}
 
 
 def show(store: Path) -> None:
@@ -35,7 +34,7 @@ def show(store: Path) -> None:
     seen = overview(store, visit.viewer(), _chosen(known))
     # Containers keep the forms in their place, with what was typed, when the rest is drawn anew.
     with st.container():
-        _show_contest(seen)
+        _show_contest(store, seen)
     with st.container():
         if is_organiser:
             _show_organising(store, seen)
@@ -53,17 +52,16 @@ def _chosen(known: list[str]) -> str:
     return name
 
 
-def _show_contest(seen: Overview) -> None:
-    if done := st.session_state.pop(forms.DONE, None):
-        parts.note(done)
+def _show_contest(store: Path, seen: Overview) -> None:
     parts.answer(seen.sentence)
-    deadline = f"{'Closed early' if seen.closed_early else 'Deadline'}: {seen.time(seen.deadline)}"
-    parts.caption(f"{seen.setting}; {seen.games:,} games an entry. {deadline}. All times are in that zone.")
+    parts.caption(seen.terms + f" Times are in {seen.zone}." * bool(seen.authors))
     for warning in filter(None, (seen.message, seen.token_warning)):
         parts.warning(warning)
     _show_own(seen)
     if seen.games_in_all:
         st.progress(min(1.0, seen.games_played / seen.games_in_all))
+    if seen.state == "playing":
+        standing.show_runner_state(store)
     if seen.state == "done":
         _show_results(seen)
     elif seen.entered:
@@ -81,7 +79,7 @@ def _show_own(seen: Overview) -> None:
         if seen.state == "open" and viewer.role == "author":
             parts.note(f"{viewer.name} is not on the roster. Ask the organiser.")
         elif seen.state == "open" and viewer.role == "visitor":
-            _show_link("./sign-in", "Sign in to see your entry and your deadline")
+            parts.note(parts.Link("Sign in", links.SIGN_IN), " to see your entry and your own deadline.")
         return
     if own.bot:
         said = [f"Your entry is {own.handle}, received {seen.time(own.submitted)} (receipt {own.receipt})."]
@@ -91,15 +89,12 @@ def _show_own(seen: Overview) -> None:
         said.append(f"Its rank is {rank_range(own.score.rank_low, own.score.rank_high)} of {seen.entered}.")
     if own.extension:
         said.append(f"Your deadline was extended to {seen.time(own.extension)}.")
-    if seen.state == "open":
-        said.append("Your last accepted submission for this game counts.")
-    parts.note(" ".join(said))
-    if seen.state == "open":
-        _show_link("./submit", "Submit a bot")
-
-
-def _show_link(address: str, words: str) -> None:
-    parts.html(f'<a href="{escape(address)}" target="_self">{parts.escaped(words)}</a>')
+    way_in: list[str | parts.Link] = [
+        " The last accepted bot that you ",
+        parts.Link("submit", "./submit"),
+        " for this game counts.",
+    ]
+    parts.note(" ".join(said), *(way_in if seen.state == "open" else ()))
 
 
 def _show_results(seen: Overview) -> None:
@@ -116,8 +111,10 @@ def _show_results(seen: Overview) -> None:
     ]
     if len(ratings) > 1:
         parts.chart(interval_chart(ratings, "Elo in the final, with its 95% interval", reference=CENTRE))
+        if seen.entered > _MOST_DRAWN:
+            parts.caption(f"The chart shows the best {_MOST_DRAWN} of the {seen.entered} entries.")
     if scored:
-        headings, rows = tables.results_table(seen)
+        headings, rows = tables.ranking_table(seen)
         cells: list[list[parts.Cell]] = [
             [
                 rank,
@@ -126,18 +123,26 @@ def _show_results(seen: Overview) -> None:
             ]
             for (rank, author, *rest), (_, score, label) in zip(rows, scored, strict=True)
         ]
-        parts.table(headings, cells, "results")
-        parts.caption(seen.legend)
+        parts.table(headings, cells, with_download=False)
+        parts.caption(tables.RANKING_LEGEND)
     with st.container(horizontal=True, vertical_alignment="center"):
         file = f"{seen.name}.csv"
         st.download_button("Download the result sheet", sheet_of(seen), file, "text/csv", on_click="ignore")
         if seen.run:
-            _show_link(links.link_to("ranking", run=seen.run), "Open the final's run")
+            parts.text(parts.Link("Open the final's run", links.link_to("ranking", run=seen.run)))
+    headings, rows = tables.shares_table(seen)
+    if rows:
+        parts.heading("Against the built-in bots")
+        parts.table(headings, rows, with_download=False)
+        parts.caption(tables.shares_legend(seen))
 
 
 def _show_organising(store: Path, seen: Overview) -> None:
-    if seen.state == "stopped" and seen.job:
-        forms.show_resume(store, seen.job)
+    with st.container():  # beside the forms, which is where the organiser is looking
+        if done := st.session_state.pop(forms.DONE, None):
+            parts.note(done)
+        if seen.state == "stopped" and seen.job:
+            forms.show_resume(store, seen.job)
     if seen.state in ("open", "closing") and not seen.closed_early:
         with parts.folded("Extend the deadline"):
             forms.show_extend(store, seen)
@@ -148,18 +153,14 @@ def _show_organising(store: Path, seen: Overview) -> None:
 
 
 def _follow(store: Path, seen: Overview) -> None:
-    is_drawing, sentence = True, seen.sentence  # it tells the time that is left
+    sentence = seen.sentence  # it tells the time that is left
 
-    @st.fragment(run_every=_LOOK_SECONDS[seen.state])
-    def look() -> None:
-        if not is_drawing and (
-            (latest := overview(store, visit.viewer(), seen.name)) != seen or latest.sentence != sentence
-        ):
-            st.rerun()
+    def is_outdated() -> bool:
+        latest = overview(store, visit.viewer(), seen.name)
+        return (latest, latest.sentence) != (seen, sentence)
 
-    with st.container(key="alea-live"):
-        look()
-    is_drawing = False
+    if seen.state != "done":
+        live.keep_drawing("contest", lambda: None, is_outdated, 5 if seen.state == "open" else 2)
 
 
 PAGE = StorePage("Contest", "contest", 120, show)

@@ -13,8 +13,8 @@ def show_contest(store: Path, name: str, as_json: bool, with_tables: bool = True
     if as_json:
         print_json({**seen.model_dump(mode="json", exclude={"you"}), "sentence": seen.sentence})
     else:
-        say(f"{seen.name}: {seen.setting}; {seen.games:,} games an entry", "dim")
         say(seen.sentence, "bold")
+        say(seen.terms)
         if with_tables:
             _show_tables(seen)
         if seen.state in ("closing", "playing"):
@@ -26,14 +26,18 @@ def show_contest(store: Path, name: str, as_json: bool, with_tables: bool = True
 
 
 def _show_tables(seen: Overview) -> None:
-    entries = tables.results_table(seen) if seen.state == "done" else tables.entries_table(seen)
-    for title, (headings, rows) in (("Entries", entries), ("Without an entry", tables.absent_table(seen))):
+    is_done, run = seen.state == "done", f" The final is the run {seen.run}." * bool(seen.run)
+    for title, (headings, rows), legend in (
+        ("Ranking", tables.ranking_table(seen), tables.RANKING_LEGEND + run)
+        if is_done
+        else ("Entries", tables.entries_table(seen), f"Times are in {seen.zone}."),
+        ("Against the built-in bots", tables.shares_table(seen), tables.shares_legend(seen)),
+        ("Without an entry", tables.absent_table(seen), ""),
+    ):
         if rows:
-            say(f"\n{title}")
+            say(f"\n{title}", "bold")
             print_table(headings, rows)
-    say(f"\nThe deadline: {seen.time(seen.deadline)}. All times are in that zone.", "dim")
-    if seen.state == "done" and seen.entered:
-        say(seen.legend + f" The final is the run {seen.run}." * bool(seen.run), "dim")
+            say(legend, "dim")
 
 
 def show_contests(store: Path, as_json: bool) -> None:

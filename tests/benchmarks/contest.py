@@ -15,8 +15,8 @@ from tests.support.service import service_of
 from tests.support.waiting import wait_until
 
 GAMES, PLACEMENT_GAMES, _PATIENCE_SECONDS = 6000, 30, 3600
-# It breaks after more decisions than the check asks of one process.
-BROKEN = (f"calls.append(0)\nassert len(calls) < 40_000\n{CAREFUL}", "calls = []")
+RULE = "limit=20"
+BROKEN = (f"assert view.rules.limit != 20\n{CAREFUL}",)  # under the contest's rule, which no check plays
 SLOW = (f"sum(range(3_000_000))\n{LOWEST}",)
 
 
@@ -53,11 +53,12 @@ def hold_contest(folder, authors):
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout)
 
-    def submit(number):
-        file = write_bot(folder / str(number), "mine", *bot_of(number, authors))
+    def submit(number, refused=False):
+        parts = ("return 1 / 0",) if refused else bot_of(number, authors)
+        file = write_bot(folder / str(number), "mine", *parts)
         token = {"ALEA_TOKEN": tokens[name_of(number)]}
         result = alea("submit", file, "--server", url, "--json", env=token, timeout=_PATIENCE_SECONDS)
-        assert result.returncode == 0, result.stdout + result.stderr
+        assert result.returncode == int(refused), result.stdout[:3000] + result.stderr
         return json.loads(result.stdout)["notes"][0]
 
     def is_done():
@@ -70,20 +71,11 @@ def hold_contest(folder, authors):
     (folder / "class.csv").write_text("\r\n".join(["Last name;First name;E-mail", *people]), "utf-8-sig")
     organise("invite", "--roster", "class.csv", "--out", "tokens.csv")
     tokens = {row["author"]: row["token"] for row in read(folder / "tokens.csv")}
-    organise(
-        "contest",
-        "create",
-        "Cup",
-        "chip-trick",
-        "--roster",
-        "class.csv",
-        "--deadline",
-        "+1d",
-        "--games",
-        GAMES,
-    )
+    terms = ("--deadline", "+1d", "--games", GAMES, "--rule", RULE)
+    organise("contest", "create", "Cup", "chip-trick", "--roster", "class.csv", *terms)
     with service_of(folder / "results", "--placement-games", PLACEMENT_GAMES) as (service, url):
         opened = time.monotonic()
+        assert submit(0, refused=True).endswith("You have no entry.")
         with ThreadPoolExecutor(3) as threads:
             assert all(note.startswith("It is your entry") for note in threads.map(submit, range(1, authors)))
         closed = time.monotonic()
@@ -105,9 +97,9 @@ def read(file):
 def check(rows, authors):
     late, broken, slow, template, twin, *others = (rows[name_of(number)] for number in range(authors))
     assert len(rows) == authors
-    assert (late["status"], late["bot"]) == ("late", "")
+    assert (late["status"], late["bot"], "was refused" in late["note"]) == ("late", "", True)
     assert (slow["status"], slow["rank_low"], "ms a decision" in slow["note"]) == ("disqualified", "", True)
-    assert (broken["status"], int(broken["faults"]) > 0) == ("ranked", True), broken
+    assert (broken["status"], broken["faults"], broken["win_share"]) == ("ranked", broken["games"], "0.0")
     assert (template["version"], template["win_share"]) == (twin["version"], twin["win_share"])
     for row in (template, twin, *others):
         assert (row["status"], row["faults"], int(row["built_in_games"])) == ("ranked", "0", GAMES), row

@@ -26,7 +26,7 @@ def alea(command, monkeypatch):
     ],
 )
 def test_a_deadline_is_echoed_with_its_zone(alea, typed, utc, echo):
-    assert f"open until Tue 2127-07-01 {echo}, which is in " in alea(f"{CREATE} --deadline '{typed}'")[1]
+    assert f"Deadline: Tue 2127-07-01 {echo}. " in alea(f"{CREATE} --deadline '{typed}'")[1]
     assert json.loads(alea("contest show cup --json")[1])["deadline"] == f"2127-07-01T{utc}:00Z"
 
 

@@ -44,6 +44,7 @@ SAME_PEOPLE = {
     "turned under a header": "Name\nLee, Ann\nGarcía, José\nO'Neil, Nan\n",
     "an author column": "Name,Author\nAnnabel (Ann) Lee,Ann Lee\nJosé García,\nNan O'Neil,\n",
     "a list": "\n".join(NAMES),
+    "a hint for Excel": "\n".join(["sep=,", *NAMES]),
     "a numbered list": "1. Ann Lee\n\n2. José García\n\n3. Nan O'Neil\n",
     "a turned list": "Lee, Ann\nJosé García\nO'Neil, Nan\n",
     "a quoted turned list": '"Lee, Ann"\n"García, José"\n"O\'Neil, Nan"\n',

@@ -81,13 +81,18 @@ class Overview(BaseModel):
         return ", ".join([get_game(self.game).title, counted(self.players, "player"), *rules])
 
     @property
+    def terms(self) -> str:
+        deadline = f"{'Closed early' if self.closed_early else 'Deadline'}: {self.time(self.deadline)}"
+        return f"{deadline}. {self.setting}; {self.games:,} games an entry."
+
+    @property
     def sentence(self) -> str:
         entered = f"{self.entered:,} of {counted(self.roster, 'author')} entered"
         if self.state == "open":
             due = self.own.extension if self.own and self.own.extension else self.deadline
             if due < now():
                 return f"{self.name} is open only for those with an extension; {entered} so far."
-            return f"{self.name} is open until {self.time(due)}, which is {from_now(due)}; {entered} so far."
+            return f"{self.name} closes {from_now(due)}; {entered} so far."
         played = f"{self.games_played:,} of {self.games_in_all:,} games"
         progress = f"is being played: {played}" if self.games_in_all else "waits for its turn"
         return {
@@ -104,15 +109,6 @@ class Overview(BaseModel):
         named = ", ".join(lacking[:5]) + f" and {len(lacking) - 5} more" * (len(lacking) > 5)
         return (
             f"Without a token, {named} cannot enter. Issue them: alea invite --roster FILE --out tokens.csv"
-        )
-
-    @property
-    def legend(self) -> str:
-        rivals = f"the same built-in bots ({', '.join(self.built_ins)})" if self.players > 1 else "the house"
-        return (
-            "Rank and Elo come from the final between the entries. A rank such as 2-3 means that the games "
-            f"cannot tell those places apart. Wins are against {rivals}, on the same deals for every entry. "
-            "± is a 95% interval, with the deal as the sample."
         )
 
 

@@ -48,7 +48,7 @@ def table_of(sheet: Sheet) -> Table:
         cells = [_text(cell) for cell in found[:MOST_COLUMNS]]
         while cells and not cells[-1]:
             cells.pop()
-        if cells:
+        if cells and not (number == 1 and cells[0].lower().startswith("sep=")):  # a hint for Excel
             rows.append(Row(number, cells))
         if len(rows) > MOST_NAMES + HEADER_WITHIN:
             raise SheetError(TOO_MANY)
