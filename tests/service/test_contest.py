@@ -56,6 +56,12 @@ def without_placements(settings):
         jobs.cancel(settings.store, ORGANISER, job.id)
 
 
+def fix_seeds(store):
+    """The service drew them, and a test must not depend on luck."""
+    with writing(store) as records:
+        records.execute("UPDATE jobs SET seed = 'fixed ' || id WHERE kind = 'final'")
+
+
 def sheet(store, name, viewer=ORGANISER):
     lines = sheet_of(overview(store, viewer, name)).decode("utf-8-sig").splitlines()
     return {row["author"]: row for row in csv.DictReader(lines)}
@@ -98,6 +104,7 @@ def cup(tmp_path_factory):
     note_state()
     submissions.retire(store, ORGANISER, "chip-trick", "Extended", "other")  # too late to withdraw
 
+    fix_seeds(store)
     job = jobs.take_next(store)
     jobs.cancel(store, ORGANISER, job.id)
     with open_workers(0) as workers:
@@ -218,6 +225,7 @@ def test_one_entry_fewer_entries_than_seats_and_a_table_for_one_all_get_a_sheet(
     submissions.retire(tmp_path, ORGANISER, "216", "Ann", "experiment")
     for name in tables:
         organising.close(tmp_path, ORGANISER, name)
+    fix_seeds(tmp_path)
     play_all(settings)
     for name, (authors, players) in tables.items():
         rows, seen = sheet(tmp_path, name), overview(tmp_path, VISITOR, name)

@@ -91,8 +91,8 @@ class Overview(BaseModel):
         if self.state == "open":
             due = self.own.extension if self.own and self.own.extension else self.deadline
             if due < now():
-                return f"{self.name} is open only for those with an extension; {entered} so far."
-            return f"{self.name} closes {from_now(due)}; {entered} so far."
+                return f"{self.name} is open only for those with an extension; {entered}."
+            return f"{self.name} closes {from_now(due)}; {entered}."
         played = f"{self.games_played:,} of {self.games_in_all:,} games"
         progress = f"is being played: {played}" if self.games_in_all else "waits for its turn"
         return {
