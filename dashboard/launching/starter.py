@@ -67,7 +67,8 @@ def _show_forecast(spec: Spec, preview: Preview) -> None:
     games = f"{'Up to ' * isinstance(spec, Duel)}{preview.games:,} games"
     if seconds := preview.forecast.seconds:
         low, high = map(in_words, seconds)
-        parts.heading(f"{games}, in {low if low == high else f'{low} to {high}'} of play")
+        start = "" if low == high else f"{low.removesuffix(high[high.index(' ') :])} to "
+        parts.heading(f"{games}, in {start}{high} of play")
     else:
         parts.heading(f"{games}, in a time that cannot be told yet")
     parts.caption(preview.forecast.basis)

@@ -17,6 +17,7 @@ _NOISE = 1.5  # between two plays of one run, on a machine that has other work t
 _UNLIKE = 1.5  # for the length of a game between other bots, and again at another table size
 _START_SECONDS = 1.0  # of a run, at most, go to its first small shards and to its tallies
 _BOT_START_SECONDS = 1.0  # and to the processes of each bot that is not built in
+_TELLING_DECISIONS = 10**6  # with fewer, starting up may have taken nearly all of a run's time
 _MOST_NAMED = 3
 
 
@@ -82,7 +83,10 @@ def _engine_seconds(timings: Sequence[Timing], workers: int, is_hosted: bool) ->
         return Span(0, 0)
     alike = [each for each in possible if each.is_hosted or not is_hosted] or possible
     quickest = min(possible, key=lambda each: left_over(each, 0))
-    return Span(max(0, left_over(quickest, _START_SECONDS)), min(left_over(each, 0) for each in alike))
+    is_telling = sum(quickest.decisions.values()) >= _TELLING_DECISIONS
+    return Span(
+        max(0, left_over(quickest, _START_SECONDS)) * is_telling, min(left_over(each, 0) for each in alike)
+    )
 
 
 def _likest(manifest: Manifest, timings: Sequence[Timing]) -> Timing:

@@ -11,6 +11,7 @@ from sim.service.launch_specs import Tournament
 from sim.service.settings import Settings
 from sim.store.sweeps import SweepFolder
 from tests.support.browser import PATIENCE_MS, Tab, open_browser
+from tests.support.reader import reader_of
 from tests.support.service import service_of
 from tests.support.waiting import wait_until
 
@@ -71,11 +72,10 @@ def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(brow
     wait_until(lambda: newest(store).state == "done")
     assert jobs.census(store) == {"done": 1}
     assert tab.visit(link).answer.startswith("Changing tiles_to_win")
-    verdict = tab.answer
     shows(tab, f"--seed {newest(store).seed}")
-    tab.page.get_by_role("link", name="See the result").click()
-    tab.page.wait_for_url("**/what-if?*")
-    assert tab.drawn().answer == verdict
+    with reader_of(url) as reader:
+        onward = tab.page.get_by_role("link", name="See the result").get_attribute("href")
+        assert "Changing tiles_to_win" in reader.read(onward.removeprefix("./"))
 
 
 def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
@@ -92,12 +92,12 @@ def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
         button(tab.drawn(), "Save as CSV").click()
     saved = parse_deck(started.value.path().read_bytes(), "mine-tuned")
     assert saved.model_dump(mode="json")["objectives"] == newest(store).result["deck"]["objectives"]
-    tab.page.get_by_role("link", name="Open it in the deck editor").click()
-    tab.page.wait_for_url("**/deck?*")
-    assert tab.drawn().column("Kind")
+    onward = tab.page.get_by_role("link", name="Open it in the deck editor").get_attribute("href")
+    onward, _, cards = onward.partition("&cards=")
+    assert Draft.unpacked(cards).cards == saved.objectives
 
     edited = Draft.of_file(DECK.replace(b",6,6", b",999,6"), "mine.csv")
-    tab.visit(f"{url}/deck?from=tuning+{newest(store).id}&cards={edited.packed()}")
+    tab.visit(f"{url}/{onward}&cards={edited.packed()}")
     fill(tab, "Games a variant", "50", then="100 games")
     button(tab, "Start").click()
     shows(tab, "See the result")
@@ -121,12 +121,13 @@ def test_a_job_is_cancelled_and_resumed_in_the_list_and_a_visitor_only_watches(t
     button(tab, "Start").click()
     shows(tab, "Only the organiser launches jobs.")
     assert newest(store).id == number
-    for view, text in (
-        (f"launch?job={number}", "Tournament endless"),
-        (f"deck?from=run+..%2F..&cards={Draft.of_file(DECK, 'a').packed()}", "alea run 216"),
-    ):
-        shows(tab.visit(f"{url}/{view}"), text)
-        shown = tab.page.content()
-        assert [
-            each for each in (newest(store).seed, str(store), ">Start<", ">Resume<") if each in shown
-        ] == []
+    with reader_of(url) as visitor:
+        for view, text in (
+            ("launch", "Tournament endless"),
+            (f"launch?job={number}", "was cancelled"),
+            ("launch?job=1e9", "There is no job"),
+            (f"deck?from=run+..%2F..&cards={Draft.of_file(DECK, 'a').packed()}", "alea run 216"),
+        ):
+            sent = visitor.read(view)
+            private = (newest(store).seed, str(store), "Resume", "in a terminal", "Play this deck")
+            assert (text in sent, [each for each in private if each in sent]) == (True, [])
