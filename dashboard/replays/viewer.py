@@ -39,7 +39,7 @@ def show(results: Results) -> None:
             game = _shelf.game(results.folder, index, pulse)
         with choices:
             controls.choose_seat(game.whole.names[: results.manifest.players])
-            wants_coach = controls.choose_coach()
+            wants_coach = results.game.can_imagine and controls.choose_coach()
         replay = game.seen_by(controls.linked_seat(results.manifest.players))
     except AleaError as error:
         with top:
@@ -121,7 +121,7 @@ def _step_through(results: Results, replay: Replay, lesson: Lesson | None) -> No
         )
         controls.stepper(number, len(steps) + 1, replay.round_starts)
     step = steps[number - 1] if number <= len(steps) else None
-    position, move = (step.before, step.move) if step else (steps[-1].after, None)
+    position, move = (step.before, step.move) if step else (replay.end, None)
     marks = {mark.step.number: mark for mark in lesson.mistakes} if lesson else {}
     board = boards.draw(position, replay.names, replay.watcher, move, replay.options)
     parts.html(box("alea-replay", story.headline(replay, number), board, story.log(replay, number, marks)))

@@ -65,7 +65,7 @@ def key_for(secret: np.ndarray, index: int) -> int:
 
 
 @compilable
-def _winners_after_forfeits(winners: int, forfeited: int, outcome: Record, seats: int) -> int:
+def winners_after_forfeits(winners: int, forfeited: int, outcome: Record, seats: int) -> int:
     """A seat that forfeited cannot win. If no winner is left, the best score among the others wins."""
     if winners & ~forfeited:
         return winners & ~forfeited
@@ -136,7 +136,7 @@ def advance_kernel(game: Game) -> Callable[..., int]:
     def finish(slot: Record, state: Record, rules: Record, outcome: Record) -> None:
         for seat in range(state.seats):
             outcome.score[seat] = score(state, seat)
-        outcome.winners = _winners_after_forfeits(winners(state, rules), slot.forfeited, outcome, state.seats)
+        outcome.winners = winners_after_forfeits(winners(state, rules), slot.forfeited, outcome, state.seats)
         outcome.rounds, outcome.ending, outcome.moves = rounds(state), ending(state), slot.moves
 
     for inner in (step, play_on, finish):

@@ -24,6 +24,7 @@ from sim.players.limits import Limits
 from sim.players.pool import HostPool
 from sim.players.text import harmless
 from sim.store.runs import RunFolder
+from sim.tournament.judged import Judged
 from sim.tournament.plan import entrants_of, playable
 from sim.tournament.replay_record import GameRecord, Outcome, Records, outcome_of
 from sim.tournament.roster import stored_contestant
@@ -67,6 +68,10 @@ class Replay:
         for step in self.steps:
             firsts.setdefault(step.before["round"], step.number)
         return list(firsts.values())
+
+    @property
+    def end(self) -> Position:
+        return Judged(self.steps[-1].after, [seat for seat, fault in enumerate(self.outcome.faults) if fault])
 
     @property
     def opening(self) -> list[str]:

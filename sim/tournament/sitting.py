@@ -1,18 +1,15 @@
 """One game between a person and bots. It goes as game 0 of a run with its seed would."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from types import SimpleNamespace
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
-from sim.engine import bits
 from sim.engine.chance import below, secret, word
 from sim.engine.faults import Fault
 from sim.engine.game import HOUSE, Game
-from sim.engine.loop import _winners_after_forfeits
 from sim.engine.options import GameOptions
 from sim.engine.position import Position, deal_key, decision_key
 from sim.engine.words import listed
@@ -23,6 +20,7 @@ from sim.players.limits import Limits
 from sim.players.pool import HostPool
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
+from sim.tournament.judged import Judged
 from sim.tournament.locks import LOADING, Pulse, held
 from sim.tournament.roster import stored_contestant
 from sim.tournament.second_person import YOU, to_you
@@ -78,22 +76,6 @@ class Scene(NamedTuple):
 class Hint(NamedTuple):
     move: int
     words: str
-
-
-class _Judged(Position):
-    """Its winners allow for forfeits, as a run's do."""
-
-    def __init__(self, position: Position, forfeited: Iterable[int]) -> None:
-        super().__init__(position.game, position.rules, position.copy().state)
-        self._forfeited = sum(1 << seat for seat in forfeited)
-
-    def copy(self) -> Self:
-        return type(self)(Position(self.game, self.rules, self.state), bits.members(self._forfeited))
-
-    @property
-    def winners(self) -> tuple[int, ...]:
-        won, outcome = sum(1 << seat for seat in super().winners), SimpleNamespace(score=self.scores)
-        return bits.members(_winners_after_forfeits(won, self._forfeited, outcome, self["seats"]))
 
 
 class Sitting:
@@ -158,7 +140,7 @@ class Sitting:
             "random moves finish its game, and it cannot win."
             for seat, fault in self.faults.items()
         )
-        position, story = _Judged(self._position, self.faults), tuple(self._story)
+        position, story = Judged(self._position, self.faults), tuple(self._story)
         ending = self._ending(position) if self.is_over else None
         return Scene(position, self.options, self.seat, names, self._opening, story, forfeits, ending)
 

@@ -201,3 +201,12 @@ def test_an_exit_and_a_disqualification_are_replayed_as_recorded(replay, tmp_pat
         status, text, _ = replay("gone", kinds.index(kind), results=tmp_path)
         assert status == 0
         assert said in text
+
+
+def test_the_end_of_a_replay_names_no_winner_that_forfeited(store):
+    games = sim.open_run("spring", results=store).games().collect()
+    topped = games.filter("fault", pl.col("score") == pl.col("score").max().over("game"))["game"][0]
+    with Replayer(RunFolder.open(store, "spring")) as replayer:
+        again = replayer.replay(topped)
+    assert list(again.end.winners) == games.filter(pl.col("win") > 0, game=topped)["seat"].to_list()
+    assert again.end.winners != again.steps[-1].after.winners

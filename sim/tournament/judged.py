@@ -1,0 +1,23 @@
+"""A position whose winners allow for forfeits."""
+
+from collections.abc import Iterable
+from types import SimpleNamespace
+from typing import Self
+
+from sim.engine import bits
+from sim.engine.loop import winners_after_forfeits
+from sim.engine.position import Position
+
+
+class Judged(Position):
+    def __init__(self, position: Position, forfeited: Iterable[int]) -> None:
+        super().__init__(position.game, position.rules, position.copy().state)
+        self._forfeited = sum(1 << seat for seat in forfeited)
+
+    def copy(self) -> Self:
+        return type(self)(Position(self.game, self.rules, self.state), bits.members(self._forfeited))
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        won, outcome = sum(1 << seat for seat in super().winners), SimpleNamespace(score=self.scores)
+        return bits.members(winners_after_forfeits(won, self._forfeited, outcome, self["seats"]))
