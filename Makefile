@@ -14,7 +14,7 @@ CREATE = "$(UV)" venv --quiet --clear --python "$(PYTHON)" .venv
 INSTALL = "$(UV)" pip install --python $(BIN)/python --compile-bytecode
 endif
 
-.PHONY: install demo test lint browser bench bench-scale bench-bots bench-lab train pins
+.PHONY: install demo test lint browser bench bench-scale bench-bots bench-lab bench-service train pins
 .NOTPARALLEL:
 
 install: .venv/has-alea
@@ -47,6 +47,10 @@ bench-scale: .venv/has-dev install
 # The dashboard's pages on 10 million games, and the coverage of a sweep's intervals: about ten minutes.
 bench-lab: .venv/has-dev browser install
 	$(BIN)/python -m tests.benchmarks pages what_if
+
+# From an upload to its rank, 20 viewers at once, and a contest of 60 authors: about a quarter of an hour.
+bench-service: .venv/has-dev browser install
+	$(BIN)/python -m tests.benchmarks service contest
 
 # The strength and speed of `search`, `champion` and `expert`: about half an hour on one core.
 bench-bots: .venv/has-dev .venv/has-bench install

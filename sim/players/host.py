@@ -49,6 +49,7 @@ class Host:
         self.entrant = entrant
         self.decisions = 0
         self.thinking_seconds = 0.0  # of CPU and of waiting, without the time to load
+        self.thinking_limit = float("inf")  # on that sum, even in the middle of a batch
         self.observed: set[str] = set()  # "global_random" and "clock", if a decision used them
         self._bundle, self._setting = bundle, setting
         self._form = "plain" if as_plain and entrant.form == "compiled" else entrant.form
@@ -139,6 +140,7 @@ class Host:
             self._check_idle_time(link)
             watchdog = self._watchdog(link, rows)
             watchdog.cancelled = self._setting.cancelled
+            watchdog.allowance = self.thinking_limit - self.thinking_seconds
             self._progress[0] = 0
             link.send(ROWS.pack(rows.start, rows.stop))
             for message in link.reply(watchdog, most=(MAX_REDOS + 1) * (len(rows) + 1) + len(HABITS)):

@@ -32,12 +32,13 @@ class Watchdog:
         self.interval = min(0.05, max(0.002, cpu_limit / 10))
         self.grace = grace  # more CPU seconds for the first step; 0 once that is over
         self.cancelled: threading.Event | None = None  # ends the watch, in a thread that Ctrl-C misses
+        self.allowance = float("inf")  # seconds of CPU and of waiting, for all steps together
         self.waited = 0.0  # over all steps
         self.row = self._furthest = rows.start
         self._process, self._progress, self._rows = process, progress, rows
         self._cpu_limit, self._wait_limit, self._resident_limit = cpu_limit, wait_limit, resident_limit
         self._looked_at = time.monotonic()
-        self.cpu = self._cpu_before_step = process.cpu_seconds()
+        self.cpu = self._cpu_at_first = self._cpu_before_step = process.cpu_seconds()
         self._waited_before_step = 0.0
 
     def next_step(self, cpu_limit: float | None = None) -> None:
@@ -75,6 +76,8 @@ class Watchdog:
             return Fault(FaultKind.CPU_LIMIT, f"used over {self._cpu_limit:g} s of CPU time")
         if self.waited - self._waited_before_step > self._wait_limit:
             return Fault(FaultKind.WAIT_LIMIT, f"slept or waited for over {self._wait_limit:g} s")
+        if cpu - self._cpu_at_first + self.waited > self.allowance:
+            return Fault(FaultKind.CPU_LIMIT, "passed the limit on its mean thinking time")
         if self._process.resident_bytes() > self._resident_limit:
             return Fault(FaultKind.MEMORY_LIMIT, "used more memory than its limit")
         return None

@@ -1,5 +1,6 @@
 """Watches hosted bots for what makes a run slow or unrepeatable."""
 
+import math
 from contextlib import closing
 
 import numpy as np
@@ -31,14 +32,20 @@ class Conduct:
     def lost_processes(self) -> int:
         return self._pool.lost_processes.get(self._entrant, 0)
 
+    def seconds_left(self, count: int) -> float:
+        """That the bot may take for its next `count` decisions, by the limit on its mean time."""
+        if not self._mean_time:
+            return math.inf
+        return self._mean_time * (self._decisions + count) + _SLACK_SECONDS - self._seconds
+
     def note(self, host: Host, count: int, faults: dict[int, Fault], decisions: int, seconds: float) -> None:
         is_due = self._decisions >= self._next_check
         self._decisions += decisions
         self._seconds += seconds
         self._habits |= host.observed
-        if self._mean_time and self._seconds > self._mean_time * self._decisions + _SLACK_SECONDS:
+        if self.seconds_left(0) < 0:
             self._habits.add(TOO_SLOW)
-            self._pool.lost_processes[self._entrant] = LOST_PROCESSES_TO_DISQUALIFY
+            self._pool.lost_processes[self._entrant] = max(self.lost_processes, LOST_PROCESSES_TO_DISQUALIFY)
         if is_due and decisions and (not self._sample or host is self._sampled_host):
             self._sampled_host = host
             affordable = min(_SAMPLE, max(4, int(_SAMPLE_SECONDS * self._decisions / (self._seconds + 1e-9))))
@@ -75,6 +82,7 @@ class Watched:
     def decide(self, count: int) -> dict[int, Fault]:
         host = self.host
         decisions, seconds = host.decisions, host.thinking_seconds
+        host.thinking_limit = seconds + self._conduct.seconds_left(count)
         faults = host.decide(count)
         decisions, seconds = host.decisions - decisions, host.thinking_seconds - seconds
         self.messages += 1

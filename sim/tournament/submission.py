@@ -5,6 +5,7 @@ import re
 from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
+from unicodedata import category
 
 from sim.errors import AleaError, unknown
 from sim.games import game_names, get_game
@@ -74,7 +75,11 @@ def register(
 
 
 def checked_author(author: str, what: str = "--author") -> str:
-    if not _AUTHOR.fullmatch(author.strip()):
+    # Many scripts write vowels as marks, which a pattern does not count as letters.
+    unmarked = "".join(
+        "_" if at and category(each)[0] == "M" else each for at, each in enumerate(author.strip())
+    )
+    if not _AUTHOR.fullmatch(unmarked):
         raise AleaError(
             f"{what} cannot be {author[:50]!r}. Use up to 40 letters, digits, spaces, dots and dashes."
         )

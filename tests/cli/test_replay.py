@@ -203,10 +203,11 @@ def test_an_exit_and_a_disqualification_are_replayed_as_recorded(replay, tmp_pat
         assert said in text
 
 
-def test_the_end_of_a_replay_names_no_winner_that_forfeited(store):
-    games = sim.open_run("spring", results=store).games().collect()
+def test_the_end_of_a_replay_names_no_winner_that_forfeited(tmp_path):
+    bots = [write_bot(tmp_path, "mute", "return None"), "random", "random"]
+    games = sim.run("chip-trick", bots, 20, seed=1, workers=0, name="a", results=tmp_path).games().collect()
     topped = games.filter("fault", pl.col("score") == pl.col("score").max().over("game"))["game"][0]
-    with Replayer(RunFolder.open(store, "spring")) as replayer:
+    with Replayer(RunFolder.open(tmp_path, "a")) as replayer:
         again = replayer.replay(topped)
     assert list(again.end.winners) == games.filter(pl.col("win") > 0, game=topped)["seat"].to_list()
     assert again.end.winners != again.steps[-1].after.winners

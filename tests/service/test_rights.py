@@ -150,3 +150,8 @@ def test_logs_are_their_authors_and_luck_is_nobodys_until_the_job_ends(tmp_path)
     assert "'luck'" not in shown(ANN)
     with pytest.raises(NotAllowedError, match="until the job"):
         sight.replay_seen_by(ANN, sight.results_seen_by(ANN, results), replay)
+
+
+@pytest.mark.parametrize("name", ["प्रिया शर्मा", "สมศักดิ์", "Zoë O'Neil"])
+def test_a_name_may_be_in_any_script(settings, name):
+    assert list(access.issue(settings.store, [name])) == [name]

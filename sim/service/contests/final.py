@@ -39,7 +39,7 @@ def _play(task: Task) -> dict[str, Any]:
     total = done + each * len(bots)
     if len(bots) > 1:
         plan: Callable[[], Plan] = functools.partial(_plan, task, contest, [], list(bots.values()), done)
-        outcome = _outcome_of(_played(task, name, plan, 0, total), list(bots))
+        outcome = _outcome_of(task.play_run(name, plan, 0, total), list(bots))
     else:
         ((author, bot),) = bots.items()
         verdict = f"{label_of(bot)} was the only entry, so it played only the built-in bots."
@@ -49,7 +49,7 @@ def _play(task: Task) -> dict[str, Any]:
     for number, (author, bot) in enumerate(bots.items(), 1):
         if not outcome.scores[author].disqualified:
             plan = functools.partial(_plan_against_built_ins, task, contest, bot, first)
-            results = _played(task, f"{name}-entry-{number}", plan, done, total)
+            results = task.play_run(f"{name}-entry-{number}", plan, done, total)
             outcome.scores[author] = _with_share(outcome.scores[author], results)
             outcome.built_ins, first = list(results.manifest.labels[1:]), first or results.folder
         done += each
@@ -57,13 +57,6 @@ def _play(task: Task) -> dict[str, Any]:
     with writing(task.settings.store) as records:
         save(records, load(records, contest.name).model_copy(update={"outcome": outcome}))
     return {"contest": contest.name, "run": outcome.run}
-
-
-def _played(task: Task, name: str, plan: Callable[[], Plan], before: int, total: int) -> Results:
-    results = task.play_run(name, plan, before, total)
-    # A bot that any worker found too slow is out, whatever the workers' counts of lost processes add up to.
-    results.disqualified |= results.summary.amounts(TOO_SLOW).keys()
-    return results
 
 
 def games_of_final(entries: int, players: int, games_an_entry: int, seed: str) -> int:

@@ -1,0 +1,36 @@
+"""The limit on a bot's mean thinking time."""
+
+import pytest
+
+from sim.stats.summary import LOST_PROCESSES, TOO_SLOW
+from sim.tournament.arena import Arena
+from sim.tournament.plan import plan_run
+from sim.tournament.schedule import schedule_of
+from tests.support.bot_files import LOWEST, write_bot
+
+
+@pytest.fixture
+def play(tmp_path, monkeypatch):
+    """Of a bot that sleeps a tenth of a second at each decision: what it was asked, and its conduct."""
+    monkeypatch.setattr("sim.tournament.conduct._SLACK_SECONDS", 0.2)
+    bot = write_bot(tmp_path, "sleepy", f"time.sleep(0.1)\n{LOWEST}", "import time")
+    plan = plan_run("chip-trick", [bot, "random", "lowest"], tmp_path, mean_time=1e-5)
+
+    def play(*shards):
+        with Arena(plan.manifest, plan.bundles.__getitem__) as arena:
+            for deals, lost in shards:
+                games, notes = arena.play(schedule_of(plan.manifest).seatings(0, deals), lost)
+        return games, {what: amount for bot, what, amount in notes["conduct"] if bot == 0}
+
+    return play
+
+
+def test_a_slow_bot_is_stopped_in_the_middle_of_a_batch(play):
+    games, conduct = play((2000, {}))
+    assert conduct[TOO_SLOW] == 1
+    assert conduct["decisions"] < 100
+    assert games.outcomes["fault"][:, :3][games.bots == 0].all()
+
+
+def test_a_slow_bot_that_other_workers_found_too_stays_disqualified(play):
+    assert play((1, {}), (1, {0: 20}))[1].get(LOST_PROCESSES, 0) == 0
