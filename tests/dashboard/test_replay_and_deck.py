@@ -13,6 +13,7 @@ import sim
 from sim.games.dice216.deck_files import read_deck
 from sim.games.dice216.deck_sheets import MOST_BYTES
 from sim.games.dice216.options import Options
+from sim.service.access import ORGANISER
 from sim.store.runs import RunFolder
 from sim.tournament.coach import review
 from sim.tournament.replay import Replayer
@@ -171,7 +172,9 @@ def test_where_bots_cannot_be_confined_a_link_alone_runs_none(folder, monkeypatc
     for module in ("dashboard.replays.viewer", "sim.tournament.replay"):
         monkeypatch.setattr(f"{module}.confinement_gap", lambda: "Bots are not confined.")
     app = AppTest.from_function(script, args=(folder,), default_timeout=PATIENCE_MS / 1000).run()
-    assert not is_drawn(app)
+    assert (is_drawn(app), len(app.button)) == (False, 0), "A visitor may not agree to it."
+    monkeypatch.setattr("dashboard.visit.viewer", lambda: ORGANISER)
+    assert not is_drawn(app.run())
     assert is_drawn(app.button[0].click().run())
 
 
