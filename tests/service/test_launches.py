@@ -206,7 +206,7 @@ def test_a_resumed_sweep_of_decks_has_the_games_of_its_command(settings, monkeyp
 
 
 def test_a_duel_begins_again_and_ends_as_its_command_does(settings, monkeypatch, tmp_path):
-    spec = Duel(game=CHIPS, bots=PAIR, games="50k", precision=9)
+    spec = Duel(game=CHIPS, bots=PAIR, games="50k", precision=15, seed="1")
     job, _, command = cancelled_and_resumed(settings, monkeypatch, spec, 1)
     assert (job.result["verdict"], job.total) == ("better", job.result["games"])
     assert output_of(command, monkeypatch, tmp_path) == job.result
@@ -214,7 +214,12 @@ def test_a_duel_begins_again_and_ends_as_its_command_does(settings, monkeypatch,
 
 def test_a_tuning_begins_again_and_gives_the_deck_of_its_command(settings, monkeypatch, tmp_path):
     spec = Tuning(
-        bots=("hasty",), games=40, rules={"deck": MINE, "target": 40}, points="2-30", locks=("row 2",)
+        bots=("hasty",),
+        games=40,
+        rules={"deck": MINE, "target": 40},
+        points="2-30",
+        locks=("row 2",),
+        seed="1",
     )
     job, _, command = cancelled_and_resumed(settings, monkeypatch, spec, 41)
     printed = output_of(command, monkeypatch, tmp_path)
