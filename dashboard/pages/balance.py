@@ -29,6 +29,8 @@ def show(results: Results) -> None:
         )
         return
     _show_findings(balance, watched.deals)
+    if balance.distortion:
+        parts.warning(balance.distortion)
     links.choose("Topic", "topic", _topics(balance))(balance)
     parts.caption(
         f"Tallied in {counted(watched.occasions, 'game')} on {counted(watched.deals, 'deal')}, played by "
@@ -37,6 +39,9 @@ def show(results: Results) -> None:
 
 
 def _show_findings(balance: Balance, deals: int) -> None:
+    if balance.distortion and not balance.findings:
+        parts.answer("Too many games were forfeited to judge the balance.")
+        return
     if not balance.findings:
         few = f" A finding takes at least {FEWEST_DEALS} deals." * (deals < FEWEST_DEALS)
         parts.answer(f"No imbalance shows beyond noise ({counted(balance.results.games_played, 'game')}).")

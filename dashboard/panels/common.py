@@ -133,7 +133,8 @@ def luck(balance: Balance) -> None:
     else:
         parts.heading("This run cannot tell luck from skill.")
         parts.caption(
-            "That takes different bots that play each deal from every seat, in line-ups that meet often."
+            "That takes different bots that play each deal from every seat, in line-ups that meet often, "
+            "and hardly any forfeits."
         )
     _effort(balance)
 

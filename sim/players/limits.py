@@ -13,6 +13,7 @@ class Limits:
     move_time: float = 1.0  # CPU seconds for a decision, or for one call of a batch bot
     memory: int = 2**30  # bytes, on top of what Python and Alea take
     load_time: float = 20.0  # seconds of CPU, and as many of waiting, to import
+    import_time: float = 20.0  # lowers that for the import alone, and leaves the time to compile
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

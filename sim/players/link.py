@@ -72,7 +72,8 @@ class Link:
         self.resident_limit = self.process.resident_bytes() + self._limits.memory
 
     def loading_watchdog(self) -> Watchdog:
-        return Watchdog(self.process, self._limits.load_time, self._limits.load_time, self.resident_limit)
+        seconds = min(self._limits.load_time, self._limits.import_time)
+        return Watchdog(self.process, seconds, seconds, self.resident_limit)
 
     def next_loading_step(self, watchdog: Watchdog) -> None:
         """All that follows the import is compiling."""

@@ -21,6 +21,7 @@ from sim.store.runs import RunFolder
 from sim.tournament.results import Results
 
 _LEAST_ANCHOR_SHARE = 0.02  # the rating of a built-in that hardly ever wins is too loose to hang others on
+_UNREADABLE = "its placement cannot be read"
 _RATED = ("elo", "elo_low", "elo_high", "rank_low", "rank_high", "flag", "games", "deals")
 
 
@@ -52,11 +53,7 @@ def _rated_or_explained(store: Path, game: str, players: int, field: dict[BotVer
     except AleaError as error:
         logging.getLogger(__name__).error("%s", error)
         flag = "the built-ins' run cannot be read"
-        return Board(rungs=[Rung(bot=bot, label=_label(bot), flag=flag) for bot in field])
-
-
-def _label(bot: BotVersion) -> str:
-    return f"{bot.author}/{bot.name}".lstrip("/")
+        return Board(rungs=[Rung(bot=bot, label=bot.label, flag=flag) for bot in field])
 
 
 def _rated(store: Path, game: str, players: int, field: dict[BotVersion, Job]) -> Board:
@@ -92,21 +89,11 @@ def _rated(store: Path, game: str, players: int, field: dict[BotVersion, Job]) -
         bot = shown[key]
         result, figures = field[bot].result if bot in field else {}, rated.get(key, {})
         if result.get("disqualified") or bot in lost:
-            figures = {"flag": _why_unrated(result)}
+            figures = {"flag": f"disqualified: {result['why']}" if result["disqualified"] else _UNREADABLE}
         facts = {name: result[name] for name in ("faults", "seconds_a_decision", "run") if name in result}
-        rungs.append(Rung(bot=bot, label=_label(bot), **figures, **facts))
+        rungs.append(Rung(bot=bot, label=bot.label, **figures, **facts))
     rungs.sort(key=lambda rung: rung.elo is None)
     return Board(rungs=rungs, anchors=[bot.name for bot in anchors])
-
-
-def _why_unrated(result: dict) -> str:
-    if result["too_slow"]:
-        return f"disqualified: over {result['mean_time'] * 1000:g} ms a decision on average"
-    return (
-        "disqualified: it kept losing its process"
-        if result["disqualified"]
-        else "its placement cannot be read"
-    )
 
 
 @functools.lru_cache(maxsize=4096)

@@ -6,10 +6,12 @@ import tempfile
 from pathlib import Path
 
 from sim.errors import AleaError
+from sim.players.limits import Limits
 from sim.service.database import reading, writing
 from sim.service.jobs import MOST_CRASHES
-from sim.service.settings import MOST_BOTS_AN_AUTHOR
+from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_IMPORT_SECONDS, Settings
 from sim.service.submissions import Outcome, refusal_of_uploads
+from sim.store.files import StoreWriteError
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
 from sim.tournament.check_result import Check, Finding
@@ -19,15 +21,21 @@ from sim.tournament.submission import register
 Verdict = tuple[Outcome, BotVersion | None, Check | None]
 
 
-def check_next(store: Path) -> bool:
-    """The oldest that waits, so that an author's last upload is the one that stands. False if none does."""
+def check_next(settings: Settings) -> bool:
+    """False if nothing waits. Authors take turns, and each one's uploads keep their order."""
+    store = settings.store
     with reading(store) as records:
-        query = "SELECT * FROM submissions JOIN uploads ON submission = id ORDER BY id LIMIT 1"
-        if not (row := records.execute(query).fetchone()):
+        served = "SELECT max(id) FROM submissions WHERE author = own.author AND outcome != 'waiting'"
+        query = f"SELECT * FROM uploads JOIN submissions AS own ON submission = id ORDER BY ({served}), id"
+        if not (row := records.execute(f"{query} LIMIT 1").fetchone()):
             return False
-    with writing(store) as records:
-        records.execute("UPDATE submissions SET crashes = crashes + 1 WHERE id = ?", (row["id"],))
-    outcome, bot, check = _judged(store, row)
+    Registry(store).versions()  # a damaged list is no fault of the upload's
+    _note_crashes(store, row["id"], row["crashes"] + 1)
+    try:
+        outcome, bot, check = _judged(settings, row)
+    except (StoreWriteError, OSError):  # nor is a full disk: the upload waits until that is mended
+        _note_crashes(store, row["id"], row["crashes"])
+        raise
     with writing(store) as records:
         values = (outcome, bot and bot.model_dump_json(), check and check.model_dump_json(), row["id"])
         records.execute(
@@ -37,7 +45,14 @@ def check_next(store: Path) -> bool:
     return True
 
 
-def _judged(store: Path, row: sqlite3.Row) -> Verdict:
+def _note_crashes(store: Path, submission: int, crashes: int) -> None:
+    with writing(store) as records:
+        records.execute("UPDATE submissions SET crashes = ? WHERE id = ?", (crashes, submission))
+
+
+def _judged(settings: Settings, row: sqlite3.Row) -> Verdict:
+    store = settings.store
+
     def refused(message: str, traceback: str = "", kind: str = "load") -> Verdict:
         failure = Finding(severity="failure", kind=kind, message=message, traceback=traceback)
         return "refused", None, Check(name=row["file_name"], findings=[failure])
@@ -49,7 +64,8 @@ def _judged(store: Path, row: sqlite3.Row) -> Verdict:
     with tempfile.TemporaryDirectory(prefix="alea-upload-") as folder:
         path = Path(folder, row["file_name"])
         path.write_bytes(row["content"])
-        (found,) = find([f"{path}:{row['function']}" if row["function"] else path], row["game"], store)
+        name = f"{path}:{row['function']}" if row["function"] else path
+        (found,) = find([name], row["game"], store, Limits(import_time=MOST_IMPORT_SECONDS))
     if found.problem:
         return refused(found.problem.replace(folder + os.sep, ""), found.traceback)
     if len(found.contestants) > 1:
@@ -64,7 +80,19 @@ def _judged(store: Path, row: sqlite3.Row) -> Verdict:
     except AleaError as error:
         return refused(str(error), kind="service")
     submission = register(Contestant(bot, bundle), store)
+    if submission.check and submission.check.passed:
+        submission.check.findings += _slowness(submission.check, settings.mean_time)
     return submission.outcome, submission.bot, submission.check
+
+
+def _slowness(check: Check, limit: float) -> list[Finding]:
+    if (pace := check.tables[0].seconds_a_decision or 0) <= limit:
+        return []
+    message = (
+        f"It thought {pace * 1000:.3g} ms a decision, and this service allows {limit * 1000:g} ms on average."
+    )
+    advice = "Ladders and contests will disqualify it. Make it quicker, or submit an earlier version again."
+    return [Finding(severity="warning", kind="slow", message=message, advice=advice)]
 
 
 def _check_room(store: Path, bot: BotVersion) -> None:

@@ -22,8 +22,8 @@ MOST_CRASHES = 5
 class Priority(IntEnum):
     """The lowest is played first."""
 
-    PLACEMENT = 0  # at the game's usual table
-    FINAL = 1
+    FINAL = 0
+    PLACEMENT = 1  # at the game's usual table
     LAUNCHED = 2
     OTHER_PLACEMENT = 3
 
@@ -97,8 +97,8 @@ def job(store: Path, viewer: Viewer, number: int) -> Job:
 
 
 def recent(store: Path, viewer: Viewer, most: int = 50) -> list[Job]:
-    """Those that the organiser launched or that are not done, newest first."""
-    condition = "priority IN (?, ?) OR state IN ('running', 'failed') ORDER BY id DESC LIMIT ?"
+    """Those that the organiser launched and placements that play or have stopped; newest first."""
+    condition = "priority IN (?, ?) OR state NOT IN ('queued', 'done') ORDER BY id DESC LIMIT ?"
     return [
         each.seen_by(viewer) for each in select(store, condition, Priority.FINAL, Priority.LAUNCHED, most)
     ]
@@ -127,7 +127,8 @@ def resume(store: Path, viewer: Viewer, number: int) -> None:
 
 
 def _move(store: Path, number: int, moves: Mapping[State, State]) -> bool:
-    change = "UPDATE jobs SET state = ?, message = '', crashes = 0, ended = NULL WHERE id = ? AND state = ?"
+    fresh = ", crashes = 0" * ("failed" in moves)
+    change = f"UPDATE jobs SET state = ?, message = '', ended = NULL{fresh} WHERE id = ? AND state = ?"
     with writing(store) as records:
         return any(records.execute(change, (new, number, old)).rowcount for old, new in moves.items())
 

@@ -31,7 +31,7 @@ def opponents(store: Path, game: str) -> dict[str, Opponent]:
     found = {each.bot.name: each.bot for each in builtin_contestants(game) if not each.bot.name[-1].isdigit()}
     for entry in sorted(Registry(store).standing(game), key=lambda entry: entry.identity):
         bot = entry.bot.model_copy(update={"builtin": False})
-        label = f"{bot.author}/{bot.name}".lstrip("/")
+        label = bot.label
         found[f"{label}@{bot.short_version}" if label in found else label] = bot
     return {label: Opponent(label, bot) for label, bot in found.items()}
 

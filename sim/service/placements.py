@@ -9,8 +9,8 @@ from sim.games import get_game
 from sim.service import jobs
 from sim.service.database import writing
 from sim.service.jobs import Job, Priority
+from sim.service.settings import Settings
 from sim.service.task import Kind, Task
-from sim.stats.summary import TOO_SLOW
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
 from sim.store.runs import SERVICE_PREFIX, RunFolder
@@ -50,13 +50,14 @@ def placements_of(store: Path, game: str, players: int) -> dict[BotVersion, Job 
     return {bot: known.get(key) for bot, key in keys.items()}
 
 
-def enqueue_missing(store: Path) -> None:
+def enqueue_missing(settings: Settings) -> None:
     """From the registry, so it also finds what `alea submit` added there, and what a crash left half done."""
+    store = settings.store
     standing = [entry.bot for entry in Registry(store).standing()]
     wanted = {
         job_key(bot, players): (bot, players) for bot in standing for players in get_game(bot.game).players
     }
-    known = jobs_by_key(store, wanted)
+    known = {key: job for key, job in jobs_by_key(store, wanted).items() if not _is_void(job, settings)}
     missing = {key: wanted[key] for key in wanted if key not in known}
     # A version that was replaced before its turn is placed only if it comes back.
     unbegun = jobs.select(store, "kind = ? AND state = 'queued' AND started IS NULL", KIND)
@@ -68,12 +69,21 @@ def enqueue_missing(store: Path) -> None:
             "DELETE FROM jobs WHERE id = ? AND state = 'queued'", [(each,) for each in outdated]
         )
         for key, (bot, players) in missing.items():
+            records.execute("UPDATE jobs SET key = NULL WHERE key = ?", (key,))
             game = get_game(bot.game)
-            title = f"Place {bot.author}/{bot.name}@{bot.short_version}: {game.title} for {players}"
+            title = f"Place {bot.label}@{bot.short_version}: {game.title} for {players}"
             priority = Priority.PLACEMENT if players == game.default_players else Priority.OTHER_PLACEMENT
             jobs.enqueue(
                 records, KIND, title, {"bot": bot.model_dump(), "players": players}, priority, key=key
             )
+
+
+def _is_void(job: Job, settings: Settings) -> bool:
+    """Its run was deleted, or it disqualified the bot under a stricter limit than today's."""
+    if job.state != "done":
+        return False
+    was_stricter = job.result["disqualified"] and job.result["mean_time"] < settings.mean_time
+    return was_stricter or not (settings.store / "runs" / run_of(job)).exists()
 
 
 def placed(store: Path, game: str, players: int) -> dict[BotVersion, Job]:
@@ -96,8 +106,8 @@ def _place(task: Task) -> dict[str, Any]:
     (own,) = results.manifest.schedule.seating
     row = results.leaderboard.filter(bot=results.names[own]).row(0, named=True)
     figures = {name: row[name] for name in ("disqualified", "faults", "games", "seconds_a_decision")}
-    is_slow = own in results.summary.amounts(TOO_SLOW)
-    return {"run": results.name, "too_slow": is_slow, "mean_time": results.manifest.mean_time, **figures}
+    why = results.why_disqualified(own) if row["disqualified"] else ""
+    return {"run": results.name, "why": why, "mean_time": results.manifest.mean_time, **figures}
 
 
 def _plan(task: Task, bot: BotVersion, anchors: RunFolder) -> Plan:

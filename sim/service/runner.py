@@ -39,7 +39,7 @@ def run(settings: Settings) -> None:
     store = settings.store
     # The runner of a service that was killed may need a moment to leave.
     with filelock.FileLock(folder_of(store) / "runner.lock"):
-        for step in (lambda: checker.check_next(store), _chores_when_due(settings)):
+        for step in (lambda: checker.check_next(settings), _chores_when_due(settings)):
             threading.Thread(target=_repeat, args=(step,), daemon=True).start()
         jobs.note_runner_state(store, "The workers are starting.")
         while True:
@@ -119,8 +119,7 @@ def play(job: Job, settings: Settings, workers: Workers) -> None:
         raise
     except Exception as error:
         if not _are_alive(workers):
-            jobs.put_back(store, job)
-            raise AleaError(str(error)) from None
+            raise AleaError(str(error)) from None  # `recover` counts it as a crash
         is_foreseen = isinstance(error, AleaError)
         _log.error("Job %d failed: %s", job.id, error, exc_info=not is_foreseen)
         jobs.fail(

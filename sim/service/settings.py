@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 MOST_UPLOAD_BYTES = 10 * 2**20
+MOST_IMPORT_SECONDS = 3.0  # every rival's placement starts several of the bot's processes
 MOST_BOTS_AN_AUTHOR = 5  # standing, for each game
 
 

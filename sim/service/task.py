@@ -25,7 +25,12 @@ class Task(NamedTuple):
         store, report = self.settings.store, self.venue.on_progress
         if not (store / "runs" / name).exists():
             planned = plan()
-            RunFolder.create(store, name, planned.manifest, planned.copies())
+            # The registry keeps a bot's files under the same names as a run does.
+            copies = {
+                file: store / file if (store / file).is_file() and file.startswith("bots/") else data
+                for file, data in planned.copies().items()
+            }
+            RunFolder.create(store, name, planned.manifest, copies)
         venue = self.venue
         if report and total:
             venue = replace(venue, on_progress=lambda done, _: report(before + done, total))

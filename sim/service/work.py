@@ -1,5 +1,7 @@
 """All that the runner does: the kinds of job, and the chores that keep the queue and the boards current."""
 
+from contextlib import ExitStack
+
 from sim.service import boards, launches, placements
 from sim.service.contests import final, organising
 from sim.service.settings import Settings
@@ -9,6 +11,8 @@ KINDS: dict[str, Kind] = {**placements.KINDS, **final.KINDS, **launches.KINDS}
 
 
 def do_chores(settings: Settings) -> None:
-    placements.enqueue_missing(settings.store)
-    boards.update_all(settings.store)
-    organising.close_due(settings.store)
+    """Each in its turn, even if one before it fails."""
+    with ExitStack() as chores:
+        chores.callback(boards.update_all, settings.store)
+        chores.callback(placements.enqueue_missing, settings)
+        organising.close_due(settings.store)

@@ -71,15 +71,18 @@ def write_whole(path: Path, content: bytes) -> None:
         unfinished.write_bytes(content)
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes]) -> bool:
-    """All of the files or none. False, with nothing changed, where the folder exists."""
+def write_folder(folder: Path, files: Mapping[str, bytes | Path]) -> bool:
+    """All of the files or none. False, with nothing changed, where the folder exists.
+
+    A path is a file that never changes, and takes no more space where the disk can link it.
+    """
     unfinished = _unfinished_beside(folder)
     with writing_to(folder):
         try:
             unfinished.mkdir(parents=True)
             for name, content in files.items():
                 (unfinished / name).parent.mkdir(parents=True, exist_ok=True)
-                write_whole(unfinished / name, content)
+                _put(unfinished / name, content)
             if folder.exists():
                 return False
             try:
@@ -92,6 +95,16 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> bool:
             return True
         finally:
             shutil.rmtree(unfinished, ignore_errors=True)
+
+
+def _put(path: Path, content: bytes | Path) -> None:
+    if isinstance(content, Path):
+        with contextlib.suppress(OSError):
+            path.hardlink_to(content)
+            _sync_folder(path.parent)
+            return
+        content = content.read_bytes()
+    write_whole(path, content)
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:

@@ -29,6 +29,11 @@ class BotVersion(Stored):
     builtin: bool = False
 
     @property
+    def label(self) -> str:
+        """What tells it from other authors' bots of its name."""
+        return f"{self.author}/{self.name}" if self.author else self.name
+
+    @property
     def short_version(self) -> str:
         return self.version[:8]
 

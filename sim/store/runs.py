@@ -96,7 +96,9 @@ class RunFolder:
         return cls(store / "runs" / name)
 
     @classmethod
-    def create(cls, store: Path, name: str | None, manifest: Manifest, copies: Mapping[str, bytes]) -> Self:
+    def create(
+        cls, store: Path, name: str | None, manifest: Manifest, copies: Mapping[str, bytes | Path]
+    ) -> Self:
         """Without a name, it is named after its game and the time."""
         content = {_MANIFEST: manifest.model_dump_json(indent=1).encode(), **copies}
         stem = name or f"{manifest.game}-{manifest.created.astimezone():%Y%m%d-%H%M%S}"

@@ -10,7 +10,7 @@ from sim.engine.outcomes import WHOLE_WIN
 from sim.engine.table_tally import ALL, PAIR, standing_step
 from sim.engine.view import PlainRecord
 from sim.errors import AleaError
-from sim.stats import effort, luck, seating
+from sim.stats import effort, estimates, luck, seating
 from sim.stats.findings import Finding, findings
 from sim.stats.readings import Reading, Tallies
 from sim.store.manifest import Manifest
@@ -19,6 +19,7 @@ from sim.tournament.plan import playable
 from sim.tournament.results import Results
 
 _BOTS_NAMED = 8
+_MOST_FORFEITED = 0.01  # forfeits a deal
 
 
 class Balance:
@@ -34,6 +35,17 @@ class Balance:
     def watched(self) -> Reading | None:
         """Its `occasions` and `deals` are the sample of the tallies. None where there are none."""
         return self.tallies.mean("watched")
+
+    @cached_property
+    def distortion(self) -> str | None:
+        """Tallies leave out deals with a forfeit, and long games have more of those."""
+        forfeits = estimates.cells(self.results.counts, "fault_is")["x"].sum()
+        if forfeits <= _MOST_FORFEITED * self.results.holdings.deals:
+            return None
+        return (
+            f"Bots forfeited {forfeits:,} times in {self.results.holdings.deals:,} deals. Leaving those deals out "
+            "favours short games, so findings on the play are withheld. Play again without the faulty bots."
+        )
 
     @property
     def who_played(self) -> str:
@@ -56,9 +68,14 @@ class Balance:
     @cached_property
     def findings(self) -> list[Finding]:
         game, questions = self.results.game, []
-        if self.watched and self.results.manifest.rules_version == game.version and game.has_module("lab"):
+        if (
+            self.watched
+            and not self.distortion
+            and self.results.manifest.rules_version == game.version
+            and game.has_module("lab")
+        ):
             questions = game.module("lab").questions(self.tallies, self.options, self.players)
-        if self.seats_are_comparable:
+        if self.seats_are_comparable and not (self.bot and self.distortion):
             caveat = ", which is mixed up with the bots that sat there" * self._seats_are_mixed_up
             questions.append(seating.seat_question(self.players, caveat))
         return findings(self.tallies, questions)
@@ -83,6 +100,8 @@ class Balance:
 
     def luck_and_skill(self) -> luck.Split | None:
         """Of the whole field."""
+        if self.distortion:
+            return None
         return luck.split_outcome(self.tallies.of(ALL), self.results.summary.lineups, self.players)
 
     def table_sizes(self, read: Callable[[RunFolder], Results] = Results) -> list[Self]:

@@ -14,7 +14,8 @@ from sim.stats.summary import TOO_SLOW, UNSTEADY
 
 _SAMPLE, _SAMPLE_SECONDS = 200, 0.25
 _GROWTH_BETWEEN_CHECKS = 50
-_SLACK_SECONDS = 2.0  # beyond the limit on mean time, for a slow first decision
+_SLACK_SECONDS = 2.0  # beyond the limit on mean time
+_WARMING_SECONDS = 1.0  # more for each process, which may load weights when it first needs them
 
 
 class Conduct:
@@ -22,7 +23,7 @@ class Conduct:
 
     def __init__(self, entrant: Entrant, pool: HostPool, mean_time: float | None) -> None:
         self._entrant, self._pool, self._mean_time = entrant, pool, mean_time
-        self._decisions, self._seconds = 0, 0.0
+        self._decisions, self._seconds, self.excused_seconds = 0, 0.0, 0.0
         self._habits: set[str] = set()
         self._sample: list[tuple[bytes, int, int]] = []  # row, key, move
         self._sampled_host: Host | None = None  # only one, or the new process would see a deal twice
@@ -36,7 +37,12 @@ class Conduct:
         """That the bot may take for its next `count` decisions, by the limit on its mean time."""
         if not self._mean_time:
             return math.inf
-        return self._mean_time * (self._decisions + count) + _SLACK_SECONDS - self._seconds
+        return (
+            self._mean_time * (self._decisions + count)
+            + _SLACK_SECONDS
+            + self.excused_seconds
+            - self._seconds
+        )
 
     def note(self, host: Host, count: int, faults: dict[int, Fault], decisions: int, seconds: float) -> None:
         is_due = self._decisions >= self._next_check
@@ -82,11 +88,13 @@ class Watched:
     def decide(self, count: int) -> dict[int, Fault]:
         host = self.host
         decisions, seconds = host.decisions, host.thinking_seconds
-        host.thinking_limit = seconds + self._conduct.seconds_left(count)
+        warming = 0.0 if decisions else _WARMING_SECONDS
+        host.thinking_limit = seconds + self._conduct.seconds_left(count) + warming
         faults = host.decide(count)
         decisions, seconds = host.decisions - decisions, host.thinking_seconds - seconds
         self.messages += 1
         self.decisions += decisions
         self.seconds += seconds
+        self._conduct.excused_seconds += min(seconds, warming)
         self._conduct.note(host, count, faults, decisions, seconds)
         return faults

@@ -13,7 +13,7 @@ from sim.games import stored_game
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
 from sim.stats import estimates, matchups, progress
 from sim.stats.ratings import rate_lineups
-from sim.stats.summary import DECISIONS, LOST_PROCESSES, THINKING_NS
+from sim.stats.summary import DECISIONS, LOST_PROCESSES, THINKING_NS, TOO_SLOW
 from sim.store import shards
 from sim.store.runs import RunFolder
 from sim.tournament.holdings import read_holdings
@@ -44,6 +44,11 @@ class Results:
     def disqualified(self) -> set[int]:
         lost = self.summary.amounts(LOST_PROCESSES)
         return {bot for bot, count in lost.items() if count >= LOST_PROCESSES_TO_DISQUALIFY}
+
+    def why_disqualified(self, bot: int) -> str:
+        if bot in self.summary.amounts(TOO_SLOW):
+            return f"over {(self.manifest.mean_time or 0) * 1000:g} ms a decision on average"
+        return "it kept losing its process"
 
     def named(self, frame: pl.DataFrame, **columns: str) -> pl.DataFrame:
         """Replaces bots' numbers by their names: `named(frame, bot="a")` turns `a` into `bot`."""

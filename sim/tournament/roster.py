@@ -129,7 +129,9 @@ def _all_loaded(names: Sequence[BotName], game: str | None, store: Path) -> list
     return found
 
 
-def find(names: Sequence[BotName], game: str | None, store: Path) -> list[Found]:
+def find(
+    names: Sequence[BotName], game: str | None, store: Path, limits: Limits | None = None
+) -> list[Found]:
     """Files are read once, here, and imported only in confined processes."""
     if game is not None:
         get_game(game)
@@ -143,7 +145,7 @@ def find(names: Sequence[BotName], game: str | None, store: Path) -> list[Found]
                 items += map(_read, _entries(file))
         except AleaError as error:
             items.append(Found(str(name), [], str(error)))
-    loaded = iter(discover([item[1] for item in items if not isinstance(item, Found)], Limits()))
+    loaded = iter(discover([item[1] for item in items if not isinstance(item, Found)], limits or Limits()))
     return [item if isinstance(item, Found) else _chosen(*item, next(loaded), game) for item in items]
 
 

@@ -24,7 +24,7 @@ from tests.support.bot_files import CAREFUL, LOWEST
 from tests.support.browser import Tab, open_browser
 from tests.support.service import check_all, play_all, service_of, upload
 
-ROSTER = b"Name\nAnn\nTwin\nExtended\nBroken\nSlow\nLate\nRefused\nRetired\nIdle\n"
+ROSTER = b"Name\nAnn\nTwin\nExtended\nBroken\nSlow\nLate\nRefused\nIdle\n"
 GAMES = 90
 # The check plays it for three, and the contest is for four.
 BROKEN = f"assert len(view.tiles) < 4\n{LOWEST}"
@@ -91,11 +91,9 @@ def cup(tmp_path_factory):
     upload(settings, "Broken", "mine", BROKEN)
     upload(settings, "Slow", "mine", f"time.sleep(0.02)\n{LOWEST}", "import time")
     upload(settings, "Refused", "mine", "return 1 / 0")
-    upload(settings, "Retired")
     let_the_deadline_pass(store, "Cup")  # and none of them is checked yet
     sent["late"], sent["late change"] = upload(settings, "Late"), upload(settings, "Twin")
     check_all(settings)
-    submissions.retire(store, ORGANISER, "chip-trick", "Retired", "mine")
     note_state()
     upload(settings, "Extended", "other")
     let_the_deadline_pass(store, "Cup", "Extended")
@@ -132,7 +130,6 @@ def test_the_sheet_has_a_row_for_everybody_on_the_roster(cup):
             "Slow": "disqualified",
             "Late": "late",
             "Refused": "refused",
-            "Retired": "retired",
             "Idle": "nothing",
         },
     }
@@ -218,11 +215,11 @@ def test_one_entry_fewer_entries_than_seats_and_a_table_for_one_all_get_a_sheet(
     tables = {"one": (["Ann"], 2), "few": (both, 3), "solo": (both, 1)}
     for name, (authors, players) in tables.items():
         create(tmp_path, name, authors, "216", players=players, games=12, rules={"target": 20})
-    first = upload(settings, "Ann", game="216")
-    upload(settings, "Ann", "experiment", game="216")
+    upload(settings, "Ann", game="216")
+    last = upload(settings, "Ann", "experiment", game="216")
     upload(settings, "Bob", game="216")
     without_placements(settings)
-    submissions.retire(tmp_path, ORGANISER, "216", "Ann", "experiment")
+    submissions.retire(tmp_path, ORGANISER, "216", "Ann", "experiment")  # it stays her entry
     for name in tables:
         organising.close(tmp_path, ORGANISER, name)
     fix_seeds(tmp_path)
@@ -232,7 +229,7 @@ def test_one_entry_fewer_entries_than_seats_and_a_table_for_one_all_get_a_sheet(
         assert [(row["status"], row["built_in_games"]) for row in rows.values()] == [("ranked", "12")] * len(
             authors
         )
-        assert (rows["Ann"]["receipt"], bool(seen.run)) == (str(first.id), len(authors) > 1)
+        assert (rows["Ann"]["receipt"], bool(seen.run)) == (str(last.id), len(authors) > 1)
         played = RunFolder.open(tmp_path, seen.run or seen.authors[0].score.built_in_run).manifest
         assert (played.players, played.changed_rules) == (players, {"target": 20})
 

@@ -1,5 +1,6 @@
 """Placements and boards, played in the test's own process."""
 
+import shutil
 import statistics
 
 import pytest
@@ -51,6 +52,8 @@ def test_a_newcomer_meets_the_standing_field_which_is_not_replayed(settings):
     for label in ("ann/mine", "bob/mine"):
         assert board[label].elo_low < board["careful"].elo < board[label].elo_high
     assert listed_run_names(settings.store) == []
+    copy = f"bots/{board['ann/mine'].bot.version}/mine.py"
+    assert (settings.store / copy).samefile(settings.store / "runs" / board["bob/mine"].run / copy)
 
     anchors = ladders.ladder(settings.store, "chip-trick", 3).board.anchors
     assert statistics.mean(board[name].elo for name in anchors) == pytest.approx(1500)
@@ -64,7 +67,7 @@ def test_a_late_result_of_an_old_version_never_counts_for_the_new_one(settings):
     jobs.put_back(settings.store, jobs.take_next(settings.store))  # begun
     upload(settings, "ann", "mine", LOWEST)
     new = check_all(settings) or submissions.receipts(settings.store, ORGANISER)[0].bot
-    old_job, new_job = jobs.select(settings.store, "priority = 0 ORDER BY id")
+    old_job, new_job = jobs.select(settings.store, "priority = ? ORDER BY id", Priority.PLACEMENT)
     play_all(settings, lambda job: job.id == old_job.id)
     assert jobs.job(settings.store, ORGANISER, old_job.id).state == "done"
     board, arrivals = ladders.ladder(settings.store, "chip-trick", 3)
@@ -104,6 +107,7 @@ def test_a_damaged_run_is_named_on_its_ladder_and_stops_nothing(settings):
 
 def test_a_slow_bot_is_disqualified_and_nobody_has_to_play_it(settings, monkeypatch):
     monkeypatch.setattr("sim.tournament.conduct._SLACK_SECONDS", 0.2)
+    monkeypatch.setattr("sim.tournament.conduct._WARMING_SECONDS", 0.1)
     monkeypatch.setattr("sim.tournament.check._tables", lambda game: [(3, game.options())])
     upload(settings, "slow", "mine", f"time.sleep(0.01)\n{LOWEST}", "import time")
     upload(settings, "quick")
@@ -114,3 +118,10 @@ def test_a_slow_bot_is_disqualified_and_nobody_has_to_play_it(settings, monkeypa
     assert list(board)[-1] == "slow/mine"
     field = RunFolder.open(settings.store, board["quick/mine"].run).manifest.bots
     assert {bot.author for bot in field} == {"", "quick"}
+    (warning,) = submissions.receipt(settings.store, ORGANISER, 1).check.findings
+    assert "allows 1 ms on average" in warning.message
+
+    shutil.rmtree(settings.store / "runs" / board["quick/mine"].run)
+    check_all(settings.model_copy(update={"mean_time": 0.1}))
+    again = jobs.select(settings.store, "state = 'queued' AND priority = ?", Priority.PLACEMENT)
+    assert [job.spec["bot"]["author"] for job in again] == ["slow", "quick"]

@@ -98,3 +98,15 @@ def test_newer_or_damaged_records_are_refused_by_name(tmp_path):
     file.write_bytes(b"not a database" * 100)
     with pytest.raises(AleaError, match=r"service\.db is damaged"):
         add(tmp_path)
+
+
+def test_a_job_that_takes_the_workers_down_counts_as_a_crash_and_a_pause_keeps_the_count(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(runner, "_are_alive", lambda workers: False)
+    add(tmp_path)
+    with pytest.raises(AleaError):
+        state_after(tmp_path, monkeypatch, lambda task: 1 / 0)
+    jobs.recover(tmp_path)
+    jobs.put_back(tmp_path, jobs.take_next(tmp_path))
+    assert jobs.take_next(tmp_path).crashes == 1

@@ -3,11 +3,12 @@
 import pytest
 
 from sim.errors import AleaError
-from sim.service import access, jobs, sight, submissions
+from sim.service import access, checker, jobs, sight, submissions
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitError, Viewer
 from sim.service.database import writing
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_UPLOAD_BYTES, Settings
 from sim.stats.summary import FAULT, OUTPUT
+from sim.store.files import StoreWriteError
 from sim.store.registry import Registry
 from sim.tournament import report
 from sim.tournament.plan import plan_run
@@ -155,3 +156,28 @@ def test_logs_are_their_authors_and_luck_is_nobodys_until_the_job_ends(tmp_path)
 @pytest.mark.parametrize("name", ["प्रिया शर्मा", "สมศักดิ์", "Zoë O'Neil"])
 def test_a_name_may_be_in_any_script(settings, name):
     assert list(access.issue(settings.store, [name])) == [name]
+
+
+@pytest.mark.usefixtures("quick_checks")
+def test_an_upload_waits_out_a_full_disk_and_authors_take_turns(settings, monkeypatch):
+    def full(*_):
+        raise StoreWriteError("The disk is full.")
+
+    for author in ("ann", "ann", "bob"):
+        upload(settings, author)
+    with monkeypatch.context() as patch:
+        patch.setattr(Registry, "add", full)
+        for _ in range(jobs.MOST_CRASHES + 1):
+            with pytest.raises(StoreWriteError):
+                checker.check_next(settings)
+    assert checker.check_next(settings)
+    assert checker.check_next(settings)
+    outcomes = [each.outcome for each in submissions.receipts(settings.store, ORGANISER)[::-1]]
+    assert outcomes == ["registered", "waiting", "registered"]
+
+
+def test_an_upload_that_is_slow_to_import_is_refused(settings, monkeypatch):
+    monkeypatch.setattr(checker, "MOST_IMPORT_SECONDS", 0.2)
+    number = upload(settings, "ann", "mine", "return 1", "import time\ntime.sleep(15)").id
+    check_all(settings)
+    assert "while loading" in submissions.receipt(settings.store, ANN, number).check.failures[0].message

@@ -49,7 +49,7 @@ def upload(settings, author, name="mine", *parts, **options):
 
 
 def check_all(settings):
-    while checker.check_next(settings.store):
+    while checker.check_next(settings):
         pass
     work.do_chores(settings)
 

@@ -13,6 +13,7 @@ from sim.engine.table_tally import ALL, PAIR
 from sim.games import dice216
 from sim.stats.readings import Tallies
 from sim.tournament import watching
+from sim.tournament.balance import Balance
 from sim.tournament.plan import plan_run, playable
 from sim.tournament.replay import Replayer
 from sim.tournament.runner import Venue, start_run
@@ -223,3 +224,4 @@ def test_deals_with_a_forfeit_are_left_out(tmp_path):
     sound = results.games().group_by("deal").agg(pl.col("fault").any()).filter(~pl.col("fault")).collect()
     assert 0 < len(sound) < 50
     assert Tallies(results.counts).mean("watched")[3:] == (3 * len(sound), len(sound))
+    assert (Balance(results).luck_and_skill(), "withheld" in Balance(results).distortion) == (None, True)

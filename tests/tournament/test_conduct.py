@@ -13,6 +13,7 @@ from tests.support.bot_files import LOWEST, write_bot
 def play(tmp_path, monkeypatch):
     """Of a bot that sleeps a tenth of a second at each decision: what it was asked, and its conduct."""
     monkeypatch.setattr("sim.tournament.conduct._SLACK_SECONDS", 0.2)
+    monkeypatch.setattr("sim.tournament.conduct._WARMING_SECONDS", 0.1)
     bot = write_bot(tmp_path, "sleepy", f"time.sleep(0.1)\n{LOWEST}", "import time")
     plan = plan_run("chip-trick", [bot, "random", "lowest"], tmp_path, mean_time=1e-5)
 
@@ -34,3 +35,13 @@ def test_a_slow_bot_is_stopped_in_the_middle_of_a_batch(play):
 
 def test_a_slow_bot_that_other_workers_found_too_stays_disqualified(play):
     assert play((1, {}), (1, {0: 20}))[1].get(LOST_PROCESSES, 0) == 0
+
+
+def test_loading_at_the_first_decision_of_each_process_is_not_slowness(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.tournament.conduct._SLACK_SECONDS", 0.3)
+    lazily = "import functools, time\nweights = functools.cache(lambda: time.sleep(0.3))"
+    bot = write_bot(tmp_path, "lazy", f"weights()\n{LOWEST}", lazily)
+    plan = plan_run("chip-trick", [bot, "random", "lowest"], tmp_path, mean_time=1e-3)
+    with Arena(plan.manifest, plan.bundles.__getitem__) as arena:
+        games, _ = arena.play(schedule_of(plan.manifest).seatings(0, 2))
+    assert not games.outcomes["fault"].any()

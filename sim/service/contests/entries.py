@@ -9,10 +9,9 @@ from sim.service.contests.record import Contest, Entry, all_contests
 from sim.service.contests.times import shown
 from sim.service.database import reading, stamp
 from sim.store.manifest import BotVersion
-from sim.store.registry import Registry
 
 LATE_FOR = timedelta(days=7)  # after that, a submission was hardly meant for the contest
-Absence = Literal["checking", "late", "retired", "refused", "nothing"]
+Absence = Literal["checking", "late", "refused", "nothing"]
 
 
 class Attempt(NamedTuple):
@@ -41,16 +40,15 @@ def attempts_in(records: sqlite3.Connection, contest: Contest) -> dict[str, list
     return found
 
 
-def entries_of(store: Path, contest: Contest, attempts: dict[str, list[Attempt]]) -> dict[str, Entry]:
-    """Each author's last accepted submission in time whose bot has not retired, until they freeze."""
+def entries_of(contest: Contest, attempts: dict[str, list[Attempt]]) -> dict[str, Entry]:
+    """Each author's last accepted submission in time. Retiring cannot change it, least of all too late."""
     if contest.entries is not None:
         return contest.entries
-    retired = {each.bot for each in Registry(store).versions() if each.retired}
     return {
         author: Entry(bot=each.bot, receipt=each.receipt, received=each.received)
         for author, own in attempts.items()
         for each in own
-        if each.bot and each.outcome != "refused" and not each.is_late and each.bot not in retired
+        if each.bot and each.outcome != "refused" and not each.is_late
     }
 
 
@@ -65,8 +63,6 @@ def absence(contest: Contest, own: list[Attempt]) -> tuple[Absence, str]:
     in_time, reasons = [each for each in own if not each.is_late], dict[Absence, str]()
     if late := next((each for each in own if each.is_late), None):
         reasons["late"] = f"receipt {late.receipt} came late, at {shown(late.received, contest.zone)}"
-    if any(each.outcome != "refused" for each in in_time):
-        reasons["retired"] = "the bot was retired"
     if refused := [each for each in in_time if each.outcome == "refused"]:
         reasons["refused"] = f"receipt {refused[-1].receipt} was refused"
     return next(iter(reasons), "nothing"), "; ".join(reasons.values())
@@ -80,7 +76,7 @@ def notes_on_entry(store: Path, name: str, receipt: int, received: datetime, gam
             if author := contest.on_roster(name):
                 own = attempts_in(records, contest)[author]
                 if this := next((each for each in own if each.receipt == receipt), None):
-                    entry = entries_of(store, contest, {author: own}).get(author)
+                    entry = entries_of(contest, {author: own}).get(author)
                     notes.append(_note(contest, author, this, entry))
             elif game == contest.game and contest.opened < received <= contest.deadline_of():
                 notes.append(f"It is no entry for the contest {contest.name}: {name} is not on its roster.")

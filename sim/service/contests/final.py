@@ -8,7 +8,6 @@ from sim.games import get_game
 from sim.service.contests.record import Contest, Outcome, Score, load, save
 from sim.service.database import reading, writing
 from sim.service.task import Kind, Task
-from sim.stats.summary import TOO_SLOW
 from sim.store.manifest import BotVersion, ScheduleSpec
 from sim.store.registry import Registration
 from sim.store.runs import SERVICE_PREFIX, RunFolder
@@ -21,10 +20,6 @@ from sim.tournament.schedule import make_schedule
 KIND = "final"
 _RATED = ("rank_low", "rank_high", "elo", "elo_low", "elo_high", "games", "faults", "disqualified")
 _SHARE = ("win_share", "win_share_low", "win_share_high")
-
-
-def label_of(bot: BotVersion) -> str:
-    return f"{bot.author}/{bot.name}"
 
 
 def _play(task: Task) -> dict[str, Any]:
@@ -42,7 +37,7 @@ def _play(task: Task) -> dict[str, Any]:
         outcome = _outcome_of(task.play_run(name, plan, 0, total), list(bots))
     else:
         ((author, bot),) = bots.items()
-        verdict = f"{label_of(bot)} was the only entry, so it played only the built-in bots."
+        verdict = f"{bot.label} was the only entry, so it played only the built-in bots."
         outcome = Outcome(scores={author: Score(rank_low=1, rank_high=1)}, verdict=verdict)
 
     first: RunFolder | None = None
@@ -87,7 +82,7 @@ def _plan(
         mean_time=task.settings.mean_time,
         challenger=0 if len(entries) == 1 else None,
     )
-    labels = (*map(label_of, bots), *(each.bot.name for each in built_ins))
+    labels = (*(bot.label for bot in bots), *(each.bot.name for each in built_ins))
     return plan._replace(manifest=plan.manifest.model_copy(update={"labels": labels}))
 
 
@@ -106,7 +101,11 @@ def _outcome_of(results: Results, authors: list[str]) -> Outcome:
     author_of, scores = dict(zip(results.manifest.labels, authors, strict=True)), {}
     for row in results.leaderboard.to_dicts():
         if row["bot"] in author_of:  # the house is not
-            note = _why_disqualified(results, row["bot"]) if row["disqualified"] else row["flag"] or ""
+            note = (
+                results.why_disqualified(results.names.index(row["bot"]))
+                if row["disqualified"]
+                else row["flag"] or ""
+            )
             scores[author_of[row["bot"]]] = Score(**{name: row[name] for name in _RATED}, note=note)
     return Outcome(scores=scores, verdict=report.verdict(results), run=results.name)
 
@@ -117,14 +116,8 @@ def _with_share(score: Score, results: Results) -> Score:
     update = {"built_in_games": row["games"], "built_in_faults": row["faults"], "built_in_run": results.name}
     if not row["disqualified"]:
         return score.model_copy(update=update | {name: row[name] for name in _SHARE})
-    why = f"disqualified against the built-ins: {_why_disqualified(results, row['bot'])}"
+    why = f"disqualified against the built-ins: {results.why_disqualified(0)}"
     return score.model_copy(update=update | {"note": "; ".join(filter(None, (score.note, why)))})
-
-
-def _why_disqualified(results: Results, label: str) -> str:
-    if results.names.index(label) in results.summary.amounts(TOO_SLOW):
-        return f"over {(results.manifest.mean_time or 0) * 1000:g} ms a decision on average"
-    return "it kept losing its process"
 
 
 KINDS = {KIND: Kind(_play, can_pause=True)}

@@ -136,7 +136,7 @@ def _freeze_if_ready(store: Path, records: sqlite3.Connection, contest: Contest)
     is_open = now() < contest.last_deadline
     if contest.entries is not None or is_open or any(map(is_being_checked, attempts.values())):
         return
-    contest.entries = entries_of(store, contest, attempts)
+    contest.entries = entries_of(contest, attempts)
     if contest.entries:
         title, spec = f"The final of {contest.name}", {"contest": contest.name}
         contest.job = jobs.enqueue(records, final.KIND, title, spec, Priority.FINAL)

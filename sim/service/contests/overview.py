@@ -122,7 +122,7 @@ def overview(store: Path, viewer: Viewer, name: str) -> Overview:
     with reading(store) as records:
         contest = load(records, name)
         attempts = attempts_in(records, contest)
-    entries, outcome = entries_of(store, contest, attempts), contest.outcome
+    entries, outcome = entries_of(contest, attempts), contest.outcome
     you = contest.on_roster(viewer.name) if viewer.role != "visitor" else None
     ranking = list(outcome.scores if outcome else ())
     order = [
