@@ -36,12 +36,8 @@ def _read(store: Path, game: str, players: int, second: int) -> Ladder:
     return ladders.ladder(store, game, players)
 
 
-def label_of(bot: BotVersion) -> str:
-    return f"{bot.author}/{bot.name}".lstrip("/")
-
-
 def link(bot: BotVersion, players: int) -> str:
-    return links.link_to("ladder", game=bot.game, players=players, bot=label_of(bot))
+    return links.link_to("ladder", game=bot.game, players=players, bot=bot.label)
 
 
 def colours(board: Board) -> dict[str, str]:

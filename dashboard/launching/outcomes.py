@@ -8,6 +8,7 @@ import streamlit as st
 from dashboard import links, parts, visit
 from dashboard.decks import editor, takeaway
 from dashboard.decks.draft import Draft
+from dashboard.ladders.standing import show_runner_state
 from dashboard.launching import queue
 from sim.games.dice216.decks import Deck
 from sim.service import jobs, launches
@@ -55,7 +56,7 @@ def follow(store: Path, first_seen: Job, leads_the_page: bool) -> None:
         with st.container(key="alea-following-job"):
             (parts.answer if leads_the_page else parts.text)(_sentence(job))
             if job.is_active:
-                queue.show_runner_state(store)
+                show_runner_state(store)
             queue.show_job(store, viewer, launches.watch(store, viewer, job))
             if job.is_active:
                 parts.caption("It goes on if you close this page. Its title is its link.")

@@ -9,6 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard import links, parts, visit
+from dashboard.ladders.standing import show_runner_state
 from sim.errors import AleaError
 from sim.service import jobs, launches
 from sim.service.access import Viewer
@@ -30,11 +31,6 @@ def show_headline(store: Path) -> None:
     with st.container(key="alea-following-queue"):
         parts.answer(f"{'One' if is_playing else 'No'} job is being played, and {line}.")
         show_runner_state(store)
-
-
-def show_runner_state(store: Path) -> None:
-    if state := jobs.runner_state(store):
-        parts.note(state)
 
 
 @st.fragment(run_every=SECONDS)

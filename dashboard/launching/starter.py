@@ -9,7 +9,7 @@ from dashboard import parts, visit
 from sim.errors import AleaError
 from sim.service import launches
 from sim.service.forecast import in_words
-from sim.service.launch_specs import Duel, Spec, Tuning
+from sim.service.launch_specs import Duel, Spec
 from sim.service.launches import Preview
 
 _REQUEST = "launch request"
@@ -46,8 +46,6 @@ def show(spec: Spec, request: str, missing: str = "") -> None:
             "The same in a terminal" + ", once Start has kept the deck" * bool(spec.attachments()) + ":"
         )
         parts.copyable(preview.command)
-        if isinstance(spec, Duel | Tuning) and "/" in "".join(spec.bots) and not spec.lifts_mean_time:
-            parts.caption("Unlike the job, this command has no limit on mean thinking time.")
 
 
 def _preview(spec: Spec) -> Preview | None:

@@ -89,7 +89,7 @@ def _show_arrivals(store: Path, ladder: Ladder) -> None:
     if ladder.arrivals:
         rows = [
             [
-                f"{standing.label_of(each.bot)}@{each.bot.short_version}",
+                f"{each.bot.label}@{each.bot.short_version}",
                 standing.state_in_words(each),
                 standing.progress_in_words(each),
             ]

@@ -9,7 +9,7 @@ from sim.declare import Form
 from sim.errors import AleaError
 from sim.games import game_names, get_game
 from sim.players.bundle import zipped
-from sim.players.templates import _template
+from sim.players.templates import template
 from sim.service import submissions
 from sim.service.access import Viewer
 from sim.store.manifest import BotVersion
@@ -38,16 +38,17 @@ def starts(store: Path, viewer: Viewer) -> dict[str, Callable[[], Draft]]:
         f"{get_game(game).title}: the {form} template": partial(_of_template, game, form)
         for form in get_args(Form)
         for game in game_names()
+        if form != "batch" or get_game(game).has_batch_views
     }
     latest = {entry.identity: entry.bot for entry in Registry(store).versions()}
     for bot in latest.values():
-        if bot.author == viewer.name:
+        if bot.author == viewer.name and bot.game in game_names():
             found[f"{get_game(bot.game).title}: your {bot.name}"] = partial(_of_bot, store, viewer, bot)
     return found
 
 
 def _of_template(game: str, form: Form) -> Draft:
-    return Draft("my_bot.py", _template(game, form), {})
+    return Draft("my_bot.py", template(game, form), {})
 
 
 def _of_bot(store: Path, viewer: Viewer, bot: BotVersion) -> Draft:

@@ -1,6 +1,6 @@
 """A check's result, for the bot's author."""
 
-from dashboard import parts, visit
+from dashboard import parts
 from dashboard.charts.ratings import duration
 from sim.tournament.check_result import Check, Finding
 from sim.tournament.report import counted
@@ -9,13 +9,6 @@ from sim.tournament.report import counted
 def show(check: Check) -> None:
     for finding in check.findings:
         _show_finding(finding)
-    if check.passed and check.tables:
-        pace, limit = check.tables[0].seconds_a_decision or 0, visit.settings().mean_time
-        if pace > limit:
-            parts.warning(
-                f"In the check it thought {duration(pace)} a decision. "
-                f"A placement disqualifies a bot that takes over {duration(limit)} on average."
-            )
     if check.printed:
         with parts.folded("What it printed"):
             parts.copyable(check.printed)

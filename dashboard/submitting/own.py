@@ -48,19 +48,19 @@ def _row(store: Path, bot: BotVersion) -> list[parts.Cell]:
         if rung.bot == bot:
             rank = rank_range(rung.rank_low, rung.rank_high) or "none"
             figures = [rank, standing.elo(rung), f"{rung.games:,}"]
-    name = parts.Link(standing.label_of(bot), standing.link(bot, game.default_players))
+    name = parts.Link(bot.label, standing.link(bot, game.default_players))
     return [name, f"{game.title} for {game.default_players}", *figures, _source(bot)]
 
 
 def _offer_to_retire(store: Path, bots: list[BotVersion]) -> None:
-    named = {f"{standing.label_of(bot)}, {get_game(bot.game).title}": bot for bot in bots}
+    named = {f"{bot.label}, {get_game(bot.game).title}": bot for bot in bots}
 
     def retire() -> None:
         if not (bot := named.get(st.session_state[_CHOSEN])):
             return
         try:
             submissions.retire(store, visit.viewer(), bot.game, bot.author, bot.name)
-            told = f"{standing.label_of(bot)} has retired. To bring it back, submit it again."
+            told = f"{bot.label} has retired. To bring it back, submit it again."
         except AleaError as error:
             told = str(error)
         st.session_state.update({_RETIRED: told, _CHOSEN: None})

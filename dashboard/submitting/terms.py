@@ -13,7 +13,7 @@ from sim.engine.words import listed
 from sim.players.confine.readable import site_folders
 from sim.players.limits import Limits
 from sim.service.access import needs_tokens
-from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_UPLOAD_BYTES
+from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_IMPORT_SECONDS, MOST_UPLOAD_BYTES
 
 _USEFUL = ("numpy", "numba", "scipy", "torch", "jax", "onnxruntime", "scikit-learn")  # named, if installed
 
@@ -64,6 +64,7 @@ def _show_limits() -> None:
         ("Bots", f"{MOST_BOTS_AN_AUTHOR} for each author and game; a new version replaces the old"),
         ("Thinking, on average", f"{duration(settings.mean_time)} a decision, or it is disqualified"),
         ("Thinking, at most", f"{duration(limits.move_time)} a decision, or it forfeits that game"),
+        ("Importing", duration(MOST_IMPORT_SECONDS)),
         ("Memory", f"{limits.memory >> 30} GiB"),
         ("A placement", f"{settings.placement_games:,} games at each table size"),
     ]

@@ -189,6 +189,7 @@ def duel(
     games: Annotated[str, Option(metavar="N", help="Give up after this many games.")] = "1M",
     rules: flags.Rules = None,
     move_time: flags.MoveTime = 1.0,
+    mean_time: flags.MeanTime = None,
     results: flags.Results = None,
     as_json: flags.Json = False,
 ) -> None:
@@ -200,7 +201,16 @@ def duel(
 
         store, changed = store_folder(results), flags.pairs("--rule", rules)
         plan = plan_duel(
-            game, a, b, store, games=games, players=players, seed=seed, rules=changed, move_time=move_time
+            game,
+            a,
+            b,
+            store,
+            games=games,
+            players=players,
+            seed=seed,
+            rules=changed,
+            move_time=move_time,
+            mean_time=mean_time,
         )
         standing = ""
 

@@ -78,6 +78,7 @@ def tune(
     seed: flags.Seed = None,
     workers: flags.Workers = None,
     address: flags.Address = None,
+    mean_time: flags.MeanTime = None,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
     results: flags.Results = None,
     as_json: flags.Json = False,
@@ -103,6 +104,7 @@ def tune(
         players=players,
         seed=seed,
         rules=flags.pairs("--rule", rules),
+        mean_time=mean_time,
     )
     with progress_bar("tuning") as progress:
         tuned = tuning.tune(plan, Venue(workers, address, on_progress=progress, on_note=warn))

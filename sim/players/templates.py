@@ -58,7 +58,7 @@ class Written(NamedTuple):
 
 def write_bot(game: str, file: Path, form: Form) -> Written:
     """It never replaces a file. A bot.py is named after its folder."""
-    source, file = _template(game, form), user_path(file)
+    source, file = template(game, form), user_path(file)
     if file.suffix != ".py":
         raise AleaError(f"A bot is a Python file, and {file} is not named like one. End its name in .py.")
     path = file.parent if file.name == ENTRY else file
@@ -78,7 +78,7 @@ def write_bot(game: str, file: Path, form: Form) -> Written:
     return Written(name, file, path)
 
 
-def _template(game: str, form: Form) -> str:
+def template(game: str, form: Form) -> str:
     chosen, kind = get_game(game), "batch" if form == "batch" else "plain"
     if form == "batch" and not chosen.has_batch_views:
         raise AleaError(f"{chosen.title} has no batch views. Drop --batch.")

@@ -36,18 +36,14 @@ Planned = Plan | SweepPlan | TuningPlan
 _VERBS = {"tournament": "run", "duel": "duel", "sweep": "sweep", "tuning": "tune"}
 
 
-def _handle(bot: BotVersion) -> str:
-    return bot.name if bot.builtin else f"{bot.author}/{bot.name}"
-
-
 def pinned(bot: BotVersion) -> str:
-    return f"{_handle(bot)}@{bot.version}"
+    return f"{bot.label}@{bot.version}"
 
 
 def bot_choices(store: Path, game: str) -> dict[str, BotVersion]:
     """The built-in bots by `NAME`, then the standing ones by `AUTHOR/NAME`."""
-    standing = sorted((entry.bot for entry in Registry(store).standing(game)), key=_handle)
-    return {_handle(bot): bot for bot in [*(each.bot for each in builtin_contestants(game)), *standing]}
+    standing = sorted((entry.bot for entry in Registry(store).standing(game)), key=lambda bot: bot.label)
+    return {bot.label: bot for bot in [*(each.bot for each in builtin_contestants(game)), *standing]}
 
 
 def default_bots(game: str, is_tuning: bool = False) -> list[str]:
@@ -159,8 +155,8 @@ def command_of(order: Order, store: Path) -> str:
     if isinstance(spec, Tuning):
         flags += [("points", spec.points), *(("lock", lock) for lock in spec.locks), ("out", "tuned.csv")]
     if isinstance(spec, Tournament | Sweep):
-        flags += [("mean-time", order.mean_time), ("name", None if order.stored_as else spec.name)]
-    flags += [("seed", spec.seed), ("results", store)]
+        flags += [("name", None if order.stored_as else spec.name)]
+    flags += [("mean-time", order.mean_time), ("seed", spec.seed), ("results", store)]
     words = [word for flag, value in flags if value is not None for word in (f"--{flag}", str(value))]
     return shlex.join(["alea", _VERBS[spec.kind], spec.game, *bots * isinstance(spec, Duel), *words])
 

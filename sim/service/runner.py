@@ -138,7 +138,10 @@ def _are_alive(workers: Workers) -> bool:
 
 def _end_with_parent() -> None:
     sys.stdin.buffer.read()
-    signal.raise_signal(signal.SIGTERM) if os.name == "nt" else os.kill(os.getpid(), signal.SIGTERM)
+    if os.name == "nt":
+        signal.raise_signal(signal.SIGTERM)
+    else:
+        os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _stop_once(*_: object) -> None:
@@ -149,6 +152,8 @@ def _stop_once(*_: object) -> None:
 def main(settings: str) -> None:
     logging.basicConfig(format="alea: %(message)s")
     signal.signal(signal.SIGTERM, _stop_once)
+    if hasattr(os, "nice"):
+        os.nice(10)  # with the workers and the bots, so that pages answer while a job plays
     with contextlib.suppress(KeyboardInterrupt):
         threading.Thread(target=_end_with_parent, daemon=True).start()
         run(Settings.model_validate_json(settings))

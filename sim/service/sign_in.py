@@ -32,7 +32,7 @@ _PAGE = """<!doctype html>
   <label>The token that the organiser gave you <input name="token" type="password" autofocus></label>
   <button>Sign in</button> <button class="plain" name="out" value="1">Sign out</button>
 </form>
-<p><a href="./ladder">Look around without signing in</a></p>
+<p><a href="HOME">Look around without signing in</a></p>
 </html>
 """
 _REFUSED = (
@@ -40,22 +40,25 @@ _REFUSED = (
 )
 
 
-def sign_in_route(settings: Settings) -> Route:
+def sign_in_route(settings: Settings, is_service: bool) -> Route:
+    for_anyone, for_authors = ("./ladder", "./submit") if is_service else ("./", "./")
+    page = _PAGE.replace("HOME", for_anyone)
+
     async def endpoint(request: Request) -> Response:
         if request.method != "POST":
-            return HTMLResponse(_PAGE.replace("PROBLEM", ""))
+            return HTMLResponse(page.replace("PROBLEM", ""))
         try:
             form = parse_qs((await limited_body(request, 1000)).decode(errors="replace"))
         except AleaError:
             form = {}
         token = form.get("token", [""])[0].strip()
         if "out" in form:
-            response = RedirectResponse("./ladder", 303)
+            response = RedirectResponse(for_anyone, 303)
             response.delete_cookie(COOKIE)
             return response
         if (await run_in_threadpool(identify, settings, token, False)).role == "visitor":
-            return HTMLResponse(_PAGE.replace("PROBLEM", _REFUSED), 401)
-        response = RedirectResponse("./submit", 303)
+            return HTMLResponse(page.replace("PROBLEM", _REFUSED), 401)
+        response = RedirectResponse(for_authors, 303)
         is_secure = request.headers.get("origin", "").startswith("https:")
         response.set_cookie(COOKIE, token, _KEPT_SECONDS, secure=is_secure, httponly=True, samesite="lax")
         return response

@@ -43,8 +43,9 @@ class Balance:
         if forfeits <= _MOST_FORFEITED * self.results.holdings.deals:
             return None
         return (
-            f"Bots forfeited {forfeits:,} times in {self.results.holdings.deals:,} deals. Leaving those deals out "
-            "favours short games, so findings on the play are withheld. Play again without the faulty bots."
+            f"Bots forfeited {forfeits:,} times in {self.results.holdings.deals:,} deals. "
+            "Leaving those deals out favours short games, so findings on the play are withheld. "
+            "Play again without the faulty bots."
         )
 
     @property
