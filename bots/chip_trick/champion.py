@@ -216,10 +216,12 @@ def champion(view: View, rng: Rng) -> int:
     spare = features  # used up, so the layers may work in it
     outputs = last_layer(network, third_layer(network, second_layer(network, sums, spare), spare), spare)
     best, best_score = 0, -math.inf
+    # Once the round's last chips are being taken, there is nothing left to hide.
+    mixes = not (view.taking and view.reds[view.winner] + view.blues[view.winner] == 0)
     for place in range(len(view.legal)):
         chip, leaves, rank = outputs_for(view, place, room)
         # Gumbel noise: the highest noisy score is a draw from the scores' softmax.
-        noise = -math.log(-math.log(max(rng.random(), 1e-300)))
+        noise = -math.log(-math.log(max(rng.random(), 1e-300))) if mixes else 0.0
         score = np.float64(outputs[chip] + outputs[leaves] + outputs[rank]) + noise
         if score > best_score:
             best, best_score = place, float(score)

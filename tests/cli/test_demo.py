@@ -6,8 +6,10 @@ import signal
 import pytest
 
 from sim.cli.demo import RUNS
+from sim.service import jobs
 from tests.support.browser import Tab, free_port, open_browser, url_printed_by
 from tests.support.processes import ALEA, Command, alea, beyond_loopback, traced
+from tests.support.service import request
 
 
 def test_the_demo_plays_on_ray_then_serves_its_ranking_and_touches_only_loopback(tmp_path):
@@ -19,7 +21,7 @@ def test_the_demo_plays_on_ray_then_serves_its_ranking_and_touches_only_loopback
 
         command.wait_for(ray_runs)
         url = url_printed_by(command)
-        assert not ray_runs()
+        assert request(url, "/api/ladders/216/2").status == 200  # it ends in the service
         printed = json.loads(command.stdout)
         assert printed["dashboard"] == url
         assert {run["game"] for run in printed["runs"] if run["games"] >= 2000} == {"chip-trick", "216"}
@@ -27,6 +29,7 @@ def test_the_demo_plays_on_ray_then_serves_its_ranking_and_touches_only_loopback
         for run in printed["runs"]:
             tab.visit(f"{url}/?run={run['run']}")
             assert tab.column("Bot") == [bot["name"] for bot in run["bots"]]
+        command.wait_for(lambda: ray_runs() and not jobs.runner_state(tmp_path / "results"))
         command.send(signal.SIGINT, whole_group=True)
         assert (command.wait().returncode, command.survivors()) == (130, {})
     assert beyond_loopback(tmp_path / "trace") == set()
