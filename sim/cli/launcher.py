@@ -71,12 +71,8 @@ def write_report(results: "Results", file: Path) -> None:
 def _check_report_file(file: Path, store: Path) -> None:
     if file.suffix.lower() not in (".html", ".htm"):
         raise AleaError(f"A browser would not open {file} as a page. End its name in .html.")
+    files.check_target(file, store)
     with files.writing_to(file):
-        if not file.parent.is_dir():
-            raise AleaError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
-        if file.is_dir():
-            raise AleaError(f"{file} is a folder. Name a file.")
-        files.check_outside(file, store)
         if os.path.lexists(file) and not _is_report(file):
             raise AleaError(f"{file} exists, and is no report of Alea's. Choose another name, or remove it.")
 

@@ -35,11 +35,6 @@ def check_target(file: Path, store: Path, if_taken: str | None) -> None:
     """`if_taken` is the way out where the file exists; None lets it be replaced."""
     if file.suffix.lower() != ".csv":
         raise AleaError(f"{file} would be a CSV file. End its name in .csv.")
-    with files.writing_to(file):
-        if not file.parent.is_dir():
-            raise AleaError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
-        if file.is_dir():
-            raise AleaError(f"{file} is a folder. Name a file.")
-        files.check_outside(file, store)
+    files.check_target(file, store)
     if if_taken and os.path.lexists(file):
         raise AleaError(f"{file} exists. {if_taken}")

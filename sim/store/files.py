@@ -28,10 +28,17 @@ def store_folder(results: str | os.PathLike[str] | None = None) -> Path:
     return folder
 
 
-def check_outside(file: Path, store: Path) -> None:
-    """For what a command writes for the user."""
-    if any(file.parent.resolve().is_relative_to((store / own).resolve()) for own in _OWN_FOLDERS):
-        raise AleaError(f"{file} lies among the store's own files. Write it somewhere else.")
+def check_target(file: Path, store: Path) -> None:
+    """Of a file that a command is to write for the user, before any work is done."""
+    with writing_to(file):
+        if not file.parent.is_dir():
+            raise AleaError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
+        if file.is_dir():
+            raise AleaError(f"{file} is a folder. Name a file.")
+        if not os.access(file.parent, os.W_OK):
+            raise AleaError(f"You may not write in {file.parent}. Write somewhere else.")
+        if any(file.parent.resolve().is_relative_to((store / own).resolve()) for own in _OWN_FOLDERS):
+            raise AleaError(f"{file} lies among the store's own files. Write it somewhere else.")
 
 
 def check_format(version: object, what: str) -> None:

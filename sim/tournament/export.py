@@ -60,12 +60,7 @@ def parse_indexes(text: str) -> list[int]:
 def _check_target(file: Path, store: Path, replace: bool) -> None:
     if file.suffix.lower() not in (".parquet", ".csv"):
         raise AleaError(f"Cannot tell the format of {file}. End its name in .parquet or .csv.")
-    with files.writing_to(file):
-        if not file.parent.is_dir():
-            raise AleaError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
-        if file.is_dir():
-            raise AleaError(f"{file} is a folder. Name a file.")
-        files.check_outside(file, store)
+    files.check_target(file, store)
     if os.path.lexists(file) and not replace:
         raise AleaError(f"{file} exists. Choose another name, or replace it with --force.")
 

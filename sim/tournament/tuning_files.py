@@ -23,14 +23,7 @@ def check_deck_target(file: Path, store: Path, replace: bool) -> None:
     file = user_path(file)
     if file.suffix.lower() not in (".csv", ".xlsx"):
         raise AleaError(f"Cannot tell the format of {file}. End its name in .csv or .xlsx.")
-    with files.writing_to(file):
-        if not file.parent.is_dir():
-            raise AleaError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
-        if file.is_dir():
-            raise AleaError(f"{file} is a folder. Name a file.")
-        if not os.access(file.parent, os.W_OK):
-            raise AleaError(f"You may not write in {file.parent}. Write somewhere else.")
-        files.check_outside(file, store)
+    files.check_target(file, store)
     if os.path.lexists(file) and not replace:
         raise AleaError(f"{file} exists. Choose another --out, or replace it with --force.")
 
