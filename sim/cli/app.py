@@ -49,5 +49,6 @@ def dispatch(arguments: list[str]) -> int:
     except typer.TyperException as error:
         where = getattr(error, "ctx", None)
         cause = " ".join(error.format_message().split())
+        cause += "" if cause.endswith((".", "?", "?)")) else "."
         raise AleaError(f"{cause} See `{where.command_path if where else 'alea'} --help`.") from None
     return 0

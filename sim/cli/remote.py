@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import re
+import ssl
 import time
 import urllib.error
 import urllib.request
@@ -94,6 +95,11 @@ class Server:
             raise self._refusal(error) from None
         except (OSError, http.client.HTTPException) as error:
             cause = getattr(error, "reason", error)
+            if isinstance(cause, ssl.SSLCertVerificationError):
+                raise AleaError(
+                    f"The certificate of {self.url} is not trusted: {cause.verify_message.rstrip('.')}. "
+                    "If the organiser made it, ask for its file, and set SSL_CERT_FILE to that path."
+                ) from None
             raise _UnreachableError(f"Cannot reach {self.url}: {cause}. Check that it is running.") from None
         except (ValueError, KeyError, TypeError):
             raise AleaError(f"{self.url} does not answer as `alea serve` does. Check the address.") from None

@@ -130,6 +130,7 @@ def test_ways_to_write_a_million(text):
             for name in ("../up", "/tmp/x", "a/b", "a\\b", "..", "x" * 300)
         ),
         ("run 216 --gmes 5", "--games"),
+        ("run 216 --zzz", "--zzz. See"),
         ("report spring", "no runs"),
         ("resume ../spring", "cannot name a run"),
         ("rnu", "run"),
