@@ -43,8 +43,13 @@ def scroll_to_outcome(number: int) -> None:
             st.html(_SCROLL_ONCE.replace("NUMBER", str(number)), unsafe_allow_javascript=True)
 
 
+def _file_key() -> str:
+    """A new box after each submission: the old one would send its bytes again, not the edited file."""
+    return f"{_FILE} after {st.session_state.get(_SENT)}"
+
+
 def _show_upload() -> None:
-    file = st.file_uploader("A .py file, or a .zip with a bot.py and what it needs", key=_FILE)
+    file = st.file_uploader("A .py file, or a .zip with a bot.py and what it needs", key=_file_key())
     _ask_details(_UPLOAD)
     st.button("Submit the file", type="primary", disabled=file is None, on_click=_send_file)
 
@@ -100,7 +105,7 @@ def _ask_details(way: str) -> None:
 
 
 def _send_file() -> None:
-    if file := st.session_state.get(_FILE):
+    if file := st.session_state.get(_file_key()):
         _send(_UPLOAD, file.name, file.getvalue())
 
 

@@ -120,6 +120,7 @@ def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, an
     source = bot_source("careful", f"{MARKUP!r}\n{CAREFUL}")
     upload(ann, "careful.py", source)
     answered(ann, "ann/careful ranks")
+    assert ann.page.get_by_role("button", name="Submit the file").is_disabled()  # or it would send old bytes
     rung = served.rung("ann/careful")
     rank, elo = rank_range(rung.rank_low, rung.rank_high), with_margin(rung.elo, rung.elo_low, rung.elo_high)
     assert re.match(rf"ann/careful ranks {rank} of \d+, at {re.escape(elo)} Elo", said := ann.answer)
