@@ -98,7 +98,10 @@ def _place(task: Task) -> dict[str, Any]:
 
     def plan_anchors() -> Plan:
         field = sorted(default_field(game), key=lambda each: key_of(each.bot))
-        return plan_for(game, game.options(), field, games=ANCHOR_PLACEMENTS * games, players=players)
+        # Built-ins need no secret, and one seed starts every store's ladder from the same ratings.
+        return plan_for(
+            game, game.options(), field, games=ANCHOR_PLACEMENTS * games, players=players, seed="anchors"
+        )
 
     # The run keeps copies of the built-ins and the rules, which pins them for this ladder.
     anchors = task.play_run(anchors_run(game.name, players), plan_anchors).folder

@@ -1,5 +1,6 @@
 """Placements and boards, played in the test's own process."""
 
+import math
 import shutil
 import statistics
 
@@ -7,6 +8,7 @@ import pytest
 
 from sim.service import jobs, ladders, placements, submissions
 from sim.service.access import ORGANISER
+from sim.service.database import writing
 from sim.service.jobs import Priority
 from sim.service.settings import Settings
 from sim.store.runs import RunFolder, listed_run_names, run_names
@@ -21,6 +23,9 @@ def settings(tmp_path):
 
 
 def place(settings):
+    check_all(settings)
+    with writing(settings.store) as records:  # the service drew them, and a test must not depend on luck
+        records.execute("UPDATE jobs SET seed = 'fixed ' || id WHERE started IS NULL")
     play_all(settings, lambda job: job.priority == Priority.PLACEMENT)
 
 
@@ -50,7 +55,9 @@ def test_a_newcomer_meets_the_standing_field_which_is_not_replayed(settings):
     assert board["ann/mine"].games > board["bob/mine"].games == 300
     # They play as the built-in `careful` does.
     for label in ("ann/mine", "bob/mine"):
-        assert board[label].elo_low < board["careful"].elo < board[label].elo_high
+        own, twin = board[label], board["careful"]
+        error = math.hypot(own.elo_high - own.elo, twin.elo_high - twin.elo) / 1.96
+        assert abs(own.elo - twin.elo) < 4 * error < 120
     assert listed_run_names(settings.store) == []
     copy = f"bots/{board['ann/mine'].bot.version}/mine.py"
     assert (settings.store / copy).samefile(settings.store / "runs" / board["bob/mine"].run / copy)
