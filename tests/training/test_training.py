@@ -90,7 +90,11 @@ def test_the_bot_draws_its_moves_with_the_chances_of_its_network(number, players
     for index, view in enumerate(GAME.views(rows, rules)):
         moves = [bot.call(rows, index, rules, key) for key in rng.integers(2**64, size=400, dtype=np.uint64)]
         found = [moves.count(move) / len(moves) for move in view.legal]
-        assert found == pytest.approx(expected[index, : len(found)], abs=0.12)
+        chances = expected[index, : len(found)]
+        if view.taking and len(view.banked[view.winner]) + (len(view.table) == len(view.tiles)) == 4:
+            assert found[chances.argmax()] == 1  # in a round's last takes it does not mix
+        else:
+            assert found == pytest.approx(chances, abs=0.12)
     assert (expected.max(axis=1) < 0.8).any()
 
 
