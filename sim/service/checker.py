@@ -5,7 +5,6 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
-from sim.errors import AleaError
 from sim.players.limits import Limits
 from sim.service.database import reading, writing
 from sim.service.jobs import MOST_CRASHES
@@ -75,10 +74,8 @@ def _judged(settings: Settings, row: sqlite3.Row) -> Verdict:
     bot = bot.model_copy(
         update={"author": row["author"], "description": row["description"] or bot.description}
     )
-    try:
-        _check_room(store, bot)
-    except AleaError as error:
-        return refused(str(error), kind="service")
+    if refusal := _lack_of_room(store, bot):
+        return refused(refusal, kind="service")
     submission = register(Contestant(bot, bundle), store)
     if submission.check and submission.check.passed:
         submission.check.findings += _slowness(submission.check, settings.mean_time)
@@ -95,14 +92,15 @@ def _slowness(check: Check, limit: float) -> list[Finding]:
     return [Finding(severity="warning", kind="slow", message=message, advice=advice)]
 
 
-def _check_room(store: Path, bot: BotVersion) -> None:
+def _lack_of_room(store: Path, bot: BotVersion) -> str | None:
     others = [
         entry.bot.name
         for entry in Registry(store).standing(bot.game)
         if entry.bot.author == bot.author and entry.bot.name != bot.name
     ]
     if len(others) >= MOST_BOTS_AN_AUTHOR:
-        raise AleaError(
+        return (
             f"An author may have {MOST_BOTS_AN_AUTHOR} bots for a game. Retire one of {', '.join(others)}, "
             "or give this one its name."
         )
+    return None

@@ -14,18 +14,16 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, Self
 
-import filelock
 import polars as pl
 from pydantic import BaseModel
 
 from sim.errors import AleaError, unknown
-from sim.store import files
+from sim.store import files, locks
 from sim.store.manifest import BotVersion, Manifest
 from sim.store.shards import ShardName, checksum
 
 SERVICE_PREFIX = "service."  # of the many runs that ladders and contests rest on, which lists leave out
 _MANIFEST, _SUMMARY, _LEDGER = "manifest.json", "summary.zip", "ledger.json"
-_LOCK = "lock"
 _GLANCE_SECONDS = 0.5  # `is_being_played` holds the lock for a moment, which must not turn a writer away
 _RUN_NAME = re.compile(r"\w([\w .,=+@-]{0,78}[\w+-])?")
 
@@ -130,29 +128,19 @@ class RunFolder:
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
-        """Hold the run. The system lets go of it when the process ends, however it ends."""
-        lock = filelock.FileLock(self.path / _LOCK)
-        with files.writing_to(self.path):
-            try:
-                lock.acquire(timeout=_GLANCE_SECONDS)
-            except filelock.Timeout:
-                raise AleaError(
-                    f"Another command is playing {self.name!r}. Wait for it, or stop it."
-                ) from None
-        try:
+        """Hold the run."""
+        with locks.holding(self.path, _GLANCE_SECONDS):
             with files.writing_to(self.path):
                 (self.path / "shards").mkdir(exist_ok=True)
                 for folder in (self.path, self.path / "shards"):
                     files.remove_unfinished(folder)
             self.manifest = self._read_manifest()
             yield
-        finally:
-            lock.release()
 
     def is_being_played(self) -> bool:
         """Whether a command holds the run. Asking writes nothing."""
         try:
-            with (self.path / _LOCK).open("rb") as lock:
+            with (self.path / locks.LOCK).open("rb") as lock:
                 if sys.platform == "win32":
                     lock.read(1)  # refused while it is locked
                 else:

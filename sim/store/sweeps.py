@@ -10,11 +10,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
-import filelock
 from pydantic import Field
 
 from sim.errors import AleaError
-from sim.store import files
+from sim.store import files, locks
 from sim.store.manifest import BotVersion, Manifest, Stored, now
 from sim.store.runs import Revision, RunFolder, check_no_sweep_named, check_run_name, run_names
 from sim.store.shards import checksum
@@ -126,21 +125,11 @@ class SweepFolder:
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
         """Hold the sweep, as a run is held."""
-        lock = filelock.FileLock(self.path / "lock")
-        with files.writing_to(self.path):
-            try:
-                lock.acquire(blocking=False)
-            except filelock.Timeout:
-                raise AleaError(
-                    f"Another command is playing {self.name!r}. Wait for it, or stop it."
-                ) from None
-        try:
+        with locks.holding(self.path):
             with files.writing_to(self.path):
                 files.remove_unfinished(self.path)
             self.record = self._read_record()
             yield
-        finally:
-            lock.release()
 
     def run_name(self, variant: int) -> str:
         return _run_name(self.name, variant)

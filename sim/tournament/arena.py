@@ -42,7 +42,7 @@ class Arena:
             self.game, self.rules, Limits(manifest.move_time), lambda bot: cached(bot.content_hash)
         )
         self._conduct = [Conduct(entrant, self.pool, manifest.mean_time) for entrant in self.entrants]
-        self._watcher = Watcher(manifest)
+        self._watcher = Watcher(manifest, self.game, self.rules, self.options.most_moves(manifest.players))
         self._inline_cost: dict[int, float] = {}
         self._has_printed: set[int] = set()
 

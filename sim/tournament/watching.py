@@ -10,13 +10,13 @@ import polars as pl
 
 from sim.engine.chance import words
 from sim.engine.faults import Fault
+from sim.engine.game import Game
 from sim.engine.outcomes import Games
 from sim.engine.play import Fixtures, OnFault, Played, play_games
 from sim.engine.policy import Inline, Policy
 from sim.engine.watch import watch_games
 from sim.stats.summary import COUNTS, summed_counts
 from sim.store.manifest import Manifest
-from sim.tournament.plan import playable
 
 _LOG_BYTES = 32 * 2**20
 
@@ -33,10 +33,9 @@ def is_watched(deals: np.ndarray, first: int) -> np.ndarray:
 
 
 class Watcher:
-    def __init__(self, manifest: Manifest) -> None:
-        self._game, options = playable(manifest)
+    def __init__(self, manifest: Manifest, game: Game, rules: np.ndarray, most_moves: int) -> None:
+        self._game, self._rules, self._most_moves = game, rules, most_moves
         self._seed, self._first = manifest.seed, manifest.watched_deals
-        self._rules, self._most_moves = options.record(manifest.players), options.most_moves(manifest.players)
 
     def play(
         self, fixtures: Fixtures, bots: np.ndarray, policies: Sequence[Policy | Inline], on_fault: OnFault
