@@ -29,7 +29,7 @@ def cache_folder() -> Path:
     """
     package = Path(__file__).parents[1]
     sources = hashlib.sha256(sys.version.encode())
-    for path in sorted([*package.glob("engine/*.py"), *package.glob("games/**/*.py")]):
+    for path in sorted([*package.glob("engine/**/*.py"), *package.glob("games/**/*.py")]):
         sources.update(path.read_bytes() if path.name != "lab.py" else b"")  # it only reads results
     return cache_root() / f"compiled-{sources.hexdigest()[:16]}"
 

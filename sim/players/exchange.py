@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.engine.policy import BATCH
+from sim.players.confine.sealed_memory import sealed_memory
 
 _WORDS = 8 * BATCH
 _ANSWER_BYTES = _WORDS + 8
-_SEAL_FUTURE_WRITE = 0x10
 
 
 class Arrays(NamedTuple):
@@ -48,20 +48,14 @@ class Exchange:
 
     def _share(self, size: int, folder: Path | None, read_only: bool) -> mmap.mmap:
         if folder is None:
-            handle = os.memfd_create("alea", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
-        else:
-            handle, path = tempfile.mkstemp(dir=folder)
-            self.paths.append(path)
+            handle, memory = sealed_memory(size, read_only)
+            self.handles.append(handle)
+            return memory
+        handle, path = tempfile.mkstemp(dir=folder)
         self.handles.append(handle)
+        self.paths.append(path)
         os.ftruncate(handle, size)
-        memory = mmap.mmap(handle, size)
-        if folder is None:
-            import fcntl
-
-            # A file that shrank under the engine would crash it.
-            seals = fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SEAL
-            fcntl.fcntl(handle, fcntl.F_ADD_SEALS, seals | (_SEAL_FUTURE_WRITE if read_only else 0))
-        return memory
+        return mmap.mmap(handle, size)
 
     def close(self) -> None:
         """The memory itself goes with the last array that refers to it."""

@@ -138,6 +138,7 @@ class Host:
         try:
             link = self._link or self._start()
             self._check_idle_time(link)
+            link.check_memory(self._cpu_counted)
             watchdog = self._watchdog(link, rows)
             watchdog.cancelled = self._setting.cancelled
             watchdog.allowance = self.thinking_limit - self.thinking_seconds

@@ -29,6 +29,7 @@ from sim.players.watchdog import Watchdog
 Message = dict[str, Any]
 
 _START_SECONDS = 120
+_CPU_BETWEEN_MEMORY_CHECKS = 0.05
 _STACK_SECONDS = 0.2
 _STACK_LINES = 200
 _FRAME = re.compile(r'  File ".*[/\\]bundle\d+[/\\](.+)", line (\d+) in (.*)')
@@ -52,6 +53,7 @@ class Link:
         self.process = process
         self.resident_limit = float("inf")
         self._limits = limits
+        self._cpu_at_memory_check = 0.0
         self._open = True
         self._unread = bytearray()
         self._stack: list[bytes] = []
@@ -70,6 +72,16 @@ class Link:
                 f"A process for a bot did not start: {last_words or lost.fault.message}"
             ) from None
         self.resident_limit = self.process.resident_bytes() + self._limits.memory
+
+    def check_memory(self, cpu_seconds: float) -> None:
+        """Catch memory that was filled in many short requests, and hidden from the kernel's limit.
+
+        Filling memory takes CPU time, so there is no need to look until some more has been used.
+        """
+        if cpu_seconds - self._cpu_at_memory_check > _CPU_BETWEEN_MEMORY_CHECKS:
+            self._cpu_at_memory_check = cpu_seconds
+            if self.process.resident_bytes() > self.resident_limit:
+                self.abandon(Fault(FaultKind.MEMORY_LIMIT, "used more memory than its limit"))
 
     def loading_watchdog(self) -> Watchdog:
         seconds = min(self._limits.load_time, self._limits.import_time)

@@ -1,13 +1,16 @@
 """Takes from a process all that a bot does not need. docs/security.md says what that protects."""
 
 import ctypes
+import importlib
 import os
 import sys
-from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from sim.engine import jit_cache
 from sim.players.confine import landlock, seccomp
 from sim.players.confine.libc import prctl, syscall
+from sim.players.confine.readable import bots_can_read, readable_paths
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_NO_NEW_PRIVS = 38
@@ -31,12 +34,23 @@ def confinement_gap() -> str | None:
     return f"Bots are not confined ({cause}): they can use your files and network, so run only trusted ones."
 
 
-def confine(readable: Sequence[str], memory: int, parent: int) -> None:
-    """Confine this process for good. It must have one thread, and it dies with `parent`."""
+def prepare_to_confine() -> None:
+    """Do once, in the process that forks hosts, the part of confining that is the same for all."""
+    importlib.import_module("resource")
+    seccomp.program()
+    jit_cache.cache_folder()
+    # Imports must not even look in a folder that will be closed, such as a checkout.
+    sys.path[:] = [folder for folder in sys.path if bots_can_read(Path(folder))]
+
+
+def confine(folder: Path, memory: int, parent: int) -> None:
+    """Confine this process for good, with its bot's `folder`. It has one thread, and dies with `parent`."""
+    with suppress(OSError):  # when the machine runs out of memory, a bot goes first
+        Path("/proc/self/oom_score_adj").write_bytes(b"1000")
     _set_resource_limits(memory)
     syscall(seccomp.number("capset"), (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION), (ctypes.c_uint32 * 6)())
     prctl(_PR_SET_NO_NEW_PRIVS, 1)
-    landlock.restrict(readable)
+    landlock.restrict([*readable_paths(), str(jit_cache.cache_folder()), str(folder)])
     prctl(_PR_SET_PDEATHSIG, _SIGKILL)
     if os.getppid() != parent:
         os._exit(1)

@@ -92,7 +92,7 @@ HARMLESS: dict[str, tuple[int, int | None]] = {
     "exit": (60, 93),
     "exit_group": (231, 94),
 }
-# Calls that the filter judges by their arguments, and the one that drops capabilities before it.
+# Calls that the filter judges by their arguments, and those that only Alea makes, outside the filter.
 OTHERS: dict[str, tuple[int, int | None]] = {
     "open": (2, None),
     "openat": (257, 56),
@@ -106,4 +106,5 @@ OTHERS: dict[str, tuple[int, int | None]] = {
     "prlimit64": (302, 261),
     "futex": (202, 98),
     "capset": (126, 91),
+    "memfd_create": (319, 279),
 }

@@ -15,12 +15,10 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from sim.engine import jit_cache
 from sim.engine.faults import Fault
 from sim.games import game_names, get_game
 from sim.players import exchange
-from sim.players.confine import confine, seccomp
-from sim.players.confine.readable import bots_can_read, readable_paths
+from sim.players.confine import confine, prepare_to_confine
 from sim.players.inside import habits, loading
 from sim.players.inside.blame import Blame
 from sim.players.inside.protocol import END_OF_REPLY, MAX_BLOB_BYTES, ROWS
@@ -57,21 +55,18 @@ class _Channel:
 
 def prepare(with_numba: bool) -> None:
     """Do once, in the zygote, what every host would have to do."""
-    for name in ("numpy.random", "resource", "encodings.utf_8_sig"):
+    for name in ("numpy.random", "encodings.utf_8_sig"):
         importlib.import_module(name)
     games = []
     for name in game_names():
         with suppress(Exception):  # a game that does not load must not stop the bots of the others
             games.append(get_game(name))
-    seccomp.program()
-    jit_cache.cache_folder()
     habits.GlobalGenerators("", compiled=False).before_batch()
     if with_numba:
         from sim.players.inside.compiling import warm_up
 
         warm_up(games[0])
-    # Imports must not even look in a folder that will be closed, such as a checkout.
-    sys.path[:] = [folder for folder in sys.path if bots_can_read(Path(folder))]
+    prepare_to_confine()
 
 
 def redirect_streams(printing: int) -> None:
@@ -97,9 +92,7 @@ def serve(inbox: int, outbox: int, shared: Sequence[int], zygote: int | None) ->
     sys.dont_write_bytecode = True
     play = _prepare_to_play(setup, shared, channel) if setup["job"] == "play" else None
     if zygote is not None:
-        with suppress(OSError):  # when the machine runs out of memory, a bot goes first
-            Path("/proc/self/oom_score_adj").write_bytes(b"1000")
-        confine([*readable_paths(), str(jit_cache.cache_folder()), str(folder)], setup["memory"], zygote)
+        confine(folder, setup["memory"], zygote)
     faulthandler.enable(outbox, all_threads=False)
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1, outbox, all_threads=False)
