@@ -21,6 +21,7 @@ def main() -> NoReturn:
 
         status = dispatch(sys.argv[1:])
         sys.stdout.flush()
+        _warn_if_code_was_not_kept()
     except AleaError as error:
         status = _say(f"alea: {error}", BAD_INPUT)
     except KeyboardInterrupt as interrupt:
@@ -29,6 +30,13 @@ def main() -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
     sys.exit(status)
+
+
+def _warn_if_code_was_not_kept() -> None:
+    from sim.engine.jit_cache import take_warning
+
+    if warning := take_warning():
+        print(warning, file=sys.stderr)
 
 
 def _say(message: str, status: int) -> int:

@@ -1,8 +1,10 @@
 """Compiles the games and the built-in bots ahead of their first use. `make install` runs this."""
 
 import multiprocessing
+import sys
 from concurrent.futures import ProcessPoolExecutor
 
+from sim.engine import jit_cache
 from sim.engine.loop import advance_kernel
 from sim.engine.watch import watch_kernel
 from sim.games import game_names, get_game
@@ -12,7 +14,8 @@ from sim.tournament import replay_shelf
 from sim.tournament.workers import usable_cores
 
 
-def _compile(name: str) -> None:
+def _compile(name: str) -> str | None:
+    """Returns a warning if the code cannot be kept."""
     game = get_game(name)
     advance_kernel(game)
     watch_kernel(game)
@@ -21,10 +24,12 @@ def _compile(name: str) -> None:
             builtin_decision(game, bot)
     kernels()
     replay_shelf.precompile(game)
+    return jit_cache.take_warning()
 
 
 if __name__ == "__main__":
     print("Compiling the games and the built-in bots. The first time, this takes about a minute.", flush=True)
     processes = min(usable_cores(), len(game_names()))
     with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
-        list(pool.map(_compile, game_names()))
+        for warning in set(filter(None, pool.map(_compile, game_names()))):
+            print(warning, file=sys.stderr)
