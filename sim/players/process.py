@@ -10,19 +10,26 @@ import psutil
 
 from sim import game_folders
 from sim.engine import jit_cache
-from sim.players.confine.readable import package_folders, site_folders
+from sim.players.confine.readable import package_folders
+from sim.players.installed import own_site_folders
 from sim.players.text import harmless
 
 OUTPUT_BYTES = 2**16
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA")
-# Imports the caller's own copy of Alea, then looks for libraries where the caller does.
+# Imports the caller's own copy of Alea, then looks for libraries where the caller does. The folders of
+# installed packages are settled first, since those around Alea's own libraries may be anything.
 _BOOTSTRAP = """\
-import sys
+import site, sys
 sys.path.insert(0, {home!r})
 import sim
 del sys.path[0]
-sys.path += [folder for folder in {folders!r} if folder not in sys.path]
+for folder in {sites!r}:
+    if folder not in sys.path:
+        site.addsitedir(folder)
+from sim.players.installed import site_folders
+site_folders()
+sys.path += [folder for folder in {packages!r} if folder not in sys.path]
 from {module} import main
 main()
 """
@@ -86,7 +93,7 @@ class Process(ABC):
 def python_command(module: str) -> list[str]:
     """The command that runs `main()` of one of our modules, unbuffered and blind to the working folder."""
     home, *packages = (str(folder.parent) for folder in package_folders())
-    script = _BOOTSTRAP.format(home=home, folders=site_folders() + packages, module=module)
+    script = _BOOTSTRAP.format(home=home, sites=own_site_folders(), packages=packages, module=module)
     return [interpreter(), "-P", "-u", "-X", "utf8", "-c", script]
 
 

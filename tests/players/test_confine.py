@@ -49,6 +49,8 @@ ATTEMPTS = {
     "see open files": "os.readlink(f'/proc/{victim}/fd/0')",
     "slow a process": "os.setpriority(os.PRIO_PROCESS, victim, 19)",
     "limit a process": "resource.prlimit(victim, resource.RLIMIT_CORE, (0, 0))",
+    "read a process's limits": "resource.prlimit(victim, resource.RLIMIT_CORE)",
+    "read a process's clock": "time.clock_gettime(~victim << 3 | 2)",
     "change its limits": "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
     "outlive its parent": "checked(libc.prctl(1, 0, 0, 0, 0))",
     "hide memory in a file": "os.memfd_create('x')",
@@ -56,7 +58,7 @@ ATTEMPTS = {
     "watch a file": "checked(libc.inotify_init())",
 }
 TRY_ALL = """
-import ctypes, fcntl, json, os, resource, signal, socket, subprocess, sys
+import ctypes, fcntl, json, os, resource, signal, socket, subprocess, sys, time
 libc = ctypes.CDLL(None)
 def checked(result):
     if result == -1: raise PermissionError

@@ -1,7 +1,6 @@
 """Landlock: which files a process may open. It also keeps the process out of others' `/proc` entries."""
 
 import os
-import stat
 import struct
 from collections.abc import Sequence
 
@@ -23,23 +22,23 @@ def version() -> int:
         return 0
 
 
-def restrict(readable: Sequence[str]) -> None:
-    """Allow reading these files and folders, and writing the null device; deny every other file access."""
+def restrict(folders: Sequence[bytes], files: Sequence[bytes]) -> None:
+    """Allow reading these, and writing the null device; deny every other file access."""
     handled = struct.pack("Q", (1 << _FILE_RIGHTS_BY_VERSION.get(version(), _FILE_RIGHTS)) - 1)
     ruleset = syscall(_CREATE_RULESET, handled, len(handled), 0)
-    for path in readable:
-        _allow(ruleset, path, _READ_FILE)
-    _allow(ruleset, os.devnull, _READ_FILE | _WRITE_FILE)
+    for folder in folders:
+        _allow(ruleset, folder, _READ_FILE | _READ_FOLDER)
+    for file in files:
+        _allow(ruleset, file, _READ_FILE)
+    _allow(ruleset, b"/dev/null", _READ_FILE | _WRITE_FILE)
     syscall(_RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)
 
 
-def _allow(ruleset: int, path: str, rights: int) -> None:
+def _allow(ruleset: int, path: bytes, rights: int) -> None:
     try:
         handle = os.open(path, os.O_PATH)
     except OSError:
-        return  # not on this system
-    if stat.S_ISDIR(os.fstat(handle).st_mode):
-        rights |= _READ_FOLDER
+        return  # it is gone, or not made yet
     syscall(_ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", rights, handle), 0)
     os.close(handle)

@@ -2,12 +2,13 @@
 
 import functools
 import importlib.util
-import site
+import os
 import sys
 import sysconfig
 from pathlib import Path
 
 from sim.game_folders import named_games
+from sim.players.installed import link_targets, site_folders
 
 _PACKAGES = ("sim", "numpy", "numba", "llvmlite")
 _SYSTEM = (
@@ -23,10 +24,6 @@ def package_folders() -> list[Path]:
     return [Path(spec.origin).absolute().parent for spec in specs if spec and spec.origin]
 
 
-def site_folders() -> list[str]:
-    return site.getsitepackages() + ([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])
-
-
 def readable_paths() -> list[str]:
     return [*_libraries(), *named_games().values()]
 
@@ -34,12 +31,15 @@ def readable_paths() -> list[str]:
 @functools.cache
 def _libraries() -> list[str]:
     paths = [Path(path) for path in (*_SYSTEM, *site_folders(), sysconfig.get_path("stdlib"))]
-    paths += [Path(sys.base_prefix, "lib"), Path(sys.base_exec_prefix, sys.platlibdir)]
+    paths += [Path(sys.base_prefix, "lib"), Path(sys.base_exec_prefix, sys.platlibdir), *link_targets()]
     for folder in package_folders():
         paths += [folder, folder.with_name(f"{folder.name}.libs")]
-    return sorted({str(path.resolve()) for path in paths if path.exists()})
+    found = {path.resolve() for path in paths if os.path.exists(path)}  # noqa: PTH110  (it never raises)
+    # Each path costs every host a rule, and a folder's rule covers all that is in it.
+    return sorted(str(path) for path in found if found.isdisjoint(path.parents))
 
 
 def bots_can_read(path: Path) -> bool:
     """Whether `path` lies among the libraries or games, where nothing can be kept from a confined bot."""
-    return any(path.resolve().is_relative_to(readable) for readable in readable_paths())
+    real = Path(os.path.realpath(path))
+    return any(real.is_relative_to(readable) for readable in readable_paths())

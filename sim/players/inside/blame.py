@@ -11,13 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.faults import Fault, FaultKind
+from sim.players.confine.refusals import what_was_refused
 from sim.players.inside.protocol import TRACEBACK_CHARACTERS
 
 _SHOWN_FRAMES = 12
 _MESSAGE_CHARACTERS = 400
 _HINTS: dict[type[BaseException], str] = {
-    ModuleNotFoundError: "Install it, or put the module beside bot.py in a folder",
-    PermissionError: "A bot may only read the files that came with it",
+    ModuleNotFoundError: (
+        "Install it (not in editable mode, and not through PYTHONPATH), or put it beside bot.py in a folder"
+    ),
     FileNotFoundError: "A bot's data goes beside its bot.py, in a folder or zip",
     EOFError: "A bot has no keyboard",
 }
@@ -27,6 +29,7 @@ class Blame:
     """The author's files are those in `folder`, and they are named from there."""
 
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._prefix = f"{folder}{os.sep}"
 
     def is_own(self, file: str) -> bool:
@@ -50,8 +53,11 @@ class Blame:
             frames.append((str(error.filename), error.lineno or 1, "<module>"))
         kind, cause = _kind_and_cause(error)
         place = f"{frames[-1][0]}:{frames[-1][1]} " if frames else ""
-        hint = f". {_HINTS[type(error)]}." if type(error) in _HINTS else ""
-        message = self.shorten(place + cause)[:_MESSAGE_CHARACTERS] + hint
+        message = self.shorten(place + cause)[:_MESSAGE_CHARACTERS]
+        if kind == FaultKind.EXCEPTION and (
+            hint := what_was_refused(error, self._folder) or _HINTS.get(type(error))
+        ):
+            message += f". {self.shorten(hint)}."
         if not (with_traceback and frames):
             return Fault(kind, message)
         text = f"Traceback (most recent call last):\n{self.stack(frames[-_SHOWN_FRAMES:])}{cause}\n"
