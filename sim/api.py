@@ -9,6 +9,7 @@ import polars as pl
 from pydantic import TypeAdapter, ValidationError
 
 from sim.errors import AleaError
+from sim.forks import check_not_stuck_by_fork
 from sim.players.inside.loading import is_bots_process
 from sim.store.files import store_folder
 from sim.store.runs import RunFolder, check_new_run_name
@@ -33,15 +34,18 @@ class Run:
 
     def leaderboard(self) -> pl.DataFrame:
         """A row for each bot, best first: `bot`, its rating, win share and mean score with 95% intervals."""
+        check_not_stuck_by_fork()
         return self._results.leaderboard.drop("^ahead_.*$")
 
     def games(self) -> pl.LazyFrame:
         """A row for each game and seat: `game`, `deal`, `seat`, `bot`, `score`, `win`, `rounds`, `fault`
         (whether the seat forfeited) and `fault_kind`."""
+        check_not_stuck_by_fork()
         return self._results.games()
 
     def report(self) -> dict[str, Any]:
         """What `alea report --json` prints."""
+        check_not_stuck_by_fork()
         return as_json(self._results)
 
     def __repr__(self) -> str:
@@ -73,6 +77,7 @@ def run(
         raise AleaError(
             'sim.run was called again in a bot\'s process. Put it under `if __name__ == "__main__":`.'
         )
+    check_not_stuck_by_fork()
     players, workers = _checked("players", players, int | None), _checked("workers", workers, int | None)
     name, address = _checked("name", name, str | None), _checked("address", address, str | None)
     move_time, mean_time = (
@@ -109,4 +114,5 @@ def _checked(argument: str, value: Any, kind: Any) -> Any:
 
 def open_run(name: str, results: Folder | None = None) -> Run:
     """Open a stored run, also one that is still being played."""
+    check_not_stuck_by_fork()
     return Run(Results(RunFolder.open(store_folder(results), name)))

@@ -1,10 +1,12 @@
 """The service's records, in one SQLite file. docs/service.md describes the tables."""
 
 import contextlib
+import os
 import sqlite3
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from sim.errors import AleaError
 from sim.store.files import StoreWriteError, writing_to
@@ -41,6 +43,11 @@ def folder_of(store: Path) -> Path:
     return store / "service"
 
 
+def make_folder(store: Path) -> None:
+    with writing_to(folder_of(store)):
+        folder_of(store).mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
 def _path(store: Path) -> Path:
     return folder_of(store) / "service.db"
 
@@ -66,8 +73,7 @@ def reading(store: Path) -> Iterator[sqlite3.Connection]:
 @contextlib.contextmanager
 def writing(store: Path) -> Iterator[sqlite3.Connection]:
     """All of the changes, safely on the disk, or none."""
-    with writing_to(folder_of(store)):
-        folder_of(store).mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder(store)
     with _connected(store, "rwc") as records:
         records.execute("BEGIN IMMEDIATE")
         if not _format(records, store):
@@ -78,7 +84,7 @@ def writing(store: Path) -> Iterator[sqlite3.Connection]:
 
 @contextlib.contextmanager
 def _connected(store: Path, mode: str | bool) -> Iterator[sqlite3.Connection]:
-    address = f"{_path(store).absolute().as_uri()}?mode={mode}" if mode else ":memory:"
+    address = f"{_uri(_path(store).absolute())}?mode={mode}" if mode else ":memory:"
     try:
         opened = sqlite3.connect(address, _PATIENCE_SECONDS, isolation_level=None, uri=True)
         with contextlib.closing(opened) as records:
@@ -92,9 +98,16 @@ def _connected(store: Path, mode: str | bool) -> Iterator[sqlite3.Connection]:
             ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
         ):
             raise StoreWriteError(
-                f"Cannot use {_path(store)}: {error}. Check its disk and its owner."
+                f"Cannot use {_path(store)}: {error}. Check its owner, and that its disk has room and can "
+                "lock files, which some network disks cannot."
             ) from None
         raise
+
+
+def _uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so the server of a Windows share stays in the path: file:////server."""
+    text = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{text}" if text.startswith("/") else f"file:///{text}"
 
 
 def _format(records: sqlite3.Connection, store: Path) -> int:

@@ -15,8 +15,10 @@ from concurrent.futures import wait
 
 import filelock
 
+from sim.engine import jit_cache
 from sim.errors import AleaError
 from sim.games import game_names
+from sim.players.confine import confinement_gap
 from sim.service import checker, jobs, work
 from sim.service.database import folder_of
 from sim.service.jobs import Job
@@ -45,7 +47,7 @@ def run(settings: Settings) -> None:
         while True:
             try:
                 jobs.recover(store)
-                with open_workers(settings.workers, settings.address) as workers:
+                with _open_workers(settings) as workers:
                     _warm(workers, settings)
                     jobs.note_runner_state(store, "")
                     _play_jobs(settings, workers)
@@ -54,6 +56,13 @@ def run(settings: Settings) -> None:
                 with contextlib.suppress(AleaError):
                     jobs.note_runner_state(store, "The workers cannot be reached. The service keeps trying.")
                 time.sleep(_RETRY_SECONDS)
+
+
+def _open_workers(settings: Settings) -> contextlib.AbstractContextManager[Workers]:
+    """A service that can confine bots takes uploads, so it may use only nodes that can too."""
+    return open_workers(
+        settings.workers, settings.address, on_unconfined=_log.warning, only_confined=not confinement_gap()
+    )
 
 
 def _repeat(step: Callable[[], object]) -> None:
@@ -88,6 +97,9 @@ def _warm(workers: Workers, settings: Settings) -> None:
     for game in game_names():
         manifest = plan_run(game, None, settings.store).manifest
         wait([workers.submit(precompile, manifest) for _ in range(workers.slots())])
+    with contextlib.suppress(WorkerLost):
+        if warning := workers.submit(jit_cache.take_warning).result():
+            _log.warning("%s", warning)
 
 
 def _play_jobs(settings: Settings, workers: Workers) -> None:
@@ -136,8 +148,17 @@ def _are_alive(workers: Workers) -> bool:
     return isinstance(workers.submit(os.getpid).exception(), WorkerLost | None)
 
 
-def _end_with_parent() -> None:
-    sys.stdin.buffer.read()
+def _take_standard_input() -> int:
+    """On Windows, a library that looks at standard input as it loads would wait for our read to end."""
+    pipe, nothing = os.dup(0), os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    return pipe
+
+
+def _end_with_parent(pipe: int) -> None:
+    while os.read(pipe, 1024):
+        pass
     if os.name == "nt":
         signal.raise_signal(signal.SIGTERM)
     else:
@@ -155,7 +176,7 @@ def main(settings: str) -> None:
     if hasattr(os, "nice"):
         os.nice(10)  # with the workers and the bots, so that pages answer while a job plays
     with contextlib.suppress(KeyboardInterrupt):
-        threading.Thread(target=_end_with_parent, daemon=True).start()
+        threading.Thread(target=_end_with_parent, args=[_take_standard_input()], daemon=True).start()
         run(Settings.model_validate_json(settings))
     os._exit(0)  # a check in progress begins again at the next start
 

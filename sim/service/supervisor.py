@@ -8,11 +8,9 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-import filelock
-
-from sim.errors import AleaError
-from sim.service.database import folder_of, writing
+from sim.service.database import folder_of, make_folder, writing
 from sim.service.settings import Settings
+from sim.store.locks import holding_file
 from sim.tournament.ray_client import child_environment
 
 _RESTART_SECONDS, _LEAVING_SECONDS = 2, 20
@@ -21,19 +19,13 @@ _RESTART_SECONDS, _LEAVING_SECONDS = 2, 20
 @contextlib.contextmanager
 def holding(store: Path) -> Iterator[None]:
     """A store has one service."""
-    with writing(store):
-        pass  # makes the records, or says why they cannot be
-    lock = filelock.FileLock(folder_of(store) / "serve.lock")
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise AleaError(
-            f"Another service is running on {store}. Stop it, or name another store with --results."
-        ) from None
-    try:
+    make_folder(store)
+    taken = f"Another service is running on {store}. Stop it, or name another store with --results."
+    # The lock comes first: on a disk without locks, SQLite would only say that the records are busy.
+    with holding_file(folder_of(store) / "serve.lock", taken):
+        with writing(store):
+            pass  # makes the records, or says why they cannot be
         yield
-    finally:
-        lock.release()
 
 
 def check_is_free(store: Path) -> None:

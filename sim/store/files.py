@@ -1,11 +1,14 @@
 """Files that appear whole or not at all."""
 
 import contextlib
+import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 from sim.errors import AleaError
 from sim.game_folders import check_outside_games
@@ -14,6 +17,16 @@ from sim.paths import user_path
 FORMAT = 1
 _OWN_FOLDERS = ("runs", "bots", "sweeps", "service")
 _UNFINISHED = ".unfinished-"
+# Windows cannot replace or remove a file that is being read, nor open one that is being replaced.
+_BUSY_FILE_SECONDS = 10.0 if os.name == "nt" else 0.0
+_FIXES = {
+    errno.ENOLCK: "Its disk cannot lock files, as happens on some network disks. "
+    "Name a store on a local disk with --results.",
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space, or choose another disk."),
+    **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), "Choose a place that you may write."),
+}
+
+T = TypeVar("T")
 
 
 class StoreWriteError(AleaError):
@@ -53,8 +66,23 @@ def writing_to(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        fix = "Free some space, or choose a place that you may write."
+        fix = _FIXES.get(error.errno or 0, "Check the path and its disk, or choose another place.")
         raise StoreWriteError(f"Cannot write {path}: {error.strerror or error}. {fix}") from None
+
+
+def when_not_busy(action: Callable[[], T]) -> T:
+    """Do something to a file. On Windows, try again while another process has it open for a moment."""
+    deadline = time.monotonic() + _BUSY_FILE_SECONDS
+    while time.monotonic() < deadline:
+        with contextlib.suppress(PermissionError):
+            return action()
+        time.sleep(0.01)
+    return action()
+
+
+def read_whole(path: Path) -> bytes:
+    """Of a file that another process may be replacing."""
+    return when_not_busy(path.read_bytes)
 
 
 @contextlib.contextmanager
@@ -66,7 +94,7 @@ def whole_file(path: Path) -> Iterator[Path]:
             yield unfinished
             with unfinished.open("rb+") as file:
                 os.fsync(file.fileno())
-            unfinished.replace(path)
+            when_not_busy(lambda: unfinished.replace(path))
             _sync_folder(path.parent)
         finally:
             with contextlib.suppress(OSError):
@@ -93,7 +121,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes | Path]) -> bool:
             if folder.exists():
                 return False
             try:
-                unfinished.rename(folder)
+                when_not_busy(lambda: unfinished.rename(folder))
             except OSError:
                 if folder.exists():  # another command was quicker
                     return False

@@ -81,7 +81,7 @@ class Registry:
 
     def _read(self) -> _Index:
         try:
-            content = json.loads(self._index_path.read_bytes())
+            content = json.loads(files.read_whole(self._index_path))
             files.check_format(content.get("format"), f"The list of bots in {self.store}")
             return _Index.model_validate(content)
         except (FileNotFoundError, NotADirectoryError):

@@ -111,7 +111,7 @@ class RunFolder:
 
     def _read_manifest(self) -> Manifest:
         try:
-            content = json.loads((self.path / _MANIFEST).read_bytes())
+            content = json.loads(files.read_whole(self.path / _MANIFEST))
             files.check_format(content.get("format"), f"The run {self.name!r}")
             return Manifest.model_validate(content)
         except (OSError, ValueError, AttributeError):
@@ -178,12 +178,12 @@ class RunFolder:
 
     def remove_shard(self, shard: ShardName) -> None:
         with files.writing_to(self.shard_path(shard)):
-            self.shard_path(shard).unlink(missing_ok=True)
+            files.when_not_busy(lambda: self.shard_path(shard).unlink(missing_ok=True))
 
     def read_checkpoint(self) -> Checkpoint | None:
         """None where there is none, or it is damaged: the shards hold all that it did."""
         try:
-            with zipfile.ZipFile(self.path / _SUMMARY) as archive:
+            with zipfile.ZipFile(io.BytesIO(files.read_whole(self.path / _SUMMARY))) as archive:
                 members = {name: archive.read(name) for name in archive.namelist()}
             ledger = Ledger.model_validate_json(members.pop(_LEDGER))
         except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):

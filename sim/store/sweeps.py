@@ -106,7 +106,7 @@ class SweepFolder:
 
     def _read_record(self) -> SweepRecord:
         try:
-            content = json.loads((self.path / _RECORD).read_bytes())
+            content = json.loads(files.read_whole(self.path / _RECORD))
             files.check_format(content.get("format"), f"The sweep {self.name!r}")
             return SweepRecord.model_validate(content)
         except (OSError, ValueError, AttributeError):
@@ -153,7 +153,7 @@ class SweepFolder:
     def read_comparison(self, variant: int) -> Comparison | None:
         """None where there is none, or it is damaged: the runs hold all that it did."""
         try:
-            content = json.loads(self._comparison_path(variant).read_bytes())
+            content = json.loads(files.read_whole(self._comparison_path(variant)))
             comparison = Comparison.model_validate(content)
         except (OSError, ValueError):
             return None

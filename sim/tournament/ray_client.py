@@ -17,7 +17,9 @@ from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
 from sim import bundled, game_folders
+from sim.engine import jit_cache
 from sim.errors import AleaError
+from sim.players.installed import site_folders
 from sim.tournament import ray_messages as messages
 
 T = TypeVar("T")
@@ -30,7 +32,15 @@ class WorkerLost(Exception):
 class RayWorkers:
     """Workers on Ray. Creating them returns at once, while Ray starts."""
 
-    def __init__(self, count: int | None, address: str | None) -> None:
+    def __init__(
+        self,
+        count: int | None,
+        address: str | None,
+        on_unconfined: Callable[[str], None],
+        only_confined: bool,
+    ) -> None:
+        self._on_unconfined = on_unconfined
+        self._warnings: SimpleQueue[str] = SimpleQueue()
         self._numbers = itertools.count()
         self._requests: SimpleQueue[messages.Request | None] = SimpleQueue()
         self._lock = threading.Lock()
@@ -40,7 +50,7 @@ class RayWorkers:
         self._started = threading.Event()
         try:
             self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed in close)
-            self._keeper = _start_keeper(count, address, self._log)
+            self._keeper = _start_keeper(count, address, only_confined, self._log)
         except OSError as error:
             raise AleaError(f"Ray cannot start: {error}. Use --workers 0 to play without it.") from error
         # Only threads touch the pipes, so that Ctrl-C cannot tear a message.
@@ -54,10 +64,17 @@ class RayWorkers:
     def wait_until_ready(self) -> None:
         while not self._started.wait(0.2):  # on Windows, Ctrl-C cannot end an endless wait
             pass
+        self.pass_on_warnings()
         if self._failure:
             raise AleaError(self._failure)
 
+    def pass_on_warnings(self) -> None:
+        """In the caller's own thread, where a warning may be turned into an error."""
+        while not self._warnings.empty():
+            self._on_unconfined(self._warnings.get())
+
     def slots(self) -> int:
+        self.pass_on_warnings()
         return max(1, self._slots)
 
     def share(self, value: T) -> messages.SentValue[T]:
@@ -107,6 +124,9 @@ class RayWorkers:
             self._slots = reply.ready
             self._started.set()
             return
+        if isinstance(reply, messages.Unconfined):
+            self._warnings.put(reply.warning)
+            return
         if isinstance(reply, messages.Failed):
             self._fail(reply.reason)
             return
@@ -138,9 +158,13 @@ class RayWorkers:
         return f" ({lines[-1][:300]!r})" if lines else ""
 
 
-def _start_keeper(count: int | None, address: str | None, log: IO[bytes]) -> subprocess.Popen[bytes]:
+def _start_keeper(
+    count: int | None, address: str | None, only_confined: bool, log: IO[bytes]
+) -> subprocess.Popen[bytes]:
     fingerprint = None if address is None else bundled.fingerprint()
-    settings = json.dumps({"count": count, "address": address, "fingerprint": fingerprint})
+    settings = json.dumps(
+        {"count": count, "address": address, "fingerprint": fingerprint, "only_confined": only_confined}
+    )
     # -P keeps the working folder, where a user may have a `sim.py`, off the module path.
     relay = [sys.executable, "-P", "-m", "sim.tournament.ray_relay", settings]
     return subprocess.Popen(
@@ -159,10 +183,11 @@ def child_environment() -> dict[str, str]:
     """The caller's, made to mean the same from another working folder and under another HOME."""
     environment = dict(os.environ, PYTHONUSERBASE=site.getuserbase(), **game_folders.for_children())
     paths = [Path(path).resolve() for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]
-    root = Path(bundled.__file__).resolve().parents[1]
-    if root not in {Path(path).resolve() for path in [*site.getsitepackages(), site.getusersitepackages()]}:
+    root = Path(bundled.__file__).parents[1].resolve()  # the file itself may be a link into uv's cache
+    if root not in {Path(path).resolve() for path in site_folders()}:
         paths.insert(0, root)
     environment["PYTHONPATH"] = os.pathsep.join(map(str, paths))
+    environment["ALEA_CACHE"] = str(jit_cache.cache_root().absolute())
     if token := environment.get("RAY_AUTH_TOKEN_PATH"):
         environment["RAY_AUTH_TOKEN_PATH"] = str(Path(token).resolve())
     return environment

@@ -42,6 +42,12 @@ class Slots(NamedTuple):
     ready: int
 
 
+class Unconfined(NamedTuple):
+    """A node cannot confine bots. This comes once for each such node, before it is given any task."""
+
+    warning: str
+
+
 class Failed(NamedTuple):
     """Nothing more can be run."""
 
@@ -49,7 +55,7 @@ class Failed(NamedTuple):
 
 
 Request = Task | Value | Forget
-Reply = Done | Lost | Slots | Failed
+Reply = Done | Lost | Slots | Unconfined | Failed
 
 
 def send(pipe: IO[bytes], message: Request | Reply) -> None:

@@ -21,6 +21,7 @@ from sim.tournament import ray_slot
 _SURVEY_SECONDS = 1
 _PATIENCE_SECONDS = 300  # an autoscaler needs minutes to bring a node
 _STRAGGLER_SECONDS = 30
+_NODE_LABEL = "ray.io/node-id"
 
 ray.cloudpickle.register_pickle_by_value(ray_slot)
 _SlotActor: Any = ray.remote(num_cpus=1, max_restarts=0, max_task_retries=0)(ray_slot.Slot)
@@ -38,18 +39,21 @@ class Pool:
     """All of its work is done in the thread that calls `serve`; other threads post `events`.
 
     Nodes must have `fingerprint`. An embedded Ray gives None: it runs the caller's own files.
+    With `only_confined`, a cluster's nodes that cannot confine bots are left out.
     """
 
     def __init__(
         self,
         limit: int | None,
         fingerprint: str | None,
+        only_confined: bool,
         slot_environment: Mapping[str, str | None],
         events: SimpleQueue[Any],
         reply: Callable[[messages.Reply], None],
     ) -> None:
         self._limit = limit
         self._fingerprint = fingerprint
+        self._only_confined = only_confined
         self._embedded = fingerprint is None
         self._slot_environment = slot_environment
         self._events = events
@@ -61,6 +65,7 @@ class Pool:
         self._own_node = ray.get_runtime_context().get_node_id()
         self._nodes: set[str] = set()
         self._unanswered: set[str] = set()
+        self._unconfined: set[str] = set()
         self._last_had_slots = time.monotonic()
 
     def serve(self) -> NoReturn:
@@ -120,10 +125,14 @@ class Pool:
                 answer = _identify.options(scheduling_strategy=there).remote()
                 self._when_done(answer, partial(self._node_answered, node))
         # Slots beyond the cluster's CPUs stay pending, which tells an autoscaler to add nodes.
-        total = sum(cpus.values())
+        left_out = self._unconfined & cpus.keys() if self._only_confined else set()
+        total = sum(count for node, count in cpus.items() if node not in left_out)
+        if left_out and not total:
+            raise AleaError("No node of the cluster can confine bots. Add one that has Linux with Landlock.")
+        elsewhere = {_NODE_LABEL: f"!in({','.join(left_out)})"} if left_out else None
         wanted = min(self._limit, 2 * total + 1) if self._limit else max(1, total)
         for _ in range(wanted - len(self._slots)):
-            slot = _Slot(_SlotActor.remote())
+            slot = _Slot(_SlotActor.options(label_selector=elsewhere).remote())
             self._slots.add(slot)
             self._when_done(slot.actor.start.remote(self._slot_environment), partial(self._started, slot))
         if self._count_ready():
@@ -141,21 +150,35 @@ class Pool:
 
     def _started(self, slot: _Slot, answer: Future[Any]) -> None:
         try:
-            node, fingerprint = answer.result()
+            node, name, fingerprint, why_unconfined = answer.result()
         except RayError:
             self._drop(slot)
             return
-        self._admit(node, fingerprint)
-        slot.node = node
-        self._free.append(slot)
+        if self._admit(node, name, fingerprint, why_unconfined):
+            slot.node = name
+            self._free.append(slot)
+        else:
+            self._drop(slot)
 
-    def _admit(self, node: str, fingerprint: str | None) -> None:
-        if not self._embedded and fingerprint != self._fingerprint:
+    def _admit(self, node: str, name: str, fingerprint: str | None, why_unconfined: str | None) -> bool:
+        """Whether the node may play."""
+        if self._embedded:
+            return True
+        if fingerprint != self._fingerprint:
             has = f"has Alea {fingerprint}" if fingerprint else "has no Alea"
             raise AleaError(
-                f"Node {node} {has}, but this command started with {self._fingerprint}. "
+                f"Node {name} {has}, but this command started with {self._fingerprint}. "
                 "Give every node the same version, and the same games in ALEA_GAMES. Then try again."
             )
+        if why_unconfined and node not in self._unconfined:
+            self._unconfined.add(node)
+            outcome = (
+                "It is refused, and plays no games."
+                if self._only_confined
+                else "Bots can use its files and network, so run only trusted ones, or remove the node."
+            )
+            self._reply(messages.Unconfined(f"Node {name} cannot confine bots: {why_unconfined}. {outcome}"))
+        return not (why_unconfined and self._only_confined)
 
     def _run(self, task: messages.Task, slot: _Slot) -> None:
         # Inside a dict, references arrive as they are, and a worker fetches only those that it needs.

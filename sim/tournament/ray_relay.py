@@ -3,6 +3,7 @@
 The keeper starts it in an empty folder, and cleans up after it.
 """
 
+import functools
 import json
 import os
 import sys
@@ -15,7 +16,7 @@ from sim.tournament import ray_messages as messages
 from sim.tournament import ray_start
 
 
-def main(count: int | None, address: str | None, fingerprint: str | None) -> None:
+def main(count: int | None, address: str | None, fingerprint: str | None, only_confined: bool) -> None:
     requests, replies = _take_pipes()
     events: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, events), daemon=True).start()
@@ -27,8 +28,8 @@ def main(count: int | None, address: str | None, fingerprint: str | None) -> Non
             slot_environment = {}
         from sim.tournament.ray_pool import Pool  # Ray reads its settings when it is imported
 
-        pool = Pool(count, fingerprint, slot_environment, events, lambda reply: messages.send(replies, reply))
-        pool.serve()
+        reply = functools.partial(messages.send, replies)
+        Pool(count, fingerprint, only_confined, slot_environment, events, reply).serve()
     except AleaError as error:
         messages.send(replies, messages.Failed(str(error)))
     except Exception as error:

@@ -6,20 +6,25 @@ or another one, can still say so.
 
 import os
 import socket
+from contextlib import suppress
 from functools import partial
 
 import ray
 
 
-def identify() -> tuple[str, str | None]:
-    """This node's name, and the fingerprint of its Alea if it has one that loads."""
+def identify() -> tuple[str, str, str | None, str | None]:
+    """This node's id and name, the fingerprint of its Alea if that loads, and why it cannot confine bots."""
+    node = ray.get_runtime_context().get_node_id()
     name = f"{socket.gethostname()} ({ray.util.get_node_ip_address()})"
-    try:
-        from sim.bundled import fingerprint
+    fingerprint = None
+    with suppress(Exception):
+        from sim import bundled
 
-        return name, fingerprint()
-    except Exception:
-        return name, None
+        fingerprint = bundled.fingerprint()
+        from sim.players.confine import why_unconfined  # another version may lack it
+
+        return node, name, fingerprint, why_unconfined()
+    return node, name, fingerprint, "its Alea does not load"
 
 
 def _fetch(reference: "ray.ObjectRef[bytes]") -> bytes:
@@ -29,7 +34,7 @@ def _fetch(reference: "ray.ObjectRef[bytes]") -> bytes:
 class Slot:
     """One worker process. As an actor, it keeps its caches and children from task to task."""
 
-    def start(self, environment: dict[str, str | None]) -> tuple[str, str | None]:
+    def start(self, environment: dict[str, str | None]) -> tuple[str, str, str | None, str | None]:
         for name, value in environment.items():
             if value is None:
                 os.environ.pop(name, None)

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from sim.engine import jit_cache
 from sim.errors import AleaError
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
+from sim.store.locks import TakenError
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
 from sim.tournament.commands import command_for
@@ -36,12 +38,14 @@ class Venue:
 
 def start_run(plan: Plan, store: Path, name: str | None, venue: Venue) -> Results:
     folder = RunFolder.create(store, name, plan.manifest, plan.copies())
-    with folder.writing(), contextlib.ExitStack() as stack:
+    with contextlib.ExitStack() as stack:
         try:
+            stack.enter_context(folder.writing())
             with _saying_how_to_resume(folder, errors=False):
                 workers = stack.enter_context(workers_of(plan.manifest, venue))
-        except AleaError:
-            folder.remove()  # nothing was played, and its name stays free
+        except AleaError as error:
+            if not isinstance(error, TakenError):
+                folder.remove()  # nothing was played, and its name stays free
             raise
         _play(folder, read_holdings(folder), plan.bundles, workers, venue)
     return Results(folder)
@@ -101,10 +105,23 @@ def _tidy(folder: RunFolder, holdings: Holdings) -> None:
 
 
 def workers_of(manifest: Manifest, venue: Venue) -> contextlib.AbstractContextManager[Workers]:
+    def prepare() -> None:
+        precompile(manifest)
+        if warning := jit_cache.take_warning():
+            venue.on_note(warning)
+
+    def warn_of_node(warning: str) -> None:
+        if _has_users_bots(manifest):
+            venue.on_note(warning)
+
     if venue.workers is None or isinstance(venue.workers, int):
-        return open_workers(venue.workers, venue.address, lambda: precompile(manifest))
-    precompile(manifest)
+        return open_workers(venue.workers, venue.address, prepare, warn_of_node)
+    prepare()
     return contextlib.nullcontext(venue.workers)
+
+
+def _has_users_bots(manifest: Manifest) -> bool:
+    return not all(entrant.builtin for entrant in entrants_of(manifest))
 
 
 def precompile(manifest: Manifest) -> None:
@@ -122,7 +139,7 @@ def _play(
 ) -> None:
     from sim.tournament.driver import Driver
 
-    if not all(entrant.builtin for entrant in entrants_of(folder.manifest)) and (gap := confinement_gap()):
+    if _has_users_bots(folder.manifest) and (gap := confinement_gap()):
         venue.on_note(gap)
     with _saying_how_to_resume(folder, errors=True):
         Driver(folder, holdings, venue.shard_games).play(workers, bundles, venue.on_progress)

@@ -53,12 +53,19 @@ class Workers(Protocol):
 
 @contextmanager
 def open_workers(
-    count: int | None, address: str | None = None, while_starting: Callable[[], None] | None = None
+    count: int | None,
+    address: str | None = None,
+    while_starting: Callable[[], None] | None = None,
+    on_unconfined: Callable[[str], None] = lambda warning: None,
+    only_confined: bool = False,
 ) -> Iterator[Workers]:
     """Start `count` workers: 0 is the calling process, and None is every usable core.
 
     With `address` they are on that Ray cluster, and `count` is an upper limit. `while_starting`
     is called in this thread while Ray starts. On leaving, unfinished tasks are dropped.
+
+    `on_unconfined` gets a warning for each node of a cluster that cannot confine bots, also for one that
+    joins later. With `only_confined`, such a node gets no tasks.
     """
     check_worker_count(count, address)
     if count == 0:
@@ -68,11 +75,12 @@ def open_workers(
         return
     if count is None and address is None:
         count = usable_cores()
-    with closing(RayWorkers(count, address)) as workers:
+    with closing(RayWorkers(count, address, on_unconfined, only_confined)) as workers:
         if while_starting:
             while_starting()
         workers.wait_until_ready()
         yield workers
+        workers.pass_on_warnings()
 
 
 def usable_cores(cgroups: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")) -> int:

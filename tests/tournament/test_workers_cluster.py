@@ -10,8 +10,9 @@ import pytest
 
 import sim
 from sim import bundled
-from tests.support.cluster import open_cluster
-from tests.support.processes import addresses_in, traced
+from tests.support.bot_files import write_bot
+from tests.support.cluster import address_of, open_cluster
+from tests.support.processes import ALEA, addresses_in, traced
 from tests.support.waiting import wait_until
 
 DRIVER = """
@@ -122,6 +123,44 @@ def test_a_node_without_alea_is_refused_by_name_before_any_task(cluster, tmp_pat
     assert f"Node {node} " in result.stderr
     assert "has no Alea" in result.stderr
     assert result.stdout == ""
+
+
+NO_LANDLOCK = "from sim.players.confine import landlock\nlandlock.version = lambda: 0\n"
+
+
+@pytest.fixture
+def node_without_landlock(cluster, tmp_path):
+    (tmp_path / "mock").mkdir()
+    (tmp_path / "mock/sitecustomize.py").write_text(NO_LANDLOCK)
+    node = cluster.add_node({"PYTHONPATH": tmp_path / "mock"})
+    yield f"Node {node} ({address_of(node)}) cannot confine bots: Landlock"
+    cluster.kill(node)
+
+
+def test_a_command_warns_of_a_node_without_landlock_and_the_service_refuses_it(
+    cluster, node_without_landlock, tmp_path
+):
+    write_bot(tmp_path, "mine")
+    for bots, warnings in (("mine.py,random", 1), ("ducker,random", 0)):
+        words = [ALEA, "run", "chip-trick", "--bots", bots, "--games", 12, "--address", cluster.address]
+        with cluster.drive(words, cwd=tmp_path) as command:
+            result = command.wait()
+        assert (result.returncode, result.stderr.count(node_without_landlock)) == (0, warnings)
+
+    script = f"""
+import socket
+from sim.service import runner, settings
+from tests.support.waiting import wait_until
+with runner._open_workers(settings.Settings(store="results", address={cluster.address!r})) as workers:
+    wait_until(lambda: workers.slots() >= 2)
+    futures = [workers.submit(socket.gethostname) for _ in range(300)]
+    print(sorted({{future.result() for future in futures}}), workers.slots())
+"""
+    with cluster.drive([sys.executable, "-c", script], cwd=tmp_path) as command:
+        result = command.wait()
+    assert result.stdout == "['node1', 'node2'] 2\n"
+    assert result.stderr.startswith(node_without_landlock)
+    assert "It is refused" in result.stderr
 
 
 # Last, since it leaves the cluster with one node.
