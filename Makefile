@@ -1,7 +1,11 @@
-# Needs only Python 3.11 or later. Everything is installed into .venv, with uv if it is on PATH.
+# Needs only Python 3.11 to 3.14. Everything is installed into .venv, with uv if it is on PATH.
 
-PYTHON ?= $(shell for p in python3 python3.11 python3.12 python3.13 python3.14 python; do \
-	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
+# Those that pyproject.toml allows. Ray has wheels neither for a later one nor for a free-threaded build.
+VERSIONS := 3.11 3.12 3.13 3.14
+IS_SUPPORTED := -c 'import sys, sysconfig; sys.exit("%d.%d" % sys.version_info[:2] not in sys.argv \
+	or bool(sysconfig.get_config_var("Py_GIL_DISABLED")))' $(VERSIONS) 2>/dev/null
+NEEDS := Alea needs Python $(firstword $(VERSIONS)) to $(lastword $(VERSIONS)), and not a free-threaded build
+PYTHON ?= $(shell for p in python3 $(VERSIONS:%=python%) python; do $$p $(IS_SUPPORTED) && echo $$p && break; done)
 UV ?= $(shell command -v uv)
 BIN := .venv/bin
 
@@ -13,7 +17,9 @@ CREATE = "$(UV)" venv --quiet --clear --python "$(PYTHON)" .venv
 # Without bytecode, every process that Ray starts would compile its imports again.
 INSTALL = "$(UV)" pip install --python $(BIN)/python --compile-bytecode
 endif
+INSTALL_ALEA = $(BIN)/uv pip install --quiet --constraint constraints.txt --reinstall-package alea .
 
+.PHONY: test-pythons
 .PHONY: install demo test lint browser bench bench-scale bench-bots bench-lab bench-service train pins
 .NOTPARALLEL:
 
@@ -25,6 +31,12 @@ demo: install
 
 test: lint browser install
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+
+# Users' bots on conda-forge's builds of the oldest and the newest Python. The oldest gets its packages as links.
+test-pythons: .venv/has-dev .pythons/oldest/bin/python .pythons/newest/bin/python
+	$(INSTALL_ALEA) --python .pythons/oldest/bin/python --link-mode symlink
+	$(INSTALL_ALEA) --python .pythons/newest/bin/python
+	$(BIN)/python -m pytest --numprocesses 2 tests/installs/other_pythons.py
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .
@@ -66,13 +78,26 @@ pins:
 		--output-file constraints.txt pyproject.toml
 
 .venv/pyvenv.cfg:
-	@test -n "$(PYTHON)" || { echo "Alea needs Python 3.11 or later. Install it, or name it: make PYTHON=..." >&2; exit 1; }
+	@"$(PYTHON)" $(IS_SUPPORTED) \
+		|| { echo "$(NEEDS). Install one of them, or name it: make PYTHON=/path/to/python" >&2; exit 1; }
 	$(CREATE) || { rm -f $@; exit 1; }
 
+CHECK_VENV = $(BIN)/python $(IS_SUPPORTED) \
+	|| { echo "$(NEEDS), but .venv has another. Remove the folder .venv, and run make again." >&2; exit 1; }
+
+.pythons/oldest/bin/python: VERSION = $(firstword $(VERSIONS))
+.pythons/newest/bin/python: VERSION = $(lastword $(VERSIONS))
+.pythons/%/bin/python:
+	@command -v micromamba >/dev/null \
+		|| { echo "make test-pythons gets its Pythons with micromamba. Install it, and put it on PATH." >&2; exit 1; }
+	micromamba create --quiet --yes --prefix "$(CURDIR)/.pythons/$*" --override-channels --channel conda-forge python=$(VERSION)
+
 .venv/has-alea: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	@$(CHECK_VENV)
 	$(INSTALL) --quiet --constraint constraints.txt --editable .
 	@touch $@
 
 .venv/has-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	@$(CHECK_VENV)
 	$(INSTALL) --quiet --constraint constraints.txt --editable ".[$*]"
 	@touch $@ .venv/has-alea
