@@ -19,13 +19,17 @@ def own_site_folders() -> list[str]:
     return site.getsitepackages() + ([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])
 
 
-@functools.cache
 def site_folders() -> list[str]:
-    """With the environments that `.pth` files lay under this one, as `uv run --with` does."""
+    return own_site_folders() + layers()
+
+
+@functools.cache
+def layers() -> list[str]:
+    """The environments that `.pth` files lay under this one, as `uv run --with` does."""
     own = own_site_folders()
     left_out = {Path(path).resolve() for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path}
     others = [path for path in sys.path if path and path not in own and Path(path).resolve() not in left_out]
-    return own + [path for path in others if _holds_only_packages(Path(path))]
+    return [path for path in others if _holds_only_packages(Path(path))]
 
 
 def link_targets() -> Iterator[Path]:

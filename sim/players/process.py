@@ -17,8 +17,8 @@ from sim.players.text import harmless
 OUTPUT_BYTES = 2**16
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA")
-# Imports the caller's own copy of Alea, then looks for libraries where the caller does. The folders of
-# installed packages are settled first, since those around Alea's own libraries may be anything.
+# Imports the caller's own copy of Alea, then looks for libraries where the caller does. The environment's
+# layers are noted first, since the folders around Alea's own libraries may come from PYTHONPATH.
 _BOOTSTRAP = """\
 import site, sys
 sys.path.insert(0, {home!r})
@@ -27,8 +27,8 @@ del sys.path[0]
 for folder in {sites!r}:
     if folder not in sys.path:
         site.addsitedir(folder)
-from sim.players.installed import site_folders
-site_folders()
+from sim.players.installed import layers
+layers()
 sys.path += [folder for folder in {packages!r} if folder not in sys.path]
 from {module} import main
 main()

@@ -13,6 +13,7 @@ from typing import TypeVar
 from sim.errors import AleaError
 from sim.game_folders import check_outside_games
 from sim.paths import user_path
+from sim.players.installed import layers
 
 FORMAT = 1
 _OWN_FOLDERS = ("runs", "bots", "sweeps", "service")
@@ -38,6 +39,11 @@ def store_folder(results: str | os.PathLike[str] | None = None) -> Path:
     if os.path.isfile(folder):  # noqa: PTH113  (it never raises)
         raise AleaError(f"The store {folder} is a file. Name a folder with --results.")
     check_outside_games(folder)
+    if any(folder.resolve().is_relative_to(Path(layer).resolve()) for layer in layers()):
+        raise AleaError(
+            f"The store {folder} is among installed packages, where any bot could read its seeds. "
+            "Name another with --results."
+        )
     return folder
 
 

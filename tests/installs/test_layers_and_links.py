@@ -115,6 +115,14 @@ def test_a_layer_counts_only_if_it_holds_nothing_but_installed_packages(machine)
     assert machine.open_to_bots(modules, files, env=env) == ["targeted", "scipy.special"]
 
 
+def test_a_store_cannot_be_made_in_a_layer(machine):
+    machine.install("targeted", "--target", machine.folder / "layer")
+    machine.lay_over(machine.folder / "layer")
+    done = run([machine.python, "-m", "sim", "run", "chip-trick", "--workers", 0], machine.folder / "layer")
+    assert done.returncode == 2
+    assert "any bot could read its seeds" in done.stderr
+
+
 def test_linked_packages_open_their_own_wheel_and_no_other_in_uvs_cache(machine):
     machine.install("linked", "--link-mode", "symlink")
     machine.install("private", "--link-mode", "symlink", "--target", machine.folder / "elsewhere")

@@ -43,7 +43,8 @@ ATTEMPTS = {
     "fork": "os.fork() or os._exit(0)",
     "start a program": "subprocess.run([sys.executable, '-S', '-c', ''], check=True)",
     "signal": "os.kill(victim, signal.SIGCONT)",
-    "signal by handle": "signal.pidfd_send_signal(os.pidfd_open(victim), signal.SIGCONT)",
+    # pidfd_open, then pidfd_send_signal with SIGCONT: not every build of Python has them by name.
+    "signal by handle": "checked(libc.syscall(424, checked(libc.syscall(434, victim, 0)), 18, None, 0))",
     "read a command line": "open(f'/proc/{victim}/cmdline').read()",
     "read an environment": "open(f'/proc/{victim}/environ').read()",
     "see open files": "os.readlink(f'/proc/{victim}/fd/0')",
@@ -53,7 +54,7 @@ ATTEMPTS = {
     "read a process's clock": "time.clock_gettime(~victim << 3 | 2)",
     "change its limits": "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
     "outlive its parent": "checked(libc.prctl(1, 0, 0, 0, 0))",
-    "hide memory in a file": "os.memfd_create('x')",
+    "hide memory in a file": "checked(libc.memfd_create(b'x', 0))",
     "attach shared memory": "checked(libc.shmat(segment, None, 0))",
     "watch a file": "checked(libc.inotify_init())",
 }
@@ -62,6 +63,7 @@ import ctypes, fcntl, json, os, resource, signal, socket, subprocess, sys, time
 libc = ctypes.CDLL(None)
 def checked(result):
     if result == -1: raise PermissionError
+    return result
 def try_all(attempts, targets):
     allowed = []
     for name, line in attempts.items():
