@@ -1,23 +1,22 @@
 """Compiles a bot's function, and the helpers that it calls, into one decision."""
 
 import functools
-import inspect
 import random
-from collections.abc import Callable, Iterator
-from types import CodeType, ModuleType
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numba import types
 from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic
 
 from sim.engine import compiled_builtins, compiled_model, jit  # noqa: F401  (two register themselves)
 from sim.engine.compiled_rng import new_rng
-from sim.engine.compiled_view import view_maker
+from sim.engine.compiled_view import ViewType, view_maker
 from sim.engine.game import Game
 from sim.engine.intrinsics import DECISION, RAISED, Typed, call_decision
+from sim.engine.translate.untranslated import allow_in_compiled_code
 
 __all__ = ["RAISED", "Decision", "compile_decision", "decide_rows", "load_decision"]
 
@@ -42,8 +41,26 @@ def load_decision(blob: bytes) -> Decision:
 
 
 def compile_decision(function: Callable[..., Any], game: Game, unique_name: str) -> Decision:
-    """Raises numba's own errors. No other bot in this process may have `unique_name`."""
-    _allow_in_compiled_code(function)
+    """Raises CannotCompileError. No other bot in this process may have `unique_name`.
+
+    What numba takes as it is written is not translated, so such a bot keeps the moves of its stored games.
+    """
+    from sim.engine.translate.syntax.program import Program  # loading kept code needs none of it
+
+    cpu_target.target_context.refresh()
+    program = Program(function)
+    if not program.needs_translation:
+        allow_in_compiled_code(function)
+        try:
+            return _decision_of(function, game, unique_name)
+        except MemoryError:
+            raise
+        except Exception:  # numba raises errors of many classes, and the translation explains them better
+            pass
+    return _decision_of(program.compiled(ViewType(game), unique_name), game, unique_name)
+
+
+def _decision_of(function: Callable[..., Any], game: Game, unique_name: str) -> Decision:
     view_at = view_maker(game)
 
     def decide(row: int, rules: int, key: int) -> int:
@@ -63,39 +80,6 @@ def _as_move(_: Any, answer: Any) -> Typed:
         return context.cast(builder, args[0], answer, types.int64)
 
     return types.int64(answer), emit
-
-
-def _allow_in_compiled_code(function: Callable[..., Any]) -> None:
-    """Let an author's ordinary helper functions compile along with the bot, with checked indexing."""
-    typing = cpu_target.typing_context
-    cpu_target.target_context.refresh()
-    seen, waiting = set(), [function]
-    while waiting:
-        candidate = waiting.pop()
-        if candidate in seen or typing._lookup_global(candidate) is not None:
-            continue
-        seen.add(candidate)
-        options = {"boundscheck": True, "no_cfunc_wrapper": True, "_nrt": True, "error_model": "python"}
-        overload(candidate, jit_options=options, strict=False)(jit.chooser(candidate))
-        waiting.extend(_functions_named_in(candidate))
-
-
-def _functions_named_in(function: Callable[..., Any]) -> Iterator[Callable[..., Any]]:
-    names = _names(function.__code__)
-    found = [function.__globals__.get(name) for name in names]
-    found += [cell.cell_contents for cell in function.__closure__ or ()]
-    found += [vars(module).get(name) for module in found if isinstance(module, ModuleType) for name in names]
-    return (
-        item
-        for item in found
-        if inspect.isfunction(item) and not item.__module__.startswith(("numpy", "numba"))
-    )
-
-
-def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(
-        *(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType))
-    )
 
 
 def _decide_all(

@@ -81,7 +81,7 @@ def _item_of_both(source: tuple[Any, Any], index: int) -> Any:
 
 @overload(operator.add, **_INLINED)
 def _join(left: Any, right: Any) -> Implementation:
-    if not _are_sequences(left, right):
+    if not _are_sequences(left, right) or any(getattr(kind, "is_stored", False) for kind in (left, right)):
         return None
     return lambda left, right: sequence(_item_of_both, (left, right), len(left) + len(right))
 

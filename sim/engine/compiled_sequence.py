@@ -34,6 +34,11 @@ class SequenceType(types.IterableType):
         function, owner = item.typing_key, ", owned" * owned
         super().__init__(f"sequence({function.__module__}.{function.__qualname__}, {source}{owner})")
 
+    @property
+    def is_stored(self) -> bool:
+        """Whether its items lie in a list, as those of a tuple that translated code has made."""
+        return isinstance(self.source, types.List)
+
     def with_owner(self) -> "SequenceType":
         return SequenceType(self.item, self.source, self.dtype, owned=True)
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from sim.declare import Form
 
+REFUSALS_HEADING = "What cannot be compiled:"  # begins a traceback that is a list of such lines
+
 
 @dataclass(frozen=True)
 class Entrant:
@@ -23,3 +25,8 @@ class LoadFailure:
     message: str  # one line: file, line and cause
     traceback: str = ""  # the author's own frames only
     output: str = ""  # what the bot printed
+
+    @property
+    def refusals(self) -> str:
+        """The lines that cannot be compiled, if there are several. The message is of no use without them."""
+        return self.traceback if self.traceback.startswith(REFUSALS_HEADING) else ""

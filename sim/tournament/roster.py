@@ -3,6 +3,7 @@
 import inspect
 import os
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -37,6 +38,7 @@ class Found(NamedTuple):
     contestants: list[Contestant]
     problem: str = ""
     traceback: str = ""
+    refusals: str = ""  # the traceback, where it lists what cannot be compiled
 
 
 class _File(NamedTuple):
@@ -123,7 +125,10 @@ def resolve_one(name: BotName, game: str | None, store: Path) -> Contestant:
 
 def _all_loaded(names: Sequence[BotName], game: str | None, store: Path) -> list[Found]:
     found = find(names, game, store)
-    if problems := list(dict.fromkeys(each.problem for each in found if each.problem)):
+    told = (
+        f"{each.problem}\n{textwrap.indent(each.refusals, '  ')}".rstrip() for each in found if each.problem
+    )
+    if problems := list(dict.fromkeys(told)):
         heading = [f"{len(problems)} bots cannot play:"] if len(problems) > 1 else []
         raise AleaError("\n  ".join(heading + problems))
     return found
@@ -198,7 +203,7 @@ def _chosen(file: _File, bundle: Bundle, loaded: list[Entrant] | LoadFailure, ga
         problem = (
             shown + loaded.message.removeprefix(file.path.name) if is_named else f"{shown}: {loaded.message}"
         )
-        return Found(shown, [], problem, loaded.traceback)
+        return Found(shown, [], problem, loaded.traceback, loaded.refusals)
     named = [entrant for entrant in loaded if file.function in (None, entrant.name)]
     if not named:
         return Found(

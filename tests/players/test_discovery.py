@@ -92,14 +92,14 @@ def test_compiling_has_a_limit_of_its_own():
 @pytest.mark.parametrize(
     ("body", "top", "said"),
     [
-        ("x = 1\nreturn TABLE[x]", "TABLE = {1: 2}", "mine.py:5 mine cannot be compiled: `TABLE` is not"),
-        ("x = 1\nreturn view.lgeal[0]", "", "mine.py:5 mine cannot be compiled: numba knows no `.lgeal`"),
+        ("x = 1\nreturn TABLE[x]", "TABLE = {}", "mine.py:5 mine cannot be compiled: `TABLE` is an empty"),
+        ("x = 1\nreturn view.lgeal[0]", "", "mine.py:5 mine cannot be compiled: a view has no `.lgeal`"),
         ("return helper(1)", "def helper(x):\n    return open(x)", "mine.py:6 mine cannot be compiled"),
         ("return view.legal[0] / 1", "", "mine.py:2 mine cannot be compiled: a move is an int"),
         ("x = 1\nimport math\nreturn x", "", "mine.py:5 mine cannot be compiled: an import must be"),
     ],
 )
-def test_a_bot_that_numba_rejects_is_told_the_line_and_why(body, top, said):
+def test_a_bot_that_cannot_be_compiled_is_told_the_line_and_why(body, top, said):
     assert failure(source(body, top, "compiled")).message.startswith(said)
 
 

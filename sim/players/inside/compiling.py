@@ -1,13 +1,12 @@
-"""Compiles a bot, and says plainly why when numba refuses."""
+"""Compiles a bot, and lists what its author must change if that cannot be done."""
 
 import hashlib
 import inspect
 import itertools
+import linecache
 import marshal
-import re
 import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,68 +15,54 @@ from numba.core.registry import cpu_target
 
 from sim.engine.compiled import Decision, compile_decision, decide_rows
 from sim.engine.game import Game
+from sim.engine.translate.refusals import CannotCompileError, Refusal
 from sim.games import get_game
+from sim.players.entrant import REFUSALS_HEADING
 from sim.players.inside.blame import Blame
 from sim.players.inside.loading import BadBotError
+from sim.players.inside.protocol import TRACEBACK_CHARACTERS
 
-_PLACE = re.compile(r'File "(.+?)", line (\d+)|(?:Raised from|at) (\S.*?) \((\d+)\)$', re.MULTILINE)
-_WAY_OUT = "Change that, or drop compiled=True."
-# What numba says, and what that means. The first that is found is used.
-_EXPLANATIONS = (
-    (r"(a move is an int, but the bot returns .*)", "{0}"),
-    (r"Untyped global name '(\w+)'", "`{0}` is not a number, tuple, array or function, all that it can use"),
-    (r"NameError: name '(\w+)' is not defined", "the name `{0}` is not defined"),
-    (r"Unknown attribute '(\w+)' of type (Module\(<module '[\w.]+'|\w+)", "numba knows no `.{0}` there"),
-    (r"opcode \(IMPORT_NAME", "an import must be at the top of the file, not in a function"),
-    (r"Can't unify return type", "it must return an int on every path"),
-    (r"Cannot unify (.+?) and (.+?) for '(\w+)", "`{2}` must keep one type, but is both {0} and {1}"),
-    (r"Cannot infer the type of variable '(\w+)", "the type of what `{0}` holds cannot be told"),
-    (
-        r"(?:No implementation of function|Invalid use of) Function\(<.*?'?(\w+)'?(?: at 0x\w+)?>\)",
-        "`{0}` does not work on these types",
-    ),
-    (
-        r"(?:unsupported opcode|Unsupported \w+ encountered|is not supported|Unsupported)",
-        "numba does not support this part of Python",
-    ),
-)
+_WAY_OUT = "or drop compiled=True."
+_LAST_LINE_CHARACTERS = 100
 _serial = itertools.count()
 
 
 def compile_bot(function: Callable[..., Any], game: str, blame: Blame) -> Decision:
-    """Raises BadBotError with the author's line."""
+    """Raises BadBotError with the author's lines."""
     function = getattr(function, "py_func", function)  # under @njit too
     if not inspect.isfunction(function):
-        raise BadBotError(f"only a function written with def can be compiled. {_WAY_OUT}")
+        raise BadBotError(f"only a function written with def can be compiled. Change that, {_WAY_OUT}")
     name = f"{hashlib.sha256(marshal.dumps(function.__code__)).hexdigest()[:12]}_{next(_serial)}"
     try:
         with warnings.catch_warnings(action="ignore"):
             return compile_decision(function, get_game(game), name)
-    except MemoryError:
-        raise
-    except Exception as error:
-        raise _rejection(error, function, blame) from None
+    except CannotCompileError as error:
+        raise _rejection(error.refusals, function.__name__, blame) from None
 
 
-def _rejection(error: Exception, function: Callable[..., Any], blame: Blame) -> BadBotError:
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    places = [(found[1] or found[3], int(found[2] or found[4])) for found in _PLACE.finditer(text)]
-    located = [(str(Path(path).resolve()), line) for path, line in places]  # numba's paths are relative
-    own = [(path, line) for path, line in located if blame.is_own(path) and Path(path).is_file()]
-    file, line = own[0] if own else (function.__code__.co_filename, function.__code__.co_firstlineno)
-    message = f"{blame.shorten(file)}:{line} {function.__name__} cannot be compiled: {_plainly(text)}."
-    return BadBotError(f"{message} {_WAY_OUT}", blame.stack([(file, line, function.__name__)]))
+def _rejection(refusals: list[Refusal], name: str, blame: Blame) -> BadBotError:
+    first = refusals[0]
+    message = f"{blame.shorten(first.file)}:{first.line} {name} cannot be compiled"
+    if len(refusals) == 1:
+        advice = first.rewrite if first.rewrite.endswith("?") else f"{first.rewrite}, {_WAY_OUT}"
+        return BadBotError(
+            f"{message}: {first.cause}. {advice}", blame.stack([(first.file, first.line, name)])
+        )
+    message += f", for {len(refusals)} reasons. Change these lines, {_WAY_OUT}"
+    return BadBotError(message, _listed(refusals, blame))
 
 
-def _plainly(text: str) -> str:
-    # The outer layers only say that the bot itself could not be typed.
-    cause = text.rpartition("raised a specific error:")[2]
-    for pattern, meaning in _EXPLANATIONS:
-        if found := re.search(pattern, cause):
-            return meaning.format(*found.groups())
-    lines = (line.strip() for line in cause.splitlines())
-    said = next((line for line in lines if line and "Failed in nopython" not in line), "no cause given")
-    return f'numba says "{said[:200]}"'
+def _listed(refusals: list[Refusal], blame: Blame) -> str:
+    """As many as a fault's traceback has room for."""
+    text = f"{REFUSALS_HEADING}\n"
+    for done, (file, line, cause, rewrite) in enumerate(refusals):
+        source = linecache.getline(file, line).strip()[:120]
+        advice = rewrite if rewrite.endswith("?") else f"{rewrite}."
+        entry = f"{blame.shorten(file)}:{line}  {source}\n    {cause[0].upper()}{cause[1:]}.\n    {advice}\n"
+        if len(text) + len(entry) > TRACEBACK_CHARACTERS - _LAST_LINE_CHARACTERS:
+            return f"{text}There are {len(refusals) - done} more, which the next check will list.\n"
+        text += entry
+    return text
 
 
 def load_row_loop(game: Game) -> None:

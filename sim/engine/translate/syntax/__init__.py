@@ -1,0 +1,1 @@
+"""The first half of a translation, which rewrites the source and knows no types."""

@@ -1,0 +1,98 @@
+"""What to write in place of the things that cannot be translated."""
+
+import ast
+import enum
+import inspect
+from typing import Any
+
+# The cause, the rewrite, and whether numba is sure to refuse it too.
+STATEMENTS: dict[type[ast.AST], tuple[str, str, bool]] = {
+    ast.Import: ("an import must be at the top of the file, not in a function", "Move it there", True),
+    ast.ClassDef: (
+        "a class cannot be defined in a function",
+        "Make it a NamedTuple at the top of the file",
+        True,
+    ),
+    ast.Global: (
+        "compiled code cannot change a global variable",
+        "Keep nothing between calls: read the past from `view.history`",
+        True,
+    ),
+    ast.Nonlocal: ("compiled code has no `nonlocal`", "Return the new value from the inner function", False),
+    ast.With: (
+        "compiled code has no `with`",
+        "Do this at the top of the file, and keep the result in a global",
+        False,
+    ),
+    ast.Try: (
+        "compiled code cannot catch exceptions",
+        "Test first, as in `if key in table:`, or use `default=` or `.get`",
+        False,
+    ),
+    ast.Yield: ("compiled code has no `yield`", "Append the items to a list, and return that", False),
+    ast.AsyncFunctionDef: ("compiled code has no `async`", "Write an ordinary function", True),
+}
+STATEMENTS |= {
+    ast.ImportFrom: STATEMENTS[ast.Import],
+    ast.TryStar: STATEMENTS[ast.Try],
+    ast.YieldFrom: STATEMENTS[ast.Yield],
+}
+PATTERN = "compiled code can match only plain values", "Use `if` and `elif`"
+LOOSE_GENERATOR = (
+    "a generator must be used up in one place, by a `for` or by a function such as `sum` or `max`",
+    "Make it a list, with square brackets or `list(...)`",
+)
+LOOSE_FUNCTION = (
+    "an inner function can only be called, or be given to another function",
+    "Define it once, under a name of its own, and choose between the calls with `if`",
+)
+ESCAPING_NAME = "this `:=` sets a name that is used outside its comprehension", "Write a `for` loop"
+VARYING_DEFAULT = "an inner function's default must be a constant", "Use the variable itself in the function"
+MANY_KEYWORDS = "compiled code has no `**` in calls or parameters", "Name each argument"
+CHANGED_ATTRIBUTE = (
+    "compiled code cannot change an attribute",
+    "Keep the value in a variable, a list or a dict",
+)
+NO_SOURCE = "Define it with `def` in one of the bot's files"
+NO_STATE = "Make it inside the function. A compiled bot needs no cache, and must keep nothing between calls"
+
+_BY_MODULE = {
+    "random": "Use `rng.random`, `rng.randrange`, `rng.choice` or `rng.shuffle`",
+    "time": "Remove it, and search for a fixed number of steps",
+    "copy": "Use the value's own `.copy()`",
+    "statistics": "Work it out from `sum` and `len`",
+    "logging": "Use `print`",
+    "heapq": "Use `sorted` or `min`",
+    "collections": "Use a list or a dict",
+    "io": "Read the file at the top of the bot's file, and keep its numbers in a global",
+    "sim": "Call it only from a test, or drop the call",
+    "numpy": "Write it as a loop",
+}
+_BY_NAME = {
+    "defaultdict": "Give it `int`, `float` or `list`, or use a dict and `.get`",
+    "fsum": "Use `sum`",
+    "getattr": "Write the attribute after a dot",
+    "partial": "Use a lambda",
+}
+
+
+def for_unknown(name: str, value: Any) -> tuple[str, str]:
+    """For a global that compiled code can neither call nor hold."""
+    module = str(getattr(value, "__module__", "")).strip("_").partition(".")[0]
+    owner = getattr(value, "__self__", None)
+    module = module if owner is None or inspect.ismodule(owner) else type(owner).__module__
+    if rewrite := _BY_NAME.get(str(getattr(value, "__name__", ""))) or _BY_MODULE.get(module):
+        return f"compiled code has no `{name}`", rewrite
+    if isinstance(value, enum.EnumType):
+        return f"compiled code cannot look up a member of `{name}`", "Use a dict from values to members"
+    if inspect.isclass(value) and module != "builtins":
+        return (
+            f"compiled code cannot make a `{name}`",
+            "Make the class a NamedTuple, and its methods functions",
+        )
+    if callable(value):
+        return f"compiled code has no `{name}`", "Write it as a loop or a function of your own"
+    cause = f"`{name}` is an object of the class `{type(value).__name__}`, which compiled code cannot hold"
+    return cause, _BY_MODULE.get(
+        type(value).__module__, "Keep its values in a frozen dataclass, a dict or an array"
+    )

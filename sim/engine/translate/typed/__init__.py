@@ -1,0 +1,1 @@
+"""The second half of a translation: the types and the operations that the rewritten source relies on."""
