@@ -28,23 +28,22 @@ def check(
     as_json: flags.Json = False,
 ) -> None:
     """Try bots at every table size, and show their faults and their speed."""
-    from sim.cli.show_check import show_check
+    from sim.cli.show_check import show_checks, show_if_compiled
     from sim.tournament.check import check_bots
+    from sim.tournament.check_compiling import CompilingTrial
 
-    with _checking() as on_table:
-        checks = check_bots(names, game, store_folder(results), move_time, on_table)
+    with CompilingTrial(move_time) as trial:
+        with _checking() as on_table:
+            checks = check_bots(names, game, store_folder(results), move_time, on_table, trial.start)
+        if not as_json:
+            show_checks(checks)  # before the wait for the compiler
+        with status_line("Trying it with compiled=True"):
+            checks[0].if_compiled = trial.result(checks[0])
     failed = [each.name for each in checks if not each.passed]
     if as_json:
         print_json({"passed": not failed, "bots": [each.model_dump(mode="json") for each in checks]})
-    else:
-        for each in checks:
-            if each.bot:
-                show_check(each, with_tables=len(checks) == 1)
-                if len(checks) > 1:
-                    say()
-        if len(checks) > 1:
-            outcome = f"{len(checks) - len(failed)} of {len(checks)} bots passed."
-            say(outcome + f" Failed: {', '.join(failed)}." * bool(failed), "bold")
+    elif checks[0].if_compiled:
+        show_if_compiled(checks[0].if_compiled)
     if unloaded := [each.findings[0] for each in checks if not each.bot]:
         lines = [f"{each.message}\n{textwrap.indent(each.traceback, '  ')}".rstrip() for each in unloaded]
         raise AleaError("\n".join([f"{len(lines)} bots do not load:"] * (len(lines) > 1) + lines))

@@ -3,10 +3,42 @@
 import textwrap
 
 from sim.cli.output import print_table, say
-from sim.tournament.check_result import Check, Finding
+from sim.tournament.check_result import Check, Finding, IfCompiled
 
 _STYLES = {"failure": "red", "warning": "yellow", "note": "dim"}
 _PRINTED_LINES, _WIDEST = 10, 300
+_WITHOUT_GAIN = {
+    "refused": "It would not compile. To see what to change, add compiled=True to @bot and check again.",
+    "differs": "Compiled, it would make other moves. To see one, add compiled=True to @bot and check again.",
+    "unfinished": "The check had no time to try it compiled. To try that, add compiled=True to @bot.",
+}
+
+
+def show_checks(checks: list[Check]) -> None:
+    for each in checks:
+        if each.bot:
+            show_check(each, with_tables=len(checks) == 1)
+            if len(checks) > 1:
+                say()
+    if len(checks) > 1:
+        failed = [each.name for each in checks if not each.passed]
+        outcome = f"{len(checks) - len(failed)} of {len(checks)} bots passed."
+        say(f"{outcome} Failed: {', '.join(failed)}." if failed else outcome, "bold")
+
+
+def show_if_compiled(trial: IfCompiled) -> None:
+    if not (trial.speed_up and trial.speed_up_low and trial.speed_up_high):
+        say(f"\n{_WITHOUT_GAIN[trial.outcome]}", "dim")
+        return
+    gain, low, high = (
+        f"{times:,.{int(times < 10)}f}" for times in (trial.speed_up, trial.speed_up_low, trial.speed_up_high)
+    )
+    sample = f"{low} to {high}, from {trial.timings} timings of {trial.decisions_a_timing:,} decisions"
+    if trial.speed_up_low > 1:
+        say(f"\nAdd compiled=True to @bot, and it decides {gain} times as fast ({sample}).", "bold")
+    else:
+        say(f"\nIt would compile, but gain no clear speed: {gain} times as fast ({sample}).")
+    say(f"Compiled, it made the same moves in all of {trial.compared:,} positions.")
 
 
 def show_check(check: Check, with_tables: bool = True) -> None:

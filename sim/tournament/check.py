@@ -25,11 +25,14 @@ def check_bots(
     store: Path,
     move_time: float = 1.0,
     on_table: OnTable | None = None,
+    on_loaded: Callable[[list[Contestant]], None] | None = None,
 ) -> list[Check]:
     """A check for each bot that the names hold, and a failed one for each name that does not load."""
     Limits(move_time)
     found = find(names, game, store)
     contestants = {contestant.bot: contestant for each in found for contestant in each.contestants}
+    if on_loaded:
+        on_loaded(list(contestants.values()))
     checks = [
         check_contestant(contestant, move_time, on_table, label)
         for contestant, label in zip(contestants.values(), labels_of(list(contestants)), strict=True)

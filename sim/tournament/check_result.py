@@ -33,12 +33,25 @@ class TableResult(BaseModel):
     compared_with_plain: int
 
 
+class IfCompiled(BaseModel):
+    """What `compiled=True` would do for a plain bot. Only `same_moves` comes with numbers."""
+
+    outcome: Literal["same_moves", "differs", "refused", "unfinished"]
+    compared: int = 0  # positions
+    speed_up: float | None = None  # of a decision, with its 95% interval
+    speed_up_low: float | None = None
+    speed_up_high: float | None = None
+    timings: int = 0
+    decisions_a_timing: int = 0
+
+
 class Check(BaseModel):
     name: str
     bot: BotVersion | None = None  # None if it does not load
     tables: list[TableResult] = []
     findings: list[Finding] = []
     printed: str = ""
+    if_compiled: IfCompiled | None = None  # None if that was not tried
 
     @computed_field  # type: ignore[prop-decorator]
     @property

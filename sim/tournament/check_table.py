@@ -34,8 +34,8 @@ _ADVICE = {
     "and draw random numbers from `rng`.",
     "clock": "Search for a fixed number of steps, not until a clock runs out.",
     "global_random": "Its games repeat, but `rng` is faster.",
-    "compiled_differs": "In compiled code integers wrap at 64 bits, and `+` on arrays adds their items. "
-    "Mend the difference, or drop compiled=True.",
+    "compiled_differs": "In compiled code integers wrap at 64 bits, and a list that starts with whole "
+    "numbers may cut the floats that are put into it. Mend the difference, or drop compiled=True.",
     "batch_size": "Its games will not repeat exactly. Decide each row alone, and round its floats.",
     "slow": "On a slower machine it may pass the limit and forfeit.",
 }
