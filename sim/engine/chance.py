@@ -30,10 +30,15 @@ def word(key: int, place: int) -> int:
     return mixed ^ (mixed >> 31)
 
 
-def words(keys: np.ndarray, place: int) -> np.ndarray:
-    """`word` for an array of keys."""
-    with np.errstate(over="ignore"):
-        return _word_compiled(keys, place)  # type: ignore[arg-type,return-value]
+def words(keys: np.ndarray | np.uint64, place: int | np.ndarray) -> np.ndarray:
+    """`word` for an array of keys, or of places."""
+    mixed = np.add(keys, ((place + 1) * _STEP) & _WORD, dtype=np.uint64)
+    mixed ^= mixed >> 30
+    mixed *= _FIRST
+    mixed ^= mixed >> 27
+    mixed *= _SECOND
+    mixed ^= mixed >> 31
+    return mixed
 
 
 def below(bits: int, limit: int) -> int:

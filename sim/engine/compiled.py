@@ -15,7 +15,7 @@ from sim.engine import compiled_builtins, compiled_model, jit  # noqa: F401  (tw
 from sim.engine.compiled_rng import new_rng
 from sim.engine.compiled_view import ViewType, view_maker
 from sim.engine.game import Game
-from sim.engine.intrinsics import DECISION, RAISED, Typed, call_decision
+from sim.engine.intrinsics import DECISION, RAISED, Typed, call_decision, prefetch
 from sim.engine.translate.untranslated import allow_in_compiled_code
 
 __all__ = ["RAISED", "Decision", "compile_decision", "decide_rows", "load_decision"]
@@ -94,6 +94,7 @@ def _decide_all(
 ) -> None:
     for index in range(len(keys)):
         progress[0] = index
+        prefetch(rows + (index + _ROWS_AHEAD) * row_size)
         if seed_globals:
             seed = np.uint32(keys[index])
             random.seed(seed)  # type: ignore[arg-type]

@@ -34,3 +34,9 @@ class Fault(NamedTuple):
     kind: FaultKind
     message: str = ""  # one line, such as "careful.py:7 ZeroDivisionError: division by zero"
     traceback: str = ""  # the author's own frames only
+
+
+def illegal_move(returned: str, legal: int) -> Fault:
+    """`legal` has a bit for each move that the bot could have made."""
+    moves = ", ".join(str(move) for move in range(legal.bit_length()) if legal >> move & 1)
+    return Fault(FaultKind.ILLEGAL_MOVE, f"returned {returned}, but the legal moves are {moves}")

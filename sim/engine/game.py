@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import importlib.util
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -146,15 +146,15 @@ class Game:
             )
 
     def views(self, rows: np.ndarray, rules: np.ndarray) -> list[Any]:
-        return list(self.each_view(rows, rules))
+        return list(self.view_reader(rules).views(rows))
 
-    def each_view(self, rows: np.ndarray, rules: np.ndarray) -> Iterator[Any]:
+    def view_reader(self, rules: np.ndarray) -> ViewReader:
         key = rules.tobytes()
         if key not in self._readers:
             if len(self._readers) >= 8:
                 self._readers.clear()
             self._readers[key] = ViewReader(self, rules)
-        return self._readers[key].views(rows)
+        return self._readers[key]
 
     @cached_property
     def _readers(self) -> dict[bytes, ViewReader]:

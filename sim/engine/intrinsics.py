@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -89,6 +90,20 @@ def _pointer_to(item: Any) -> Typed:
 @intrinsic
 def words_at(_: Any, address: Any) -> Typed:
     return _pointer_to(types.int64)
+
+
+def record_reader(dtype: Any) -> Callable[[int], Any]:
+    """For compiled code: the record at an address."""
+    kind = numba.from_dtype(dtype)
+
+    @intrinsic
+    def record_at(_: Any, address: Any) -> Typed:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return builder.inttoptr(args[0], context.get_value_type(kind))
+
+        return kind(types.int64), emit
+
+    return record_at
 
 
 @intrinsic

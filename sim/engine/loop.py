@@ -19,6 +19,7 @@ from sim.engine.intrinsics import (
     clear_bytes,
     copy_bytes,
     prefetch,
+    record_reader,
     words_at,
 )
 from sim.engine.outcomes import OUTCOME
@@ -26,36 +27,54 @@ from sim.engine.outcomes import OUTCOME
 IDLE = -1
 _EXCEPTION, _ILLEGAL_MOVE = int(FaultKind.EXCEPTION), int(FaultKind.ILLEGAL_MOVE)
 
-# What the engine knows about a game in play, beside its state.
+_CACHE_LINE = 64
+_AHEAD = 8  # games: thousands wait, too many for the cache, so their memory is asked for early
+
+# What the engine knows about a seat, and about a game in play, beside its state.
+_SEAT = np.dtype(
+    [
+        ("stream", np.uint64),
+        ("inline", np.int64),  # the address of its compiled decision, or 0
+        ("decisions", np.int32),  # moves that were not forced
+        ("desk", np.uint32),
+    ]
+)
 SLOT = np.dtype(
     [
-        ("game", np.int64),  # its place in the batch, or IDLE
         ("log", np.int64),  # the address at which its moves are logged, or 0
-        ("place", np.uint32),  # its row among those put to the policy that it waits for
-        ("fault", np.int32),  # the kind of fault with which that policy answered, or 0
-        ("forfeited", np.int32),  # a bit for each seat
+        ("game", np.int32),  # its place in the batch, or IDLE
         ("moves", np.uint32),
-        ("stream", np.uint64, MOST_SEATS),
-        ("inline", np.int64, MOST_SEATS),
-        ("decisions", np.int32, MOST_SEATS),  # moves that were not forced
-        ("asked", np.int32, MOST_SEATS),  # those put to an inline bot
-        ("desk", np.uint16, MOST_SEATS),
+        ("forfeited", np.int32),  # a bit for each seat
+        ("fault", np.int32),  # the kind of fault with which a policy has just answered, or 0
+        ("seats", _SEAT, MOST_SEATS),  # only the players' are there: the state follows them
     ],
     align=True,
 )
-SLOT_SIZE = SLOT.itemsize
+_SEAT_SIZE, _SLOT_HEAD = _SEAT.itemsize, SLOT.itemsize - MOST_SEATS * _SEAT.itemsize
+_slot_at = record_reader(SLOT)
 
-# A policy, as addresses: of its compiled decision, or else of its arrays.
-DESK = np.dtype([(name, np.int64) for name in ("inline", "rows", "keys", "moves", "waiting", "asked")])
+# A policy, as addresses: of its compiled decision, or else of its arrays and of the slots that wait for it.
+DESK = np.dtype([(name, np.int64) for name in ("inline", "rows", "keys", "slots", "waiting", "asked")])
+
+# An illegal answer of a policy.
+REFUSAL = np.dtype([(name, np.int64) for name in ("game", "seat", "move", "legal")])
 
 
-_CACHE_LINE = 64
-_AHEAD = 4  # games: thousands wait, too many for the cache, so their memory is asked for early
+@compilable
+def state_offset(players: int) -> int:
+    """Where a game's state begins, from the start of its slot."""
+    return _SLOT_HEAD + players * _SEAT_SIZE
+
+
+def slot_size(game: Game, players: int) -> int:
+    """With the state, in whole cache lines."""
+    size = max(SLOT.itemsize, state_offset(players) + game.state_dtype.itemsize)
+    return -(-size // _CACHE_LINE) * _CACHE_LINE
 
 
 @compilable
 def _fetch(address: int, size: int) -> None:
-    for offset in range(0, size + _CACHE_LINE - 1, _CACHE_LINE):
+    for offset in range(0, size, _CACHE_LINE):
         prefetch(address + offset)
 
 
@@ -79,7 +98,7 @@ def winners_after_forfeits(winners: int, forfeited: int, outcome: Record, seats:
 
 @compilable
 def _stream_key(slot: Record, seat: int) -> int:
-    return word(slot.stream[seat], slot.decisions[seat])
+    return word(slot.seats[seat].stream, slot.seats[seat].decisions)
 
 
 @compiled_apart
@@ -89,21 +108,20 @@ def _move_for_forfeit(slot: Record, outcome: Record, state: Record, move: int, f
     if not bits.has(slot.forfeited, seat):
         slot.forfeited |= 1 << seat
         outcome.fault[seat] = fault or (_EXCEPTION if move == RAISED else _ILLEGAL_MOVE)
-        outcome.fault_at[seat] = slot.decisions[seat] - 1
+        outcome.fault_at[seat] = slot.seats[seat].decisions - 1
     return bits.nth(state.legal, below(_stream_key(slot, seat), bits.count(state.legal)))
 
 
 @compilable
-def _checked(slot: Record, outcome: Record, state: Record, move: int, fault: int) -> int:
-    if fault or np.uint64(move) > 62 or not bits.has(state.legal, move):
-        return _move_for_forfeit(slot, outcome, state, move, fault)
-    return move
+def _is_legal(state: Record, move: int) -> bool:
+    return bool(np.uint64(move) < 63) and bits.has(state.legal, move)
 
 
 @functools.cache
-def advance_kernel(game: Game) -> Callable[..., int]:
+def advance_kernel(game: Game) -> Callable[..., tuple[int, int, int]]:
     start, apply, score, winners = game.start, game.apply, game.score, game.winners
     rounds, ending, row_size = game.rounds, game.ending, game.row_dtype.itemsize
+    state_at = record_reader(game.state_dtype)
 
     @compilable
     def step(slot: Record, state: Record, rules: Record, move: int) -> None:
@@ -112,7 +130,7 @@ def advance_kernel(game: Game) -> Callable[..., int]:
         slot.moves += 1
         apply(state, rules, move)
 
-    @compiled_apart
+    @compilable
     def play_on(slot: Record, state: Record, rules: Record, outcome: Record) -> None:
         """To the game's end, or to a decision that must be put to a policy."""
         while state.legal:
@@ -120,16 +138,18 @@ def advance_kernel(game: Game) -> Callable[..., int]:
             move = bits.lowest(legal)
             if legal & (legal - 1):
                 seat = bits.natural(state.seat)
-                slot.decisions[seat] += 1
+                own = slot.seats[seat]
+                own.decisions += 1
                 if bits.has(slot.forfeited, seat):
                     move = -1
-                elif slot.inline[seat]:
-                    slot.asked[seat] += 1
-                    key = _stream_key(slot, seat)
-                    move = call_decision(slot.inline[seat], address_of(state), address_of(rules), key)
+                elif own.inline:
+                    move = call_decision(
+                        own.inline, address_of(state), address_of(rules), _stream_key(slot, seat)
+                    )
                 else:
                     return
-                move = _checked(slot, outcome, state, move, 0)
+                if not _is_legal(state, move):
+                    move = _move_for_forfeit(slot, outcome, state, move, 0)
             step(slot, state, rules, move)
 
     @compiled_apart
@@ -143,10 +163,7 @@ def advance_kernel(game: Game) -> Callable[..., int]:
         inner.__qualname__ = f"{game.package}.{inner.__name__}"  # see `jit.renamed`
 
     def advance(
-        states: np.ndarray,
-        slots: np.ndarray,
         desks: np.ndarray,
-        askers: np.ndarray,  # for each desk and row, the slot that waits for it
         all_rules: np.ndarray,
         secrets: np.ndarray,  # the deals' secret, then each seat's
         numbers: np.ndarray,  # each game's index in the run
@@ -154,53 +171,73 @@ def advance_kernel(game: Game) -> Callable[..., int]:
         desk_of: np.ndarray,  # for each game and player
         outcomes: np.ndarray,
         logs: np.ndarray,  # for each game, the address at which its moves are logged, or 0
-        ready: np.ndarray,  # the slots that were just answered, or are idle
+        refusals: np.ndarray,
+        ready: np.ndarray,  # the addresses of the slots that were just answered, or are idle
+        answers: np.ndarray,  # one for each of them
         upcoming: int,
-    ) -> int:
-        """Take in a policy's answers and play on. Returns the first game that has not started."""
-        rules = all_rules[0]
-        for turn, at in enumerate(ready):
-            soon = ready[min(turn + _AHEAD, len(ready) - 1)]
-            _fetch(address_of(slots[soon]), SLOT_SIZE)
-            _fetch(address_of(states[soon]), row_size + _CACHE_LINE)
-            slot, state = slots[at], states[at]
+    ) -> tuple[int, int, int]:
+        """Take in a policy's answers and play on.
+
+        Returns the first game that has not started, the number of refusals, and the desk with the longest
+        queue: asking only that one lets the others grow, and so saves messages.
+        """
+        rules, refused, players = all_rules[0], 0, desk_of.shape[1]
+        offset = state_offset(players)
+        for turn in range(len(ready)):
+            _fetch(ready[np.uint32(min(turn + _AHEAD, len(ready) - 1))], offset + row_size + _CACHE_LINE // 2)
+            at = ready[np.uint32(turn)]
+            slot, state = _slot_at(at), state_at(at + offset)
             if slot.game != IDLE:
-                answer = words_at(desks[slot.desk[state.seat]].moves)[slot.place]
-                step(slot, state, rules, _checked(slot, outcomes[slot.game], state, answer, slot.fault))
+                move = answers[np.uint32(turn)]
+                if slot.fault or not _is_legal(state, move):
+                    if not slot.fault:
+                        refusal = refusals[refused]
+                        refusal.game, refusal.seat = slot.game, state.seat
+                        refusal.move, refusal.legal = move, state.legal
+                        refused += 1
+                    move = _move_for_forfeit(slot, outcomes[slot.game], state, move, slot.fault)
+                    slot.fault = 0
+                step(slot, state, rules, move)
             while slot.game != IDLE or upcoming < len(outcomes):
                 if slot.game == IDLE:
-                    clear_bytes(address_of(slot), SLOT_SIZE)
-                    clear_bytes(address_of(state), row_size)
-                    slot.game = upcoming
-                    slot.log = logs[upcoming]
-                    for seat in range(desk_of.shape[1]):
-                        slot.stream[seat] = key_for(secrets[1 + seat], numbers[upcoming])
-                        slot.desk[seat] = desk_of[upcoming, seat]
-                        slot.inline[seat] = desks[slot.desk[seat]].inline
+                    clear_bytes(at, offset + row_size)
+                    slot.game, slot.log = upcoming, logs[upcoming]
+                    for seat in range(players):
+                        own = slot.seats[seat]
+                        own.stream = key_for(secrets[1 + seat], numbers[upcoming])
+                        own.desk, own.inline = desk_of[upcoming, seat], desks[desk_of[upcoming, seat]].inline
                     start(state, rules, key_for(secrets[0], deals[upcoming]))
                     upcoming += 1
-                play_on(slot, state, rules, outcomes[slot.game])
+                outcome = outcomes[bits.natural(slot.game)]
+                play_on(slot, state, rules, outcome)
                 if state.legal:
                     seat = bits.natural(state.seat)
-                    desk = desks[slot.desk[seat]]
-                    slot.place, slot.fault = desk.waiting, 0
-                    desk.waiting += 1
-                    askers[slot.desk[seat], slot.place] = at
-                    copy_bytes(desk.rows + slot.place * row_size, address_of(state), row_size)
-                    _fetch(desk.rows + (slot.place + _AHEAD) * row_size, row_size)
-                    words_at(desk.keys)[slot.place] = _stream_key(slot, seat)
+                    desk = desks[slot.seats[seat].desk]
+                    place, row = desk.waiting, desk.rows + desk.waiting * row_size
+                    desk.waiting = place + 1
+                    words_at(desk.slots)[place] = at
+                    words_at(desk.keys)[place] = _stream_key(slot, seat)
+                    copy_bytes(row, at + offset, row_size)
+                    _fetch(row + _AHEAD * row_size, row_size)
                     break
-                finish(slot, state, rules, outcomes[slot.game])
-                for seat in range(desk_of.shape[1]):
-                    desks[slot.desk[seat]].asked += slot.asked[seat]
+                finish(slot, state, rules, outcome)
+                for seat in range(players):
+                    own = slot.seats[seat]
+                    desks[own.desk].asked += (
+                        outcome.fault_at[seat] + 1 if outcome.fault[seat] else own.decisions
+                    )
                 slot.game = IDLE
-        return upcoming
+        longest = 0
+        for index in range(len(desks)):
+            if desks[index].waiting > desks[longest].waiting:
+                longest = index
+        return upcoming, refused, longest
 
     array = jit.array
     return jit.kernel(
         advance,
-        *(array(game.state_dtype), array(SLOT), array(DESK), array(np.int32, 2), array(game.rules_dtype)),
+        *map(array, (DESK, game.rules_dtype)),
         *(array(np.uint64, 2), array(np.int64), array(np.int64), array(np.int32, 2), array(OUTCOME)),
-        *(array(np.int64), array(np.int32), types.int64),
+        *(array(np.int64), array(REFUSAL), array(np.int64), array(np.int64), types.int64),
         tag=game.stamp,
     )

@@ -1,16 +1,19 @@
 """Plays a batch of games between policies."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from sim.engine.chance import secret
-from sim.engine.faults import Fault
+from sim.engine.faults import Fault, illegal_move
 from sim.engine.game import MOST_SEATS, Game
-from sim.engine.loop import DESK, IDLE, SLOT, advance_kernel
+from sim.engine.loop import DESK, IDLE, REFUSAL, SLOT, advance_kernel, slot_size, state_offset
 from sim.engine.outcomes import OUTCOME
 from sim.engine.policy import BATCH, Inline, Policy
+
+_CACHE_LINE, _HUGE_PAGE = 64, 2**21
 
 
 class Fixtures(NamedTuple):
@@ -52,46 +55,70 @@ def play_games(
     """
     count = len(fixtures.numbers)
     asked = {index: policy for index, policy in enumerate(policies) if not isinstance(policy, Inline)}
-    slots = np.zeros(max(1, min(count, _games_in_play(len(asked)))), SLOT)
-    slots["game"] = IDLE
-    states = np.zeros(len(slots), game.state_dtype)
-    desks = np.array([_desk(policy) for policy in policies], DESK)
-    askers = np.zeros((len(desks), len(slots)), np.int32)
+    players = fixtures.policies.shape[1]
+    slots = _Slots(game, players, max(1, min(count, _games_in_play(len(asked)))))
+    queues = {index: np.empty(len(slots.addresses), np.int64) for index in asked}
+    desks = np.array([_desk(policy, queues.get(index)) for index, policy in enumerate(policies)], DESK)
+    refusals = np.empty(len(slots.addresses), REFUSAL)
     outcomes, log_addresses = np.zeros(count, OUTCOME), np.zeros(count, np.int64)
     chosen = np.flatnonzero([] if logged is None else logged)
     logs = np.zeros((len(chosen), most_moves), np.int8)
     log_addresses[chosen] = logs.ctypes.data + most_moves * np.arange(len(chosen))
     arrays = (
-        *(states, slots, desks, askers, rules, secrets_of(seed)),
+        *(desks, rules, secrets_of(seed)),
         np.ascontiguousarray(fixtures.numbers, np.int64),
         np.ascontiguousarray(fixtures.deals, np.int64),
         np.ascontiguousarray(fixtures.policies, np.int32),
-        *(outcomes, log_addresses),
+        *(outcomes, log_addresses, refusals),
     )
-    advance, waiting, decisions = advance_kernel(game), desks["waiting"], desks["asked"]
-    ready, upcoming = np.arange(len(slots), dtype=np.int32), 0
+    advance = partial(advance_kernel(game), *arrays)
+    waiting = desks["waiting"]
+    ready, answers, upcoming = slots.addresses, np.zeros(len(slots.addresses), np.int64), 0
     while True:
-        upcoming = advance(*arrays, ready, upcoming)
-        # Asking only the longest queue lets the others grow, and so saves messages.
-        index = int(waiting.argmax())
-        ready = askers[index, : waiting[index]].copy()
-        if not len(ready):
-            return Played(outcomes, decisions.copy(), logs)
-        for row, fault in asked[index].decide(len(ready)).items():
-            at = ready[row]
-            slots["fault"][at] = fault.kind
+        upcoming, refused, index = advance(ready, answers, upcoming)
+        if refused and on_fault:
+            for place, seat, move, legal in refusals[:refused].tolist():
+                on_fault(place, seat, illegal_move(str(move), legal))
+        if not (rows := waiting.item(index)):
+            return Played(outcomes, desks["asked"].copy(), logs)
+        ready, answers = queues[index][:rows].copy(), asked[index].moves
+        for row, fault in asked[index].decide(rows).items():
+            place, seat = slots.blame(ready[row], fault)
             if on_fault:
-                on_fault(int(slots["game"][at]), int(states["seat"][at]), fault)
-        decisions[index] += len(ready)
+                on_fault(place, seat, fault)
         waiting[index] = 0
+
+
+class _Slots:
+    """The memory of the games in play."""
+
+    def __init__(self, game: Game, players: int, count: int) -> None:
+        self._size = slot_size(game, players)
+        # The loop jumps about in it, which is quicker in huge pages. NumPy asks for those from 4 MiB on.
+        alignment = _HUGE_PAGE if count * self._size > _HUGE_PAGE // 4 else _CACHE_LINE
+        self._memory = np.zeros(count * self._size + 2 * alignment, np.uint8)
+        start = -self._memory.ctypes.data % alignment
+        self.addresses = self._memory.ctypes.data + start + self._size * np.arange(count, dtype=np.int64)
+        self._slots, self._states = (
+            np.ndarray(count, kind, self._memory, start + offset, self._size)
+            for kind, offset in ((SLOT, 0), (game.state_dtype, state_offset(players)))
+        )
+        self._slots["game"] = IDLE
+
+    def blame(self, address: int, fault: Fault) -> tuple[int, int]:
+        """Note the fault of that slot's mover. Returns the game's place in the batch, and the seat."""
+        at = (address - self.addresses[0]) // self._size
+        self._slots["fault"][at] = fault.kind
+        return int(self._slots["game"][at]), int(self._states["seat"][at])
 
 
 def _games_in_play(queues: int) -> int:
     """Enough that each message is worth its cost, and no more, since they crowd the processor's cache."""
-    return min(BATCH, 2048 * (queues + 1)) if queues else 1
+    return min(BATCH, 4096 * (queues + 1)) if queues else 1
 
 
-def _desk(policy: Policy | Inline) -> tuple[int, ...]:
+def _desk(policy: Policy | Inline, queue: np.ndarray | None) -> tuple[int, ...]:
     if isinstance(policy, Inline):
         return policy.address, 0, 0, 0, 0, 0
-    return 0, policy.rows.ctypes.data, policy.keys.ctypes.data, policy.moves.ctypes.data, 0, 0
+    assert queue is not None
+    return 0, policy.rows.ctypes.data, policy.keys.ctypes.data, queue.ctypes.data, 0, 0

@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Iterator
+from itertools import repeat
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from sim.engine.game import Game
 
 Value = TypeVar("Value")
-_REMEMBERED = 1 << 15  # values kept for each field
+REMEMBERED = 1 << 15  # values kept for each field
 _UNKNOWN: Any = object()
 
 
@@ -37,7 +38,7 @@ class View:
 
     __slots__ = ("_batch", "_index", "_legal")
     _fields: ClassVar[dict[str, Field[Any]]]
-    _batch: "_Batch | _Single"
+    _batch: "Batch | _Single"
     _index: int
     _legal: tuple[int, ...]
 
@@ -53,7 +54,7 @@ class View:
 
     @property
     def _row(self) -> np.ndarray:
-        return self._batch.rows[self._index : self._index + 1]
+        return self._batch.rows[self._index - self._batch.start :][:1]
 
     @property
     def _rules(self) -> np.ndarray:
@@ -62,23 +63,39 @@ class View:
 
 def _getter(name: str) -> Callable[[View], Any]:
     def get(view: View) -> Any:
-        value = view._batch[name][view._index]
-        return view._batch.compute(name, view._index) if value is _UNKNOWN else value
+        batch = view._batch
+        value = batch[name][view._index - batch.start]
+        return batch.compute(name, view._index - batch.start) if value is _UNKNOWN else value
 
     return get
 
 
-class _Batch(dict[str, list[Any]]):
-    """Each field's values for all rows, looked up together when a bot first reads that field."""
+class Batch(dict[str, list[Any]]):
+    """Each field's values for some rows, looked up together when a bot first reads that field.
 
-    def __init__(self, reader: "ViewReader", rows: np.ndarray) -> None:
-        self.reader, self.rows = reader, rows
-        self.keys_of: dict[str, list[Any]] = {}
+    A view's `_index` is its place among all of `source`.
+    """
+
+    __slots__ = ("_keys_of", "_part", "_rows", "_source", "reader", "start")
+
+    def __init__(self, reader: "ViewReader", source: np.ndarray, part: slice) -> None:
+        self.reader, self._source, self._part, self.start = reader, source, part, part.start
+        self._rows: np.ndarray | None = None
+        self._keys_of: dict[str, list[Any]] = {}
+
+    def keep(self) -> np.ndarray:
+        """Copy the rows, so that the batch outlasts the next use of its source."""
+        if self._rows is None:
+            # Copied as bytes: numpy copies records field by field, ten times slower.
+            rows = np.ascontiguousarray(self._source[self._part])
+            self._rows = self._source = rows.view(np.uint8).copy().view(rows.dtype)
+        return self._rows
+
+    rows = property(keep)
 
     def __missing__(self, name: str) -> list[Any]:
-        keys = self.keys_of[name] = self._keys(self.reader.view._fields[name].columns)
-        known = self.reader.known[name].get
-        values = self[name] = [known(key, _UNKNOWN) for key in keys]
+        keys = self._keys_of[name] = self._keys(self.reader.view._fields[name].columns)
+        values = self[name] = list(map(self.reader.known[name].get, keys, repeat(_UNKNOWN)))
         return values
 
     def _keys(self, columns: list[str]) -> list[Any]:
@@ -92,28 +109,27 @@ class _Batch(dict[str, list[Any]]):
         joined = np.concatenate(parts, axis=1)
         return joined.view(f"V{joined.shape[1]}").ravel().tolist()
 
-    def compute(self, name: str, index: int) -> Any:
-        known, key = self.reader.known[name], self.keys_of[name][index]
+    def compute(self, name: str, place: int) -> Any:
+        known, key = self.reader.known[name], self._keys_of[name][place]
         value = known.get(key, _UNKNOWN)
         if value is _UNKNOWN:
-            if len(known) >= _REMEMBERED:
+            if len(known) >= REMEMBERED:
                 known.clear()
-            field, rules = self.reader.view._fields[name], self.reader.plain_rules
+            field, rules, rows = self.reader.view._fields[name], self.reader.plain_rules, self.rows
             value = known[key] = field.read(
-                *[
-                    rules if column == "rules" else self.rows[column][index].tolist()
-                    for column in field.parameters
-                ]
+                *[rules if column == "rules" else rows[column][place].tolist() for column in field.parameters]
             )
-        self[name][index] = value
+        self[name][place] = value
         return value
 
     def columns(self, index: int) -> dict[str, Any]:
-        return _plain_columns(self.rows[index])
+        return _plain_columns(self.rows[index - self.start])
 
 
 class _Single(dict[str, list[Any]]):
     """A batch of one row that is held as Python numbers and lists."""
+
+    start = 0
 
     def __init__(self, reader: "ViewReader", columns: dict[str, Any]) -> None:
         self.reader, self._columns = reader, columns
@@ -151,23 +167,12 @@ class PlainRecord:
             setattr(self, name, tuple(value) if isinstance(value, list) else value)
 
 
-class _LegalMoves(dict[int, tuple[int, ...]]):
-    """`bits.members`, at a third of the cost of its own cache."""
-
-    def __missing__(self, legal: int) -> tuple[int, ...]:
-        if len(self) >= _REMEMBERED:
-            self.clear()
-        moves = self[legal] = bits.members(legal)
-        return moves
-
-
 class ViewReader:
     """Makes views under one set of rules, and remembers the values that it has built."""
 
     def __init__(self, game: "Game", rules: np.ndarray) -> None:
         self.game, self.view, self.rules, self.plain_rules = game, game.view, rules.copy(), PlainRecord(rules)
         self.known: dict[str, dict[Any, Any]] = {name: {} for name in game.view._fields}
-        self._legal_moves = _LegalMoves()
 
     @functools.cached_property
     def blank_state(self) -> dict[str, Any]:
@@ -180,12 +185,9 @@ class ViewReader:
         return view
 
     def views(self, rows: np.ndarray) -> Iterator[Any]:
-        # Copied as bytes: numpy copies records field by field, ten times slower.
-        batch = _Batch(self, np.ascontiguousarray(rows).view(np.uint8).copy().view(rows.dtype))
-        make = self.view
-        for index, legal in enumerate(map(self._legal_moves.__getitem__, rows["legal"].tolist())):
-            view = make()
-            view._batch = batch
-            view._index = index
-            view._legal = legal
+        batch = Batch(self, rows, slice(0, len(rows)))
+        batch.keep()
+        for index, legal in enumerate(rows["legal"].tolist()):
+            view = self.view()
+            view._batch, view._index, view._legal = batch, index, bits.members(legal)
             yield view

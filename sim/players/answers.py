@@ -4,15 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sim.engine.faults import Fault, FaultKind
+from sim.engine.faults import Fault, FaultKind, illegal_move
 
 _PARTS = 16  # a failed call may cost seconds and a process, so it is split many ways at once
 
 
 def illegal(returned: str, row: np.void) -> Fault:
-    mask = int(row["legal"])
-    legal = ", ".join(str(move) for move in range(mask.bit_length()) if mask >> move & 1)
-    return Fault(FaultKind.ILLEGAL_MOVE, f"returned {returned}, but the legal moves are {legal}")
+    return illegal_move(returned, int(row["legal"]))
 
 
 def add_illegal_moves(faults: dict[int, Fault], rows: np.ndarray, moves: np.ndarray) -> None:

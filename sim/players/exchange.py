@@ -8,18 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.engine.draws import PREPARED
 from sim.engine.policy import BATCH
 from sim.players.confine.sealed_memory import sealed_memory
 
 _WORDS = 8 * BATCH
+_DRAW_BYTES = PREPARED * _WORDS  # of one table
 _ANSWER_BYTES = _WORDS + 8
 
 
 class Arrays(NamedTuple):
     rows: np.ndarray
-    keys: np.ndarray
+    words: np.ndarray  # for each of a decision's first draws, and each row; the first draw is the row's key
+    floats: np.ndarray  # the same draws, as `rng.random()` gives them
     moves: np.ndarray
     progress: np.ndarray  # one item: the row being decided, counted from the request's first
+
+    @property
+    def keys(self) -> np.ndarray:
+        return self.words[0]
 
 
 def private_arrays(row_dtype: np.dtype) -> Arrays:
@@ -69,13 +76,14 @@ class Exchange:
 
 
 def _question_bytes(row_dtype: np.dtype) -> int:
-    return _WORDS + BATCH * row_dtype.itemsize
+    return 2 * _DRAW_BYTES + BATCH * row_dtype.itemsize
 
 
 def _lay_out(questions: mmap.mmap | bytearray, answers: mmap.mmap | bytearray, row_dtype: np.dtype) -> Arrays:
     return Arrays(
-        rows=np.frombuffer(questions, row_dtype, BATCH, _WORDS),
-        keys=np.frombuffer(questions, np.uint64, BATCH),
+        rows=np.frombuffer(questions, row_dtype, BATCH, 2 * _DRAW_BYTES),
+        words=np.frombuffer(questions, np.uint64, PREPARED * BATCH).reshape(PREPARED, BATCH),
+        floats=np.frombuffer(questions, np.float64, PREPARED * BATCH, _DRAW_BYTES).reshape(PREPARED, BATCH),
         moves=np.frombuffer(answers, np.int64, BATCH),
         progress=np.frombuffer(answers, np.int64, 1, _WORDS),
     )

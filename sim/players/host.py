@@ -1,11 +1,14 @@
 """A policy whose bot runs in a process of its own, which is replaced when it dies."""
 
 import threading
+import time
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
+from sim.engine.draws import draw_preparer
 from sim.engine.faults import Fault, FaultKind
 from sim.engine.game import Game
 from sim.engine.policy import BATCH
@@ -14,18 +17,19 @@ from sim.players.answers import add_illegal_moves, find_guilty, split
 from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant
 from sim.players.exchange import Exchange
-from sim.players.inside.protocol import HABITS, MAX_REDOS, ROWS
+from sim.players.inside.protocol import HABITS, MAX_REDOS, ROWS, UNANSWERED
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
 from sim.players.link import Link, Message, ProcessLostError, can_confine, start_process
 from sim.players.process import Output
 from sim.players.scratch import Scratch
-from sim.players.watchdog import Watchdog
+from sim.players.watchdog import Watchdog, interval_for
 
 _DISQUALIFIED = Fault(
     FaultKind.DISQUALIFIED, f"disqualified after {LOST_PROCESSES_TO_DISQUALIFY} faults that cost its process"
 )
 _EXCUSED_KILLS = 3
 _GRACE_IN_MOVES = 10
+_BRIEF_PAUSE_SECONDS = 0.1  # too short for much thinking between two requests
 _LARGEST_CALL = 4096  # rows for a batch bot, whose time limit is per call
 
 
@@ -54,29 +58,40 @@ class Host:
         self._bundle, self._setting = bundle, setting
         self._form = "plain" if as_plain and entrant.form == "compiled" else entrant.form
         self._exchange = Exchange(setting.game.row_dtype, None if can_confine() else setting.scratch.folder)
-        self.rows, self.keys, self._answers, self._progress = self._exchange.arrays
+        self.rows, self._words, self._floats, self._answers, self._progress = self._exchange.arrays
+        self.keys = self._exchange.arrays.keys
         self.moves = np.zeros(BATCH, np.int64)  # a copy, which the bot cannot change once it is checked
         self._output = Output()
         self._link: Link | None = None
         self.is_closed = False
         self._is_first_request = True
-        self._cpu_counted = 0.0
+        self._cpu_counted = self._answered_at = 0.0
+        self._first_look = interval_for(setting.limits.move_time)
         self._redos = self._excused_kills = 0
         self._call_size = _LARGEST_CALL
 
     def decide(self, count: int) -> dict[int, Fault]:
+        faults = self.answer(count)
+        add_illegal_moves(faults, self.rows[:count], self.moves[:count])
+        return faults
+
+    def answer(self, count: int) -> dict[int, Fault]:
+        """Like `decide`, for a caller that finds illegal moves itself."""
         if self.is_closed:
             raise RuntimeError(f"The host of {self.entrant.name} is closed.")
         if self._setting.cancelled.is_set():
             raise CancelledError
+        if self._form == "plain":
+            draw_preparer()(self._words, self._floats, count)
         try:
             faults = self._decide_in_calls(count) if self._form == "batch" else self._decide_in_turn(count)
         except BaseException:
             self._stop()  # or its late reply would be taken for the next one
             raise
         self.moves[:count] = self._answers[:count]
-        add_illegal_moves(faults, self.rows[:count], self.moves[:count])
-        self.decisions += count - sum(fault is _DISQUALIFIED for fault in faults.values())
+        self.decisions += count
+        if faults:
+            self.decisions -= sum(fault is _DISQUALIFIED for fault in faults.values())
         return faults
 
     def take_output(self) -> str:
@@ -125,7 +140,8 @@ class Host:
         return faults[fatal_row]
 
     def _is_disqualified(self) -> bool:
-        return self._setting.lost_processes.get(self.entrant, 0) >= LOST_PROCESSES_TO_DISQUALIFY
+        lost = self._setting.lost_processes
+        return bool(lost) and lost.get(self.entrant, 0) >= LOST_PROCESSES_TO_DISQUALIFY
 
     def _count_lost_process(self) -> None:
         lost = self._setting.lost_processes
@@ -137,15 +153,17 @@ class Host:
         found: dict[int, Fault] = {}
         try:
             link = self._link or self._start()
-            self._check_idle_time(link)
+            if time.monotonic() - self._answered_at > _BRIEF_PAUSE_SECONDS:
+                self._check_idle_time(link)
             link.check_memory(self._cpu_counted)
-            watchdog = self._watchdog(link, rows)
-            watchdog.cancelled = self._setting.cancelled
-            watchdog.allowance = self.thinking_limit - self.thinking_seconds
-            self._progress[0] = 0
-            link.send(ROWS.pack(rows.start, rows.stop))
-            for message in link.reply(watchdog, most=(MAX_REDOS + 1) * (len(rows) + 1) + len(HABITS)):
-                self._take(message, link, watchdog, rows, found)
+            is_first, self._is_first_request = self._is_first_request, False
+            self._progress[0], self._answers[rows.start : rows.stop] = 0, UNANSWERED
+            asked_at = time.monotonic()
+            # Most requests are answered before a watchdog would first look, and need none.
+            if not link.is_answered_at_once(ROWS.pack(rows.start, rows.stop), self._first_look):
+                watchdog = self._watchdog(link, rows, is_first, asked_at)
+                for message in link.reply(watchdog, most=(MAX_REDOS + 1) * (len(rows) + 1) + len(HABITS)):
+                    self._take(message, link, watchdog, rows, found)
         except ProcessLostError as lost:
             self._link = None
             # An operator or the kernel may have killed it; a bot that does it itself does it again.
@@ -160,8 +178,8 @@ class Host:
             faults |= {row: fault for row, fault in found.items() if row < guilty} | {guilty: lost.fault}
             return guilty
         cpu = max(self._cpu_counted, link.process.cpu_seconds())
-        self.thinking_seconds += watchdog.waited + cpu - self._cpu_counted
-        self._cpu_counted = cpu
+        self.thinking_seconds += cpu - self._cpu_counted + (watchdog.waited if watchdog else 0.0)
+        self._cpu_counted, self._answered_at = cpu, time.monotonic()
         faults |= found
         return None
 
@@ -170,15 +188,26 @@ class Host:
         if link.process.cpu_seconds() - self._cpu_counted > max(1.0, move_time):
             link.abandon(Fault(FaultKind.CPU_LIMIT, "kept a thread computing between its decisions"))
 
-    def _watchdog(self, link: Link, rows: range) -> Watchdog:
+    def _watchdog(self, link: Link, rows: range, is_first: bool, asked_at: float) -> Watchdog:
         limits = self._setting.limits
         # A bot may load weights or compile helpers when it first needs them.
-        has_grace = self._is_first_request and self.entrant not in self._setting.graceless
+        has_grace = is_first and self.entrant not in self._setting.graceless
         grace = min(limits.load_time, _GRACE_IN_MOVES * limits.move_time) if has_grace else 0.0
-        self._is_first_request = False
-        return Watchdog(
-            link.process, limits.move_time, limits.wait_time, link.resident_limit, self._progress, rows, grace
+        progress = partial(self._rows_done, rows)
+        watchdog = Watchdog(
+            link.process, limits.move_time, limits.wait_time, link.resident_limit, progress, rows, grace
         )
+        watchdog.count_from(asked_at, self._cpu_counted)
+        watchdog.cancelled = self._setting.cancelled
+        watchdog.allowance = self.thinking_limit - self.thinking_seconds
+        return watchdog
+
+    def _rows_done(self, rows: range) -> int:
+        """A plain bot's answers show that, which spares it a write for each row."""
+        if self._form != "plain":
+            return int(self._progress[0])
+        unanswered = np.flatnonzero(self._answers[rows.start : rows.stop] == UNANSWERED)
+        return int(unanswered[0]) if len(unanswered) else len(rows)
 
     def _take(
         self, message: Message, link: Link, watchdog: Watchdog, rows: range, faults: dict[int, Fault]

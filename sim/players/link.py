@@ -30,6 +30,7 @@ Message = dict[str, Any]
 
 _START_SECONDS = 120
 _CPU_BETWEEN_MEMORY_CHECKS = 0.05
+_EMPTY_REPLY = END_OF_REPLY + b"\n"
 _STACK_SECONDS = 0.2
 _STACK_LINES = 200
 _FRAME = re.compile(r'  File ".*[/\\]bundle\d+[/\\](.+)", line (\d+) in (.*)')
@@ -54,7 +55,7 @@ class Link:
         self.resident_limit = float("inf")
         self._limits = limits
         self._cpu_at_memory_check = 0.0
-        self._open = True
+        self._open, self._has_hung_up = True, False
         self._unread = bytearray()
         self._stack: list[bytes] = []
 
@@ -99,6 +100,22 @@ class Link:
         except OSError:
             pass  # it is gone, and `reply` will find out how
 
+    def is_answered_at_once(self, request: bytes, seconds: float) -> bool:
+        """Send it. True if an empty reply comes within that time; any other is left for `reply`."""
+        self.send(request)
+        self._read(seconds)
+        if self._unread != _EMPTY_REPLY:
+            return False
+        self._unread.clear()
+        return True
+
+    def _read(self, seconds: float) -> None:
+        chunk = self.process.read(seconds)
+        if chunk:
+            self._unread += chunk
+        elif chunk is not None:
+            self._has_hung_up = True
+
     def reply(self, watchdog: Watchdog, most: int) -> Iterator[Message]:
         """The messages of one reply, `most` at most. Raises ProcessLostError, with the process ended."""
         while True:
@@ -111,18 +128,14 @@ class Link:
                     self.abandon()
                 else:
                     yield self._parse(line)
-            chunk = self.process.read(watchdog.interval)
-            if chunk == END_OF_REPLY + b"\n" and not self._unread:
-                return
-            if chunk == b"":
+            if self._has_hung_up:
                 self._mourn(watchdog)
-            if chunk:
-                self._unread += chunk
             if len(self._unread) > MAX_LINE_BYTES:
                 self.abandon()
             if fault := watchdog.check():
                 self._ask_where()
                 self.abandon(self._located(fault))
+            self._read(watchdog.interval)
 
     def abandon(self, fault: Fault = _CONFUSED) -> NoReturn:
         self.close()

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sim.declare import declaration_of
+from sim.engine.draws import draw_preparer
 from sim.engine.faults import Fault
 from sim.engine.game import Game
 from sim.players.answers import add_illegal_moves, find_guilty
@@ -46,7 +47,8 @@ class LocalPolicy:
         # Seeding from the start spares a debugger the decision that is made twice.
         generators = GlobalGenerators(source, decision is not None, seed_all=propagate and form != "batch")
         arrays = private_arrays(game.row_dtype)
-        self.rows, self.keys, self.moves, _ = arrays
+        self.rows, self._words, self._floats, self.moves, _ = arrays
+        self.keys = arrays.keys
         self._notes = _Notes()
         self._runner = Runner(
             function, self._form, decision, game, rules, arrays, blame, generators, self._notes
@@ -56,6 +58,8 @@ class LocalPolicy:
     def decide(self, count: int) -> dict[int, Fault]:
         if not count:
             return {}
+        if self._form == "plain":
+            draw_preparer()(self._words, self._floats, count)
         faults = find_guilty(self._call, range(count)) if self._form == "batch" else self._ask(range(count))
         add_illegal_moves(faults, self.rows[:count], self.moves[:count])
         return faults

@@ -2,9 +2,8 @@
 
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import CancelledError
-
-import numpy as np
 
 from sim.engine.faults import Fault, FaultKind
 from sim.players.process import Process
@@ -12,11 +11,16 @@ from sim.players.process import Process
 _ALLOWANCE = 0.01  # CPU seconds for Alea's own work in the host, such as building the views
 
 
+def interval_for(cpu_limit: float) -> float:
+    """Seconds between two looks."""
+    return min(0.05, max(0.002, cpu_limit / 10))
+
+
 class Watchdog:
     """Times each step of one request. A step is timed from when it is first seen, so never too long.
 
-    The host writes `progress`. It is believed only within `rows` and going forward, so a lie wins
-    no more time than the rows were due together.
+    `progress` tells how many rows the host says it has done. It is believed only within `rows` and going
+    forward, so a lie wins no more time than the rows were due together.
     """
 
     def __init__(
@@ -25,11 +29,11 @@ class Watchdog:
         cpu_limit: float,
         wait_limit: float,
         resident_limit: float = float("inf"),
-        progress: np.ndarray | None = None,
+        progress: Callable[[], int] | None = None,
         rows: range = range(1),
         grace: float = 0.0,
     ) -> None:
-        self.interval = min(0.05, max(0.002, cpu_limit / 10))
+        self.interval = interval_for(cpu_limit)
         self.grace = grace  # more CPU seconds for the first step; 0 once that is over
         self.cancelled: threading.Event | None = None  # ends the watch, in a thread that Ctrl-C misses
         self.allowance = float("inf")  # seconds of CPU and of waiting, for all steps together
@@ -40,6 +44,10 @@ class Watchdog:
         self._looked_at = time.monotonic()
         self.cpu = self._cpu_at_first = self._cpu_before_step = process.cpu_seconds()
         self._waited_before_step = 0.0
+
+    def count_from(self, moment: float, cpu: float) -> None:
+        """For a request that was sent before the watch began: count its waiting and its CPU time too."""
+        self._looked_at, self.cpu, self._cpu_at_first = moment, cpu, cpu
 
     def next_step(self, cpu_limit: float | None = None) -> None:
         self._cpu_limit = cpu_limit or self._cpu_limit
@@ -53,7 +61,7 @@ class Watchdog:
 
     def read_progress(self) -> None:
         if self._progress is not None:
-            self.row = self._rows[min(max(int(self._progress[0]), 0), len(self._rows) - 1)]
+            self.row = self._rows[min(max(self._progress(), 0), len(self._rows) - 1)]
         if self.row > self._furthest:
             self._furthest = self.row
             self.next_step()

@@ -74,7 +74,7 @@ class Conduct:
         with closing(self._pool.fresh(self._entrant)) as host:
             host.rows[: len(rows)] = np.frombuffer(b"".join(rows), host.rows.dtype)
             host.keys[: len(rows)] = keys
-            return not host.decide(len(rows)) and host.moves[: len(rows)].tolist() == list(moves)
+            return not host.answer(len(rows)) and host.moves[: len(rows)].tolist() == list(moves)
 
 
 class Watched:
@@ -90,7 +90,7 @@ class Watched:
         decisions, seconds = host.decisions, host.thinking_seconds
         warming = 0.0 if decisions else _WARMING_SECONDS
         host.thinking_limit = seconds + self._conduct.seconds_left(count) + warming
-        faults = host.decide(count)
+        faults = host.answer(count)
         decisions, seconds = host.decisions - decisions, host.thinking_seconds - seconds
         self.messages += 1
         self.decisions += decisions

@@ -1,15 +1,15 @@
 """Notices a bot that uses global random generators or a clock, and makes the first repeatable."""
 
-import _random
 import ctypes
 import random
 import re
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -21,29 +21,34 @@ _NUMPY_HINT = re.compile(
     r"\b(?:np|numpy)\.random\b(?!\.(?:default_rng|[A-Z]))|from\s+numpy\s+import.*\brandom\b"
 )
 _DATETIME_HINT = re.compile(r"\.(?:utc)?now\(")
-_TWISTER_BYTES = 4 * 625  # its words and its position
+_TWISTER_BYTES = 4 * 624  # NumPy keeps the position after the words, and the others before them
+_POSITION_AND_FIRST_WORDS = 16
 _PROBATION = 5000  # decisions without a draw, after which a hint from the source is dropped
 _CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time", "clock_gettime")
 _PROFILED_REQUESTS = 2
 
 
-class _Generator(NamedTuple):
+@dataclass(eq=False)
+class _Generator:
     seed: Callable[[int], object]
-    state: Callable[[], object]  # changes with every draw
+    state: list[memoryview]  # its position and its first words, one of which changes with every draw
+
+
+def _memory_at(address: int, size: int) -> memoryview:
+    """States are read as bytes in place: `getstate` and `get_state` cost as much as 100 decisions."""
+    return memoryview((ctypes.c_char * size).from_address(address))
 
 
 def _python_generator() -> _Generator:
-    # States are read as bytes in place: `getstate` and `get_state` cost as much as 100 decisions.
-    header, size = object.__basicsize__, _random.Random.__basicsize__
-    start = id(vars(random)["_inst"]) + header
-    return _Generator(random.seed, partial(ctypes.string_at, start, size - header))
+    start = id(vars(random)["_inst"]) + object.__basicsize__
+    return _Generator(random.seed, [_memory_at(start, _POSITION_AND_FIRST_WORDS)])
 
 
 def _numpy_generator() -> _Generator:
-    twister = np.random.mtrand.get_bit_generator()
+    start = np.random.mtrand.get_bit_generator().ctypes.state_address
     return _Generator(
         lambda key: np.random.seed(key & _LOW_32_BITS),
-        lambda: ctypes.string_at(twister.ctypes.state_address, _TWISTER_BYTES),
+        [_memory_at(start, _POSITION_AND_FIRST_WORDS), _memory_at(start + _TWISTER_BYTES, 4)],
     )
 
 
@@ -56,8 +61,7 @@ def _numba_generator() -> _Generator:
         for state in states:
             helpers.rnd_seed(state, key & _LOW_32_BITS)
 
-    # A state begins with its position and its first words.
-    return _Generator(seed, lambda: [ctypes.string_at(state, 16) for state in states])
+    return _Generator(seed, [_memory_at(state, _POSITION_AND_FIRST_WORDS) for state in states])
 
 
 def seed_for_import() -> None:
@@ -83,7 +87,7 @@ class GlobalGenerators:
         self.seeded = [generator for generator, hint in hinted.items() if hint or seed_all]
         self.were_used = False
         self._unseeded = [generator for generator in hinted if generator not in self.seeded]
-        self._states: list[object] = []
+        self._states: list[bytes] = []  # of the unseeded, after the last batch
         self._probation = float("inf") if seed_all else _PROBATION
 
     def seeding(self, function: Callable[..., Any], key: int, *arguments: object) -> Any:
@@ -102,7 +106,8 @@ class GlobalGenerators:
     def before_batch(self) -> None:
         if self._probation <= 0 and not self.were_used:
             self.seeded, self._unseeded = [], self._unseeded + self.seeded
-        self._states = _states(self._unseeded)
+        if len(self._states) != len(self._unseeded):
+            self._states = _states(self._unseeded)
 
     def caught_unseeded(self) -> bool:
         """Whether the batch drew from an unseeded generator, which is seeded from now on."""
@@ -112,12 +117,12 @@ class GlobalGenerators:
         changes = zip(self._unseeded, self._states, states, strict=True)
         self.seeded += [generator for generator, before, after in changes if before != after]
         self._unseeded = [generator for generator in self._unseeded if generator not in self.seeded]
-        self.were_used = True
+        self._states, self.were_used = _states(self._unseeded), True
         return True
 
 
-def _states(generators: list[_Generator]) -> list[object]:
-    return [generator.state() for generator in generators]
+def _states(generators: list[_Generator]) -> list[bytes]:
+    return [b"".join(generator.state) for generator in generators]
 
 
 class ClockWatch:
@@ -140,8 +145,10 @@ class ClockWatch:
         if self._to_profile:
             self._to_profile -= 1
             sys.setprofile(self._profile)
-        answer(rows)
-        sys.setprofile(None)
+            answer(rows)
+            sys.setprofile(None)
+        else:
+            answer(rows)
         is_news, self._was_told = self._was_read and not self._was_told, self._was_read
         return is_news
 

@@ -16,11 +16,13 @@ from sim.players.answers import illegal, split
 from sim.players.exchange import Arrays
 from sim.players.inside.blame import Blame, shown
 from sim.players.inside.habits import GlobalGenerators
+from sim.players.inside.plain_calls import PlainCalls
+from sim.players.inside.protocol import UNANSWERED
 
 _TRACEBACKS_IN_BATCH = 5
 _RETRACED_LINES = 2000
 _MOVES = range(63)
-_VIEWS_AT_ONCE = 1024  # their rows and columns then stay in the processor's cache
+_NO_MOVE = -1
 
 
 class Listener(Protocol):
@@ -51,9 +53,12 @@ class Runner:
         listener: Listener,
     ) -> None:
         self._function, self._decision, self._game, self._rules = function, decision, game, rules
-        self._rows, self._keys, self._moves, self._progress = arrays
+        self._rows, _, _, self._moves, self._progress = arrays
+        self._keys = arrays.keys
         self._blame, self._generators, self._listener = blame, generators, listener
         self._answer = {"plain": self._plain, "compiled": self._compiled, "batch": self._batch}[form]
+        if form == "plain":
+            self._calls = PlainCalls(game.view_reader(rules), arrays, self._take_answer, self._take_error)
         self._tracebacks_left = 0
         self._told_of_generators = False
 
@@ -64,43 +69,31 @@ class Runner:
             self._answer(rows)
             if not self._generators.caught_unseeded():
                 break
-            self._progress[0] = 0
+            self._progress[0], self._moves[rows.start : rows.stop] = 0, UNANSWERED
             self._listener.redo()
         if self._generators.were_used and not self._told_of_generators:
             self._told_of_generators = True
             self._listener.observed("global_random")
 
     def _plain(self, rows: range) -> None:
-        for part in split(range(len(rows)), _VIEWS_AT_ONCE):
-            self._plain_part(rows, part)
-
-    def _plain_part(self, rows: range, indices: range) -> None:
-        part = slice(rows.start + indices.start, rows.start + indices.stop)
-        views = self._game.each_view(self._rows[part], self._rules)
-        moves, progress = self._moves[rows.start :].data, self._progress.data
-        function = self._seeded if self._generators.seeded else self._function
-        rng = Rng()
-        for index, view, rng._key in zip(indices, views, self._keys[part].tolist(), strict=True):
-            progress[0] = index
-            rng._drawn = 0
-            try:
-                move = function(view, rng)
-                if type(move) is int and 0 <= move < 63:
-                    moves[index] = move
-                else:
-                    self._take_odd_answer(rows[index], move)
-            except self.caught as error:
-                self._report(rows[index], error)
+        self._calls.call(self._seeded if self._generators.seeded else self._function, rows)
 
     def _seeded(self, view: object, rng: Rng) -> Any:
         return self._generators.seeding(self._function, rng._key, view, rng)
 
-    def _take_odd_answer(self, row: int, move: Any) -> None:
+    def _take_answer(self, row: int, move: Any) -> None:
         is_integer = isinstance(move, int | np.integer) and not isinstance(move, bool)
         if is_integer and operator.index(move) in _MOVES:
             self._moves[row] = move
         else:
             self._listener.fault(row, illegal(shown(int(move) if is_integer else move), self._rows[row]))
+            self._moves[row] = _NO_MOVE
+
+    def _take_error(self, row: int, error: BaseException) -> None:
+        if not isinstance(error, self.caught):
+            raise error
+        self._report(row, error)
+        self._moves[row] = _NO_MOVE
 
     def _batch(self, rows: range) -> None:
         # Draws from one global generator would depend on which rows share a call.
