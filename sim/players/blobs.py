@@ -1,26 +1,101 @@
-"""Machine code of compiled bots, kept so that each is compiled once in a process's life.
+"""Machine code of compiled bots, kept so that each is compiled once.
 
-A blob is made by the bot's own process before it has seen a deal. It is never opened here, and it
-goes only to later hosts of the same bot.
+A blob is made by the bot's own process before it has seen a deal. It is never opened here, and it goes only
+to later hosts of the same bot. So it lies in a folder that no host can read, and the engine never loads.
 """
 
+import functools
+import hashlib
+import os
+import sys
+import tempfile
 import threading
+from contextlib import suppress
+from pathlib import Path
 
+from sim import bundled
+from sim.engine import jit_cache
+from sim.players.confine.readable import bots_can_read
 from sim.players.entrant import Entrant
+from sim.players.installed import site_folders
 
-_MAX_CHARACTERS = 2**27
-_blobs: dict[tuple[str, str], str] = {}
+_MOST_IN_MEMORY, _MOST_ON_DISK = 2**27, 2**29  # bytes
+_blobs: dict[tuple[str, str], str] = {}  # by version and function, for when the disk takes none
 _lock = threading.Lock()
 
 
 def recall(entrant: Entrant) -> str | None:
-    return _blobs.get((entrant.content_hash, entrant.function))
+    key = entrant.content_hash, entrant.function
+    return _blobs.get(key) or _on_disk(entrant.content_hash).get(entrant.function)
+
+
+def compiled_functions(version: str) -> list[str]:
+    """Those of a bundle's bots that need no compiling."""
+    return sorted({*_on_disk(version), *(function for own, function in list(_blobs) if own == version)})
 
 
 def keep(entrant: Entrant, blob: object) -> None:
-    if not isinstance(blob, str):
-        return
+    if isinstance(blob, str) and blob.isascii():
+        _remember(entrant.content_hash, entrant.function, blob)
+        with suppress(OSError):  # that costs only time
+            _write(entrant, blob)
+
+
+def _remember(version: str, function: str, blob: str) -> None:
     with _lock:
-        _blobs[entrant.content_hash, entrant.function] = blob
-        while sum(map(len, _blobs.values())) > _MAX_CHARACTERS:
+        _blobs[version, function] = blob
+        while sum(map(len, _blobs.values())) > _MOST_IN_MEMORY:
             del _blobs[next(iter(_blobs))]
+
+
+def _folder() -> Path | None:
+    folder = jit_cache.cache_root() / "bots"
+    return None if bots_can_read(folder) else folder
+
+
+@functools.cache
+def _platform() -> str:
+    """All that the code depends on beside the bot: Alea's sources, Python, its packages and the processor."""
+    from llvmlite import binding
+
+    packages = sorted(path.name for folder in site_folders() for path in Path(folder).glob("*.dist-info"))
+    processor = binding.get_process_triple(), binding.get_host_cpu_name(), binding.get_host_cpu_features()
+    return _short_hash(repr((bundled.fingerprint(), sys.version, packages, processor)))
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _checksum(version: str, content: bytes) -> bytes:
+    return hashlib.sha256(version.encode() + content).digest()
+
+
+def _on_disk(version: str) -> dict[str, str]:
+    """By function. A damaged file is passed over, and replaced once its bot has been compiled again."""
+    folder, found = _folder(), {}
+    for path in folder.glob(f"{version}-*") if folder else ():
+        with suppress(OSError):
+            if path.name.startswith(f"{version}-{_platform()}-"):
+                stored = path.read_bytes()
+                if stored[:32] == _checksum(version, stored[32:]):
+                    function, _, blob = stored[32:].decode().partition("\n")
+                    found[function] = blob
+                    _remember(version, function, blob)
+                    path.touch()  # the least recently used go first
+    return found
+
+
+def _write(entrant: Entrant, blob: str) -> None:
+    if not (folder := _folder()):
+        return
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    content = f"{entrant.function}\n{blob}".encode()
+    with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
+        file.write(_checksum(entrant.content_hash, content) + content)
+    Path(file.name).replace(folder / f"{entrant.content_hash}-{_platform()}-{_short_hash(entrant.function)}")
+    room = _MOST_ON_DISK
+    for entry in sorted(os.scandir(folder), key=lambda entry: -entry.stat().st_mtime):
+        room -= entry.stat().st_size
+        if room < 0:
+            Path(entry.path).unlink(missing_ok=True)

@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 
 from sim.engine.faults import Fault, FaultKind
 from sim.errors import AleaError
+from sim.players import blobs
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
 from sim.players.exchange import Exchange
@@ -62,6 +63,8 @@ class Link:
     def begin(self, bundle: Bundle, folder: Path, job: Message) -> None:
         """Hand over the job, and wait until the process has confined itself and is about to import."""
         setup = {"folder": str(folder), "entry": bundle.entry, "memory": self._limits.memory, **job}
+        if job["job"] == "discover":
+            setup["compiled"] = blobs.compiled_functions(bundle.content_hash)
         try:
             self.send(json.dumps(setup).encode() + b"\n")
             list(self.reply(Watchdog(self.process, _START_SECONDS, _START_SECONDS), most=0))

@@ -104,7 +104,7 @@ def serve(inbox: int, outbox: int, shared: Sequence[int], zygote: int | None) ->
         if play:
             play(folder, blame)
         else:
-            _describe(folder, setup["entry"], channel)
+            _describe(folder, setup["entry"], setup["compiled"], channel)
     except loading.BadBotError as error:
         channel.fault(0, error.fault)
     except BaseException as error:
@@ -112,7 +112,7 @@ def serve(inbox: int, outbox: int, shared: Sequence[int], zygote: int | None) ->
     _LEAVE(0)
 
 
-def _describe(folder: Path, entry: str, channel: _Channel) -> None:
+def _describe(folder: Path, entry: str, compiled: list[str], channel: _Channel) -> None:
     bots = loading.bots_in(loading.import_entry(folder, entry), Blame(folder))
     channel.send(imported=True)
     for name, (function, declaration) in bots.items():
@@ -120,7 +120,7 @@ def _describe(folder: Path, entry: str, channel: _Channel) -> None:
         if declaration.form == "batch" and not get_game(declaration.game).has_batch_views:
             place = Blame(folder).place_of(function)
             raise loading.BadBotError(f"{place}{declaration.game} has no batch views. Drop batch=True.")
-        if declaration.form == "compiled":
+        if declaration.form == "compiled" and name not in compiled:
             from sim.players.inside.compiling import compile_bot
 
             blob = _blob(compile_bot(function, declaration.game, Blame(folder)))
