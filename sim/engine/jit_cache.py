@@ -31,8 +31,8 @@ def cache_root() -> Path:
         return Path(named)
     usual = _usual_root()
     with contextlib.suppress(OSError):
-        usual.mkdir(parents=True, exist_ok=True)
-        if os.access(usual, os.W_OK | os.X_OK):
+        nearest = next(folder for folder in (usual, *usual.parents) if folder.exists())
+        if nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK):
             return usual
     return _spare_root() or usual
 

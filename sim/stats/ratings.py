@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from sim.forks import check_not_stuck_by_fork
 from sim.stats.evidence import Evidence, GameEvidence, LineupEvidence
 from sim.stats.groups import Groups, find_groups, least_sweep_leads, one_sided_bounds, place_outsiders, same
 from sim.stats.luce import ELO_PER_STRENGTH, Floats, Mask, Tables, fit
@@ -40,6 +41,7 @@ def rate(frame: pl.DataFrame | pl.LazyFrame) -> pl.DataFrame:
     The result has a row for each bot, best first: `bot`, `elo`, its 95% interval `elo_low` and `elo_high`
     (null where open), `rank_low`, `rank_high`, `flag` (null, or why to take care), `games` and `deals`.
     """
+    check_not_stuck_by_fork()
     return _leaderboard(GameEvidence(frame), excluded=()).drop(*_LEADS)
 
 
