@@ -52,7 +52,7 @@ browser: .venv/has-dev
 bench: .venv/has-dev .venv/has-bench install
 	$(BIN)/python -m tests.benchmarks
 
-# 100 million games, and a field of 200 bots: about an hour on two cores.
+# 100 million games, and a field of 200 bots: about a quarter of an hour on two cores.
 bench-scale: .venv/has-dev install
 	$(BIN)/python -m tests.benchmarks scale field
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sim import bundled
 from sim.engine.play import Fixtures, play_games
 from sim.players.local import LocalPolicy
 from sim.tournament.arena import Arena
@@ -33,7 +34,13 @@ def measure() -> list[tuple[str, str, str]]:
         write_bot(folder, "mine", CAREFUL)
         write_bot(folder, "sloppy", now_and_then("return rng.choice(view.legal)", 0.11))
         confined = confined_speed(folder)  # first, since it also compiles the engine
-        return [check_time(folder), duel_time(folder), confined, *(saving(folder, *pair) for pair in PAIRS)]
+        return [
+            check_time(folder),
+            duel_time(folder),
+            second_duel(folder),
+            confined,
+            *(saving(folder, *pair) for pair in PAIRS),
+        ]
 
 
 def timed(folder, *words):
@@ -52,6 +59,20 @@ def check_time(folder):
 def duel_time(folder):
     duel, seconds = timed(folder, "duel", "chip-trick", "mine.py", "sloppy.py", "--seed", "1")
     return "`alea duel` of two plain bots about 50 Elo apart", f"{seconds}: {duel['sentence']}", "under 10 s"
+
+
+def second_duel(folder):
+    """The duel is so short that the whole command is an upper bound on the time to its first game."""
+    search = (bundled.folder("bots") / "chip_trick" / "search.py").read_text()
+    (folder / "searching.py").write_text(f"{search}\n# {time.time()}\n")  # a version that was never compiled
+    first, second = (
+        timed(folder, "duel", "chip-trick", "searching.py:search", "random", "--games", "6") for _ in range(2)
+    )
+    return (
+        "`alea duel` of a compiled search bot, 6 games",
+        f"{first[1]}, and then {second[1]}",
+        "then under 2 s",
+    )
 
 
 def confined_speed(folder, games=4096, repeats=5):

@@ -1,5 +1,9 @@
-"""Two hundred users' bots at tables of four. It takes over half an hour."""
+"""Two hundred users' bots at tables of four.
 
+With BEFORE set to the `alea` program of another version, that plays the same field for comparison.
+"""
+
+import os
 import tempfile
 from pathlib import Path
 
@@ -24,10 +28,17 @@ def measure():
         words = ("run", "216", "--bots", entries, "--players", 4, "--games", "2M", "--name", "field")
         played = measured(*words, *store, watch_memory=True)
         faults = sum(bot["faults"] for bot in played.report["bots"])
-        result = f"{played.seconds:.0f} s, {played.peak_bytes / 2**30:.2f} GiB, {faults} faults"
-        yield "216, 200 plain bots, 4 seats, 2 M games", result, "under 8 GiB"
+        yield "216, 200 plain bots, 4 seats, 2 M games", f"{cost_of(played)}, {faults} faults", "under 4 GiB"
         yield (
             "its report, with ratings and intervals",
             f"{measured('report', 'field', *store).seconds:.1f} s",
             "10 s",
         )
+        if before := os.environ.get("BEFORE"):
+            other = measured(*words, "--results", Path(name, "before"), watch_memory=True, alea=before)
+            result = f"{cost_of(other)}: {other.cpu_seconds / played.cpu_seconds:.1f} times the CPU time"
+            yield "the same with the other version", result, "4 times; the goal is 10"
+
+
+def cost_of(played):
+    return f"{played.seconds:.0f} s, {played.cpu_seconds:.0f} s of CPU, {played.peak_bytes / 2**30:.2f} GiB"

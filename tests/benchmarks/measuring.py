@@ -17,6 +17,7 @@ class Measured(NamedTuple):
     report: dict
     seconds: float
     peak_bytes: int  # of all its processes together, with shared pages counted once
+    cpu_seconds: float  # of the whole machine, so it must be idle otherwise
 
     @property
     def games_a_second(self):
@@ -27,10 +28,10 @@ class Measured(NamedTuple):
         return sum(bot["decisions"] for bot in self.report["bots"]) / self.report["play_seconds"]
 
 
-def measured(*words, watch_memory=False):
+def measured(*words, watch_memory=False, alea=ALEA):
     with tempfile.TemporaryFile() as output:
-        started, peak = time.perf_counter(), 0
-        process = psutil.Popen([ALEA, *map(str, words), "--json"], stdout=output, stderr=subprocess.DEVNULL)
+        started, cpu, peak = time.perf_counter(), _busy_seconds(), 0
+        process = psutil.Popen([alea, *map(str, words), "--json"], stdout=output, stderr=subprocess.DEVNULL)
         while watch_memory and process.poll() is None:
             peak = max(peak, _memory(process))
             with contextlib.suppress(psutil.TimeoutExpired):
@@ -39,7 +40,12 @@ def measured(*words, watch_memory=False):
             raise RuntimeError(f"alea {' '.join(map(str, words))} failed")
         seconds = time.perf_counter() - started
         output.seek(0)
-        return Measured(json.load(output), seconds, peak)
+        return Measured(json.load(output), seconds, peak, _busy_seconds() - cpu)
+
+
+def _busy_seconds():
+    times = psutil.cpu_times()
+    return times.user + times.nice + times.system
 
 
 def _memory(root):

@@ -32,13 +32,14 @@ def measure():
             result = f"{dice:,.0f} games/s, {dice / chips:.2f} times Chip Trick"
             yield "216, 2 `hasty`, one core", result, "no slower"
             for form, games, language, target in (
-                ("compiled", "2M", "C++", "6; the goal is 20"),
-                ("plain", "150k", "Python", "1.5; the goal is 4"),
+                ("compiled", "2M", "C++", "1/9 of C; the goal is 1/5"),
+                ("plain", "150k", "Python", "3.5; the goal is 5"),
             ):
                 theirs = open_spiel_decisions_a_second(in_python=form == "plain")
                 yield f"OpenSpiel, {language} bots", f"{theirs / 1e6:.2f} M decisions/s", ""
-                ours = play("chip-trick", folder / f"{form}.py", games).decisions_a_second
-                result = f"{ours / 1e6:.2f} M decisions/s, {ours / theirs:.1f} times"
+                played = play("chip-trick", folder / f"{form}.py", games)
+                ours, share = played.decisions_a_second, ceiling / played.games_a_second
+                result = f"{ours / 1e6:.2f} M decisions/s, {ours / theirs:.1f} times; 1/{share:.1f} of C"
                 yield f"a user's {form} bot, confined, one core", result, target
         one, two = (
             play("chip-trick", "random", f"{5 * workers}M", workers).games_a_second for workers in (1, 2)
