@@ -35,3 +35,10 @@ def sample_rows(game: Game, rules: np.ndarray, players: int, count: int, seed: s
         first += games
     rows = np.frombuffer(collector.kept, game.row_dtype)
     return rows[np.linspace(0, len(rows) - 1, count).astype(int)]
+
+
+def decisions_a_seat(game: Game, rules: np.ndarray, players: int, games: int = 32) -> float:
+    """How often a seat is asked in a game between random players."""
+    numbers = np.arange(games)
+    fixtures = Fixtures(numbers, numbers, np.zeros((games, players)))
+    return int(play_games(game, rules, "sample", fixtures, [_Collector(game)]).decisions[0]) / games / players

@@ -144,6 +144,7 @@ def watch_kernel(game: Game) -> Callable[..., None]:
         bots: np.ndarray,
         outcomes: np.ndarray,
         logs: np.ndarray,
+        log_starts: np.ndarray,
     ) -> None:
         table, notes, state, rules = tables[0], all_notes[0], states[0], all_rules[0]
         step, first_of_deal = standing_step(goal(rules)), 0
@@ -155,7 +156,7 @@ def watch_kernel(game: Game) -> Callable[..., None]:
             table.seats, table.players = state.seats, state.players
             _seat_table(table, bots[index], outcome)
             for place in range(outcome.moves):
-                move, current = logs[index, place] + 0, rounds(state)
+                move, current = logs[np.uint64(log_starts[index] + place)] + 0, rounds(state)
                 before_move(tally, table, notes, state, rules, move)
                 apply(state, rules, move)
                 if state.legal and rounds(state) == current:
@@ -178,18 +179,18 @@ def watch_kernel(game: Game) -> Callable[..., None]:
     return jit.kernel(
         watch,
         *map(array, (CELL, TABLE, own.NOTES, game.state_dtype, game.rules_dtype, np.uint64, np.int64)),
-        *(array(np.int64, 2), array(OUTCOME), array(np.int8, 2)),
+        *(array(np.int64, 2), array(OUTCOME), array(np.int8), array(np.int64)),
         tag=game.stamp,
     )
 
 
 def watch_games(
-    game: Game, rules: np.ndarray, seed: str, games: Games, logs: np.ndarray
+    game: Game, rules: np.ndarray, seed: str, games: Games, logs: np.ndarray, log_starts: np.ndarray
 ) -> dict[str, np.ndarray]:
-    """The tallies of whole deals, as columns. `logs` has a row for each game."""
+    """The tallies of whole deals, as columns. Each game's moves begin in `logs` at its `log_starts`."""
     own = game.module("tallies")
     scratch = [np.zeros(1, kind) for kind in (TABLE, own.NOTES, game.state_dtype)]
     deals, bots = (np.ascontiguousarray(column, np.int64) for column in (games.deals, games.bots))
-    arguments = (*scratch, rules, secrets_of(seed)[0], deals, bots, games.outcomes, logs)
+    arguments = (*scratch, rules, secrets_of(seed)[0], deals, bots, games.outcomes, logs, log_starts)
     expected_cells = 512 * (len(np.unique(bots)) + 1)
     return gather(lambda tally: watch_kernel(game)(tally, *arguments), own.MEASURES, expected_cells)

@@ -3,10 +3,12 @@
 import threading
 import time
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
+import psutil
 
 from sim.engine.draws import draw_preparer
 from sim.engine.faults import Fault, FaultKind
@@ -44,6 +46,7 @@ class Setting:
     lost_processes: dict[Entrant, int]
     cancelled: threading.Event = field(default_factory=threading.Event)
     graceless: set[Entrant] = field(default_factory=set)  # even a first decision's extra time was too little
+    starting_seconds: float = 0.0
 
 
 class Host:
@@ -99,6 +102,13 @@ class Host:
         if self._link:
             self._link.process.collect_output()
         return self._output.take()
+
+    def own_bytes(self) -> int:
+        """The memory that closing it would free."""
+        if self._link:
+            with suppress(psutil.Error):
+                return psutil.Process(self._link.process.pid).memory_full_info().uss
+        return 0
 
     def close(self) -> None:
         self.is_closed = True
@@ -229,7 +239,7 @@ class Host:
                 link.abandon()
 
     def _start(self) -> Link:
-        setting, bundle = self._setting, self._bundle
+        setting, bundle, started = self._setting, self._bundle, time.perf_counter()
         job = {
             "job": "play",
             "function": self.entrant.function,
@@ -252,8 +262,10 @@ class Host:
                 fault = link.fault_in(message)
                 kind = fault.kind if fault.kind.costs_process else FaultKind.EXIT
                 link.abandon(Fault(kind, f"{fault.message} (while loading)", fault.traceback))
-            blobs.keep(self.entrant, message.get("blob"))
+            if not job["blob"]:
+                blobs.keep(self.entrant, message.get("blob"))
         self._is_first_request, self._redos, self._cpu_counted = True, 0, process.cpu_seconds()
+        setting.starting_seconds += time.perf_counter() - started
         return link
 
     def _stop(self) -> None:

@@ -3,11 +3,12 @@
 import sys
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import Self
 
 import numpy as np
+import psutil
 
 from sim.engine.game import Game
 from sim.players.bundle import Bundle
@@ -16,8 +17,14 @@ from sim.players.host import Host, Setting
 from sim.players.limits import Limits
 from sim.players.scratch import Scratch
 
-MAX_HOSTS = 72
-_OPEN_FILES = 4096  # a host takes up to seven, and macOS allows 256 unless asked
+MAX_HOSTS = 256
+_ALWAYS_KEPT = 64  # as many as play at once; more are kept only while memory allows
+_MOST_BYTES = 5 * 2**28  # of all hosts' own memory
+_LEAST_FREE_SHARE = 0.25  # of the machine's memory
+_FILES_A_HOST, _OTHER_FILES = 7, 128
+_OPEN_FILES = 4096  # macOS allows 256 unless asked
+
+HostKey = tuple[Entrant, int]  # a bot, and which of its appearances in a deal the host takes
 
 
 class HostPool:
@@ -30,23 +37,52 @@ class HostPool:
         self.cancelled = threading.Event()  # another thread sets it to end play with a CancelledError
         self._game, self._rules, self._limits, self._bundle_of = game, rules, limits, bundle_of
         self._setting: Setting | None = None  # a run between built-in bots never needs one
-        self._recent: OrderedDict[tuple[Entrant, int], Host] = OrderedDict()
+        self._recent: OrderedDict[HostKey, Host] = OrderedDict()
         self._open: list[Host] = []
+        self._bytes: dict[Host, int] = {}  # of the recent ones, when they last played
+        self._most_hosts = MAX_HOSTS
 
     def policy(self, entrant: Entrant, occurrence: int) -> Host:
         """The host of this occurrence. It stays usable until `MAX_HOSTS` others have been asked for."""
         key = (entrant, occurrence)
         if key not in self._recent:
-            if len(self._recent) == MAX_HOSTS:
-                self._recent.popitem(last=False)[1].close()
+            if len(self._recent) >= self._most_hosts:
+                self._close(next(iter(self._recent)))
             self._recent[key] = self.fresh(entrant)
         self._recent.move_to_end(key)
         return self._recent[key]
 
+    def make_room(self, played: Sequence[HostKey], in_shard: Sequence[HostKey]) -> None:
+        """After some hosts of a shard have `played`, close those that cannot be kept for the next shard."""
+        if len(self._recent) <= _ALWAYS_KEPT:
+            return
+        self._bytes |= {host: host.own_bytes() for host in map(self._recent.__getitem__, played)}
+        most = self._most_hosts - (_ALWAYS_KEPT if len(in_shard) > self._most_hosts else 0)
+        memory, wanted = psutil.virtual_memory(), set(in_shard)
+        room = memory.available - _LEAST_FREE_SHARE * memory.total
+        most_bytes = min(_MOST_BYTES, sum(self._bytes.values()) + room)
+        # Shards go through their hosts in turn, so those that have just played are the last to be needed.
+        for key in [*(key for key in self._recent if key not in wanted), *played]:
+            fits = len(self._recent) <= most and sum(self._bytes.values()) <= most_bytes
+            if fits or len(self._recent) <= _ALWAYS_KEPT:
+                return
+            self._close(key)
+
+    def _close(self, key: HostKey) -> None:
+        host = self._recent.pop(key)
+        self._bytes.pop(host, None)
+        host.close()
+
+    @property
+    def starting_seconds(self) -> float:
+        """That hosts have taken to start and to load their bots."""
+        return self._setting.starting_seconds if self._setting else 0.0
+
     def fresh(self, entrant: Entrant, as_plain: bool = False) -> Host:
         """A host that has seen nothing, for the caller to close. `as_plain` leaves a bot uncompiled."""
         if self._setting is None:
-            _allow_open_files()
+            affordable = (_allow_open_files() - _OTHER_FILES) // _FILES_A_HOST
+            self._most_hosts = max(_ALWAYS_KEPT, min(MAX_HOSTS, affordable))
             self._setting = Setting(
                 self._game, self._rules, self._limits, Scratch(), self.lost_processes, self.cancelled
             )
@@ -62,6 +98,7 @@ class HostPool:
                 stack.callback(host.close)
             self._setting, self._open = None, []
             self._recent.clear()
+            self._bytes.clear()
 
     def __enter__(self) -> Self:
         return self
@@ -70,12 +107,17 @@ class HostPool:
         self.close()
 
 
-def _allow_open_files() -> None:
-    if sys.platform != "win32":
-        import resource
+def _allow_open_files() -> int:
+    """Returns how many this process may now have."""
+    if sys.platform == "win32":
+        return _OPEN_FILES
+    import resource
 
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
-        if 0 <= soft < wanted:
-            with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        except (ValueError, OSError):
+            return soft
+    return wanted

@@ -1,6 +1,7 @@
 """Watches hosted bots for what makes a run slow or unrepeatable."""
 
 import math
+from collections.abc import Callable
 from contextlib import closing
 
 import numpy as np
@@ -80,8 +81,8 @@ class Conduct:
 class Watched:
     """A host, for the length of one shard."""
 
-    def __init__(self, host: Host, conduct: Conduct) -> None:
-        self.host, self._conduct = host, conduct
+    def __init__(self, host: Host, conduct: Conduct, on_decisions: Callable[[int], None]) -> None:
+        self.host, self._conduct, self._on_decisions = host, conduct, on_decisions
         self.rows, self.keys, self.moves = host.rows, host.keys, host.moves
         self.messages, self.decisions, self.seconds = 0, 0, 0.0
 
@@ -97,4 +98,5 @@ class Watched:
         self.seconds += seconds
         self._conduct.excused_seconds += min(seconds, warming)
         self._conduct.note(host, count, faults, decisions, seconds)
+        self._on_decisions(count)
         return faults

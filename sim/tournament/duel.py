@@ -14,7 +14,6 @@ from sim.engine.outcomes import Games
 from sim.games import get_game
 from sim.players.confine import confinement_gap
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
-from sim.players.pool import MAX_HOSTS
 from sim.stats.sequential import EQUAL_WITHIN, DuelEstimate
 from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, LOST_PROCESSES, UNSTEADY
 from sim.store.manifest import Manifest
@@ -27,7 +26,7 @@ from sim.tournament.roster import BotName, Contestant, labels_of, resolve_each
 from sim.tournament.schedule import Seatings
 
 DEFAULT_GAMES = 1_000_000
-_MOST_LANES = 4
+_MOST_LANES, _MOST_PROCESSES = 4, 72
 _CHUNK_SECONDS, _CHUNK_GAMES, _FIRST_GAMES = 5.0, 50_000, 8000
 _DECISIONS_A_GAME = 150  # roughly
 _MARGIN_OF_ONE_GAME = 1200  # in Elo, roughly; it falls with the root of the games
@@ -103,7 +102,7 @@ def lane_count(manifest: Manifest) -> int:
     if all(bot.builtin for bot in manifest.bots):  # they run in this process, under its one lock
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(cores, _MOST_LANES, MAX_HOSTS // Sampling(manifest.players).processes))
+    return max(1, min(cores, _MOST_LANES, _MOST_PROCESSES // Sampling(manifest.players).processes))
 
 
 def likely_games(manifest: Manifest, precision: float) -> tuple[int, int]:

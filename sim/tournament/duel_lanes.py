@@ -3,21 +3,14 @@
 from collections import deque
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from typing import Any, NamedTuple, Self
 
-import numpy as np
-
-from sim.engine.chance import words
 from sim.engine.outcomes import Games
-from sim.engine.sample import sample_rows
-from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
 from sim.tournament.arena import Arena
-from sim.tournament.check_asking import Examiner, Questions
 from sim.tournament.plan import Plan
 from sim.tournament.schedule import Seatings
-
-_PROBES = 1000
+from sim.tournament.timing import seconds_a_decision
 
 
 class Chunk(NamedTuple):
@@ -40,19 +33,8 @@ class Lanes:
         return len(self._busy)
 
     def seconds_a_decision(self) -> float:
-        """Of the slower bot, on positions from other deals and in a process that plays no game."""
-        arena, paces = self._arenas[0], []
-        for entrant in (each for each in arena.entrants if not each.builtin):
-            rows = sample_rows(arena.game, arena.rules, arena.manifest.players, _PROBES)
-            arena.pool.lost_processes[entrant] = LOST_PROCESSES_TO_DISQUALIFY - 1  # wait for one hang at most
-            with closing(arena.pool.fresh(entrant)) as host:
-                bot = Examiner(host, lambda *_: None)
-                bot.ask_in_budget(Questions(rows, words(np.arange(_PROBES, dtype=np.uint64), 1)), 0.1)
-                paces.append(bot.seconds_a_decision or arena.manifest.move_time)
-            arena.pool.lost_processes[entrant] = 0
-        return max(
-            paces + [arena.seconds_a_decision(bot) for bot, each in enumerate(arena.entrants) if each.builtin]
-        )
+        """Of the slower bot."""
+        return max(seconds_a_decision(self._arenas[0], [0, 1]))
 
     def start(self, seatings: Seatings, lost: Mapping[int, int]) -> None:
         arena = self._idle.pop()

@@ -9,6 +9,7 @@ import numpy as np
 from sim.engine.chance import words
 
 Seating = tuple[int, ...]
+_CANDIDATES, _EXCHANGES = 2048, 1000
 
 
 def shuffled(count: int, key: int) -> np.ndarray:
@@ -53,3 +54,46 @@ def balanced_lineups(bots: int, players: int) -> np.ndarray:
         group[met] = group[met].min()
         order.append(chosen)
     return lineups[order]
+
+
+@functools.cache
+def cyclic_lineups(bots: int, players: int) -> np.ndarray:
+    """Line-ups for bots that sit in a ring, each to be played at every turn of the ring.
+
+    How often two bots meet then depends only on how far apart they are. The next line-up is always one whose
+    distances have been used least, so all pairs meet about equally often after any number of them.
+    """
+    keys = words(np.arange(_CANDIDATES * bots, dtype=np.uint64), bots).reshape(_CANDIDATES, bots)
+    candidates = np.argsort(keys, axis=1, kind="stable")[:, :players]
+    candidates[0] = np.arange(players)  # neighbours come first, and connect the whole ring
+    distances = np.zeros((_CANDIDATES, bots), np.int64)
+    for first, second in permutations(range(players), 2):
+        distances[np.arange(_CANDIDATES), (candidates[:, first] - candidates[:, second]) % bots] += 1
+    chosen = _fairest_first(distances, 2 * (bots - 1))
+    _even_out(distances, chosen)
+    return candidates[np.take(chosen, _fairest_first(distances[chosen], len(chosen)))]
+
+
+def _fairest_first(distances: np.ndarray, count: int) -> list[int]:
+    """From row 0 on, the rows that add least to the sum of the squares of the columns' totals."""
+    cost, order = (distances**2).sum(axis=1), [0]
+    while len(order) < count:
+        cost += 2 * (distances @ distances[order[-1]])
+        cost[order[-1]] += 1 << 40
+        order.append(int(cost.argmin()))
+    return order
+
+
+def _even_out(distances: np.ndarray, chosen: list[int]) -> None:
+    """Exchange rows for others that are as good or better, since a cycle repeats whatever is left uneven."""
+    squares, totals = (distances**2).sum(axis=1), distances[chosen].sum(axis=0)
+    for step in range(_EXCHANGES):
+        if np.ptp(totals[1:]) == 0:
+            return
+        place = 1 + step % (len(chosen) - 1)
+        totals -= distances[chosen[place]]
+        cost = squares + 2 * (distances @ totals)
+        cost[chosen[:place] + chosen[place + 1 :]] = 1 << 40
+        best = np.flatnonzero(cost == cost.min())
+        chosen[place] = int(best[step % len(best)])
+        totals += distances[chosen[place]]

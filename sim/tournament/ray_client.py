@@ -21,6 +21,7 @@ from sim.engine import jit_cache
 from sim.errors import AleaError
 from sim.players.installed import site_folders
 from sim.tournament import ray_messages as messages
+from sim.tournament.progress import Listener
 
 T = TypeVar("T")
 
@@ -45,6 +46,8 @@ class RayWorkers:
         self._requests: SimpleQueue[messages.Request | None] = SimpleQueue()
         self._lock = threading.Lock()
         self._futures: dict[int, Future[Any]] = {}
+        self._listeners: dict[int, Listener] = {}
+        self._progress: dict[int, int] = {}
         self._failure: str | None = None
         self._slots = 0
         self._started = threading.Event()
@@ -83,10 +86,23 @@ class RayWorkers:
         return messages.SentValue(number, value)
 
     def forget(self) -> None:
+        with self._lock:
+            self._listeners.clear()
         self._requests.put(messages.Forget())
 
-    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
-        task = messages.Task(next(self._numbers), messages.pack_task(function, args))
+    def listen(self) -> None:
+        with self._lock:
+            news, self._progress = self._progress, {}
+            heard = [
+                (self._listeners[number], done) for number, done in news.items() if number in self._listeners
+            ]
+        for listener, done in heard:
+            listener(done)
+
+    def submit(
+        self, function: Callable[..., T], *args: Any, on_progress: Listener | None = None
+    ) -> Future[T]:
+        task = messages.Task(next(self._numbers), messages.pack_task(function, args), on_progress is not None)
         future: Future[T] = Future()
         future.set_running_or_notify_cancel()
         with self._lock:
@@ -94,6 +110,8 @@ class RayWorkers:
                 future.set_exception(AleaError(self._failure))
             else:
                 self._futures[task.number] = future
+                if on_progress:
+                    self._listeners[task.number] = on_progress
                 self._requests.put(task)
         return future
 
@@ -131,7 +149,11 @@ class RayWorkers:
             self._fail(reply.reason)
             return
         with self._lock:
+            if isinstance(reply, messages.Progress):
+                self._progress[reply.number] = reply.done
+                return
             future = self._futures.pop(reply.number, None)
+            self._listeners.pop(reply.number, None)
         if future is None:
             return
         if isinstance(reply, messages.Lost):

@@ -9,12 +9,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any, Generic, NamedTuple, TypeVar
 
+from sim.tournament.progress import Listener, reporting_to
+
 T = TypeVar("T")
 
 
 class Task(NamedTuple):
     number: int
     packed: bytes
+    reports: bool = False  # its progress
 
 
 class Value(NamedTuple):
@@ -29,6 +32,11 @@ class Forget(NamedTuple):
 class Done(NamedTuple):
     number: int
     packed: bytes
+
+
+class Progress(NamedTuple):
+    number: int
+    done: int
 
 
 class Lost(NamedTuple):
@@ -55,7 +63,7 @@ class Failed(NamedTuple):
 
 
 Request = Task | Value | Forget
-Reply = Done | Lost | Slots | Unconfined | Failed
+Reply = Done | Progress | Lost | Slots | Unconfined | Failed
 
 
 def send(pipe: IO[bytes], message: Request | Reply) -> None:
@@ -104,13 +112,18 @@ def pack_task(function: Callable[..., Any], args: tuple[Any, ...]) -> bytes:
     return pickle.dumps((function, args))
 
 
-def run_task(packed: bytes) -> bytes:
+def run_task(packed: bytes, listener: Listener | None = None) -> bytes:
     """Run a packed task, and pack what it returns or raises."""
     try:
         function, args = pickle.loads(packed)
-        return pickle.dumps((function(*args), None))
+        with reporting_to(listener):
+            return pickle.dumps((function(*args), None))
     except Exception as error:
-        return pickle.dumps((None, _portable(error)))
+        return pack_error(error)
+
+
+def pack_error(error: Exception) -> bytes:
+    return pickle.dumps((None, _portable(error)))
 
 
 def unpack_result(packed: bytes) -> Any:

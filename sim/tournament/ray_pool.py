@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +21,7 @@ from sim.tournament import ray_slot
 _SURVEY_SECONDS = 1
 _PATIENCE_SECONDS = 300  # an autoscaler needs minutes to bring a node
 _STRAGGLER_SECONDS = 30
+_THREADS = 2  # of a slot: one runs its task, and one tells how far that is
 _NODE_LABEL = "ray.io/node-id"
 
 ray.cloudpickle.register_pickle_by_value(ray_slot)
@@ -33,6 +34,9 @@ class _Slot:
     actor: Any
     node: str | None = None  # known once it has started
     values_known: dict[int, Any] | None = None
+    reporting: int | None = None  # the number of its task, if that reports progress
+    is_wanted: bool = True  # whether the caller still waits for that task
+    is_asked: bool = False  # for its progress, and has not answered yet
 
 
 class Pool:
@@ -75,6 +79,7 @@ class Pool:
         while True:
             if time.monotonic() >= next_survey:
                 self._survey()
+                self._ask_for_progress()
                 next_survey = time.monotonic() + _SURVEY_SECONDS
             self._handle_event()
             while self._tasks and self._free:
@@ -102,9 +107,32 @@ class Pool:
         elif isinstance(event, messages.Value):
             self._values = {**self._values, event.number: ray.put(event.packed)}
         elif isinstance(event, messages.Forget):
-            self._values = {}
+            self._forget()
         else:
             event()
+
+    def _forget(self) -> None:
+        """A shard may take a minute, and the next job should not wait for one that nobody wants."""
+        self._values = {}
+        for task in [task for task in self._tasks if task.reports]:
+            self._tasks.remove(task)
+            self._reply(messages.Done(task.number, messages.pack_error(CancelledError())))
+        for slot in self._slots:
+            slot.is_wanted = False
+        self._ask_for_progress()
+
+    def _ask_for_progress(self) -> None:
+        for slot in self._slots:
+            if slot.reporting is not None and not slot.is_asked:
+                slot.is_asked = True
+                answer = slot.actor.progress.remote(slot.reporting, slot.is_wanted)
+                self._when_done(answer, partial(self._progressed, slot.reporting, slot))
+
+    def _progressed(self, number: int, slot: _Slot, answer: Future[int]) -> None:
+        slot.is_asked = False
+        with suppress(RayError):  # `_ran` hears of that too
+            if slot.reporting == number:
+                self._reply(messages.Progress(number, answer.result()))
 
     def _when_done(self, reference: Any, handle: Callable[[Future[Any]], None]) -> None:
         # The closure holds the reference: Ray may free a result that nobody refers to.
@@ -132,7 +160,7 @@ class Pool:
         elsewhere = {_NODE_LABEL: f"!in({','.join(left_out)})"} if left_out else None
         wanted = min(self._limit, 2 * total + 1) if self._limit else max(1, total)
         for _ in range(wanted - len(self._slots)):
-            slot = _Slot(_SlotActor.options(label_selector=elsewhere).remote())
+            slot = _Slot(_SlotActor.options(label_selector=elsewhere, max_concurrency=_THREADS).remote())
             self._slots.add(slot)
             self._when_done(slot.actor.start.remote(self._slot_environment), partial(self._started, slot))
         if self._count_ready():
@@ -184,9 +212,12 @@ class Pool:
         # Inside a dict, references arrive as they are, and a worker fetches only those that it needs.
         values = None if slot.values_known is self._values else self._values
         slot.values_known = self._values
-        self._when_done(slot.actor.run.remote(task.packed, values), partial(self._ran, task.number, slot))
+        slot.reporting, slot.is_wanted = task.number if task.reports else None, True
+        result = slot.actor.run.remote(task.number, task.packed, values)
+        self._when_done(result, partial(self._ran, task.number, slot))
 
     def _ran(self, number: int, slot: _Slot, result: Future[bytes]) -> None:
+        slot.reporting = None
         try:
             packed = result.result()
         except RayError:

@@ -8,6 +8,7 @@ import os
 import socket
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import ray
 
@@ -34,6 +35,9 @@ def _fetch(reference: "ray.ObjectRef[bytes]") -> bytes:
 class Slot:
     """One worker process. As an actor, it keeps its caches and children from task to task."""
 
+    def __init__(self) -> None:
+        self._mailboxes: dict[int, Any] = {}
+
     def start(self, environment: dict[str, str | None]) -> tuple[str, str, str | None, str | None]:
         for name, value in environment.items():
             if value is None:
@@ -42,10 +46,19 @@ class Slot:
                 os.environ[name] = value
         return identify()
 
-    def run(self, packed: bytes, values: dict[int, "ray.ObjectRef[bytes]"] | None) -> bytes:
+    def run(self, number: int, packed: bytes, values: dict[int, "ray.ObjectRef[bytes]"] | None) -> bytes:
+        from sim.tournament.progress import Mailbox
         from sim.tournament.ray_messages import fetchers, run_task
 
         if values is not None:
             fetchers.clear()
-            fetchers.update({number: partial(_fetch, reference) for number, reference in values.items()})
-        return run_task(packed)
+            fetchers.update({key: partial(_fetch, reference) for key, reference in values.items()})
+        self._mailboxes = {number: Mailbox()}
+        return run_task(packed, self._mailboxes[number])
+
+    def progress(self, number: int, is_wanted: bool) -> int:
+        """Of a task that `run` is running in another thread. One that is not wanted stops when it can."""
+        if mailbox := self._mailboxes.get(number):
+            mailbox.is_wanted = is_wanted
+            return mailbox.done
+        return 0

@@ -32,7 +32,7 @@ class Venue:
     workers: int | Workers | None = None  # how many to start, or some that are running
     address: str | None = None
     shard_games: int | None = None
-    on_progress: Callable[[int, int], None] | None = None  # games stored, games in all; it may raise to stop
+    on_progress: Callable[[int, int], None] | None = None  # games played, games in all; it may raise to stop
     on_note: Callable[[str], None] = lambda note: None
 
 

@@ -15,13 +15,16 @@ from sim.tournament.lineups import (
     Seating,
     balanced_lineups,
     circular_orders,
+    cyclic_lineups,
     lineups_with_copies,
     rotations,
     shuffled,
 )
 
 _MOST_PROCESSES = 64  # that a pod should need: one for each bot and seat
-_MOST_DEALS_PER_BOT = 1024  # in one pass of a large field
+_MOST_DEALS_PER_BOT = 1024  # in one pass of a large field, in version 1
+_FIRST_PASSES, _LATER_PASSES = (1, 8, 64, 256), 512  # their rounds, in version 2
+_VERSIONS = (1, 2)
 
 
 class Seatings(NamedTuple):
@@ -49,6 +52,13 @@ class Schedule(ABC):
     @abstractmethod
     def stretch(self, deal: int) -> Stretch:
         """The stretch that holds `deal`. A shard stays within one."""
+
+    def games_in(self, deals: range) -> int:
+        return self.first_game(deals.stop) - self.first_game(deals.start)
+
+    def whole_rounds(self, deals: int) -> int:
+        """The fewest deals, from that many on, after which a large field's bots have played equally often."""
+        return deals
 
     def deals_for(self, games: int) -> int:
         """The fewest whole deals that hold this many games."""
@@ -86,7 +96,7 @@ class _Pod(NamedTuple):
 
 
 class RoundRobin(Schedule):
-    """For at least as many bots as seats. A field too large for one worker plays in reshuffled pods."""
+    """For at least as many bots as seats. In version 1, a large field plays one pod after another."""
 
     def __init__(self, bots: int, players: int, key: int) -> None:
         self._players = players
@@ -118,8 +128,12 @@ class RoundRobin(Schedule):
         return _in_every_rotation(np.concatenate(orders), start)
 
 
+def _largest_small_field(players: int) -> int:
+    return max(2 * players, _MOST_PROCESSES // players)
+
+
 def _pods(bots: int, players: int, key: int) -> Iterator[_Pod]:
-    largest = max(2 * players, _MOST_PROCESSES // players)
+    largest = _largest_small_field(players)
     if bots <= largest:
         yield _Pod(0, None, shuffled(bots, key))
         return
@@ -133,6 +147,64 @@ def _pods(bots: int, players: int, key: int) -> Iterator[_Pod]:
         played += per_bot
 
 
+class LargeField(Schedule):
+    """Version 2. A round has a deal for each bot, and gives every bot the same number of games.
+
+    Up to 64 bots all meet evenly. More are shuffled into pods for each pass, and every round holds all pods.
+    """
+
+    def __init__(self, bots: int, players: int, key: int) -> None:
+        self._bots, self._players, self._key = bots, players, key
+        self._orders = np.array(circular_orders(tuple(range(players))))
+        self._pods = np.array_split(np.arange(bots), -(-bots // _MOST_PROCESSES))  # places in the shuffle
+
+    def first_game(self, deal: int) -> int:
+        return deal * self._players
+
+    def whole_rounds(self, deals: int) -> int:
+        return -(-deals // self._bots) * self._bots
+
+    def _pass(self, deal: int) -> tuple[int, int, int | None]:
+        """Its number, its first deal and the deal after it. Each pass starts every bot's processes anew."""
+        if len(self._pods) == 1:
+            return 0, 0, None
+        start = 0
+        for number, rounds in enumerate(_FIRST_PASSES):
+            if deal < start + rounds * self._bots:
+                return number, start, start + rounds * self._bots
+            start += rounds * self._bots
+        length = _LATER_PASSES * self._bots
+        later = (deal - start) // length
+        return len(_FIRST_PASSES) + later, start + later * length, start + (later + 1) * length
+
+    def stretch(self, deal: int) -> Stretch:
+        return Stretch(self._pass(deal)[2], tuple(range(self._bots)))
+
+    def seatings(self, start: int, stop: int) -> Seatings:
+        orders, deal = [], start
+        while deal < stop:
+            number, first, after = self._pass(deal)
+            end = min(stop, after or stop)
+            orders.append(
+                shuffled(self._bots, word(self._key, number))[self._places(deal - first, end - first)]
+            )
+            deal = end
+        return _in_every_rotation(np.concatenate(orders), start)
+
+    def _places(self, start: int, stop: int) -> np.ndarray:
+        """For these deals of a pass, the players' places in its shuffle, in their order round the table."""
+        rounds, turns = np.divmod(np.arange(start, stop), self._bots)
+        places = np.empty((stop - start, self._players), np.int64)
+        for pod in self._pods:
+            own = np.flatnonzero((pod[0] <= turns) & (turns <= pod[-1]))
+            lineups = cyclic_lineups(len(pod), self._players)
+            visit, lineup = np.divmod(rounds[own], len(lineups))
+            order = self._orders[(visit + lineup + turns[own]) % len(self._orders)]
+            offsets = np.take_along_axis(lineups[lineup], order, axis=1)
+            places[own] = pod[(offsets + turns[own, None] - pod[0]) % len(pod)]
+        return places
+
+
 class Gauntlet(Schedule):
     """One bot plays every deal. The others take turns in pods, each for its share of a lap."""
 
@@ -143,7 +215,10 @@ class Gauntlet(Schedule):
         each = max(1, spec.lap // len(rivals))
         self._starts = [0, *itertools.accumulate(each * len(pod) for pod in self._pods)]
         # Every seating of a pod at the other seats is one order round the table.
-        self._orders = [make_schedule(ScheduleSpec(), len(pod), players - 1, seed) for pod in self._pods]
+        self._orders = [
+            make_schedule(ScheduleSpec(version=spec.version), len(pod), players - 1, seed)
+            for pod in self._pods
+        ]
 
     def first_game(self, deal: int) -> int:
         return deal * self._players
@@ -187,15 +262,14 @@ def make_schedule(spec: ScheduleSpec, bots: int, players: int, seed: str) -> Sch
         return Gauntlet(spec, bots, players, seed)
     if spec.kind != "balanced":
         return Cycle([[spec.seating]])
-    return (
-        with_copies(bots, players)
-        if bots < players
-        else RoundRobin(bots, players, secret(seed, "schedule")[0])
-    )
+    if bots < players:
+        return with_copies(bots, players)
+    is_large = spec.version > 1 and bots > _largest_small_field(players)
+    return (LargeField if is_large else RoundRobin)(bots, players, secret(seed, "schedule")[0])
 
 
 def schedule_of(manifest: Manifest) -> Schedule:
-    if manifest.schedule.version != ScheduleSpec().version:
+    if manifest.schedule.version not in _VERSIONS:
         raise AleaError(
             f"This run has another version of the schedule. Use Alea {manifest.alea}, which made it."
         )

@@ -13,8 +13,10 @@ from sim.stats.counting import kernels, summarise
 from sim.stats.summary import CONDUCT, EXAMPLES, Summary
 from sim.store import shards
 from sim.store.manifest import Manifest
+from sim.tournament import progress
 from sim.tournament.arena import Arena
 from sim.tournament.schedule import Schedule, schedule_of
+from sim.tournament.timing import seconds_a_decision
 from sim.tournament.watching import unpacked
 from sim.tournament.workers import Shared
 
@@ -28,6 +30,7 @@ class PlayedShard(NamedTuple):
     content: bytes
     summary: Summary
     seconds: float  # without the time to set up
+    starting_seconds: float  # the part of that in which bots' processes started
 
 
 # A worker keeps its bots' processes from one shard to the next, but never from one sitting to another.
@@ -35,16 +38,30 @@ _sittings: dict[str, tuple[Arena, Schedule]] = {}
 
 
 def play_shard(sitting: str, job: Shared[Job], start: int, stop: int, lost: Mapping[int, int]) -> PlayedShard:
-    if sitting not in _sittings:
+    arena, schedule = _sitting(sitting, job)
+    started, starting = time.perf_counter(), arena.pool.starting_seconds
+    games, notes = arena.play(schedule.seatings(start, stop), lost, progress.report)
+    content, summary = shards.encode(games, notes), summary_of(games, notes)
+    return PlayedShard(
+        content, summary, time.perf_counter() - started, arena.pool.starting_seconds - starting
+    )
+
+
+def time_bots(sitting: str, job: Shared[Job], bots: list[int]) -> dict[int, float]:
+    """The seconds that each bot is likely to take for a seat in a game."""
+    arena, _ = _sitting(sitting, job)
+    paces = seconds_a_decision(arena, bots)
+    return {bot: pace * arena.decisions_a_seat for bot, pace in zip(bots, paces, strict=True)}
+
+
+def _sitting(name: str, job: Shared[Job]) -> tuple[Arena, Schedule]:
+    if name not in _sittings:
         end_sitting()
         manifest, bundles = job.get()
-        _sittings[sitting] = Arena(manifest, lambda version: bundles[version].get()), schedule_of(manifest)
-        _sittings[sitting][0].prepare()
+        _sittings[name] = Arena(manifest, lambda version: bundles[version].get()), schedule_of(manifest)
+        _sittings[name][0].prepare()
         kernels()
-    arena, schedule = _sittings[sitting]
-    started = time.perf_counter()
-    games, notes = arena.play(schedule.seatings(start, stop), lost)
-    return PlayedShard(shards.encode(games, notes), summary_of(games, notes), time.perf_counter() - started)
+    return _sittings[name]
 
 
 def end_sitting() -> None:

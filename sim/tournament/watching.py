@@ -2,7 +2,8 @@
 
 import base64
 import io
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -12,13 +13,13 @@ from sim.engine.chance import words
 from sim.engine.faults import Fault
 from sim.engine.game import Game
 from sim.engine.outcomes import Games
-from sim.engine.play import Fixtures, OnFault, Played, play_games
+from sim.engine.play import Fixtures, OnFault, play_games
 from sim.engine.policy import Inline, Policy
 from sim.engine.watch import watch_games
 from sim.stats.summary import COUNTS, summed_counts
 from sim.store.manifest import Manifest
 
-_LOG_BYTES = 32 * 2**20
+_LOG_BYTES = 64 * 2**20
 
 
 def is_watched(deals: np.ndarray, first: int) -> np.ndarray:
@@ -33,54 +34,72 @@ def is_watched(deals: np.ndarray, first: int) -> np.ndarray:
 
 
 class Watcher:
-    def __init__(self, manifest: Manifest, game: Game, rules: np.ndarray, most_moves: int) -> None:
-        self._game, self._rules, self._most_moves = game, rules, most_moves
-        self._seed, self._first = manifest.seed, manifest.watched_deals
+    """Of one shard, whose games may be played in any order. It fills in their outcomes."""
+
+    def __init__(
+        self, manifest: Manifest, game: Game, rules: np.ndarray, most_moves: int, games: Games
+    ) -> None:
+        self._game, self._rules, self._most_moves, self._seed = game, rules, most_moves, manifest.seed
+        self._games, self._watched = games, is_watched(games.deals, manifest.watched_deals)
+        self._logs: list[np.ndarray] = []  # the watched games' moves, one game after another
+        self._log_start = np.zeros(len(games.deals), np.int64)
 
     def play(
-        self, fixtures: Fixtures, bots: np.ndarray, policies: Sequence[Policy | Inline], on_fault: OnFault
-    ) -> tuple[np.ndarray, np.ndarray, pl.DataFrame]:
-        """The outcomes, how often each policy was asked, and the tallies."""
-        watched, outcomes, decisions, tallies = is_watched(fixtures.deals, self._first), [], [], []
-        for part in self._parts(fixtures.deals, watched):
+        self, places: np.ndarray, desks: np.ndarray, policies: Sequence[Policy | Inline], on_fault: OnFault
+    ) -> np.ndarray:
+        """Play the games at these places of the shard. Returns how often each policy was asked."""
+        decisions = np.zeros(len(policies), np.int64)
+        for part in self._parts(self._watched[places]):
+            own = places[part]
+            is_range = own[-1] - own[0] == len(own) - 1  # a slice needs no copies
+            at = slice(own[0], own[-1] + 1) if is_range else own
             played = play_games(
                 self._game,
                 self._rules,
                 self._seed,
-                Fixtures(*(column[part] for column in fixtures)),
+                Fixtures(self._games.numbers[at], self._games.deals[at], desks[part]),
                 policies,
-                on_fault=partial(_shifted, on_fault, part.start),
-                logged=watched[part],
+                on_fault=partial(_in_shard, on_fault, own),
+                logged=self._watched[at],
                 most_moves=self._most_moves,
             )
-            outcomes.append(played.outcomes)
-            decisions.append(played.decisions)
-            games = Games(fixtures.numbers[part], fixtures.deals[part], bots[part], played.outcomes)
-            tallies += self._tallies(games, np.flatnonzero(watched[part]), played)
-        whole = outcomes[0] if len(outcomes) == 1 else np.concatenate(outcomes)
-        return whole, np.sum(decisions, axis=0), summed_counts([pl.DataFrame(schema=COUNTS), *tallies])
+            _as_bytes(self._games.outcomes)[at] = _as_bytes(played.outcomes)
+            decisions += played.decisions
+            self._keep_logs(own[self._watched[at]], played.logs)
+        return decisions
 
-    def _parts(self, deals: np.ndarray, watched: np.ndarray) -> Iterator[slice]:
-        """Whole deals, whose logs fit in a bounded space."""
-        most = max(1, _LOG_BYTES // self._most_moves)
-        cuts = np.searchsorted(deals, deals[np.flatnonzero(watched)[most::most]])
-        edges = sorted({0, *cuts.tolist(), len(deals)})
-        return map(slice, edges, edges[1:])
+    def _parts(self, watched: np.ndarray) -> list[slice]:
+        """Games whose logs, each with room for the longest game, fit in a bounded space."""
+        logged = np.flatnonzero(watched)
+        count = max(1, math.ceil(len(logged) / max(1, _LOG_BYTES // self._most_moves)))
+        cuts = [int(logged[len(logged) * part // count]) for part in range(1, count)]
+        return list(map(slice, [0, *cuts], [*cuts, len(watched)]))
 
-    def _tallies(self, games: Games, logged: np.ndarray, played: Played) -> list[pl.DataFrame]:
+    def _keep_logs(self, places: np.ndarray, logs: np.ndarray) -> None:
+        if len(places):
+            moves = self._games.outcomes["moves"][places]
+            self._log_start[places] = sum(map(len, self._logs)) + np.cumsum(moves, dtype=np.int64) - moves
+            self._logs.append(logs[:, : moves.max()][np.arange(moves.max(), dtype=np.int32) < moves[:, None]])
+
+    def tallies(self) -> pl.DataFrame:
         """Without deals in which a seat forfeited: its random moves are nobody's play."""
-        deals, logs = games.deals[logged], played.logs
-        if len(spoilt := deals[games.outcomes["fault"][logged].any(axis=1)]):
-            is_sound = ~np.isin(deals, spoilt)
-            logged, logs = logged[is_sound], logs[is_sound]
+        games, logged = self._games, np.flatnonzero(self._watched)
+        deals = games.deals[logged]
+        logged = logged[~np.isin(deals, deals[games.outcomes["fault"][logged].any(axis=1)])]
         if not len(logged):
-            return []
-        sample = Games(*(column[logged] for column in games))
-        return [pl.DataFrame(watch_games(self._game, self._rules, self._seed, sample, logs), COUNTS)]
+            return pl.DataFrame(schema=COUNTS)
+        sample, logs = Games(*(column.take(logged, axis=0) for column in games)), np.concatenate(self._logs)
+        found = watch_games(self._game, self._rules, self._seed, sample, logs, self._log_start[logged])
+        return summed_counts([pl.DataFrame(found, COUNTS)])
 
 
-def _shifted(on_fault: OnFault, first: int, game: int, seat: int, fault: Fault) -> None:
-    on_fault(first + game, seat, fault)
+def _as_bytes(records: np.ndarray) -> np.ndarray:
+    """NumPy copies records field by field, ten times slower."""
+    return records.view(f"V{records.itemsize}")
+
+
+def _in_shard(on_fault: OnFault, places: np.ndarray, game: int, seat: int, fault: Fault) -> None:
+    on_fault(int(places[game]), seat, fault)
 
 
 def packed(tallies: pl.DataFrame) -> str:

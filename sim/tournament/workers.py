@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 from sim.errors import AleaError
+from sim.tournament.progress import Listener, reporting_to
 from sim.tournament.ray_client import RayWorkers, WorkerLost
 
 __all__ = ["Shared", "WorkerLost", "Workers", "open_workers", "usable_cores"]
@@ -41,13 +42,20 @@ class Workers(Protocol):
         """Send `value` once, rather than with every task. It is kept until `forget`."""
 
     def forget(self) -> None:
-        """Drop all that was shared. Tasks that still wait for it fail."""
+        """Drop all that was shared. Tasks that still wait for it fail, as do those with `on_progress`."""
 
-    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+    def listen(self) -> None:
+        """Pass on what the tasks have reported since the last call."""
+
+    def submit(
+        self, function: Callable[..., T], *args: Any, on_progress: Listener | None = None
+    ) -> Future[T]:
         """Run a module-level function once. Workers have a working folder of their own.
 
         The future raises what the function raised; `WorkerLost` if its worker died, so that it
         is worth submitting again; or `AleaError` if Ray is gone or a node was refused.
+
+        `on_progress` hears what the function tells `progress.report`, always in the caller's thread.
         """
 
 
@@ -141,10 +149,16 @@ class _ThisProcess:
     def forget(self) -> None:
         pass
 
-    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+    def listen(self) -> None:
+        pass
+
+    def submit(
+        self, function: Callable[..., T], *args: Any, on_progress: Listener | None = None
+    ) -> Future[T]:
         future: Future[T] = Future()
         try:
-            future.set_result(function(*args))
+            with reporting_to(on_progress):
+                future.set_result(function(*args))
         except Exception as error:
             future.set_exception(error)
         return future

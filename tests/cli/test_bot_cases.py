@@ -220,12 +220,16 @@ seen.append(cards)
 {LOWEST}"""
     write_bot(tmp_path, "spy", body, "seen = []", game="216")
 
-    def played(*words, rounds=1):
-        flags = ("--players", 3, "--games", 60, "--seed", 1, "--rule", f"max_rounds={rounds}", "--json")
+    def played(*words, rounds=1, games=60):
+        flags = ("--players", 3, "--games", games, "--seed", 1, "--rule", f"max_rounds={rounds}", "--json")
         return json.loads(alea(*words, *flags, "--rule", "display=8", cwd=tmp_path).stdout)
 
     report = played("run", "216", "--bots", "spy.py", "--workers", 0)
     assert (report["bots"][0]["faults"], report["repeatable"]) == (0, True)
+    for number in range(23):  # a field that is timed first, and played in groups
+        write_bot(tmp_path / "spies", f"spy{number}", body, "seen = []", game="216")
+    field = played("run", "216", "--bots", "spies", "--workers", 0, games=150)
+    assert ([bot["faults"] for bot in field["bots"]], field["repeatable"]) == ([0] * 23, True)
     duel = played("duel", "216", "spy.py", "spy.py")
     assert (duel["games"], duel["a"]["faults"], duel["b"]["faults"], duel["warnings"]) == (60, 0, 0, [])
     assert played("duel", "216", "spy.py", "spy.py", rounds=2)["a"]["faults"], "the spy must notice a repeat"

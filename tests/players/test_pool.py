@@ -10,10 +10,10 @@ import psutil
 import pytest
 
 from sim.errors import AleaError
-from sim.players import blobs, link, pool
+from sim.players import link, pool
 from sim.players.forked import close_zygotes
 from sim.players.limits import Limits
-from tests.players.table import ask, at_rows, lowest_moves, needs_confinement, source
+from tests.players.table import ask, at_rows, lowest_moves, needs_confinement
 from tests.support.waiting import wait_until
 
 TELL_PID = at_rows([0], "print(os.getpid())")
@@ -77,17 +77,21 @@ def test_closing_leaves_no_host_folder_or_open_file(table):
     assert wait_until(lambda: psutil.Process().num_fds() <= open_files, 20)
 
 
-def test_a_compiled_bot_is_compiled_once(table):
-    top = """
-        from sim.players.inside import compiling
-        usual = compiling.compile_decision
-        compiling.compile_decision = lambda *arguments: print("compiling") or usual(*arguments)
-    """
-    entrant = table.enter(source("return view.legal[0]", top, "compiled"))
-    blobs._blobs.clear()  # as on a worker, which did not discover the bot
-    hosts = [table.pool.policy(entrant, occurrence) for occurrence in range(3)]
-    assert [ask(host) for host in hosts] == [(lowest_moves(40), {})] * 3
-    assert [host.take_output() for host in hosts] == ["compiling\n", "", ""]
+@needs_confinement
+@pytest.mark.parametrize(("most_bytes", "kept"), [(2**40, [2, 3, 4, 5]), (0, [4, 5])])
+def test_hosts_are_kept_for_the_next_shard_while_memory_allows(table, monkeypatch, most_bytes, kept):
+    """First go the hosts that the shard does not need, and then those that it will need last."""
+    for name, value in {
+        "MAX_HOSTS": 6,
+        "_ALWAYS_KEPT": 2,
+        "_MOST_BYTES": most_bytes,
+        "_LEAST_FREE_SHARE": 0,
+    }.items():
+        monkeypatch.setattr(pool, name, value)
+    entrant = table.enter(TELL_PID)
+    pids = [pid_of(table.pool.policy(entrant, occurrence)) for occurrence in range(6)]
+    table.pool.make_room([(entrant, 2), (entrant, 3)], [(entrant, occurrence) for occurrence in range(2, 12)])
+    assert [occurrence for occurrence, pid in enumerate(pids) if psutil.pid_exists(pid)] == kept
 
 
 @needs_confinement

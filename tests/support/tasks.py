@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from sim.errors import AleaError
+from sim.tournament import progress
 from tests.support.waiting import wait_until
 
 calls = []
@@ -78,3 +79,9 @@ def chatter():
     print("noise", flush=True)
     print("noise", file=sys.stderr, flush=True)
     return sys.modules["sim"].__file__
+
+
+def report_until_stopped(done):
+    while True:
+        progress.report(lambda: done)
+        time.sleep(0.01)

@@ -50,3 +50,35 @@ def test_every_missing_deal_is_handed_out_once():
     while cutting.has_more:
         handed += cutting.next_shard(slots=4)
     assert handed == [*range(5, 400), *range(900, 1000)]
+
+
+def class_of_60(deals):
+    cutting = Pacer(make_schedule(ScheduleSpec(), 60, 3, "s"), 3, [range(deals)], hosted=set(range(60)))
+    assert cutting.should_time_first
+    return cutting
+
+
+def test_few_bots_are_timed_by_their_first_shards():
+    assert not Pacer(
+        make_schedule(ScheduleSpec(), 2, 2, "s"), 2, [range(999)], hosted={0, 1}
+    ).should_time_first
+
+
+def test_a_large_field_that_was_timed_first_plays_in_equal_shards_that_repay_their_fixed_cost():
+    cutting, sizes = class_of_60(300_000), []
+    cutting.expect(dict.fromkeys(range(60), 40e-6))  # 108 s in all
+    while cutting.has_more:
+        sizes.append(len(cutting.next_shard(slots=2)))
+    assert sizes == [75_000] * 4
+
+
+def test_one_slow_bot_makes_a_large_fields_shards_small():
+    cutting = class_of_60(300_000)
+    cutting.expect(dict.fromkeys(range(60), 40e-6) | {7: 6.0})
+    assert len(cutting.next_shard(slots=2)) * 9 / 60 * 6.0 < 60
+
+
+def test_a_large_field_whose_timing_was_lost_starts_with_a_single_deal():
+    cutting = class_of_60(300_000)
+    cutting.expect(dict.fromkeys(range(30), 40e-6))
+    assert cutting.next_shard(slots=2) == range(1)

@@ -1,3 +1,4 @@
+import hashlib
 import math
 from collections import Counter
 from itertools import permutations
@@ -9,13 +10,13 @@ from hypothesis import strategies as st
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from sim.players.pool import MAX_HOSTS
 from sim.store.manifest import ScheduleSpec
+from sim.tournament.desks import desks_for, groups_of
 from sim.tournament.schedule import make_schedule
 
 
-def balanced(bots, players, seed="s"):
-    return make_schedule(ScheduleSpec(), bots, players, seed)
+def balanced(bots, players, seed="s", version=2):
+    return make_schedule(ScheduleSpec(version=version), bots, players, seed)
 
 
 def seatings(schedule, start, stop):
@@ -75,8 +76,8 @@ def test_every_prefix_of_a_small_field_is_about_balanced_and_soon_connected(bots
 
 
 @pytest.mark.parametrize(("bots", "players"), [(200, 4), (33, 2), (22, 3), (13, 6)])
-def test_a_large_field_stays_balanced_and_a_stretch_needs_few_processes(bots, players):
-    schedule = balanced(bots, players)
+def test_a_large_field_of_version_1_stays_balanced_and_a_stretch_needs_few_processes(bots, players):
+    schedule = balanced(bots, players, version=1)
     assert groups(schedule.seatings(0, 3 * bots).bots, bots) == 1
     for deals in (100 * bots, 777 * bots):
         played = np.bincount(schedule.seatings(0, deals).bots.ravel())
@@ -85,11 +86,58 @@ def test_a_large_field_stays_balanced_and_a_stretch_needs_few_processes(bots, pl
     while deal < 20 * bots:
         stretch = schedule.stretch(deal)
         assert set(schedule.seatings(deal, stretch.stop).bots.ravel()) == set(stretch.bots)
-        assert len(stretch.bots) * players <= MAX_HOSTS
+        assert len(stretch.bots) * players <= 64
         deal = stretch.stop
 
 
-@given(st.integers(1, 40), st.integers(1, 4), st.integers(0, 300), st.integers(1, 300))
+LARGE_FIELDS = [(22, 3), (60, 3), (64, 4), (33, 2), (13, 6), (65, 3), (200, 4), (70, 1), (1000, 2)]
+
+
+@pytest.mark.parametrize(("bots", "players"), LARGE_FIELDS)
+def test_a_large_field_is_even_at_every_point_and_soon_connected(bots, players):
+    table = balanced(bots, players).seatings(0, 80 * bots).bots[::players]
+    assert (np.diff(np.sort(table), axis=1) > 0).all(), "a bot sits twice at one table"
+    for deals in (1, bots // 2, 5 * bots + 7, 9 * bots + 1, 77 * bots - 1):
+        assert np.ptp(np.bincount(table[:deals].ravel(), minlength=bots)) <= players
+    assert players == 1 or groups(table[: 2 * bots], bots) == 1
+
+
+@pytest.mark.parametrize(("bots", "players"), [(22, 3), (60, 3), (64, 4), (33, 2), (13, 6)])
+def test_all_pairs_of_up_to_64_bots_meet_equally_often_in_a_cycle_and_about_so_before(bots, players):
+    cycle = 2 * (bots - 1)
+    table = balanced(bots, players).seatings(0, cycle * bots).bots[::players]
+    sits = (table[:, :, None] == np.arange(bots)).sum(axis=1, dtype=float)
+    for rounds in (5, cycle // 4, cycle // 2, cycle):
+        meetings = (sits[: rounds * bots].T @ sits[: rounds * bots])[np.triu_indices(bots, 1)]
+        assert abs(meetings - meetings.mean()).max() <= (0 if rounds == cycle else 2.5)
+
+
+def test_in_two_cycles_of_a_large_field_each_bot_follows_each_other_equally_often():
+    table = balanced(60, 3).seatings(0, 2 * 118 * 60).bots
+    assert set(Counter(zip(table[:, 0].tolist(), table[:, 1].tolist(), strict=True)).values()) == {12}
+
+
+@pytest.mark.parametrize(("bots", "players"), LARGE_FIELDS)
+@pytest.mark.parametrize("built_ins", [0, 5])
+def test_a_shard_falls_into_groups_of_few_processes_none_of_which_sees_a_deal_twice(bots, players, built_ins):
+    schedule, is_hosted = balanced(bots, players), np.arange(bots) >= built_ins
+    shard = schedule.seatings(10 * bots, min(20 * bots, schedule.stretch(10 * bots).stop or 20 * bots))
+    desks = desks_for(shard, is_hosted)
+    has_process = is_hosted[shard.bots]
+    seen = list(
+        zip(desks.of_seat[has_process], shard.deals.repeat(players)[has_process.ravel()], strict=True)
+    )
+    assert len(set(seen)) == len(seen)
+    assert (np.array(desks.occupants)[desks.of_seat, 0] == shard.bots).all()
+
+    parts = groups_of(desks, is_hosted)
+    assert sorted(np.concatenate([shard.numbers[part] for part in parts])) == shard.numbers.tolist()
+    processes = [set(desks.of_seat[part][has_process[part]]) for part in parts]
+    assert max(map(len, processes)) <= 64
+    assert sum(map(len, processes)) == len(set().union(*processes))
+
+
+@given(st.integers(1, 40) | st.just(70), st.integers(1, 4), st.integers(0, 700), st.integers(1, 300))
 def test_a_shard_is_a_range_of_one_sequence(bots, players, start, length):
     whole = balanced(bots, players).seatings(0, start + length)
     part = balanced(bots, players).seatings(start, start + length)
@@ -104,12 +152,22 @@ def test_games_are_rounded_up_to_whole_deals(bots, games, rounded):
 
 
 def test_the_sequence_never_changes_since_stored_runs_resume_on_it():
-    tables = [balanced(*size).seatings(0, 3000).bots for size in ((6, 3), (200, 4), (2, 5))]
+    tables = [balanced(*size, version=1).seatings(0, 3000).bots for size in ((6, 3), (200, 4), (2, 5))]
     assert [int((table.ravel() * (np.arange(table.size) % 997)).sum()) for table in tables] == [
         33522813,
         2343564685,
         18631607,
     ]
+
+
+@pytest.mark.parametrize(
+    ("bots", "players", "expected"),
+    [(6, 3, "4f6e7a2ba309"), (60, 3, "ef91e4b93cdb"), (13, 6, "e942acab66ae"), (200, 4, "4d15711d308c")],
+)
+def test_version_2_never_changes_either(bots, players, expected):
+    schedule = balanced(bots, players)
+    table = np.concatenate([schedule.seatings(start, start + 3000).bots for start in (0, 64_000, 10**9)])
+    assert hashlib.sha256(table.astype("<i8").tobytes()).hexdigest()[:12] == expected
 
 
 @pytest.mark.parametrize(("bots", "players"), [(2, 3), (7, 2), (7, 3), (26, 3), (70, 4), (30, 6)])
@@ -128,4 +186,4 @@ def test_a_gauntlet_seats_its_bot_in_every_game_and_the_others_evenly(bots, play
     for deal in (0, deals - 1, deals + 70):
         stop, needed = schedule.stretch(deal)
         assert set(schedule.seatings(deal, stop or deal + 500).bots.ravel()) <= set(needed)
-        assert len(needed) * players <= MAX_HOSTS
+        assert len(needed) * players <= 64

@@ -57,7 +57,7 @@ def test_on_open_workers_it_outlasts_a_lost_one_and_stops_when_told(tmp_path):
     lost.set_exception(WorkerLost())
     with open_workers(0) as workers:
         submit, fates = workers.submit, [lost]
-        workers.submit = lambda *task: fates.pop() if fates else submit(*task)
+        workers.submit = lambda *task, **how: fates.pop() if fates else submit(*task, **how)
         plan = plan_tuning("216", tmp_path, bots="hasty", games=40)
         with pytest.raises(CancelledError):
             tune(plan, Venue(workers, on_progress=cancel_after_a_step))

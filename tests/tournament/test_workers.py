@@ -4,6 +4,7 @@ import operator
 import os
 import pickle
 import socket
+from concurrent.futures import CancelledError
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,18 @@ def test_a_shared_value_can_sit_anywhere_in_the_arguments(workers):
     numbers = workers.share([1, 2, 3])
     assert numbers.get() == [1, 2, 3]
     assert result(workers, tasks.add_shared, {"numbers": numbers, "extra": 10}) == 16
+
+
+def test_a_long_task_tells_its_progress_and_stops_when_it_is_forgotten(on_ray):
+    heard = []
+    futures = [
+        on_ray.submit(tasks.report_until_stopped, done, on_progress=heard.append) for done in (5, 6, 7)
+    ]
+    assert wait_until(lambda: on_ray.listen() or {5, 6} <= set(heard))
+    on_ray.forget()
+    assert [type(future.exception(PATIENCE_SECONDS)) for future in futures] == [CancelledError] * 3
+    assert 7 not in heard
+    assert result(on_ray, operator.neg, 1) == -1
 
 
 def test_an_error_comes_back_as_itself(workers):

@@ -55,15 +55,12 @@ def _play(task: Task) -> dict[str, Any]:
 
 
 def games_of_final(entries: int, players: int, games_an_entry: int, seed: str) -> int:
-    """A large field plays in passes. Ending with a whole one gives all entries equally many games."""
+    """A large field plays in rounds. Ending with a whole one gives all entries equally many games."""
     if entries < 2:
         return 0
     schedule = make_schedule(ScheduleSpec(), entries, players, seed)
-    wanted, deal, seated = schedule.deals_for(-(-entries * games_an_entry // players)), 0, 0
-    while deal < wanted or seated % entries:
-        stop, bots = schedule.stretch(deal)
-        deal, seated = stop or max(wanted, entries), seated + len(bots)
-    return schedule.first_game(deal)
+    deals = max(entries, schedule.deals_for(-(-entries * games_an_entry // players)))
+    return schedule.first_game(schedule.whole_rounds(deals))
 
 
 def _plan(

@@ -1,0 +1,35 @@
+"""Times bots before they play, so that their first shards can be of the right size."""
+
+from contextlib import closing
+
+import numpy as np
+
+from sim.engine.chance import words
+from sim.engine.sample import sample_rows
+from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
+from sim.tournament.arena import Arena
+from sim.tournament.check_asking import Examiner, Questions
+
+_POSITIONS, _SECONDS = 1000, 0.1
+
+
+def seconds_a_decision(arena: Arena, bots: list[int]) -> list[float]:
+    """On positions from other deals, and in a process that plays no game."""
+    rows = sample_rows(arena.game, arena.rules, arena.manifest.players, _POSITIONS)
+    questions = Questions(rows, words(np.arange(_POSITIONS, dtype=np.uint64), 1))
+    return [
+        arena.seconds_a_decision(bot) if arena.entrants[bot].builtin else _time_hosted(arena, bot, questions)
+        for bot in bots
+    ]
+
+
+def _time_hosted(arena: Arena, bot: int, questions: Questions) -> float:
+    entrant, lost = arena.entrants[bot], arena.pool.lost_processes
+    lost_before, lost[entrant] = lost.get(entrant, 0), LOST_PROCESSES_TO_DISQUALIFY - 1  # one hang at most
+    try:
+        with closing(arena.pool.fresh(entrant)) as host:
+            examiner = Examiner(host, lambda *_: None)
+            examiner.ask_in_budget(questions, _SECONDS)
+            return examiner.seconds_a_decision or arena.manifest.move_time
+    finally:
+        lost[entrant] = lost_before
