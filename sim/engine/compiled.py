@@ -82,6 +82,9 @@ def _as_move(_: Any, answer: Any) -> Typed:
     return types.int64(answer), emit
 
 
+_ROWS_AHEAD = 16  # whose memory is asked for early
+
+
 def _decide_all(
     address: int,
     rows: int,
