@@ -194,6 +194,9 @@ def duel(
 ) -> None:
     """Play two bots on paired deals until it is clear which is better. Nothing is stored."""
     with status_line("Loading") as show:
+        from sim.players.early import prepare_hosts
+
+        prepare_hosts([a, b])
         from sim.cli.show_duel import show_duel
         from sim.tournament.duel import plan_duel, play_duel
         from sim.tournament.duel_result import Duel

@@ -15,6 +15,7 @@ from numba.core import serialize
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
+from numba.cpython import hashing  # noqa: F401  (it defines symbols that kept code may need)
 from numba.extending import overload
 
 from sim.engine import compilable, intrinsics, jit_cache  # noqa: F401  (`intrinsics` registers itself)

@@ -49,6 +49,14 @@ class Bundle:
             path.write_bytes(data)
         return folder if self.entry == ENTRY else folder / self.entry
 
+    @property
+    def may_need_numba(self) -> bool:
+        return self.mentions(rb"compiled\s*=\s*True") or self.imports_numba
+
+    @property
+    def imports_numba(self) -> bool:
+        return self.mentions(rb"(?:import|from)\s+numba")
+
     def mentions(self, pattern: bytes) -> bool:
         """Whether the regular expression is found in any of the Python sources."""
         return any(re.search(pattern, data) for name, data in self.files.items() if name.endswith(".py"))

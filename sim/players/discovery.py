@@ -15,12 +15,11 @@ from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant, LoadFailure
 from sim.players.inside.protocol import MAX_BOTS_IN_BUNDLE, name_problem
 from sim.players.limits import Limits
-from sim.players.link import Link, Message, ProcessLostError, start_process
+from sim.players.link import Link, Message, ProcessLostError, numba_use, start_process
 from sim.players.process import Output, Process
 from sim.players.scratch import Scratch
 from sim.players.text import one_line
 
-_MAY_NEED_NUMBA = rb"compiled\s*=\s*True|(?:import|from)\s+numba"
 _MOST_AT_ONCE = 8
 
 
@@ -44,10 +43,12 @@ def _load(
     bundle: Bundle, limits: Limits, scratch: Scratch, cancelled: threading.Event, retry: bool = True
 ) -> list[Entrant] | LoadFailure:
     folder = scratch.copy_of(bundle)
-    process = start_process(scratch, bundle.mentions(_MAY_NEED_NUMBA), None, Output())
+    compiled = blobs.compiled_functions(bundle.content_hash)
+    numba = numba_use(bundle, bundle.may_need_numba, has_code=bool(compiled))
+    process = start_process(scratch, numba, None, Output())
     with closing(Link(process, limits)) as link:
         try:
-            link.begin(bundle, folder, {"job": "discover"})
+            link.begin(bundle, folder, {"job": "discover", "compiled": compiled})
             return _listen(link, bundle, cancelled)
         except ProcessLostError as lost:
             if lost.from_outside and retry and not cancelled.is_set():

@@ -16,9 +16,10 @@ from pathlib import Path
 
 from sim.errors import AleaError
 from sim.game_folders import named_games
-from sim.players.inside.zygote import END, FORK, REPLY, REQUEST
+from sim.players.inside.zygote import END, FORK, FORK_TO_COMPILE, REPLY, REQUEST
 from sim.players.process import (
     OUTPUT_BYTES,
+    NumbaUse,
     Output,
     Process,
     clean_environment,
@@ -88,7 +89,7 @@ def close_zygotes() -> None:
 
 
 class ForkedProcess(Process):
-    def __init__(self, with_numba: bool, shared: Sequence[int], output: Output) -> None:
+    def __init__(self, numba: NumbaUse, shared: Sequence[int], output: Output) -> None:
         self.output = output
         self._socket, theirs = socket.socketpair()
         self._socket.setblocking(False)
@@ -96,7 +97,7 @@ class ForkedProcess(Process):
         self._printed, printing = os.pipe()
         os.set_blocking(self._printed, False)
         try:
-            self.pid = self._fork(with_numba, [theirs.fileno(), printing, *shared])
+            self.pid = self._fork(numba, [theirs.fileno(), printing, *shared])
         except BaseException:
             self._close()
             raise
@@ -108,10 +109,10 @@ class ForkedProcess(Process):
         self._poll.register(self._socket, select.POLLIN)
         self._poll.register(self._printed, select.POLLIN)
 
-    def _fork(self, with_numba: bool, handles: list[int]) -> int:
+    def _fork(self, numba: NumbaUse, handles: list[int]) -> int:
         for _ in range(2):  # the zygote may have been killed since it was last used
-            self._zygote = zygote(with_numba)
-            pid = self._zygote.ask(FORK, handles=handles)
+            self._zygote = zygote(numba != NumbaUse.NONE)
+            pid = self._zygote.ask(FORK_TO_COMPILE if numba == NumbaUse.COMPILING else FORK, handles=handles)
             if pid is not None and pid < 0:
                 raise AleaError(
                     f"No process can be started for a bot: {os.strerror(-pid)}. Use fewer workers."

@@ -21,7 +21,7 @@ from sim.players.entrant import Entrant
 from sim.players.exchange import Exchange
 from sim.players.inside.protocol import HABITS, MAX_REDOS, ROWS, UNANSWERED
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
-from sim.players.link import Link, Message, ProcessLostError, can_confine, start_process
+from sim.players.link import Link, Message, ProcessLostError, can_confine, numba_use, start_process
 from sim.players.process import Output
 from sim.players.scratch import Scratch
 from sim.players.watchdog import Watchdog, interval_for
@@ -250,8 +250,8 @@ class Host:
             "blob": blobs.recall(self.entrant) if self._form == "compiled" else None,
         }
         folder = setting.scratch.copy_of(bundle)
-        with_numba = self.entrant.form == "compiled" or bundle.mentions(rb"(?:import|from)\s+numba")
-        process = start_process(setting.scratch, with_numba, self._exchange, self._output)
+        numba = numba_use(bundle, self.entrant.form == "compiled", has_code=bool(job["blob"]))
+        process = start_process(setting.scratch, numba, self._exchange, self._output)
         link = self._link = Link(process, setting.limits)
         link.begin(bundle, folder, job)
         watchdog = link.loading_watchdog()

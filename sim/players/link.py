@@ -16,13 +16,12 @@ from typing import Any, NoReturn
 
 from sim.engine.faults import Fault, FaultKind
 from sim.errors import AleaError
-from sim.players import blobs
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
 from sim.players.exchange import Exchange
 from sim.players.inside.protocol import END_OF_REPLY, MAX_LINE_BYTES, TRACEBACK_CHARACTERS
 from sim.players.limits import Limits
-from sim.players.process import Output, Process
+from sim.players.process import NumbaUse, Output, Process
 from sim.players.scratch import Scratch
 from sim.players.text import harmless, one_line
 from sim.players.watchdog import Watchdog
@@ -63,8 +62,6 @@ class Link:
     def begin(self, bundle: Bundle, folder: Path, job: Message) -> None:
         """Hand over the job, and wait until the process has confined itself and is about to import."""
         setup = {"folder": str(folder), "entry": bundle.entry, "memory": self._limits.memory, **job}
-        if job["job"] == "discover":
-            setup["compiled"] = blobs.compiled_functions(bundle.content_hash)
         try:
             self.send(json.dumps(setup).encode() + b"\n")
             list(self.reply(Watchdog(self.process, _START_SECONDS, _START_SECONDS), most=0))
@@ -215,11 +212,18 @@ class Link:
         return [re.sub(rb"\\(?!x[0-9a-f]{2}|u[0-9a-f]{4}|U[0-9a-f]{8})", b"/", line) for line in self._stack]
 
 
-def start_process(scratch: Scratch, with_numba: bool, exchange: Exchange | None, output: Output) -> Process:
+def numba_use(bundle: Bundle, is_compiled: bool, has_code: bool) -> NumbaUse:
+    """A guess, which only saves time: a host that needs more than it was given gets that by itself."""
+    if bundle.imports_numba or (is_compiled and not has_code):
+        return NumbaUse.COMPILING
+    return NumbaUse.LOADING if is_compiled else NumbaUse.NONE
+
+
+def start_process(scratch: Scratch, numba: NumbaUse, exchange: Exchange | None, output: Output) -> Process:
     if can_confine():
         from sim.players.forked import ForkedProcess
 
-        return ForkedProcess(with_numba, exchange.handles if exchange else [], output)
+        return ForkedProcess(numba, exchange.handles if exchange else [], output)
     from sim.players.spawned import SpawnedProcess
 
     return SpawnedProcess(scratch, output)

@@ -4,6 +4,7 @@ import os
 import sys
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from enum import Enum
 from pathlib import Path
 
 import psutil
@@ -33,6 +34,10 @@ sys.path += [folder for folder in {packages!r} if folder not in sys.path]
 from {module} import main
 main()
 """
+
+
+class NumbaUse(Enum):
+    NONE, LOADING, COMPILING = range(3)
 
 
 class Output:

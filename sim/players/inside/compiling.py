@@ -65,6 +65,11 @@ def _listed(refusals: list[Refusal], blame: Blame) -> str:
     return text
 
 
+def prepare_to_compile() -> None:
+    """For a zygote: let numba fill the tables that its first compilation would."""
+    cpu_target.target_context.refresh()
+
+
 def load_row_loop(game: Game) -> None:
     """Left to the first decision, this would count against the bot's time."""
     rows, rules = np.zeros(0, game.row_dtype), np.zeros(1, game.rules_dtype)
@@ -72,8 +77,7 @@ def load_row_loop(game: Game) -> None:
 
 
 def warm_up(game: Game) -> None:
-    """For a zygote: let numba fill the tables that its first compilation would."""
+    """For a zygote whose hosts may load kept code."""
     load_row_loop(game)
-    cpu_target.target_context.refresh()
     # An author's @njit(cache=True) would refuse to load where no file can be written.
     Dispatcher.enable_caching = lambda self: None  # type: ignore[method-assign]

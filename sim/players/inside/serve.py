@@ -22,6 +22,7 @@ from sim.players.confine import confine, prepare_to_confine
 from sim.players.inside import habits, loading
 from sim.players.inside.blame import Blame
 from sim.players.inside.protocol import END_OF_REPLY, MAX_BLOB_BYTES, ROWS
+from sim.players.inside.rehearsal import rehearse
 from sim.players.inside.runner import Runner
 
 _LEAVE = os._exit  # a bot may patch `os`
@@ -61,7 +62,9 @@ def prepare(with_numba: bool) -> None:
     for name in game_names():
         with suppress(Exception):  # a game that does not load must not stop the bots of the others
             games.append(get_game(name))
-    habits.GlobalGenerators("", compiled=False).before_batch()
+    for game in games:
+        with suppress(Exception):
+            rehearse(game)
     if with_numba:
         from sim.players.inside.compiling import warm_up
 

@@ -1,5 +1,6 @@
 """The process that forks hosts. It is handed only open files, so a host inherits nothing of any run."""
 
+import functools
 import gc
 import os
 import select
@@ -12,7 +13,7 @@ from typing import NoReturn
 
 REQUEST = struct.Struct("ii")  # what to do, and to which pid
 REPLY = struct.Struct("i")  # the new pid or minus an errno; or the exit status
-FORK, END = 0, 1
+FORK, FORK_TO_COMPILE, END = range(3)
 _CONTROL = 0
 _MOST_HANDLES = 4
 
@@ -47,7 +48,9 @@ def _take_requests(control: socket.socket, parent: int, hosts: set[int]) -> None
         if not data:
             return
         request, pid = REQUEST.unpack(data)
-        if request == FORK:
+        if request == FORK_TO_COMPILE:
+            _prepare_to_compile()
+        if request != END:
             reply = _fork(handles)
             if reply > 0:
                 hosts.add(reply)
@@ -55,6 +58,16 @@ def _take_requests(control: socket.socket, parent: int, hosts: set[int]) -> None
             hosts.remove(pid)
             reply = _end(pid)
         control.send(REPLY.pack(reply))
+
+
+@functools.cache
+def _prepare_to_compile() -> None:
+    """Not before it is needed: it doubles the zygote's start, and a bot whose code is kept can do without."""
+    from sim.players.inside.compiling import prepare_to_compile
+
+    prepare_to_compile()
+    gc.collect()
+    gc.freeze()
 
 
 def _fork(handles: list[int]) -> int:
