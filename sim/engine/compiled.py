@@ -18,7 +18,7 @@ from sim.engine.game import Game
 from sim.engine.intrinsics import DECISION, RAISED, Typed, call_decision, prefetch
 from sim.engine.translate.untranslated import allow_in_compiled_code
 
-__all__ = ["RAISED", "Decision", "compile_decision", "decide_rows", "load_decision"]
+__all__ = ["RAISED", "Decision", "compile_decision", "decide_rows", "load_decision", "row_decider"]
 
 
 class Decision:
@@ -93,22 +93,45 @@ def _decide_all(
     keys: np.ndarray,
     moves: np.ndarray,
     progress: np.ndarray,
+    start: int,
+    stop: int,
     seed_globals: bool,
-) -> None:
-    for index in range(len(keys)):
-        progress[0] = index
-        prefetch(rows + (index + _ROWS_AHEAD) * row_size)
+) -> int:
+    raised = 0
+    for row in range(max(start, 0), stop):
+        progress[0] = row - start
+        prefetch(rows + (row + _ROWS_AHEAD) * row_size)
         if seed_globals:
-            seed = np.uint32(keys[index])
+            seed = np.uint32(keys[row])
             random.seed(seed)  # type: ignore[arg-type]
             np.random.seed(seed)
-        moves[index] = call_decision(address, rows + index * row_size, rules, keys[index])
+        move = moves[row] = call_decision(address, rows + row * row_size, rules, keys[row])
+        raised += move == RAISED
+    return raised
 
 
 @functools.cache
-def _row_loop() -> Callable[..., None]:
-    numbers, words = (types.int64,) * 4, jit.array(np.int64)
-    return jit.kernel(_decide_all, *numbers, jit.array(np.uint64), words, words, types.boolean)
+def _row_loop() -> Callable[..., int]:
+    number, words = types.int64, jit.array(np.int64)
+    return jit.kernel(
+        _decide_all, *[number] * 4, jit.array(np.uint64), words, words, number, number, types.boolean
+    )
+
+
+def row_decider(
+    address: int,
+    rows: np.ndarray,
+    rules: np.ndarray,
+    keys: np.ndarray,
+    moves: np.ndarray,
+    progress: np.ndarray,
+) -> Callable[[int, int, bool], int]:
+    """A function of `start`, `stop` and `seed_globals` that answers those rows. The caller keeps the arrays.
+
+    It writes `RAISED` where the bot raised, and returns how often. `progress[0]` (int64) counts its rows.
+    """
+    places = rows.ctypes.data, rows.strides[0], rules.ctypes.data
+    return functools.partial(_row_loop(), address, *places, keys, moves, progress)
 
 
 def decide_rows(
@@ -120,6 +143,5 @@ def decide_rows(
     progress: np.ndarray,
     seed_globals: bool,
 ) -> None:
-    """Answer every row, `RAISED` where the bot raised. `progress[0]` (int64) holds the current row."""
-    start, size = rows.ctypes.data, rows.strides[0]
-    _row_loop()(address, start, size, rules.ctypes.data, keys[: len(rows)], moves, progress, seed_globals)
+    """Answer every row, once."""
+    row_decider(address, rows, rules, keys, moves, progress)(0, len(rows), seed_globals)

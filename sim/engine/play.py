@@ -114,7 +114,7 @@ class _Slots:
 
 def _games_in_play(queues: int) -> int:
     """Enough that each message is worth its cost, and no more, since they crowd the processor's cache."""
-    return min(BATCH, 4096 * (queues + 1)) if queues else 1
+    return min(BATCH, 2048 * (queues + 1)) if queues else 1
 
 
 def _desk(policy: Policy | Inline, queue: np.ndarray | None) -> tuple[int, ...]:

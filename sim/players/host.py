@@ -167,7 +167,10 @@ class Host:
                 self._check_idle_time(link)
             link.check_memory(self._cpu_counted)
             is_first, self._is_first_request = self._is_first_request, False
-            self._progress[0], self._answers[rows.start : rows.stop] = 0, UNANSWERED
+            if self._form == "plain":
+                self._answers[rows.start : rows.stop] = UNANSWERED
+            else:
+                self._progress[0] = 0
             asked_at = time.monotonic()
             # Most requests are answered before a watchdog would first look, and need none.
             if not link.is_answered_at_once(ROWS.pack(rows.start, rows.stop), self._first_look):

@@ -59,6 +59,11 @@ class Runner:
         self._answer = {"plain": self._plain, "compiled": self._compiled, "batch": self._batch}[form]
         if form == "plain":
             self._calls = PlainCalls(game.view_reader(rules), arrays, self._take_answer, self._take_error)
+        if form == "compiled":
+            from sim.engine.compiled import row_decider
+
+            shared = self._keys, self._moves, self._progress
+            self._decide_rows = row_decider(decision.address, self._rows, rules, *shared)
         self._tracebacks_left = 0
         self._told_of_generators = False
 
@@ -116,17 +121,12 @@ class Runner:
             self._listener.fault(rows.start, illegal(what, self._rows[rows.start]))
 
     def _compiled(self, rows: range) -> None:
-        from sim.engine.compiled import RAISED, decide_rows
+        if self._decide_rows(rows.start, rows.stop, bool(self._generators.seeded)):
+            from sim.engine.compiled import RAISED
 
-        part = slice(rows.start, rows.stop)
-        seeded = bool(self._generators.seeded)
-        keys, moves = self._keys[part], self._moves[part]
-        decide_rows(
-            self._decision.address, self._rows[part], self._rules, keys, moves, self._progress, seeded
-        )
-        for row in (rows.start + np.flatnonzero(moves == RAISED)).tolist():
-            self._progress[0] = row - rows.start
-            self._explain(row)
+            for row in (rows.start + np.flatnonzero(self._moves[rows.start : rows.stop] == RAISED)).tolist():
+                self._progress[0] = row - rows.start
+                self._explain(row)
 
     def _explain(self, row: int) -> None:
         """Compiled code tells only that it raised: call it again for the exception."""
