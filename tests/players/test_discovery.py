@@ -85,7 +85,7 @@ def test_an_import_that_never_ends_is_stopped_at_its_line(line, cause):
 
 
 def test_compiling_has_a_limit_of_its_own():
-    files = bundle(source("return view.legal[0]", form="compiled"))
+    files = bundle(source("return view.legal[0]  # a version whose code is not kept", form="compiled"))
     assert "CPU time" in failure(files, Limits(load_time=0.05)).message
 
 
