@@ -16,6 +16,7 @@ from sim.engine.compiled_rng import new_rng
 from sim.engine.compiled_view import ViewType, view_maker
 from sim.engine.game import Game
 from sim.engine.intrinsics import DECISION, RAISED, Typed, call_decision, prefetch
+from sim.engine.translate.refusals import CannotCompileError
 from sim.engine.translate.untranslated import allow_in_compiled_code
 
 __all__ = ["RAISED", "Decision", "compile_decision", "decide_rows", "load_decision", "row_decider"]
@@ -57,7 +58,12 @@ def compile_decision(function: Callable[..., Any], game: Game, unique_name: str)
             raise
         except Exception:  # numba raises errors of many classes, and the translation explains them better
             pass
-    return _decision_of(program.compiled(ViewType(game), unique_name), game, unique_name)
+    try:
+        return _decision_of(program.compiled(ViewType(game), unique_name), game, unique_name)
+    except (CannotCompileError, MemoryError):
+        raise
+    except Exception as error:
+        raise CannotCompileError([program.unexplained()]) from error
 
 
 def _decision_of(function: Callable[..., Any], game: Game, unique_name: str) -> Decision:

@@ -8,9 +8,8 @@ from numba import types
 from numba.extending import overload
 
 from sim.engine.compilable import compilable
-from sim.engine.compiled_sequence import Implementation, SequenceType
+from sim.engine.compiled_sequence import Implementation, SequenceType, new_sequence
 from sim.engine.jit import chooser
-from sim.engine.sequence import sequence
 
 _INLINED: dict[str, Any] = {"jit_options": {"forceinline": True}, "strict": False}
 
@@ -45,7 +44,7 @@ def _is_empty_tuple(kind: Any) -> bool:
     return isinstance(kind, types.BaseTuple) and len(kind) == 0
 
 
-def _are_sequences(*kinds: Any) -> bool:
+def are_sequences(*kinds: Any) -> bool:
     """One at least is a view's; the other may be a tuple."""
     return any(isinstance(kind, SequenceType) for kind in kinds) and all(
         isinstance(kind, SequenceType | types.BaseTuple) for kind in kinds
@@ -61,7 +60,7 @@ def _same_items(left: Any, right: Any) -> bool:
 
 @overload(operator.eq, **_INLINED)
 def _equal(left: Any, right: Any) -> Implementation:
-    if not _are_sequences(left, right):
+    if not are_sequences(left, right):
         return None
     if _is_empty_tuple(left) or _is_empty_tuple(right):
         return lambda left, right: len(left) == len(right)
@@ -70,7 +69,7 @@ def _equal(left: Any, right: Any) -> Implementation:
 
 @overload(operator.ne, **_INLINED)
 def _unequal(left: Any, right: Any) -> Implementation:
-    return (lambda left, right: not (left == right)) if _are_sequences(left, right) else None  # noqa: SIM201
+    return (lambda left, right: not (left == right)) if are_sequences(left, right) else None  # noqa: SIM201
 
 
 @compilable
@@ -79,11 +78,18 @@ def _item_of_both(source: tuple[Any, Any], index: int) -> Any:
     return left[index] if index < len(left) else right[index - len(left)]
 
 
+def can_join_in_place(kind: Any) -> bool:
+    """`_item_of_both` takes an item by its index, and counts no reference to it."""
+    if isinstance(kind, SequenceType):
+        return not isinstance(kind.source, types.List) or isinstance(kind.dtype, types.Number)
+    return isinstance(kind, types.UniTuple | types.NamedUniTuple)
+
+
 @overload(operator.add, **_INLINED)
 def _join(left: Any, right: Any) -> Implementation:
-    if not _are_sequences(left, right) or any(getattr(kind, "is_stored", False) for kind in (left, right)):
+    if not (are_sequences(left, right) and can_join_in_place(left) and can_join_in_place(right)):
         return None
-    return lambda left, right: sequence(_item_of_both, (left, right), len(left) + len(right))
+    return lambda left, right: new_sequence(_item_of_both, (left, right), len(left) + len(right))
 
 
 def _with_keywords(extreme: Callable[..., Any], beats: Callable[[Any, Any], bool]) -> None:

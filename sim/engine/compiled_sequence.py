@@ -35,9 +35,10 @@ class SequenceType(types.IterableType):
         super().__init__(f"sequence({function.__module__}.{function.__qualname__}, {source}{owner})")
 
     @property
-    def is_stored(self) -> bool:
-        """Whether its items lie in a list, as those of a tuple that translated code has made."""
-        return isinstance(self.source, types.List)
+    def joins_owned(self) -> bool:
+        """Whether its source is sequences that keep a piece of the heap alive, as it then must."""
+        parts = self.source if isinstance(self.source, types.BaseTuple) else ()
+        return any(isinstance(part, SequenceType) and (part.owned or part.joins_owned) for part in parts)
 
     def with_owner(self) -> "SequenceType":
         return SequenceType(self.item, self.source, self.dtype, owned=True)
@@ -78,7 +79,12 @@ class PointingModel(models.StructModel):
         return [self.get_model(at) for at in self._counted()]
 
     def _counted(self) -> list[int]:
-        return [at for at, name in enumerate(self._fields) if name in ("owner", "items")]
+        counted = (
+            ("owner", "items", "source")
+            if getattr(self.fe_type, "joins_owned", False)
+            else ("owner", "items")
+        )
+        return [at for at, name in enumerate(self._fields) if name in counted]
 
 
 @register_model(SequenceType)
@@ -117,19 +123,20 @@ def with_owner(context: Any, builder: Any, kind: SequenceType, value: Any, owner
 
 
 @intrinsic
-def _new(typing: Any, item: Any, source: Any, length: Any) -> Typed:
+def new_sequence(typing: Any, item: Any, source: Any, length: Any) -> Typed:
     source = types.unliteral(source)
     item_type = types.unliteral(typing.resolve_function_type(item, (source, types.int64), {}).return_type)
     kind = SequenceType(item, source, item_type)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         zero, one = (context.get_constant(types.int64, number) for number in (0, 1))
-        return _build(context, builder, kind, args[1], zero, one, args[2])
+        items = _build(context, builder, kind, args[1], zero, one, args[2])
+        return impl_ret_borrowed(context, builder, kind, items) if kind.joins_owned else items
 
     return kind(item, source, types.int64), emit
 
 
-compiled_as(lambda item, source, length: _new(item, source, length))(sequence)
+compiled_as(lambda item, source, length: new_sequence(item, source, length))(sequence)
 
 
 @intrinsic

@@ -98,10 +98,11 @@ def by_history(view, rng):
 
 
 def imagined_history(view, rng):
-    """Outlives its state and its view."""
+    """Outlives its state and its view, also when it is joined."""
     state = sample_state(view, rng)
     state.apply(rng.choice(state.legal))
-    return (sample_state(view, rng) if state.over else state).mover_view().history[-3:]
+    history = (sample_state(view, rng) if state.over else state).mover_view().history
+    return history[-3:] + history[:1]
 
 
 def probe(view, rng):

@@ -1,10 +1,11 @@
 """Bots that print what they work out, each with many constructs, since a compilation takes seconds."""
-# ruff: noqa: C416, E731, RUF005
+# ruff: noqa: B905, C416, E731, RUF005
 
 import heapq
 import itertools
 import math
 import statistics
+import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from enum import Enum, IntEnum
@@ -12,6 +13,7 @@ from functools import cache
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
+import numba
 import numpy as np
 
 from sim.games import dice216
@@ -33,6 +35,7 @@ def generators(view, rng):
         print(chip)
     else:
         print("no break")
+    print(min([rng.randrange(9) for _ in table], default=rng.randrange(9)))
     print(rng.random())
     print(
         sum(chip / 7 for chip in unseen if chip > 1) + sum([0.1] * len(legal), 1e9),
@@ -48,6 +51,10 @@ def generators(view, rng):
     print(list(late))
     chip = 99
     print([chip for chip in table for chip in range(chip % 3)], chip)
+    joined = ()
+    for chips in view.known:
+        joined += chips
+    print(joined, tuple(chip for chip in table) + legal, dict(zip(legal, unseen)))
     low, *middle = (chip + 1 for chip in legal)
     print(low, middle, (*table, 0), next(iter(table), None))
     return legal[0]
@@ -72,6 +79,8 @@ def keys(view, rng):
     for chip in view.table:
         if not found or chip % 4 == 0:
             found = chip
+    is_beaten = view.table and legal[0] < max(view.table)
+    print(not is_beaten, found in legal, view.house not in (1, 2))
     print(found, found == 8, view.house != 1, shadowing(legal), triangle(len(pool)), expected(legal, 2))
     print(f"{legal[0] / 7:{len(legal) + 4}.2f} {{{view.rules.all_bust!r}}}", str(legal), sep="|")
     print([(round(chip * 0.535, 2), (chip / 7) ** 3, chip**2, 2**-chip) for chip in legal])
@@ -120,6 +129,11 @@ def tables(view, rng):
     for chip in pool:
         groups[chip % 3].append(chip)
     print(list(groups.items()), reds[True], reds.most_common(1))
+    thirds, places = [[] for _ in range(3)], {}
+    for place, chip in enumerate(pool):
+        thirds[chip % 3].append(chip)
+        places.setdefault(is_red(chip), []).append(place)
+    print(thirds, places.get(True, []))
     drawn = {rng.randrange(200) - 50 for _ in range(len(view.history))}
     print(list(drawn), [chip for chip in set(pool)], max(set(pool), key=is_red))
     missing = set(range(1, 13)) - set(pool)
@@ -219,3 +233,15 @@ def errors(view, rng):
             return tuple(chip for chip in table)[1]
     first, *_ = table
     return 12 // (first - 3)
+
+
+def in_numbas_dialect(view, rng):
+    chips = numba.typed.List.empty_list(numba.int64)
+    for chip in set(view.legal):
+        chips.append(chip + IDENTITY.flat[1])
+    with numba.objmode(now="float64"):
+        now = time.time()
+    return chips[0] if now else np.random.randint(3)
+
+
+IDENTITY = np.eye(2, dtype=np.int64)

@@ -82,3 +82,16 @@ def through_a_helper(view, rng):
     totals = [0 for _ in view.legal]
     add_half(totals)
     return sum(chip for chip in view.legal)
+
+
+class Settings:
+    @property
+    def top(self):
+        raise RuntimeError
+
+
+SETTINGS = Settings()
+
+
+def with_a_broken_global(view, rng):
+    return SETTINGS.top

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from numba.core.runtime import _nrt_python, rtsys
 
 from sim import Rng
 from sim.engine.compiled import compile_decision
@@ -43,7 +44,7 @@ def outcome(capsys, function, *arguments):
         ("216", probes.library),
     ],
 )
-def test_it_prints_what_plain_python_does_also_when_loaded_in_a_new_process(name, probe, capsys):
+def test_it_prints_what_plain_python_does_frees_its_memory_and_loads_in_a_new_process(name, probe, capsys):
     game = get_game(name)
     decision = compile_decision(probe, game, f"translated_{probe.__name__}")
     for players in (3, 4):
@@ -54,6 +55,16 @@ def test_it_prints_what_plain_python_does_also_when_loaded_in_a_new_process(name
             plain = outcome(capsys, probe, view, Rng._keyed(key))
             assert plain[0] == view.legal[0]
             assert outcome(capsys, decision.call, rows, index, rules, key) == plain, view
+
+    _nrt_python.memsys_enable_stats()
+    try:
+        before = rtsys.get_allocation_stats()
+        for index in range(len(rows)):
+            outcome(capsys, decision.call, rows, index, rules, index)
+        after = rtsys.get_allocation_stats()
+    finally:
+        _nrt_python.memsys_disable_stats()
+    assert after.alloc - before.alloc == after.free - before.free > 0
 
     for index, view in enumerate(game.views(rows[:20], rules)):
         probe(view, Rng._keyed(index))
@@ -79,3 +90,7 @@ def test_built_in_bots_go_to_numba_as_they_are_written(name):
     assert not [
         bot for bot, each in builtins(get_game(name)).items() if Program(each.function).needs_translation
     ]
+
+
+def test_a_bot_that_was_written_for_numba_goes_to_it_as_it_is():
+    assert not Program(probes.in_numbas_dialect).needs_translation

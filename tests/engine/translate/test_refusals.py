@@ -45,5 +45,11 @@ def test_what_only_the_types_show_is_listed_at_once_too():
     assert_refused(refused.in_the_types, refused.phase)
 
 
+def test_a_global_that_cannot_be_read_gives_a_refusal_and_no_crash():
+    with pytest.raises(CannotCompileError) as caught:
+        compile_decision(refused.with_a_broken_global, get_game("chip-trick"), "refused_broken")
+    assert "could not translate" in caught.value.refusals[0].cause
+
+
 def test_a_float_is_never_cut_to_fit_a_list_that_another_function_made():
     assert_refused(refused.through_a_helper, refused.add_half)

@@ -67,6 +67,7 @@ _BY_MODULE = {
     "io": "Read the file at the top of the bot's file, and keep its numbers in a global",
     "sim": "Call it only from a test, or drop the call",
     "numpy": "Write it as a loop",
+    "itertools": "Write it as a loop",
 }
 _BY_NAME = {
     "defaultdict": "Give it `int`, `float` or `list`, or use a dict and `.get`",

@@ -52,10 +52,15 @@ class Call:
             word.value = argument(word.value)
         return node
 
+    def _is_iterator(self, node: ast.expr) -> bool:
+        return self._rewriter.is_lazy(node) or (
+            isinstance(node, ast.Call) and self._rewriter.callee(node) is zip
+        )
+
     def _take_lists(self) -> None:
         """For a function that uses up its iterables before it does anything else."""
         self._node.args = [
-            self._code.expression("list(ITEMS)", ITEMS=each) if self._rewriter.is_lazy(each) else each
+            self._code.expression("list(ITEMS)", ITEMS=each) if self._is_iterator(each) else each
             for each in self._node.args
         ]
 
@@ -114,20 +119,17 @@ class Call:
             return self._as(
                 "PRODUCT(POOLS, TIMES)", PRODUCT=stand_ins.product, POOLS=pools, TIMES=named["repeat"]
             )
-        if starred:
-            return None
         if function is print:
             return texts.printed(rewriter, node)
+        if starred:
+            return None
         match arguments:
             case [value] if function is bool:
                 return self._as("not not VALUE", VALUE=value)
             case [value] if function is str and not named:
                 return texts.formatted(rewriter, "{!s}", [value], node)
-            case [ast.Constant(str(text))] if function is float and text.strip("+-").lower() in (
-                "inf",
-                "nan",
-            ):
-                return ast.copy_location(ast.Constant(float(text)), node)
+            case [ast.Constant("inf" | "-inf" | "+inf" | "nan" as word)] if function is float:
+                return ast.copy_location(ast.Constant(float(word)), node)
             case [number, *digits] if function is round and (digits or named):
                 return self._as("ROUND(A, B)", ROUND=rounded, A=number, B=(digits or list(named.values()))[0])
             case [count, items] if function in (heapq.nlargest, heapq.nsmallest):
@@ -147,11 +149,8 @@ class Call:
                     self._code.expression("EACH(ITEMS)", EACH=uniform, ITEMS=each) for each in arguments
                 ]
             case [_, *_] if function is itertools.chain:
-                return rewriter.visit(
-                    ast.copy_location(
-                        ast.List([ast.Starred(each, ast.Load()) for each in arguments], ast.Load()), node
-                    )
-                )
+                spread: list[ast.expr] = [ast.Starred(each, ast.Load()) for each in arguments]
+                return rewriter.visit(ast.copy_location(ast.List(spread, ast.Load()), node))
         if rewriter.is_lazy(node) and function not in (zip, iter, enumerate):
             return rewriter.refuse(node, *advice.LOOSE_GENERATOR, is_certain=False)
         return None
@@ -180,7 +179,7 @@ class Call:
                 ordered.keywords = node.keywords  # type: ignore[attr-defined]
                 body = self._code.statements("_list = LIST\n_list[:] = ORDERED", LIST=owner, ORDERED=ordered)
                 return rewriter.lifted("sort", body, node)
-            case "setdefault", [key, default]:
+            case "setdefault" | "get", [key, default]:
                 node.args = [key, rewriter.item(default)]
             case "count", [wanted]:
                 return self._as("COUNT(ITEMS, WANTED)", COUNT=count_of, ITEMS=owner, WANTED=wanted)

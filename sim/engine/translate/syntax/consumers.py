@@ -50,12 +50,20 @@ class Consumers:
             return True
         return all(self._rewriter.is_pure(call) for call in calls)
 
+    def _fused_before(self, items: ast.expr, *others: Any) -> ast.expr:
+        """A list comprehension runs before the other arguments, and a generator after them."""
+        nodes = [
+            other for other in others if isinstance(other, ast.expr) and not isinstance(other, ast.Lambda)
+        ]
+        calls = [inner for node in nodes for inner in ast.walk(node) if isinstance(inner, ast.Call)]
+        return as_generator(items) if all(map(self._rewriter.is_pure, calls)) else items
+
     def _around(self, loop: Loop, before: str, after: str, **parts: Any) -> Body:
         text = f"SETUP\n{before}\nLOOP\n{after}"
         return self._code.statements(text, SETUP=loop.setup, LOOP=[loop.outermost], **parts)
 
     def sum(self, items: ast.expr, /, start: Any = 0) -> Body:
-        source = as_generator(items)
+        source = self._fused_before(items, start)
         # `summed_over` sees only the outermost loop's source.
         needs_order = isinstance(source, ast.GeneratorExp) and len(source.generators) > 1
         step, result = "_total = _total + _item", "_total"
@@ -103,7 +111,10 @@ class Consumers:
         keep = "_best = _item; _record = _result; _found = True"
         step = f"RESULT\nif not _found: {keep}\nelif _result {beats} _record: {keep}"
         loop = self._loop(
-            source if _is_given(key) else as_generator(source), step, _is_given(key), RESULT=result
+            source if _is_given(key) else self._fused_before(source, default),
+            step,
+            _is_given(key),
+            RESULT=result,
         )
         otherwise = "return _default" if default else f"raise ValueError('{name}() of an empty sequence')"
         before = "KEY\n_default = DEFAULT\n_found = False"
@@ -117,7 +128,7 @@ class Consumers:
         return [], self._code.statements("_result = _item")
 
     def sorted(self, items: ast.expr, /, *, key: Any = None, reverse: Any = False) -> Body:
-        loop = self._loop(as_generator(items), "_items.append(_item)", _is_given(key))
+        loop = self._loop(self._fused_before(items, key, reverse), "_items.append(_item)", _is_given(key))
         setup, result = self._key(key)
         keys = (
             "_keys = []\nfor _item in _items:\n RESULT\n _keys.append(_result)"
@@ -131,9 +142,8 @@ class Consumers:
     def list(self, items: ast.expr | None = None, /) -> Any:
         if items is None:
             return self._code.expression("[]")
-        return self._around(
-            self._loop(as_generator(items), "_items.append(_item)"), "_items = []", "return _items"
-        )
+        loop = self._loop(as_generator(items), "_items.append(_item)")
+        return self._around(loop, "_items = EMPTY(KIND)", "return _items", EMPTY=empty, KIND=kinds.EMPTY_LIST)
 
     def tuple(self, items: ast.expr | None = None, /) -> ast.expr:
         if items is None:

@@ -16,7 +16,7 @@ from sim.engine.translate.typed.arithmetic import power
 from sim.engine.translate.typed.conversions import empty
 from sim.engine.translate.typed.inference import Role
 from sim.engine.translate.typed.kinds import LOOSE_SET, NOTHING, TableType
-from sim.engine.translate.typed.optionals import equal, truth, unequal
+from sim.engine.translate.typed.optionals import equal, is_in, truth, unequal
 from sim.engine.translate.typed.tuples import sliceable, uniform
 
 
@@ -121,11 +121,11 @@ class NodeRewriter(Rewriter):
                 negation = "not" if isinstance(comparison, ast.NotIn) else ""
                 text = f"_wanted = WANTED\nreturn {negation} any(_item == _wanted for _item in ITEMS)"
                 return self.lifted("in", code.statements(text, WANTED=node.left, ITEMS=items), node)
-            case [ast.In() | ast.NotIn()], [
-                ast.List([_, *_] as items) | ast.Set(items) | ast.Tuple([_, *_] as items)
-            ]:
-                listed = ast.copy_location(ast.Tuple(items, ast.Load()), node)
-                node.comparators = [Snippets(self.scope, node).expression("EACH(A)", EACH=uniform, A=listed)]
+            case [ast.In() | ast.NotIn() as comparison], [items]:
+                if isinstance(items, ast.List | ast.Set) and items.elts:  # a tuple is cheaper to make
+                    items = ast.copy_location(ast.Tuple(items.elts, ast.Load()), items)
+                text = f"{'not' if isinstance(comparison, ast.NotIn) else ''} IS_IN(WANTED, EACH(ITEMS))"
+                return self._as(text, node, IS_IN=is_in, WANTED=node.left, EACH=uniform, ITEMS=items)
         return self.generic_visit(node)
 
     # Containers
@@ -256,12 +256,21 @@ class NodeRewriter(Rewriter):
         return bool(found.held) if found and isinstance(found.held, int | str | None) else None
 
     def _branches(self, node: ast.If | ast.IfExp) -> Any:
+        """numba drops a branch whose condition the types of the arguments decide."""
         is_simple = not any(isinstance(part, ast.Attribute | ast.Subscript) for part in ast.walk(node.test))
         names = {name.id for name in loaded_in([node.test])} & self.scope.variables
-        before = self.may_be_dropped
-        self.may_be_dropped |= is_simple and names <= self.scope.parameters
+        return self._leniently(node, is_simple and names <= self.scope.parameters)
+
+    def visit_With(self, node: ast.With) -> Any:
+        """It may be numba's `objmode`."""
+        node.body = self._leniently(ast.Module(node.body, []), True).body
+        return node
+
+    def _leniently(self, node: Any, is_lenient: bool) -> Any:
+        before = self.is_lenient
+        self.is_lenient |= is_lenient
         self.generic_visit(node)
-        self.may_be_dropped = before
+        self.is_lenient = before
         return node
 
     def visit_MatchValue(self, node: ast.MatchValue) -> ast.pattern:

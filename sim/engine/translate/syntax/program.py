@@ -44,13 +44,25 @@ class Program:
         self._builders: dict[int, tuple[Any, str]] = {}
         self._translations: dict[Any, Translation] = {}
         self._definitions: list[tuple[ast.FunctionDef, str, Facts]] = []
+        try:
+            self._entry = self._translate_bot(bot)
+        except MemoryError:
+            raise
+        except Exception:  # reading a global may run any code of the author's
+            self.refusals, self.needs_translation = [self.unexplained()], False
+
+    def _translate_bot(self, bot: Callable[..., Any]) -> str:
         own = self.translation_of(bot)
         if own and len(own[1].parameters) == 2:
-            self._entry = own[0]
-        else:  # its defaults are filled in where it is called
-            self._entry = self._add_source(
-                "def entry(view, rng): return BOT(view, rng)", {"BOT": bot}, *self._place
-            )
+            return own[0]
+        # Its defaults are filled in where it is called.
+        return self._add_source("def entry(view, rng): return BOT(view, rng)", {"BOT": bot}, *self._place)
+
+    def unexplained(self) -> Refusal:
+        cause = "Alea could not translate it, and cannot tell which line is the cause"
+        return Refusal(
+            *self._place, cause, "Take parts out until it compiles, and write that part more simply"
+        )
 
     def compiled(self, view: ViewType, unique_name: str) -> Any:
         """The translated bot, which compiled code can call. Raises CannotCompileError."""

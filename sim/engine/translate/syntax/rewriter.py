@@ -38,7 +38,7 @@ class Rewriter(ast.NodeTransformer):
     ) -> None:
         self.program, self.file, self._names = program, file, names
         self.scope = Scope(definition, program.new_name)
-        self.may_be_dropped = False  # numba drops a branch whose condition the arguments' types decide
+        self.is_lenient = False  # in code that numba may leave out, or leave to Python
         self._inner: dict[str, InnerFunction] = {}
 
     def refuse(self, node: Any, cause: str, rewrite: str, is_certain: bool = True) -> Any:
@@ -63,7 +63,7 @@ class Rewriter(ast.NodeTransformer):
         return bool(found)
 
     def needs_translation(self) -> None:
-        self.program.needs_translation |= not self.may_be_dropped and not self.file.startswith("<")
+        self.program.needs_translation |= not self.is_lenient and not self.file.startswith("<")
 
     def name(self, name: str, place: ast.AST) -> ast.Name:
         return ast.copy_location(ast.Name(name, ast.Load()), place)
@@ -84,11 +84,8 @@ class Rewriter(ast.NodeTransformer):
                 holders = [each for each in (self._names, vars(builtins)) if name in each]
                 return self._noted(holders[0][name], node) if holders else None
             case ast.Attribute(owner, name) if (found := self.constant(owner)) and hasattr(found.held, name):
-                is_data = constants.is_container(found.held) or isinstance(
-                    found.held, np.ndarray | tuple | str
-                )
                 value = getattr(found.held, name)
-                return None if is_data and callable(value) else self._noted(value, node)
+                return None if _is_read_when_run(found.held, value) else self._noted(value, node)
             case ast.Subscript(owner, index) if (found := self.constant(owner)) and (
                 at := self.constant(index)
             ):
@@ -131,7 +128,8 @@ class Rewriter(ast.NodeTransformer):
                 rewrite = (
                     advice.NO_STATE if not len(value) else "Use a frozen dataclass, or items of one kind"
                 )
-                return self.refuse(place, f"{name} is {error}, which compiled code cannot hold", rewrite)
+                cause = f"{name} is {error}, which compiled code cannot hold"
+                return self.refuse(place, cause, rewrite, is_certain=not isinstance(value, tuple))
             return self._call(self.global_name(first_result, place), [self._closure(builder, [], place)])
         if isinstance(value, tuple):
             items = [self.value(item, known(item, place)) for item in value]
@@ -247,3 +245,10 @@ class Rewriter(ast.NodeTransformer):
 
 def _is_dotted(node: ast.expr) -> bool:
     return isinstance(node, ast.Name) or (isinstance(node, ast.Attribute) and _is_dotted(node.value))
+
+
+def _is_read_when_run(owner: Any, attribute: Any) -> bool:
+    """A method of a container, or any attribute of an array or of a class of numba's."""
+    if isinstance(owner, np.ndarray) or str(getattr(owner, "__module__", "")).startswith("numba"):
+        return True
+    return inspect.isbuiltin(attribute) and (constants.is_container(owner) or isinstance(owner, tuple | str))

@@ -37,6 +37,10 @@ def formatted(
 
 def printed(rewriter: "Rewriter", call: ast.Call) -> ast.expr:
     """A bot's two output streams are one, so `file` and `flush` change nothing."""
+    if any(isinstance(argument, ast.Starred) for argument in call.args):
+        return rewriter.refuse(
+            call, "in compiled code, `print` takes no `*`", "Remove the `*`", is_certain=False
+        )
     named = {word.arg: word.value for word in call.keywords}
     between, end = (named.get(name, ast.Constant(usual)) for name, usual in (("sep", " "), ("end", "\n")))
     if not all(isinstance(each, ast.Constant) and isinstance(each.value, str) for each in (between, end)):

@@ -10,7 +10,7 @@ from numba.extending import intrinsic, type_callable
 
 from sim.engine.compiled_sequence import SequenceType
 from sim.engine.intrinsics import Typed
-from sim.engine.translate.typed.kinds import EMPTY_LIST, NOTHING, TableType, stored_tuple
+from sim.engine.translate.typed.kinds import EMPTY_LIST, NOTHING, TRUTH, TableType, stored_tuple
 
 _FIRST_ROOM = 7  # with more, numba would shrink the list when its first item comes
 
@@ -21,7 +21,8 @@ def needs_copy(source: Any, target: Any) -> bool:
         return any(map(needs_copy, source, target))
     if isinstance(source, types.List) and isinstance(target, types.List):
         return source.dtype != target.dtype
-    return source not in (target, types.none) and isinstance(target, SequenceType | types.List | TableType)
+    is_ours = target == TRUTH or isinstance(target, SequenceType | types.List | TableType)
+    return is_ours and source not in (target, types.none)
 
 
 def emit_conversion(context: Any, builder: Any, value: Any, source: Any, target: Any) -> Any:
@@ -34,6 +35,9 @@ def emit_conversion(context: Any, builder: Any, value: Any, source: Any, target:
         parts = zip(cgutils.unpack_tuple(builder, value), source, target, strict=True)
         items = [emit_conversion(context, builder, *part) for part in parts]
         return context.make_tuple(builder, target, items)
+    if target == TRUTH:
+        is_true = context.compile_internal(builder, lambda value: bool(value), types.boolean(source), [value])
+        return builder.inttoptr(is_true, context.get_value_type(TRUTH))
     return context.compile_internal(builder, _copier(source, target), target(source), [value])
 
 
@@ -97,19 +101,20 @@ def _widen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return emit_conversion(context, builder, args[0], signature.args[0], signature.return_type)
 
 
+def emit_empty(context: Any, builder: Any, kind: Any) -> Any:
+    if isinstance(kind, types.List):
+        return ListInstance.allocate(context, builder, kind, _FIRST_ROOM).value
+    table = context.make_helper(builder, kind)
+    table.entries = emit_empty(context, builder, kind.entries)
+    return table._getvalue()
+
+
 @intrinsic
 def empty(_: Any, kind: Any) -> Typed:
-    """A new list or table of that type."""
-    made = kind.instance_type
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if isinstance(made, types.List):
-            return ListInstance.allocate(context, builder, made, _FIRST_ROOM).value
-        table = context.make_helper(builder, made)
-        table.entries = ListInstance.allocate(context, builder, made.entries, _FIRST_ROOM).value
-        return table._getvalue()
-
-    return made(kind), emit
+    """A new list or table of that type, or of the wider one that `pipeline` puts into the signature."""
+    return kind.instance_type(kind), lambda context, builder, signature, _: emit_empty(
+        context, builder, signature.return_type
+    )
 
 
 def emit_over_list(context: Any, builder: Any, kind: SequenceType, items: Any) -> Any:

@@ -18,7 +18,7 @@ from sim.engine.compiled_view import ViewType
 from sim.engine.translate.refusals import Refusal
 from sim.engine.translate.typed.closures import ClosureType
 from sim.engine.translate.typed.inference import ClashError, Inferer
-from sim.engine.translate.typed.kinds import NOTHING, MisuseError, TableType, is_set, item_types
+from sim.engine.translate.typed.kinds import NOTHING, TRUTH, MisuseError, TableType, is_set, item_types
 
 _SIMPLER = "Write it with loops, numbers, tuples, lists and dicts"
 # For one value, and for several.
@@ -45,6 +45,7 @@ _WORDS: list[tuple[Any, str, str]] = [
 _WRITTEN_AS = {
     "power": "**",
     "truth": "bool",
+    "is_in": "in",
     "equal": "==",
     "unequal": "!=",
     "count_of": "count",
@@ -91,6 +92,8 @@ def held_types(kind: Any) -> list[Any]:
 
 def described(kind: Any, several: bool = False) -> str:
     kind = types.unliteral(kind)
+    if kind == TRUTH:
+        return "something that is True or False in one case and of another kind in the other"
     if isinstance(kind, types.Optional):
         return f"{described(kind.type, several)} or None"
     if isinstance(kind, types.BaseNamedTuple):
@@ -193,7 +196,9 @@ def _no_attribute(kind: Any, name: str) -> tuple[str, str]:
     if isinstance(inner, ViewType):
         return f"a view has no `.{name}`", f"Its fields are {', '.join(known)}"
     rewrite = (
-        "If that is a method, make it a function" if known else "Check the name, or write a loop instead"
+        "If that is a method or a property, make it a function"
+        if known
+        else "Check the name, or write a loop instead"
     )
     return f"in compiled code, {described(kind)} has no `.{name}`", rewrite
 

@@ -13,6 +13,8 @@ from numba.cpython.unsafe.numbers import leading_zeros
 from sim.engine.compiled_sequence import SequenceType
 from sim.engine.translate.typed.conversions import converted
 from sim.engine.translate.typed.kinds import NOTHING, by_type, native
+from sim.engine.translate.typed.optionals import equal
+from sim.engine.translate.typed.raw_lists import append_in_room, item_at
 
 FEW = 12
 _END = -1
@@ -44,36 +46,45 @@ def _hashed(key: Any) -> Any:
 
 
 @native
-def _chain_of(entries: Any, key: Any) -> Any:
+def _chain_of(count: int, key: Any) -> Any:
     """There are as many chains as the largest power of two that the entries reach."""
-    return np.int64(np.uint64(_hashed(key) * _SPREAD) >> np.uint64(leading_zeros(len(entries)) + 1))
+    return np.int64(np.uint64(_hashed(key) * _SPREAD) >> np.uint64(leading_zeros(count) + 1))
 
 
 @native
-def _find_in_chain(entries: Any, key: Any) -> int:
-    place = entries[_chain_of(entries, key)][3]
-    while place != _END and entries[place][0] != key:
-        place = entries[place][2]
+def _find_in_chain(start: Any, count: int, key: Any) -> int:
+    place = item_at(start, _chain_of(count, key))[3]
+    while place != _END and not equal(item_at(start, place)[0], key):
+        place = item_at(start, place)[2]
     return place
 
 
 @by_type
-def find(entries: Any, key: Any) -> Any:
-    """The key's place, or -1."""
+def find(start: Any, count: Any, key: Any) -> Any:
+    """The key's place in the `span_of` some entries, or -1."""
 
-    def search(entries: Any, key: Any) -> int:
-        if len(entries) <= FEW:
-            for place in range(len(entries)):
-                if entries[place][0] == key:
-                    return place
-            return _END
-        return _find_in_chain(entries, key)
+    def search(start: Any, count: int, key: Any) -> int:
+        if count > FEW:
+            return _find_in_chain(start, count, key)
+        for place in range(count):
+            if equal(item_at(start, place)[0], key):
+                return place
+        return _END
 
-    return (lambda entries, key: _END) if entries.dtype[0] is NOTHING else search
+    return (lambda start, count, key: _END) if start.dtype[0] is NOTHING else search
+
+
+@by_type
+def append(entries: Any, key: Any, value: Any) -> Any:
+    def quickly(entries: Any, key: Any, value: Any) -> None:
+        if not append_in_room(entries, (key, value, _END, _END), FEW):
+            _grow(entries, key, value)
+
+    return quickly
 
 
 @native
-def append(entries: Any, key: Any, value: Any) -> None:
+def _grow(entries: Any, key: Any, value: Any) -> None:
     entries.append((key, value, _END, _END))
     count = len(entries)
     if count > FEW:
@@ -86,7 +97,7 @@ def link(entries: Any, first: int) -> None:
     for place in range(first, len(entries)):
         entries[place] = (entries[place][0], entries[place][1], _END, _END)
     for place in range(first, len(entries)):
-        chain = _chain_of(entries, entries[place][0])
+        chain = _chain_of(len(entries), entries[place][0])
         key, value, _, head = entries[place]
         entries[place] = (key, value, entries[chain][3], head)
         key, value, following, _ = entries[chain]

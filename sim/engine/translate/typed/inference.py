@@ -135,6 +135,9 @@ class Inferer(typeinfer.TypeInferer):
 
     def resolve_call(self, fnty: Any, pos_args: Any, kw_args: Any) -> Any:
         if is_translated(fnty):
+            if any(isinstance(kind, types.IteratorType) for kind in (*pos_args, *kw_args.values())):
+                cause = "what `zip`, `enumerate` or `iter` gives can only be used where it is made"
+                raise MisuseError(cause, "Put `list(...)` around it")
             spelled, folded = fnty.dispatcher.fold_argument_types(pos_args, kw_args)
             return compiled_for(fnty.dispatcher, folded).signature.replace(pysig=spelled)
         if isinstance(fnty, types.RecursiveCall):

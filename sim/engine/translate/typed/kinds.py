@@ -9,8 +9,10 @@ from numba.core.typing.context import BaseContext
 from numba.extending import make_attribute_wrapper, models, overload, register_model
 
 from sim.engine.compiled_sequence import SequenceType
+from sim.engine.intrinsics import Typed
 from sim.engine.jit import chooser
 from sim.engine.translate.typed.parts import PartCompiler
+from sim.engine.translate.typed.raw_lists import item_at, span_of
 
 INLINED: dict[str, Any] = {
     "forceinline": True,
@@ -20,6 +22,8 @@ INLINED: dict[str, Any] = {
 }
 NOTHING = types.Opaque("nothing")  # what an empty dict or set holds, until a later line tells
 EMPTY_LIST = types.List(NOTHING)  # one that is put straight into another container
+# `view.table and chip > 3` is a tuple or a bool. Of such a value, only whether it is true is kept.
+TRUTH = types.Opaque("truth")
 
 # The kinds of table. The order of a set depends on how it was built, which is not known of a loose one.
 DICT, COUNTER, DEFAULT_DICT = "dict", "Counter", "defaultdict"
@@ -52,23 +56,25 @@ def by_type(choose: Any) -> Any:
 
 @native
 def _list_item(items: Any, index: int) -> Any:
-    return items[index]
+    start, count = span_of(items)
+    if index >= count:
+        raise RuntimeError("a dict or a set changed size during a loop over it")
+    return item_at(start, index)
 
 
 @native
 def _key_at(entries: Any, index: int) -> Any:
-    return entries[index][0]
+    return _list_item(entries, index)[0]
 
 
 @native
 def _value_at(entries: Any, index: int) -> Any:
-    return entries[index][1]
+    return _list_item(entries, index)[1]
 
 
 @native
 def _pair_at(entries: Any, index: int) -> Any:
-    entry = entries[index]
-    return entry[0], entry[1]
+    return _list_item(entries, index)[:2]
 
 
 def _over_list(item: Any, source: Any, item_type: Any) -> SequenceType:
@@ -79,6 +85,14 @@ def _over_list(item: Any, source: Any, item_type: Any) -> SequenceType:
 def stored_tuple(item_type: Any) -> SequenceType:
     """A tuple whose length is known only when it runs. It keeps its items in a list."""
     return _over_list(_list_item, types.List(item_type), item_type)
+
+
+def through(function: Any, *kinds: Any) -> Typed | None:
+    """For an intrinsic: call `function` for these types. Unlike `by_type`, that compiles nothing more."""
+    callee = TYPING.resolve_value_type(function)
+    if (signature := TYPING.resolve_function_type(callee, kinds, {})) is None:
+        return None
+    return signature, lambda context, builder, _, args: context.get_function(callee, signature)(builder, args)
 
 
 class TableType(types.IterableType):
@@ -160,6 +174,8 @@ class _Typing:
         if isinstance(first, TableType) and isinstance(second, TableType):
             return self._common_table(first, second)
         common = BaseContext.unify_pairs(self, first, second)
+        if common is None and {types.boolean, TRUTH} & {types.unliteral(first), types.unliteral(second)}:
+            return TRUTH
         return self._common_sequence(first, second) if common is None else common
 
     def _common_table(self, first: TableType, second: TableType) -> Any:

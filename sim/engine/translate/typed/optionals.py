@@ -4,19 +4,12 @@ import operator
 from typing import Any
 
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from sim.engine.intrinsics import Typed
 from sim.engine.translate.typed.conversions import converted
-from sim.engine.translate.typed.kinds import TYPING, by_type, native
-
-
-def _through(function: Any, *kinds: Any) -> Typed | None:
-    """Call `function` for these types. Unlike a function of our own, that needs no compiling."""
-    callee = TYPING.resolve_value_type(function)
-    if (signature := TYPING.resolve_function_type(callee, kinds, {})) is None:
-        return None
-    return signature, lambda context, builder, _, args: context.get_function(callee, signature)(builder, args)
+from sim.engine.translate.typed.kinds import TRUTH, TableType, by_type, native, through
 
 
 @by_type
@@ -27,9 +20,11 @@ def _is_present_and_true(value: Any) -> Any:
 
 @intrinsic
 def truth(_: Any, value: Any) -> Typed | None:
+    if value == TRUTH:
+        return types.boolean(value), lambda context, builder, _, args: cgutils.is_not_null(builder, args[0])
     if value == types.none:
         return types.boolean(value), lambda context, *_: context.get_constant(types.boolean, False)
-    return _through(_is_present_and_true if isinstance(value, types.Optional) else bool, value)
+    return through(_is_present_and_true if isinstance(value, types.Optional) else bool, value)
 
 
 @by_type
@@ -51,9 +46,28 @@ def _may_be_none(*kinds: Any) -> bool:
 
 @intrinsic
 def equal(_: Any, left: Any, right: Any) -> Typed | None:
-    return _through(_are_equal if _may_be_none(left, right) else operator.eq, left, right)
+    return through(_are_equal if _may_be_none(left, right) else operator.eq, left, right)
 
 
 @intrinsic
 def unequal(_: Any, left: Any, right: Any) -> Typed | None:
-    return _through(_are_unequal if _may_be_none(left, right) else operator.ne, left, right)
+    return through(_are_unequal if _may_be_none(left, right) else operator.ne, left, right)
+
+
+@native
+def _has_equal(items: Any, wanted: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if equal(item, wanted):
+            return True
+    return False
+
+
+@intrinsic
+def is_in(_: Any, wanted: Any, items: Any) -> Typed | None:
+    needs_care = _may_be_none(wanted, getattr(items, "dtype", None)) and not isinstance(items, TableType)
+    if not (found := through(_has_equal if needs_care else operator.contains, items, wanted)):
+        return None
+    signature, emit = found
+    return signature.return_type(*signature.args[::-1]), lambda context, builder, _, args: emit(
+        context, builder, _, args[::-1]
+    )

@@ -14,7 +14,7 @@ from sim.engine.translate.typed import explaining
 from sim.engine.translate.typed.conversions import needs_copy, widened
 from sim.engine.translate.typed.explaining import RefusedError
 from sim.engine.translate.typed.inference import Facts, Inferer, Role, is_translated
-from sim.engine.translate.typed.kinds import EMPTY_LIST, TYPING, are_like_containers
+from sim.engine.translate.typed.kinds import EMPTY_LIST, TYPING, TableType, are_like_containers
 from sim.engine.translate.typed.optionals import truth
 from sim.engine.translate.typed.parts import PartCompiler
 
@@ -139,9 +139,15 @@ class _Copier:
             value.value = self._fitted(value.value, target)
         elif isinstance(value, ir.Var):
             assignment.value = self._fitted(value, target)
+        elif self._callee(value) in ("empty", "new_set_for") and isinstance(target, types.List | TableType):
+            self._calls[value] = self._calls.pop(value).replace(return_type=target)
         elif (source := self._natural_type(value)) is not None and needs_copy(source, target):
             natural = self._variable(assignment.target, source, value)
             assignment.value = self._fitted(natural, target, self._is_new(value))
+
+    def _callee(self, value: Any) -> str:
+        kind = self._types[value.func.name] if getattr(value, "op", "") == "call" else None
+        return explaining.name_of(kind) if isinstance(kind, types.Function | types.BoundFunction) else ""
 
     def _natural_type(self, value: Any) -> Any:
         if isinstance(value, ir.Arg):
@@ -167,10 +173,7 @@ class _Copier:
                 return isinstance(self._calls.get(value) and self._calls[value].args[1], types.SliceType)
             case "call" if is_translated(callee := self._types[value.func.name]):
                 return callee.dispatcher.py_func.facts.role is Role.MAKER
-            case "call":
-                name = explaining.name_of(self._types[value.func.name])
-                return name in ("copy", "empty", "new_set_for", "union", "intersection", "difference")
-        return False
+        return self._callee(value) in ("copy", "union", "intersection", "difference")
 
     def _fitted(self, variable: ir.Var, target: Any, is_new: bool = False) -> ir.Var:
         source = self._types[variable.name]

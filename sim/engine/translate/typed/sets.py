@@ -10,7 +10,7 @@ from numba.extending import intrinsic
 from sim.engine.intrinsics import Typed
 from sim.engine.jit import chooser
 from sim.engine.translate.typed import hashing
-from sim.engine.translate.typed.conversions import empty
+from sim.engine.translate.typed.conversions import emit_empty, empty
 from sim.engine.translate.typed.kinds import (
     COUNTER,
     LOOSE_SET,
@@ -22,16 +22,17 @@ from sim.engine.translate.typed.kinds import (
     common_type,
     is_set,
     native,
+    through,
 )
+from sim.engine.translate.typed.raw_lists import span_of
 from sim.engine.translate.typed.tables import keys_of, method, operation
 from sim.engine.translate.typed.tuples import uniform
 
 
 @intrinsic
-def any_order(typing: Any, items: Any) -> Typed:
+def any_order(_: Any, items: Any) -> Typed | None:
     """For a loop whose result does not depend on the order, so that it may go through any set."""
-    chosen = keys_of if is_set(items) and items.key_type is not NOTHING else uniform
-    return chosen._defn(typing, items)
+    return through(keys_of if is_set(items) and items.key_type is not NOTHING else uniform, items)
 
 
 @intrinsic
@@ -44,11 +45,13 @@ def summed_over(_: Any, items: Any, term: Any) -> Typed:
     return types.none(items, term), lambda context, *_: context.get_dummy_value()
 
 
-@by_type
-def new_set_for(items: Any) -> Any:
+@intrinsic
+def new_set_for(_: Any, items: Any) -> Typed:
     """Python fills a set in another way from a dict or a set."""
     kind = TableType(LOOSE_SET if isinstance(items, TableType) else SET, NOTHING)
-    return lambda items: empty(kind)
+    return kind(items), lambda context, builder, signature, _: emit_empty(
+        context, builder, signature.return_type
+    )
 
 
 @method
@@ -62,7 +65,8 @@ def _add(table: Any, key: Any) -> Any:
 @method
 def _discard(table: Any, key: Any) -> Any:
     def discard(table: Any, key: Any) -> None:
-        place = hashing.find(table._entries, key)
+        start, count = span_of(table._entries)
+        place = hashing.find(start, count, key)
         if place >= 0:
             hashing.remove(table._entries, place)
 
@@ -164,7 +168,7 @@ _METHODS: dict[str, Callable[[Any, Any], Any]] = {
     "difference": _difference,
     "issubset": _issubset,
     "issuperset": _OPERATORS[operator.ge],
-    "isdisjoint": lambda left, right: not _intersection(left, right),
+    "isdisjoint": lambda left, right: len(_intersection(left, right)) == 0,
 }
 
 

@@ -24,7 +24,9 @@ from sim.engine.translate.typed.kinds import (
     common_type,
     is_dict,
     is_set,
+    through,
 )
+from sim.engine.translate.typed.raw_lists import item_at, span_of
 from sim.engine.translate.typed.set_order import in_python_order
 from sim.engine.translate.typed.tuples import uniform
 
@@ -84,9 +86,11 @@ def _is_not_empty(table: Any) -> Any:
 
 @operation(operator.contains)
 def _contains(table: Any, key: Any) -> Any:
-    return (
-        (lambda table, key: hashing.find(table._entries, key) >= 0) if isinstance(table, TableType) else None
-    )
+    def contains(table: Any, key: Any) -> bool:
+        start, count = span_of(table._entries)
+        return hashing.find(start, count, key) >= 0
+
+    return (contains) if isinstance(table, TableType) else None
 
 
 @operation(operator.setitem)
@@ -101,7 +105,8 @@ def _put(table: Any, key: Any, value: Any) -> Any:
 
     def put(table: Any, key: Any, value: Any) -> None:
         entries, stored = table._entries, converted(value, value_type)
-        place = hashing.find(entries, key)
+        start, count = span_of(entries)
+        place = hashing.find(start, count, key)
         if place < 0:
             hashing.append(entries, converted(key, key_type), stored)
         else:
@@ -137,14 +142,16 @@ def _missing(table: Any, key: Any) -> Any:
 @operation(operator.getitem)
 def _look_up(table: Any, key: Any) -> Any:
     def strictly(table: Any, key: Any) -> Any:
-        place = hashing.find(table._entries, key)
+        start, count = span_of(table._entries)
+        place = hashing.find(start, count, key)
         if place < 0:
             raise KeyError("the dict has no such key")
-        return table._entries[place][1]
+        return item_at(start, place)[1]
 
     def with_default(table: Any, key: Any) -> Any:
-        place = hashing.find(table._entries, key)
-        return _missing(table, key) if place < 0 else table._entries[place][1]
+        start, count = span_of(table._entries)
+        place = hashing.find(start, count, key)
+        return _missing(table, key) if place < 0 else item_at(start, place)[1]
 
     if is_dict(table) and table.kind in (COUNTER, DEFAULT_DICT):
         return with_default
@@ -176,8 +183,9 @@ def _get(table: Any, key: Any, default: Any = None) -> Any:
         return None
 
     def get(table: Any, key: Any, default: Any = None) -> Any:
-        place = hashing.find(table._entries, key)
-        return converted(default, either) if place < 0 else converted(table._entries[place][1], either)
+        start, count = span_of(table._entries)
+        place = hashing.find(start, count, key)
+        return converted(default, either) if place < 0 else converted(item_at(start, place)[1], either)
 
     return (lambda table, key, default=None: default) if table.value_type is NOTHING else get
 
@@ -188,13 +196,15 @@ def _pop(table: Any, key: Any, default: Any = None) -> Any:
         return None
 
     def strictly(table: Any, key: Any, default: Any = None) -> Any:
-        place = hashing.find(table._entries, key)
+        start, count = span_of(table._entries)
+        place = hashing.find(start, count, key)
         if place < 0:
             raise KeyError("the dict has no such key")
         return hashing.remove(table._entries, place)
 
     def with_default(table: Any, key: Any, default: Any = None) -> Any:
-        place = hashing.find(table._entries, key)
+        start, count = span_of(table._entries)
+        place = hashing.find(start, count, key)
         if place < 0:
             return converted(default, either)
         return converted(hashing.remove(table._entries, place), either)
@@ -251,10 +261,10 @@ def _total(table: Any) -> Any:
     return (lambda table: sum(_values_of(table))) if table.kind == COUNTER else None
 
 
-@by_type
-def pairs_of(source: Any) -> Any:
+@intrinsic
+def pairs_of(_: Any, source: Any) -> Typed | None:
     """What `dict(source)` goes through."""
-    return (lambda source: source.items()) if is_dict(source) else lambda source: uniform(source)
+    return through(_items_of if _is_filled_dict(source) else uniform, source)
 
 
 @overload(operator.getitem, jit_options=INLINED, strict=False, prefer_literal=True)

@@ -8,11 +8,13 @@ from numba import types
 from numba.core.imputils import impl_ret_borrowed
 from numba.extending import intrinsic, overload
 
+from sim.engine.compiled_builtins import are_sequences, can_join_in_place
 from sim.engine.compiled_sequence import SequenceType
 from sim.engine.intrinsics import Typed
 from sim.engine.jit import chooser
 from sim.engine.translate.typed.conversions import as_tuple, converted, emit_conversion
-from sim.engine.translate.typed.kinds import INLINED, by_type, common_type, is_tuple, item_types, stored_tuple
+from sim.engine.translate.typed.kinds import INLINED, by_type, common_type, item_types, stored_tuple
+from sim.engine.translate.typed.optionals import equal
 
 
 def _as(kind: Any, target: Any) -> Typed:
@@ -51,16 +53,18 @@ def listed(_: Any, items: Any) -> Typed:
 
 @overload(operator.add, jit_options=INLINED, strict=False)
 def _join(left: Any, right: Any) -> Any:
-    """A view's sequences are joined without a copy, in `compiled_builtins`."""
-    pair = (left, right)
-    if not all(map(is_tuple, pair)) or not any(
-        isinstance(kind, SequenceType) and kind.is_stored for kind in pair
-    ):
+    """Those that `compiled_builtins` cannot join without a copy."""
+    if not are_sequences(left, right) or (can_join_in_place(left) and can_join_in_place(right)):
         return None
     if (item := common_type(*item_types(left), *item_types(right))) is None:
         return None
     both = types.List(item)
     return lambda left, right: as_tuple(converted(left, both) + converted(right, both))
+
+
+@overload(operator.iadd, jit_options=INLINED, strict=False)
+def _join_to(left: Any, right: Any) -> Any:
+    return (lambda left, right: left + right) if are_sequences(left, right) else None
 
 
 def _compare_with(compare: Callable[[Any, Any], bool]) -> None:
@@ -70,11 +74,8 @@ def _compare_with(compare: Callable[[Any, Any], bool]) -> None:
                 return compare(first, second)
         return compare(len(left), len(right))
 
-    def fits(*pair: Any) -> bool:
-        return all(map(is_tuple, pair)) and any(isinstance(kind, SequenceType) for kind in pair)
-
     in_order.__qualname__ = f"tuples_{compare.__name__}"  # see `jit.renamed`
-    overload(compare, jit_options=INLINED, strict=False)(chooser(in_order, fits))
+    overload(compare, jit_options=INLINED, strict=False)(chooser(in_order, are_sequences))
 
 
 for _compare in (operator.lt, operator.le, operator.gt, operator.ge):
@@ -86,7 +87,7 @@ def count_of(items: Any, wanted: Any) -> Any:
     def count(items: Any, wanted: Any) -> int:
         found = 0
         for item in uniform(items):
-            found += item == wanted
+            found += equal(item, wanted)
         return found
 
     return count if isinstance(items, types.BaseTuple) else lambda items, wanted: items.count(wanted)
