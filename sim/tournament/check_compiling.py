@@ -14,6 +14,7 @@ from sim.engine.faults import Fault, FaultKind
 from sim.games import get_game
 from sim.players.entrant import Entrant
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
+from sim.players.link import can_confine
 from sim.players.pool import HostPool
 from sim.tournament.check_asking import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
 from sim.tournament.check_result import Check, IfCompiled
@@ -47,6 +48,10 @@ class CompilingTrial:
         self._pool = HostPool(self._game, self._rules, limits, lambda _: bundle)
         # One loss short of disqualification, so that it is compiled only once.
         self._pool.lost_processes[self._entrant] = LOST_PROCESSES_TO_DISQUALIFY - 1
+        if can_confine():
+            from sim.players.forked import zygote
+
+            zygote(with_numba=True)  # it takes a second to start, as do the positions
         self._compiling = self._thread.submit(self._compile, self._pool)
 
     def _compile(self, pool: HostPool) -> tuple[Examiner, Questions]:
