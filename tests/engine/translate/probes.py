@@ -79,6 +79,10 @@ def keys(view, rng):
     for chip in view.table:
         if not found or chip % 4 == 0:
             found = chip
+    leading = (-1, None)
+    for chip in legal:
+        leading = max(leading, (chip % 3, chip))
+    print(leading, (1, legal[0]) > leading)
     is_beaten = view.table and legal[0] < max(view.table)
     print(not is_beaten, found in legal, view.house not in (1, 2))
     print(found, found == 8, view.house != 1, shadowing(legal), triangle(len(pool)), expected(legal, 2))

@@ -17,6 +17,7 @@ from sim.engine.translate.typed import arithmetic, kinds
 from sim.engine.translate.typed.conversions import as_tuple, empty
 from sim.engine.translate.typed.inference import Role
 from sim.engine.translate.typed.kinds import NOTHING, TableType
+from sim.engine.translate.typed.optionals import is_less
 from sim.engine.translate.typed.sets import new_set_for, summed_over
 from sim.engine.translate.typed.sorting import in_order
 from sim.engine.translate.typed.tables import pairs_of
@@ -96,10 +97,10 @@ class Consumers:
         return self._around(loop, "_default = DEFAULT", "return _default", DEFAULT=default)
 
     def min(self, *items: ast.expr, key: Any = None, default: Any = None) -> Body | None:
-        return self._extreme("min", "<", items, key, default)
+        return self._extreme("min", "LESS(_result, _record)", items, key, default)
 
     def max(self, *items: ast.expr, key: Any = None, default: Any = None) -> Body | None:
-        return self._extreme("max", ">", items, key, default)
+        return self._extreme("max", "LESS(_record, _result)", items, key, default)
 
     def _extreme(self, name: str, beats: str, items: Any, key: Any, default: Any) -> Body | None:
         if len(items) > 1 and not _is_given(key) and not any(isinstance(item, ast.Tuple) for item in items):
@@ -109,12 +110,13 @@ class Consumers:
         )
         setup, result = self._key(key)
         keep = "_best = _item; _record = _result; _found = True"
-        step = f"RESULT\nif not _found: {keep}\nelif _result {beats} _record: {keep}"
+        step = f"RESULT\nif not _found: {keep}\nelif {beats}: {keep}"
         loop = self._loop(
             source if _is_given(key) else self._fused_before(source, default),
             step,
             _is_given(key),
             RESULT=result,
+            LESS=is_less,
         )
         otherwise = "return _default" if default else f"raise ValueError('{name}() of an empty sequence')"
         before = "KEY\n_default = DEFAULT\n_found = False"

@@ -16,8 +16,10 @@ from sim.engine.translate.typed.arithmetic import power
 from sim.engine.translate.typed.conversions import empty
 from sim.engine.translate.typed.inference import Role
 from sim.engine.translate.typed.kinds import LOOSE_SET, NOTHING, TableType
-from sim.engine.translate.typed.optionals import equal, is_in, truth, unequal
+from sim.engine.translate.typed.optionals import equal, is_greater, is_in, is_less, truth, unequal
 from sim.engine.translate.typed.tuples import sliceable, uniform
+
+_COMPARISONS: dict[type, Any] = {ast.Eq: equal, ast.NotEq: unequal, ast.Lt: is_less, ast.Gt: is_greater}
 
 
 class NodeRewriter(Rewriter):
@@ -113,9 +115,8 @@ class NodeRewriter(Rewriter):
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         match node.ops, node.comparators:
-            case [ast.Eq() | ast.NotEq() as comparison], [other]:
-                function = equal if isinstance(comparison, ast.Eq) else unequal
-                return self._as("EQUAL(A, B)", node, EQUAL=function, A=node.left, B=other)
+            case [comparison], [other] if function := _COMPARISONS.get(type(comparison)):
+                return self._as("COMPARE(A, B)", node, COMPARE=function, A=node.left, B=other)
             case [ast.In() | ast.NotIn() as comparison], [items] if self.is_lazy(items):
                 code = Snippets(self.scope, node)
                 negation = "not" if isinstance(comparison, ast.NotIn) else ""

@@ -46,6 +46,8 @@ _WRITTEN_AS = {
     "power": "**",
     "truth": "bool",
     "is_in": "in",
+    "lt": "<",
+    "gt": ">",
     "equal": "==",
     "unequal": "!=",
     "count_of": "count",

@@ -199,10 +199,13 @@ class Inferer(typeinfer.TypeInferer):
         if key is None or item is None:
             return
         key, item = types.unliteral(key), types.unliteral(item)
+        kind = kind.type if isinstance(kind, types.Optional) else kind
         if isinstance(kind, TableType):
             self._widen(container, TableType(kind.kind, key, item), place)
         elif isinstance(kind, types.List) and isinstance(key, types.Integer):
             self._widen(container, types.List(item), place)
+        elif isinstance(kind, types.List) and _item_of(item) is not NOTHING:  # into a slice
+            self._widen(container, types.List(_item_of(item)), place)
 
     def _definition(self, variable: Any) -> Any:
         definitions = self.func_ir._definitions[getattr(variable, "name", variable)]

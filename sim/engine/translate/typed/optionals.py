@@ -71,3 +71,23 @@ def is_in(_: Any, wanted: Any, items: Any) -> Typed | None:
     return signature.return_type(*signature.args[::-1]), lambda context, builder, _, args: emit(
         context, builder, _, args[::-1]
     )
+
+
+def _ordering(compare: Any) -> Any:
+    """A search for the best often begins with a tuple such as `(-1, None)`."""
+
+    def by_items(left: Any, right: Any) -> bool:
+        return ordered(left[1:], right[1:]) if equal(left[0], right[0]) else ordered(left[0], right[0])
+
+    def ordered_types(_: Any, left: Any, right: Any) -> Typed | None:
+        are_tuples = isinstance(left, types.BaseTuple) and isinstance(right, types.BaseTuple)
+        return through(by_items if are_tuples and _may_be_none(*left, *right) else compare, left, right)
+
+    by_items.__qualname__ = f"items_{compare.__name__}"  # see `jit.renamed`
+    ordered_types.__name__ = compare.__name__
+    native(by_items)
+    ordered = intrinsic(ordered_types)
+    return ordered
+
+
+is_less, is_greater = _ordering(operator.lt), _ordering(operator.gt)
