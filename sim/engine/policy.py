@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.engine.faults import Fault
 
-BATCH = 16384  # the most rows that a policy is asked at once
+BATCH = 32768  # the most rows that a policy is asked at once
 
 
 class Policy(Protocol):

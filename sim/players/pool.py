@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Self
@@ -56,17 +56,18 @@ class HostPool:
         """After some hosts of a shard have `played`, close those that cannot be kept for the next shard."""
         if len(self._recent) <= _ALWAYS_KEPT:
             return
-        self._bytes |= {host: host.own_bytes() for host in map(self._recent.__getitem__, played)}
+        wanted = set(in_shard)
+        # Shards go through their hosts in turn, so those that have just played are the last to be needed.
+        spare = deque([*(key for key in self._recent if key not in wanted), *played])
         most = self._most_hosts - (_ALWAYS_KEPT if len(in_shard) > self._most_hosts else 0)
-        memory, wanted = psutil.virtual_memory(), set(in_shard)
+        while spare and len(self._recent) > max(most, _ALWAYS_KEPT):
+            self._close(spare.popleft())
+        self._bytes |= {host: host.own_bytes() for key in played if (host := self._recent.get(key))}
+        memory = psutil.virtual_memory()
         room = memory.available - _LEAST_FREE_SHARE * memory.total
         most_bytes = min(_MOST_BYTES, sum(self._bytes.values()) + room)
-        # Shards go through their hosts in turn, so those that have just played are the last to be needed.
-        for key in [*(key for key in self._recent if key not in wanted), *played]:
-            fits = len(self._recent) <= most and sum(self._bytes.values()) <= most_bytes
-            if fits or len(self._recent) <= _ALWAYS_KEPT:
-                return
-            self._close(key)
+        while spare and len(self._recent) > _ALWAYS_KEPT and sum(self._bytes.values()) > most_bytes:
+            self._close(spare.popleft())
 
     def _close(self, key: HostKey) -> None:
         host = self._recent.pop(key)

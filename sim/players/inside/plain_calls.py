@@ -12,10 +12,11 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Iterable
-from itertools import repeat
+from itertools import combinations, repeat
 from typing import Any
 
-from sim.engine.view import REMEMBERED, Batch, ViewReader
+from sim.engine import bits
+from sim.engine.view import REMEMBERED, Batch, Field, ViewReader
 from sim.players.exchange import Arrays
 from sim.players.inside.row_rng import rng_reading
 from sim.players.inside.slotted_views import slot_of, with_slots
@@ -83,7 +84,7 @@ class PlainCalls:
         try:
             return [column(part) for column in self._columns.values()]
         except Exception:  # a game's field may raise in positions where no bot would read it
-            if len(self._columns) == 1:
+            if len(self._columns) == 1:  # `legal` cannot, but memory may run out
                 raise
             self._columns, self._large = {}, frozenset(self._reader.view._fields)
             self._add_slots({"legal"})
@@ -94,11 +95,14 @@ class PlainCalls:
         self._loop = _loop_for(self._view, tuple(self._columns))
 
     def _column(self, name: str) -> Column:
+        if name == "legal":
+            masks = self._rows["legal"].data
+            return lambda part: list(map(_LEGAL_MOVES.__getitem__, masks[part].tolist()))
         field = self._reader.view._fields[name]
         sources = [self._rows[column].data for column in field.columns]
         if len(field.parameters) == len(sources) == 1 and _code_of(field.read) == _code_of(lambda it: it):
             return lambda part: sources[0][part].tolist()
-        look_up = _Remembered(self._reader, name).__getitem__
+        look_up = _Remembered(functools.partial(_value_of, field, self._reader.plain_rules)).__getitem__
         if not sources:
             return lambda part: repeat(look_up(()))
         if len(sources) == 1:
@@ -107,18 +111,30 @@ class PlainCalls:
 
 
 class _Remembered(dict[Any, Any]):
-    """A field's values, by the entry of its one column, or by a tuple of its columns' entries."""
-
-    def __init__(self, reader: ViewReader, name: str) -> None:
-        self._field, self._rules = reader.view._fields[name], reader.plain_rules
+    def __init__(self, compute: Callable[[Any], Any]) -> None:
+        self._compute = compute
 
     def __missing__(self, key: Any) -> Any:
         if len(self) >= REMEMBERED:
             self.clear()
-        entries = iter(key if isinstance(key, tuple) else (key,))
-        arguments = [self._rules if name == "rules" else next(entries) for name in self._field.parameters]
-        value = self[key] = self._field.read(*arguments)
+        value = self[key] = self._compute(key)
         return value
+
+
+_LEGAL_MOVES = _Remembered(bits.members)
+
+
+def share_legal_moves() -> None:
+    """For a zygote. Its hosts then share the table of the usual sets, which so stays in the cache."""
+    for count in range(2, 5):
+        for moves in combinations(range(13), count):
+            _LEGAL_MOVES[sum(1 << move for move in moves)] = moves
+
+
+def _value_of(field: Field[Any], rules: object, key: Any) -> Any:
+    """`key` is the entry of the field's one column, or a tuple of its columns' entries."""
+    entries = iter(key if isinstance(key, tuple) else (key,))
+    return field.read(*[rules if name == "rules" else next(entries) for name in field.parameters])
 
 
 def _large_fields(reader: ViewReader) -> frozenset[str]:

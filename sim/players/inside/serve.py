@@ -21,6 +21,7 @@ from sim.players import exchange
 from sim.players.confine import confine, prepare_to_confine
 from sim.players.inside import habits, loading
 from sim.players.inside.blame import Blame
+from sim.players.inside.plain_calls import share_legal_moves
 from sim.players.inside.protocol import END_OF_REPLY, MAX_BLOB_BYTES, ROWS
 from sim.players.inside.rehearsal import rehearse
 from sim.players.inside.runner import Runner
@@ -62,6 +63,7 @@ def prepare(with_numba: bool) -> None:
     for name in game_names():
         with suppress(Exception):  # a game that does not load must not stop the bots of the others
             games.append(get_game(name))
+    share_legal_moves()
     for game in games:
         with suppress(Exception):
             rehearse(game)
