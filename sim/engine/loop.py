@@ -28,7 +28,8 @@ IDLE = -1
 _EXCEPTION, _ILLEGAL_MOVE = int(FaultKind.EXCEPTION), int(FaultKind.ILLEGAL_MOVE)
 
 _CACHE_LINE = 64
-_AHEAD = 8  # games: thousands wait, too many for the cache, so their memory is asked for early
+_AHEAD = 16  # games: thousands wait, too many for the cache, so their memory is asked for early
+_ROWS_AHEAD = 4
 
 # What the engine knows about a seat, and about a game in play, beside its state.
 _SEAT = np.dtype(
@@ -184,7 +185,10 @@ def advance_kernel(game: Game) -> Callable[..., tuple[int, int, int]]:
         rules, refused, players = all_rules[0], 0, desk_of.shape[1]
         offset = state_offset(players)
         for turn in range(len(ready)):
-            _fetch(ready[np.uint32(min(turn + _AHEAD, len(ready) - 1))], offset + row_size + _CACHE_LINE // 2)
+            last = len(ready) - 1
+            _fetch(ready[np.uint32(min(turn + _AHEAD, last))], offset + row_size + _CACHE_LINE // 2)
+            soon = _slot_at(ready[np.uint32(min(turn + _AHEAD // 2, last))])
+            prefetch(soon.log + soon.moves if soon.log else address_of(soon))
             at = ready[np.uint32(turn)]
             slot, state = _slot_at(at), state_at(at + offset)
             if slot.game != IDLE:
@@ -218,7 +222,9 @@ def advance_kernel(game: Game) -> Callable[..., tuple[int, int, int]]:
                     words_at(desk.slots)[place] = at
                     words_at(desk.keys)[place] = _stream_key(slot, seat)
                     copy_bytes(row, at + offset, row_size)
-                    _fetch(row + _AHEAD * row_size, row_size)
+                    _fetch(row + _ROWS_AHEAD * row_size, row_size)
+                    prefetch(desk.slots + 8 * place + _CACHE_LINE)
+                    prefetch(desk.keys + 8 * place + _CACHE_LINE)
                     break
                 finish(slot, state, rules, outcome)
                 for seat in range(players):

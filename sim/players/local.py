@@ -49,7 +49,7 @@ class LocalPolicy:
         arrays = private_arrays(game.row_dtype)
         self.rows, self._words, self._floats, self.moves, _ = arrays
         self.keys = arrays.keys
-        self._notes = _Notes()
+        self._notes, self._generators = _Notes(), generators
         self._runner = Runner(
             function, self._form, decision, game, rules, arrays, blame, generators, self._notes
         )
@@ -69,6 +69,7 @@ class LocalPolicy:
 
     def _ask(self, rows: range) -> dict[int, Fault]:
         self._notes.faults = {}
+        self._generators.watch_unseeded()  # other code in this process may have drawn from them
         self._runner.answer(rows)
         return self._notes.faults
 

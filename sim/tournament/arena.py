@@ -21,6 +21,7 @@ from sim.players.entrant import Entrant
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
 from sim.players.pool import HostPool
 from sim.stats.summary import LOST_PROCESSES
+from sim.players.taking_turns import taking_turns
 from sim.store.manifest import Manifest
 from sim.tournament.books import Books, Report
 from sim.tournament.conduct import Conduct, Watched
@@ -102,7 +103,8 @@ class Arena:
         if hosted_seats := int(seats[seats > 0][self._is_hosted[[bot for bot, _ in occupants]]].sum()):
             books.begin_group(len(places), hosted_seats * self.decisions_a_seat)
         renumbered = (np.cumsum(seats > 0, dtype=np.int32) - 1)[of_seat]
-        decisions = watcher.play(places, renumbered, policies, books.note_fault)
+        with taking_turns():
+            decisions = watcher.play(places, renumbered, policies, books.note_fault)
         books.end_group(len(places))
         for (bot, _), policy, asked in zip(occupants, policies, decisions.tolist(), strict=True):
             if isinstance(policy, Watched):

@@ -19,6 +19,7 @@ from sim.engine.watch import watch_games
 from sim.stats.summary import COUNTS, summed_counts
 from sim.store.manifest import Manifest
 
+_MANY_BOTS = 16
 _LOG_BYTES = 64 * 2**20
 
 
@@ -88,6 +89,11 @@ class Watcher:
         logged = logged[~np.isin(deals, deals[games.outcomes["fault"][logged].any(axis=1)])]
         if not len(logged):
             return pl.DataFrame(schema=COUNTS)
+        if (
+            games.bots.max() >= _MANY_BOTS
+        ):  # their cells would not fit in the cache, so take one line-up at a time
+            firsts = np.searchsorted(games.deals, games.deals[logged])
+            logged = logged[np.lexsort(np.sort(games.bots[firsts]).T)]
         sample, logs = Games(*(column.take(logged, axis=0) for column in games)), np.concatenate(self._logs)
         found = watch_games(self._game, self._rules, self._seed, sample, logs, self._log_start[logged])
         return summed_counts([pl.DataFrame(found, COUNTS)])

@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-GROUPS = ["speed", "classroom", "authors", "demo"]  # the Makefile names the others
+GROUPS = ["speed", "classroom", "compiled", "authors", "demo"]  # the Makefile names the others
 
 print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
 for group in sys.argv[1:] or GROUPS:

@@ -64,9 +64,9 @@ def measure():
 
 
 def longest_pause(field, store):
-    """From the moment when the workers are ready."""
+    """From the moment when the workers are ready, in a run whose shards are as long as any."""
     moments = {}
-    plan = plan_run("chip-trick", field, store, games="1M")
+    plan = plan_run("chip-trick", field, store, games="300k")
     start_run(
         plan, store, None, Venue(2, on_progress=lambda done, _: moments.setdefault(done, time.monotonic()))
     )

@@ -87,8 +87,8 @@ class GlobalGenerators:
         self.seeded = [generator for generator, hint in hinted.items() if hint or seed_all]
         self.were_used = False
         self._unseeded = [generator for generator in hinted if generator not in self.seeded]
-        self._states: list[bytes] = []  # of the unseeded, after the last batch
         self._probation = float("inf") if seed_all else _PROBATION
+        self.watch_unseeded()
 
     def seeding(self, function: Callable[..., Any], key: int, *arguments: object) -> Any:
         """Call the function with the generators seeded from `key`."""
@@ -104,21 +104,25 @@ class GlobalGenerators:
             self.were_used = before != _states(self.seeded)
 
     def before_batch(self) -> None:
-        if self._probation <= 0 and not self.were_used:
+        if self._probation <= 0 and self.seeded and not self.were_used:
             self.seeded, self._unseeded = [], self._unseeded + self.seeded
-        if len(self._states) != len(self._unseeded):
-            self._states = _states(self._unseeded)
+            self.watch_unseeded()
 
     def caught_unseeded(self) -> bool:
         """Whether the batch drew from an unseeded generator, which is seeded from now on."""
-        states = _states(self._unseeded)
-        if states == self._states:
+        if b"".join(self._watched) == self._all_states:
             return False
-        changes = zip(self._unseeded, self._states, states, strict=True)
+        changes = zip(self._unseeded, self._states, _states(self._unseeded), strict=True)
         self.seeded += [generator for generator, before, after in changes if before != after]
         self._unseeded = [generator for generator in self._unseeded if generator not in self.seeded]
-        self._states, self.were_used = _states(self._unseeded), True
+        self.were_used = True
+        self.watch_unseeded()
         return True
+
+    def watch_unseeded(self) -> None:
+        self._watched = [part for generator in self._unseeded for part in generator.state]
+        self._states = _states(self._unseeded)
+        self._all_states = b"".join(self._states)
 
 
 def _states(generators: list[_Generator]) -> list[bytes]:

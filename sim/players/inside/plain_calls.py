@@ -13,6 +13,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterable
 from itertools import combinations, repeat
+from operator import itemgetter
 from typing import Any
 
 from sim.engine import bits
@@ -22,6 +23,7 @@ from sim.players.inside.row_rng import rng_reading
 from sim.players.inside.slotted_views import slot_of, with_slots
 
 _ROWS_AT_ONCE = 1024  # they and their columns then stay in the processor's cache
+_SMALL_MOVES = 13
 Column = Callable[[slice], Iterable[Any]]  # a field's value in each of those rows
 
 _LOOP = """
@@ -68,8 +70,15 @@ class PlainCalls:
     def call(self, function: Callable[..., Any], rows: range) -> None:
         for start in range(rows.start, rows.stop, _ROWS_AT_ONCE):
             part = slice(start, min(start + _ROWS_AT_ONCE, rows.stop))
-            batch = Batch(self._reader, self._rows, part)
-            left = zip(range(start, part.stop), *self._values(part), strict=False)
+            batch, values = Batch(self._reader, self._rows, part), []
+            try:
+                for column in self._columns.values():
+                    values.append(column(part))
+            except Exception:  # a game's field may raise in positions where no bot would read it
+                self._columns, self._large = {}, frozenset(self._reader.view._fields)
+                self._add_slots({"legal"})
+                values = [self._columns["legal"](part)]
+            left = zip(range(start, part.stop), *values, strict=False)
             while True:
                 try:
                     self._loop(function, self._rng, batch, left, self._moves, self._on_answer)
@@ -80,24 +89,13 @@ class PlainCalls:
             if batch and (small := batch.keys() - self._large):
                 self._add_slots(small)
 
-    def _values(self, part: slice) -> list[Iterable[Any]]:
-        try:
-            return [column(part) for column in self._columns.values()]
-        except Exception:  # a game's field may raise in positions where no bot would read it
-            if len(self._columns) == 1:  # `legal` cannot, but memory may run out
-                raise
-            self._columns, self._large = {}, frozenset(self._reader.view._fields)
-            self._add_slots({"legal"})
-            return self._values(part)
-
     def _add_slots(self, fields: set[str]) -> None:
         self._columns |= {name: self._column(name) for name in sorted(fields)}
         self._loop = _loop_for(self._view, tuple(self._columns))
 
     def _column(self, name: str) -> Column:
         if name == "legal":
-            masks = self._rows["legal"].data
-            return lambda part: list(map(_LEGAL_MOVES.__getitem__, masks[part].tolist()))
+            return _LegalMoves(self._rows["legal"].data).column
         field = self._reader.view._fields[name]
         sources = [self._rows[column].data for column in field.columns]
         if len(field.parameters) == len(sources) == 1 and _code_of(field.read) == _code_of(lambda it: it):
@@ -121,14 +119,30 @@ class _Remembered(dict[Any, Any]):
         return value
 
 
-_LEGAL_MOVES = _Remembered(bits.members)
+class _LegalMoves:
+    def __init__(self, masks: memoryview) -> None:
+        self._masks = masks
+        self._table: Any = _small_sets()
+
+    def column(self, part: slice) -> Iterable[tuple[int, ...]]:
+        try:
+            return itemgetter(*self._masks[part].tolist(), 0)(
+                self._table
+            )  # the 0 makes it a tuple for one row
+        except IndexError:  # this game has higher moves
+            self._table = _Remembered(bits.members)
+            return self.column(part)
 
 
-def share_legal_moves() -> None:
-    """For a zygote. Its hosts then share the table of the usual sets, which so stays in the cache."""
-    for count in range(2, 5):
-        for moves in combinations(range(13), count):
-            _LEGAL_MOVES[sum(1 << move for move in moves)] = moves
+@functools.cache
+def _small_sets() -> list[tuple[int, ...]]:
+    """By their bits. A list is far quicker than a dict, in which such numbers collide."""
+    sets: list[tuple[int, ...]] = [()] * (1 << _SMALL_MOVES)
+    for count in range(1, _SMALL_MOVES + 1):  # by size, so that the usual ones lie together in memory
+        powers = combinations([1 << move for move in range(_SMALL_MOVES)], count)
+        for mask, moves in zip(map(sum, powers), combinations(range(_SMALL_MOVES), count), strict=True):
+            sets[mask] = moves
+    return sets
 
 
 def _value_of(field: Field[Any], rules: object, key: Any) -> Any:

@@ -70,7 +70,8 @@ class Runner:
     def answer(self, rows: range) -> None:
         while True:
             self._tracebacks_left = _TRACEBACKS_IN_BATCH
-            self._generators.before_batch()
+            if self._generators.seeded:
+                self._generators.before_batch()
             self._answer(rows)
             if not self._generators.caught_unseeded():
                 break

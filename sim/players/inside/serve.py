@@ -21,11 +21,11 @@ from sim.players import exchange
 from sim.players.confine import confine, prepare_to_confine
 from sim.players.inside import habits, loading
 from sim.players.inside.blame import Blame
-from sim.players.inside.plain_calls import share_legal_moves
 from sim.players.inside.protocol import END_OF_REPLY, MAX_BLOB_BYTES, ROWS
 from sim.players.inside.rehearsal import rehearse
 from sim.players.inside.runner import Runner
 
+_END_LINE = END_OF_REPLY + b"\n"
 _LEAVE = os._exit  # a bot may patch `os`
 
 
@@ -40,8 +40,7 @@ class _Channel:
         self._outbox.flush()
 
     def end_reply(self) -> None:
-        self._outbox.write(END_OF_REPLY + b"\n")
-        self._outbox.flush()
+        self._outbox.raw.write(_END_LINE)  # every message has been flushed
 
     def fault(self, row: int, fault: Fault) -> None:
         self.send(row=row, fault=fault.kind, message=fault.message, traceback=fault.traceback)
@@ -63,7 +62,6 @@ def prepare(with_numba: bool) -> None:
     for name in game_names():
         with suppress(Exception):  # a game that does not load must not stop the bots of the others
             games.append(get_game(name))
-    share_legal_moves()
     for game in games:
         with suppress(Exception):
             rehearse(game)
@@ -156,7 +154,7 @@ def _prepare_to_play(
         generators = habits.GlobalGenerators(sources, compiled=decision is not None)
         runner = Runner(function, setup["form"], decision, game, rules, arrays, blame, generators, channel)
         channel.end_reply()
-        while request := channel.inbox.read(ROWS.size):
+        while request := channel.inbox.raw.read(ROWS.size):
             if clock.is_read_by(runner.answer, range(*ROWS.unpack(request))):
                 channel.observed("clock")
             channel.end_reply()

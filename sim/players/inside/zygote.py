@@ -11,6 +11,8 @@ import sys
 import traceback
 from typing import NoReturn
 
+from sim.players.taking_turns import taking_turns
+
 REQUEST = struct.Struct("ii")  # what to do, and to which pid
 REPLY = struct.Struct("i")  # the new pid or minus an errno; or the exit status
 FORK, FORK_TO_COMPILE, END = range(3)
@@ -31,7 +33,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     hosts: set[int] = set()
     try:
-        _take_requests(socket.socket(fileno=_CONTROL), parent, hosts)
+        with taking_turns():
+            _take_requests(socket.socket(fileno=_CONTROL), parent, hosts)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         for pid in hosts:
