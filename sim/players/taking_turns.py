@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 @contextmanager
 def taking_turns() -> Iterator[None]:
-    """For this thread and the processes that it forks. Their share of the machine stays the same.
+    """For this thread, and the processes that it starts. Their share of the machine stays the same.
 
     Otherwise each would, on waking, push aside the other just before that goes to sleep. The two then drift
     to different cores, and a tenth of the machine stands idle.

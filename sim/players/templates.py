@@ -19,8 +19,8 @@ from sim.store.files import writing_to
 
 _PLACEHOLDER = "my_bot"
 _COMPILED_NOTE = """\
-# numba compiles this function and the helpers that it calls. Keep to numbers, tuples, lists, loops and
-# NumPy. `alea check` names any line that numba rejects, and compares the bot with its plain self.
+# Alea compiles this function and the helpers that it calls. `alea check` lists any lines that cannot be
+# compiled, and compares the bot with its plain self.
 """
 _FOR_ANY_GAME = {
     "plain": '''\

@@ -20,8 +20,8 @@ from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
 from sim.players.pool import HostPool
-from sim.stats.summary import LOST_PROCESSES
 from sim.players.taking_turns import taking_turns
+from sim.stats.summary import LOST_PROCESSES
 from sim.store.manifest import Manifest
 from sim.tournament.books import Books, Report
 from sim.tournament.conduct import Conduct, Watched
