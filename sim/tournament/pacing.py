@@ -40,6 +40,7 @@ class Pacer:
         self._seats_timed: Counter[int] = Counter()  # the most in one shard
         self._overhead = 0.0  # seconds for each game, beside the thinking
         self._starting = 0.0  # seconds that the last shard spent starting processes
+        self._measured = 0  # shards
         self._round: tuple[int, int] = (0, 0)  # how many shards it has left, and their deals
 
     @property
@@ -89,7 +90,10 @@ class Pacer:
         if processes <= FEW_PROCESSES:
             seconds = max(_SHORTEST_SECONDS, left / (2 * slots)) if slots > 1 else math.inf
             return min(SHARD_SECONDS, seconds) / cost
-        fixed = _FIXED_SECONDS_A_PROCESS * processes + (self._starting if processes > MAX_HOSTS else 0.0)
+        starts_again = (
+            processes > MAX_HOSTS or self._measured > slots
+        )  # else these were the workers' first shards
+        fixed = _FIXED_SECONDS_A_PROCESS * processes + (self._starting if starts_again else 0.0)
         longest = min(_LONGEST_SECONDS, max(SHARD_SECONDS, _TIMES_THE_FIXED_COST * fixed))
         # Small last shards would cost more than they save, so the rest is cut into rounds of equal ones.
         shards, deals = self._round
@@ -115,6 +119,6 @@ class Pacer:
             is_telling = 2 * seats >= self._seats_timed[bot]
             self._thinking[bot] = each if is_telling else max(each, self._thinking[bot])
             self._seats_timed[bot] = max(seats, self._seats_timed[bot])
-        self._starting = starting_seconds
+        self._starting, self._measured = starting_seconds, self._measured + 1
         if has_full_batches:
             self._overhead = max(0.0, beside_thinking) / games

@@ -33,6 +33,8 @@ class PlayedShard(NamedTuple):
     starting_seconds: float  # the part of that in which bots' processes started
 
 
+_ENGINE_SECONDS = 4e-7  # about what the engine and the tallies add to each decision
+
 # A worker keeps its bots' processes from one shard to the next, but never from one sitting to another.
 _sittings: dict[str, tuple[Arena, Schedule]] = {}
 
@@ -51,7 +53,9 @@ def time_bots(sitting: str, job: Shared[Job], bots: list[int]) -> dict[int, floa
     """The seconds that each bot is likely to take for a seat in a game."""
     arena, _ = _sitting(sitting, job)
     paces = seconds_a_decision(arena, bots)
-    return {bot: pace * arena.decisions_a_seat for bot, pace in zip(bots, paces, strict=True)}
+    return {
+        bot: (pace + _ENGINE_SECONDS) * arena.decisions_a_seat for bot, pace in zip(bots, paces, strict=True)
+    }
 
 
 def _sitting(name: str, job: Shared[Job]) -> tuple[Arena, Schedule]:

@@ -29,7 +29,11 @@ def _time_hosted(arena: Arena, bot: int, questions: Questions) -> float:
     try:
         with closing(arena.pool.fresh(entrant)) as host:
             examiner = Examiner(host, lambda *_: None)
-            examiner.ask_in_budget(questions, _SECONDS)
+            examiner.ask_in_budget(questions.at(slice(0, None, 2)), _SECONDS)
+            if examiner.affordable(_SECONDS) >= _POSITIONS // 2:
+                # So quick that those first, small calls say more about waking it than about its thinking.
+                examiner.seconds, examiner.timed = 0.0, 0
+                examiner.ask(questions.at(slice(1, None, 2)))
             return examiner.seconds_a_decision or arena.manifest.move_time
     finally:
         lost[entrant] = lost_before
