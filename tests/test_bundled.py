@@ -19,7 +19,7 @@ print(json.dumps([bundled.fingerprint(), str(bundled.folder("bots")), str(bundle
 """
 ASK_A_WORKER = """
 from sim import bundled
-from sim.tournament.workers import open_workers
+from sim.workers.opening import open_workers
 with open_workers(1) as workers:
     print(workers.submit(bundled.folder, "bots").result())
 """

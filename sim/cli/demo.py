@@ -14,7 +14,7 @@ from sim.tournament import report
 from sim.tournament.plan import parse_games, plan_run
 from sim.tournament.results import Results
 from sim.tournament.runner import Venue, precompile, start_run
-from sim.tournament.workers import open_workers
+from sim.workers.opening import open_workers
 
 
 class DemoRun(NamedTuple):

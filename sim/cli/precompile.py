@@ -11,7 +11,7 @@ from sim.games import game_names, get_game
 from sim.players.builtin import builtin_decision, builtins
 from sim.stats.counting import kernels
 from sim.tournament import replay_shelf
-from sim.tournament.workers import usable_cores
+from sim.workers.opening import usable_cores
 
 
 def _compile(name: str) -> str | None:

@@ -37,7 +37,7 @@ def serve(
     """Serve the dashboard, take submissions, keep the ladders current and play queued jobs."""
     from sim.service.settings import Settings
     from sim.tournament.plan import parse_games
-    from sim.tournament.workers import check_worker_count
+    from sim.workers.opening import check_worker_count
 
     check_worker_count(workers, address)
     if not 0 < mean_time < math.inf:

@@ -27,7 +27,7 @@ from sim.service.task import Task
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import Venue, precompile
 from sim.tournament.shard import end_sitting
-from sim.tournament.workers import WorkerLost, Workers, open_workers
+from sim.workers.opening import WorkerLost, Workers, open_workers
 
 _IDLE_SECONDS, _PROGRESS_SECONDS, _RETRY_SECONDS = 0.1, 0.5, 5
 _log = logging.getLogger(__name__)

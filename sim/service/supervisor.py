@@ -11,7 +11,7 @@ from pathlib import Path
 from sim.service.database import folder_of, make_folder, writing
 from sim.service.settings import Settings
 from sim.store.locks import holding_file
-from sim.tournament.ray_client import child_environment
+from sim.workers.ray.client import child_environment
 
 _RESTART_SECONDS, _LEAVING_SECONDS = 2, 20
 

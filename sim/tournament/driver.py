@@ -14,7 +14,7 @@ from sim.tournament.holdings import Holdings, save_holdings
 from sim.tournament.schedule import schedule_of
 from sim.tournament.shard import Job
 from sim.tournament.shard_loop import ShardLoop
-from sim.tournament.workers import Workers
+from sim.workers.opening import Workers
 
 OnProgress = Callable[[int, int], None]  # games played, games in all
 _CHECKPOINT_SECONDS = 1.0

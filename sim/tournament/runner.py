@@ -18,7 +18,7 @@ from sim.tournament.plan import Plan, entrants_of, parse_games, playable
 from sim.tournament.results import Results
 from sim.tournament.roster import stored_contestant
 from sim.tournament.schedule import schedule_of
-from sim.tournament.workers import Workers, open_workers
+from sim.workers.opening import Workers, open_workers
 
 
 class RunInterrupted(KeyboardInterrupt):

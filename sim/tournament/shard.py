@@ -13,12 +13,12 @@ from sim.stats.counting import kernels, summarise
 from sim.stats.summary import CONDUCT, EXAMPLES, Summary
 from sim.store import shards
 from sim.store.manifest import Manifest
-from sim.tournament import progress
 from sim.tournament.arena import Arena
 from sim.tournament.schedule import Schedule, schedule_of
 from sim.tournament.timing import seconds_a_decision
 from sim.tournament.watching import unpacked
-from sim.tournament.workers import Shared
+from sim.workers import progress
+from sim.workers.opening import Shared
 
 
 class Job(NamedTuple):

@@ -13,7 +13,7 @@ from sim.tournament.pacing import Pacer
 from sim.tournament.plan import entrants_of
 from sim.tournament.schedule import schedule_of
 from sim.tournament.shard import Job, PlayedShard, end_sitting, play_shard, time_bots
-from sim.tournament.workers import WorkerLost, Workers
+from sim.workers.opening import WorkerLost, Workers
 
 _MOST_ATTEMPTS = 10
 _POLL_SECONDS = 0.25

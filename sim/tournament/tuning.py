@@ -20,7 +20,7 @@ from sim.tournament.runner import Venue, workers_of
 from sim.tournament.shard import Job
 from sim.tournament.tuning_plan import BATCHES, TuningPlan
 from sim.tournament.unstored import play_batches
-from sim.tournament.workers import Workers
+from sim.workers.opening import Workers
 
 STEPS = 8
 MEASUREMENTS = STEPS + 2  # with the confirmation, before and after

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sim.stats.summary import Summary
 from sim.tournament.shard import Job
 from sim.tournament.shard_loop import ShardLoop
-from sim.tournament.workers import Workers
+from sim.workers.opening import Workers
 
 
 def play_batches(job: Job, batches: int, workers: Workers, on_games: Callable[[int], None]) -> list[Summary]:

@@ -10,7 +10,7 @@ from sim.service.launch_specs import Duel, Sweep, Tournament, Tuning
 from sim.service.settings import Settings
 from sim.store.registry import Registry
 from sim.tournament.roster import resolve_one
-from sim.tournament.workers import open_workers
+from sim.workers.opening import open_workers
 from tests.support.bot_files import CAREFUL, write_bot
 
 CHIPS, PLAIN = "chip-trick", ("ann/mine", "ducker", "random")

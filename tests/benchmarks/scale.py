@@ -8,7 +8,7 @@ import psutil
 
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import Venue, precompile, start_run
-from sim.tournament.workers import open_workers
+from sim.workers.opening import open_workers
 from tests.benchmarks.measuring import measured
 
 BOTS = "random,lowest,highest"

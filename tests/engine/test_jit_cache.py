@@ -6,7 +6,7 @@ import tempfile
 import pytest
 
 from sim.engine import jit_cache
-from sim.tournament.ray_client import child_environment
+from sim.workers.ray.client import child_environment
 from tests.support.cluster import unshare_as_root
 from tests.support.processes import require
 

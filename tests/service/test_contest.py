@@ -19,7 +19,7 @@ from sim.store.manifest import ScheduleSpec, now
 from sim.store.runs import RunFolder, listed_run_names
 from sim.tournament.results import Results
 from sim.tournament.schedule import make_schedule
-from sim.tournament.workers import open_workers
+from sim.workers.opening import open_workers
 from tests.support.bot_files import CAREFUL, LOWEST
 from tests.support.browser import Tab, open_browser
 from tests.support.service import check_all, play_all, service_of, upload

@@ -11,7 +11,7 @@ from sim.service.database import reading, writing
 from sim.service.jobs import Priority
 from sim.service.settings import Settings
 from sim.service.task import Kind
-from sim.tournament.workers import open_workers
+from sim.workers.opening import open_workers
 
 
 def add(store, priority=Priority.LAUNCHED, **options):

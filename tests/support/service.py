@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sim.service import checker, jobs, runner, submissions, work
 from sim.service.access import Viewer
-from sim.tournament.workers import open_workers
+from sim.workers.opening import open_workers
 from tests.support.bot_files import bot_source
 from tests.support.browser import free_port, url_printed_by
 from tests.support.processes import ALEA, Command

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from sim.errors import AleaError
-from sim.tournament import progress
+from sim.workers import progress
 from tests.support.waiting import wait_until
 
 calls = []

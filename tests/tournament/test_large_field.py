@@ -5,9 +5,9 @@ from polars.testing import assert_frame_equal
 
 from sim.players import pool
 from sim.stats.summary import FAULT
-from sim.tournament import progress
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import Venue, resume_run, start_run
+from sim.workers import progress
 
 BOTS, GAMES = 23, 621
 FIELD = """

@@ -17,7 +17,7 @@ from sim.tournament.schedule import schedule_of
 from sim.tournament.sweep_plan import plan_sweep
 from sim.tournament.sweep_results import SweepResults
 from sim.tournament.sweep_runner import resume_sweep, start_sweep
-from sim.tournament.workers import open_workers
+from sim.workers.opening import open_workers
 from tests.support.bot_files import write_bot
 
 BOTS, GRID = "hasty,tactician,nudger", {"target": "60,100", "players": "2,3"}

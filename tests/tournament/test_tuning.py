@@ -11,7 +11,7 @@ from sim.tournament.runner import Venue
 from sim.tournament.tuning import points_of, repriced, tune
 from sim.tournament.tuning_files import write_deck
 from sim.tournament.tuning_plan import plan_tuning
-from sim.tournament.workers import WorkerLost, open_workers
+from sim.workers.opening import WorkerLost, open_workers
 from tests.support.bot_files import write_bot
 
 

@@ -10,14 +10,14 @@ import pytest
 
 import sim
 from sim.errors import AleaError
-from sim.tournament.workers import open_workers
+from sim.workers.opening import open_workers
 from tests.support import tasks
 from tests.support.processes import Command, beyond_loopback, run, traced
 from tests.support.waiting import PATIENCE_SECONDS, wait_until
 
 BYSTANDER = """
 import json, os, signal, sys
-from sim.tournament.workers import open_workers
+from sim.workers.opening import open_workers
 from tests.support import tasks
 
 def state():
@@ -35,7 +35,7 @@ print(json.dumps({"package": package, "folder": folder, "same": before == during
 
 INTERRUPTED = """
 import pathlib, signal, sys
-from sim.tournament.workers import open_workers
+from sim.workers.opening import open_workers
 from tests.support import tasks
 
 signal.signal(signal.SIGTERM, signal.default_int_handler)

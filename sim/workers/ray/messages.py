@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any, Generic, NamedTuple, TypeVar
 
-from sim.tournament.progress import Listener, reporting_to
+from sim.workers.progress import Listener, reporting_to
 
 T = TypeVar("T")
 

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 from sim.errors import AleaError
-from sim.tournament.progress import Listener, reporting_to
-from sim.tournament.ray_client import RayWorkers, WorkerLost
+from sim.workers.progress import Listener, reporting_to
+from sim.workers.ray.client import RayWorkers, WorkerLost
 
 __all__ = ["Shared", "WorkerLost", "Workers", "open_workers", "usable_cores"]
 

@@ -12,8 +12,7 @@ from queue import SimpleQueue
 from typing import IO, Any
 
 from sim.errors import AleaError
-from sim.tournament import ray_messages as messages
-from sim.tournament import ray_start
+from sim.workers.ray import messages, start
 
 
 def main(count: int | None, address: str | None, fingerprint: str | None, only_confined: bool) -> None:
@@ -22,11 +21,11 @@ def main(count: int | None, address: str | None, fingerprint: str | None, only_c
     threading.Thread(target=_listen, args=(requests, events), daemon=True).start()
     try:
         if address is None:
-            slot_environment = ray_start.embed(count or 1)
+            slot_environment = start.embed(count or 1)
         else:
-            ray_start.join(address)
+            start.join(address)
             slot_environment = {}
-        from sim.tournament.ray_pool import Pool  # Ray reads its settings when it is imported
+        from sim.workers.ray.pool import Pool  # Ray reads its settings when it is imported
 
         reply = functools.partial(messages.send, replies)
         Pool(count, fingerprint, only_confined, slot_environment, events, reply).serve()

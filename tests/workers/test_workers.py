@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from sim.errors import AleaError
-from sim.tournament.workers import WorkerLost, open_workers, usable_cores
+from sim.workers.opening import WorkerLost, open_workers, usable_cores
 from tests.support import tasks
 from tests.support.waiting import PATIENCE_SECONDS, wait_until
 

@@ -20,8 +20,8 @@ from sim import bundled, game_folders
 from sim.engine import jit_cache
 from sim.errors import AleaError
 from sim.players.installed import site_folders
-from sim.tournament import ray_messages as messages
-from sim.tournament.progress import Listener
+from sim.workers.progress import Listener
+from sim.workers.ray import messages
 
 T = TypeVar("T")
 
@@ -188,9 +188,9 @@ def _start_keeper(
         {"count": count, "address": address, "fingerprint": fingerprint, "only_confined": only_confined}
     )
     # -P keeps the working folder, where a user may have a `sim.py`, off the module path.
-    relay = [sys.executable, "-P", "-m", "sim.tournament.ray_relay", settings]
+    relay = [sys.executable, "-P", "-m", "sim.workers.ray.relay", settings]
     return subprocess.Popen(
-        [sys.executable, "-P", str(Path(__file__).with_name("ray_keeper.py")), str(os.getpid()), *relay],
+        [sys.executable, "-P", str(Path(__file__).with_name("keeper.py")), str(os.getpid()), *relay],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=log,

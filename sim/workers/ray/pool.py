@@ -15,8 +15,8 @@ from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from sim.errors import AleaError
-from sim.tournament import ray_messages as messages
-from sim.tournament import ray_slot
+from sim.workers.ray import messages
+from sim.workers.ray import slot as ray_slot
 
 _SURVEY_SECONDS = 1
 _PATIENCE_SECONDS = 300  # an autoscaler needs minutes to bring a node

@@ -19,7 +19,7 @@ DRIVER = """
 import json, sys, time
 from pathlib import Path
 from sim.errors import AleaError
-from sim.tournament.workers import WorkerLost, open_workers
+from sim.workers.opening import WorkerLost, open_workers
 from tests.support import tasks
 from tests.support.waiting import wait_until
 

@@ -47,8 +47,8 @@ class Slot:
         return identify()
 
     def run(self, number: int, packed: bytes, values: dict[int, "ray.ObjectRef[bytes]"] | None) -> bytes:
-        from sim.tournament.progress import Mailbox
-        from sim.tournament.ray_messages import fetchers, run_task
+        from sim.workers.progress import Mailbox
+        from sim.workers.ray.messages import fetchers, run_task
 
         if values is not None:
             fetchers.clear()

@@ -1,0 +1,1 @@
+"""Private: where shards are played."""

@@ -1,0 +1,1 @@
+"""Private: workers on Ray, which is driven from a process of its own."""
