@@ -13,7 +13,7 @@ from sim.games.dice216.deck_files import STAND_IN, stand_in_deck
 from sim.games.dice216.game import GAME
 from sim.service import jobs, launches
 from sim.service.launch_specs import Attachment, Spec, Sweep, Tuning, Value, digest_of
-from sim.tournament.tuning_plan import DEFAULT_GAMES
+from sim.studies.deck_tuning.plan import DEFAULT_GAMES
 
 _COMPARE, _TUNE = "Compare it", "Tune it"
 

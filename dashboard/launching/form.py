@@ -11,8 +11,8 @@ from sim.engine.game import Game
 from sim.games import game_names, get_game
 from sim.service.launch_plans import default_bots
 from sim.service.launch_specs import Duel, Spec, Sweep, Tournament, Tuning, rules_of
-from sim.tournament import tuning_plan
-from sim.tournament.sweep_plan import PLAYERS
+from sim.studies.deck_tuning import plan
+from sim.studies.sweep.plan import PLAYERS
 
 _KINDS: dict[str, type[Spec]] = {
     "Tournament": Tournament,
@@ -38,7 +38,7 @@ def ask(store: Path) -> Spec:
     """Draws it, and gives what it holds now, unchecked."""
     with st.container(horizontal=True):
         kind = links.choose("Job", "kind", _KINDS)
-        names = [tuning_plan.GAME] if kind is Tuning else game_names()
+        names = [plan.GAME] if kind is Tuning else game_names()
         if len(names) > 1:
             names = [links.choose("Game", "game", {get_game(name).title: name for name in names})]
     game = get_game(names[0])

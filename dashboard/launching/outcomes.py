@@ -13,7 +13,7 @@ from dashboard.launching import queue
 from sim.games.dice216.decks import Deck
 from sim.service import jobs, launches
 from sim.service.jobs import Job
-from sim.tournament.duel_result import Duel
+from sim.studies.duel.result import Duel
 from sim.tournament.tuning_report import YIELD_MEANS
 
 _STANDINGS = {

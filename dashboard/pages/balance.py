@@ -10,7 +10,7 @@ from dashboard.page import RunPage
 from dashboard.panels import common
 from sim.stats.findings import FEWEST_DEALS
 from sim.stats.wording import counted
-from sim.tournament.balance import Balance
+from sim.studies.balance.analysis import Balance
 from sim.tournament.results import Results
 
 _EVERY_BOT = "all bots"  # no bot's name has a space

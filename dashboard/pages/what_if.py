@@ -17,10 +17,10 @@ from sim.service.access import VISITOR
 from sim.store.files import store_folder
 from sim.store.runs import Revision
 from sim.store.sweeps import SweepFolder, sweep_names
+from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults
 from sim.tournament import sweep_report as report
 from sim.tournament.report import counted
 from sim.tournament.report import warnings as warnings_of_run
-from sim.tournament.sweep_results import COMPLETE, Measure, Row, SweepResults
 
 _MOST_WARNINGS = 3
 

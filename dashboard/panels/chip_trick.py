@@ -8,7 +8,7 @@ from dashboard.panels.cells import number, percent, sample, share_table
 from dashboard.theme import BLUE, GREY, SEAT
 from sim.engine.outcomes import WHOLE_WIN
 from sim.games.chip_trick import is_red, lab
-from sim.tournament.balance import Balance
+from sim.studies.balance.analysis import Balance
 
 _RED = "#D55E00"
 

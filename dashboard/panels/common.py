@@ -10,7 +10,7 @@ from sim.players.builtin import builtins
 from sim.stats.effort import doubled_pairs
 from sim.stats.wording import counted
 from sim.store.runs import RunFolder
-from sim.tournament.balance import Balance
+from sim.studies.balance.analysis import Balance
 from sim.tournament.results import Results
 
 _FEWEST_STANDINGS = 30

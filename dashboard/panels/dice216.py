@@ -10,7 +10,7 @@ from dashboard.panels.cells import number, percent, sample, share_table
 from dashboard.theme import BLUE, GREY, ORANGE
 from sim.games.dice216 import lab
 from sim.games.dice216.options import Options
-from sim.tournament.balance import Balance
+from sim.studies.balance.analysis import Balance
 
 _COLOURS = {"overpriced": ORANGE, "underpriced": BLUE, "": GREY}
 

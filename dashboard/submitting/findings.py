@@ -2,7 +2,7 @@
 
 from dashboard import parts
 from dashboard.charts.ratings import duration
-from sim.tournament.check_result import Check, Finding
+from sim.studies.check.result import Check, Finding
 from sim.tournament.report import counted
 
 

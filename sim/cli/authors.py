@@ -29,8 +29,8 @@ def check(
 ) -> None:
     """Try bots at every table size, and show their faults and their speed."""
     from sim.cli.show_check import show_checks, show_if_compiled
-    from sim.tournament.check import check_bots
-    from sim.tournament.check_compiling import CompilingTrial
+    from sim.studies.check.checking import check_bots
+    from sim.studies.check.compiling import CompilingTrial
 
     with CompilingTrial(move_time) as trial:
         with _checking() as on_table:
@@ -85,11 +85,11 @@ def submit(
         return submit_to(Server(server, token), name, details, as_json)
 
     from sim.cli.show_check import show_check
-    from sim.tournament import submission
+    from sim.studies.check import registering
 
     store = store_folder(results)
     with _checking() as on_table:
-        bot, outcome, checked = submission.submit(
+        bot, outcome, checked = registering.submit(
             name,
             store,
             game=game,
@@ -101,7 +101,7 @@ def submit(
     full = f"{bot.name}@{bot.short_version}"
     handle = None
     if outcome != "refused":
-        handle = next(each.handle for each in submission.list_bots(store, bot.game, True) if each.bot == bot)
+        handle = next(each.handle for each in registering.list_bots(store, bot.game, True) if each.bot == bot)
     if as_json:
         findings = checked.model_dump(mode="json") if checked else None
         print_json(
@@ -131,7 +131,7 @@ def bots(
     as_json: flags.Json = False,
 ) -> None:
     """List the built-in and the registered bots."""
-    from sim.tournament.submission import list_bots
+    from sim.studies.check.registering import list_bots
 
     store = store_folder(results)
     listed = list_bots(store, game, versions)
@@ -164,10 +164,10 @@ def retire(
     as_json: flags.Json = False,
 ) -> None:
     """Take a registered bot out of `--bots all`. Its versions and results stay."""
-    from sim.tournament import submission
+    from sim.studies.check import registering as submission
 
     store = store_folder(results)
-    bot, has_changed = submission.retire(name, store, game)
+    bot, has_changed = registering.retire(name, store, game)
     if as_json:
         print_json(
             {"outcome": "retired" if has_changed else "unchanged", "store": str(store), **bot.model_dump()}
@@ -198,8 +198,8 @@ def duel(
 
         prepare_hosts([a, b])
         from sim.cli.show_duel import show_duel
-        from sim.tournament.duel import plan_duel, play_duel
-        from sim.tournament.duel_result import Duel
+        from sim.studies.duel.playing import plan_duel, play_duel
+        from sim.studies.duel.result import Duel
 
         store, changed = store_folder(results), flags.pairs("--rule", rules)
         plan = plan_duel(

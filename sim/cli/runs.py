@@ -10,9 +10,9 @@ from sim.cli.output import print_json, print_table, progress_bar, say, warn
 from sim.store.files import store_folder
 
 if TYPE_CHECKING:
+    from sim.studies.sweep.results import SweepResults
     from sim.tournament.listing import Listed
     from sim.tournament.results import Results
-    from sim.tournament.sweep_results import SweepResults
 
 
 def run(
@@ -69,9 +69,9 @@ def resume(
 ) -> None:
     """Finish, repair or extend a run or a sweep."""
     from sim.store.runs import RunFolder
+    from sim.studies.sweep.runner import resume_sweep
     from sim.tournament.listing import open_stored
     from sim.tournament.runner import Venue, resume_run
-    from sim.tournament.sweep_runner import resume_sweep
 
     folder = open_stored(store_folder(results), name)
     with progress_bar(name) as progress:
@@ -139,9 +139,9 @@ def report(
 ) -> None:
     """Show a run's ranking and seats, or a sweep's differences, also while it is played."""
     from sim.store.runs import RunFolder
+    from sim.studies.sweep.results import SweepResults
     from sim.tournament.listing import open_run_only, open_stored
     from sim.tournament.results import Results
-    from sim.tournament.sweep_results import SweepResults
 
     store = store_folder(results)
     if html is not None:

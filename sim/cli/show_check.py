@@ -3,7 +3,7 @@
 import textwrap
 
 from sim.cli.output import print_table, say
-from sim.tournament.check_result import Check, Finding, IfCompiled
+from sim.studies.check.result import Check, Finding, IfCompiled
 
 _STYLES = {"failure": "red", "warning": "yellow", "note": "dim"}
 _PRINTED_LINES, _WIDEST = 10, 300

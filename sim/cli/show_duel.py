@@ -4,7 +4,7 @@ import textwrap
 
 from sim.cli.output import print_json, say, warn
 from sim.games import get_game
-from sim.tournament.duel_result import Duel, Duellist
+from sim.studies.duel.result import Duel, Duellist
 
 
 def show_duel(duel: Duel, as_json: bool) -> None:

@@ -5,8 +5,8 @@ import polars as pl
 from sim.cli.output import print_json, print_table, say, warn
 from sim.stats.summary import WORST_LOSS
 from sim.stats.wording import with_margin
+from sim.studies.balance.analysis import Balance
 from sim.tournament import report
-from sim.tournament.balance import Balance
 from sim.tournament.commands import command_for
 from sim.tournament.report import rank_range
 from sim.tournament.results import Results

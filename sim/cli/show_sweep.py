@@ -3,9 +3,9 @@
 import itertools
 
 from sim.cli.output import print_json, print_table, say, warn
+from sim.studies.sweep.results import COMPLETE, SweepResults
 from sim.tournament import sweep_report as report
 from sim.tournament.report import counted
-from sim.tournament.sweep_results import COMPLETE, SweepResults
 
 _MOST_BOTS = 6
 

@@ -36,10 +36,10 @@ def sweep(
 ) -> None:
     """Compare rules, decks or table sizes on the same luck."""
     from sim.cli.show_sweep import show_sweep
+    from sim.studies.sweep.plan import plan_sweep
+    from sim.studies.sweep.runner import start_sweep
     from sim.tournament.plan import split_names
     from sim.tournament.runner import Venue
-    from sim.tournament.sweep_plan import plan_sweep
-    from sim.tournament.sweep_runner import start_sweep
 
     store = store_folder(results)
     plan = plan_sweep(
@@ -85,11 +85,11 @@ def tune(
 ) -> None:
     """Propose card points that even out value for difficulty, and write the deck."""
     from sim.cli.show_tuning import show_tuning
-    from sim.tournament import tuning
+    from sim.studies.deck_tuning import playing
+    from sim.studies.deck_tuning.files import check_deck_target, write_deck
+    from sim.studies.deck_tuning.plan import plan_tuning
     from sim.tournament.plan import split_names
     from sim.tournament.runner import Venue
-    from sim.tournament.tuning_files import check_deck_target, write_deck
-    from sim.tournament.tuning_plan import plan_tuning
 
     store = store_folder(results)
     check_deck_target(out, store, force)
@@ -107,5 +107,5 @@ def tune(
         mean_time=mean_time,
     )
     with progress_bar("tuning") as progress:
-        tuned = tuning.tune(plan, Venue(workers, address, on_progress=progress, on_note=warn))
+        tuned = playing.tune(plan, Venue(workers, address, on_progress=progress, on_note=warn))
     show_tuning(tuned, write_deck(tuned.deck, out, force), as_json)

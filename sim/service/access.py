@@ -11,7 +11,7 @@ from sim.errors import AleaError, unknown
 from sim.service.database import reading, stamp, writing
 from sim.service.settings import Settings
 from sim.store.registry import Registry
-from sim.tournament.submission import checked_author
+from sim.studies.check.registering import checked_author
 
 Role = Literal["visitor", "author", "organiser"]
 

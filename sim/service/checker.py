@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from sim.players.limits import Limits
+from sim.players.naming import Contestant, find
 from sim.service.database import reading, writing
 from sim.service.jobs import MOST_CRASHES
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_IMPORT_SECONDS, Settings
@@ -13,9 +14,8 @@ from sim.service.submissions import Outcome, refusal_of_uploads
 from sim.store.files import StoreWriteError
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
-from sim.tournament.check_result import Check, Finding
-from sim.tournament.roster import Contestant, find
-from sim.tournament.submission import register
+from sim.studies.check.registering import register
+from sim.studies.check.result import Check, Finding
 
 Verdict = tuple[Outcome, BotVersion | None, Check | None]
 

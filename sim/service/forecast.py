@@ -10,7 +10,7 @@ from sim.service.settings import Settings
 from sim.service.timings import Timing, bot_key, checked_thinking, timings_for
 from sim.stats.wording import counted
 from sim.store.manifest import BotVersion, Manifest
-from sim.tournament.duel import lane_count, likely_games
+from sim.studies.duel.playing import lane_count, likely_games
 from sim.workers.opening import usable_cores
 
 _NOISE = 1.5  # between two plays of one run, on a machine that has other work too

@@ -13,13 +13,14 @@ from sim.store.files import check_format
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
-from sim.tournament import duel_result, report, sweep_report, tuning_report
-from sim.tournament.duel import expected_games, play_duel
+from sim.studies.deck_tuning.plan import TuningPlan
+from sim.studies.deck_tuning.playing import tune
+from sim.studies.duel import result
+from sim.studies.duel.playing import expected_games, play_duel
+from sim.studies.sweep.plan import SweepPlan
+from sim.studies.sweep.runner import resume_sweep
+from sim.tournament import report, sweep_report, tuning_report
 from sim.tournament.plan import Plan
-from sim.tournament.sweep_plan import SweepPlan
-from sim.tournament.sweep_runner import resume_sweep
-from sim.tournament.tuning import tune
-from sim.tournament.tuning_plan import TuningPlan
 
 Planned = TypeVar("Planned", Plan, SweepPlan, TuningPlan)
 
@@ -65,7 +66,7 @@ def _play_duel(task: Task) -> dict[str, Any]:
     assert isinstance(spec, Duel)
     tell = task.venue.on_progress or (lambda done, total: None)
 
-    def on_progress(so_far: duel_result.Duel) -> None:
+    def on_progress(so_far: result.Duel) -> None:
         if so_far.verdict == "undecided":
             tell(so_far.games, min(plan.manifest.games, expected_games(so_far, spec.precision)))
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from sim.errors import AleaError, unknown
 from sim.games import get_game
+from sim.players.naming import builtin_contestants
 from sim.service.database import folder_of
 from sim.service.launch_specs import (
     Attachment,
@@ -26,11 +27,10 @@ from sim.stats.sequential import DuelEstimate
 from sim.store import files
 from sim.store.manifest import BotVersion, Manifest
 from sim.store.registry import Registry
-from sim.tournament.duel import plan_duel
+from sim.studies.deck_tuning.plan import TuningPlan, plan_tuning
+from sim.studies.duel.playing import plan_duel
+from sim.studies.sweep.plan import PLAYERS, SweepPlan, plan_sweep
 from sim.tournament.plan import Plan, default_field, parse_games, plan_run
-from sim.tournament.roster import builtin_contestants
-from sim.tournament.sweep_plan import PLAYERS, SweepPlan, plan_sweep
-from sim.tournament.tuning_plan import TuningPlan, plan_tuning
 
 Planned = Plan | SweepPlan | TuningPlan
 _VERBS = {"tournament": "run", "duel": "duel", "sweep": "sweep", "tuning": "tune"}

@@ -8,8 +8,10 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_orig
 from pydantic import BaseModel, ConfigDict, Field
 
 from sim.engine.game import Game
-from sim.tournament import duel, plan, tuning_plan
-from sim.tournament.tuning import MEASUREMENTS
+from sim.studies.deck_tuning import plan as tuning_plan
+from sim.studies.deck_tuning.playing import MEASUREMENTS
+from sim.studies.duel import playing
+from sim.tournament import plan
 
 
 class _Frozen(BaseModel):
@@ -62,7 +64,7 @@ class Tournament(_Launch):
 
 class Duel(_Launch):
     kind: Literal["duel"] = "duel"
-    games: int | str = duel.DEFAULT_GAMES  # at most
+    games: int | str = playing.DEFAULT_GAMES  # at most
     precision: float = 10.0
 
 

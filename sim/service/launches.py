@@ -29,8 +29,8 @@ from sim.stats.wording import counted
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder, check_new_run_name
 from sim.store.sweeps import SweepFolder, check_new_sweep_name, sweep_names
+from sim.studies.sweep.plan import SweepPlan
 from sim.tournament.plan import Plan, checked_seed, parse_games
-from sim.tournament.sweep_plan import SweepPlan
 
 
 class Preview(NamedTuple):

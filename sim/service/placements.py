@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.games import get_game
+from sim.players.naming import Contestant, registered_contestant, stored_contestant
 from sim.service import jobs
 from sim.service.database import writing
 from sim.service.jobs import Job, Priority
@@ -15,7 +16,6 @@ from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
 from sim.store.runs import SERVICE_PREFIX, RunFolder
 from sim.tournament.plan import MOST_BOTS, Plan, default_field, plan_for
-from sim.tournament.roster import Contestant, registered_contestant, stored_contestant
 
 KIND = "placement"
 ANCHOR_PLACEMENTS = 10  # the built-ins play each other for as long as this many placements

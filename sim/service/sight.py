@@ -19,9 +19,9 @@ from sim.stats.summary import OUTPUT
 from sim.store.manifest import BotVersion
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
+from sim.studies.sweep.results import COMPLETE, SweepResults
 from sim.tournament.replay import Replay
 from sim.tournament.results import Results
-from sim.tournament.sweep_results import COMPLETE, SweepResults
 
 HIDDEN_SEED = "hidden until its job ends"
 _HIDDEN_LOG = "only its author sees the message"

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from sim.errors import AleaError
 from sim.games import get_game
 from sim.players.confine import confinement_gap
+from sim.players.naming import stored_contestant
 from sim.players.text import one_line
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer, as_known
 from sim.service.contests.entries import notes_on_entry
@@ -19,9 +20,8 @@ from sim.service.database import reading, stamp, writing
 from sim.service.settings import MOST_UPLOAD_BYTES, Settings
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
-from sim.tournament.check_result import Check
-from sim.tournament.roster import stored_contestant
-from sim.tournament.submission import checked_description
+from sim.studies.check.registering import checked_description
+from sim.studies.check.result import Check
 
 Outcome = Literal["waiting", "registered", "restored", "unchanged", "refused"]
 

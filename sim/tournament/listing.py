@@ -8,8 +8,8 @@ from sim.errors import AleaError, unknown
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder, listed_run_names, run_names
 from sim.store.sweeps import SweepFolder, is_sweep, sweep_names
+from sim.studies.sweep.results import COMPLETE, DAMAGED, SweepResults, VariantResults
 from sim.tournament.results import Results
-from sim.tournament.sweep_results import COMPLETE, DAMAGED, SweepResults, VariantResults
 
 
 class Listed(NamedTuple):

@@ -16,8 +16,7 @@ from sim.games import get_game, stored_game
 from sim.players.builtin import builtins
 from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant
-from sim.store.manifest import BotVersion, Manifest, ScheduleSpec
-from sim.tournament.roster import (
+from sim.players.naming import (
     BotName,
     Contestant,
     builtin_contestants,
@@ -26,6 +25,7 @@ from sim.tournament.roster import (
     resolve,
     resolve_each,
 )
+from sim.store.manifest import BotVersion, Manifest, ScheduleSpec
 from sim.tournament.schedule import make_schedule
 
 DEFAULT_GAMES = 100_000

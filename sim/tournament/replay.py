@@ -21,13 +21,13 @@ from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
 from sim.players.host import Host
 from sim.players.limits import Limits
+from sim.players.naming import stored_contestant
 from sim.players.pool import HostPool
 from sim.players.text import harmless
 from sim.store.runs import RunFolder
 from sim.tournament.judged import Judged
 from sim.tournament.plan import entrants_of, playable
 from sim.tournament.replay_record import GameRecord, Outcome, Records, outcome_of
-from sim.tournament.roster import stored_contestant
 
 OUTPUT_A_DECISION = 2000  # characters
 

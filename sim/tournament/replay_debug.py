@@ -13,8 +13,8 @@ from sim.players.inside.blame import Blame
 from sim.players.inside.habits import seed_for_import
 from sim.players.inside.loading import import_entry
 from sim.players.local import LocalPolicy
+from sim.players.naming import resolve
 from sim.tournament.replay import Replay, Replayer, Step
-from sim.tournament.roster import resolve
 
 
 class _QuitError(Exception):

@@ -9,6 +9,7 @@ from sim.engine import jit_cache
 from sim.errors import AleaError
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
+from sim.players.naming import stored_contestant
 from sim.store.locks import TakenError
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
@@ -16,7 +17,6 @@ from sim.tournament.commands import command_for
 from sim.tournament.holdings import Holdings, read_holdings
 from sim.tournament.plan import Plan, entrants_of, parse_games, playable
 from sim.tournament.results import Results
-from sim.tournament.roster import stored_contestant
 from sim.tournament.schedule import schedule_of
 from sim.workers.opening import Workers, open_workers
 

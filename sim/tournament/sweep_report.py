@@ -5,9 +5,9 @@ from typing import Any
 
 from sim.stats import paired
 from sim.stats.paired import Difference
+from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults, VariantResults, resume_command
 from sim.tournament import report
 from sim.tournament.report import counted, with_margin
-from sim.tournament.sweep_results import COMPLETE, Measure, Row, SweepResults, VariantResults, resume_command
 
 NARROWED_MEANS = "Narrowed is how many times as wide the interval would be without the shared luck."
 EDGE_MEANS = (

@@ -4,12 +4,12 @@ import tempfile
 import time
 from pathlib import Path
 
+from sim.players.naming import resolve_one
 from sim.service import jobs, launches, runner
 from sim.service.access import ORGANISER
 from sim.service.launch_specs import Duel, Sweep, Tournament, Tuning
 from sim.service.settings import Settings
 from sim.store.registry import Registry
-from sim.tournament.roster import resolve_one
 from sim.workers.opening import open_workers
 from tests.support.bot_files import CAREFUL, write_bot
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import polars as pl
 
 from sim.stats import paired
+from sim.studies.sweep.plan import plan_sweep
+from sim.studies.sweep.runner import start_sweep
 from sim.tournament.runner import Venue
-from sim.tournament.sweep_plan import plan_sweep
-from sim.tournament.sweep_runner import start_sweep
 from tests.benchmarks.measuring import measured
 
 PIECES, DEALS = 200, 500

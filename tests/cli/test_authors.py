@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from sim.tournament import check as checking
+from sim.studies.check import checking
 from tests.support.bot_files import CAREFUL, LOWEST, bot_source, write_bot
 from tests.support.processes import ALEA, Command, run
 

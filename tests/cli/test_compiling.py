@@ -5,8 +5,7 @@ import re
 
 import pytest
 
-from sim.tournament import check as checking
-from sim.tournament import check_compiling
+from sim.studies.check import checking, compiling
 from tests.support.bot_files import bot_source, write_bot
 
 NEAREST = "return min(view.legal, key=lambda chip: sum(abs(chip - other) for other in view.unseen))"
@@ -81,7 +80,7 @@ def test_a_plain_bot_is_told_what_compiling_would_gain(command, tmp_path):
 def test_no_gain_is_promised_otherwise_and_the_check_passes(
     command, tmp_path, monkeypatch, body, seconds, outcome, said
 ):
-    monkeypatch.setattr(check_compiling, "_LOAD_SECONDS", seconds)
+    monkeypatch.setattr(compiling, "_LOAD_SECONDS", seconds)
     write_bot(tmp_path, "mine", body)
     status, out, _ = command("check", "mine.py")
     assert (status, said in out, "times as fast" in out) == (0, True, False)

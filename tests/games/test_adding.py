@@ -24,7 +24,7 @@ from sim.players.discovery import discover
 from sim.players.forked import close_zygotes
 from sim.players.limits import Limits
 from sim.store.runs import RunFolder
-from sim.tournament.balance import Balance
+from sim.studies.balance.analysis import Balance
 from sim.tournament.results import Results
 from tests.cli.conftest import command  # noqa: F401
 from tests.games.tables import dealt, play

@@ -34,8 +34,10 @@ BROKEN = f"assert len(view.tiles) < 4\n{LOWEST}"
 def quick_checks():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("sim.tournament.conduct._SLACK_SECONDS", 0.3)
-        patch.setattr("sim.tournament.check._tables", lambda game: [(game.default_players, game.options())])
-        patch.setattr("sim.tournament.check_table.BUDGET_SECONDS", 0.02)
+        patch.setattr(
+            "sim.studies.check.checking._tables", lambda game: [(game.default_players, game.options())]
+        )
+        patch.setattr("sim.studies.check.table.BUDGET_SECONDS", 0.02)
         yield
 
 

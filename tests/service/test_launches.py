@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from sim.cli.app import app
 from sim.errors import AleaError
 from sim.games import game_names, get_game
+from sim.players.naming import resolve_one
 from sim.service import jobs, launches
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitError, Viewer
 from sim.service.forecast import in_words, seconds_left
@@ -19,7 +20,6 @@ from sim.service.settings import Settings
 from sim.store.registry import Registry
 from sim.store.runs import RunFolder, run_names
 from sim.tournament.results import Results
-from sim.tournament.roster import resolve_one
 from tests.support.bot_files import CAREFUL, LOWEST, write_bot
 from tests.support.service import play_all
 

@@ -10,18 +10,18 @@ from playwright.sync_api import expect
 
 from dashboard.page import RunPage, all_pages
 from dashboard.pages import ladder, submit
+from sim.players.naming import resolve_one
 from sim.service import access, jobs, ladders, sight, submissions
 from sim.service.access import ORGANISER, VISITOR
 from sim.service.database import writing
 from sim.store.registry import Registry
 from sim.store.runs import RunFolder
+from sim.studies.sweep.plan import plan_sweep
+from sim.studies.sweep.runner import start_sweep
 from sim.tournament.plan import plan_run
 from sim.tournament.report import rank_range, with_margin
 from sim.tournament.results import Results
-from sim.tournament.roster import resolve_one
 from sim.tournament.runner import Venue
-from sim.tournament.sweep_plan import plan_sweep
-from sim.tournament.sweep_runner import start_sweep
 from tests.dashboard.runs import MARKUP, READ_AS_MARKUP
 from tests.support.bot_files import CAREFUL, bot_source, now_and_then, write_bot
 from tests.support.browser import Tab, open_browser

@@ -3,6 +3,7 @@
 import pytest
 
 from sim.errors import AleaError
+from sim.players.naming import resolve_one
 from sim.service import access, checker, jobs, sight, submissions
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitError, Viewer
 from sim.service.database import writing
@@ -13,7 +14,6 @@ from sim.store.registry import Registry
 from sim.tournament import report
 from sim.tournament.plan import plan_run
 from sim.tournament.replay import Replayer
-from sim.tournament.roster import resolve_one
 from sim.tournament.runner import Venue, start_run
 from tests.support.bot_files import bot_source, now_and_then, write_bot
 from tests.support.service import check_all, upload
@@ -28,7 +28,7 @@ def settings(tmp_path):
 
 @pytest.fixture
 def quick_checks(monkeypatch):
-    monkeypatch.setattr("sim.tournament.check._tables", lambda game: [(3, game.options())])
+    monkeypatch.setattr("sim.studies.check.checking._tables", lambda game: [(3, game.options())])
 
 
 def test_the_user_at_this_machine_is_the_organiser_only_until_a_token_is_issued(settings):

@@ -11,8 +11,8 @@ from sim.service.contests.overview import overview
 from sim.service.jobs import Priority
 from sim.service.settings import Settings
 from sim.store.sweeps import SweepFolder
+from sim.studies.sweep.results import SweepResults
 from sim.tournament import sweep_report
-from sim.tournament.sweep_results import SweepResults
 from tests.support.service import play_all
 
 

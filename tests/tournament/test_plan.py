@@ -10,9 +10,9 @@ import pytest
 import sim
 from sim import AleaError
 from sim.players.bundle import read_bundle
+from sim.players.naming import resolve_one
 from sim.store.registry import Registry
 from sim.tournament.plan import plan_run
-from sim.tournament.roster import resolve_one
 from tests.support.processes import run
 
 BOT = 'from sim import bot\n@bot("216")\ndef {name}(view, rng):\n    return view.legal[{pick}]\n'

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sim.games import get_game
+from sim.players.naming import Contestant, registered_contestant, stored_contestant
 from sim.service.contests.record import Contest, Outcome, Score, load, save
 from sim.service.database import reading, writing
 from sim.service.task import Kind, Task
@@ -14,7 +15,6 @@ from sim.store.runs import SERVICE_PREFIX, RunFolder
 from sim.tournament import report
 from sim.tournament.plan import Plan, default_field, plan_for
 from sim.tournament.results import Results
-from sim.tournament.roster import Contestant, registered_contestant, stored_contestant
 from sim.tournament.schedule import make_schedule
 
 KIND = "final"

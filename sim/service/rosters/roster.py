@@ -13,7 +13,7 @@ from sim.service.rosters.with_header import find_header, read_below
 from sim.service.rosters.without_header import read_list
 from sim.spreadsheets.cells import quoted
 from sim.spreadsheets.reading import SAVE_AGAIN, SheetError, sheets
-from sim.tournament.submission import checked_author
+from sim.studies.check.registering import checked_author
 
 MOST_BYTES = 5_000_000
 _MOST_FAULTS = 20

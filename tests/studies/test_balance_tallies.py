@@ -12,8 +12,8 @@ import pytest
 from sim.engine.table_tally import ALL, PAIR
 from sim.games import dice216
 from sim.stats.readings import Tallies
+from sim.studies.balance.analysis import Balance
 from sim.tournament import watching
-from sim.tournament.balance import Balance
 from sim.tournament.plan import plan_run, playable
 from sim.tournament.replay import Replayer
 from sim.tournament.runner import Venue, start_run

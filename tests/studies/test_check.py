@@ -1,7 +1,7 @@
 import pytest
 
-from sim.tournament import check as checking
-from sim.tournament.check import check_bots
+from sim.studies.check import checking
+from sim.studies.check.checking import check_bots
 from tests.support.bot_files import CAREFUL, LOWEST, write_bot
 
 BATCH_LOWEST = "return view['legal'].argmax(axis=1)"

@@ -15,7 +15,7 @@ from sim.stats.counting import summarise
 from sim.stats.findings import findings
 from sim.stats.readings import Reading, Tallies
 from sim.stats.seating import seat_question
-from sim.tournament.balance import Balance
+from sim.studies.balance.analysis import Balance
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import Venue, start_run
 from tests.games.tables import outcomes

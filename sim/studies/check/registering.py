@@ -10,11 +10,11 @@ from unicodedata import category
 from sim.errors import AleaError, unknown
 from sim.games import game_names, get_game
 from sim.players.limits import Limits
+from sim.players.naming import BotName, Contestant, builtin_contestants, resolve_one
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
-from sim.tournament.check import OnTable, check_contestant
-from sim.tournament.check_result import Check
-from sim.tournament.roster import BotName, Contestant, builtin_contestants, resolve_one
+from sim.studies.check.checking import OnTable, check_contestant
+from sim.studies.check.result import Check
 
 _AUTHOR = re.compile(r"\w[\w .'-]{0,39}")  # it is typed in AUTHOR/NAME@VERSION, in lists split at commas
 _LONGEST_DESCRIPTION = 300

@@ -6,20 +6,21 @@ import pytest
 from sim.errors import AleaError
 from sim.games.dice216.deck_files import read_deck, stand_in_deck
 from sim.games.dice216.decks import Deck, Objective
-from sim.tournament import tuning, tuning_report
+from sim.studies.deck_tuning import playing
+from sim.studies.deck_tuning.files import write_deck
+from sim.studies.deck_tuning.plan import plan_tuning
+from sim.studies.deck_tuning.playing import points_of, repriced, tune
+from sim.tournament import tuning_report
 from sim.tournament.runner import Venue
-from sim.tournament.tuning import points_of, repriced, tune
-from sim.tournament.tuning_files import write_deck
-from sim.tournament.tuning_plan import plan_tuning
 from sim.workers.opening import WorkerLost, open_workers
 from tests.support.bot_files import write_bot
 
 
 def test_a_card_at_three_times_its_points_is_brought_back(tmp_path, monkeypatch):
-    points, seeds, play = points_of(stand_in_deck()), [], tuning.play_batches
+    points, seeds, play = points_of(stand_in_deck()), [], playing.play_batches
     points[0] *= 3
     monkeypatch.setattr(
-        tuning, "play_batches", lambda job, *how: seeds.append(job[0].seed) or play(job, *how)
+        playing, "play_batches", lambda job, *how: seeds.append(job[0].seed) or play(job, *how)
     )
     plan = plan_tuning("216", tmp_path, deck=repriced(stand_in_deck(), points), games=1000, seed=1)
     tuned = tune(plan, Venue(0))
@@ -28,7 +29,7 @@ def test_a_card_at_three_times_its_points_is_brought_back(tmp_path, monkeypatch)
     assert tuned.gain.low > 0.3
     assert tuned.after.unevenness.high < 0.15
     assert tuning_report.mean_points(tuned.deck) == pytest.approx(
-        points.dot(tuning.copies_of(plan.deck)) / 70, 0.03
+        points.dot(playing.copies_of(plan.deck)) / 70, 0.03
     )
     assert (len(set(seeds)), seeds[-2]) == (
         len(seeds) - 1,

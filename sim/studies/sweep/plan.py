@@ -15,9 +15,9 @@ from sim.errors import AleaError, unknown
 from sim.games import get_game
 from sim.paths import user_path
 from sim.players.bundle import Bundle
+from sim.players.naming import BotName, hidden_by_builtins, resolve, resolve_each
 from sim.store.sweeps import SweepRecord, Variant
 from sim.tournament.plan import DEFAULT_GAMES, bot_names, checked_seed, default_field, parse_games, plan_for
-from sim.tournament.roster import BotName, hidden_by_builtins, resolve, resolve_each
 
 PLAYERS = "players"
 MOST_VARIANTS = 64

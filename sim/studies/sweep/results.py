@@ -12,8 +12,8 @@ from sim.stats.paired import Difference, Key, Sums
 from sim.store.files import store_folder
 from sim.store.manifest import Manifest
 from sim.store.sweeps import SweepFolder
+from sim.studies.sweep.pairing import is_current
 from sim.tournament.results import Results
-from sim.tournament.sweep_pairing import is_current
 
 COMPLETE, DAMAGED = "complete", "damaged"
 

@@ -11,8 +11,8 @@ from sim.engine.options import GameOptions
 from sim.errors import AleaError
 from sim.games import get_game
 from sim.players.limits import Limits
-from sim.tournament.check_result import Check, Finding
-from sim.tournament.roster import BotName, Contestant, find, labels_of
+from sim.players.naming import BotName, Contestant, find, labels_of
+from sim.studies.check.result import Check, Finding
 
 OnTable = Callable[[str, int, int], None]  # the bot, tables done, tables in all
 _PRINTED_KEPT = 2000
@@ -48,7 +48,7 @@ def check_contestant(
     contestant: Contestant, move_time: float = 1.0, on_table: OnTable | None = None, label: str = ""
 ) -> Check:
     """The bot runs confined, even if it is built in."""
-    from sim.tournament.check_table import TableCheck  # after `find`, so that a refusal waits for no numba
+    from sim.studies.check.table import TableCheck  # after `find`, so that a refusal waits for no numba
 
     check = Check(name=label or contestant.bot.name, bot=contestant.bot)
     tables = list(_tables(get_game(contestant.bot.game)))

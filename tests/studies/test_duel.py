@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from sim.engine.outcomes import OUTCOME, Games
-from sim.tournament.duel import plan_duel, play_duel
-from sim.tournament.duel_samples import Sampling
+from sim.studies.duel.playing import plan_duel, play_duel
+from sim.studies.duel.samples import Sampling
 from tests.support.bot_files import now_and_then, write_bot
 
 SHORT = {"players": 2, "seed": 1, "rules": {"tiles_to_win": 1}}

@@ -9,14 +9,15 @@ from sim.errors import AleaError
 from sim.games.dice216.deck_files import deck_csv, stand_in_deck
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
-from sim.tournament import runner, sweep_pairing, sweep_report
+from sim.studies.sweep import pairing
+from sim.studies.sweep.plan import plan_sweep
+from sim.studies.sweep.results import SweepResults
+from sim.studies.sweep.runner import resume_sweep, start_sweep
+from sim.tournament import runner, sweep_report
 from sim.tournament.arena import Arena
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import RunInterrupted, Venue, start_run
 from sim.tournament.schedule import schedule_of
-from sim.tournament.sweep_plan import plan_sweep
-from sim.tournament.sweep_results import SweepResults
-from sim.tournament.sweep_runner import resume_sweep, start_sweep
 from sim.workers.opening import open_workers
 from tests.support.bot_files import write_bot
 
@@ -43,7 +44,7 @@ def measure(sweep, variant, name, **subject):
 @pytest.fixture(scope="module")
 def grid(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sweep_pairing, "_DEALS_AT_ONCE", 170)  # pieces that cut across the shards
+        patch.setattr(pairing, "_DEALS_AT_ONCE", 170)  # pieces that cut across the shards
         return swept(tmp_path_factory.mktemp("grid"))
 
 

@@ -12,11 +12,11 @@ from sim.games import get_game
 from sim.games.dice216.deck_files import STAND_IN
 from sim.games.dice216.decks import MOST_POINTS, Deck
 from sim.games.dice216.options import Options
+from sim.players.naming import BotName
 from sim.stats.pricing import Bounds
+from sim.studies.deck_tuning.files import card_rows
 from sim.tournament.plan import Plan, plan_run
-from sim.tournament.roster import BotName
 from sim.tournament.schedule import schedule_of
-from sim.tournament.tuning_files import card_rows
 
 GAME, DEFAULT_GAMES = "216", 20_000
 BATCHES = 20  # of deals in the confirmation, whose spread gives its intervals

@@ -13,13 +13,13 @@ from sim.engine.chance import words
 from sim.engine.faults import Fault, FaultKind
 from sim.games import get_game
 from sim.players.entrant import Entrant
+from sim.players.examiner import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
 from sim.players.link import can_confine
+from sim.players.naming import Contestant
 from sim.players.pool import HostPool
-from sim.tournament.check_asking import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
-from sim.tournament.check_result import Check, IfCompiled
+from sim.studies.check.result import Check, IfCompiled
 from sim.tournament.lineups import shuffled
-from sim.tournament.roster import Contestant
 
 _LOAD_SECONDS = 5  # which leaves three times as many to compile
 _POSITIONS = 4096

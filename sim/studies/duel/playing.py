@@ -14,15 +14,15 @@ from sim.engine.outcomes import Games
 from sim.games import get_game
 from sim.players.confine import confinement_gap
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
+from sim.players.naming import BotName, Contestant, labels_of, resolve_each
 from sim.stats.sequential import EQUAL_WITHIN, DuelEstimate
 from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, LOST_PROCESSES, UNSTEADY
 from sim.store.manifest import Manifest
+from sim.studies.duel.lanes import Chunk, Lanes
+from sim.studies.duel.result import Duel, Duellist
+from sim.studies.duel.samples import Sampling
 from sim.tournament.arena import Arena
-from sim.tournament.duel_lanes import Chunk, Lanes
-from sim.tournament.duel_result import Duel, Duellist
-from sim.tournament.duel_samples import Sampling
 from sim.tournament.plan import Plan, parse_games, plan_for, playable
-from sim.tournament.roster import BotName, Contestant, labels_of, resolve_each
 from sim.tournament.schedule import Seatings
 
 DEFAULT_GAMES = 1_000_000

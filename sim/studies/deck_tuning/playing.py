@@ -15,10 +15,10 @@ from sim.players.confine import confinement_gap
 from sim.stats import estimates, pricing
 from sim.stats.pricing import Estimate, Pricer
 from sim.stats.summary import FAULT, Summary
+from sim.studies.deck_tuning.plan import BATCHES, TuningPlan
 from sim.tournament.plan import entrants_of
 from sim.tournament.runner import Venue, workers_of
 from sim.tournament.shard import Job
-from sim.tournament.tuning_plan import BATCHES, TuningPlan
 from sim.tournament.unstored import play_batches
 from sim.workers.opening import Workers
 

@@ -15,12 +15,12 @@ from sim.engine.sample import sample_rows
 from sim.games import get_game
 from sim.players.builtin import inline_policy
 from sim.players.entrant import Entrant
+from sim.players.examiner import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
+from sim.players.naming import Contestant
 from sim.players.pool import HostPool
-from sim.tournament.check_asking import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
-from sim.tournament.check_result import Finding, Severity, TableResult
+from sim.studies.check.result import Finding, Severity, TableResult
 from sim.tournament.lineups import shuffled
-from sim.tournament.roster import Contestant
 
 _SEED = "check"
 _POSITIONS, _GAMES, _ASKED_AGAIN = 300, 300, 300

@@ -6,19 +6,19 @@ import functools
 from pathlib import Path
 
 from sim.errors import AleaError
+from sim.players.naming import stored_contestant
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder, Variant
+from sim.studies.sweep.pairing import compare, is_current
+from sim.studies.sweep.plan import SweepPlan
+from sim.studies.sweep.results import SweepResults, resume_command
 from sim.tournament.commands import command_for
 from sim.tournament.holdings import read_holdings
 from sim.tournament.plan import Plan, parse_games
 from sim.tournament.results import Results
-from sim.tournament.roster import stored_contestant
 from sim.tournament.runner import RunInterrupted, Venue, resume_run, workers_of
 from sim.tournament.schedule import schedule_of
-from sim.tournament.sweep_pairing import compare, is_current
-from sim.tournament.sweep_plan import SweepPlan
-from sim.tournament.sweep_results import SweepResults, resume_command
 
 
 def start_sweep(plan: SweepPlan, store: Path, name: str | None, venue: Venue) -> SweepResults:

@@ -1,0 +1,1 @@
+"""Private: is a seat, a hand or a card fair?"""

@@ -1,0 +1,1 @@
+"""Private: which points would make the cards of 216 even?"""

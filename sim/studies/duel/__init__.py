@@ -1,0 +1,1 @@
+"""Private: which of two bots is better?"""

@@ -1,0 +1,1 @@
+"""Private: what does a rule change?"""
