@@ -13,8 +13,8 @@ from dashboard.play.waiting import waiting
 from sim.engine.game import Game
 from sim.errors import AleaError
 from sim.games import game_names, get_game
+from sim.replay.locks import Pulse
 from sim.service.lounge import Lounge, opponents, refusal_of_users_bots
-from sim.tournament.locks import Pulse
 
 LINKED = "table"
 _LAST = "play's last table"  # that this tab started

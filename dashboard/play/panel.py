@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from sim.engine.game import Game
-from sim.tournament.second_person import imperative
+from sim.replay.second_person import imperative
 
 
 class Choice(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dashboard.boards.pieces import Html, box
 from dashboard.parts import escaped
 from dashboard.play.panel import Panel
-from sim.tournament.sitting import Scene
+from sim.replay.person_game import Scene
 
 _MOST_OLD_MOVES = 40
 

@@ -11,8 +11,8 @@ from dashboard.play import form, story
 from dashboard.play.panel import Panel, panel_of
 from dashboard.play.waiting import waiting
 from sim.errors import AleaError
+from sim.replay.person_game import Ending, Hint, Scene
 from sim.service.lounge import Lounge
-from sim.tournament.sitting import Ending, Hint, Scene
 
 _DRAFT = "play's draft"
 # The form may have been scrolled. This runs again only when its table changes.

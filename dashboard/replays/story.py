@@ -7,8 +7,8 @@ import streamlit as st
 from dashboard import parts
 from dashboard.boards.pieces import Html, box
 from dashboard.replays import controls
-from sim.tournament.coach import Lesson, Mistake
-from sim.tournament.replay import Replay, Step
+from sim.replay.coach import Lesson, Mistake
+from sim.replay.replayer import Replay, Step
 
 _STEPS_TOLD = 40
 

@@ -13,12 +13,12 @@ from dashboard.boards.pieces import box
 from dashboard.replays import controls, story
 from sim.errors import AleaError
 from sim.players.confine import confinement_gap
+from sim.replay.coach import Lesson
+from sim.replay.replayer import Replay, Replayer
+from sim.replay.shelf import Pulse, Shelf, Shelved
 from sim.service.access import NotAllowedError
 from sim.service.sight import replay_seen_by
-from sim.tournament.coach import Lesson
 from sim.tournament.commands import command_for
-from sim.tournament.replay import Replay, Replayer
-from sim.tournament.replay_shelf import Pulse, Shelf, Shelved
 from sim.tournament.results import Results
 
 _STYLE = Path(__file__).with_name("replay.css")

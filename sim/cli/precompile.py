@@ -9,8 +9,8 @@ from sim.engine.loop import advance_kernel
 from sim.engine.watch import watch_kernel
 from sim.games import game_names, get_game
 from sim.players.builtin import builtin_decision, builtins
+from sim.replay import shelf
 from sim.stats.counting import kernels
-from sim.tournament import replay_shelf
 from sim.workers.opening import usable_cores
 
 
@@ -23,7 +23,7 @@ def _compile(name: str) -> str | None:
         if not bot[-1].isdigit():  # the grades of a search are seldom wanted
             builtin_decision(game, bot)
     kernels()
-    replay_shelf.precompile(game)
+    shelf.precompile(game)
     return jit_cache.take_warning()
 
 

@@ -12,8 +12,8 @@ from sim.errors import AleaError
 from sim.store.files import store_folder
 
 if TYPE_CHECKING:
-    from sim.tournament.coach import Lesson, Mistake
-    from sim.tournament.replay import Replay, Replayer, Step
+    from sim.replay.coach import Lesson, Mistake
+    from sim.replay.replayer import Replay, Replayer, Step
 
 _MARGIN = " " * 6
 
@@ -44,7 +44,7 @@ def replay(
     from sim.store.runs import RunFolder
 
     folder = RunFolder.open(store_folder(results), name)
-    from sim.tournament.replay import Replayer
+    from sim.replay.replayer import Replayer
 
     with Replayer(folder) as replayer:
         if gap := replayer.confinement_gap(index):
@@ -54,7 +54,7 @@ def replay(
         game = game.seen_by(seat)
     lesson = None
     if coach:
-        from sim.tournament.coach import review
+        from sim.replay.coach import review
 
         lesson = review(game, folder.manifest.seed)
     if debug is not None:
@@ -69,7 +69,7 @@ def replay(
 
 
 def _debug(replayer: "Replayer", game: "Replay", number: int, other: str | None) -> None:
-    from sim.tournament.replay_debug import bot_to_debug, debug, decision_at
+    from sim.replay.debug import bot_to_debug, debug, decision_at
 
     step = decision_at(game, number)
     bundle, function = bot_to_debug(replayer, game, step, other)

@@ -12,12 +12,12 @@ from sim.errors import unknown
 from sim.games import get_game
 from sim.players.confine import confinement_gap
 from sim.players.naming import builtin_contestants
+from sim.replay.locks import PULSE_SECONDS, Pulse, held
+from sim.replay.person_game import Hint, Opponent, Scene, Sitting
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer
 from sim.service.sight import may_see_logs
 from sim.store.registry import Registry
-from sim.tournament.locks import PULSE_SECONDS, Pulse, held
 from sim.tournament.plan import checked_seed
-from sim.tournament.sitting import Hint, Opponent, Scene, Sitting
 
 MOST_TABLES = 200
 ABANDONED_MINUTES = 15  # after which a game gives way to a new one, if there is no other room

@@ -13,6 +13,7 @@ import polars as pl
 
 from sim import bundled
 from sim.errors import AleaError
+from sim.replay.replayer import Replay
 from sim.service.access import NotAllowedError, Viewer
 from sim.service.database import reading
 from sim.stats.summary import OUTPUT
@@ -20,7 +21,6 @@ from sim.store.manifest import BotVersion
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.results import COMPLETE, SweepResults
-from sim.tournament.replay import Replay
 from sim.tournament.results import Results
 
 HIDDEN_SEED = "hidden until its job ends"

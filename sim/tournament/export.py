@@ -75,7 +75,7 @@ def _games(results: Results) -> Iterator[pl.DataFrame]:
 
 
 def _moves(results: Results, indexes: list[int]) -> Iterator[pl.DataFrame]:
-    from sim.tournament.replay import Replayer  # loads numba
+    from sim.replay.replayer import Replayer  # loads numba
 
     with Replayer(results.folder) as replayer:
         replayer.records.check_index(indexes[-1])

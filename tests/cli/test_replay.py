@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 
 import sim
+from sim.replay.replayer import OUTPUT_A_DECISION, Replayer
 from sim.store.runs import RunFolder
-from sim.tournament.replay import OUTPUT_A_DECISION, Replayer
 from tests.support.bot_files import write_bot
 from tests.support.processes import ALEA
 from tests.support.waiting import PATIENCE_SECONDS

@@ -13,10 +13,10 @@ import sim
 from sim.games.dice216.deck_files import read_deck
 from sim.games.dice216.deck_sheets import MOST_BYTES
 from sim.games.dice216.options import Options
+from sim.replay.coach import review
+from sim.replay.replayer import Replayer
 from sim.service.access import ORGANISER
 from sim.store.runs import RunFolder
-from sim.tournament.coach import review
-from sim.tournament.replay import Replayer
 from tests.dashboard.runs import MARKUP
 from tests.support.bot_files import write_bot
 from tests.support.browser import PATIENCE_MS, Tab, dashboard_of
@@ -169,7 +169,7 @@ def test_where_bots_cannot_be_confined_a_link_alone_runs_none(folder, monkeypatc
         assert not app.exception
         return any("alea-board" in each.proto.body for each in app.main.get("html"))
 
-    for module in ("dashboard.replays.viewer", "sim.tournament.replay"):
+    for module in ("dashboard.replays.viewer", "sim.replay.replayer"):
         monkeypatch.setattr(f"{module}.confinement_gap", lambda: "Bots are not confined.")
     app = AppTest.from_function(script, args=(folder,), default_timeout=PATIENCE_MS / 1000).run()
     assert (is_drawn(app), len(app.button)) == (False, 0), "A visitor may not agree to it."

@@ -19,12 +19,12 @@ from sim.players.entrant import Entrant
 from sim.players.limits import Limits
 from sim.players.naming import registered_contestant
 from sim.players.pool import HostPool
+from sim.replay.person_game import Sitting
+from sim.replay.second_person import YOU, imperative, to_you
 from sim.service import lounge as lounges
 from sim.service.access import VISITOR, NotAllowedError, NotFoundError, OverLimitError, Viewer
 from sim.service.lounge import Lounge, opponents
 from sim.store.registry import Registry
-from sim.tournament.second_person import YOU, imperative, to_you
-from sim.tournament.sitting import Sitting
 from tests.support.bot_files import now_and_then
 from tests.support.registering import register_unchecked
 from tests.support.waiting import wait_until

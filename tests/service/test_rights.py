@@ -4,6 +4,7 @@ import pytest
 
 from sim.errors import AleaError
 from sim.players.naming import resolve_one
+from sim.replay.replayer import Replayer
 from sim.service import access, checker, jobs, sight, submissions
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitError, Viewer
 from sim.service.database import writing
@@ -13,7 +14,6 @@ from sim.store.files import StoreWriteError
 from sim.store.registry import Registry
 from sim.tournament import report
 from sim.tournament.plan import plan_run
-from sim.tournament.replay import Replayer
 from sim.tournament.runner import Venue, start_run
 from tests.support.bot_files import bot_source, now_and_then, write_bot
 from tests.support.service import check_all, upload

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.replay.replayer import Replayer
 from sim.store.runs import RunFolder
-from sim.tournament.replay import Replayer
 from sim.tournament.runner import Venue, resume_run
 
 # Each run's forfeits, its digest, and the digest that the release gave for 240 games.

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import pytest
 
 import sim
+from sim.replay.replayer import Replayer
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
-from sim.tournament.replay import Replayer
 from sim.tournament.runner import Venue, resume_run
 from sim.tournament.schedule import schedule_of
 

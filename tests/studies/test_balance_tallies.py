@@ -11,11 +11,11 @@ import pytest
 
 from sim.engine.table_tally import ALL, PAIR
 from sim.games import dice216
+from sim.replay.replayer import Replayer
 from sim.stats.readings import Tallies
 from sim.studies.balance.analysis import Balance
 from sim.tournament import watching
 from sim.tournament.plan import plan_run, playable
-from sim.tournament.replay import Replayer
 from sim.tournament.runner import Venue, start_run
 from tests.support.bot_files import now_and_then, write_bot
 

@@ -24,10 +24,10 @@ from sim.players.limits import Limits
 from sim.players.naming import stored_contestant
 from sim.players.pool import HostPool
 from sim.players.text import harmless
+from sim.replay.judged import Judged
+from sim.replay.record import GameRecord, Outcome, Records, outcome_of
 from sim.store.runs import RunFolder
-from sim.tournament.judged import Judged
 from sim.tournament.plan import entrants_of, playable
-from sim.tournament.replay_record import GameRecord, Outcome, Records, outcome_of
 
 OUTPUT_A_DECISION = 2000  # characters
 

@@ -14,7 +14,7 @@ from sim.players.inside.habits import seed_for_import
 from sim.players.inside.loading import import_entry
 from sim.players.local import LocalPolicy
 from sim.players.naming import resolve
-from sim.tournament.replay import Replay, Replayer, Step
+from sim.replay.replayer import Replay, Replayer, Step
 
 
 class _QuitError(Exception):

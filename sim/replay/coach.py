@@ -12,8 +12,8 @@ from sim.engine.policy import Inline
 from sim.engine.rollouts import win_shares
 from sim.errors import AleaError
 from sim.players.builtin import builtin_decision
+from sim.replay.replayer import Replay, Step
 from sim.stats.estimates import Z95
-from sim.tournament.replay import Replay, Step
 
 MOST_MARKS = 3  # for each seat
 EFFORT = 1_200_000  # moves played out for one game. Counted, not timed, so that the advice repeats

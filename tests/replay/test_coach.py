@@ -3,9 +3,9 @@ import json
 import pytest
 
 import sim
-from sim.tournament import coach
-from sim.tournament.replay import Replay, Step
-from sim.tournament.replay_record import GameRecord
+from sim.replay import coach
+from sim.replay.record import GameRecord
+from sim.replay.replayer import Replay, Step
 from tests.cli.conftest import command  # noqa: F401
 from tests.games.chip_trick.positions import GAME, table
 from tests.games.tables import play

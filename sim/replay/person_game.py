@@ -19,11 +19,11 @@ from sim.players.entrant import Entrant
 from sim.players.limits import Limits
 from sim.players.naming import stored_contestant
 from sim.players.pool import HostPool
+from sim.replay.judged import Judged
+from sim.replay.locks import LOADING, Pulse, held
+from sim.replay.second_person import YOU, to_you
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
-from sim.tournament.judged import Judged
-from sim.tournament.locks import LOADING, Pulse, held
-from sim.tournament.second_person import YOU, to_you
 
 _loaded: set[tuple[Game, str | None]] = set()
 

@@ -5,9 +5,9 @@ import psutil
 import pytest
 
 import sim
+from sim.replay import shelf as replay_shelf
+from sim.replay.shelf import Shelf
 from sim.store.runs import RunFolder
-from sim.tournament import replay_shelf
-from sim.tournament.replay_shelf import Shelf
 from tests.support.bot_files import write_bot
 
 NOSY = """\

@@ -10,10 +10,10 @@ from sim.engine.game import Game
 from sim.engine.policy import Inline
 from sim.engine.position import Position
 from sim.engine.rollouts import win_shares
+from sim.replay.coach import Lesson, review
+from sim.replay.locks import LOADING, Pulse, held
+from sim.replay.replayer import Replay, Replayer
 from sim.store.runs import RunFolder
-from sim.tournament.coach import Lesson, review
-from sim.tournament.locks import LOADING, Pulse, held
-from sim.tournament.replay import Replay, Replayer
 
 MOST_STEPS = 10_000  # on the shelf, unless one game has more. A step takes up to 5 kB
 

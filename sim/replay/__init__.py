@@ -1,0 +1,1 @@
+"""Private: a game told again, the coach, and a person's game."""
