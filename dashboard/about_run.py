@@ -3,9 +3,9 @@
 import streamlit as st
 
 from dashboard import links, parts, sheet, visit
+from sim.reports import run
 from sim.service.sight import notes_seen_by
 from sim.store.runs import SERVICE_PREFIX
-from sim.tournament import report
 from sim.tournament.results import Results
 
 _WARNINGS_ON_TOP = 3
@@ -13,8 +13,8 @@ _INTERVALS = "± is a 95% interval. Its sample is the deal: one game's luck, whi
 
 
 def described(results: Results) -> str:
-    bots, started = report.counted(len(results.manifest.bots), "bot"), results.manifest.created.astimezone()
-    return f"{report.setting(results)} · {bots} · {started:%d %b %Y, %H:%M}"
+    bots, started = run.counted(len(results.manifest.bots), "bot"), results.manifest.created.astimezone()
+    return f"{run.setting(results)} · {bots} · {started:%d %b %Y, %H:%M}"
 
 
 def _is_one_seats_view() -> bool:
@@ -26,7 +26,7 @@ def show_warnings(results: Results) -> None:
     if results.name.startswith(f"{SERVICE_PREFIX}placement-") and visit.is_service():
         _show_placement(results)
     can_type = not sheet.current() and visit.viewer().is_organiser
-    warnings = report.warnings(results, with_commands=can_type, with_faults=not _is_one_seats_view())
+    warnings = run.warnings(results, with_commands=can_type, with_faults=not _is_one_seats_view())
     for warning in warnings[:_WARNINGS_ON_TOP]:
         parts.warning(warning)
     if more := warnings[_WARNINGS_ON_TOP:]:
@@ -46,7 +46,7 @@ def _show_placement(results: Results) -> None:
 
 
 def show_notes(results: Results) -> None:
-    for note in notes_seen_by(visit.viewer(), report.notes(results)):
+    for note in notes_seen_by(visit.viewer(), run.notes(results)):
         parts.note(note)
     # Whoever has the seed can foresee the deals that are still to come.
     is_secret = (sheet.current() and not results.is_complete) or _is_one_seats_view()

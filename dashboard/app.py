@@ -13,10 +13,10 @@ from dashboard.choices import choose_run, newest_first, read_run
 from dashboard.page import RunPage, StorePage, all_pages, section_of
 from dashboard.pages import welcome
 from sim.errors import AleaError
+from sim.reports import run
 from sim.service.access import needs_tokens
 from sim.service.sight import without_paths
 from sim.store.runs import SERVICE_PREFIX, RunFolder, run_names
-from sim.tournament import report
 
 Subject = TypeVar("Subject")
 _LOADED_LATE = ("dashboard.replays.viewer", "pandas", "openpyxl")  # by Replay and Deck
@@ -109,7 +109,7 @@ def _show_page(page: RunPage, store: Path, names: list[str]) -> None:
         if results.games_played:
             _show_or_explain(page.show, results)
         else:
-            parts.answer(report.verdict(results))
+            parts.answer(run.verdict(results))
     about_run.show_notes(results)
     if not results.is_complete:
         live.follow(folder, revision)

@@ -6,8 +6,8 @@ from typing import Self
 
 import polars as pl
 
-from sim.tournament.export import NOT_TEXT
-from sim.tournament.report import with_margin
+from sim.reports.export import NOT_TEXT
+from sim.reports.run import with_margin
 
 Numbers = tuple[float | None, ...]  # a number alone, or with its low and its high bound
 

@@ -12,7 +12,7 @@ from dashboard import about_run, parts
 from dashboard.drawing import CHART_JS, PLOTLY_JS
 from dashboard.page import RunPage, all_pages
 from dashboard.sheet import Choice, Sheet, drawing_on
-from sim.tournament import report
+from sim.reports import run
 from sim.tournament.results import Results
 
 _HERE = Path(__file__).parent
@@ -61,7 +61,7 @@ def _show_head(results: Results) -> None:
     parts.caption(about_run.described(results))
     about_run.show_warnings(results)
     if not results.games_played:
-        parts.answer(report.verdict(results))
+        parts.answer(run.verdict(results))
 
 
 def _drawn(show: Callable[[Results], None], results: Results, wanted: Mapping[str, str]) -> Sheet:

@@ -12,10 +12,10 @@ from sim.errors import AleaError
 from sim.forks import check_not_stuck_by_fork
 from sim.players.inside.loading import is_bots_process
 from sim.players.naming import BotName
+from sim.reports.run import as_json, setting
 from sim.store.files import store_folder
 from sim.store.runs import RunFolder, check_new_run_name
 from sim.tournament.plan import DEFAULT_GAMES, plan_run
-from sim.tournament.report import as_json, setting
 from sim.tournament.results import Results
 from sim.tournament.runner import Venue, start_run
 

@@ -9,7 +9,7 @@ from plotly.subplots import make_subplots
 
 from dashboard.charts.base import finished, plain, tick
 from dashboard.theme import GREY
-from sim.tournament.report import with_margin
+from sim.reports.run import with_margin
 
 
 def distributions(

@@ -8,7 +8,7 @@ from plotly.graph_objects import Figure, Heatmap
 
 from dashboard.charts.base import finished, plain, tick
 from dashboard.theme import LOSING_TO_WINNING
-from sim.tournament.report import with_margin
+from sim.reports.run import with_margin
 
 Pair = dict[str, Any]
 _LEAST_SCALE = 0.1  # else a gap of one point would get the colour of a rout

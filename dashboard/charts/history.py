@@ -9,7 +9,7 @@ from plotly.graph_objects import Figure
 
 from dashboard.charts.base import finished
 from dashboard.theme import GREY
-from sim.tournament.report import with_margin
+from sim.reports.run import with_margin
 
 Point = Mapping[str, Any]
 _HEIGHT, _MOST_NAMED = 320, 12

@@ -11,7 +11,7 @@ from plotly.graph_objects import Figure
 
 from dashboard.charts.base import finished, plain, tick
 from dashboard.theme import GREY
-from sim.tournament.report import with_margin
+from sim.reports.run import with_margin
 
 Bot = Mapping[str, Any]
 _HEIGHT, _LABEL_GAP = 360, 0.052  # the gap is a share of the plot's height

@@ -10,11 +10,11 @@ from plotly.graph_objects import Figure
 from dashboard import links, parts
 from dashboard.charts.intervals import Interval, interval_chart
 from dashboard.theme import bot_colours
+from sim.reports.run import counted, rank_range
 from sim.service import jobs, ladders
 from sim.service.ladders import Arrival, Board, Ladder, Rung
 from sim.stats.ratings import CENTRE
 from sim.store.manifest import BotVersion
-from sim.tournament.report import counted, rank_range
 
 _STATES = {
     "queued": "waits for its placement",

@@ -11,10 +11,10 @@ from dashboard.decks.draft import Draft
 from dashboard.ladders.standing import show_runner_state
 from dashboard.launching import queue
 from sim.games.dice216.decks import Deck
+from sim.reports.deck_tuning import YIELD_MEANS
 from sim.service import jobs, launches
 from sim.service.jobs import Job
 from sim.studies.duel.result import Duel
-from sim.tournament.tuning_report import YIELD_MEANS
 
 _STANDINGS = {
     "queued": "waits for its turn",

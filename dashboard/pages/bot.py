@@ -13,12 +13,12 @@ from dashboard.page import RunPage
 from dashboard.theme import bot_colours
 from sim.engine.game import HOUSE
 from sim.errors import AleaError
+from sim.reports import run as report
 from sim.stats.summary import FAULT, OUTPUT, WORST_LOSS
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
-from sim.tournament import report
+from sim.store.versions import versions_of
 from sim.tournament.results import Results
-from sim.tournament.versions import versions_of
 
 Bot = dict[str, Any]
 _MOST_RIVALS_DRAWN, _MOST_RUNS = 12, 10

@@ -10,8 +10,8 @@ from dashboard.charts.heat_map import heat_map, surprise_map
 from dashboard.choices import bot_cells, bots_with_games, choose_bots
 from dashboard.page import RunPage
 from dashboard.rivals import rivals_of, show_table, standing
+from sim.reports.run import counted
 from sim.stats.matchups import FALSE_ALARMS
-from sim.tournament.report import counted
 from sim.tournament.results import Results
 
 _MOST_CYCLES = 5

@@ -11,10 +11,10 @@ from dashboard.page import StorePage
 from sim.engine.game import Game
 from sim.engine.words import listed
 from sim.games import game_names, get_game
+from sim.reports.run import counted, rank_range
 from sim.service.ladders import Board, Ladder, Rung
 from sim.stats.ratings import CENTRE
 from sim.store.registry import Registry
-from sim.tournament.report import counted, rank_range
 
 _MOST_DRAWN, _MOST_ARRIVALS, _LOOK_SECONDS = 15, 5, 2
 

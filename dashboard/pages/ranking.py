@@ -8,9 +8,9 @@ from dashboard.charts.ratings import duration, settling_chart, thinking_chart
 from dashboard.choices import bot_cells, choose_bots
 from dashboard.page import RunPage
 from dashboard.theme import bot_colours
+from sim.reports import run
 from sim.stats.progress import by_thinking_time, order_stands_since
 from sim.stats.ratings import CENTRE
-from sim.tournament import report
 from sim.tournament.results import Results
 
 _BEST = 10  # in a large field, some two neighbours always change places
@@ -18,7 +18,7 @@ _BEST = 10  # in a large field, some two neighbours always change places
 
 def show(results: Results) -> None:
     colours = bot_colours(results.names)
-    parts.answer(report.verdict(results))
+    parts.answer(run.verdict(results))
     drawn = choose_bots(results)
     ratings = [
         Interval(
@@ -48,7 +48,7 @@ def _show_table(results: Results) -> None:
         ["Rank", "Bot", ">Elo", ">Wins %", f">Mean {results.game.score_name}", ">Games", ">Faults", "Note"],
         [
             [
-                report.rank_range(bot["rank_low"], bot["rank_high"]),
+                run.rank_range(bot["rank_low"], bot["rank_high"]),
                 cells[bot["bot"]],
                 parts.estimate(bot, "elo"),
                 parts.percent(bot, "win_share"),

@@ -4,16 +4,16 @@ from dashboard import parts
 from dashboard.charts.intervals import Interval, interval_chart
 from dashboard.page import RunPage
 from dashboard.theme import GREY, SEAT
-from sim.tournament import report
+from sim.reports import run
 from sim.tournament.results import Results
 
 
 def show(results: Results) -> None:
     players, seats = results.manifest.players, results.seats().to_dicts()
-    parts.answer(report.seat_verdict(results))
+    parts.answer(run.seat_verdict(results))
     shares = [
         Interval(
-            report.seat_name(results, seat["seat"]),
+            run.seat_name(results, seat["seat"]),
             seat["win_share"],
             seat["win_share_low"],
             seat["win_share_high"],
@@ -31,7 +31,7 @@ def show(results: Results) -> None:
         ["Seat", ">Wins %", f">Mean {results.game.score_name}", ">Games", ">Deals"],
         [
             [
-                report.seat_name(results, seat["seat"]),
+                run.seat_name(results, seat["seat"]),
                 parts.percent(seat, "win_share"),
                 parts.estimate(seat, "mean_score", 2),
                 f"{seat['games']:,}",

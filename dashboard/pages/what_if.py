@@ -12,15 +12,15 @@ from dashboard.downloads import Estimate
 from dashboard.page import StorePage
 from dashboard.theme import GREY, SEAT
 from sim.errors import AleaError
+from sim.reports import sweep as report
+from sim.reports.run import counted
+from sim.reports.run import warnings as warnings_of_run
 from sim.service import sight
 from sim.service.access import VISITOR
 from sim.store.files import store_folder
 from sim.store.runs import Revision
 from sim.store.sweeps import SweepFolder, sweep_names
 from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults
-from sim.tournament import sweep_report as report
-from sim.tournament.report import counted
-from sim.tournament.report import warnings as warnings_of_run
 
 _MOST_WARNINGS = 3
 

@@ -2,8 +2,8 @@
 
 from dashboard import parts
 from dashboard.charts.ratings import duration
+from sim.reports.run import counted
 from sim.studies.check.result import Check, Finding
-from sim.tournament.report import counted
 
 
 def show(check: Check) -> None:

@@ -10,11 +10,11 @@ from dashboard.ladders import standing
 from dashboard.submitting.forms import LINKED
 from sim.errors import AleaError
 from sim.games import get_game
+from sim.reports.run import rank_range
 from sim.service import submissions
 from sim.service.access import Viewer
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
-from sim.tournament.report import rank_range
 
 _MOST_LISTED = 200
 _CHOSEN, _RETIRED = "bot to retire", "outcome of retiring"

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from sim.cli.output import progress_bar, say, warn
 from sim.cli.show_run import show_run
+from sim.reports import run as report
 from sim.store.files import writing_to
-from sim.tournament import report
 from sim.tournament.plan import parse_games, plan_run
 from sim.tournament.results import Results
 from sim.tournament.runner import Venue, precompile, start_run

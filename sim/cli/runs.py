@@ -10,8 +10,8 @@ from sim.cli.output import print_json, print_table, progress_bar, say, warn
 from sim.store.files import store_folder
 
 if TYPE_CHECKING:
+    from sim.reports.listing import Listed
     from sim.studies.sweep.results import SweepResults
-    from sim.tournament.listing import Listed
     from sim.tournament.results import Results
 
 
@@ -68,9 +68,9 @@ def resume(
     as_json: flags.Json = False,
 ) -> None:
     """Finish, repair or extend a run or a sweep."""
+    from sim.reports.listing import open_stored
     from sim.store.runs import RunFolder
     from sim.studies.sweep.runner import resume_sweep
-    from sim.tournament.listing import open_stored
     from sim.tournament.runner import Venue, resume_run
 
     folder = open_stored(store_folder(results), name)
@@ -97,7 +97,7 @@ def _show(played: "Results | SweepResults", as_json: bool) -> None:
 
 def runs(results: flags.Results = None, as_json: flags.Json = False) -> None:
     """List the stored runs and sweeps, newest first."""
-    from sim.tournament.listing import list_runs, list_sweeps, newest_first
+    from sim.reports.listing import list_runs, list_sweeps, newest_first
 
     store = store_folder(results)
     sweeps = list_sweeps(store)
@@ -138,9 +138,9 @@ def report(
     as_json: flags.Json = False,
 ) -> None:
     """Show a run's ranking and seats, or a sweep's differences, also while it is played."""
+    from sim.reports.listing import open_run_only, open_stored
     from sim.store.runs import RunFolder
     from sim.studies.sweep.results import SweepResults
-    from sim.tournament.listing import open_run_only, open_stored
     from sim.tournament.results import Results
 
     store = store_folder(results)
@@ -153,7 +153,7 @@ def report(
 
 def _write_page(run: "Results", file: Path, as_json: bool) -> None:
     from sim.cli.launcher import write_report
-    from sim.tournament import report
+    from sim.reports import run as report
 
     write_report(run, file)
     if as_json:
@@ -175,8 +175,8 @@ def export(
     as_json: flags.Json = False,
 ) -> None:
     """Write a run's games to a file, a row for each game and seat."""
-    from sim.tournament.export import export_run
-    from sim.tournament.listing import open_run_only
+    from sim.reports.export import export_run
+    from sim.reports.listing import open_run_only
     from sim.tournament.results import Results
 
     stored = Results(open_run_only(store_folder(results), name))

@@ -3,21 +3,21 @@
 import polars as pl
 
 from sim.cli.output import print_json, print_table, say, warn
+from sim.reports import run
+from sim.reports.run import rank_range
 from sim.stats.summary import WORST_LOSS
 from sim.stats.wording import with_margin
 from sim.studies.balance.analysis import Balance
-from sim.tournament import report
 from sim.tournament.commands import command_for
-from sim.tournament.report import rank_range
 from sim.tournament.results import Results
 
 
 def show_run(results: Results, as_json: bool = False) -> None:
     if as_json:
-        print_json(report.as_json(results))
+        print_json(run.as_json(results))
     else:
         _show_tables(results)
-    for warning in report.warnings(results):
+    for warning in run.warnings(results):
         warn(f"Warning: {warning}")
 
 
@@ -26,8 +26,8 @@ def _estimate(row: dict, name: str, digits: int = 0, scale: float = 1) -> str:
 
 
 def _show_tables(results: Results) -> None:
-    say(f"{results.name}: {report.setting(results)}, seed {results.manifest.seed}", "dim")
-    say(report.verdict(results), "bold")
+    say(f"{results.name}: {run.setting(results)}, seed {results.manifest.seed}", "dim")
+    say(run.verdict(results), "bold")
     if not results.games_played:
         return
     say()
@@ -53,7 +53,7 @@ def _show_tables(results: Results) -> None:
         ["Seat", ">Wins %", score, ">Games"],
         [
             [
-                report.seat_name(results, seat["seat"]),
+                run.seat_name(results, seat["seat"]),
                 _estimate(seat, "win_share", 1, 100),
                 _estimate(seat, "mean_score", 2),
                 f"{seat['games']:,}",
@@ -63,12 +63,12 @@ def _show_tables(results: Results) -> None:
     )
     say()
     if results.manifest.players > 1:
-        say(report.seat_verdict(results))
+        say(run.seat_verdict(results))
     rounds = results.rounds()
     say(f"A game lasts {with_margin(rounds['value'], rounds['low'], rounds['high'], 2)} rounds.")
     _show_findings(results)
     _show_worst_losses(results)
-    for note in [*report.notes(results), "± is a 95% interval, with the deal as the sample."]:
+    for note in [*run.notes(results), "± is a 95% interval, with the deal as the sample."]:
         say(note, "dim")
 
 

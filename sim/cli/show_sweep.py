@@ -3,9 +3,9 @@
 import itertools
 
 from sim.cli.output import print_json, print_table, say, warn
+from sim.reports import sweep as report
+from sim.reports.run import counted
 from sim.studies.sweep.results import COMPLETE, SweepResults
-from sim.tournament import sweep_report as report
-from sim.tournament.report import counted
 
 _MOST_BOTS = 6
 

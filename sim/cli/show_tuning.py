@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from sim.cli.output import print_json, print_table, say, warn
+from sim.reports import deck_tuning as report
+from sim.reports.run import with_margin
 from sim.studies.deck_tuning.playing import Tuning
-from sim.tournament import tuning_report as report
-from sim.tournament.report import with_margin
 
 
 def show_tuning(tuning: Tuning, file: Path, as_json: bool) -> None:

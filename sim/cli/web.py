@@ -38,9 +38,9 @@ def demo(
     with contextlib.ExitStack() as held:
         listener = None if no_dashboard else held.enter_context(open_port(port))
         from sim.cli.demo import play_demo
+        from sim.reports import run
         from sim.service import supervisor
         from sim.service.settings import Settings
-        from sim.tournament import report
 
         settings = Settings(store=store, workers=workers)
         if listener:
@@ -50,7 +50,7 @@ def demo(
 
         def finish() -> None:
             if as_json:
-                print_json({"runs": [report.as_json(each) for each in played], "dashboard": url})
+                print_json({"runs": [run.as_json(each) for each in played], "dashboard": url})
             if url:
                 _announce(url, aside=as_json)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from sim.errors import AleaError
+from sim.reports.export import NOT_TEXT
 from sim.store import files
-from sim.tournament.export import NOT_TEXT
 
 # A spreadsheet leaves these as they are, and an apostrophe would end up in a letter or an address:
 # what has one already, a whole number, a class such as 7b, an e-mail address, a time with its offset.

@@ -4,6 +4,8 @@ import time
 from typing import Any, TypeVar
 
 from sim.errors import AleaError
+from sim.reports import deck_tuning, run
+from sim.reports import sweep as sweep_report
 from sim.service.jobs import Job
 from sim.service.launch_plans import attachments_folder, plan_of
 from sim.service.launch_specs import Duel, Order
@@ -19,7 +21,6 @@ from sim.studies.duel import result
 from sim.studies.duel.playing import expected_games, play_duel
 from sim.studies.sweep.plan import SweepPlan
 from sim.studies.sweep.runner import resume_sweep
-from sim.tournament import report, sweep_report, tuning_report
 from sim.tournament.plan import Plan
 
 Planned = TypeVar("Planned", Plan, SweepPlan, TuningPlan)
@@ -47,7 +48,7 @@ def _play_tournament(task: Task) -> dict[str, Any]:
     if (path := task.settings.store / "runs" / name).exists():
         _check_is_own(task, name, RunFolder(path).manifest)
     results = task.play_run(name, lambda: _plan(task, Plan))
-    return {"verdict": report.verdict(results), "warnings": report.warnings(results)}
+    return {"verdict": run.verdict(results), "warnings": run.warnings(results)}
 
 
 def _play_sweep(task: Task) -> dict[str, Any]:
@@ -82,8 +83,8 @@ def _play_tuning(task: Task) -> dict[str, Any]:
     seconds = (time.monotonic() - started) / tuned.measurements
     timing = timing_of(manifest, tuned.before.summary.conduct, manifest.games, seconds)
     return {
-        **tuning_report.as_json(tuned),
-        "side_effects": tuning_report.side_effects(tuned),
+        **deck_tuning.as_json(tuned),
+        "side_effects": deck_tuning.side_effects(tuned),
         "deck": tuned.deck.model_dump(mode="json"),
         "given_deck": plan.deck.model_dump(mode="json"),
         TIMING: timing and timing.model_dump(mode="json"),  # since it leaves no run to learn from

@@ -4,8 +4,9 @@ import contextlib
 import queue
 import threading
 
+from sim.reports import run
 from sim.store.runs import RunFolder
-from sim.tournament import driver, report
+from sim.tournament import driver
 from sim.tournament.plan import plan_run
 from sim.tournament.results import Results
 from sim.tournament.runner import Venue, resume_run
@@ -85,7 +86,7 @@ def test_a_page_follows_its_run_without_flicker_and_then_falls_silent(browser, t
 def test_a_look_at_a_run_tells_whether_it_is_played_and_never_turns_a_writer_away(tmp_path):
     folder = RunFolder.create(tmp_path, "run", plan_run("chip-trick", None, tmp_path).manifest, {})
     before = sorted(tmp_path.rglob("*"))
-    assert "has stopped" in report.warnings(Results(folder))[0]
+    assert "has stopped" in run.warnings(Results(folder))[0]
     assert sorted(tmp_path.rglob("*")) == before
     done = threading.Event()
 
@@ -98,7 +99,7 @@ def test_a_look_at_a_run_tells_whether_it_is_played_and_never_turns_a_writer_awa
     try:
         for _ in range(5):
             with folder.writing():
-                assert "is being played" in report.warnings(Results(folder))[0]
+                assert "is being played" in run.warnings(Results(folder))[0]
     finally:
         done.set()
         looker.join()

@@ -8,8 +8,8 @@ import pytest
 
 from dashboard.page import RunPage, all_pages
 from dashboard.theme import PALETTE, bot_colours
+from sim.reports import run as report
 from sim.store.runs import RunFolder
-from sim.tournament import report
 from tests.dashboard.runs import GAMES, MARKUP, READ_AS_MARKUP, SECRET_SOURCE, results_of
 
 PAGES = [page for page in all_pages() if isinstance(page, RunPage)]

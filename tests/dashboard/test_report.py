@@ -11,7 +11,7 @@ from dashboard.page import RunPage, all_pages
 from dashboard.sheet import Sheet
 from sim.cli.launcher import write_report
 from sim.errors import AleaError
-from sim.tournament import report
+from sim.reports import run
 from tests.dashboard.runs import MARKUP, READ_AS_MARKUP, SECRET_SOURCE, results_of
 from tests.support.browser import Tab
 
@@ -33,7 +33,7 @@ def test_a_report_draws_every_page_on_a_phone_and_asks_for_nothing(browser, stor
     tab.page.wait_for_function(ALL_DRAWN)
     titles = [page.title for page in all_pages() if isinstance(page, RunPage) and page.title != "Replay"]
     assert tab.texts("nav a") == tab.texts("section > .page") == titles
-    assert tab.texts(".alea-answer")[0].startswith(report.verdict(results).partition(" (")[0])
+    assert tab.texts(".alea-answer")[0].startswith(run.verdict(results).partition(" (")[0])
     assert tab.page.locator(".js-plotly-plot:visible").count() >= len(titles)
     assert pl.read_csv(io.BytesIO(tab.download()))["Bot"].to_list() == results.leaderboard["bot"].to_list()
 

@@ -3,10 +3,10 @@
 import pytest
 
 from sim.games.dice216.deck_files import deck_csv, stand_in_deck
+from sim.reports import sweep as sweep_report
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.runner import resume_sweep, start_sweep
-from sim.tournament import sweep_report
 from sim.tournament.runner import Venue
 from tests.support.browser import Tab, dashboard_of
 

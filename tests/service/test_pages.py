@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from dashboard.page import RunPage, all_pages
 from dashboard.pages import ladder, submit
 from sim.players.naming import resolve_one
+from sim.reports.run import rank_range, with_margin
 from sim.service import access, jobs, ladders, sight, submissions
 from sim.service.access import ORGANISER, VISITOR
 from sim.service.database import writing
@@ -19,7 +20,6 @@ from sim.store.runs import RunFolder
 from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.runner import start_sweep
 from sim.tournament.plan import plan_run
-from sim.tournament.report import rank_range, with_margin
 from sim.tournament.results import Results
 from sim.tournament.runner import Venue
 from tests.dashboard.runs import MARKUP, READ_AS_MARKUP

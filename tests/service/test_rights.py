@@ -5,6 +5,7 @@ import pytest
 from sim.errors import AleaError
 from sim.players.naming import resolve_one
 from sim.replay.replayer import Replayer
+from sim.reports import run
 from sim.service import access, checker, jobs, sight, submissions
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitError, Viewer
 from sim.service.database import writing
@@ -12,7 +13,6 @@ from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_UPLOAD_BYTES, Setting
 from sim.stats.summary import FAULT, OUTPUT
 from sim.store.files import StoreWriteError
 from sim.store.registry import Registry
-from sim.tournament import report
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import Venue, start_run
 from tests.support.bot_files import bot_source, now_and_then, write_bot
@@ -138,7 +138,7 @@ def test_logs_are_their_authors_and_luck_is_nobodys_until_the_job_ends(tmp_path)
 
     def shown(viewer):
         seen = sight.results_seen_by(viewer, results)
-        return repr([report.as_json(seen), seen.examples(FAULT).rows(), seen.examples(OUTPUT).rows()])
+        return repr([run.as_json(seen), seen.examples(FAULT).rows(), seen.examples(OUTPUT).rows()])
 
     for viewer, is_told in ((ANN, True), (ORGANISER, True), (BOB, False), (VISITOR, False)):
         assert ("private" in shown(viewer), "'luck'" in shown(viewer)) == (is_told, True)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from sim.reports import sweep
 from sim.service import access, ladders
 from sim.service.access import ORGANISER
 from sim.service.contests.overview import overview
@@ -12,7 +13,6 @@ from sim.service.jobs import Priority
 from sim.service.settings import Settings
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.results import SweepResults
-from sim.tournament import sweep_report
 from tests.support.service import play_all
 
 
@@ -31,7 +31,7 @@ def test_tokens_ladders_contests_and_sweeps_open_whole(store):
     assert len(ladders.history(store, "chip-trick", 3, "Ann", "mine")) == 1
     ann, bob = overview(store, ORGANISER, "Cup").authors
     assert (ann.score.win_share, bob.score) == (0.5, None)
-    variants = sweep_report.as_json(SweepResults(SweepFolder.open(store, "limits")))["variants"]
+    variants = sweep.as_json(SweepResults(SweepFolder.open(store, "limits")))["variants"]
     assert [each["digest"] for each in variants] == [
         "952fda412406c2992adef13bd2e6ad12",
         "b0a32cfa315612d7d131207e689ce76b",

@@ -6,11 +6,11 @@ import pytest
 from sim.errors import AleaError
 from sim.games.dice216.deck_files import read_deck, stand_in_deck
 from sim.games.dice216.decks import Deck, Objective
+from sim.reports import deck_tuning
 from sim.studies.deck_tuning import playing
 from sim.studies.deck_tuning.files import write_deck
 from sim.studies.deck_tuning.plan import plan_tuning
 from sim.studies.deck_tuning.playing import points_of, repriced, tune
-from sim.tournament import tuning_report
 from sim.tournament.runner import Venue
 from sim.workers.opening import WorkerLost, open_workers
 from tests.support.bot_files import write_bot
@@ -28,7 +28,7 @@ def test_a_card_at_three_times_its_points_is_brought_back(tmp_path, monkeypatch)
     assert abs(tuned.deck.objectives[0].points - 8) <= 1
     assert tuned.gain.low > 0.3
     assert tuned.after.unevenness.high < 0.15
-    assert tuning_report.mean_points(tuned.deck) == pytest.approx(
+    assert deck_tuning.mean_points(tuned.deck) == pytest.approx(
         points.dot(playing.copies_of(plan.deck)) / 70, 0.03
     )
     assert (len(set(seeds)), seeds[-2]) == (
@@ -42,8 +42,8 @@ def test_a_proposal_that_fresh_deals_do_not_confirm_is_dropped(tmp_path):
     tuned = tune(plan_tuning("216", tmp_path, bots="tactician", games=20, seed=1), Venue(0))
     assert tuned.after.deck != stand_in_deck()  # so few games propose mostly noise
     assert (tuned.has_gained, tuned.deck) == (False, stand_in_deck())
-    assert tuning_report.verdict(tuned).startswith("Nothing was gained")
-    assert "Try more --games" in tuning_report.notes(tuned)[0]
+    assert deck_tuning.verdict(tuned).startswith("Nothing was gained")
+    assert "Try more --games" in deck_tuning.notes(tuned)[0]
 
 
 def test_on_open_workers_it_outlasts_a_lost_one_and_stops_when_told(tmp_path):

@@ -7,13 +7,14 @@ import pytest
 
 from sim.errors import AleaError
 from sim.games.dice216.deck_files import deck_csv, stand_in_deck
+from sim.reports import sweep as sweep_report
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep import pairing
 from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.results import SweepResults
 from sim.studies.sweep.runner import resume_sweep, start_sweep
-from sim.tournament import runner, sweep_report
+from sim.tournament import runner
 from sim.tournament.arena import Arena
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import RunInterrupted, Venue, start_run

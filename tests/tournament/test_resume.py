@@ -12,8 +12,9 @@ import sim
 from sim import AleaError, bundled
 from sim.games import get_game
 from sim.players import builtin
+from sim.reports import run
 from sim.store.runs import RunFolder
-from sim.tournament import plan, report
+from sim.tournament import plan
 from sim.tournament.results import Results
 from sim.tournament.runner import RunInterrupted, Venue, resume_run, start_run
 
@@ -60,7 +61,7 @@ def assert_same(results, whole):
 
 def test_a_stopped_run_can_be_read_and_resumed(tmp_path, whole):
     folder = start_half(tmp_path)
-    half = report.as_json(Results(folder))
+    half = run.as_json(Results(folder))
     assert not half["complete"]
     assert 300 <= half["games"] < 600
     assert "alea resume run" in half["warnings"][0]
@@ -96,7 +97,7 @@ def flip(path):
 def test_a_damaged_shard_is_named_never_counted_and_played_again(copy, whole, damage):
     shard = copy.shards_on_disk()[-2]
     damage(copy.shard_path(shard))
-    damaged = report.as_json(Results(copy))
+    damaged = run.as_json(Results(copy))
     assert (damaged["complete"], damaged["games"]) == (False, 600 - 2 * (shard.stop - shard.start))
     assert str(shard) in damaged["warnings"][0]
     with pytest.raises(AleaError, match=str(shard)):
@@ -104,7 +105,7 @@ def test_a_damaged_shard_is_named_never_counted_and_played_again(copy, whole, da
     notes = []
     assert_same(resume_run(copy, Venue(0, on_note=notes.append)), whole)
     assert str(shard) in notes[0]
-    assert not report.warnings(Results(copy))
+    assert not run.warnings(Results(copy))
 
 
 def test_damage_that_leaves_the_files_time_alone_is_found_by_reading_and_resuming(copy, whole):
@@ -168,7 +169,7 @@ def test_a_built_in_that_changed_plays_on_as_it_was(tmp_path, whole, monkeypatch
 def test_after_the_rules_changed_a_run_opens_but_is_not_played_on(copy, whole, monkeypatch):
     monkeypatch.setitem(vars(get_game("216")), "version", 2)
     copy.replace_manifest(copy.manifest.model_copy(update={"options": {"since_removed": 1}}))
-    assert report.as_json(Results(copy)) == report.as_json(whole)
+    assert run.as_json(Results(copy)) == run.as_json(whole)
     with pytest.raises(AleaError, match=rf"version 1 of the rules of 216.*Alea {bundled.version()}"):
         resume_run(copy, HERE, games=1000)
     assert RunFolder(copy.path).manifest.games == 600

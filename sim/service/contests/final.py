@@ -6,13 +6,13 @@ from typing import Any
 
 from sim.games import get_game
 from sim.players.naming import Contestant, registered_contestant, stored_contestant
+from sim.reports import run
 from sim.service.contests.record import Contest, Outcome, Score, load, save
 from sim.service.database import reading, writing
 from sim.service.task import Kind, Task
 from sim.store.manifest import BotVersion, ScheduleSpec
 from sim.store.registry import Registration
 from sim.store.runs import SERVICE_PREFIX, RunFolder
-from sim.tournament import report
 from sim.tournament.plan import Plan, default_field, plan_for
 from sim.tournament.results import Results
 from sim.tournament.schedule import make_schedule
@@ -104,7 +104,7 @@ def _outcome_of(results: Results, authors: list[str]) -> Outcome:
                 else row["flag"] or ""
             )
             scores[author_of[row["bot"]]] = Score(**{name: row[name] for name in _RATED}, note=note)
-    return Outcome(scores=scores, verdict=report.verdict(results), run=results.name)
+    return Outcome(scores=scores, verdict=run.verdict(results), run=results.name)
 
 
 def _with_share(score: Score, results: Results) -> Score:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from sim.games.dice216.decks import Deck
+from sim.reports.run import counted, with_margin
 from sim.stats import estimates
 from sim.stats.pricing import level_within
 from sim.studies.deck_tuning.playing import Measured, Tuning, copies_of, points_of
-from sim.tournament.report import counted, with_margin
 
 YIELD_MEANS = (
     "A card's yield is the points claimed with it for each turn on display. "

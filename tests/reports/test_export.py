@@ -6,9 +6,9 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from sim.errors import AleaError
+from sim.reports import export
+from sim.reports.export import export_run, parse_indexes
 from sim.store.runs import RunFolder
-from sim.tournament import export
-from sim.tournament.export import export_run, parse_indexes
 from sim.tournament.plan import plan_run
 from sim.tournament.results import Results
 from sim.tournament.runner import Venue, start_run

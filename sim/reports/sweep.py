@@ -3,11 +3,11 @@
 import statistics
 from typing import Any
 
+from sim.reports import run
+from sim.reports.run import counted, with_margin
 from sim.stats import paired
 from sim.stats.paired import Difference
 from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults, VariantResults, resume_command
-from sim.tournament import report
-from sim.tournament.report import counted, with_margin
 
 NARROWED_MEANS = "Narrowed is how many times as wide the interval would be without the shared luck."
 EDGE_MEANS = (
@@ -135,7 +135,7 @@ def warnings(sweep: SweepResults) -> list[str]:
     for variant in sweep.variants:
         results = variant.results
         if results and results.is_complete:
-            own = report.warnings(results)
+            own = run.warnings(results)
         else:
             damaged = results.holdings.damaged if results else []
             own = [f"Shard {shard} of {variant.run_name} is damaged or missing." for shard in damaged[:3]]
@@ -223,7 +223,7 @@ def as_json(sweep: SweepResults) -> dict[str, Any]:
 
 def _report_json(variant: VariantResults) -> dict[str, Any]:
     if variant.results:
-        return report.as_json(variant.results)
+        return run.as_json(variant.results)
     planned = variant.manifest.model_dump(include={"game", "players", "rules", "seed"})
     return {"run": variant.run_name, **planned, "games": 0, "complete": False, "bots": [], "seats": []}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sim.tournament.report import with_margin
+from sim.reports.run import with_margin
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 from sim.store.registry import Registry
+from sim.store.versions import versions_of
 from sim.tournament.plan import plan_run
-from sim.tournament.versions import versions_of
 
 
 def test_versions_come_from_the_registry_and_the_runs_and_another_authors_are_left_out(tmp_path):

@@ -1,0 +1,1 @@
+"""Private: results as sentences, tables and files, shared by the terminal and the pages."""
