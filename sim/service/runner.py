@@ -25,8 +25,8 @@ from sim.service.jobs import Job
 from sim.service.settings import Settings
 from sim.service.task import Task
 from sim.tournament.plan import plan_run
+from sim.tournament.play.shard import end_sitting
 from sim.tournament.runner import Venue, precompile
-from sim.tournament.shard import end_sitting
 from sim.workers.opening import WorkerLost, Workers, open_workers
 
 _IDLE_SECONDS, _PROGRESS_SECONDS, _RETRY_SECONDS = 0.1, 0.5, 5

@@ -16,7 +16,7 @@ from sim.stats.ratings import rate_lineups
 from sim.stats.summary import DECISIONS, LOST_PROCESSES, THINKING_NS, TOO_SLOW
 from sim.store import shards
 from sim.store.runs import RunFolder
-from sim.tournament.holdings import read_holdings
+from sim.tournament.stored_shards import read_holdings
 
 FIXED_SEATS = "mixed up with the seats"
 

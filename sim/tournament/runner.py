@@ -14,10 +14,10 @@ from sim.store.locks import TakenError
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
 from sim.tournament.commands import command_for
-from sim.tournament.holdings import Holdings, read_holdings
 from sim.tournament.plan import Plan, entrants_of, parse_games, playable
 from sim.tournament.results import Results
 from sim.tournament.schedule import schedule_of
+from sim.tournament.stored_shards import Holdings, read_holdings
 from sim.workers.opening import Workers, open_workers
 
 
@@ -96,7 +96,7 @@ def _extended(folder: RunFolder, games: int | float | str | None) -> Manifest:
 
 
 def _tidy(folder: RunFolder, holdings: Holdings) -> None:
-    from sim.tournament.driver import Driver
+    from sim.tournament.play.storing import Driver
 
     if not holdings.is_saved:
         Driver(folder, holdings).save()
@@ -127,7 +127,7 @@ def _has_users_bots(manifest: Manifest) -> bool:
 def precompile(manifest: Manifest) -> None:
     """Once here, so that the workers find the code ready rather than each making it."""
     from sim.stats.counting import kernels
-    from sim.tournament.arena import Arena
+    from sim.tournament.play.arena import Arena
 
     with Arena(manifest, dict[str, Bundle]().__getitem__) as arena:
         arena.prepare()
@@ -137,7 +137,7 @@ def precompile(manifest: Manifest) -> None:
 def _play(
     folder: RunFolder, holdings: Holdings, bundles: Mapping[str, Bundle], workers: Workers, venue: Venue
 ) -> None:
-    from sim.tournament.driver import Driver
+    from sim.tournament.play.storing import Driver
 
     if _has_users_bots(folder.manifest) and (gap := confinement_gap()):
         venue.on_note(gap)

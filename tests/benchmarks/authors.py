@@ -16,7 +16,7 @@ from sim.engine.play import Fixtures, play_games
 from sim.players.local import LocalPolicy
 from sim.studies.duel.playing import plan_duel
 from sim.studies.duel.samples import Sampling
-from sim.tournament.arena import Arena
+from sim.tournament.play.arena import Arena
 from tests.support.bot_files import CAREFUL, now_and_then, write_bot
 from tests.support.processes import ALEA
 

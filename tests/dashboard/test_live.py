@@ -6,8 +6,8 @@ import threading
 
 from sim.reports import run
 from sim.store.runs import RunFolder
-from sim.tournament import driver
 from sim.tournament.plan import plan_run
+from sim.tournament.play import storing
 from sim.tournament.results import Results
 from sim.tournament.runner import Venue, resume_run
 from tests.support.browser import Tab, dashboard_of
@@ -52,7 +52,7 @@ def played_on_demand(folder):
 
 
 def test_a_page_follows_its_run_without_flicker_and_then_falls_silent(browser, tmp_path, monkeypatch):
-    monkeypatch.setattr(driver.Driver, "_next_checkpoint", property(lambda _: 0, lambda *_: None), False)
+    monkeypatch.setattr(storing.Driver, "_next_checkpoint", property(lambda _: 0, lambda *_: None), False)
     plan = plan_run("chip-trick", "random,lowest,ducker", tmp_path, games=3000, seed=1)
     folder = RunFolder.create(tmp_path, "live", plan.manifest, plan.copies())
     with dashboard_of(tmp_path) as (command, url):

@@ -33,7 +33,7 @@ BROKEN = f"assert len(view.tiles) < 4\n{LOWEST}"
 @pytest.fixture(scope="module", autouse=True)
 def quick_checks():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sim.tournament.conduct._SLACK_SECONDS", 0.3)
+        patch.setattr("sim.tournament.play.conduct._SLACK_SECONDS", 0.3)
         patch.setattr(
             "sim.studies.check.checking._tables", lambda game: [(game.default_players, game.options())]
         )

@@ -113,8 +113,8 @@ def test_a_damaged_run_is_named_on_its_ladder_and_stops_nothing(settings):
 
 
 def test_a_slow_bot_is_disqualified_and_nobody_has_to_play_it(settings, monkeypatch):
-    monkeypatch.setattr("sim.tournament.conduct._SLACK_SECONDS", 0.2)
-    monkeypatch.setattr("sim.tournament.conduct._WARMING_SECONDS", 0.1)
+    monkeypatch.setattr("sim.tournament.play.conduct._SLACK_SECONDS", 0.2)
+    monkeypatch.setattr("sim.tournament.play.conduct._WARMING_SECONDS", 0.1)
     monkeypatch.setattr("sim.studies.check.checking._tables", lambda game: [(3, game.options())])
     upload(settings, "slow", "mine", f"time.sleep(0.01)\n{LOWEST}", "import time")
     upload(settings, "quick")

@@ -241,7 +241,7 @@ def test_a_job_whose_deck_or_run_was_replaced_fails_and_says_so(settings):
 
 
 def test_the_mean_time_holds_in_a_duel(settings, monkeypatch):
-    monkeypatch.setattr("sim.tournament.conduct._SLACK_SECONDS", 0)
+    monkeypatch.setattr("sim.tournament.play.conduct._SLACK_SECONDS", 0)
     register(settings)
     strict = settings.model_copy(update={"mean_time": 1e-12})
     result = played(strict, Duel(game=CHIPS, bots=("Ann Lee/mine", "random"), games=6)).job.result

@@ -15,8 +15,8 @@ from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.results import SweepResults
 from sim.studies.sweep.runner import resume_sweep, start_sweep
 from sim.tournament import runner
-from sim.tournament.arena import Arena
 from sim.tournament.plan import plan_run
+from sim.tournament.play.arena import Arena
 from sim.tournament.runner import RunInterrupted, Venue, start_run
 from sim.tournament.schedule import schedule_of
 from sim.workers.opening import open_workers

@@ -44,8 +44,8 @@ def assert_same_games(played, expected):
 def expected(folder):
     """All processes at once, and shards that grow by steps, as for a small field."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sim.tournament.desks.FEW_PROCESSES", 1000)
-        patch.setattr("sim.tournament.pacing.FEW_PROCESSES", 1000)
+        patch.setattr("sim.tournament.play.desks.FEW_PROCESSES", 1000)
+        patch.setattr("sim.tournament.play.pacing.FEW_PROCESSES", 1000)
         return play(folder, Venue(0))
 
 

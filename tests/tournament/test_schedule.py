@@ -11,7 +11,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from sim.store.manifest import ScheduleSpec
-from sim.tournament.desks import desks_for, groups_of
+from sim.tournament.play.desks import desks_for, groups_of
 from sim.tournament.schedule import make_schedule
 
 

@@ -17,9 +17,9 @@ from sim.stats.pricing import Estimate, Pricer
 from sim.stats.summary import FAULT, Summary
 from sim.studies.deck_tuning.plan import BATCHES, TuningPlan
 from sim.tournament.plan import entrants_of
+from sim.tournament.play.shard import Job
+from sim.tournament.play.unstored import play_batches
 from sim.tournament.runner import Venue, workers_of
-from sim.tournament.shard import Job
-from sim.tournament.unstored import play_batches
 from sim.workers.opening import Workers
 
 STEPS = 8

@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from typing import Any, NamedTuple, Self
 
 from sim.engine.outcomes import Games
-from sim.tournament.arena import Arena
 from sim.tournament.plan import Plan
+from sim.tournament.play.arena import Arena
+from sim.tournament.play.timing import seconds_a_decision
 from sim.tournament.schedule import Seatings
-from sim.tournament.timing import seconds_a_decision
 
 
 class Chunk(NamedTuple):

@@ -21,8 +21,8 @@ from sim.store.manifest import Manifest
 from sim.studies.duel.lanes import Chunk, Lanes
 from sim.studies.duel.result import Duel, Duellist
 from sim.studies.duel.samples import Sampling
-from sim.tournament.arena import Arena
 from sim.tournament.plan import Plan, parse_games, plan_for, playable
+from sim.tournament.play.arena import Arena
 from sim.tournament.schedule import Seatings
 
 DEFAULT_GAMES = 1_000_000

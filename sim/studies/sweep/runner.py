@@ -14,11 +14,11 @@ from sim.studies.sweep.pairing import compare, is_current
 from sim.studies.sweep.plan import SweepPlan
 from sim.studies.sweep.results import SweepResults, resume_command
 from sim.tournament.commands import command_for
-from sim.tournament.holdings import read_holdings
 from sim.tournament.plan import Plan, parse_games
 from sim.tournament.results import Results
 from sim.tournament.runner import RunInterrupted, Venue, resume_run, workers_of
 from sim.tournament.schedule import schedule_of
+from sim.tournament.stored_shards import read_holdings
 
 
 def start_sweep(plan: SweepPlan, store: Path, name: str | None, venue: Venue) -> SweepResults:

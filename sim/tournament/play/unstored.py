@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from sim.stats.summary import Summary
-from sim.tournament.shard import Job
-from sim.tournament.shard_loop import ShardLoop
+from sim.tournament.play.loop import ShardLoop
+from sim.tournament.play.shard import Job
 from sim.workers.opening import Workers
 
 

@@ -13,10 +13,10 @@ from sim.stats.counting import kernels, summarise
 from sim.stats.summary import CONDUCT, EXAMPLES, Summary
 from sim.store import shards
 from sim.store.manifest import Manifest
-from sim.tournament.arena import Arena
+from sim.tournament.play.arena import Arena
+from sim.tournament.play.tallying import unpacked
+from sim.tournament.play.timing import seconds_a_decision
 from sim.tournament.schedule import Schedule, schedule_of
-from sim.tournament.timing import seconds_a_decision
-from sim.tournament.watching import unpacked
 from sim.workers import progress
 from sim.workers.opening import Shared
 

@@ -66,7 +66,7 @@ def read_holdings(folder: RunFolder, *, thorough: bool = False) -> Holdings:
 
 
 def _summary_of_shard(content: bytes) -> Summary:
-    from sim.tournament.shard import summary_of  # loads numba, which reading a sound run never needs
+    from sim.tournament.play.shard import summary_of  # loads numba, which reading a sound run never needs
 
     return summary_of(*shards.decode(content))
 

@@ -9,10 +9,10 @@ from functools import partial
 
 from sim.errors import AleaError
 from sim.stats.summary import LOST_PROCESSES
-from sim.tournament.pacing import Pacer
 from sim.tournament.plan import entrants_of
+from sim.tournament.play.pacing import Pacer
+from sim.tournament.play.shard import Job, PlayedShard, end_sitting, play_shard, time_bots
 from sim.tournament.schedule import schedule_of
-from sim.tournament.shard import Job, PlayedShard, end_sitting, play_shard, time_bots
 from sim.workers.opening import WorkerLost, Workers
 
 _MOST_ATTEMPTS = 10

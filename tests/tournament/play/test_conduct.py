@@ -3,8 +3,8 @@
 import pytest
 
 from sim.stats.summary import LOST_PROCESSES, TOO_SLOW
-from sim.tournament.arena import Arena
 from sim.tournament.plan import plan_run
+from sim.tournament.play.arena import Arena
 from sim.tournament.schedule import schedule_of
 from tests.support.bot_files import LOWEST, write_bot
 
@@ -12,8 +12,8 @@ from tests.support.bot_files import LOWEST, write_bot
 @pytest.fixture
 def play(tmp_path, monkeypatch):
     """Of a bot that sleeps a tenth of a second at each decision: what it was asked, and its conduct."""
-    monkeypatch.setattr("sim.tournament.conduct._SLACK_SECONDS", 0.2)
-    monkeypatch.setattr("sim.tournament.conduct._WARMING_SECONDS", 0.1)
+    monkeypatch.setattr("sim.tournament.play.conduct._SLACK_SECONDS", 0.2)
+    monkeypatch.setattr("sim.tournament.play.conduct._WARMING_SECONDS", 0.1)
     bot = write_bot(tmp_path, "sleepy", f"time.sleep(0.1)\n{LOWEST}", "import time")
     plan = plan_run("chip-trick", [bot, "random", "lowest"], tmp_path, mean_time=1e-5)
 
@@ -38,7 +38,7 @@ def test_a_slow_bot_that_other_workers_found_too_stays_disqualified(play):
 
 
 def test_loading_at_the_first_decision_of_each_process_is_not_slowness(tmp_path, monkeypatch):
-    monkeypatch.setattr("sim.tournament.conduct._SLACK_SECONDS", 0.3)
+    monkeypatch.setattr("sim.tournament.play.conduct._SLACK_SECONDS", 0.3)
     lazily = "import functools, time\nweights = functools.cache(lambda: time.sleep(0.3))"
     bot = write_bot(tmp_path, "lazy", f"weights()\n{LOWEST}", lazily)
     plan = plan_run("chip-trick", [bot, "random", "lowest"], tmp_path, mean_time=1e-3)

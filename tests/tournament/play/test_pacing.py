@@ -3,7 +3,7 @@ import pytest
 
 from sim.stats.summary import CONDUCT, MESSAGES, THINKING_NS, Summary
 from sim.store.manifest import ScheduleSpec
-from sim.tournament.pacing import MOST_GAMES, SHARD_SECONDS, Pacer
+from sim.tournament.play.pacing import MOST_GAMES, SHARD_SECONDS, Pacer
 from sim.tournament.schedule import make_schedule
 
 

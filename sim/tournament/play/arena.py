@@ -23,12 +23,12 @@ from sim.players.pool import HostPool
 from sim.players.taking_turns import taking_turns
 from sim.stats.summary import LOST_PROCESSES
 from sim.store.manifest import Manifest
-from sim.tournament.books import Books, Report
-from sim.tournament.conduct import Conduct, Watched
-from sim.tournament.desks import Desks, desks_for, groups_of
 from sim.tournament.plan import entrants_of, playable
+from sim.tournament.play.books import Books, Report
+from sim.tournament.play.conduct import Conduct, Watched
+from sim.tournament.play.desks import Desks, desks_for, groups_of
+from sim.tournament.play.tallying import Watcher, packed
 from sim.tournament.schedule import Seatings
-from sim.tournament.watching import Watcher, packed
 
 
 class Arena:

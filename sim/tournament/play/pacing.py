@@ -8,7 +8,7 @@ import polars as pl
 
 from sim.players.pool import MAX_HOSTS
 from sim.stats.summary import DECISIONS, MESSAGES, THINKING_NS, Summary
-from sim.tournament.desks import FEW_PROCESSES
+from sim.tournament.play.desks import FEW_PROCESSES
 from sim.tournament.schedule import Schedule
 
 SHARD_SECONDS = 2.0  # long enough to fill a few bots' batches, short enough to lose

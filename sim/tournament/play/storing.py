@@ -10,10 +10,10 @@ from sim.stats.summary import LOST_PROCESSES, Summary
 from sim.store.files import StoreWriteError
 from sim.store.runs import RunFolder
 from sim.store.shards import ShardName
-from sim.tournament.holdings import Holdings, save_holdings
+from sim.tournament.play.loop import ShardLoop
+from sim.tournament.play.shard import Job
 from sim.tournament.schedule import schedule_of
-from sim.tournament.shard import Job
-from sim.tournament.shard_loop import ShardLoop
+from sim.tournament.stored_shards import Holdings, save_holdings
 from sim.workers.opening import Workers
 
 OnProgress = Callable[[int, int], None]  # games played, games in all

@@ -8,7 +8,7 @@ from sim.engine.chance import words
 from sim.engine.sample import sample_rows
 from sim.players.examiner import Examiner, Questions
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
-from sim.tournament.arena import Arena
+from sim.tournament.play.arena import Arena
 
 _POSITIONS, _SECONDS = 1000, 0.1
 

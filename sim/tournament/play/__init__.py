@@ -1,0 +1,1 @@
+"""Private: the loop over shards, and what a worker does with one."""
