@@ -194,7 +194,7 @@ def duel(
 ) -> None:
     """Play two bots on paired deals until it is clear which is better. Nothing is stored."""
     with status_line("Loading") as show:
-        from sim.players.early import prepare_hosts
+        from sim.players.hosts.early import prepare_hosts
 
         prepare_hosts([a, b])
         from sim.cli.show_duel import show_duel

@@ -10,14 +10,14 @@ from typing import get_args
 from sim.declare import Form
 from sim.engine.faults import Fault, FaultKind
 from sim.games import game_names
-from sim.players import blobs
 from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant, LoadFailure
+from sim.players.hosts import blobs
+from sim.players.hosts.link import Link, Message, ProcessLostError, numba_use, start_process
+from sim.players.hosts.process import Output, Process
+from sim.players.hosts.scratch import Scratch
 from sim.players.inside.protocol import MAX_BOTS_IN_BUNDLE, name_problem
 from sim.players.limits import Limits
-from sim.players.link import Link, Message, ProcessLostError, numba_use, start_process
-from sim.players.process import Output, Process
-from sim.players.scratch import Scratch
 from sim.players.text import one_line
 
 _MOST_AT_ONCE = 8

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.engine.faults import Fault, FaultKind
-from sim.players.host import Host
+from sim.players.hosts.host import Host
 
 BUDGET_SECONDS = 0.4
 NO_MOVE = -1

@@ -13,7 +13,7 @@ from sim.engine.draws import draw_preparer
 from sim.engine.faults import Fault
 from sim.engine.game import Game
 from sim.players.answers import add_illegal_moves, find_guilty
-from sim.players.exchange import private_arrays
+from sim.players.hosts.exchange import private_arrays
 from sim.players.inside.blame import Blame
 from sim.players.inside.habits import GlobalGenerators
 from sim.players.inside.runner import Runner

@@ -16,9 +16,9 @@ from sim.engine.words import listed
 from sim.players.builtin import builtin_decision
 from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant
+from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
 from sim.players.naming import stored_contestant
-from sim.players.pool import HostPool
 from sim.replay.judged import Judged
 from sim.replay.locks import LOADING, Pulse, held
 from sim.replay.second_person import YOU, to_you

@@ -19,10 +19,10 @@ from sim.errors import AleaError
 from sim.players.builtin import inline_policy
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
-from sim.players.host import Host
+from sim.players.hosts.host import Host
+from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
 from sim.players.naming import stored_contestant
-from sim.players.pool import HostPool
 from sim.players.text import harmless
 from sim.replay.judged import Judged
 from sim.replay.record import GameRecord, Outcome, Records, outcome_of

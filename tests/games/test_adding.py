@@ -21,7 +21,7 @@ from sim.games import game_names, get_game
 from sim.players.builtin import builtins
 from sim.players.bundle import Bundle
 from sim.players.discovery import discover
-from sim.players.forked import close_zygotes
+from sim.players.hosts.forked import close_zygotes
 from sim.players.limits import Limits
 from sim.store.runs import RunFolder
 from sim.studies.balance.analysis import Balance

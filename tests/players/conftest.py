@@ -1,7 +1,7 @@
 import pytest
 
-from sim.players import link
 from sim.players.confine import confinement_gap
+from sim.players.hosts import link
 from tests.players.table import Table
 
 
@@ -24,6 +24,6 @@ def table():
 def _leave_no_zygote():
     yield
     if not confinement_gap():
-        from sim.players.forked import close_zygotes
+        from sim.players.hosts.forked import close_zygotes
 
         close_zygotes()

@@ -13,8 +13,8 @@ from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
 from sim.players.discovery import discover
 from sim.players.entrant import LoadFailure
+from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
-from sim.players.pool import HostPool
 
 GAME = get_game("chip-trick")
 RULES = GAME.options().record(3)

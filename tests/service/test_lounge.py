@@ -16,9 +16,9 @@ from sim.errors import AleaError
 from sim.games import get_game
 from sim.players.builtin import builtin_decision, inline_policy
 from sim.players.entrant import Entrant
+from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
 from sim.players.naming import registered_contestant
-from sim.players.pool import HostPool
 from sim.replay.person_game import Sitting
 from sim.replay.second_person import YOU, imperative, to_you
 from sim.service import lounge as lounges

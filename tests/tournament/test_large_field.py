@@ -3,7 +3,7 @@
 import pytest
 from polars.testing import assert_frame_equal
 
-from sim.players import pool
+from sim.players.hosts import pool
 from sim.stats.summary import FAULT
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import Venue, resume_run, start_run

@@ -18,7 +18,7 @@ from typing import Any
 
 from sim.engine import bits
 from sim.engine.view import REMEMBERED, Batch, Field, ViewReader
-from sim.players.exchange import Arrays
+from sim.players.hosts.exchange import Arrays
 from sim.players.inside.row_rng import rng_reading
 from sim.players.inside.slotted_views import slot_of, with_slots
 

@@ -14,7 +14,7 @@ import numpy as np
 from sim.declare import bot
 from sim.engine.faults import Fault
 from sim.engine.game import Game
-from sim.players.exchange import private_arrays
+from sim.players.hosts.exchange import private_arrays
 from sim.players.inside.blame import Blame
 from sim.players.inside.habits import GlobalGenerators
 from sim.players.inside.runner import Runner

@@ -13,7 +13,7 @@ from sim.engine.faults import Fault
 from sim.engine.game import Game
 from sim.engine.rng import BatchRng, Rng
 from sim.players.answers import illegal, split
-from sim.players.exchange import Arrays
+from sim.players.hosts.exchange import Arrays
 from sim.players.inside.blame import Blame, shown
 from sim.players.inside.habits import GlobalGenerators
 from sim.players.inside.plain_calls import PlainCalls

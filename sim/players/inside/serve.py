@@ -17,8 +17,8 @@ import numpy as np
 
 from sim.engine.faults import Fault
 from sim.games import game_names, get_game
-from sim.players import exchange
 from sim.players.confine import confine, prepare_to_confine
+from sim.players.hosts import exchange
 from sim.players.inside import habits, loading
 from sim.players.inside.blame import Blame
 from sim.players.inside.protocol import END_OF_REPLY, MAX_BLOB_BYTES, ROWS

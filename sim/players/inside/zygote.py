@@ -11,7 +11,7 @@ import sys
 import traceback
 from typing import NoReturn
 
-from sim.players.taking_turns import taking_turns
+from sim.players.hosts.taking_turns import taking_turns
 
 REQUEST = struct.Struct("ii")  # what to do, and to which pid
 REPLY = struct.Struct("i")  # the new pid or minus an errno; or the exit status

@@ -14,10 +14,10 @@ from sim.engine.faults import Fault, FaultKind
 from sim.games import get_game
 from sim.players.entrant import Entrant
 from sim.players.examiner import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
+from sim.players.hosts.link import can_confine
+from sim.players.hosts.pool import HostPool
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
-from sim.players.link import can_confine
 from sim.players.naming import Contestant
-from sim.players.pool import HostPool
 from sim.studies.check.result import Check, IfCompiled
 from sim.tournament.lineups import shuffled
 
@@ -49,7 +49,7 @@ class CompilingTrial:
         # One loss short of disqualification, so that it is compiled only once.
         self._pool.lost_processes[self._entrant] = LOST_PROCESSES_TO_DISQUALIFY - 1
         if can_confine():
-            from sim.players.forked import zygote
+            from sim.players.hosts.forked import zygote
 
             zygote(with_numba=True)  # it takes a second to start, as do the positions
         self._compiling = self._thread.submit(self._compile, self._pool)

@@ -16,9 +16,9 @@ from sim.games import get_game
 from sim.players.builtin import inline_policy
 from sim.players.entrant import Entrant
 from sim.players.examiner import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
+from sim.players.hosts.pool import HostPool
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
 from sim.players.naming import Contestant
-from sim.players.pool import HostPool
 from sim.studies.check.result import Finding, Severity, TableResult
 from sim.tournament.lineups import shuffled
 

@@ -18,9 +18,9 @@ from sim.engine.watch import watch_kernel
 from sim.players.builtin import inline_policy
 from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant
+from sim.players.hosts.pool import HostPool
+from sim.players.hosts.taking_turns import taking_turns
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
-from sim.players.pool import HostPool
-from sim.players.taking_turns import taking_turns
 from sim.stats.summary import LOST_PROCESSES
 from sim.store.manifest import Manifest
 from sim.tournament.plan import entrants_of, playable

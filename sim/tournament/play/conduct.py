@@ -8,9 +8,9 @@ import numpy as np
 
 from sim.engine.faults import Fault
 from sim.players.entrant import Entrant
-from sim.players.host import Host
+from sim.players.hosts.host import Host
+from sim.players.hosts.pool import HostPool
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
-from sim.players.pool import HostPool
 from sim.stats.summary import TOO_SLOW, UNSTEADY
 
 _SAMPLE, _SAMPLE_SECONDS = 200, 0.25

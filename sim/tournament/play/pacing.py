@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 
 import polars as pl
 
-from sim.players.pool import MAX_HOSTS
+from sim.players.hosts.pool import MAX_HOSTS
 from sim.stats.summary import DECISIONS, MESSAGES, THINKING_NS, Summary
 from sim.tournament.play.desks import FEW_PROCESSES
 from sim.tournament.schedule import Schedule

@@ -1,6 +1,6 @@
 import os
 
-from sim.players.taking_turns import taking_turns
+from sim.players.hosts.taking_turns import taking_turns
 from tests.players.table import ask, at_rows, needs_confinement
 
 

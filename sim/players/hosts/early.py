@@ -13,7 +13,7 @@ def prepare_hosts(names: Iterable[str]) -> None:
     """For the names that are files. Whatever is wrong with one is told later, when it is loaded."""
     if confinement_gap():
         return
-    from sim.players.forked import zygote
+    from sim.players.hosts.forked import zygote
 
     for name in names:
         with suppress(AleaError, OSError):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 
 from sim.engine.faults import Fault, FaultKind
-from sim.players.process import Process
+from sim.players.hosts.process import Process
 
 _ALLOWANCE = 0.01  # CPU seconds for Alea's own work in the host, such as building the views
 

@@ -4,8 +4,8 @@ import pytest
 
 from sim.engine import jit_cache
 from sim.engine.faults import FaultKind
-from sim.players import blobs
 from sim.players.entrant import Entrant
+from sim.players.hosts import blobs
 from tests.players.table import ask, bundle, lowest_moves, needs_confinement, source
 
 TELLING = """

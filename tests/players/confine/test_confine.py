@@ -17,7 +17,7 @@ from sim.engine.play import secrets_of
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap, landlock
 from sim.players.confine.readable import bots_can_read
-from sim.players.forked import close_zygotes
+from sim.players.hosts.forked import close_zygotes
 from tests.players.table import SEED, ask, at_rows, lowest_moves, needs_confinement, play, source
 
 pytestmark = needs_confinement

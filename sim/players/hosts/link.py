@@ -18,13 +18,13 @@ from sim.engine.faults import Fault, FaultKind
 from sim.errors import AleaError
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
-from sim.players.exchange import Exchange
+from sim.players.hosts.exchange import Exchange
+from sim.players.hosts.process import NumbaUse, Output, Process
+from sim.players.hosts.scratch import Scratch
+from sim.players.hosts.watchdog import Watchdog
 from sim.players.inside.protocol import END_OF_REPLY, MAX_LINE_BYTES, TRACEBACK_CHARACTERS
 from sim.players.limits import Limits
-from sim.players.process import NumbaUse, Output, Process
-from sim.players.scratch import Scratch
 from sim.players.text import harmless, one_line
-from sim.players.watchdog import Watchdog
 
 Message = dict[str, Any]
 
@@ -221,9 +221,9 @@ def numba_use(bundle: Bundle, is_compiled: bool, has_code: bool) -> NumbaUse:
 
 def start_process(scratch: Scratch, numba: NumbaUse, exchange: Exchange | None, output: Output) -> Process:
     if can_confine():
-        from sim.players.forked import ForkedProcess
+        from sim.players.hosts.forked import ForkedProcess
 
         return ForkedProcess(numba, exchange.handles if exchange else [], output)
-    from sim.players.spawned import SpawnedProcess
+    from sim.players.hosts.spawned import SpawnedProcess
 
     return SpawnedProcess(scratch, output)

@@ -12,7 +12,7 @@ from typing import IO
 
 import psutil
 
-from sim.players.process import (
+from sim.players.hosts.process import (
     OUTPUT_BYTES,
     Output,
     Process,
@@ -20,7 +20,7 @@ from sim.players.process import (
     neutral_folder,
     python_command,
 )
-from sim.players.scratch import DETACHED, Scratch
+from sim.players.hosts.scratch import DETACHED, Scratch
 
 _QUEUED_CHUNKS = 16
 _EXIT_SECONDS = 2

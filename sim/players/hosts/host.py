@@ -14,17 +14,17 @@ from sim.engine.draws import draw_preparer
 from sim.engine.faults import Fault, FaultKind
 from sim.engine.game import Game
 from sim.engine.policy import BATCH
-from sim.players import blobs
 from sim.players.answers import add_illegal_moves, find_guilty, split
 from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant
-from sim.players.exchange import Exchange
+from sim.players.hosts import blobs
+from sim.players.hosts.exchange import Exchange
+from sim.players.hosts.link import Link, Message, ProcessLostError, can_confine, numba_use, start_process
+from sim.players.hosts.process import Output
+from sim.players.hosts.scratch import Scratch
+from sim.players.hosts.watchdog import Watchdog, interval_for
 from sim.players.inside.protocol import HABITS, MAX_REDOS, ROWS, UNANSWERED
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
-from sim.players.link import Link, Message, ProcessLostError, can_confine, numba_use, start_process
-from sim.players.process import Output
-from sim.players.scratch import Scratch
-from sim.players.watchdog import Watchdog, interval_for
 
 _DISQUALIFIED = Fault(
     FaultKind.DISQUALIFIED, f"disqualified after {LOST_PROCESSES_TO_DISQUALIFY} faults that cost its process"

@@ -13,9 +13,9 @@ import psutil
 from sim.engine.game import Game
 from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant
-from sim.players.host import Host, Setting
+from sim.players.hosts.host import Host, Setting
+from sim.players.hosts.scratch import Scratch
 from sim.players.limits import Limits
-from sim.players.scratch import Scratch
 
 MAX_HOSTS = 256
 _ALWAYS_KEPT = 64  # as many as play at once; more are kept only while memory allows

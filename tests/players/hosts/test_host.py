@@ -14,10 +14,10 @@ from sim.engine.play import Fixtures, play_games
 from sim.engine.rng import Rng
 from sim.games import get_game
 from sim.players.discovery import discover
+from sim.players.hosts.pool import HostPool
+from sim.players.hosts.process import OUTPUT_BYTES
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
 from sim.players.local import LocalPolicy
-from sim.players.pool import HostPool
-from sim.players.process import OUTPUT_BYTES
 from tests.players.table import (
     KEYS,
     Table,

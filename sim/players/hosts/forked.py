@@ -16,8 +16,7 @@ from pathlib import Path
 
 from sim.errors import AleaError
 from sim.game_folders import named_games
-from sim.players.inside.zygote import END, FORK, FORK_TO_COMPILE, REPLY, REQUEST
-from sim.players.process import (
+from sim.players.hosts.process import (
     OUTPUT_BYTES,
     NumbaUse,
     Output,
@@ -26,6 +25,7 @@ from sim.players.process import (
     neutral_folder,
     python_command,
 )
+from sim.players.inside.zygote import END, FORK, FORK_TO_COMPILE, REPLY, REQUEST
 
 _WRITE_SECONDS = 60
 

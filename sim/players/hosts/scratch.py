@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import AleaError
-from sim.players import janitor
 from sim.players.bundle import Bundle
-from sim.players.process import clean_environment, interpreter, neutral_folder
+from sim.players.hosts import janitor
+from sim.players.hosts.process import clean_environment, interpreter, neutral_folder
 
 # Ctrl-C must reach only the command, which then ends its helpers in order.
 DETACHED: dict[str, Any] = {"start_new_session": True}

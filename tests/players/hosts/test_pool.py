@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 from sim.errors import AleaError
-from sim.players import link, pool
-from sim.players.forked import close_zygotes
+from sim.players.hosts import link, pool
+from sim.players.hosts.forked import close_zygotes
 from sim.players.limits import Limits
 from tests.players.table import ask, at_rows, lowest_moves, needs_confinement
 from tests.support.waiting import wait_until
@@ -121,7 +121,7 @@ def test_nothing_outlives_a_parent_that_is_killed_or_interrupted(tmp_path, sent,
         [sys.executable, "-c", PARENT, str(link.can_confine())],
         stdout=subprocess.PIPE,
         text=True,
-        cwd=Path(__file__).parents[2],
+        cwd=Path(__file__).parents[3],
         env={**os.environ, "TMPDIR": str(tmp_path)},
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),

@@ -1,0 +1,1 @@
+"""Private: the engine's side of the processes in which bots run."""
