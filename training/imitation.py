@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sim.engine.compiled import decide_rows
 from sim.engine.faults import Fault
+from sim.engine.jit.decisions import decide_rows
 from sim.engine.play import Fixtures, play_games
 from sim.engine.policy import BATCH, Inline
 from sim.games.chip_trick.game import GAME

@@ -8,7 +8,7 @@ import numpy as np
 from numba import types
 
 from bots.chip_trick.champion import FEATURES, OUTPUTS, WIDTH
-from sim.engine import jit
+from sim.engine.jit import machine_code
 from sim.games.chip_trick.game import GAME
 from sim.games.chip_trick.state import RED_FIRST
 from training.network import BATCH, Network
@@ -63,8 +63,12 @@ def _critic_slopes(outputs: np.ndarray, steps: np.ndarray, picks: np.ndarray, en
             row[column] = row[column] - outlook[column] if column < endings else 0
 
 
-_MATRIX, _STEPS, _PICKS = jit.array(np.float32, 2), jit.array(STEP), jit.array(np.int64)
-policy_slopes = kernel(_policy_slopes, _MATRIX, _STEPS, jit.array(SIGHT), _PICKS, types.float64)
+_MATRIX, _STEPS, _PICKS = (
+    machine_code.array(np.float32, 2),
+    machine_code.array(STEP),
+    machine_code.array(np.int64),
+)
+policy_slopes = kernel(_policy_slopes, _MATRIX, _STEPS, machine_code.array(SIGHT), _PICKS, types.float64)
 critic_slopes = kernel(_critic_slopes, _MATRIX, _STEPS, _PICKS, types.int64)
 
 

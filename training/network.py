@@ -7,12 +7,17 @@ from typing import Self
 import numpy as np
 from numba import types
 
-from sim.engine import bits, jit
+from sim.engine import bits
+from sim.engine.jit import machine_code
 from training.sights import SIGHT
 
 BATCH = 1024  # the most positions in one pass; buffers of this size are reused, and stay in the cache
 DENSE_RATE = 0.5  # a dense layer's step, against the first layer's
-_MATRIX, _VECTOR, _PICKS = jit.array(np.float32, 2), jit.array(np.float32), jit.array(np.int64)
+_MATRIX, _VECTOR, _PICKS = (
+    machine_code.array(np.float32, 2),
+    machine_code.array(np.float32),
+    machine_code.array(np.int64),
+)
 
 
 def _sum_rows(
@@ -70,13 +75,13 @@ def _adam(
         slope[index] = 0
 
 
-_ROWS = (_MATRIX, jit.array(SIGHT), _PICKS, types.boolean, _MATRIX)
+_ROWS = (_MATRIX, machine_code.array(SIGHT), _PICKS, types.boolean, _MATRIX)
 _LAYOUT = str(SIGHT)
-sum_rows = jit.kernel(_sum_rows, *_ROWS, tag=_LAYOUT, fastmath=True)
-spread_rows = jit.kernel(_spread_rows, *_ROWS, tag=_LAYOUT)
-add_bias = jit.kernel(_add_bias, _MATRIX, _VECTOR, types.float32, fastmath=True)
-gate = jit.kernel(_gate, _VECTOR, _VECTOR)
-adam = jit.kernel(_adam, _VECTOR, _VECTOR, _VECTOR, _VECTOR, types.float32)
+sum_rows = machine_code.kernel(_sum_rows, *_ROWS, tag=_LAYOUT, fastmath=True)
+spread_rows = machine_code.kernel(_spread_rows, *_ROWS, tag=_LAYOUT)
+add_bias = machine_code.kernel(_add_bias, _MATRIX, _VECTOR, types.float32, fastmath=True)
+gate = machine_code.kernel(_gate, _VECTOR, _VECTOR)
+adam = machine_code.kernel(_adam, _VECTOR, _VECTOR, _VECTOR, _VECTOR, types.float32)
 
 
 class Network:

@@ -6,10 +6,11 @@ import numpy as np
 from numba import types
 
 from bots.chip_trick.champion import HAND, OUTPUTS, SEATS
-from sim.engine import bits, jit
+from sim.engine import bits
 from sim.engine.compilable import compilable, compiled_apart
 from sim.engine.game import Record
-from sim.engine.intrinsics import address_of, clear_bytes, copy_bytes
+from sim.engine.jit import machine_code
+from sim.engine.jit.intrinsics import address_of, clear_bytes, copy_bytes
 from sim.games.chip_trick.game import GAME
 from sim.games.chip_trick.rules import apply, start
 from sim.games.chip_trick.state import MOST_EVENTS, RULES, STATE
@@ -198,12 +199,21 @@ def _add_hindsight(rounds: np.ndarray, steps: np.ndarray, sights: np.ndarray, se
             step.outlook[ending - 1] = round.outlook[turned(ending, seat, seats)]
 
 
-_ROUNDS, _RULES, _STATES, _STEPS, _SIGHTS = map(jit.array, (ROUND, RULES, STATE, STEP, SIGHT))
-_MATRIX = jit.array(np.float32, 2)
+_ROUNDS, _RULES, _STATES, _STEPS, _SIGHTS = map(machine_code.array, (ROUND, RULES, STATE, STEP, SIGHT))
+_MATRIX = machine_code.array(np.float32, 2)
 deal = kernel(_deal, _ROUNDS, _RULES, _STATES, _STEPS, _SIGHTS)
 branch = kernel(_branch, _ROUNDS, _RULES, _STATES, _STEPS, _STATES, _SIGHTS)
 choose = kernel(
-    _choose, _ROUNDS, _STATES, _STEPS, _SIGHTS, _MATRIX, jit.array(np.float64), _STATES, _SIGHTS, _MATRIX
+    _choose,
+    _ROUNDS,
+    _STATES,
+    _STEPS,
+    _SIGHTS,
+    _MATRIX,
+    machine_code.array(np.float64),
+    _STATES,
+    _SIGHTS,
+    _MATRIX,
 )
 add_hindsight = kernel(_add_hindsight, _ROUNDS, _STEPS, _SIGHTS, types.int64)
 

@@ -9,11 +9,12 @@ import numpy as np
 
 from bots.chip_trick import champion
 from bots.chip_trick.champion import HAND, ROOMS, SEATS, VALUES
-from sim.engine import bits, jit
+from sim.engine import bits
 from sim.engine.compilable import compilable, compiled_apart
-from sim.engine.compiled_view import view_maker
 from sim.engine.game import Record
-from sim.engine.intrinsics import address_of
+from sim.engine.jit import machine_code
+from sim.engine.jit.intrinsics import address_of
+from sim.engine.jit.views import view_maker
 from sim.engine.seats import clockwise, seen_from
 from sim.games.chip_trick import chips
 from sim.games.chip_trick.game import GAME
@@ -49,7 +50,7 @@ def kernel(function: Callable[..., Any], *arguments: Any, **options: Any) -> Cal
     """Compiled code that is kept until the bot or the records that it works on change."""
     sources = [Path(champion.__file__), Path(__file__), Path(__file__).with_name("rounds.py")]
     tag = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-    return jit.kernel(function, *arguments, tag=tag, **options)
+    return machine_code.kernel(function, *arguments, tag=tag, **options)
 
 
 @compiled_apart
@@ -98,4 +99,9 @@ def sights_of(rows: np.ndarray, rules: np.ndarray) -> np.ndarray:
     return sights
 
 
-_looking = kernel(_look_at_rows, jit.array(GAME.row_dtype), jit.array(GAME.rules_dtype), jit.array(SIGHT))
+_looking = kernel(
+    _look_at_rows,
+    machine_code.array(GAME.row_dtype),
+    machine_code.array(GAME.rules_dtype),
+    machine_code.array(SIGHT),
+)

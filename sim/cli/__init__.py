@@ -33,7 +33,7 @@ def main() -> NoReturn:
 
 
 def _warn_if_code_was_not_kept() -> None:
-    from sim.engine.jit_cache import take_warning
+    from sim.engine.jit.code_cache import take_warning
 
     if warning := take_warning():
         print(warning, file=sys.stderr)

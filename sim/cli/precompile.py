@@ -4,9 +4,9 @@ import multiprocessing
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-from sim.engine import jit_cache
+from sim.engine.jit import code_cache
 from sim.engine.loop import advance_kernel
-from sim.engine.watch import watch_kernel
+from sim.engine.tallies.recount import watch_kernel
 from sim.games import game_names, get_game
 from sim.players.builtin import builtin_decision, builtins
 from sim.replay import shelf
@@ -24,7 +24,7 @@ def _compile(name: str) -> str | None:
             builtin_decision(game, bot)
     kernels()
     shelf.precompile(game)
-    return jit_cache.take_warning()
+    return code_cache.take_warning()
 
 
 if __name__ == "__main__":

@@ -4,8 +4,8 @@ import numpy as np
 
 from sim.engine.compilable import compilable
 from sim.engine.game import Record
-from sim.engine.table_tally import measures_after
-from sim.engine.tally import Tally
+from sim.engine.tallies.table_tally import measures_after
+from sim.engine.tallies.tally import Tally
 
 MEASURES, _ = measures_after()
 NOTES = np.dtype([("nothing", np.int64)])

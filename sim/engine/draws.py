@@ -28,6 +28,8 @@ def draw_preparer() -> Callable[[np.ndarray, np.ndarray, int], None]:
     """It fills the first `count` columns of both tables from the keys, which are the first row of `words`."""
     from numba import types
 
-    from sim.engine import jit
+    from sim.engine.jit import machine_code
 
-    return jit.kernel(_prepare, jit.array(np.uint64, 2), jit.array(np.float64, 2), types.int64)
+    return machine_code.kernel(
+        _prepare, machine_code.array(np.uint64, 2), machine_code.array(np.float64, 2), types.int64
+    )

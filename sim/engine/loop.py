@@ -6,12 +6,13 @@ from collections.abc import Callable
 import numpy as np
 from numba import types
 
-from sim.engine import bits, jit
+from sim.engine import bits
 from sim.engine.chance import below, word
 from sim.engine.compilable import compilable, compiled_apart
 from sim.engine.faults import FaultKind
 from sim.engine.game import MOST_SEATS, Game, Record
-from sim.engine.intrinsics import (
+from sim.engine.jit import machine_code
+from sim.engine.jit.intrinsics import (
     RAISED,
     address_of,
     bytes_at,
@@ -239,8 +240,8 @@ def advance_kernel(game: Game) -> Callable[..., tuple[int, int, int]]:
                 longest = index
         return upcoming, refused, longest
 
-    array = jit.array
-    return jit.kernel(
+    array = machine_code.array
+    return machine_code.kernel(
         advance,
         *map(array, (DESK, game.rules_dtype)),
         *(array(np.uint64, 2), array(np.int64), array(np.int64), array(np.int32, 2), array(OUTCOME)),

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numba import types
 
-from sim.engine import bits, jit
+from sim.engine import bits
 from sim.engine.chance import secret, word
 from sim.engine.game import Game
+from sim.engine.jit import machine_code
 
 
 class _Steps(NamedTuple):
@@ -33,11 +34,11 @@ def _steps(game: Game) -> _Steps:
             scores[seat] = score(state[0], seat)
         return winners(state[0], rules[0]), rounds(state[0])
 
-    records = jit.array(game.state_dtype), jit.array(game.rules_dtype)
+    records = machine_code.array(game.state_dtype), machine_code.array(game.rules_dtype)
     return _Steps(
-        jit.kernel(start_one, *records, types.uint64, tag=game.stamp),
-        jit.kernel(apply_one, *records, types.int64, tag=game.stamp),
-        jit.kernel(result_of_one, *records, jit.array(np.int64), tag=game.stamp),
+        machine_code.kernel(start_one, *records, types.uint64, tag=game.stamp),
+        machine_code.kernel(apply_one, *records, types.int64, tag=game.stamp),
+        machine_code.kernel(result_of_one, *records, machine_code.array(np.int64), tag=game.stamp),
     )
 
 

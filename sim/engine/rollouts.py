@@ -6,10 +6,11 @@ from collections.abc import Callable
 import numpy as np
 from numba import types
 
-from sim.engine import bits, jit
+from sim.engine import bits
 from sim.engine.chance import word
 from sim.engine.game import Game
-from sim.engine.intrinsics import address_of, call_decision, clear_bytes, copy_bytes
+from sim.engine.jit import machine_code
+from sim.engine.jit.intrinsics import address_of, call_decision, clear_bytes, copy_bytes
 from sim.engine.policy import Inline
 
 
@@ -58,6 +59,6 @@ def _kernel(game: Game) -> Callable[..., None]:
             won = winners(state, rules)
             shares[index] = bits.has(won, seat) / bits.count(won)
 
-    number, array = types.int64, jit.array
+    number, array = types.int64, machine_code.array
     arguments = (number, array(game.rules_dtype), number, number, array(np.uint64), array(game.state_dtype))
-    return jit.kernel(roll_out, *arguments, array(np.float64), tag=game.stamp)
+    return machine_code.kernel(roll_out, *arguments, array(np.float64), tag=game.stamp)

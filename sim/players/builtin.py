@@ -20,7 +20,7 @@ from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant
 
 if TYPE_CHECKING:
-    from sim.engine.compiled import Decision
+    from sim.engine.jit.decisions import Decision
 
 
 class Builtin(NamedTuple):
@@ -74,13 +74,15 @@ def _imported(path: Path, name: str) -> ModuleType:
 
 @functools.cache
 def builtin_decision(game: Game, name: str) -> Decision:
-    from sim.engine import compiled, jit
+    from sim.engine.jit import decisions, machine_code
 
     if name not in builtins(game):
         raise unknown("built-in bot", name, builtins(game))
     entrant, function, _ = builtins(game)[name]
     unique = f"{name}_{entrant.content_hash[:12]}_{game.stamp}"
-    return compiled.Decision(jit.kept(unique, lambda: compiled.compile_decision(function, game, unique).code))
+    return decisions.Decision(
+        machine_code.kept(unique, lambda: decisions.compile_decision(function, game, unique).code)
+    )
 
 
 def inline_policy(game: Game, name: str) -> Inline:

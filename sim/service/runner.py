@@ -15,7 +15,7 @@ from concurrent.futures import wait
 
 import filelock
 
-from sim.engine import jit_cache
+from sim.engine.jit import code_cache
 from sim.errors import AleaError
 from sim.games import game_names
 from sim.players.confine import confinement_gap
@@ -98,7 +98,7 @@ def _warm(workers: Workers, settings: Settings) -> None:
         manifest = plan_run(game, None, settings.store).manifest
         wait([workers.submit(precompile, manifest) for _ in range(workers.slots())])
     with contextlib.suppress(WorkerLost):
-        if warning := workers.submit(jit_cache.take_warning).result():
+        if warning := workers.submit(code_cache.take_warning).result():
             _log.warning("%s", warning)
 
 

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from sim.engine import bits, jit
+from sim.engine import bits
 from sim.engine.chance import word
 from sim.engine.compilable import compilable
 from sim.engine.game import Record
+from sim.engine.jit import machine_code
 from sim.engine.outcomes import OUTCOME, Games, win_of
-from sim.engine.tally import CELL, Tally, add, add_part, close_deal, gather
+from sim.engine.tallies.tally import CELL, Tally, add, add_part, close_deal, gather
 from sim.stats.summary import CONDUCT, COUNTS, EXAMPLES, EXAMPLES_KEPT, WORST_LOSS, Summary, lineup_columns
 
 # docs/store.md says what `a`, `b`, `x` and `n` are for each.
@@ -94,12 +95,12 @@ def _hash_and_rank(
 
 @functools.cache
 def kernels() -> tuple[Callable[..., Any], ...]:
-    array = jit.array
+    array = machine_code.array
     games = array(np.int64), array(np.int64, 2), array(OUTCOME)
     return (
-        jit.kernel(_count, array(CELL), *games),
-        jit.kernel(_wins_by_deal, *games, array(np.int64, 2)),
-        jit.kernel(_hash_and_rank, *games, array(np.uint64), array(np.int64, 3)),
+        machine_code.kernel(_count, array(CELL), *games),
+        machine_code.kernel(_wins_by_deal, *games, array(np.int64, 2)),
+        machine_code.kernel(_hash_and_rank, *games, array(np.uint64), array(np.int64, 3)),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import polars as pl
 
-from sim.engine.table_tally import ALL
+from sim.engine.tallies.table_tally import ALL
 from sim.stats import estimates
 from sim.stats.wording import with_margin
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from sim.engine.outcomes import WHOLE_WIN
-from sim.engine.table_tally import ALL, PAIR
+from sim.engine.tallies.table_tally import ALL, PAIR
 from sim.stats import estimates
 from sim.stats.findings import Finding, Question, shows, weight_of
 from sim.stats.readings import Reading, Tallies

@@ -6,7 +6,7 @@ from typing import Self
 
 import polars as pl
 
-from sim.engine.tally import SUMS
+from sim.engine.tallies.tally import SUMS
 
 EXAMPLES_KEPT = 5
 WORST_LOSS, FAULT, OUTPUT = "worst loss", "fault", "output"
@@ -43,7 +43,7 @@ def summed_counts(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
 
 @dataclass(frozen=True)
 class Summary:
-    counts: pl.DataFrame  # tallies; see `sim.engine.tally`
+    counts: pl.DataFrame  # tallies; see `sim.engine.tallies.tally`
     lineups: pl.DataFrame  # what `rate_lineups` needs
     examples: pl.DataFrame  # games worth a look
     conduct: pl.DataFrame

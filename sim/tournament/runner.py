@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from sim.engine import jit_cache
+from sim.engine.jit import code_cache
 from sim.errors import AleaError
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
@@ -107,7 +107,7 @@ def _tidy(folder: RunFolder, holdings: Holdings) -> None:
 def workers_of(manifest: Manifest, venue: Venue) -> contextlib.AbstractContextManager[Workers]:
     def prepare() -> None:
         precompile(manifest)
-        if warning := jit_cache.take_warning():
+        if warning := code_cache.take_warning():
             venue.on_note(warning)
 
     def warn_of_node(warning: str) -> None:

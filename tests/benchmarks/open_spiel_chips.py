@@ -8,8 +8,9 @@ import pyspiel
 from numba import types
 from open_spiel.python.algorithms import ismcts, mcts
 
-from sim.engine import bits, jit
+from sim.engine import bits
 from sim.engine.chance import below, word
+from sim.engine.jit import machine_code
 from sim.engine.position import Position
 from sim.games import get_game
 from sim.games.chip_trick.hidden import imagine
@@ -32,8 +33,8 @@ def _go_on(states, all_rules, move, key, at_random):
     return state.legal, state.seat, 0 if state.legal else winners(state, rules)
 
 
-_records = jit.array(GAME.state_dtype), jit.array(GAME.rules_dtype)
-go_on = jit.kernel(_go_on, *_records, types.int64, types.uint64, types.boolean)
+_records = machine_code.array(GAME.state_dtype), machine_code.array(GAME.rules_dtype)
+go_on = machine_code.kernel(_go_on, *_records, types.int64, types.uint64, types.boolean)
 
 
 class ChipGame(pyspiel.Game):

@@ -11,7 +11,7 @@ from numba.core.runtime import _nrt_python, rtsys
 
 import sim
 from sim import AleaError, Rng
-from sim.engine import compiled, jit
+from sim.engine.jit import decisions, machine_code
 from sim.engine.model import sample_state
 from sim.engine.position import Position
 from sim.games import game_names, get_game
@@ -129,8 +129,8 @@ def probe(view, rng):
 @functools.cache
 def compiled_probe(name):
     unique = f"probe_{name.replace('-', '_')}_{hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:12]}"
-    return compiled.Decision(
-        jit.kept(unique, lambda: compiled.compile_decision(probe, get_game(name), unique).code)
+    return decisions.Decision(
+        machine_code.kept(unique, lambda: decisions.compile_decision(probe, get_game(name), unique).code)
     )
 
 

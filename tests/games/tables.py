@@ -7,7 +7,7 @@ import random
 import numpy as np
 from scipy import stats
 
-from sim.engine import jit
+from sim.engine.jit import machine_code
 from sim.engine.play import Fixtures, play_games
 from sim.engine.position import Position, deal_key
 from sim.players.builtin import inline_policy
@@ -66,8 +66,8 @@ def _starter(game):
         for index in range(len(states)):
             start(states[index], rules[0], keys[index])
 
-    arrays = map(jit.array, (game.state_dtype, game.rules_dtype, np.uint64))
-    return jit.kernel(start_all, *arrays, tag=game.stamp)
+    arrays = map(machine_code.array, (game.state_dtype, game.rules_dtype, np.uint64))
+    return machine_code.kernel(start_all, *arrays, tag=game.stamp)
 
 
 def as_lists(value):

@@ -15,7 +15,7 @@ import pytest
 from dashboard import boards
 from dashboard.page import RunPage, all_pages
 from sim import AleaError, Rng, bundled, game_folders, pettingzoo
-from sim.engine import jit_cache
+from sim.engine.jit import code_cache
 from sim.engine.model import sample_state
 from sim.games import game_names, get_game
 from sim.players.builtin import builtins
@@ -182,7 +182,7 @@ def test_an_edit_changes_the_games_kept_code_and_fingerprint_and_no_other_games(
         monkeypatch.setenv("ALEA_GAMES", str(folder))
         game = replace(get_game("close-call"))
         vars(game)["folder"] = folder  # this process has imported the original
-        others = jit_cache.cache_folder.__wrapped__(), replace(get_game("216")).stamp
+        others = code_cache.cache_folder.__wrapped__(), replace(get_game("216")).stamp
         return game.stamp, bundled.fingerprint(), others
 
     first, moved = marks("a"), marks("b", "test_contract.py")
@@ -191,7 +191,7 @@ def test_an_edit_changes_the_games_kept_code_and_fingerprint_and_no_other_games(
     assert [new == old for new, old in zip(rules, first, strict=True)] == [False, False, True]
     assert [new == old for new, old in zip(bots, first, strict=True)] == [True, False, True]
     monkeypatch.delenv("ALEA_GAMES")
-    assert jit_cache.cache_folder.__wrapped__() == first[2][0]
+    assert code_cache.cache_folder.__wrapped__() == first[2][0]
     assert first[1].startswith(f"{bundled.fingerprint()} with close-call+")
 
 

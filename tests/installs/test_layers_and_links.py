@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from sim.engine import jit_cache
+from sim.engine.jit import code_cache
 from tests.players.table import needs_confinement
 from tests.support.bot_files import write_bot
 from tests.support.install import CHECKOUT
@@ -162,7 +162,7 @@ def test_a_disk_on_which_landlocks_rules_do_not_hold_is_not_blamed_on_the_bot(ma
 def test_bots_cannot_read_the_caches_beside_the_engines_code(machine):
     cache = machine.folder / "cache"
     files = [
-        machine.module(f"cache/{path}") for path in (f"{jit_cache.cache_folder().name}/engine", "bots/rival")
+        machine.module(f"cache/{path}") for path in (f"{code_cache.cache_folder().name}/engine", "bots/rival")
     ]
     assert machine.open_to_bots([], files, env={"ALEA_CACHE": cache}) == ["engine"]
 

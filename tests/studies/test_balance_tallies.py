@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from sim.engine.table_tally import ALL, PAIR
+from sim.engine.tallies.table_tally import ALL, PAIR
 from sim.games import dice216
 from sim.replay.replayer import Replayer
 from sim.stats.readings import Tallies

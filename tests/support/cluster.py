@@ -19,7 +19,7 @@ from pathlib import Path
 
 import pytest
 
-from sim.engine.jit_cache import cache_root
+from sim.engine.jit.code_cache import cache_root
 from tests.support.processes import Command, require
 
 MOST_NODES = 8

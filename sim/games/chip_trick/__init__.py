@@ -2,7 +2,7 @@
 
 from sim.engine.model import State, sample_state
 from sim.games.chip_trick.chips import is_red
-from sim.games.chip_trick.sketch import make_view
+from sim.games.chip_trick.made_views import make_view
 from sim.games.chip_trick.view import View
 
 __all__ = ["State", "View", "is_red", "make_view", "sample_state"]

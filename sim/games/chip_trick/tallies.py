@@ -1,4 +1,4 @@
-"""What the balance lab counts in 12 Chip Trick. `sim.engine.watch` calls this."""
+"""What the balance lab counts in 12 Chip Trick. `sim.engine.tallies.recount` calls this."""
 
 import numpy as np
 
@@ -6,8 +6,8 @@ from sim.engine import bits
 from sim.engine.compilable import compilable, compiled_apart
 from sim.engine.game import Record
 from sim.engine.seats import seen_from
-from sim.engine.table_tally import bar_for_seat, bar_for_table, for_seat, for_table, measures_after
-from sim.engine.tally import Tally
+from sim.engine.tallies.table_tally import bar_for_seat, bar_for_table, for_seat, for_table, measures_after
+from sim.engine.tallies.tally import Tally
 from sim.games.chip_trick import chips
 from sim.games.chip_trick.rules import has_house, total
 from sim.games.chip_trick.state import HAND_SIZE, MOST_SEATS

@@ -1,6 +1,7 @@
 """216, for bot authors: helpers that make and read moves. The modules inside this package are private."""
 
 from sim.engine.model import State, sample_state
+from sim.games.dice216.made_views import make_view
 from sim.games.dice216.moves import (
     PASS,
     Card,
@@ -28,7 +29,6 @@ from sim.games.dice216.odds import (
     outcomes,
     reroll_value,
 )
-from sim.games.dice216.sketch import make_view
 from sim.games.dice216.view import View
 
 __all__ = [

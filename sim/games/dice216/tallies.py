@@ -1,12 +1,12 @@
-"""What the balance lab counts in 216. `sim.engine.watch` calls this."""
+"""What the balance lab counts in 216. `sim.engine.tallies.recount` calls this."""
 
 import numpy as np
 
 from sim.engine import bits
 from sim.engine.compilable import compilable, compiled_apart
 from sim.engine.game import Record
-from sim.engine.table_tally import GAMES, bar_for_table, for_seat, for_table, measures_after
-from sim.engine.tally import Tally
+from sim.engine.tallies.table_tally import GAMES, bar_for_table, for_seat, for_table, measures_after
+from sim.engine.tallies.tally import Tally
 from sim.games.dice216 import moves
 from sim.games.dice216.moves import HELP_CARDS
 from sim.games.dice216.rules import slots_met, target_passed

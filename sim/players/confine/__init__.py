@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from sim.engine import jit_cache
+from sim.engine.jit import code_cache
 from sim.players.confine import landlock, seccomp
 from sim.players.confine.libc import prctl, syscall
 from sim.players.confine.memory import limit_memory, lower_limit
@@ -85,7 +85,7 @@ def confine(folder: Path, memory: int, parent: int) -> None:
 def _readable_by_all() -> tuple[list[bytes], list[bytes]]:
     """The folders and the files. Of Alea's caches, only the engine's own code is among them."""
     paths = [Path(path) for path in readable_paths()]
-    folders = [jit_cache.cache_folder(), *(path for path in paths if path.is_dir())]
+    folders = [code_cache.cache_folder(), *(path for path in paths if path.is_dir())]
     return [bytes(path) for path in folders], [bytes(path) for path in paths if path not in folders]
 
 

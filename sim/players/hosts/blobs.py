@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sim import bundled
-from sim.engine import jit_cache
+from sim.engine.jit import code_cache
 from sim.players.confine.readable import bots_can_read
 from sim.players.entrant import Entrant
 from sim.players.installed import site_folders
@@ -49,7 +49,7 @@ def _remember(version: str, function: str, blob: str) -> None:
 
 
 def _folder() -> Path | None:
-    folder = jit_cache.cache_root() / "bots"
+    folder = code_cache.cache_root() / "bots"
     return None if bots_can_read(folder) else folder
 
 

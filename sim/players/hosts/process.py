@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from sim import game_folders
-from sim.engine import jit_cache
+from sim.engine.jit import code_cache
 from sim.players.confine.readable import package_folders
 from sim.players.installed import own_site_folders
 from sim.players.text import harmless
@@ -113,7 +113,7 @@ def clean_environment() -> dict[str, str]:
         **{f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD},
         "PYTHONHASHSEED": "0",
         "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MiB of the memory limit
-        "ALEA_CACHE": str(jit_cache.cache_root().absolute()),
+        "ALEA_CACHE": str(code_cache.cache_root().absolute()),
         **game_folders.for_children(),
     }
 

@@ -13,9 +13,9 @@ import numpy as np
 from numba.core.dispatcher import Dispatcher
 from numba.core.registry import cpu_target
 
-from sim.engine.compiled import Decision, compile_decision, decide_rows
 from sim.engine.game import Game
-from sim.engine.translate.refusals import CannotCompileError, Refusal
+from sim.engine.jit.decisions import Decision, compile_decision, decide_rows
+from sim.engine.jit.translate.refusals import CannotCompileError, Refusal
 from sim.games import get_game
 from sim.players.entrant import REFUSALS_HEADING
 from sim.players.inside.blame import Blame

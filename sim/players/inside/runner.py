@@ -60,7 +60,7 @@ class Runner:
         if form == "plain":
             self._calls = PlainCalls(game.view_reader(rules), arrays, self._take_answer, self._take_error)
         if form == "compiled":
-            from sim.engine.compiled import row_decider
+            from sim.engine.jit.decisions import row_decider
 
             shared = self._keys, self._moves, self._progress
             self._decide_rows = row_decider(decision.address, self._rows, rules, *shared)
@@ -123,7 +123,7 @@ class Runner:
 
     def _compiled(self, rows: range) -> None:
         if self._decide_rows(rows.start, rows.stop, bool(self._generators.seeded)):
-            from sim.engine.compiled import RAISED
+            from sim.engine.jit.decisions import RAISED
 
             for row in (rows.start + np.flatnonzero(self._moves[rows.start : rows.stop] == RAISED)).tolist():
                 self._progress[0] = row - rows.start

@@ -163,7 +163,7 @@ def _prepare_to_play(
 
 
 def _decision(function: Callable[..., Any], setup: dict[str, Any], blame: Blame, channel: _Channel) -> Any:
-    from sim.engine.compiled import load_decision
+    from sim.engine.jit.decisions import load_decision
     from sim.players.inside.compiling import compile_bot, load_row_loop
 
     load_row_loop(get_game(setup["game"]))

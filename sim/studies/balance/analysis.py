@@ -7,7 +7,7 @@ from typing import Self
 
 from sim.engine.options import GameOptions
 from sim.engine.outcomes import WHOLE_WIN
-from sim.engine.table_tally import ALL, PAIR, standing_step
+from sim.engine.tallies.table_tally import ALL, PAIR, standing_step
 from sim.engine.view import PlainRecord
 from sim.errors import AleaError
 from sim.stats import effort, estimates, luck, seating

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from sim.engine.table_tally import ALL
+from sim.engine.tallies.table_tally import ALL
 from sim.errors import AleaError
 from sim.games.dice216.decks import Deck
 from sim.players.confine import confinement_gap

@@ -7,14 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from sim.engine.compiled import decide_rows
 from sim.engine.draws import draw_preparer
 from sim.engine.game import Game
+from sim.engine.jit.decisions import decide_rows
 from sim.engine.loop import advance_kernel
 from sim.engine.outcomes import OUTCOME, Games
 from sim.engine.policy import Inline, Policy
 from sim.engine.sample import decisions_a_seat, sample_rows
-from sim.engine.watch import watch_kernel
+from sim.engine.tallies.recount import watch_kernel
 from sim.players.builtin import inline_policy
 from sim.players.bundle import Bundle
 from sim.players.entrant import Entrant

@@ -15,7 +15,7 @@ from sim.engine.game import Game
 from sim.engine.outcomes import Games
 from sim.engine.play import Fixtures, OnFault, play_games
 from sim.engine.policy import Inline, Policy
-from sim.engine.watch import watch_games
+from sim.engine.tallies.recount import watch_games
 from sim.stats.summary import COUNTS, summed_counts
 from sim.store.manifest import Manifest
 

@@ -17,7 +17,7 @@ from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
 from sim import bundled, game_folders
-from sim.engine import jit_cache
+from sim.engine.jit import code_cache
 from sim.errors import AleaError
 from sim.players.installed import site_folders
 from sim.workers.progress import Listener
@@ -209,7 +209,7 @@ def child_environment() -> dict[str, str]:
     if root not in {Path(path).resolve() for path in site_folders()}:
         paths.insert(0, root)
     environment["PYTHONPATH"] = os.pathsep.join(map(str, paths))
-    environment["ALEA_CACHE"] = str(jit_cache.cache_root().absolute())
+    environment["ALEA_CACHE"] = str(code_cache.cache_root().absolute())
     if token := environment.get("RAY_AUTH_TOKEN_PATH"):
         environment["RAY_AUTH_TOKEN_PATH"] = str(Path(token).resolve())
     return environment

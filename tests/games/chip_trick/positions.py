@@ -4,7 +4,7 @@ import functools
 
 from numba import types
 
-from sim.engine import jit
+from sim.engine.jit import machine_code
 from sim.games import get_game
 from sim.games.chip_trick import chips
 from sim.games.chip_trick.rules import offer
@@ -40,7 +40,9 @@ def _offer(state, rules, seat):
 
 @functools.cache
 def _offering():
-    return jit.kernel(_offer, jit.array(GAME.state_dtype), jit.array(GAME.rules_dtype), types.int64)
+    return machine_code.kernel(
+        _offer, machine_code.array(GAME.state_dtype), machine_code.array(GAME.rules_dtype), types.int64
+    )
 
 
 def give_hands(position, hands):

@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sim.engine import bits, jit
+from sim.engine import bits
 from sim.engine.chance import word
-from sim.engine.intrinsics import address_of, call_decision
+from sim.engine.jit import machine_code
+from sim.engine.jit.intrinsics import address_of, call_decision
 from sim.games.chip_trick.rules import apply, offer, total
 from sim.players.builtin import inline_policy
 from tests.games.chip_trick.positions import GAME, chip_set, line
@@ -45,8 +46,10 @@ def _play_rounds(states, all_rules, bots, totals):
 
 @functools.cache
 def _kernel():
-    records = jit.array(GAME.state_dtype), jit.array(GAME.rules_dtype)
-    return jit.kernel(_play_rounds, *records, jit.array(np.int64), jit.array(np.int64, 2))
+    records = machine_code.array(GAME.state_dtype), machine_code.array(GAME.rules_dtype)
+    return machine_code.kernel(
+        _play_rounds, *records, machine_code.array(np.int64), machine_code.array(np.int64, 2)
+    )
 
 
 def one_round(states, seats):

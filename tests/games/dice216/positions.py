@@ -3,7 +3,7 @@
 import functools
 from itertools import count
 
-from sim.engine import jit
+from sim.engine.jit import machine_code
 from sim.games import get_game
 from sim.games.dice216 import claim, claim_for_help, play_help
 from sim.games.dice216.decks import Deck, HelpDeck, Objective
@@ -43,7 +43,9 @@ def _offer(state, rules):
 
 @functools.cache
 def _offering():
-    return jit.kernel(_offer, jit.array(GAME.state_dtype), jit.array(GAME.rules_dtype))
+    return machine_code.kernel(
+        _offer, machine_code.array(GAME.state_dtype), machine_code.array(GAME.rules_dtype)
+    )
 
 
 def offer_again(position):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from sim.engine.compiled import compile_decision
+from sim.engine.jit.decisions import compile_decision
 from sim.engine.sample import sample_rows
 from sim.games.dice216 import (
     Card,

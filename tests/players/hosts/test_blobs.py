@@ -2,8 +2,8 @@
 
 import pytest
 
-from sim.engine import jit_cache
 from sim.engine.faults import FaultKind
+from sim.engine.jit import code_cache
 from sim.players.entrant import Entrant
 from sim.players.hosts import blobs
 from tests.players.table import ask, bundle, lowest_moves, needs_confinement, source
@@ -96,7 +96,7 @@ def test_no_host_can_read_the_real_folder_and_the_engine_loads_from_another(tabl
     monkeypatch.undo()
     table.enter(source("return view.legal[0]", form="compiled"))
     file = next(blobs._folder().iterdir())
-    assert not file.is_relative_to(jit_cache.cache_folder())
+    assert not file.is_relative_to(code_cache.cache_folder())
     for action in (f"open({str(file)!r})", f"os.listdir({str(file.parent)!r})"):
         (fault,) = ask(table.host(source(action)), 1)[1].values()
         assert (fault.kind, "PermissionError" in fault.message) == (FaultKind.EXCEPTION, True)

@@ -1,0 +1,1 @@
+"""Private: integer counts of what happens in games, with the deal as the sample."""

@@ -1,0 +1,197 @@
+"""Tallies what happens inside games, by stepping through their logged moves once more.
+
+A game's module `tallies` adds measures of its own. It has `MEASURES`, made by `measures_after`; `NOTES`, the
+dtype of what it remembers within a game; and the compilable `goal(rules)`, `before_move(tally, table, notes,
+state, rules, move)`, `after_round(tally, table, notes, state, rules)` and `after_game` (alike).
+`default_tallies` has each of them for a game that does not. docs/balance.md defines each measure.
+"""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from sim.engine import bits
+from sim.engine.compilable import compilable, compiled_apart
+from sim.engine.game import Game, Record
+from sim.engine.jit import machine_code
+from sim.engine.jit.intrinsics import address_of, clear_bytes
+from sim.engine.loop import key_for
+from sim.engine.outcomes import OUTCOME, Games, win_of
+from sim.engine.play import secrets_of
+from sim.engine.tallies.table_tally import (
+    ALL,
+    COMEBACK,
+    GAMES,
+    LEAD_CHANGES,
+    LENGTH,
+    LENGTH_IS,
+    LUCK,
+    MARGIN,
+    MARGIN_IS,
+    PAIR,
+    SEAT_GAP,
+    SEAT_WIN,
+    SHARED,
+    SPREAD,
+    STANDING,
+    TABLE,
+    TOP_SCORE,
+    bar_for_table,
+    for_seat,
+    for_table,
+    standing_step,
+)
+from sim.engine.tallies.tally import CELL, Tally, add, close_deal, gather
+
+_NOBODY = -1
+
+
+@compiled_apart
+def _seat_table(table: Record, bots: np.ndarray, outcome: Record) -> None:
+    table.distinct, table.leader, table.lead_changes = 0, _NOBODY, 0
+    for seat in range(table.seats):
+        table.bots[seat], table.wins[seat], table.scores[seat] = bots[seat], win_of(outcome, seat), 0
+        is_new = seat < table.players
+        for earlier in range(seat):
+            is_new &= bots[earlier] != bots[seat]
+        table.distinct |= is_new << seat
+
+
+@compilable
+def _best_rival(table: Record, seat: int) -> int:
+    best = 0
+    for other in range(table.seats):
+        best = max(best, table.scores[other] if other != seat else 0)
+    return best
+
+
+@compiled_apart
+def _between_rounds(tally: Tally, table: Record, step: int, is_half_time: bool) -> None:
+    winner_trails = False
+    for seat in range(table.seats):
+        own, rival = table.scores[seat], _best_rival(table, seat)
+        winner_trails |= table.wins[seat] > 0 and own < rival
+        if max(own, rival) // step < PAIR:
+            for_seat(tally, table, STANDING, seat, own // step * PAIR + rival // step, table.wins[seat], 1)
+    if is_half_time:
+        for_table(tally, table, COMEBACK, 0, winner_trails + 0, 1)
+
+
+@compiled_apart
+def _note_lead(table: Record) -> None:
+    for seat in range(table.seats):
+        if table.scores[seat] > _best_rival(table, seat):
+            table.lead_changes += table.leader != _NOBODY and table.leader != seat
+            table.leader = seat
+
+
+@compiled_apart
+def _count_ending(tally: Tally, table: Record, outcome: Record) -> None:
+    top = margin = 0
+    for seat in range(table.seats):
+        top = max(top, table.scores[seat])
+        margin = max(margin, table.scores[seat] - _best_rival(table, seat))
+    for_table(tally, table, GAMES, 0, 1, 1)
+    for_table(tally, table, LENGTH, 0, outcome.rounds + 0, 1)
+    for_table(tally, table, TOP_SCORE, 0, top, 1)
+    for_table(tally, table, MARGIN, 0, margin, 1)
+    for_table(tally, table, SHARED, 0, (bits.count(outcome.winners) > 1) + 0, 1)
+    for_table(tally, table, LEAD_CHANGES, 0, table.lead_changes, 1)
+    bar_for_table(tally, table, LENGTH_IS, outcome.rounds + 0, GAMES)
+    bar_for_table(tally, table, MARGIN_IS, margin, GAMES)
+    for seat in range(table.players):
+        bot, win = table.bots[seat], table.wins[seat]
+        add(tally, SEAT_WIN, bot, seat, win, 1)
+        for other in range(table.players):
+            if other != seat:
+                pair, is_first = min(seat, other) * PAIR + max(seat, other), seat < other
+                add(tally, SEAT_GAP, bot, pair, win if is_first else -win, is_first + 0)
+
+
+@compiled_apart
+def _count_luck(tally: Tally, outcomes: np.ndarray, first: int, stop: int, players: int) -> None:
+    """How alike a seat fares in the seatings of one deal, whichever bot sits there."""
+    alike = spread = 0
+    for one in range(first, stop):
+        for other in range(first, stop):
+            product = one_total = other_total = 0
+            for seat in range(players):
+                product += win_of(outcomes[one], seat) * win_of(outcomes[other], seat)
+                one_total += win_of(outcomes[one], seat)
+                other_total += win_of(outcomes[other], seat)
+            covariance = players * product - one_total * other_total
+            spread += covariance * (one == other)
+            alike += covariance * (one != other)
+    add(tally, LUCK, ALL, 0, alike, spread * (stop - first - 1))
+    add(tally, SPREAD, ALL, 0, spread, stop - first)
+
+
+@functools.cache
+def watch_kernel(game: Game) -> Callable[..., None]:
+    own = game.module("tallies")
+    start, apply, score, rounds = game.start, game.apply, game.score, game.rounds
+    goal, before_move, after_round, after_game = own.goal, own.before_move, own.after_round, own.after_game
+    row_size, notes_size = game.row_dtype.itemsize, own.NOTES.itemsize
+
+    def watch(
+        tally: Tally,
+        tables: np.ndarray,
+        all_notes: np.ndarray,
+        states: np.ndarray,
+        all_rules: np.ndarray,
+        secret: np.ndarray,
+        deals: np.ndarray,
+        bots: np.ndarray,
+        outcomes: np.ndarray,
+        logs: np.ndarray,
+        log_starts: np.ndarray,
+    ) -> None:
+        table, notes, state, rules = tables[0], all_notes[0], states[0], all_rules[0]
+        step, first_of_deal = standing_step(goal(rules)), 0
+        for index in range(len(outcomes)):
+            outcome = outcomes[index]
+            clear_bytes(address_of(state), row_size)
+            clear_bytes(address_of(notes), notes_size)
+            start(state, rules, key_for(secret, deals[index]))
+            table.seats, table.players = state.seats, state.players
+            _seat_table(table, bots[index], outcome)
+            for place in range(outcome.moves):
+                move, current = logs[np.uint64(log_starts[index] + place)] + 0, rounds(state)
+                before_move(tally, table, notes, state, rules, move)
+                apply(state, rules, move)
+                if state.legal and rounds(state) == current:
+                    continue
+                for seat in range(table.seats):
+                    table.gains[seat] = score(state, seat) - table.scores[seat]
+                    table.scores[seat] = score(state, seat)
+                after_round(tally, table, notes, state, rules)
+                _note_lead(table)
+                if state.legal:
+                    _between_rounds(tally, table, step, current == outcome.rounds // 2)
+            after_game(tally, table, notes, state, rules)
+            _count_ending(tally, table, outcome)
+            if index + 1 == len(outcomes) or deals[index + 1] != deals[index]:
+                _count_luck(tally, outcomes, first_of_deal, index + 1, table.players)
+                close_deal(tally)
+                first_of_deal = index + 1
+
+    array = machine_code.array
+    return machine_code.kernel(
+        watch,
+        *map(array, (CELL, TABLE, own.NOTES, game.state_dtype, game.rules_dtype, np.uint64, np.int64)),
+        *(array(np.int64, 2), array(OUTCOME), array(np.int8), array(np.int64)),
+        tag=game.stamp,
+    )
+
+
+def watch_games(
+    game: Game, rules: np.ndarray, seed: str, games: Games, logs: np.ndarray, log_starts: np.ndarray
+) -> dict[str, np.ndarray]:
+    """The tallies of whole deals, as columns. Each game's moves begin in `logs` at its `log_starts`."""
+    own = game.module("tallies")
+    scratch = [np.zeros(1, kind) for kind in (TABLE, own.NOTES, game.state_dtype)]
+    deals, bots = (np.ascontiguousarray(column, np.int64) for column in (games.deals, games.bots))
+    arguments = (*scratch, rules, secrets_of(seed)[0], deals, bots, games.outcomes, logs, log_starts)
+    expected_cells = 512 * (len(np.unique(bots)) + 1)
+    return gather(lambda tally: watch_kernel(game)(tally, *arguments), own.MEASURES, expected_cells)
