@@ -14,11 +14,11 @@ from typing import Any, NamedTuple, Self
 from pydantic import TypeAdapter
 
 from sim.errors import AleaError
-from sim.games.dice216 import deck_cells as cells
-from sim.games.dice216.deck_files import deck_from_rows, deck_rows, parse_deck
-from sim.games.dice216.deck_sheets import workbook_of
-from sim.games.dice216.deck_tables import Layout, rows_of_file
-from sim.games.dice216.decks import Deck, DeckError, DeckFault, Objective
+from sim.games.dice216.decks import cells
+from sim.games.dice216.decks.cards import Deck, DeckError, DeckFault, Objective
+from sim.games.dice216.decks.files import deck_from_rows, deck_rows, parse_deck
+from sim.games.dice216.decks.sheets import workbook_of
+from sim.games.dice216.decks.tables import Layout, rows_of_file
 from sim.games.dice216.kinds import KINDS
 from sim.games.dice216.options import Options
 from sim.games.dice216.state import MOST_CARDS

@@ -11,8 +11,8 @@ from dashboard import links, parts, visit
 from dashboard.choices import newest_first
 from dashboard.decks.draft import NEW, NUMBERS, Draft, Line
 from sim.errors import AleaError
-from sim.games.dice216.deck_files import STAND_IN, stand_in_deck
-from sim.games.dice216.decks import Deck, DeckError
+from sim.games.dice216.decks.cards import Deck, DeckError
+from sim.games.dice216.decks.files import STAND_IN, stand_in_deck
 from sim.games.dice216.game import GAME
 from sim.games.dice216.kinds import KINDS, Kind
 from sim.games.dice216.options import Options

@@ -7,7 +7,7 @@ from dashboard import parts
 from dashboard.charts.odds import Spot, odds_chart
 from dashboard.decks.draft import Line, Verdict
 from sim.engine.words import counted
-from sim.games.dice216.decks import DeckFault, Objective
+from sim.games.dice216.decks.cards import DeckFault, Objective
 from sim.games.dice216.odds import Price, prices
 
 _NOTABLE_GAP = 1  # in points; whole numbers cannot keep much closer to a line

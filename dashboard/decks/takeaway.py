@@ -8,7 +8,7 @@ import streamlit as st
 
 from dashboard import parts, visit
 from dashboard.decks.draft import USUAL_DISPLAY, Draft
-from sim.games.dice216.deck_files import STAND_IN
+from sim.games.dice216.decks.files import STAND_IN
 from sim.store.files import store_folder
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

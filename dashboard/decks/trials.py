@@ -9,7 +9,7 @@ from dashboard import parts, visit
 from dashboard.decks import editor, takeaway
 from dashboard.decks.draft import USUAL_DISPLAY, Draft
 from dashboard.launching import fields, form, outcomes, queue, starter
-from sim.games.dice216.deck_files import STAND_IN, stand_in_deck
+from sim.games.dice216.decks.files import STAND_IN, stand_in_deck
 from sim.games.dice216.game import GAME
 from sim.service import jobs, launches
 from sim.service.launch_specs import Attachment, Spec, Sweep, Tuning, Value, digest_of

@@ -10,7 +10,7 @@ from dashboard.decks import editor, takeaway
 from dashboard.decks.draft import Draft
 from dashboard.ladders.standing import show_runner_state
 from dashboard.launching import queue
-from sim.games.dice216.decks import Deck
+from sim.games.dice216.decks.cards import Deck
 from sim.reports.deck_tuning import YIELD_MEANS
 from sim.service import jobs, launches
 from sim.service.jobs import Job

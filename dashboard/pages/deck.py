@@ -8,7 +8,7 @@ from dashboard import parts, visit
 from dashboard.decks import editor, findings, takeaway, trials
 from dashboard.page import StorePage
 from sim.errors import AleaError
-from sim.games.dice216.deck_files import STAND_IN
+from sim.games.dice216.decks.files import STAND_IN
 
 _STYLE = Path(editor.__file__).with_name("deck.css")
 _HOW = (

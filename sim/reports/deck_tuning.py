@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from sim.games.dice216.decks import Deck
+from sim.games.dice216.decks.cards import Deck
+from sim.games.dice216.tuning.pricing import level_within
 from sim.reports.run import counted, with_margin
 from sim.stats import estimates
-from sim.stats.pricing import level_within
 from sim.studies.deck_tuning.playing import Measured, Tuning, copies_of, points_of
 
 YIELD_MEANS = (

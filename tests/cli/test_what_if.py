@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sim.games.dice216.deck_files import read_deck
+from sim.games.dice216.decks.files import read_deck
 
 QUICK = ("--games", "300", "--workers", "0", "--seed", "1")
 SWEEP = ("sweep", "216", "--vary", "Target=30,60", "--name", "goal", *QUICK)

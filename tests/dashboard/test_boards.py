@@ -13,7 +13,7 @@ from dashboard import boards
 from sim.engine.position import Position
 from sim.games import get_game
 from sim.games.chip_trick import chips
-from sim.games.dice216.deck_files import parse_deck
+from sim.games.dice216.decks.files import parse_deck
 from sim.games.dice216.kinds import KINDS
 from tests.dashboard.runs import MARKUP
 

@@ -15,8 +15,8 @@ from dashboard.decks import findings
 from dashboard.decks.draft import Draft, Line
 from dashboard.decks.takeaway import file_stem
 from sim.errors import AleaError
-from sim.games.dice216.deck_files import parse_deck, stand_in_deck
-from sim.games.dice216.decks import DeckError
+from sim.games.dice216.decks.cards import DeckError
+from sim.games.dice216.decks.files import parse_deck, stand_in_deck
 from sim.games.dice216.odds import prices
 from tests.games.dice216.test_deck_files import CARDS, CLEAN, FAULTS, HEADER, REFUSED_FILES, SAME_DECK
 

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
 import sim
-from sim.games.dice216.deck_files import read_deck
-from sim.games.dice216.deck_sheets import MOST_BYTES
+from sim.games.dice216.decks.files import read_deck
+from sim.games.dice216.decks.sheets import MOST_BYTES
 from sim.games.dice216.options import Options
 from sim.replay.coach import review
 from sim.replay.replayer import Replayer

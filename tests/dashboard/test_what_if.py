@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.games.dice216.deck_files import deck_csv, stand_in_deck
+from sim.games.dice216.decks.files import deck_csv, stand_in_deck
 from sim.reports import sweep as sweep_report
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.plan import plan_sweep

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dashboard.decks.draft import Draft
-from sim.games.dice216.deck_files import parse_deck
+from sim.games.dice216.decks.files import parse_deck
 from sim.service import access, jobs, launches
 from sim.service.access import ORGANISER
 from sim.service.launch_specs import Tournament

@@ -9,7 +9,7 @@ import pytest
 from sim.engine.outcomes import OUTCOME, Games
 from sim.games.chip_trick.game import GAME
 from sim.games.dice216 import lab
-from sim.games.dice216.deck_files import stand_in_deck
+from sim.games.dice216.decks.files import stand_in_deck
 from sim.stats import effort
 from sim.stats.counting import summarise
 from sim.stats.findings import findings

@@ -4,11 +4,11 @@ import openpyxl
 import pytest
 
 from sim.errors import AleaError
-from sim.games.dice216.deck_files import read_deck, stand_in_deck
-from sim.games.dice216.decks import Deck, Objective
+from sim.games.dice216.decks.cards import Deck, Objective
+from sim.games.dice216.decks.files import read_deck, stand_in_deck
+from sim.games.dice216.tuning.files import write_deck
 from sim.reports import deck_tuning
 from sim.studies.deck_tuning import playing
-from sim.studies.deck_tuning.files import write_deck
 from sim.studies.deck_tuning.plan import plan_tuning
 from sim.studies.deck_tuning.playing import points_of, repriced, tune
 from sim.tournament.runner import Venue

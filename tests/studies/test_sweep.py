@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from sim.errors import AleaError
-from sim.games.dice216.deck_files import deck_csv, stand_in_deck
+from sim.games.dice216.decks.files import deck_csv, stand_in_deck
 from sim.reports import sweep as sweep_report
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sim.engine.outcomes import WHOLE_WIN
-from sim.games.dice216.decks import Deck, Objective
+from sim.games.dice216.decks.cards import Deck, Objective
 from sim.games.dice216.moves import Card, help_card, help_name
 from sim.games.dice216.odds import chance_in_turn, chance_to_meet
 from sim.games.dice216.options import Options

@@ -73,7 +73,7 @@ def make_view(
 
 def _with_display(options: Any, display: list[CardLike]) -> tuple[Any, list[int]]:
     """The cards' numbers, and options whose deck has gained those that it lacked."""
-    from sim.games.dice216.decks import Deck, Objective  # loads pydantic
+    from sim.games.dice216.decks.cards import Deck, Objective  # loads pydantic
 
     if not 1 <= len(display) <= MOST_SLOTS:
         raise impossible(f"display needs 1 to {MOST_SLOTS} cards, not {len(display)}")

@@ -15,7 +15,7 @@ from sim.games.dice216.moves import MOVES, Card, dice_after
 from sim.games.dice216.view import View
 
 if TYPE_CHECKING:
-    from sim.games.dice216.decks import Objective
+    from sim.games.dice216.decks.cards import Objective
 
 _ALL_WAYS = 216
 _FACE_BITS = 9  # of packed dice

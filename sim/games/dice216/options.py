@@ -10,9 +10,9 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from sim.engine.chance import word
 from sim.engine.options import GameOptions
 from sim.errors import AleaError
-from sim.games.dice216 import deck_files
-from sim.games.dice216.deck_files import STAND_IN
-from sim.games.dice216.decks import MOST_POINTS, Deck, HelpDeck
+from sim.games.dice216.decks import files as deck_files
+from sim.games.dice216.decks.cards import MOST_POINTS, Deck, HelpDeck
+from sim.games.dice216.decks.files import STAND_IN
 from sim.games.dice216.game import GAME
 from sim.games.dice216.kinds import KIND_NAMES
 from sim.games.dice216.moves import MOST_SLOTS

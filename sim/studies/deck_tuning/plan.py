@@ -9,12 +9,12 @@ import numpy as np
 
 from sim.errors import AleaError, unknown
 from sim.games import get_game
-from sim.games.dice216.deck_files import STAND_IN
-from sim.games.dice216.decks import MOST_POINTS, Deck
+from sim.games.dice216.decks.cards import MOST_POINTS, Deck
+from sim.games.dice216.decks.files import STAND_IN
 from sim.games.dice216.options import Options
+from sim.games.dice216.tuning.files import card_rows
+from sim.games.dice216.tuning.pricing import Bounds
 from sim.players.naming import BotName
-from sim.stats.pricing import Bounds
-from sim.studies.deck_tuning.files import card_rows
 from sim.tournament.plan import Plan, plan_run
 from sim.tournament.schedule import schedule_of
 

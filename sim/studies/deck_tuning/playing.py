@@ -10,10 +10,11 @@ import polars as pl
 
 from sim.engine.tallies.table_tally import ALL
 from sim.errors import AleaError
-from sim.games.dice216.decks import Deck
+from sim.games.dice216.decks.cards import Deck
+from sim.games.dice216.tuning import pricing
+from sim.games.dice216.tuning.pricing import Estimate, Pricer
 from sim.players.confine import confinement_gap
-from sim.stats import estimates, pricing
-from sim.stats.pricing import Estimate, Pricer
+from sim.stats import estimates
 from sim.stats.summary import FAULT, Summary
 from sim.studies.deck_tuning.plan import BATCHES, TuningPlan
 from sim.tournament.plan import entrants_of

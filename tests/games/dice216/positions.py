@@ -6,7 +6,7 @@ from itertools import count
 from sim.engine.jit import machine_code
 from sim.games import get_game
 from sim.games.dice216 import claim, claim_for_help, play_help
-from sim.games.dice216.decks import Deck, HelpDeck, Objective
+from sim.games.dice216.decks.cards import Deck, HelpDeck, Objective
 from sim.games.dice216.dice import packed
 from sim.games.dice216.rules import offer
 from tests.games.dice216.referee import HELP

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim.errors import AleaError
-from sim.games.dice216 import deck_files
-from sim.games.dice216.deck_files import deck_csv, deck_from_rows, parse_deck, parse_help_deck, read_deck
-from sim.games.dice216.decks import Deck, DeckError, HelpDeck, Objective
+from sim.games.dice216.decks import files
+from sim.games.dice216.decks.cards import Deck, DeckError, HelpDeck, Objective
+from sim.games.dice216.decks.files import deck_csv, deck_from_rows, parse_deck, parse_help_deck, read_deck
 from tests.games.dice216.positions import GAME, card, deck, help_deck
 
 HEADER = "kind,faces,total,points,copies\n"
@@ -223,7 +223,7 @@ def named(name):
 def test_a_deck_comes_back_from_its_csv_its_rows_and_its_json(name):
     original = named(name)
     assert parsed(deck_csv(original)) == original
-    assert deck_from_rows(deck_files.deck_rows(original), "test") == original
+    assert deck_from_rows(files.deck_rows(original), "test") == original
     assert Deck.model_validate_json(original.model_dump_json()) == original
 
 
@@ -286,6 +286,6 @@ def test_a_help_decks_faults_are_named_at_once():
 
 
 def test_the_stand_ins_come_back_from_their_csv():
-    objectives, helpers = deck_files.stand_in_deck(), deck_files.stand_in_help_deck()
+    objectives, helpers = files.stand_in_deck(), files.stand_in_help_deck()
     assert parse_deck(deck_csv(objectives), "stand-in") == objectives
-    assert parse_help_deck(deck_files.help_deck_csv(helpers), "stand-in") == helpers
+    assert parse_help_deck(files.help_deck_csv(helpers), "stand-in") == helpers

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from sim.games.dice216 import dice_after, is_claim, is_reroll
-from sim.games.dice216.deck_files import stand_in_deck
+from sim.games.dice216.decks.files import stand_in_deck
 from tests.games.dice216.positions import GAME, card, turn, with_dice
 from tests.games.tables import assert_within_four_errors, outcomes, wins
 

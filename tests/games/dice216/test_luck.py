@@ -4,7 +4,7 @@ from itertools import permutations, product
 import pytest
 
 from sim.games.dice216 import PASS, is_claim, reroll
-from sim.games.dice216.deck_files import stand_in_deck, stand_in_help_deck
+from sim.games.dice216.decks.files import stand_in_deck, stand_in_help_deck
 from sim.games.dice216.dice import packed
 from tests.games.dice216.positions import GAME, card, deck, easy, hard, help_deck, take, use, with_dice
 from tests.games.tables import assert_drawn_evenly, dealt, many_starts, play, random_moves

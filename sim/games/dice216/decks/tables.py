@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from sim.games.dice216 import deck_cells
-from sim.games.dice216.deck_sheets import sheets
-from sim.games.dice216.decks import DeckError, DeckFault
+from sim.games.dice216.decks import cells as deck_cells
+from sim.games.dice216.decks.cards import DeckError, DeckFault
+from sim.games.dice216.decks.sheets import sheets
 from sim.spreadsheets.reading import SAVE_AGAIN, Sheet
 
 HEADER_WITHIN = 50  # rows

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sim.games.dice216.decks import DeckError, DeckFault
+from sim.games.dice216.decks.cards import DeckError, DeckFault
 from sim.spreadsheets import reading
 from sim.spreadsheets.reading import Sheet, SheetError
 

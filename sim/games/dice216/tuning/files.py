@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 
 from sim.errors import AleaError
-from sim.games.dice216 import deck_cells
-from sim.games.dice216.deck_files import OBJECTIVES, deck_csv, deck_rows
-from sim.games.dice216.deck_sheets import workbook_of
-from sim.games.dice216.deck_tables import rows_of_file
-from sim.games.dice216.decks import Deck
+from sim.games.dice216.decks import cells
+from sim.games.dice216.decks.cards import Deck
+from sim.games.dice216.decks.files import OBJECTIVES, deck_csv, deck_rows
+from sim.games.dice216.decks.sheets import workbook_of
+from sim.games.dice216.decks.tables import rows_of_file
 from sim.paths import user_path
 from sim.store import files
 
@@ -16,7 +16,7 @@ from sim.store import files
 def card_rows(file: Path) -> list[int]:
     """Where a spreadsheet shows each objective of the sound deck in this file."""
     rows = rows_of_file(user_path(file).read_bytes(), file.name, OBJECTIVES)
-    return [row.number for row in rows if deck_cells.whole_number(row.cells.get("copies"), empty=1)]
+    return [row.number for row in rows if cells.whole_number(row.cells.get("copies"), empty=1)]
 
 
 def check_deck_target(file: Path, store: Path, replace: bool) -> None:
@@ -42,6 +42,6 @@ def write_deck(deck: Deck, file: Path, replace: bool) -> Path:
 def _workbook(deck: Deck) -> bytes:
     rows = deck_rows(deck)
     for row in rows:
-        if deck_cells.from_text(row["name"]) != row["name"]:  # reading would drop its apostrophe
-            row["name"] = deck_cells.as_text(row["name"])
+        if cells.from_text(row["name"]) != row["name"]:  # reading would drop its apostrophe
+            row["name"] = cells.as_text(row["name"])
     return workbook_of("Deck", [list(rows[0]), *(list(row.values()) for row in rows)])

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sim.games.dice216 import deck_cells as cells
-from sim.games.dice216.deck_sheets import MOST_BYTES
-from sim.games.dice216.deck_tables import Layout, Row, rows_of_dicts, rows_of_file
-from sim.games.dice216.decks import Deck, DeckError, DeckFault, HelpDeck, objective_faults
+from sim.games.dice216.decks import cells
+from sim.games.dice216.decks.cards import Deck, DeckError, DeckFault, HelpDeck, objective_faults
+from sim.games.dice216.decks.sheets import MOST_BYTES
+from sim.games.dice216.decks.tables import Layout, Row, rows_of_dicts, rows_of_file
 from sim.games.dice216.kinds import KINDS
 from sim.games.dice216.moves import HELP_CARDS, HELP_KINDS, HELP_VALUES
 from sim.games.dice216.state import MOST_CARDS

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from sim.stats import pricing
-from sim.stats.pricing import Bounds, Pricer
+from sim.games.dice216.tuning import pricing
+from sim.games.dice216.tuning.pricing import Bounds, Pricer
 
 FAIR = np.array([4, 6, 6, 8, 10, 12, 15, 20])
 ONE_EACH, FREE = np.ones(8, int), np.zeros(8, bool)

@@ -1,0 +1,1 @@
+"""The decks of 216, and their files."""

@@ -1,0 +1,1 @@
+"""Card points that even out a deck of 216."""
