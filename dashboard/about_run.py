@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard import links, parts, sheet, visit
 from sim.reports import run
-from sim.service.sight import notes_seen_by
+from sim.service.visibility import notes_seen_by
 from sim.store.runs import SERVICE_PREFIX
 from sim.tournament.results import Results
 

@@ -15,7 +15,7 @@ from dashboard.pages import welcome
 from sim.errors import AleaError
 from sim.reports import run
 from sim.service.access import needs_tokens
-from sim.service.sight import without_paths
+from sim.service.visibility import without_paths
 from sim.store.runs import SERVICE_PREFIX, RunFolder, run_names
 
 Subject = TypeVar("Subject")

@@ -11,7 +11,7 @@ import streamlit as st
 from dashboard import links, parts, sheet, visit
 from dashboard.theme import bot_colours
 from sim.errors import AleaError
-from sim.service.sight import results_seen_by
+from sim.service.visibility import results_seen_by
 from sim.store.manifest import Manifest
 from sim.store.runs import Revision, RunFolder, listed_run_names, manifest_changed_at
 from sim.tournament.results import Results

@@ -9,7 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dashboard import parts, sheet
 from sim.errors import unknown
-from sim.service import sign_in
+from sim.service.http import sign_in
 
 Option = TypeVar("Option")
 SIGN_IN = f"./{sign_in.PATH}"

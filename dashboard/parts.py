@@ -14,7 +14,7 @@ from plotly.graph_objects import Figure
 from dashboard import drawing, sheet, visit
 from dashboard.downloads import Estimate, as_csv
 from sim.players.text import harmless
-from sim.service.sight import without_paths
+from sim.service.visibility import without_paths
 
 _LONGEST_TEXT, _LONGEST_UNFOLDED = 2000, 20
 _PAGE, _DRAWN, _SAVE = "open page", "parts drawn", "Download CSV"

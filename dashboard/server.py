@@ -13,10 +13,10 @@ from dashboard import visit
 from dashboard.app import show_store, warm_up
 from dashboard.drawing import plotly_route
 from dashboard.theme import STREAMLIT_THEME
-from sim.service.gate import Gate
-from sim.service.routes import api_routes
+from sim.service.http.gate import Gate
+from sim.service.http.routes import api_routes
+from sim.service.http.sign_in import sign_in_route
 from sim.service.settings import MOST_UPLOAD_BYTES, Settings
-from sim.service.sign_in import sign_in_route
 
 _SETTINGS = {
     "browser.gatherUsageStats": False,

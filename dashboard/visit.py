@@ -7,7 +7,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dashboard import sheet
 from sim.service.access import ORGANISER, VISITOR, Viewer
-from sim.service.gate import viewer_of
+from sim.service.http.gate import viewer_of
 from sim.service.settings import Settings
 
 _settings, _is_service = Settings(store=Path()), False

@@ -10,9 +10,9 @@ import streamlit as st
 from dashboard import parts, visit
 from sim.errors import AleaError
 from sim.games import game_names, get_game
-from sim.service import jobs
 from sim.service.contests import organising, times
 from sim.service.contests.overview import Overview
+from sim.service.jobs import job_queue
 from sim.service.rosters.roster import MOST_BYTES, parse_roster
 
 DONE, CREATED, ROUND = "contest action done", "contest created", "contests created"
@@ -101,7 +101,7 @@ def show_close(store: Path, seen: Overview) -> None:
 
 def show_resume(store: Path, job: int) -> None:
     def resume() -> str:
-        jobs.resume(store, visit.viewer(), job)
+        job_queue.resume(store, visit.viewer(), job)
         return "The final goes on where it stopped."
 
     if st.button("Resume the final", type="primary"):

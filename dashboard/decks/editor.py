@@ -16,7 +16,7 @@ from sim.games.dice216.decks.files import STAND_IN, stand_in_deck
 from sim.games.dice216.game import GAME
 from sim.games.dice216.kinds import KINDS, Kind
 from sim.games.dice216.options import Options
-from sim.service import jobs
+from sim.service.jobs import job_queue
 from sim.store.runs import RunFolder
 
 LONGEST_LINK = 6000  # characters of a packed deck; proxies often refuse a request line over 8 kB
@@ -58,7 +58,7 @@ def origin(store: Path) -> Draft | None:
     source = desk.source
     with contextlib.suppress(AleaError, KeyError, ValueError):
         if source.startswith(TUNING):
-            job = jobs.job(store, visit.viewer(), int(source.removeprefix(TUNING)))
+            job = job_queue.job(store, visit.viewer(), int(source.removeprefix(TUNING)))
             return Draft.of_deck(Deck.model_validate(job.result["given_deck"]))
         if source == STAND_IN or source.startswith(_RUN):
             return desk.originals.get(source) or _original(store, source)

@@ -11,8 +11,9 @@ from dashboard.decks.draft import USUAL_DISPLAY, Draft
 from dashboard.launching import fields, form, outcomes, queue, starter
 from sim.games.dice216.decks.files import STAND_IN, stand_in_deck
 from sim.games.dice216.game import GAME
-from sim.service import jobs, launches
-from sim.service.launch_specs import Attachment, Spec, Sweep, Tuning, Value, digest_of
+from sim.service.jobs import job_queue
+from sim.service.launches import launching
+from sim.service.launches.specs import Attachment, Spec, Sweep, Tuning, Value, digest_of
 from sim.studies.deck_tuning.plan import DEFAULT_GAMES
 
 _COMPARE, _TUNE = "Compare it", "Tune it"
@@ -33,8 +34,8 @@ def show(draft: Draft, store: Path) -> None:
     spec, missing = _comparison(draft, store) if purpose == _COMPARE else (_tuning(draft, store), "")
     # An edit, or another choice, makes it another request.
     request = f"{starter.request()} {digest_of(spec.model_dump_json().encode())}"
-    if started := launches.started_by(store, request):
-        outcomes.follow(store, jobs.job(store, visit.viewer(), started), leads_the_page=False)
+    if started := launching.started_by(store, request):
+        outcomes.follow(store, job_queue.job(store, visit.viewer(), started), leads_the_page=False)
     else:
         starter.show(spec, request, missing)
 

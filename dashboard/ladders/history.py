@@ -6,15 +6,15 @@ from pathlib import Path
 
 from dashboard import parts
 from dashboard.charts.history import history_chart
-from sim.service import ladders
-from sim.service.ladders import Rung
+from sim.service.ladders import standings
+from sim.service.ladders.standings import Rung
 
 
 def show(store: Path, players: int, rung: Rung, colour: str) -> None:
     bot = rung.bot
     if bot.description:
         parts.quote(bot.description)
-    if not (points := ladders.history(store, bot.game, players, bot.author, bot.name)):
+    if not (points := standings.history(store, bot.game, players, bot.author, bot.name)):
         parts.caption("It has never had a rating on this ladder.")
         return
     versions = [list(own) for _, own in groupby(points, key=lambda point: point["version"])]

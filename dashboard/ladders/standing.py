@@ -11,8 +11,9 @@ from dashboard import links, parts
 from dashboard.charts.intervals import Interval, interval_chart
 from dashboard.theme import bot_colours
 from sim.reports.run import counted, rank_range
-from sim.service import jobs, ladders
-from sim.service.ladders import Arrival, Board, Ladder, Rung
+from sim.service.jobs import job_queue
+from sim.service.ladders import standings
+from sim.service.ladders.standings import Arrival, Board, Ladder, Rung
 from sim.stats.ratings import CENTRE
 from sim.store.manifest import BotVersion
 
@@ -33,7 +34,7 @@ def read(store: Path, game: str, players: int) -> Ladder:
 
 @functools.lru_cache(maxsize=32)
 def _read(store: Path, game: str, players: int, second: int) -> Ladder:
-    return ladders.ladder(store, game, players)
+    return standings.ladder(store, game, players)
 
 
 def link(bot: BotVersion, players: int) -> str:
@@ -70,7 +71,7 @@ def progress_in_words(arrival: Arrival) -> str:
 
 
 def show_runner_state(store: Path) -> None:
-    if state := jobs.runner_state(store):
+    if state := job_queue.runner_state(store):
         parts.note(state)
 
 

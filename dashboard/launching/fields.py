@@ -7,8 +7,8 @@ import streamlit as st
 
 from dashboard import parts
 from sim.engine.game import Game
-from sim.service.launch_plans import bot_choices
-from sim.service.launch_specs import Attachment, Rule, Value, rules_of
+from sim.service.launches.plans import bot_choices
+from sim.service.launches.specs import Attachment, Rule, Value, rules_of
 from sim.studies.sweep.plan import PLAYERS
 
 _MOST_MEGABYTES, _RULES_IN_A_ROW = 5, 3

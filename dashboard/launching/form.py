@@ -9,8 +9,8 @@ from dashboard import links, parts, visit
 from dashboard.launching import fields
 from sim.engine.game import Game
 from sim.games import game_names, get_game
-from sim.service.launch_plans import default_bots
-from sim.service.launch_specs import Duel, Spec, Sweep, Tournament, Tuning, rules_of
+from sim.service.launches.plans import default_bots
+from sim.service.launches.specs import Duel, Spec, Sweep, Tournament, Tuning, rules_of
 from sim.studies.deck_tuning import plan
 from sim.studies.sweep.plan import PLAYERS
 

@@ -12,8 +12,9 @@ from dashboard.ladders.standing import show_runner_state
 from dashboard.launching import queue
 from sim.games.dice216.decks.cards import Deck
 from sim.reports.deck_tuning import YIELD_MEANS
-from sim.service import jobs, launches
-from sim.service.jobs import Job
+from sim.service.jobs import job_queue
+from sim.service.jobs.job_queue import Job
+from sim.service.launches import launching
 from sim.studies.duel.result import Duel
 
 _STANDINGS = {
@@ -29,7 +30,7 @@ _STANDINGS = {
 def show(store: Path, number: int) -> None:
     """As a page of its own."""
     viewer = visit.viewer()
-    job, _, command = launches.watch(store, viewer, jobs.job(store, viewer, number))
+    job, _, command = launching.watch(store, viewer, job_queue.job(store, viewer, number))
     follow(store, job, leads_the_page=True)
     if job.result and job.kind == "duel":
         _show_duel(Duel.model_validate(job.result))
@@ -50,14 +51,14 @@ def follow(store: Path, first_seen: Job, leads_the_page: bool) -> None:
     @st.fragment(run_every=None if first_seen.state == "done" else queue.SECONDS)
     def look() -> None:
         viewer = visit.viewer()
-        job = jobs.job(store, viewer, first_seen.id)
+        job = job_queue.job(store, viewer, first_seen.id)
         if job.state == "done" and first_seen.state != "done":
             st.rerun()
         with st.container(key="alea-following-job"):
             (parts.answer if leads_the_page else parts.text)(_sentence(job))
             if job.is_active:
                 show_runner_state(store)
-            queue.show_job(store, viewer, launches.watch(store, viewer, job))
+            queue.show_job(store, viewer, launching.watch(store, viewer, job))
             if job.is_active:
                 parts.caption("It goes on if you close this page. Its title is its link.")
 

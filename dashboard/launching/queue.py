@@ -11,11 +11,12 @@ import streamlit as st
 from dashboard import links, parts, visit
 from dashboard.ladders.standing import show_runner_state
 from sim.errors import AleaError
-from sim.service import jobs, launches
 from sim.service.access import Viewer
-from sim.service.forecast import in_words, seconds_left
-from sim.service.jobs import Job
-from sim.service.launches import Watched
+from sim.service.jobs import job_queue
+from sim.service.jobs.job_queue import Job
+from sim.service.launches import launching
+from sim.service.launches.forecast import in_words, seconds_left
+from sim.service.launches.launching import Watched
 
 STYLE = Path(__file__).with_name("launching.css")
 SECONDS = 2
@@ -25,7 +26,7 @@ _SEEN, _REFUSAL = "progress seen", "job refusal"
 
 @st.fragment(run_every=SECONDS)
 def show_headline(store: Path) -> None:
-    census = jobs.census(store)
+    census = job_queue.census(store)
     is_playing, waiting = census.get("running") or census.get("cancelling"), census.get("queued", 0)
     line = f"{waiting:,} {'waits' if waiting == 1 else 'wait'}" if waiting else "none waits"
     with st.container(key="alea-following-queue"):
@@ -36,10 +37,10 @@ def show_headline(store: Path) -> None:
 @st.fragment(run_every=SECONDS)
 def show_list(store: Path) -> None:
     viewer = visit.viewer()
-    recent = jobs.recent(store, viewer, _MOST_LISTED)
+    recent = job_queue.recent(store, viewer, _MOST_LISTED)
     with st.container(key="alea-following-jobs", gap="small"):
         for job in recent:
-            show_job(store, viewer, launches.watch(store, viewer, job))
+            show_job(store, viewer, launching.watch(store, viewer, job))
         if not recent:
             parts.caption("Nothing has been launched yet.")
 
@@ -56,8 +57,8 @@ def show_job(store: Path, viewer: Viewer, watched: Watched) -> None:
         if viewer.is_organiser and job.state != "done":
             is_going = job.state in ("queued", "running")
             for label, act, is_off in (
-                ("Cancel", jobs.cancel, not is_going),
-                ("Resume", jobs.resume, is_going),
+                ("Cancel", job_queue.cancel, not is_going),
+                ("Resume", job_queue.resume, is_going),
             ):
                 st.button(
                     label, f"{label} {job.id}", on_click=_do, args=(act, store, job.id), disabled=is_off
@@ -99,7 +100,7 @@ def _state(job: Job) -> str:
         return f"done on {job.ended.astimezone():%d %b at %H:%M} · {job.total:,} games"
     if job.state == "running":
         return " · ".join(filter(None, [played if job.total else "starting", left]))
-    begins_again = job.kind in launches.KINDS and not launches.KINDS[job.kind].can_pause
+    begins_again = job.kind in launching.KINDS and not launching.KINDS[job.kind].can_pause
     state = "waiting" if job.state == "queued" else job.state
     return state + f" after {played}{'; it begins again, on the same seed' * begins_again}" * bool(job.done)
 

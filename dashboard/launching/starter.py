@@ -7,10 +7,10 @@ import streamlit as st
 
 from dashboard import parts, visit
 from sim.errors import AleaError
-from sim.service import launches
-from sim.service.forecast import in_words
-from sim.service.launch_specs import Duel, Spec
-from sim.service.launches import Preview
+from sim.service.launches import launching
+from sim.service.launches.forecast import in_words
+from sim.service.launches.launching import Preview
+from sim.service.launches.specs import Duel, Spec
 
 _REQUEST = "launch request"
 # The planners' errors name a command's flags.
@@ -36,7 +36,7 @@ def show(spec: Spec, request: str, missing: str = "") -> None:
         _show_forecast(spec, preview)
     if st.button("Start", type="primary", key=f"start {request}", disabled=not preview) and preview:
         try:
-            launches.launch(visit.settings(), visit.viewer(), spec, request)
+            launching.launch(visit.settings(), visit.viewer(), spec, request)
         except AleaError as error:
             _explain(error)
         else:
@@ -50,7 +50,7 @@ def show(spec: Spec, request: str, missing: str = "") -> None:
 
 def _preview(spec: Spec) -> Preview | None:
     try:
-        return launches.preview(visit.settings(), visit.viewer(), spec)
+        return launching.preview(visit.settings(), visit.viewer(), spec)
     except AleaError as error:
         _explain(error)
         return None

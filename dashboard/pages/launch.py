@@ -7,14 +7,14 @@ import streamlit as st
 from dashboard import links, parts, visit
 from dashboard.launching import form, outcomes, queue, starter
 from dashboard.page import StorePage
-from sim.service import launches
 from sim.service.access import NotFoundError
-from sim.service.launch_specs import Spec, Sweep
+from sim.service.launches import launching
+from sim.service.launches.specs import Spec, Sweep
 
 
 def show(store: Path) -> None:
     st.html(queue.STYLE)
-    if started := launches.started_by(store, starter.request()):
+    if started := launching.started_by(store, starter.request()):
         st.query_params["job"] = str(started)
         starter.renew()
     if linked := st.query_params.get("job"):

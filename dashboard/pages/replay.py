@@ -3,7 +3,7 @@
 from dashboard import parts, visit
 from dashboard.page import RunPage
 from dashboard.replays import controls, starts
-from sim.service.sight import may_see_luck
+from sim.service.visibility import may_see_luck
 from sim.tournament.results import Results
 
 

@@ -10,7 +10,7 @@ from dashboard.page import StorePage
 from dashboard.submitting import forms, outcome, own, terms
 from sim.errors import AleaError
 from sim.players.text import one_line
-from sim.service import submissions
+from sim.service.submissions import receipts
 
 
 def show(store: Path) -> None:
@@ -22,7 +22,7 @@ def show(store: Path) -> None:
     with st.container():
         _lead(store)
     with st.container():
-        if refusal := submissions.refusal_of_uploads():
+        if refusal := receipts.refusal_of_uploads():
             parts.warning(refusal)
         else:
             forms.show(store)
@@ -51,7 +51,7 @@ def _lead(store: Path) -> None:
     try:
         if not (linked.isdecimal() and len(linked) < 19):
             raise AleaError(f"There is no submission {one_line(linked, 40)!r}.")
-        receipt = submissions.receipt(store, visit.viewer(), int(linked))
+        receipt = receipts.receipt(store, visit.viewer(), int(linked))
     except AleaError as error:
         parts.answer("This submission cannot be shown.")
         parts.warning(str(error))

@@ -15,7 +15,7 @@ from sim.errors import AleaError
 from sim.reports import sweep as report
 from sim.reports.run import counted
 from sim.reports.run import warnings as warnings_of_run
-from sim.service import sight
+from sim.service import visibility
 from sim.service.access import VISITOR
 from sim.store.files import store_folder
 from sim.store.runs import Revision
@@ -75,7 +75,7 @@ def _public_warnings(sweep: SweepResults) -> list[str]:
     found *= sweep.state != COMPLETE
     for variant in sweep.variants:
         if variant.results and variant.results.is_complete:
-            seen = sight.results_seen_by(VISITOR, variant.results)
+            seen = visibility.results_seen_by(VISITOR, variant.results)
             found += [f"With {variant.label}: {each}" for each in warnings_of_run(seen, with_commands=False)]
     return found
 
@@ -133,9 +133,9 @@ def _show_sweep(sweep: SweepResults) -> None:
         "variants",
     )
     viewer = visit.viewer()
-    for note in sight.notes_seen_by(viewer, report.notes(sweep)):
+    for note in visibility.notes_seen_by(viewer, report.notes(sweep)):
         parts.note(note)
-    seed = sight.seed_of_sweep(viewer, sweep)
+    seed = visibility.seed_of_sweep(viewer, sweep)
     parts.caption(f"± is a 95% interval, with the deal as its sample. Seed: {seed}")
 
 

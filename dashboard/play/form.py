@@ -14,7 +14,7 @@ from sim.engine.game import Game
 from sim.errors import AleaError
 from sim.games import game_names, get_game
 from sim.replay.locks import Pulse
-from sim.service.lounge import Lounge, opponents, refusal_of_users_bots
+from sim.service.play.open_games import Lounge, opponents, refusal_of_users_bots
 
 LINKED = "table"
 _LAST = "play's last table"  # that this tab started

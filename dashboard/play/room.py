@@ -6,7 +6,7 @@ import streamlit as st
 
 from dashboard import boards
 from dashboard.play import form, table
-from sim.service.lounge import Lounge
+from sim.service.play.open_games import Lounge
 
 _STYLE = Path(__file__).with_name("play.css")
 _lounges: dict[Path, Lounge] = {}

@@ -12,7 +12,7 @@ from dashboard.play.panel import Panel, panel_of
 from dashboard.play.waiting import waiting
 from sim.errors import AleaError
 from sim.replay.person_game import Ending, Hint, Scene
-from sim.service.lounge import Lounge
+from sim.service.play.open_games import Lounge
 
 _DRAFT = "play's draft"
 # The form may have been scrolled. This runs again only when its table changes.

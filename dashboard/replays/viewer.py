@@ -17,7 +17,7 @@ from sim.replay.coach import Lesson
 from sim.replay.replayer import Replay, Replayer
 from sim.replay.shelf import Pulse, Shelf, Shelved
 from sim.service.access import NotAllowedError
-from sim.service.sight import replay_seen_by
+from sim.service.visibility import replay_seen_by
 from sim.tournament.commands import command_for
 from sim.tournament.results import Results
 

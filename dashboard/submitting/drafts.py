@@ -10,8 +10,8 @@ from sim.errors import AleaError
 from sim.games import game_names, get_game
 from sim.players.bundle import zipped
 from sim.players.templates import template
-from sim.service import submissions
 from sim.service.access import Viewer
+from sim.service.submissions import receipts
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
 
@@ -52,7 +52,7 @@ def _of_template(game: str, form: Form) -> Draft:
 
 
 def _of_bot(store: Path, viewer: Viewer, bot: BotVersion) -> Draft:
-    files = dict(submissions.source(store, viewer, bot.game, bot.author, bot.name, bot.version))
+    files = dict(receipts.source(store, viewer, bot.game, bot.author, bot.name, bot.version))
     entry = next(iter(files)) if len(files) == 1 else bot.entry
     content, way_out = files.pop(entry), "Download its source below, and upload it when you have changed it."
     if len(content) > _MOST_BYTES:

@@ -9,7 +9,7 @@ from dashboard.submitting import drafts
 from dashboard.submitting.drafts import Draft
 from sim.errors import AleaError
 from sim.games import game_names, get_game
-from sim.service import submissions
+from sim.service.submissions import receipts
 
 LINKED = "submission"
 _FILE, _REFUSAL, _SENT = "bot's file", "refusal of the upload", "submission sent"
@@ -117,7 +117,7 @@ def _send(way: str, file_name: str, content: bytes) -> None:
     state = st.session_state
     details = {name: (state.get(f"{way}'s {name}") or "").strip() or None for name in _DETAILS}
     try:
-        receipt = submissions.receive(visit.settings(), visit.viewer(), file_name, content, **details)
+        receipt = receipts.receive(visit.settings(), visit.viewer(), file_name, content, **details)
     except AleaError as error:
         state[_REFUSAL] = str(error)
     else:

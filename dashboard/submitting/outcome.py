@@ -9,9 +9,9 @@ from dashboard import links, live, parts, visit
 from dashboard.ladders import standing
 from dashboard.submitting import findings
 from sim.games import get_game
-from sim.service import submissions
-from sim.service.ladders import Arrival, Board, Rung
-from sim.service.submissions import Receipt
+from sim.service.ladders.standings import Arrival, Board, Rung
+from sim.service.submissions import receipts
+from sim.service.submissions.receipts import Receipt
 from sim.store.registry import Registry
 
 _LOOK_SECONDS, _NEIGHBOURS = 1, 5
@@ -30,7 +30,7 @@ class _Stage(NamedTuple):
 
 def show(store: Path, receipt: Receipt) -> None:
     def now() -> _Stage:
-        return _stage(store, submissions.receipt(store, visit.viewer(), receipt.id))
+        return _stage(store, receipts.receipt(store, visit.viewer(), receipt.id))
 
     stage = _stage(store, receipt)
     if stage.is_settled:
@@ -47,7 +47,7 @@ def show(store: Path, receipt: Receipt) -> None:
     if receipt.outcome == "unchanged":
         parts.note("This very version was already registered, so nothing has changed.")
     if stage.rung or stage.arrival:
-        for note in submissions.notes_on(store, receipt):
+        for note in receipts.notes_on(store, receipt):
             parts.note(note)
     if receipt.check:
         findings.show(receipt.check)

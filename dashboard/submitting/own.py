@@ -11,8 +11,8 @@ from dashboard.submitting.forms import LINKED
 from sim.errors import AleaError
 from sim.games import get_game
 from sim.reports.run import rank_range
-from sim.service import submissions
 from sim.service.access import Viewer
+from sim.service.submissions import receipts as submissions
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
 

@@ -64,7 +64,7 @@ def serve(
 
 
 def run_service(settings: "Settings", listener: socket.socket, on_ready: Callable[[], None]) -> NoReturn:
-    from sim.service import supervisor
+    from sim.service.jobs import supervisor
 
     with supervisor.holding(settings.store):
         _warn_of_gaps(settings)
@@ -73,9 +73,10 @@ def run_service(settings: "Settings", listener: socket.socket, on_ready: Callabl
 
 
 def _warn_of_gaps(settings: "Settings") -> None:
-    from sim.service import access, submissions
+    from sim.service import access
+    from sim.service.submissions import receipts
 
-    if refusal := submissions.refusal_of_uploads():
+    if refusal := receipts.refusal_of_uploads():
         warn(refusal)
     organisers = [
         each for each in access.invited(settings.store) if each.role == "organiser" and not each.is_revoked

@@ -39,7 +39,7 @@ def demo(
         listener = None if no_dashboard else held.enter_context(open_port(port))
         from sim.cli.demo import play_demo
         from sim.reports import run
-        from sim.service import supervisor
+        from sim.service.jobs import supervisor
         from sim.service.settings import Settings
 
         settings = Settings(store=store, workers=workers)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from sim.errors import AleaError, unknown
-from sim.service.database import reading, stamp, writing
+from sim.service.db.database import reading, stamp, writing
 from sim.service.settings import Settings
 from sim.store.registry import Registry
 from sim.studies.check.registering import checked_author

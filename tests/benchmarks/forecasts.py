@@ -5,9 +5,10 @@ import time
 from pathlib import Path
 
 from sim.players.naming import resolve_one
-from sim.service import jobs, launches, runner
 from sim.service.access import ORGANISER
-from sim.service.launch_specs import Duel, Sweep, Tournament, Tuning
+from sim.service.jobs import job_queue, runner
+from sim.service.launches import launching
+from sim.service.launches.specs import Duel, Sweep, Tournament, Tuning
 from sim.service.settings import Settings
 from sim.store.registry import Registry
 from sim.workers.opening import open_workers
@@ -31,10 +32,10 @@ JOBS = {
 
 def play(settings, workers, spec):
     """Seconds by the clock."""
-    launches.launch(settings, ORGANISER, spec.model_copy(update={"seed": "1"}))
-    job, started = jobs.take_next(settings.store), time.perf_counter()
+    launching.launch(settings, ORGANISER, spec.model_copy(update={"seed": "1"}))
+    job, started = job_queue.take_next(settings.store), time.perf_counter()
     runner.play(job, settings, workers)
-    assert jobs.job(settings.store, ORGANISER, job.id).state == "done"
+    assert job_queue.job(settings.store, ORGANISER, job.id).state == "done"
     return time.perf_counter() - started
 
 
@@ -46,6 +47,6 @@ def measure():
         for spec in EARLIER:
             play(settings, workers, spec)
         # All beforehand, so that none learns from another.
-        spans = [launches.preview(settings, ORGANISER, spec).forecast.seconds for spec in JOBS.values()]
+        spans = [launching.preview(settings, ORGANISER, spec).forecast.seconds for spec in JOBS.values()]
         for (name, spec), span in zip(JOBS.items(), spans, strict=True):
             yield name, f"{play(settings, workers, spec):.1f} s", f"{span.low:.1f} to {span.high:.1f} s"

@@ -49,22 +49,22 @@ class Room:
         return answer.json["id"]
 
     def checked(self, number):
-        from sim.service import submissions
+        from sim.service.submissions import receipts
 
-        (receipt,) = submissions.select(self.store, "id = ?", number)
+        (receipt,) = receipts.select(self.store, "id = ?", number)
         assert receipt.outcome != "refused", receipt.check
         return receipt.bot
 
     def rung_of(self, bot):
-        from sim.service import ladders
+        from sim.service.ladders import standings
 
-        rungs = ladders.ladder(self.store, GAME, PLAYERS).board.rungs
+        rungs = standings.ladder(self.store, GAME, PLAYERS).board.rungs
         return next((rung for rung in rungs if rung.bot == bot), None)
 
     def jobs(self, *states):
-        from sim.service import jobs
+        from sim.service.jobs import job_queue
 
-        return sum(count for state, count in jobs.census(self.store).items() if state in states)
+        return sum(count for state, count in job_queue.census(self.store).items() if state in states)
 
     def ranked(self, number):
         """Its rung, and the time at which its check was over."""
@@ -117,7 +117,7 @@ def upload_row(room, rivals, setting, is_busy, repeats):
 
 def viewer_rows(room, rivals, viewers, repeats):
     """A real browser is timed from following a link to its last chart, with its cache warm."""
-    from sim.service.gate import COOKIE
+    from sim.service.http.gate import COOKIE
     from tests.support.browser import Tab, open_browser
     from tests.support.reader import reader_of
 

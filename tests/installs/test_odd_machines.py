@@ -11,7 +11,7 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 import sim
-from sim.service import database
+from sim.service.db import database
 from sim.service.settings import Settings
 from sim.store import files
 from sim.store.runs import RunFolder
@@ -126,7 +126,7 @@ def test_the_runner_waits_on_its_pipe_where_no_library_looks(tmp_path):
     words = [
         sys.executable,
         "-m",
-        "sim.service.runner",
+        "sim.service.jobs.runner",
         Settings(store=tmp_path, workers=0).model_dump_json(),
     ]
     with subprocess.Popen(words, stdin=subprocess.PIPE) as runner:

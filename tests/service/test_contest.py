@@ -7,14 +7,16 @@ from collections import Counter
 import pytest
 
 from sim.errors import AleaError
-from sim.service import access, jobs, runner, submissions, work
+from sim.service import access
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitError, Viewer
 from sim.service.contests import final, organising, record
 from sim.service.contests.overview import overview
 from sim.service.contests.sheet import sheet_of
-from sim.service.database import writing
+from sim.service.db.database import writing
+from sim.service.jobs import job_queue, runner, work
 from sim.service.rosters.roster import parse_roster
 from sim.service.settings import Settings
+from sim.service.submissions import receipts
 from sim.store.manifest import ScheduleSpec, now
 from sim.store.runs import RunFolder, listed_run_names
 from sim.tournament.results import Results
@@ -54,8 +56,8 @@ def let_the_deadline_pass(store, name, author=None):
 
 def without_placements(settings):
     check_all(settings)
-    for job in jobs.select(settings.store, "kind = 'placement' AND state = 'queued'"):
-        jobs.cancel(settings.store, ORGANISER, job.id)
+    for job in job_queue.select(settings.store, "kind = 'placement' AND state = 'queued'"):
+        job_queue.cancel(settings.store, ORGANISER, job.id)
 
 
 def fix_seeds(store):
@@ -70,7 +72,7 @@ def sheet(store, name, viewer=ORGANISER):
 
 
 def notes(store, receipt):
-    return " ".join(submissions.notes_on(store, submissions.receipt(store, ORGANISER, receipt.id)))
+    return " ".join(receipts.notes_on(store, receipts.receipt(store, ORGANISER, receipt.id)))
 
 
 @pytest.fixture(scope="module")
@@ -102,15 +104,15 @@ def cup(tmp_path_factory):
     note_state()
     without_placements(settings)
     note_state()
-    submissions.retire(store, ORGANISER, "chip-trick", "Extended", "other")  # too late to withdraw
+    receipts.retire(store, ORGANISER, "chip-trick", "Extended", "other")  # too late to withdraw
 
     fix_seeds(store)
-    job = jobs.take_next(store)
-    jobs.cancel(store, ORGANISER, job.id)
+    job = job_queue.take_next(store)
+    job_queue.cancel(store, ORGANISER, job.id)
     with open_workers(0) as workers:
         runner.play(job, settings, workers)
     note_state()
-    jobs.resume(store, ORGANISER, job.id)
+    job_queue.resume(store, ORGANISER, job.id)
     play_all(settings)
     note_state()
     return store, sent, states
@@ -119,7 +121,7 @@ def cup(tmp_path_factory):
 def test_it_closes_once_the_last_extension_has_passed_and_the_last_check_is_over(cup):
     store, _, states = cup
     assert states == ["open", "closing", "playing", "stopped", "done"]
-    assert len(jobs.select(store, "kind = 'final'")) == 1
+    assert len(job_queue.select(store, "kind = 'final'")) == 1
     assert listed_run_names(store) == []
 
 
@@ -136,7 +138,7 @@ def test_the_sheet_has_a_row_for_everybody_on_the_roster(cup):
         },
     }
     ann, broken, slow = rows["Ann"], rows["Broken"], rows["Slow"]
-    entry = submissions.receipt(store, ORGANISER, sent["entry"].id)
+    entry = receipts.receipt(store, ORGANISER, sent["entry"].id)
     assert (ann["version"], ann["receipt"]) == (f"mine@{entry.bot.short_version}", str(entry.id))
     assert ann["submitted"].startswith(f"{entry.received.astimezone():%Y-%m-%dT%H:%M:%S}")
     assert rows["Twin"]["version"] == ann["version"]
@@ -221,7 +223,7 @@ def test_one_entry_fewer_entries_than_seats_and_a_table_for_one_all_get_a_sheet(
     last = upload(settings, "Ann", "experiment", game="216")
     upload(settings, "Bob", game="216")
     without_placements(settings)
-    submissions.retire(tmp_path, ORGANISER, "216", "Ann", "experiment")  # it stays her entry
+    receipts.retire(tmp_path, ORGANISER, "216", "Ann", "experiment")  # it stays her entry
     for name in tables:
         organising.close(tmp_path, ORGANISER, name)
     fix_seeds(tmp_path)

@@ -6,11 +6,13 @@ import statistics
 
 import pytest
 
-from sim.service import jobs, ladders, placements, submissions
 from sim.service.access import ORGANISER
-from sim.service.database import writing
-from sim.service.jobs import Priority
+from sim.service.db.database import writing
+from sim.service.jobs import job_queue
+from sim.service.jobs.job_queue import Priority
+from sim.service.ladders import placements, standings
 from sim.service.settings import Settings
+from sim.service.submissions import receipts
 from sim.store.runs import RunFolder, listed_run_names, run_names
 from sim.tournament.results import Results
 from tests.support.bot_files import CAREFUL, LOWEST
@@ -30,7 +32,7 @@ def place(settings):
 
 
 def rungs(settings, game="chip-trick", players=3):
-    return {rung.label: rung for rung in ladders.ladder(settings.store, game, players).board.rungs}
+    return {rung.label: rung for rung in standings.ladder(settings.store, game, players).board.rungs}
 
 
 def digests(settings):
@@ -62,28 +64,28 @@ def test_a_newcomer_meets_the_standing_field_which_is_not_replayed(settings):
     copy = f"bots/{board['ann/mine'].bot.version}/mine.py"
     assert (settings.store / copy).samefile(settings.store / "runs" / board["bob/mine"].run / copy)
 
-    anchors = ladders.ladder(settings.store, "chip-trick", 3).board.anchors
+    anchors = standings.ladder(settings.store, "chip-trick", 3).board.anchors
     assert statistics.mean(board[name].elo for name in anchors) == pytest.approx(1500)
-    first, last = ladders.history(settings.store, "chip-trick", 3, "", "careful")
+    first, last = standings.history(settings.store, "chip-trick", 3, "", "careful")
     assert abs(first["elo"] - last["elo"]) < first["elo_high"] - first["elo"]
 
 
 def test_a_late_result_of_an_old_version_never_counts_for_the_new_one(settings):
     upload(settings, "ann", "mine", "return view.legal[-1]")
     check_all(settings)
-    jobs.put_back(settings.store, jobs.take_next(settings.store))  # begun
+    job_queue.put_back(settings.store, job_queue.take_next(settings.store))  # begun
     upload(settings, "ann", "mine", LOWEST)
-    new = check_all(settings) or submissions.receipts(settings.store, ORGANISER)[0].bot
-    old_job, new_job = jobs.select(settings.store, "priority = ? ORDER BY id", Priority.PLACEMENT)
+    new = check_all(settings) or receipts.receipts(settings.store, ORGANISER)[0].bot
+    old_job, new_job = job_queue.select(settings.store, "priority = ? ORDER BY id", Priority.PLACEMENT)
     play_all(settings, lambda job: job.id == old_job.id)
-    assert jobs.job(settings.store, ORGANISER, old_job.id).state == "done"
-    board, arrivals = ladders.ladder(settings.store, "chip-trick", 3)
+    assert job_queue.job(settings.store, ORGANISER, old_job.id).state == "done"
+    board, arrivals = standings.ladder(settings.store, "chip-trick", 3)
     assert ([rung for rung in board.rungs if not rung.bot.builtin], arrivals[0].bot) == ([], new)
     place(settings)
     own = rungs(settings)["ann/mine"]
     assert (own.bot, own.games, own.run) == (new, 300, placements.run_of(new_job))
     # The old version's other tables were never begun, and are dropped.
-    assert {job.spec["bot"]["version"] for job in jobs.select(settings.store, "state = 'queued'")} == {
+    assert {job.spec["bot"]["version"] for job in job_queue.select(settings.store, "state = 'queued'")} == {
         new.version
     }
 
@@ -95,9 +97,9 @@ def test_each_table_size_has_a_ladder_and_a_retired_bot_leaves_them_all(tmp_path
     for players in range(1, 7):
         assert rungs(settings, "216", players)["ann/mine"].games == 60
         assert "house" not in rungs(settings, "216", players)
-    submissions.retire(tmp_path, ORGANISER, "216", "ann", "mine")
+    receipts.retire(tmp_path, ORGANISER, "216", "ann", "mine")
     assert "ann/mine" not in rungs(settings, "216", 2)
-    assert len(ladders.history(tmp_path, "216", 2, "ann", "mine")) == 1
+    assert len(standings.history(tmp_path, "216", 2, "ann", "mine")) == 1
 
 
 def test_a_damaged_run_is_named_on_its_ladder_and_stops_nothing(settings):
@@ -105,7 +107,7 @@ def test_a_damaged_run_is_named_on_its_ladder_and_stops_nothing(settings):
     upload(settings, "bob")
     place(settings)
     (settings.store / "runs" / placements.anchors_run("chip-trick", 3) / "manifest.json").write_text("{")
-    submissions.retire(settings.store, ORGANISER, "chip-trick", "bob", "mine")
+    receipts.retire(settings.store, ORGANISER, "chip-trick", "bob", "mine")
     check_all(settings)
     assert [(rung.label, rung.flag) for rung in rungs(settings).values()] == [
         ("ann/mine", "the built-ins' run cannot be read")
@@ -125,10 +127,10 @@ def test_a_slow_bot_is_disqualified_and_nobody_has_to_play_it(settings, monkeypa
     assert list(board)[-1] == "slow/mine"
     field = RunFolder.open(settings.store, board["quick/mine"].run).manifest.bots
     assert {bot.author for bot in field} == {"", "quick"}
-    (warning,) = submissions.receipt(settings.store, ORGANISER, 1).check.findings
+    (warning,) = receipts.receipt(settings.store, ORGANISER, 1).check.findings
     assert "allows 1 ms on average" in warning.message
 
     shutil.rmtree(settings.store / "runs" / board["quick/mine"].run)
     check_all(settings.model_copy(update={"mean_time": 0.1}))
-    again = jobs.select(settings.store, "state = 'queued' AND priority = ?", Priority.PLACEMENT)
+    again = job_queue.select(settings.store, "state = 'queued' AND priority = ?", Priority.PLACEMENT)
     assert [job.spec["bot"]["author"] for job in again] == ["slow", "quick"]

@@ -12,10 +12,11 @@ from sim.cli.app import app
 from sim.errors import AleaError
 from sim.games import game_names, get_game
 from sim.players.naming import resolve_one
-from sim.service import jobs, launches
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitError, Viewer
-from sim.service.forecast import in_words, seconds_left
-from sim.service.launch_specs import Attachment, Duel, Sweep, Tournament, Tuning, rules_of
+from sim.service.jobs import job_queue
+from sim.service.launches import launching
+from sim.service.launches.forecast import in_words, seconds_left
+from sim.service.launches.specs import Attachment, Duel, Sweep, Tournament, Tuning, rules_of
 from sim.service.settings import Settings
 from sim.store.registry import Registry
 from sim.store.runs import RunFolder, run_names
@@ -44,11 +45,11 @@ def play(settings, number):
     for bot in Registry(settings.store).standing():  # so that none is placed; a pinned version still plays
         Registry(settings.store).retire(bot.identity)
     play_all(settings)
-    return launches.watch(settings.store, ORGANISER, jobs.job(settings.store, ORGANISER, number))
+    return launching.watch(settings.store, ORGANISER, job_queue.job(settings.store, ORGANISER, number))
 
 
 def played(settings, spec):
-    return play(settings, launches.launch(settings, ORGANISER, spec))
+    return play(settings, launching.launch(settings, ORGANISER, spec))
 
 
 def output_of(command, monkeypatch, folder):
@@ -66,13 +67,13 @@ def results(settings, name):
 @pytest.mark.parametrize("viewer", [VISITOR, Viewer("author", "ann")])
 def test_only_the_organiser_launches_or_sees_a_seed(settings, viewer):
     spec = Tournament(game=CHIPS, games=30, name="spring")
-    number = launches.launch(settings, ORGANISER, spec, "click")
-    for act in (launches.preview, launches.launch):
+    number = launching.launch(settings, ORGANISER, spec, "click")
+    for act in (launching.preview, launching.launch):
         with pytest.raises(NotAllowedError):
             act(settings, viewer, spec)
-    whole = jobs.job(settings.store, ORGANISER, number)
-    for job in (whole, jobs.job(settings.store, viewer, number)):
-        seen = launches.watch(settings.store, viewer, job)
+    whole = job_queue.job(settings.store, ORGANISER, number)
+    for job in (whole, job_queue.job(settings.store, viewer, number)):
+        seen = launching.watch(settings.store, viewer, job)
         assert (seen.stored_as, seen.command, whole.seed in repr(seen)) == ("spring", "", False)
 
 
@@ -87,7 +88,7 @@ def test_only_the_organiser_launches_or_sees_a_seed(settings, viewer):
 )
 def test_a_job_over_the_limit_in_all_is_refused(settings, spec):
     with pytest.raises(OverLimitError, match="50,000 games in all"):
-        launches.launch(settings, ORGANISER, spec)
+        launching.launch(settings, ORGANISER, spec)
     assert not settings.store.exists()
 
 
@@ -110,7 +111,7 @@ def test_no_field_makes_the_server_read_a_file(settings, tmp_path, monkeypatch):
     ]
     for kind, given, cause in refusals:
         with pytest.raises(AleaError, match=cause):
-            launches.launch(settings, ORGANISER, kind(game="216", games=20, **given))
+            launching.launch(settings, ORGANISER, kind(game="216", games=20, **given))
     assert not settings.store.exists()
 
 
@@ -131,7 +132,7 @@ def test_no_field_makes_the_server_read_a_file(settings, tmp_path, monkeypatch):
     ],
 )
 def test_what_would_fail_in_its_turn_is_refused_at_once(settings, spec, cause):
-    for act in (launches.preview, launches.launch):
+    for act in (launching.preview, launching.launch):
         with pytest.raises(AleaError, match=cause):
             act(settings, ORGANISER, spec)
     assert not settings.store.exists()
@@ -140,11 +141,11 @@ def test_what_would_fail_in_its_turn_is_refused_at_once(settings, spec, cause):
 def test_one_request_starts_one_job_whose_names_are_kept_for_it(settings):
     spec = Sweep(game=CHIPS, games=30, vary={"limit": (21, 19)}, name="limits")
     with ThreadPoolExecutor(4) as threads:
-        numbers = set(threads.map(lambda _: launches.launch(settings, ORGANISER, spec, "click"), range(5)))
-    assert (numbers, jobs.waiting(settings.store)) == ({1}, 1)
+        numbers = set(threads.map(lambda _: launching.launch(settings, ORGANISER, spec, "click"), range(5)))
+    assert (numbers, job_queue.waiting(settings.store)) == ({1}, 1)
     for other in (spec, *(Tournament(game=CHIPS, games=30, name=name) for name in ("limits", "limits.1"))):
         with pytest.raises(AleaError, match="Choose another"):
-            launches.launch(settings, ORGANISER, other, "another click")
+            launching.launch(settings, ORGANISER, other, "another click")
 
 
 def test_a_tournament_plays_the_versions_that_stood_at_its_launch(settings, monkeypatch, tmp_path):
@@ -152,9 +153,9 @@ def test_a_tournament_plays_the_versions_that_stood_at_its_launch(settings, monk
     spec = Tournament(
         game=CHIPS, bots=("Ann Lee/mine", "random"), games=60, rules={"limit": 19}, name="spring"
     )
-    number = launches.launch(settings, ORGANISER, spec)
+    number = launching.launch(settings, ORGANISER, spec)
     register(settings, LOWEST)
-    lifted = launches.preview(
+    lifted = launching.preview(
         settings, ORGANISER, spec.model_copy(update={"lifts_mean_time": True, "name": None})
     )
     shutil.rmtree(settings.store / "runs" / "spring")  # even so
@@ -166,17 +167,17 @@ def test_a_tournament_plays_the_versions_that_stood_at_its_launch(settings, monk
 
 
 def cancel_at(monkeypatch, games):
-    note = jobs.note_progress
+    note = job_queue.note_progress
 
     def note_and_cancel(store, job, done, total):
         if done >= games and not seen:
             seen.append(done)
-            jobs.cancel(store, ORGANISER, job.id)
+            job_queue.cancel(store, ORGANISER, job.id)
         return note(store, job, done, total)
 
     seen = []
-    monkeypatch.setattr("sim.service.runner._PROGRESS_SECONDS", 0)
-    monkeypatch.setattr(jobs, "note_progress", note_and_cancel)
+    monkeypatch.setattr("sim.service.jobs.runner._PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(job_queue, "note_progress", note_and_cancel)
 
 
 def cancelled_and_resumed(settings, monkeypatch, spec, games):
@@ -184,11 +185,11 @@ def cancelled_and_resumed(settings, monkeypatch, spec, games):
     stopped = played(settings, spec).job
     assert (stopped.state, games <= stopped.done < stopped.total) == ("cancelled", True)
     kept = {path: path.stat().st_mtime_ns for path in settings.store.glob("runs/*/shards/*")}
-    jobs.resume(settings.store, ORGANISER, stopped.id)
+    job_queue.resume(settings.store, ORGANISER, stopped.id)
     watched = play(settings, stopped.id)
     assert (watched.job.state, watched.job.seed) == ("done", stopped.seed)
     assert kept == {path: path.stat().st_mtime_ns for path in kept}
-    assert bool(kept) == launches.KINDS[spec.kind].can_pause
+    assert bool(kept) == launching.KINDS[spec.kind].can_pause
     return watched
 
 
@@ -227,14 +228,14 @@ def test_a_tuning_begins_again_and_gives_the_deck_of_its_command(settings, monke
     tuned = get_game("216").options.parse({"deck": "tuned.csv"}).deck
     assert tuned.model_dump(mode="json")["objectives"] == job.result["deck"]["objectives"]
     assert run_names(settings.store) == []
-    assert launches.preview(settings, ORGANISER, spec).forecast.seconds  # it was timed all the same
+    assert launching.preview(settings, ORGANISER, spec).forecast.seconds  # it was timed all the same
 
 
 def test_a_job_whose_deck_or_run_was_replaced_fails_and_says_so(settings):
-    launches.launch(settings, ORGANISER, Tuning(bots=("hasty",), games=20, rules={"deck": MINE}))
+    launching.launch(settings, ORGANISER, Tuning(bots=("hasty",), games=20, rules={"deck": MINE}))
     next(settings.store.glob("service/decks/*/*")).write_bytes(THEIRS.content)
     for name in ("one", "other"):
-        launches.launch(settings, ORGANISER, Tournament(game=CHIPS, games=3, name=name))
+        launching.launch(settings, ORGANISER, Tournament(game=CHIPS, games=3, name=name))
     shutil.copytree(settings.store / "runs" / "other", settings.store / "runs" / "one", dirs_exist_ok=True)
     assert "changed or deleted" in play(settings, 1).job.message
     assert "no longer what this job planned" in play(settings, 2).job.message
@@ -250,9 +251,9 @@ def test_the_mean_time_holds_in_a_duel(settings, monkeypatch):
 
 def test_the_forecast_rests_on_runs_or_says_that_it_cannot_know(settings):
     def forecast(bots=PAIR, games=3000, **given):
-        return launches.preview(settings, ORGANISER, Tournament(game=CHIPS, bots=bots, games=games, **given))[
-            1
-        ]
+        return launching.preview(
+            settings, ORGANISER, Tournament(game=CHIPS, bots=bots, games=games, **given)
+        )[1]
 
     assert (forecast().seconds, "No run of 12 Chip Trick" in forecast().basis) == (None, True)
     run = results(settings, played(settings, Tournament(game=CHIPS, bots=PAIR, games=3000)).stored_as)

@@ -6,10 +6,12 @@ from sim.errors import AleaError
 from sim.players.naming import resolve_one
 from sim.replay.replayer import Replayer
 from sim.reports import run
-from sim.service import access, checker, jobs, sight, submissions
+from sim.service import access, visibility
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitError, Viewer
-from sim.service.database import writing
+from sim.service.db.database import writing
+from sim.service.jobs import job_queue
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_UPLOAD_BYTES, Settings
+from sim.service.submissions import checker, receipts
 from sim.stats.summary import FAULT, OUTPUT
 from sim.store.files import StoreWriteError
 from sim.store.registry import Registry
@@ -55,37 +57,37 @@ def test_tokens_are_stored_hashed_and_a_new_one_replaces_the_old(settings):
 def test_nothing_of_anothers_can_be_submitted_read_or_retired(settings, stranger):
     receipt, store = upload(settings, "ann"), settings.store
     check_all(settings)
-    job = jobs.select(store, "1")[0]
+    job = job_queue.select(store, "1")[0]
     for attempt in (
-        lambda: submissions.receive(settings, stranger, "a.py", b"", author="ANN"),
-        lambda: submissions.receipt(store, stranger, receipt.id),
-        lambda: submissions.source(store, stranger, "chip-trick", "ann", "mine"),
-        lambda: submissions.retire(store, stranger, "chip-trick", "ann", "mine"),
-        lambda: jobs.cancel(store, stranger, job.id),
-        lambda: jobs.resume(store, stranger, job.id),
+        lambda: receipts.receive(settings, stranger, "a.py", b"", author="ANN"),
+        lambda: receipts.receipt(store, stranger, receipt.id),
+        lambda: receipts.source(store, stranger, "chip-trick", "ann", "mine"),
+        lambda: receipts.retire(store, stranger, "chip-trick", "ann", "mine"),
+        lambda: job_queue.cancel(store, stranger, job.id),
+        lambda: job_queue.resume(store, stranger, job.id),
     ):
         with pytest.raises(NotAllowedError):
             attempt()
-    assert submissions.receipts(store, BOB) == []
-    assert job.seed not in jobs.job(store, stranger, job.id).model_dump_json()
+    assert receipts.receipts(store, BOB) == []
+    assert job.seed not in job_queue.job(store, stranger, job.id).model_dump_json()
     for owner in (ANN, ORGANISER):
-        assert submissions.source(store, owner, "chip-trick", "ann", "mine") == {
+        assert receipts.source(store, owner, "chip-trick", "ann", "mine") == {
             "mine.py": bot_source("mine").encode()
         }
-    submissions.retire(store, ANN, "chip-trick", "ann", "mine")
+    receipts.retire(store, ANN, "chip-trick", "ann", "mine")
     assert Registry(store).standing() == []
 
 
 def test_uploads_past_a_limit_are_refused_and_not_kept(settings, monkeypatch):
     settings = settings.model_copy(update={"submissions_an_hour": 2})
     with pytest.raises(OverLimitError, match="10 MB"):
-        submissions.receive(settings, ANN, "a.py", bytes(MOST_UPLOAD_BYTES + 1))
+        receipts.receive(settings, ANN, "a.py", bytes(MOST_UPLOAD_BYTES + 1))
     with pytest.raises(AleaError, match="not a bot"):
-        submissions.receive(settings, ANN, "a.exe", b"")
+        receipts.receive(settings, ANN, "a.exe", b"")
     assert [upload(settings, author).id for author in ("ann", "ann", "bob")] == [1, 2, 3]
     with pytest.raises(OverLimitError, match=r"2 times an hour\. Try again in 60 min"):
         upload(settings, "ann")
-    monkeypatch.setattr(submissions, "confinement_gap", lambda: "Bots are not confined.")
+    monkeypatch.setattr(receipts, "confinement_gap", lambda: "Bots are not confined.")
     with pytest.raises(NotAllowedError, match="takes no uploads"):
         upload(settings, "bob")
 
@@ -107,9 +109,9 @@ def test_uploads_past_a_limit_are_refused_and_not_kept(settings, monkeypatch):
 def test_a_broken_upload_is_refused_with_its_cause_and_no_path_of_the_server(
     settings, name, content, message
 ):
-    number = submissions.receive(settings, ANN, name, content.encode()).id
+    number = receipts.receive(settings, ANN, name, content.encode()).id
     check_all(settings)
-    receipt = submissions.receipt(settings.store, ANN, number)
+    receipt = receipts.receipt(settings.store, ANN, number)
     assert (receipt.outcome, Registry(settings.store).versions()) == ("refused", [])
     assert receipt.check.failures[0].message.startswith(message)
     assert "/tmp" not in receipt.model_dump_json()
@@ -120,7 +122,7 @@ def test_an_author_has_only_so_many_bots_but_may_replace_one(settings):
     for name in [*(f"bot{number}" for number in range(MOST_BOTS_AN_AUTHOR + 1)), "bot0"]:
         upload(settings, "ann", name)
     check_all(settings)
-    outcomes = [receipt.outcome for receipt in submissions.receipts(settings.store, ANN)]
+    outcomes = [receipt.outcome for receipt in receipts.receipts(settings.store, ANN)]
     assert outcomes[:3] == ["unchanged", "refused", "registered"]
 
 
@@ -137,20 +139,20 @@ def test_logs_are_their_authors_and_luck_is_nobodys_until_the_job_ends(tmp_path)
         replay = replayer.replay(results.examples(FAULT)["game"][0])
 
     def shown(viewer):
-        seen = sight.results_seen_by(viewer, results)
+        seen = visibility.results_seen_by(viewer, results)
         return repr([run.as_json(seen), seen.examples(FAULT).rows(), seen.examples(OUTPUT).rows()])
 
     for viewer, is_told in ((ANN, True), (ORGANISER, True), (BOB, False), (VISITOR, False)):
         assert ("private" in shown(viewer), "'luck'" in shown(viewer)) == (is_told, True)
-        steps = sight.replay_seen_by(viewer, results, replay).steps
+        steps = visibility.replay_seen_by(viewer, results, replay).steps
         assert ("private" in repr([(step.output, step.fault) for step in steps])) == is_told
     with writing(tmp_path) as records:
-        jobs.enqueue(records, "test", "Its next variant", {}, jobs.Priority.LAUNCHED, seed="luck")
+        job_queue.enqueue(records, "test", "Its next variant", {}, job_queue.Priority.LAUNCHED, seed="luck")
     assert "'luck'" in shown(ORGANISER)
     assert "private" not in shown(ANN)
     assert "'luck'" not in shown(ANN)
     with pytest.raises(NotAllowedError, match="until the job"):
-        sight.replay_seen_by(ANN, sight.results_seen_by(ANN, results), replay)
+        visibility.replay_seen_by(ANN, visibility.results_seen_by(ANN, results), replay)
 
 
 @pytest.mark.parametrize("name", ["प्रिया शर्मा", "สมศักดิ์", "Zoë O'Neil"])
@@ -167,12 +169,12 @@ def test_an_upload_waits_out_a_full_disk_and_authors_take_turns(settings, monkey
         upload(settings, author)
     with monkeypatch.context() as patch:
         patch.setattr(Registry, "add", full)
-        for _ in range(jobs.MOST_CRASHES + 1):
+        for _ in range(job_queue.MOST_CRASHES + 1):
             with pytest.raises(StoreWriteError):
                 checker.check_next(settings)
     assert checker.check_next(settings)
     assert checker.check_next(settings)
-    outcomes = [each.outcome for each in submissions.receipts(settings.store, ORGANISER)[::-1]]
+    outcomes = [each.outcome for each in receipts.receipts(settings.store, ORGANISER)[::-1]]
     assert outcomes == ["registered", "waiting", "registered"]
 
 
@@ -180,4 +182,4 @@ def test_an_upload_that_is_slow_to_import_is_refused(settings, monkeypatch):
     monkeypatch.setattr(checker, "MOST_IMPORT_SECONDS", 0.2)
     number = upload(settings, "ann", "mine", "return 1", "import time\ntime.sleep(15)").id
     check_all(settings)
-    assert "while loading" in submissions.receipt(settings.store, ANN, number).check.failures[0].message
+    assert "while loading" in receipts.receipt(settings.store, ANN, number).check.failures[0].message

@@ -9,8 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sim.service import access, jobs
-from sim.service.placements import run_of
+from sim.service import access
+from sim.service.jobs import job_queue
+from sim.service.ladders.placements import run_of
 from sim.service.settings import MOST_UPLOAD_BYTES
 from sim.store.runs import RunFolder
 from sim.tournament.results import Results
@@ -36,13 +37,13 @@ def test_ten_authors_at_once_are_all_ranked_though_the_service_is_killed_in_a_pl
         assert [answer.status for answer in answers] == [202] * 10
 
         def half_played():
-            running = jobs.select(tmp_path, "state = 'running' AND total = ? AND done < total", games)
+            running = job_queue.select(tmp_path, "state = 'running' AND total = ? AND done < total", games)
             return [job for job in running if any((tmp_path / "runs" / run_of(job)).glob("shards/0*"))]
 
         command.wait_for(half_played)
         command.send(signal.SIGKILL)
         assert command.survivors() == {}
-        assert jobs.census(tmp_path).get("done", 0) < 10
+        assert job_queue.census(tmp_path).get("done", 0) < 10
     with service_of(tmp_path, *flags[:2], "--workers", 0) as (command, url):
         wait_until(lambda: len(ranked(url)) == 10)
         board = ranked(url)

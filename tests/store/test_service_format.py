@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from sim.reports import sweep
-from sim.service import access, ladders
+from sim.service import access
 from sim.service.access import ORGANISER
 from sim.service.contests.overview import overview
-from sim.service.jobs import Priority
+from sim.service.jobs.job_queue import Priority
+from sim.service.ladders import standings
 from sim.service.settings import Settings
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.results import SweepResults
@@ -22,13 +23,13 @@ def store(tmp_path):
 
 
 def rungs(store):
-    return {rung.label: rung for rung in ladders.ladder(store, "chip-trick", 3).board.rungs}
+    return {rung.label: rung for rung in standings.ladder(store, "chip-trick", 3).board.rungs}
 
 
 def test_tokens_ladders_contests_and_sweeps_open_whole(store):
     assert access.identify(Settings(store=store), "example", False) == ("author", "Ann")
     assert (round(rungs(store)["Ann/mine"].elo), rungs(store)["Ann/mine"].games) == (1552, 30)
-    assert len(ladders.history(store, "chip-trick", 3, "Ann", "mine")) == 1
+    assert len(standings.history(store, "chip-trick", 3, "Ann", "mine")) == 1
     ann, bob = overview(store, ORGANISER, "Cup").authors
     assert (ann.score.win_share, bob.score) == (0.5, None)
     variants = sweep.as_json(SweepResults(SweepFolder.open(store, "limits")))["variants"]

@@ -7,7 +7,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from sim.service.gate import COOKIE
+from sim.service.http.gate import COOKIE
 from tests.support.waiting import PATIENCE_SECONDS
 
 

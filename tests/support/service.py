@@ -5,8 +5,9 @@ import json
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from sim.service import checker, jobs, runner, submissions, work
 from sim.service.access import Viewer
+from sim.service.jobs import job_queue, runner, work
+from sim.service.submissions import checker, receipts
 from sim.workers.opening import open_workers
 from tests.support.bot_files import bot_source
 from tests.support.browser import free_port, url_printed_by
@@ -45,7 +46,7 @@ def request(url, path, method="GET", body=None, token=None, **headers):
 def upload(settings, author, name="mine", *parts, **options):
     """Of a bot as `bot_source` writes it."""
     source = bot_source(name, *parts, **options).encode()
-    return submissions.receive(settings, Viewer("author", author), f"{name}.py", source)
+    return receipts.receive(settings, Viewer("author", author), f"{name}.py", source)
 
 
 def check_all(settings):
@@ -58,9 +59,9 @@ def play_all(settings, while_=lambda job: True):
     """Checks what waits, and plays jobs until none is left or `while_` declines the next."""
     check_all(settings)
     with open_workers(0) as workers:
-        while job := jobs.take_next(settings.store):
+        while job := job_queue.take_next(settings.store):
             if not while_(job):
-                jobs.put_back(settings.store, job)
+                job_queue.put_back(settings.store, job)
                 break
             runner.play(job, settings, workers)
             work.do_chores(settings)

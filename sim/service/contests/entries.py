@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from sim.service.contests.record import Contest, Entry, all_contests
 from sim.service.contests.times import shown
-from sim.service.database import reading, stamp
+from sim.service.db.database import reading, stamp
 from sim.store.manifest import BotVersion
 
 LATE_FOR = timedelta(days=7)  # after that, a submission was hardly meant for the contest

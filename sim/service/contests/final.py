@@ -8,8 +8,8 @@ from sim.games import get_game
 from sim.players.naming import Contestant, registered_contestant, stored_contestant
 from sim.reports import run
 from sim.service.contests.record import Contest, Outcome, Score, load, save
-from sim.service.database import reading, writing
-from sim.service.task import Kind, Task
+from sim.service.db.database import reading, writing
+from sim.service.jobs.running import Kind, Task
 from sim.store.manifest import BotVersion, ScheduleSpec
 from sim.store.registry import Registration
 from sim.store.runs import SERVICE_PREFIX, RunFolder

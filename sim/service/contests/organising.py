@@ -8,14 +8,14 @@ from typing import Any
 
 from sim.errors import AleaError, unknown
 from sim.games import get_game
-from sim.service import jobs
 from sim.service.access import OverLimitError, Viewer, as_known
 from sim.service.contests import final
 from sim.service.contests.entries import attempts_in, entries_of, is_being_checked
 from sim.service.contests.record import Contest, Outcome, all_contests, contest_names, load, save
 from sim.service.contests.times import from_now, local_zone, parse_time, shown
-from sim.service.database import reading, writing
-from sim.service.jobs import Priority
+from sim.service.db.database import reading, writing
+from sim.service.jobs import job_queue
+from sim.service.jobs.job_queue import Priority
 from sim.service.rosters.names import typed
 from sim.store.manifest import now
 from sim.tournament.plan import parse_games
@@ -139,7 +139,7 @@ def _freeze_if_ready(store: Path, records: sqlite3.Connection, contest: Contest)
     contest.entries = entries_of(contest, attempts)
     if contest.entries:
         title, spec = f"The final of {contest.name}", {"contest": contest.name}
-        contest.job = jobs.enqueue(records, final.KIND, title, spec, Priority.FINAL)
+        contest.job = job_queue.enqueue(records, final.KIND, title, spec, Priority.FINAL)
     else:
         contest.outcome = Outcome(verdict="Nobody entered, so there was no final.")
     save(records, contest)

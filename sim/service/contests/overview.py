@@ -7,12 +7,12 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from sim.games import get_game
-from sim.service import jobs
 from sim.service.access import Viewer, invited
 from sim.service.contests.entries import Absence, Attempt, absence, attempts_in, entries_of
 from sim.service.contests.record import Contest, Entry, Score, contest_names, load
 from sim.service.contests.times import from_now, in_zone, shown
-from sim.service.database import reading
+from sim.service.db.database import reading
+from sim.service.jobs import job_queue
 from sim.stats.wording import counted
 from sim.store.manifest import now
 
@@ -147,7 +147,7 @@ def overview(store: Path, viewer: Viewer, name: str) -> Overview:
         you=you,
     )
     if contest.job and not outcome:
-        job = jobs.job(store, viewer, contest.job)
+        job = job_queue.job(store, viewer, contest.job)
         seen.state = "stopped" if job.state in ("cancelled", "failed") else "playing"
         seen.games_played, seen.games_in_all, seen.message = job.done, job.total, job.message
     if viewer.is_organiser and seen.state == "open":

@@ -15,7 +15,7 @@ from sim import bundled
 from sim.errors import AleaError
 from sim.replay.replayer import Replay
 from sim.service.access import NotAllowedError, Viewer
-from sim.service.database import reading
+from sim.service.db.database import reading
 from sim.stats.summary import OUTPUT
 from sim.store.manifest import BotVersion
 from sim.store.runs import RunFolder

@@ -7,11 +7,11 @@ from typing import Any
 
 from sim.games import get_game
 from sim.players.naming import Contestant, registered_contestant, stored_contestant
-from sim.service import jobs
-from sim.service.database import writing
-from sim.service.jobs import Job, Priority
+from sim.service.db.database import writing
+from sim.service.jobs import job_queue
+from sim.service.jobs.job_queue import Job, Priority
+from sim.service.jobs.running import Kind, Task
 from sim.service.settings import Settings
-from sim.service.task import Kind, Task
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
 from sim.store.runs import SERVICE_PREFIX, RunFolder
@@ -39,7 +39,7 @@ def run_of(job: Job) -> str:
 
 
 def jobs_by_key(store: Path, keys: Iterable[str]) -> dict[str | None, Job]:
-    found = jobs.select(store, "key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
+    found = job_queue.select(store, "key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
     return {job.key: job for job in found}
 
 
@@ -60,7 +60,7 @@ def enqueue_missing(settings: Settings) -> None:
     known = {key: job for key, job in jobs_by_key(store, wanted).items() if not _is_void(job, settings)}
     missing = {key: wanted[key] for key in wanted if key not in known}
     # A version that was replaced before its turn is placed only if it comes back.
-    unbegun = jobs.select(store, "kind = ? AND state = 'queued' AND started IS NULL", KIND)
+    unbegun = job_queue.select(store, "kind = ? AND state = 'queued' AND started IS NULL", KIND)
     outdated = [job.id for job in unbegun if job.key not in wanted]
     if not (missing or outdated):
         return
@@ -73,7 +73,7 @@ def enqueue_missing(settings: Settings) -> None:
             game = get_game(bot.game)
             title = f"Place {bot.label}@{bot.short_version}: {game.title} for {players}"
             priority = Priority.PLACEMENT if players == game.default_players else Priority.OTHER_PLACEMENT
-            jobs.enqueue(
+            job_queue.enqueue(
                 records, KIND, title, {"bot": bot.model_dump(), "players": players}, priority, key=key
             )
 

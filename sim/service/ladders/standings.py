@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from sim.games import get_game
-from sim.service.database import reading
-from sim.service.placements import placements_of
+from sim.service.db.database import reading
+from sim.service.ladders.placements import placements_of
 from sim.store.manifest import BotVersion
 
 

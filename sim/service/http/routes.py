@@ -11,11 +11,12 @@ from starlette.routing import Route
 
 from sim.errors import AleaError
 from sim.players.bundle import zipped
-from sim.service import ladders, submissions
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer
-from sim.service.gate import viewer_of
+from sim.service.http.gate import viewer_of
+from sim.service.ladders import standings
 from sim.service.settings import MOST_UPLOAD_BYTES, Settings
-from sim.service.submissions import Receipt, UploadTooLargeError
+from sim.service.submissions import receipts
+from sim.service.submissions.receipts import Receipt, UploadTooLargeError
 from sim.store.files import StoreWriteError
 
 Handler = Callable[[Settings, Viewer, Request, bytes], Any]
@@ -82,34 +83,34 @@ async def limited_body(request: Request, most: int) -> bytes:
 
 
 def _as_json(settings: Settings, receipt: Receipt) -> dict[str, Any]:
-    return {**receipt.model_dump(mode="json"), "notes": submissions.notes_on(settings.store, receipt)}
+    return {**receipt.model_dump(mode="json"), "notes": receipts.notes_on(settings.store, receipt)}
 
 
 def _submit(settings: Settings, viewer: Viewer, request: Request, body: bytes) -> dict[str, Any]:
     query = request.query_params
     details = {name: query.get(name) for name in ("function", "game", "description", "author")}
     return _as_json(
-        settings, submissions.receive(settings, viewer, query.get("file", "bot.py"), body, **details)
+        settings, receipts.receive(settings, viewer, query.get("file", "bot.py"), body, **details)
     )
 
 
 def _receipt(settings: Settings, viewer: Viewer, request: Request, _: bytes) -> dict[str, Any]:
-    return _as_json(settings, submissions.receipt(settings.store, viewer, request.path_params["number"]))
+    return _as_json(settings, receipts.receipt(settings.store, viewer, request.path_params["number"]))
 
 
 def _ladder(settings: Settings, viewer: Viewer, request: Request, _: bytes) -> dict[str, Any]:
-    board, arrivals = ladders.ladder(settings.store, **request.path_params)
+    board, arrivals = standings.ladder(settings.store, **request.path_params)
     waiting = [{**each._asdict(), "bot": each.bot.model_dump()} for each in arrivals]
     return {**board.model_dump(mode="json"), "arrivals": waiting}
 
 
 def _source(settings: Settings, viewer: Viewer, request: Request, _: bytes) -> bytes:
     version = request.query_params.get("version", "")
-    return zipped(submissions.source(settings.store, viewer, version=version, **request.path_params))
+    return zipped(receipts.source(settings.store, viewer, version=version, **request.path_params))
 
 
 def _retire(settings: Settings, viewer: Viewer, request: Request, _: bytes) -> dict[str, Any]:
-    submissions.retire(settings.store, viewer, **request.path_params)
+    receipts.retire(settings.store, viewer, **request.path_params)
     return {"outcome": "retired"}
 
 

@@ -1,6 +1,6 @@
 """The process that does the service's work. One thread plays jobs on Ray; another checks uploads.
 
-`python -m sim.service.runner SETTINGS` ends when its standard input does, so it never outlives `alea serve`.
+`python -m sim.service.jobs.runner SETTINGS` ends when its standard input does, so it never outlives `alea serve`.
 """
 
 import contextlib
@@ -19,11 +19,12 @@ from sim.engine.jit import code_cache
 from sim.errors import AleaError
 from sim.games import game_names
 from sim.players.confine import confinement_gap
-from sim.service import checker, jobs, work
-from sim.service.database import folder_of
-from sim.service.jobs import Job
+from sim.service.db.database import folder_of
+from sim.service.jobs import job_queue, work
+from sim.service.jobs.job_queue import Job
+from sim.service.jobs.running import Task
 from sim.service.settings import Settings
-from sim.service.task import Task
+from sim.service.submissions import checker
 from sim.tournament.plan import plan_run
 from sim.tournament.play.shard import end_sitting
 from sim.tournament.runner import Venue, precompile
@@ -43,18 +44,20 @@ def run(settings: Settings) -> None:
     with filelock.FileLock(folder_of(store) / "runner.lock"):
         for step in (lambda: checker.check_next(settings), _chores_when_due(settings)):
             threading.Thread(target=_repeat, args=(step,), daemon=True).start()
-        jobs.note_runner_state(store, "The workers are starting.")
+        job_queue.note_runner_state(store, "The workers are starting.")
         while True:
             try:
-                jobs.recover(store)
+                job_queue.recover(store)
                 with _open_workers(settings) as workers:
                     _warm(workers, settings)
-                    jobs.note_runner_state(store, "")
+                    job_queue.note_runner_state(store, "")
                     _play_jobs(settings, workers)
             except AleaError as error:
                 _log.error("%s", error)
                 with contextlib.suppress(AleaError):
-                    jobs.note_runner_state(store, "The workers cannot be reached. The service keeps trying.")
+                    job_queue.note_runner_state(
+                        store, "The workers cannot be reached. The service keeps trying."
+                    )
                 time.sleep(_RETRY_SECONDS)
 
 
@@ -84,7 +87,7 @@ def _chores_when_due(settings: Settings) -> Callable[[], None]:
         seen = (
             time.monotonic() // 3,
             registry.exists() and registry.stat().st_mtime_ns,
-            jobs.census(settings.store),
+            job_queue.census(settings.store),
         )
         if seen != last_seen:
             last_seen = seen
@@ -105,7 +108,7 @@ def _warm(workers: Workers, settings: Settings) -> None:
 def _play_jobs(settings: Settings, workers: Workers) -> None:
     """Until the workers fail."""
     while True:
-        if job := jobs.take_next(settings.store):
+        if job := job_queue.take_next(settings.store):
             play(job, settings, workers)
         else:
             time.sleep(_IDLE_SECONDS)
@@ -118,29 +121,29 @@ def play(job: Job, settings: Settings, workers: Workers) -> None:
         nonlocal next_look
         if time.monotonic() >= next_look or done == total:
             next_look = time.monotonic() + _PROGRESS_SECONDS
-            is_cancelled, is_in_the_way = jobs.note_progress(store, job, done, total)
+            is_cancelled, is_in_the_way = job_queue.note_progress(store, job, done, total)
             if done < total and (is_cancelled or (is_in_the_way and kind.can_pause)):
                 raise _MustStop
 
     try:
         result = kind.play(Task(job, settings, Venue(workers, on_progress=on_progress)))
     except _MustStop:
-        jobs.put_back(store, job)
+        job_queue.put_back(store, job)
     except KeyboardInterrupt:
-        jobs.put_back(store, job)
+        job_queue.put_back(store, job)
         raise
     except Exception as error:
         if not _are_alive(workers):
             raise AleaError(str(error)) from None  # `recover` counts it as a crash
         is_foreseen = isinstance(error, AleaError)
         _log.error("Job %d failed: %s", job.id, error, exc_info=not is_foreseen)
-        jobs.fail(
+        job_queue.fail(
             store, job, str(error) if is_foreseen else "It failed unexpectedly. The service's log says why."
         )
     else:
-        jobs.finish(store, job, result)
+        job_queue.finish(store, job, result)
     workers.forget()
-    if not jobs.waiting(store):  # or the last job's bots would keep their processes until the next
+    if not job_queue.waiting(store):  # or the last job's bots would keep their processes until the next
         wait([workers.submit(end_sitting) for _ in range(workers.slots())], timeout=_RETRY_SECONDS)
 
 

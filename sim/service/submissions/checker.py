@@ -7,10 +7,10 @@ from pathlib import Path
 
 from sim.players.limits import Limits
 from sim.players.naming import Contestant, find
-from sim.service.database import reading, writing
-from sim.service.jobs import MOST_CRASHES
+from sim.service.db.database import reading, writing
+from sim.service.jobs.job_queue import MOST_CRASHES
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_IMPORT_SECONDS, Settings
-from sim.service.submissions import Outcome, refusal_of_uploads
+from sim.service.submissions.receipts import Outcome, refusal_of_uploads
 from sim.store.files import StoreWriteError
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry

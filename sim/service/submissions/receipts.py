@@ -16,7 +16,7 @@ from sim.players.naming import stored_contestant
 from sim.players.text import one_line
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer, as_known
 from sim.service.contests.entries import notes_on_entry
-from sim.service.database import reading, stamp, writing
+from sim.service.db.database import reading, stamp, writing
 from sim.service.settings import MOST_UPLOAD_BYTES, Settings
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry

@@ -2,12 +2,13 @@
 
 from contextlib import ExitStack
 
-from sim.service import boards, launches, placements
 from sim.service.contests import final, organising
+from sim.service.jobs.running import Kind
+from sim.service.ladders import boards, placements
+from sim.service.launches import launching
 from sim.service.settings import Settings
-from sim.service.task import Kind
 
-KINDS: dict[str, Kind] = {**placements.KINDS, **final.KINDS, **launches.KINDS}
+KINDS: dict[str, Kind] = {**placements.KINDS, **final.KINDS, **launching.KINDS}
 
 
 def do_chores(settings: Settings) -> None:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from sim.errors import AleaError
 from sim.games import get_game
-from sim.service import jobs
 from sim.service.access import OverLimitError, Viewer
-from sim.service.database import writing
-from sim.service.forecast import Forecast, forecast
-from sim.service.jobs import Job, Priority
-from sim.service.launch_kinds import KINDS, order_of
-from sim.service.launch_plans import (
+from sim.service.db.database import writing
+from sim.service.jobs import job_queue
+from sim.service.jobs.job_queue import Job, Priority
+from sim.service.launches.forecast import Forecast, forecast
+from sim.service.launches.kinds import KINDS, order_of
+from sim.service.launches.plans import (
     Planned,
     attachments_folder,
     bots_of,
@@ -23,7 +23,7 @@ from sim.service.launch_plans import (
     pinned,
     plan_of,
 )
-from sim.service.launch_specs import Duel, Order, Spec, Sweep, Tournament, Tuning
+from sim.service.launches.specs import Duel, Order, Spec, Sweep, Tournament, Tuning
 from sim.service.settings import Settings
 from sim.stats.wording import counted
 from sim.store.manifest import Manifest
@@ -74,7 +74,7 @@ def launch(settings: Settings, viewer: Viewer, spec: Spec, request: str | None =
             folder = _reserve(store, spec, planned)
             order = order.model_copy(update={"stored_as": folder and folder.name})
             title, stored = _title(order, manifests_of(spec, planned)), order.model_dump(mode="json")
-            return jobs.enqueue(
+            return job_queue.enqueue(
                 records, spec.kind, title, stored, Priority.LAUNCHED, key=key, seed=order.spec.seed
             )
     except AleaError:
@@ -88,7 +88,7 @@ def _key(request: str) -> str:
 
 
 def started_by(store: Path, request: str) -> int | None:
-    return next((job.id for job in jobs.select(store, "key = ?", _key(request))), None)
+    return next((job.id for job in job_queue.select(store, "key = ?", _key(request))), None)
 
 
 def _checked(settings: Settings, spec: Spec) -> tuple[Order, Planned]:
@@ -154,6 +154,6 @@ def watch(store: Path, viewer: Viewer, job: Job) -> Watched:
     """Of a job from `jobs.job` or `jobs.recent`, whether it was launched or not."""
     if job.kind not in KINDS:
         return Watched(job.seen_by(viewer), None, "")
-    order = order_of(job if job.spec else jobs.select(store, "id = ?", job.id)[0])
+    order = order_of(job if job.spec else job_queue.select(store, "id = ?", job.id)[0])
     command = command_of(order, store) if viewer.is_organiser else ""
     return Watched(job.seen_by(viewer), order.stored_as, command)

@@ -10,8 +10,8 @@ from typing import Any
 from sim.errors import AleaError, unknown
 from sim.games import get_game
 from sim.players.naming import builtin_contestants
-from sim.service.database import folder_of
-from sim.service.launch_specs import (
+from sim.service.db.database import folder_of
+from sim.service.launches.specs import (
     Attachment,
     Duel,
     Order,

@@ -9,8 +9,8 @@ from starlette.routing import Route
 
 from sim.errors import AleaError
 from sim.service.access import identify
-from sim.service.gate import COOKIE
-from sim.service.routes import limited_body
+from sim.service.http.gate import COOKIE
+from sim.service.http.routes import limited_body
 from sim.service.settings import Settings
 
 PATH = "sign-in"

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from sim.service.database import folder_of, make_folder, writing
+from sim.service.db.database import folder_of, make_folder, writing
 from sim.service.settings import Settings
 from sim.store.locks import holding_file
 from sim.workers.ray.client import child_environment
@@ -48,7 +48,7 @@ def running(settings: Settings) -> Iterator[None]:
 
 def _keep_running(settings: Settings, stopping: threading.Event) -> None:
     # -P keeps the working folder, where a user may have a `sim.py`, off the module path.
-    command = [sys.executable, "-P", "-m", "sim.service.runner", settings.model_dump_json()]
+    command = [sys.executable, "-P", "-m", "sim.service.jobs.runner", settings.model_dump_json()]
     while not stopping.is_set():
         # Out of the terminal's reach: Ctrl-C is for the server, which then ends the runner.
         with subprocess.Popen(

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 from sim.errors import AleaError
 from sim.reports import deck_tuning, run
 from sim.reports import sweep as sweep_report
-from sim.service.jobs import Job
-from sim.service.launch_plans import attachments_folder, plan_of
-from sim.service.launch_specs import Duel, Order
-from sim.service.task import Kind, Task
-from sim.service.timings import TIMING, timing_of
+from sim.service.jobs.job_queue import Job
+from sim.service.jobs.running import Kind, Task
+from sim.service.launches.plans import attachments_folder, plan_of
+from sim.service.launches.specs import Duel, Order
+from sim.service.launches.timings import TIMING, timing_of
 from sim.store.files import check_format
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder

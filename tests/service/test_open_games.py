@@ -21,9 +21,9 @@ from sim.players.limits import Limits
 from sim.players.naming import registered_contestant
 from sim.replay.person_game import Sitting
 from sim.replay.second_person import YOU, imperative, to_you
-from sim.service import lounge as lounges
 from sim.service.access import VISITOR, NotAllowedError, NotFoundError, OverLimitError, Viewer
-from sim.service.lounge import Lounge, opponents
+from sim.service.play import open_games as lounges
+from sim.service.play.open_games import Lounge, opponents
 from sim.store.registry import Registry
 from tests.support.bot_files import now_and_then
 from tests.support.registering import register_unchecked

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from sim.errors import AleaError
 from sim.service.access import NotFoundError, Viewer
-from sim.service.database import reading, stamp, writing
+from sim.service.db.database import reading, stamp, writing
 
 State = Literal["queued", "running", "cancelling", "cancelled", "failed", "done"]
 MOST_CRASHES = 5

@@ -12,9 +12,12 @@ from dashboard.page import RunPage, all_pages
 from dashboard.pages import ladder, submit
 from sim.players.naming import resolve_one
 from sim.reports.run import rank_range, with_margin
-from sim.service import access, jobs, ladders, sight, submissions
+from sim.service import access, visibility
 from sim.service.access import ORGANISER, VISITOR
-from sim.service.database import writing
+from sim.service.db.database import writing
+from sim.service.jobs import job_queue
+from sim.service.ladders import standings
+from sim.service.submissions import receipts
 from sim.store.registry import Registry
 from sim.store.runs import RunFolder
 from sim.studies.sweep.plan import plan_sweep
@@ -43,7 +46,7 @@ class Served(NamedTuple):
             return reader.read(link)
 
     def rung(self, label):
-        rungs = ladders.ladder(self.store, "chip-trick", 3).board.rungs
+        rungs = standings.ladder(self.store, "chip-trick", 3).board.rungs
         return next((rung for rung in rungs if rung.label == label), None)
 
 
@@ -59,8 +62,10 @@ def served(tmp_path_factory):
     start_sweep(sweep, store, "secret", Venue(0))
     RunFolder.create(store, "stopped", plan_run("chip-trick", None, store, seed=f"{SEED}-2").manifest, {})
     with writing(store) as records:
-        job = jobs.enqueue(records, "sweep", "Its next variant", {}, jobs.Priority.LAUNCHED, seed=SEED)
-    jobs.cancel(store, ORGANISER, job)
+        job = job_queue.enqueue(
+            records, "sweep", "Its next variant", {}, job_queue.Priority.LAUNCHED, seed=SEED
+        )
+    job_queue.cancel(store, ORGANISER, job)
     tokens = access.issue(store, ["ann", "cat"]) | access.issue(store, ["eve"], "organiser")
     with service_of(store, "--workers", 0, "--placement-games", 60) as (command, url):
         yield Served(store, url, tokens)
@@ -136,7 +141,7 @@ def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, an
     assert ann.texts(".annotation-text") == [rung.bot.short_version]
     assert (ann.texts(".alea-quote"), ann.page.locator(READ_AS_MARKUP).count()) == ([MARKUP], 0)
 
-    submissions.retire(served.store, ORGANISER, "chip-trick", "ann", "careful")
+    receipts.retire(served.store, ORGANISER, "chip-trick", "ann", "careful")
     ann.page.locator("td", has_text="ann/careful").wait_for(state="detached")
 
 
@@ -166,7 +171,7 @@ def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
     editor.fill(text := editor.input_value().replace("my_bot", "edited"))
     ann.page.get_by_role("button", name="Submit this text").click()
     expect(answered(ann, "ann/edited ranks").page.locator(".alea-answer")).to_be_in_viewport()
-    stored = submissions.source(served.store, ORGANISER, "chip-trick", "ann", "edited")
+    stored = receipts.source(served.store, ORGANISER, "chip-trick", "ann", "edited")
     assert stored == {"my_bot.py": text.encode()}
     start_from("12 Chip Trick: the batch template", "batch=True")
     assert start_from("12 Chip Trick: your edited", "def edited").input_value() == text
@@ -217,23 +222,23 @@ def test_anothers_logs_are_in_no_page_frame_or_download(served, ann):
 
 def test_a_revoked_token_stops_an_open_tab_from_submitting(served, ann):
     on_submit(ann, "Write it here")
-    before = submissions.receipts(served.store, ORGANISER)
+    before = receipts.receipts(served.store, ORGANISER)
     access.revoke(served.store, "ann")
     ann.page.get_by_role("button", name="Submit this text").click()
     answered(ann, "Sign in to submit")
     assert ann.texts(".alea-warning")[0].startswith("Nothing was submitted. It takes a valid token")
-    assert submissions.receipts(served.store, ORGANISER) == before
+    assert receipts.receipts(served.store, ORGANISER) == before
 
 
 def test_a_variants_luck_stays_hidden_while_its_sweep_is_unfinished_though_it_is_no_job(tmp_path):
     sweep = start_sweep(
         plan_sweep("chip-trick", {"limit": "21,19"}, None, tmp_path, games=3), tmp_path, "a", Venue(0)
     )
-    assert sight.may_see_luck(VISITOR, sweep.first.results)
+    assert visibility.may_see_luck(VISITOR, sweep.first.results)
     (sweep.folder.path / "sums-1.json").unlink()
-    assert not sight.may_see_luck(VISITOR, sweep.first.results)
+    assert not visibility.may_see_luck(VISITOR, sweep.first.results)
 
 
 def test_only_the_servers_own_folders_are_taken_out_of_a_text(tmp_path):
     text = f"{tmp_path}/runs/a is damaged; '/elsewhere/weights.npy' at http://host{tmp_path}"
-    assert sight.without_paths(tmp_path, text) == text.replace(str(tmp_path), "…", 1)
+    assert visibility.without_paths(tmp_path, text) == text.replace(str(tmp_path), "…", 1)

@@ -5,9 +5,11 @@ from playwright.sync_api import expect
 
 from dashboard.decks.draft import Draft
 from sim.games.dice216.decks.files import parse_deck
-from sim.service import access, jobs, launches
+from sim.service import access
 from sim.service.access import ORGANISER
-from sim.service.launch_specs import Tournament
+from sim.service.jobs import job_queue
+from sim.service.launches import launching
+from sim.service.launches.specs import Tournament
 from sim.service.settings import Settings
 from sim.store.sweeps import SweepFolder
 from tests.support.browser import PATIENCE_MS, Tab, open_browser
@@ -56,7 +58,7 @@ def button(tab, name):
 
 
 def newest(store):
-    return jobs.recent(store, ORGANISER)[0]
+    return job_queue.recent(store, ORGANISER)[0]
 
 
 def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(browser, tab, url, store):
@@ -70,7 +72,7 @@ def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(brow
     first.page.close()
 
     wait_until(lambda: newest(store).state == "done")
-    assert jobs.census(store) == {"done": 1}
+    assert job_queue.census(store) == {"done": 1}
     assert tab.visit(link).answer.startswith("Changing tiles_to_win")
     shows(tab, f"--seed {newest(store).seed}")
     with reader_of(url) as reader:
@@ -108,8 +110,8 @@ def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
 
 def test_a_job_is_cancelled_and_resumed_in_the_list_and_a_visitor_only_watches(tab, url, store):
     spec = Tournament(game="chip-trick", games="1B", name="endless")
-    number = launches.launch(Settings(store=store, most_games=10**9), ORGANISER, spec)
-    jobs.cancel(store, ORGANISER, number)
+    number = launching.launch(Settings(store=store, most_games=10**9), ORGANISER, spec)
+    job_queue.cancel(store, ORGANISER, number)
     shows(tab.visit(f"{url}/launch"), f"Job {number} · cancelled")
     button(tab, "Resume").click()
     wait_until(lambda: newest(store).done)

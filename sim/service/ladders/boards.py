@@ -11,10 +11,10 @@ import polars as pl
 from sim.engine.game import HOUSE
 from sim.errors import AleaError
 from sim.games import game_names, get_game
-from sim.service.database import reading, stamp, writing
-from sim.service.jobs import Job
-from sim.service.ladders import Board, Rung
-from sim.service.placements import anchors_run, key_of, placed
+from sim.service.db.database import reading, stamp, writing
+from sim.service.jobs.job_queue import Job
+from sim.service.ladders.placements import anchors_run, key_of, placed
+from sim.service.ladders.standings import Board, Rung
 from sim.stats.ratings import rate_lineups
 from sim.store.manifest import BotVersion
 from sim.store.runs import RunFolder

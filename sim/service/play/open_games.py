@@ -15,7 +15,7 @@ from sim.players.naming import builtin_contestants
 from sim.replay.locks import PULSE_SECONDS, Pulse, held
 from sim.replay.person_game import Hint, Opponent, Scene, Sitting
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer
-from sim.service.sight import may_see_logs
+from sim.service.visibility import may_see_logs
 from sim.store.registry import Registry
 from sim.tournament.plan import checked_seed
 

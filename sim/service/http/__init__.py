@@ -1,0 +1,1 @@
+"""Private: the service's routes, and who may use them."""

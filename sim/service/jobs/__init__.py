@@ -1,0 +1,1 @@
+"""Private: the queue of jobs, and the process that plays them."""

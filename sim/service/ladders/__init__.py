@@ -1,0 +1,1 @@
+"""Private: the standing ranking of each game and table size."""

@@ -1,0 +1,1 @@
+"""Private: jobs that the organiser starts from a page."""

@@ -1,0 +1,1 @@
+"""Private: games between a person and bots."""

@@ -1,0 +1,1 @@
+"""Private: uploads, from the receipt to the registered bot."""
