@@ -17,7 +17,7 @@ from sim.store.files import store_folder
 from sim.store.runs import RunFolder, check_new_run_name
 from sim.tournament.plan import DEFAULT_GAMES, plan_run
 from sim.tournament.results import Results
-from sim.tournament.runner import Venue, start_run
+from sim.tournament.runner import PlayContext, start_run
 
 Folder = str | os.PathLike[str]
 
@@ -100,8 +100,8 @@ def run(
         move_time=move_time,
         mean_time=mean_time,
     )
-    venue = Venue(workers, address, on_note=lambda note: warnings.warn(note, stacklevel=2))
-    return Run(start_run(plan, store, name, venue))
+    context = PlayContext(workers, address, on_note=lambda note: warnings.warn(note, stacklevel=2))
+    return Run(start_run(plan, store, name, context))
 
 
 def _checked(argument: str, value: Any, kind: Any) -> Any:

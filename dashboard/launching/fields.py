@@ -36,7 +36,7 @@ def bots(store: Path, game: Game, key: str, default: list[str]) -> tuple[str, ..
     return tuple(chosen or default)
 
 
-def duellists(store: Path, game: Game) -> tuple[str, ...]:
+def duel_sides(store: Path, game: Game) -> tuple[str, ...]:
     names = list(bot_choices(store, game.name))
     sides = {"Bot": names.index(game.coach) if game.coach in names else 0, "Against": 0}
     return tuple(

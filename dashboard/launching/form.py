@@ -45,7 +45,7 @@ def ask(store: Path) -> Spec:
     parts.caption(_PURPOSES[kind])
     given: dict[str, Any] = {"game": game.name}
     if kind is Duel:
-        given["bots"] = fields.duellists(store, game)
+        given["bots"] = fields.duel_sides(store, game)
     else:
         default = default_bots(game.name, kind is Tuning)
         given["bots"] = fields.bots(store, game, f"{game.name} {kind is Tuning}", default)

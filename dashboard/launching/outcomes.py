@@ -30,7 +30,7 @@ _STANDINGS = {
 def show(store: Path, number: int) -> None:
     """As a page of its own."""
     viewer = visit.viewer()
-    job, _, command = launching.watch(store, viewer, job_queue.job(store, viewer, number))
+    job, _, command = launching.details_of(store, viewer, job_queue.job(store, viewer, number))
     follow(store, job, leads_the_page=True)
     if job.result and job.kind == "duel":
         _show_duel(Duel.model_validate(job.result))
@@ -58,7 +58,7 @@ def follow(store: Path, first_seen: Job, leads_the_page: bool) -> None:
             (parts.answer if leads_the_page else parts.text)(_sentence(job))
             if job.is_active:
                 show_runner_state(store)
-            queue.show_job(store, viewer, launching.watch(store, viewer, job))
+            queue.show_job(store, viewer, launching.details_of(store, viewer, job))
             if job.is_active:
                 parts.caption("It goes on if you close this page. Its title is its link.")
 

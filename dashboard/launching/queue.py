@@ -16,7 +16,7 @@ from sim.service.jobs import job_queue
 from sim.service.jobs.job_queue import Job
 from sim.service.launches import launching
 from sim.service.launches.forecast import in_words, seconds_left
-from sim.service.launches.launching import Watched
+from sim.service.launches.launching import JobDetails
 
 STYLE = Path(__file__).with_name("launching.css")
 SECONDS = 2
@@ -40,18 +40,18 @@ def show_list(store: Path) -> None:
     recent = job_queue.recent(store, viewer, _MOST_LISTED)
     with st.container(key="alea-following-jobs", gap="small"):
         for job in recent:
-            show_job(store, viewer, launching.watch(store, viewer, job))
+            show_job(store, viewer, launching.details_of(store, viewer, job))
         if not recent:
             parts.caption("Nothing has been launched yet.")
 
 
-def show_job(store: Path, viewer: Viewer, watched: Watched) -> None:
-    job = watched.job
+def show_job(store: Path, viewer: Viewer, details: JobDetails) -> None:
+    job = details.job
     with st.container(key=f"alea-job-{job.id}", horizontal=True, vertical_alignment="center"):
         title = f'<a href="{escape(link_to_job(job.id))}" target="_self">{parts.escaped(job.title)}</a>'
         has_bar = job.total and job.state != "done"
         bar = f'<progress value="{job.done}" max="{job.total}"></progress>' if has_bar else ""
-        state = f"<span>Job {job.id} · {parts.escaped(_state(job))}</span>{_link_to_result(watched)}"
+        state = f"<span>Job {job.id} · {parts.escaped(_state(job))}</span>{_link_to_result(details)}"
         parts.html(f'<div class="alea-job">{title}{bar}<div class="alea-job-state">{state}</div></div>')
         # Each keeps its place, so that a double click cannot undo itself.
         if viewer.is_organiser and job.state != "done":
@@ -82,15 +82,15 @@ def _onward(text: str, address: str) -> str:
     return f'<a class="alea-onward" href="{escape(address)}" target="_self">{parts.escaped(text)}</a>'
 
 
-def _link_to_result(watched: Watched) -> str:
-    job, name = watched.job, watched.stored_as
+def _link_to_result(details: JobDetails) -> str:
+    job, name = details.job, details.stored_as
     text = "See the result" if job.state == "done" else "See it so far"
     if name and job.done:
         return _onward(
             text, links.link_to("what-if", sweep=name) if job.kind == "sweep" else links.link_to("", run=name)
         )
     is_elsewhere = st.query_params.get("job") != str(job.id)
-    return _onward(text, link_to_job(job.id)) if watched.command and job.result and is_elsewhere else ""
+    return _onward(text, link_to_job(job.id)) if details.command and job.result and is_elsewhere else ""
 
 
 def _state(job: Job) -> str:

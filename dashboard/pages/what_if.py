@@ -63,7 +63,7 @@ def _newest_first(store: Path) -> list[str]:
 
 @st.cache_resource(max_entries=4, show_spinner=False)
 def _read(path: str, revision: Revision, is_organiser: bool) -> tuple[SweepResults, list[str]]:
-    """The sweep is whole: its seed and its notes must pass through `sight`."""
+    """The sweep is whole: its seed and its notes must pass through `visibility`."""
     sweep = SweepResults(SweepFolder(Path(path)))
     return sweep, report.warnings(sweep) if is_organiser else _public_warnings(sweep)
 

@@ -14,16 +14,16 @@ from sim.engine.game import Game
 from sim.errors import AleaError
 from sim.games import game_names, get_game
 from sim.replay.locks import Pulse
-from sim.service.play.open_games import Lounge, opponents, refusal_of_users_bots
+from sim.service.play.open_games import OpenGames, opponents, refusal_of_users_bots
 
 LINKED = "table"
 _LAST = "play's last table"  # that this tab started
 
 
-def show(lounge: Lounge, store: Path) -> None:
+def show(open_games: OpenGames, store: Path) -> None:
     parts.answer("Play a game against the bots.")
     with st.container():
-        if lounge.is_in_play(last := st.session_state.get(_LAST, "")):
+        if open_games.is_in_play(last := st.session_state.get(_LAST, "")):
             parts.note("You have a game in play. Starting another ends it.")
             st.button("Back to your game", on_click=st.query_params.from_dict, args=({LINKED: last},))
     choices, about = st.columns(2, gap="large")
@@ -36,14 +36,14 @@ def show(lounge: Lounge, store: Path) -> None:
         rules = panel.short_rules if is_short else {}
         against = _choose_opponents(store, panel, players - 1)
         if st.button("Start the game", type="primary"):
-            sit_down(lounge, lambda pulse: lounge.start(game.name, against, rules, pulse))
+            sit_down(open_games, lambda pulse: open_games.start(game.name, against, rules, pulse))
     with about:
         parts.heading(f"How to play {game.title}")
         parts.html(story.rules(panel.rules(game.options.parse(rules), players)))
 
 
-def sit_down(lounge: Lounge, start: Callable[[Pulse], str]) -> None:
-    """A tab has one game in play, so clicks cannot fill the lounge."""
+def sit_down(open_games: OpenGames, start: Callable[[Pulse], str]) -> None:
+    """A tab has one game in play, so clicks cannot use up the server's tables."""
     state = st.session_state
     try:
         with waiting("Setting the table") as pulse:
@@ -51,8 +51,8 @@ def sit_down(lounge: Lounge, start: Callable[[Pulse], str]) -> None:
     except AleaError as error:
         parts.warning(str(error))
         return
-    if lounge.is_in_play(last := state.get(_LAST, "")):
-        lounge.leave(last)
+    if open_games.is_in_play(last := state.get(_LAST, "")):
+        open_games.leave(last)
     state[_LAST] = table_id
     st.query_params.from_dict({LINKED: table_id})
     st.rerun()

@@ -6,17 +6,17 @@ import streamlit as st
 
 from dashboard import boards
 from dashboard.play import form, table
-from sim.service.play.open_games import Lounge
+from sim.service.play.open_games import OpenGames
 
 _STYLE = Path(__file__).with_name("play.css")
-_lounges: dict[Path, Lounge] = {}
+_by_store: dict[Path, OpenGames] = {}
 
 
 def show(store: Path) -> None:
     st.html(boards.STYLE)
     st.html(_STYLE)
-    lounge = _lounges.setdefault(store, Lounge(store))
+    open_games = _by_store.setdefault(store, OpenGames(store))
     if table_id := st.query_params.get(form.LINKED):
-        table.show(lounge, table_id)
+        table.show(open_games, table_id)
     else:
-        form.show(lounge, store)
+        form.show(open_games, store)

@@ -12,7 +12,7 @@ from dashboard.play.panel import Panel, panel_of
 from dashboard.play.waiting import waiting
 from sim.errors import AleaError
 from sim.replay.person_game import Ending, Hint, Scene
-from sim.service.play.open_games import Lounge
+from sim.service.play.open_games import OpenGames
 
 _DRAFT = "play's draft"
 # The form may have been scrolled. This runs again only when its table changes.
@@ -42,20 +42,20 @@ class _Draft(NamedTuple):
 
 
 @st.fragment
-def show(lounge: Lounge, table_id: str) -> None:
+def show(open_games: OpenGames, table_id: str) -> None:
     try:
         with waiting("The bots are thinking") as pulse:
-            scene = lounge.scene(table_id, pulse)
+            scene = open_games.scene(table_id, pulse)
             draft = _Draft(table_id, scene.number).latest()
-            hint = lounge.hint(table_id, scene.number, pulse) if draft.wants_hint else None
-        _show_scene(lounge, scene, draft, hint)
+            hint = open_games.hint(table_id, scene.number, pulse) if draft.wants_hint else None
+        _show_scene(open_games, scene, draft, hint)
     except AleaError as error:
         parts.answer("This game cannot go on.")
         parts.warning(str(error))
         _offer_new_game()
 
 
-def _show_scene(lounge: Lounge, scene: Scene, draft: _Draft, hint: Hint | None) -> None:
+def _show_scene(open_games: OpenGames, scene: Scene, draft: _Draft, hint: Hint | None) -> None:
     position, ending, panel = scene.position, scene.ending, panel_of(scene.position.game)
     parts.answer(ending.verdict if ending else panel.task(position.view()))
     st.html(_TO_TOP.format(parts.escaped(draft.table_id)), unsafe_allow_javascript=True)
@@ -67,9 +67,9 @@ def _show_scene(lounge: Lounge, scene: Scene, draft: _Draft, hint: Hint | None) 
         turns = sum(told.seat == scene.seat for told in scene.story)
         with st.container(key=f"alea-rail-{turns % 2}", gap="xsmall"):
             if ending:
-                _show_ending(lounge, draft.table_id, ending)
+                _show_ending(open_games, draft.table_id, ending)
             else:
-                _show_moves(lounge, scene, panel, draft, hint)
+                _show_moves(open_games, scene, panel, draft, hint)
     with parts.folded("How to play"):
         parts.html(story.rules(panel.rules(scene.options, position["players"])))
     if ending:
@@ -78,7 +78,7 @@ def _show_scene(lounge: Lounge, scene: Scene, draft: _Draft, hint: Hint | None) 
         _offer_new_game()
 
 
-def _show_moves(lounge: Lounge, scene: Scene, panel: Panel, draft: _Draft, hint: Hint | None) -> None:
+def _show_moves(open_games: OpenGames, scene: Scene, panel: Panel, draft: _Draft, hint: Hint | None) -> None:
     """Each key names its move's number, so a button that is out of date can never stand for a later move."""
     view, turn = scene.position.view(), f"{draft.table_id[:6]}-{scene.number}"
     picked = draft.picked
@@ -105,23 +105,23 @@ def _show_moves(lounge: Lounge, scene: Scene, panel: Panel, draft: _Draft, hint:
                 type="primary" if hint and move == hint.move else "secondary",
                 disabled=move is None,
                 on_click=_play,
-                args=(lounge, draft, move),
+                args=(open_games, draft, move),
             )
 
 
-def _play(lounge: Lounge, draft: _Draft, move: int) -> None:
-    lounge.play(draft.table_id, draft.number, move)
+def _play(open_games: OpenGames, draft: _Draft, move: int) -> None:
+    open_games.play(draft.table_id, draft.number, move)
 
 
-def _show_ending(lounge: Lounge, table_id: str, ending: Ending) -> None:
+def _show_ending(open_games: OpenGames, table_id: str, ending: Ending) -> None:
     parts.text(ending.details)
-    for message in lounge.fault_messages(table_id, visit.viewer()):
+    for message in open_games.fault_messages(table_id, visit.viewer()):
         parts.code(message)
     with st.container(horizontal=True):
         wants_rematch = st.button("Rematch", type="primary")
         _offer_new_game()
     if wants_rematch:
-        form.sit_down(lounge, lambda pulse: lounge.rematch(table_id, pulse))
+        form.sit_down(open_games, lambda pulse: open_games.rematch(table_id, pulse))
 
 
 def _offer_new_game() -> None:

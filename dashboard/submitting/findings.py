@@ -3,7 +3,7 @@
 from dashboard import parts
 from dashboard.charts.ratings import duration
 from sim.reports.run import counted
-from sim.studies.check.result import Check, Finding
+from sim.studies.check.result import Check, CheckFinding
 
 
 def show(check: Check) -> None:
@@ -16,7 +16,7 @@ def show(check: Check) -> None:
         _show_tables(check)
 
 
-def _show_finding(finding: Finding) -> None:
+def _show_finding(finding: CheckFinding) -> None:
     said = f"{finding.severity.capitalize()}: {finding.message} {finding.advice}".strip()
     (parts.note if finding.severity == "note" else parts.warning)(said)
     if finding.traceback:

@@ -164,7 +164,6 @@ def retire(
     as_json: flags.Json = False,
 ) -> None:
     """Take a registered bot out of `--bots all`. Its versions and results stay."""
-    from sim.studies.check import registering as submission
 
     store = store_folder(results)
     bot, has_changed = registering.retire(name, store, game)

@@ -13,7 +13,7 @@ from sim.reports import run as report
 from sim.store.files import writing_to
 from sim.tournament.plan import parse_games, plan_run
 from sim.tournament.results import Results
-from sim.tournament.runner import Venue, precompile, start_run
+from sim.tournament.runner import PlayContext, precompile, start_run
 from sim.workers.opening import open_workers
 
 
@@ -50,7 +50,7 @@ def play_demo(store: Path, games: str, worker_count: int | None, *, quiet: bool)
             with progress_bar(name) as progress:
                 wait(compilation)  # if it failed, the run compiles for itself
                 played.append(
-                    start_run(plan, store, name, Venue(workers, on_progress=progress, on_note=warn))
+                    start_run(plan, store, name, PlayContext(workers, on_progress=progress, on_note=warn))
                 )
             _show(played[-1], quiet)
     return played

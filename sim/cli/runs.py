@@ -35,7 +35,7 @@ def run(
     from sim.cli.show_run import show_run
     from sim.store.runs import check_new_run_name
     from sim.tournament.plan import plan_run, split_names
-    from sim.tournament.runner import Venue, start_run
+    from sim.tournament.runner import PlayContext, start_run
 
     store = store_folder(results)
     if name is not None:
@@ -53,7 +53,9 @@ def run(
         mean_time=mean_time,
     )
     with progress_bar(name or game) as progress:
-        played = start_run(plan, store, name, Venue(workers, address, on_progress=progress, on_note=warn))
+        played = start_run(
+            plan, store, name, PlayContext(workers, address, on_progress=progress, on_note=warn)
+        )
     show_run(played, as_json)
 
 
@@ -71,15 +73,15 @@ def resume(
     from sim.reports.listing import open_stored
     from sim.store.runs import RunFolder
     from sim.studies.sweep.runner import resume_sweep
-    from sim.tournament.runner import Venue, resume_run
+    from sim.tournament.runner import PlayContext, resume_run
 
     folder = open_stored(store_folder(results), name)
     with progress_bar(name) as progress:
-        venue = Venue(workers, address, on_progress=progress, on_note=warn)
+        context = PlayContext(workers, address, on_progress=progress, on_note=warn)
         played = (
-            resume_run(folder, venue, games)
+            resume_run(folder, context, games)
             if isinstance(folder, RunFolder)
-            else resume_sweep(folder, venue, games)
+            else resume_sweep(folder, context, games)
         )
     _show(played, as_json)
 

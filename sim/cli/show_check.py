@@ -3,7 +3,7 @@
 import textwrap
 
 from sim.cli.output import print_table, say
-from sim.studies.check.result import Check, Finding, IfCompiled
+from sim.studies.check.result import Check, CheckFinding, IfCompiled
 
 _STYLES = {"failure": "red", "warning": "yellow", "note": "dim"}
 _PRINTED_LINES, _WIDEST = 10, 300
@@ -103,7 +103,7 @@ def _duration(seconds: float) -> str:
     return f"{size:.{int(size < 10)}f} {unit}"
 
 
-def _show_finding(finding: Finding) -> None:
+def _show_finding(finding: CheckFinding) -> None:
     say(f"\n{finding.severity.capitalize()}: {finding.message}", _STYLES[finding.severity])
     if finding.advice:
         _show_block(finding.advice)

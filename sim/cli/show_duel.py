@@ -4,7 +4,7 @@ import textwrap
 
 from sim.cli.output import print_json, say, warn
 from sim.games import get_game
-from sim.studies.duel.result import Duel, Duellist
+from sim.studies.duel.result import Duel, DuelSide
 
 
 def show_duel(duel: Duel, as_json: bool) -> None:
@@ -24,7 +24,7 @@ def show_duel(duel: Duel, as_json: bool) -> None:
     say(duel.sentence, "bold")
 
 
-def _warn_of_faults(bot: Duellist) -> None:
+def _warn_of_faults(bot: DuelSide) -> None:
     kinds = ", ".join(f"{count:,} {kind.replace('_', ' ')}" for kind, count in bot.fault_kinds.items())
     times = "once" if bot.faults == 1 else f"{bot.faults:,} times"
     warn(f"Warning: {bot.name} forfeited {times} ({kinds}). First: {bot.first_fault}")

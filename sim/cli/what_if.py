@@ -39,7 +39,7 @@ def sweep(
     from sim.studies.sweep.plan import plan_sweep
     from sim.studies.sweep.runner import start_sweep
     from sim.tournament.plan import split_names
-    from sim.tournament.runner import Venue
+    from sim.tournament.runner import PlayContext
 
     store = store_folder(results)
     plan = plan_sweep(
@@ -56,7 +56,9 @@ def sweep(
         mean_time=mean_time,
     )
     with progress_bar(name or game) as progress:
-        played = start_sweep(plan, store, name, Venue(workers, address, on_progress=progress, on_note=warn))
+        played = start_sweep(
+            plan, store, name, PlayContext(workers, address, on_progress=progress, on_note=warn)
+        )
     show_sweep(played, as_json)
 
 
@@ -89,7 +91,7 @@ def tune(
     from sim.studies.deck_tuning import playing
     from sim.studies.deck_tuning.plan import plan_tuning
     from sim.tournament.plan import split_names
-    from sim.tournament.runner import Venue
+    from sim.tournament.runner import PlayContext
 
     store = store_folder(results)
     check_deck_target(out, store, force)
@@ -107,5 +109,5 @@ def tune(
         mean_time=mean_time,
     )
     with progress_bar("tuning") as progress:
-        tuned = playing.tune(plan, Venue(workers, address, on_progress=progress, on_note=warn))
+        tuned = playing.tune(plan, PlayContext(workers, address, on_progress=progress, on_note=warn))
     show_tuning(tuned, write_deck(tuned.deck, out, force), as_json)

@@ -11,7 +11,7 @@ from sim.errors import AleaError
 Item = TypeVar("Item")
 
 
-class Sketch:
+class HandMadeState:
     """A blank state of Python numbers, for the rules to work on."""
 
     def __init__(self, game: Game, rules: np.ndarray) -> None:

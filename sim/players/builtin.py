@@ -16,15 +16,15 @@ from sim.declare import declaration_of
 from sim.engine.game import Game
 from sim.engine.policy import Inline
 from sim.errors import AleaError, unknown
+from sim.players.bot_function import BotFunction
 from sim.players.bundle import Bundle
-from sim.players.entrant import Entrant
 
 if TYPE_CHECKING:
     from sim.engine.jit.decisions import Decision
 
 
 class Builtin(NamedTuple):
-    entrant: Entrant
+    bot_function: BotFunction
     function: Callable[..., Any]
     bundle: Bundle
 
@@ -52,8 +52,10 @@ def builtins(game: Game) -> dict[str, Builtin]:
                         f'Declare it with @bot("{game.name}", compiled=True).'
                     )
                 description = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
-                entrant = Entrant(name, game.name, declaration.form, description, version, name, builtin=True)
-                found[name] = Builtin(entrant, function, bundle)
+                bot_function = BotFunction(
+                    name, game.name, declaration.form, description, version, name, builtin=True
+                )
+                found[name] = Builtin(bot_function, function, bundle)
     if "random" not in found or found["random"].bundle.entry != "reference.py":
         raise AleaError(
             f"{game.title} needs a built-in bot `random` to check others against. "
@@ -78,8 +80,8 @@ def builtin_decision(game: Game, name: str) -> Decision:
 
     if name not in builtins(game):
         raise unknown("built-in bot", name, builtins(game))
-    entrant, function, _ = builtins(game)[name]
-    unique = f"{name}_{entrant.content_hash[:12]}_{game.stamp}"
+    bot_function, function, _ = builtins(game)[name]
+    unique = f"{name}_{bot_function.content_hash[:12]}_{game.stamp}"
     return decisions.Decision(
         machine_code.kept(unique, lambda: decisions.compile_decision(function, game, unique).code)
     )

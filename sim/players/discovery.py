@@ -10,8 +10,8 @@ from typing import get_args
 from sim.declare import Form
 from sim.engine.faults import Fault, FaultKind
 from sim.games import game_names
+from sim.players.bot_function import BotFunction, LoadFailure
 from sim.players.bundle import Bundle
-from sim.players.entrant import Entrant, LoadFailure
 from sim.players.hosts import blobs
 from sim.players.hosts.link import Link, Message, ProcessLostError, numba_use, start_process
 from sim.players.hosts.process import Output, Process
@@ -23,7 +23,7 @@ from sim.players.text import one_line
 _MOST_AT_ONCE = 8
 
 
-def discover(bundles: Sequence[Bundle], limits: Limits) -> list[list[Entrant] | LoadFailure]:
+def discover(bundles: Sequence[Bundle], limits: Limits) -> list[list[BotFunction] | LoadFailure]:
     """For each bundle, its bots in the order of their definition, or why it does not load."""
     if not bundles:
         return []
@@ -41,7 +41,7 @@ def discover(bundles: Sequence[Bundle], limits: Limits) -> list[list[Entrant] | 
 
 def _load(
     bundle: Bundle, limits: Limits, scratch: Scratch, cancelled: threading.Event, retry: bool = True
-) -> list[Entrant] | LoadFailure:
+) -> list[BotFunction] | LoadFailure:
     folder = scratch.copy_of(bundle)
     compiled = blobs.compiled_functions(bundle.content_hash)
     numba = numba_use(bundle, bundle.may_need_numba, has_code=bool(compiled))
@@ -56,8 +56,8 @@ def _load(
             return _failure(lost.fault, bundle, process)
 
 
-def _listen(link: Link, bundle: Bundle, cancelled: threading.Event) -> list[Entrant]:
-    entrants: dict[str, Entrant] = {}
+def _listen(link: Link, bundle: Bundle, cancelled: threading.Event) -> list[BotFunction]:
+    bot_functions: dict[str, BotFunction] = {}
     watchdog = link.loading_watchdog()
     watchdog.cancelled = cancelled
     for message in link.reply(watchdog, most=MAX_BOTS_IN_BUNDLE + 1):
@@ -65,18 +65,20 @@ def _listen(link: Link, bundle: Bundle, cancelled: threading.Event) -> list[Entr
         if "fault" in message:
             link.abandon(link.fault_in(message))
         if "imported" not in message:
-            entrant = _entrant(message, bundle) or link.abandon()
-            entrants[entrant.name] = entrant
-            blobs.keep(entrant, message.get("blob"))
-    return list(entrants.values()) or link.abandon()
+            bot_function = _bot_function(message, bundle) or link.abandon()
+            bot_functions[bot_function.name] = bot_function
+            blobs.keep(bot_function, message.get("blob"))
+    return list(bot_functions.values()) or link.abandon()
 
 
-def _entrant(message: Message, bundle: Bundle) -> Entrant | None:
+def _bot_function(message: Message, bundle: Bundle) -> BotFunction | None:
     match message:
         case {"name": str(name), "game": game, "form": form, "description": str(description)} if (
             game in game_names() and form in get_args(Form) and not name_problem(name)
         ):
-            return Entrant(name, game, form, one_line(description, 300), bundle.content_hash, function=name)
+            return BotFunction(
+                name, game, form, one_line(description, 300), bundle.content_hash, function=name
+            )
     return None
 
 

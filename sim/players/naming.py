@@ -13,10 +13,10 @@ from sim.declare import declaration_of
 from sim.errors import AleaError, unknown
 from sim.games import game_names, get_game
 from sim.paths import user_path
+from sim.players.bot_function import BotFunction, LoadFailure
 from sim.players.builtin import builtins
 from sim.players.bundle import Bundle, entries, is_folder_of_entries, read_bundle
 from sim.players.discovery import discover
-from sim.players.entrant import Entrant, LoadFailure
 from sim.players.limits import Limits
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
@@ -25,7 +25,7 @@ BotName: TypeAlias = str | os.PathLike[str] | Callable[..., Any]
 ALL = "all"
 
 
-class Contestant(NamedTuple):
+class LoadedBot(NamedTuple):
     bot: BotVersion
     bundle: Bundle
     source: str = ""  # the name of the file or folder that it was read from
@@ -35,7 +35,7 @@ class Found(NamedTuple):
     """What one name, or one entry of a folder, turned out to be."""
 
     name: str
-    contestants: list[Contestant]
+    loaded_bots: list[LoadedBot]
     problem: str = ""
     traceback: str = ""
     refusals: str = ""  # the traceback, where it lists what cannot be compiled
@@ -46,24 +46,26 @@ class _File(NamedTuple):
     function: str | None
 
 
-def contestant_of(entrant: Entrant, bundle: Bundle, source: str = "") -> Contestant:
+def loaded_bot_of(bot_function: BotFunction, bundle: Bundle, source: str = "") -> LoadedBot:
     bot = BotVersion(
-        game=entrant.game,
-        name=entrant.name,
-        version=entrant.content_hash,
-        form=entrant.form,
+        game=bot_function.game,
+        name=bot_function.name,
+        version=bot_function.content_hash,
+        form=bot_function.form,
         entry=bundle.entry,
-        description=entrant.description,
-        builtin=entrant.builtin,
+        description=bot_function.description,
+        builtin=bot_function.builtin,
     )
-    return Contestant(bot, bundle, source)
+    return LoadedBot(bot, bundle, source)
 
 
-def builtin_contestants(game: str) -> list[Contestant]:
-    return [contestant_of(builtin.entrant, builtin.bundle) for builtin in builtins(get_game(game)).values()]
+def builtin_bots(game: str) -> list[LoadedBot]:
+    return [
+        loaded_bot_of(builtin.bot_function, builtin.bundle) for builtin in builtins(get_game(game)).values()
+    ]
 
 
-def stored_contestant(bot: BotVersion, files: dict[str, bytes], where: Path) -> Contestant:
+def stored_bot(bot: BotVersion, files: dict[str, bytes], where: Path) -> LoadedBot:
     # The same content may have been stored first under another file name.
     entry = next(iter(files)) if len(files) == 1 else bot.entry
     bundle = Bundle(files, entry)
@@ -71,7 +73,7 @@ def stored_contestant(bot: BotVersion, files: dict[str, bytes], where: Path) -> 
         raise AleaError(
             f"The copy of {bot.name}@{bot.short_version} in {where} was changed or deleted. Restore it."
         )
-    return Contestant(bot, bundle)
+    return LoadedBot(bot, bundle)
 
 
 def labels_of(bots: Sequence[BotVersion]) -> list[str]:
@@ -89,9 +91,9 @@ def labels_of(bots: Sequence[BotVersion]) -> list[str]:
     return labels
 
 
-def hidden_by_builtins(contestants: Sequence[Contestant], store: Path) -> list[str]:
+def hidden_by_builtins(loaded_bots: Sequence[LoadedBot], store: Path) -> list[str]:
     """A note for each registered bot that the user may have meant."""
-    chosen = [each.bot for each in contestants]
+    chosen = [each.bot for each in loaded_bots]
     names = {(bot.game, bot.name) for bot in chosen if bot.builtin}
     return [
         f"{bot.name} is the built-in bot. The registered one is {bot.name}@{bot.short_version}."
@@ -100,26 +102,26 @@ def hidden_by_builtins(contestants: Sequence[Contestant], store: Path) -> list[s
     ]
 
 
-def resolve(names: Sequence[BotName], game: str | None, store: Path) -> list[Contestant]:
+def resolve(names: Sequence[BotName], game: str | None, store: Path) -> list[LoadedBot]:
     """All of the bots, in order, or one error that names every one that does not load."""
-    return [contestant for each in _all_loaded(names, game, store) for contestant in each.contestants]
+    return [loaded_bot for each in _all_loaded(names, game, store) for loaded_bot in each.loaded_bots]
 
 
-def resolve_each(names: Sequence[BotName], game: str | None, store: Path) -> list[Contestant]:
+def resolve_each(names: Sequence[BotName], game: str | None, store: Path) -> list[LoadedBot]:
     """One bot for each name."""
     found = _all_loaded(names, game, store)
     if len(found) > len(names):
         folder = next(name for name in names if not callable(name) and is_folder_of_entries(Path(name)))
         raise AleaError(f"{folder} holds several bots. Name one of the files in it.")
     for each in found:
-        if len(each.contestants) > 1:
-            held = ", ".join(contestant.bot.name for contestant in each.contestants)
+        if len(each.loaded_bots) > 1:
+            held = ", ".join(loaded_bot.bot.name for loaded_bot in each.loaded_bots)
             how = "" if each.name == ALL else ", as PATH:FUNCTION"
             raise AleaError(f"{each.name} holds several bots: {held}. Name one{how}.")
-    return [each.contestants[0] for each in found]
+    return [each.loaded_bots[0] for each in found]
 
 
-def resolve_one(name: BotName, game: str | None, store: Path) -> Contestant:
+def resolve_one(name: BotName, game: str | None, store: Path) -> LoadedBot:
     return resolve_each([name], game, store)[0]
 
 
@@ -196,7 +198,7 @@ def _read(file: _File) -> Found | tuple[_File, Bundle]:
         return Found(str(file.path), [], str(error))
 
 
-def _chosen(file: _File, bundle: Bundle, loaded: list[Entrant] | LoadFailure, game: str | None) -> Found:
+def _chosen(file: _File, bundle: Bundle, loaded: list[BotFunction] | LoadFailure, game: str | None) -> Found:
     shown = str(file.path)
     if isinstance(loaded, LoadFailure):
         is_named = loaded.message.startswith(f"{file.path.name}:")
@@ -204,15 +206,15 @@ def _chosen(file: _File, bundle: Bundle, loaded: list[Entrant] | LoadFailure, ga
             shown + loaded.message.removeprefix(file.path.name) if is_named else f"{shown}: {loaded.message}"
         )
         return Found(shown, [], problem, loaded.traceback, loaded.refusals)
-    named = [entrant for entrant in loaded if file.function in (None, entrant.name)]
+    named = [bot_function for bot_function in loaded if file.function in (None, bot_function.name)]
     if not named:
         return Found(
             shown, [], f"{shown}: {unknown('bot', str(file.function), [each.name for each in loaded])}"
         )
     playing = [
-        contestant_of(entrant, bundle, file.path.absolute().name)
-        for entrant in named
-        if game in (None, entrant.game)
+        loaded_bot_of(bot_function, bundle, file.path.absolute().name)
+        for bot_function in named
+        if game in (None, bot_function.game)
     ]
     if not playing:
         return Found(
@@ -236,37 +238,35 @@ def registered(name: str, game: str | None, store: Path) -> list[Registration]:
     ]
 
 
-def _known(name: str, game: str | None, store: Path) -> list[Contestant | Registration]:
+def _known(name: str, game: str | None, store: Path) -> list[LoadedBot | Registration]:
     bare, _, version = name.partition("@")
     shipped = [
         each
         for candidate in ([game] if game else game_names())
-        for each in builtin_contestants(candidate)
+        for each in builtin_bots(candidate)
         if each.bot.name == bare and each.bot.version.startswith(version)
     ]
     # A built-in keeps its bare name whatever is registered later.
     return [*shipped] or [*registered(name, game, store)]
 
 
-def registered_contestant(entry: Registration, store: Path) -> Contestant:
-    return stored_contestant(entry.bot, Registry(store).files(entry.bot), store / "bots")
+def registered_bot(entry: Registration, store: Path) -> LoadedBot:
+    return stored_bot(entry.bot, Registry(store).files(entry.bot), store / "bots")
 
 
-def _by_name(name: str, game: str | None, store: Path) -> list[Contestant]:
+def _by_name(name: str, game: str | None, store: Path) -> list[LoadedBot]:
     registry = Registry(store)
     if name == ALL:
         if not (standing := registry.standing(game)):
             raise AleaError(
                 f"No bots are registered in {store}. Add one with `alea submit`, or name the bots."
             )
-        return [registered_contestant(entry, store) for entry in standing]
+        return [registered_bot(entry, store) for entry in standing]
     matches = _known(name, game, store)
     if len(matches) > 1:
         raise ambiguous(name, [match.bot for match in matches])
     if matches:
-        return [
-            each if isinstance(each, Contestant) else registered_contestant(each, store) for each in matches
-        ]
+        return [each if isinstance(each, LoadedBot) else registered_bot(each, store) for each in matches]
     if game and (others := _known(name, None, store)):
         raise AleaError(
             f"{name} plays {others[0].bot.game}, not {game}. `alea bots` lists the bots of each game."
@@ -276,9 +276,7 @@ def _by_name(name: str, game: str | None, store: Path) -> list[Contestant]:
         listed = ", ".join(f"{bot.name}@{bot.short_version}" for bot in versions[-5:])
         raise AleaError(f"{name.partition('@')[0]} {cause}. Name one of: {listed}.")
     shipped = [
-        each.bot.name
-        for candidate in ([game] if game else game_names())
-        for each in builtin_contestants(candidate)
+        each.bot.name for candidate in ([game] if game else game_names()) for each in builtin_bots(candidate)
     ]
     raise unknown("bot", name, {*shipped, *(entry.bot.name for entry in registry.standing(game))})
 

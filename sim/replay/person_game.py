@@ -13,12 +13,12 @@ from sim.engine.game import HOUSE, Game
 from sim.engine.options import GameOptions
 from sim.engine.position import Position, deal_key, decision_key
 from sim.engine.words import listed
+from sim.players.bot_function import BotFunction
 from sim.players.builtin import builtin_decision
 from sim.players.bundle import Bundle
-from sim.players.entrant import Entrant
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
-from sim.players.naming import stored_contestant
+from sim.players.naming import stored_bot
 from sim.replay.judged import Judged
 from sim.replay.locks import LOADING, Pulse, held
 from sim.replay.second_person import YOU, to_you
@@ -28,7 +28,7 @@ from sim.store.registry import Registry
 _loaded: set[tuple[Game, str | None]] = set()
 
 
-class Opponent(NamedTuple):
+class SeatedBot(NamedTuple):
     label: str
     bot: BotVersion
 
@@ -78,14 +78,14 @@ class Hint(NamedTuple):
     words: str
 
 
-class Sitting:
+class PersonGame:
     """For one thread at a time. The person makes every move of their seat, so that they see forced ones."""
 
     def __init__(
         self,
         game: Game,
         options: GameOptions,
-        opponents: Sequence[Opponent],
+        opponents: Sequence[SeatedBot],
         seat: int,
         seed: str,
         store: Path,
@@ -173,7 +173,7 @@ class Sitting:
 
     def _ask_process(self, seat: int, key: int) -> int | None:
         label, bot = self.opponents[seat]
-        host = self._pool.policy(Entrant(label, bot.game, bot.form, "", bot.version, bot.name), seat)
+        host = self._pool.policy(BotFunction(label, bot.game, bot.form, "", bot.version, bot.name), seat)
         host.rows[:1], host.keys[0] = self._position.row(), key
         if fault := host.decide(1).get(0):
             self.faults[seat] = fault
@@ -181,9 +181,9 @@ class Sitting:
             return None
         return int(host.moves[0])
 
-    def _bundle_of(self, entrant: Entrant) -> Bundle:
-        bot = next(each.bot for each in self.opponents.values() if each.label == entrant.name)
-        return stored_contestant(bot, Registry(self._store).files(bot), self._store / "bots").bundle
+    def _bundle_of(self, bot_function: BotFunction) -> Bundle:
+        bot = next(each.bot for each in self.opponents.values() if each.label == bot_function.name)
+        return stored_bot(bot, Registry(self._store).files(bot), self._store / "bots").bundle
 
     def _make(self, move: int) -> None:
         before, after, seat = self._position, self._position.copy(), self._position["seat"]

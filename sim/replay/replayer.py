@@ -22,12 +22,12 @@ from sim.players.confine import confinement_gap
 from sim.players.hosts.host import Host
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
-from sim.players.naming import stored_contestant
+from sim.players.naming import stored_bot
 from sim.players.text import harmless
 from sim.replay.judged import Judged
 from sim.replay.record import GameRecord, Outcome, Records, outcome_of
 from sim.store.runs import RunFolder
-from sim.tournament.plan import entrants_of, playable
+from sim.tournament.plan import bot_functions_of, playable
 
 OUTPUT_A_DECISION = 2000  # characters
 
@@ -111,12 +111,12 @@ class Replayer:
         self.records = Records(folder)
         self._rules = self._options.record(self.manifest.players)
         self._most_moves = self._options.most_moves(self.manifest.players)
-        self._entrants = entrants_of(self.manifest)
+        self._bot_functions = bot_functions_of(self.manifest)
         self._pool = HostPool(
             self.game,
             self._rules,
             Limits(self.manifest.move_time),
-            lambda entrant: self.bundle_of(self._entrants.index(entrant)),
+            lambda bot_function: self.bundle_of(self._bot_functions.index(bot_function)),
         )
 
     def __enter__(self) -> Self:
@@ -127,11 +127,11 @@ class Replayer:
 
     def bundle_of(self, bot: int) -> Bundle:
         stored = self.manifest.bots[bot]
-        return stored_contestant(stored, self.folder.bot_files(stored), self.folder.path).bundle
+        return stored_bot(stored, self.folder.bot_files(stored), self.folder.path).bundle
 
     def confinement_gap(self, index: int) -> str | None:
         """Why a stranger's bot in this game would not be confined, if so."""
-        is_trusted = all(self._entrants[bot].builtin for bot in self.records.of_game(index).bots)
+        is_trusted = all(self._bot_functions[bot].builtin for bot in self.records.of_game(index).bots)
         return None if is_trusted else confinement_gap()
 
     def replay(self, index: int, *, retrace: bool = True, pulse: Callable[[], None] = lambda: None) -> Replay:
@@ -144,11 +144,11 @@ class Replayer:
         with ExitStack() as hosts:
             policies: list[Policy | Inline] = []
             for seat, bot in enumerate(record.bots):
-                entrant = self._entrants[bot]
-                if entrant.builtin:
-                    policies.append(inline_policy(self.game, entrant.function))
+                bot_function = self._bot_functions[bot]
+                if bot_function.builtin:
+                    policies.append(inline_policy(self.game, bot_function.function))
                 else:
-                    host = hosts.enter_context(closing(self._pool.fresh(entrant)))
+                    host = hosts.enter_context(closing(self._pool.fresh(bot_function)))
                     policies.append(_Seat(host, record, seat, retrace, pulse))
             fixtures = Fixtures(np.array([index]), np.array([record.deal]), np.arange(len(policies))[None])
             played = play_games(
@@ -170,8 +170,10 @@ class Replayer:
 
     def mismatch(self, replay: Replay) -> str:
         """What to tell a user of a replay that did not end as recorded."""
-        entrants = [self._entrants[bot] for bot in replay.record.bots]
-        suspects = " or ".join(dict.fromkeys(entrant.name for entrant in entrants if not entrant.builtin))
+        bot_functions = [self._bot_functions[bot] for bot in replay.record.bots]
+        suspects = " or ".join(
+            dict.fromkeys(bot_function.name for bot_function in bot_functions if not bot_function.builtin)
+        )
         stored = replay.record.outcome
         return (
             f"Game {replay.record.index} went differently this time: {suspects or 'a bot'} does not repeat "

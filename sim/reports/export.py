@@ -68,7 +68,7 @@ def _check_target(file: Path, store: Path, replace: bool) -> None:
 def _games(results: Results) -> Iterator[pl.DataFrame]:
     """`Results.games` a piece at a time: streamed whole, it reads ahead as far as memory allows."""
     yield results.games().clear().collect()  # checks every shard, and gives an empty run its columns
-    for shard in results.holdings.shards:
+    for shard in results.stored_shards.shards:
         stored = shards.scan([results.folder.shard_path(shard)], results.seat_count).collect()
         for piece in stored.iter_slices(_GAMES_AT_ONCE):
             yield results.by_seat(piece.lazy()).collect()

@@ -55,7 +55,7 @@ def _listed(store: Path, name: str) -> Listed:
         COMPLETE if results.is_complete else f"{results.games_played * 100 // results.manifest.games}% played"
     )
     return Listed(
-        name, results.manifest, results.games_played, DAMAGED if results.holdings.damaged else state
+        name, results.manifest, results.games_played, DAMAGED if results.stored_shards.damaged else state
     )
 
 

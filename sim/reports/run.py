@@ -35,7 +35,7 @@ def setting(results: Results) -> str:
 def verdict(results: Results) -> str:
     """One sentence on who is best."""
     ranked = results.leaderboard.filter(pl.col("rank_low").is_not_null()).to_dicts()
-    sample = f"{counted(results.games_played, 'game')} on {counted(results.holdings.deals, 'deal')}"
+    sample = f"{counted(results.games_played, 'game')} on {counted(results.stored_shards.deals, 'deal')}"
     if not ranked:
         return (
             f"No bot is ranked after {sample}." if results.games_played else "No games have been played yet."
@@ -88,7 +88,7 @@ def unrepeatable(results: Results) -> list[str]:
 def warnings(results: Results, *, with_commands: bool = True, with_faults: bool = True) -> list[str]:
     """The commands are of use only on this machine, and may name the store's path."""
     found = [
-        f"Shard {shard} is damaged or missing, and is not counted." for shard in results.holdings.damaged
+        f"Shard {shard} is damaged or missing, and is not counted." for shard in results.stored_shards.damaged
     ]
     if not results.is_complete:
         found.append(_unfinished(results, with_commands))
@@ -162,11 +162,11 @@ def as_json(results: Results) -> dict[str, Any]:
         "rules": manifest.rules,
         "seed": manifest.seed,
         "games": results.games_played,
-        "deals": results.holdings.deals,
+        "deals": results.stored_shards.deals,
         "complete": results.is_complete,
         "repeatable": not unrepeatable(results),
         "digest": results.summary.digest_text,
-        "play_seconds": results.holdings.play_seconds,
+        "play_seconds": results.stored_shards.play_seconds,
         "mean_rounds": rounds["value"],
         "mean_rounds_low": rounds["low"],
         "mean_rounds_high": rounds["high"],

@@ -137,7 +137,7 @@ def warnings(sweep: SweepResults) -> list[str]:
         if results and results.is_complete:
             own = run.warnings(results)
         else:
-            damaged = results.holdings.damaged if results else []
+            damaged = results.stored_shards.damaged if results else []
             own = [f"Shard {shard} of {variant.run_name} is damaged or missing." for shard in damaged[:3]]
         found += [f"With {variant.label}: {warning}" for warning in [variant.problem, *own] if warning]
     if sweep.state != COMPLETE:

@@ -86,7 +86,7 @@ def _redacted(results: Results, is_open: bool, own: frozenset[int]) -> Results:
         traceback=pl.when(is_own).then("traceback").otherwise(pl.lit("")),
     )
     seen.summary = dataclasses.replace(results.summary, examples=examples)
-    seen.holdings = dataclasses.replace(results.holdings, summary=seen.summary)
+    seen.stored_shards = dataclasses.replace(results.stored_shards, summary=seen.summary)
     if not is_open:
         seen.manifest = results.manifest.model_copy(update={"seed": HIDDEN_SEED})
     return seen

@@ -71,7 +71,7 @@ class LineupEvidence:
 
 
 class GameEvidence:
-    """A frame with a row for each game and seat. A *sitting* is the games of one line-up in one deal."""
+    """A frame with a row for each game and seat. A *block* is the games of one line-up in one deal."""
 
     def __init__(self, frame: pl.DataFrame | pl.LazyFrame) -> None:
         seats = _checked(frame)
@@ -92,17 +92,17 @@ class GameEvidence:
         np.add.at(copies, (place, game), 1)
 
         lineup, example = _number_alike([*bots, *copies])
-        sitting, first_game = _number_alike([deal[starts_game], lineup])
+        block, first_game = _number_alike([deal[starts_game], lineup])
         self._lineup, self._deal = lineup[first_game], deal[starts_game][first_game]
         self._wins = np.zeros((len(bots), len(first_game)))
-        np.add.at(self._wins, (place, sitting[game]), win)
+        np.add.at(self._wins, (place, block[game]), win)
         wins = np.stack([np.bincount(self._lineup, row) for row in self._wins]).astype(float)
         bots, copies = bots.take(example, axis=1), copies.take(example, axis=1)
         self.tables = Tables(len(self.names), bots, copies.astype(float), wins)
         self.seats_played = np.bincount(bot).astype(float)
 
     def _by_deal_and_bot(self, places: Mask, values: Floats) -> tuple[Ints, Ints, Floats]:
-        """The sittings' values at these places, summed for each deal and bot, in that order."""
+        """The blocks' values at these places, summed for each deal and bot, in that order."""
         held, count = places.T[self._lineup], len(self.names)
         keys = (self._deal[:, None] * count + self.tables.bots.T[self._lineup])[held]
         distinct, index = np.unique(keys, return_inverse=True)

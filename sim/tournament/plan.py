@@ -13,13 +13,13 @@ from sim.engine.game import Game
 from sim.engine.options import GameOptions
 from sim.errors import AleaError
 from sim.games import get_game, stored_game
+from sim.players.bot_function import BotFunction
 from sim.players.builtin import builtins
 from sim.players.bundle import Bundle
-from sim.players.entrant import Entrant
 from sim.players.naming import (
     BotName,
-    Contestant,
-    builtin_contestants,
+    LoadedBot,
+    builtin_bots,
     hidden_by_builtins,
     labels_of,
     resolve,
@@ -86,25 +86,25 @@ def plan_run(
     if bots is None and fixed_seats:
         raise AleaError("--fixed-seats needs --bots: the bot for each seat, in order.")
     named = resolve_each if fixed_seats else resolve
-    contestants = default_field(chosen) if bots is None else named(bot_names(bots), chosen.name, store)
+    loaded_bots = default_field(chosen) if bots is None else named(bot_names(bots), chosen.name, store)
     return plan_for(
         chosen,
         options,
-        contestants,
+        loaded_bots,
         games=count,
         players=players,
         seed=seed,
         fixed_seats=fixed_seats,
         move_time=move_time,
         mean_time=mean_time,
-        notes=() if bots is None else hidden_by_builtins(contestants, store),
+        notes=() if bots is None else hidden_by_builtins(loaded_bots, store),
     )
 
 
 def plan_for(
     game: Game,
     options: GameOptions,
-    contestants: Sequence[Contestant],
+    loaded_bots: Sequence[LoadedBot],
     *,
     games: int,
     players: int | None = None,
@@ -119,17 +119,17 @@ def plan_for(
     for flag, seconds in (("--move-time", move_time), ("--mean-time", mean_time)):
         if seconds is not None and not 0 < seconds < math.inf:
             raise AleaError(f"{flag} cannot be {seconds:g}. Give a number of seconds above 0.")
-    identities = [(each.bot.name, each.bot.version, each.bot.author) for each in contestants]
-    distinct = dict(zip(identities, contestants, strict=True))
+    identities = [(each.bot.name, each.bot.version, each.bot.author) for each in loaded_bots]
+    distinct = dict(zip(identities, loaded_bots, strict=True))
     if len(distinct) > MOST_BOTS:
         raise AleaError(f"{len(distinct):,} bots are too many for one run. Name at most {MOST_BOTS:,}.")
     spec = ScheduleSpec()
     if fixed_seats:
-        if players not in (None, len(contestants)):
+        if players not in (None, len(loaded_bots)):
             raise AleaError(
-                f"--fixed-seats seats {len(contestants)} bots, but --players is {players}. Drop --players."
+                f"--fixed-seats seats {len(loaded_bots)} bots, but --players is {players}. Drop --players."
             )
-        players = len(contestants)
+        players = len(loaded_bots)
         spec = ScheduleSpec(kind="fixed", seating=tuple(map(list(distinct).index, identities)))
     players = game.default_players if players is None else players
     options.record(players)
@@ -138,7 +138,7 @@ def plan_for(
         spec = ScheduleSpec(kind="gauntlet", seating=(own,), lap=games // players)
     bots = tuple(each.bot for each in distinct.values())
     labels, sources = labels_of(bots), {identity: list[str]() for identity in distinct}
-    for identity, each in zip(identities, contestants, strict=True):
+    for identity, each in zip(identities, loaded_bots, strict=True):
         sources[identity] += [each.source] * (each.source not in ("", *sources[identity]))
     origins = [
         f"{label} was read from {' and '.join(names)}{', which are alike' * (len(names) > 1)}."
@@ -169,9 +169,9 @@ def plan_for(
     return Plan(manifest, {each.bot.version: each.bundle for each in distinct.values()})
 
 
-def default_field(game: Game) -> list[Contestant]:
+def default_field(game: Game) -> list[LoadedBot]:
     """The built-ins, without those that search: they would make a run a hundred times as long."""
-    return [each for each in builtin_contestants(game.name) if _is_quick(each.bot)]
+    return [each for each in builtin_bots(game.name) if _is_quick(each.bot)]
 
 
 def _is_quick(bot: BotVersion) -> bool:
@@ -218,11 +218,13 @@ def playable(manifest: Manifest) -> tuple[Game, GameOptions]:
     return game, game.options.model_validate(manifest.options)
 
 
-def entrants_of(manifest: Manifest) -> list[Entrant]:
+def bot_functions_of(manifest: Manifest) -> list[BotFunction]:
     """A built-in that has changed since plays from the run's copy, confined like anyone's bot."""
-    shipped = {(name, each.entrant.content_hash) for name, each in builtins(get_game(manifest.game)).items()}
+    shipped = {
+        (name, each.bot_function.content_hash) for name, each in builtins(get_game(manifest.game)).items()
+    }
     return [
-        Entrant(
+        BotFunction(
             name=label,
             game=bot.game,
             form=bot.form,

@@ -16,7 +16,7 @@ from sim.stats.ratings import rate_lineups
 from sim.stats.summary import DECISIONS, LOST_PROCESSES, THINKING_NS, TOO_SLOW
 from sim.store import shards
 from sim.store.runs import RunFolder
-from sim.tournament.stored_shards import read_holdings
+from sim.tournament.stored_shards import read_stored_shards
 
 FIXED_SEATS = "mixed up with the seats"
 
@@ -29,8 +29,8 @@ class Results:
         self.game = stored_game(self.manifest.game)
         self.seat_count = self.game.seats(self.manifest.players)
         self.names = [*self.manifest.labels, *[HOUSE] * (self.seat_count - self.manifest.players)]
-        self.holdings = read_holdings(folder)
-        self.summary, self.counts = self.holdings.summary, self.holdings.summary.counts
+        self.stored_shards = read_stored_shards(folder)
+        self.summary, self.counts = self.stored_shards.summary, self.stored_shards.summary.counts
 
     @cached_property
     def games_played(self) -> int:
@@ -38,7 +38,7 @@ class Results:
 
     @property
     def is_complete(self) -> bool:
-        return self.holdings.deals >= self.manifest.deals
+        return self.stored_shards.deals >= self.manifest.deals
 
     @cached_property
     def disqualified(self) -> set[int]:
@@ -150,8 +150,8 @@ class Results:
 
     def games(self) -> pl.LazyFrame:
         """A row for each game and seat, in order. Every shard's checksum is checked first."""
-        whole = self.holdings.shards
-        if damaged := self.holdings.damaged or [
+        whole = self.stored_shards.shards
+        if damaged := self.stored_shards.damaged or [
             shard for shard in whole if self.folder.read_shard(shard) is None
         ]:
             raise AleaError(

@@ -9,15 +9,15 @@ from sim.engine.jit import code_cache
 from sim.errors import AleaError
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
-from sim.players.naming import stored_contestant
+from sim.players.naming import stored_bot
 from sim.store.locks import TakenError
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
 from sim.tournament.commands import command_for
-from sim.tournament.plan import Plan, entrants_of, parse_games, playable
+from sim.tournament.plan import Plan, bot_functions_of, parse_games, playable
 from sim.tournament.results import Results
 from sim.tournament.schedule import schedule_of
-from sim.tournament.stored_shards import Holdings, read_holdings
+from sim.tournament.stored_shards import StoredShards, read_stored_shards
 from sim.workers.opening import Workers, open_workers
 
 
@@ -26,7 +26,7 @@ class RunInterrupted(KeyboardInterrupt):
 
 
 @dataclass(frozen=True)
-class Venue:
+class PlayContext:
     """Where and how a run is played. Nothing here changes a game."""
 
     workers: int | Workers | None = None  # how many to start, or some that are running
@@ -36,49 +36,49 @@ class Venue:
     on_note: Callable[[str], None] = lambda note: None
 
 
-def start_run(plan: Plan, store: Path, name: str | None, venue: Venue) -> Results:
+def start_run(plan: Plan, store: Path, name: str | None, context: PlayContext) -> Results:
     folder = RunFolder.create(store, name, plan.manifest, plan.copies())
     with contextlib.ExitStack() as stack:
         try:
             stack.enter_context(folder.writing())
             with _saying_how_to_resume(folder, errors=False):
-                workers = stack.enter_context(workers_of(plan.manifest, venue))
+                workers = stack.enter_context(workers_of(plan.manifest, context))
         except AleaError as error:
             if not isinstance(error, TakenError):
                 folder.remove()  # nothing was played, and its name stays free
             raise
-        _play(folder, read_holdings(folder), plan.bundles, workers, venue)
+        _play(folder, read_stored_shards(folder), plan.bundles, workers, context)
     return Results(folder)
 
 
-def resume_run(folder: RunFolder, venue: Venue, games: int | float | str | None = None) -> Results:
+def resume_run(folder: RunFolder, context: PlayContext, games: int | float | str | None = None) -> Results:
     """Play what is missing or damaged. `games` extends the run to that many in all."""
     with folder.writing():
-        manifest, holdings = _extended(folder, games), read_holdings(folder, thorough=True)
-        for shard in holdings.damaged:
-            venue.on_note(f"Shard {shard} is damaged or missing, and is played again.")
-        if not holdings.gaps(manifest.deals):
-            _tidy(folder, holdings)
+        manifest, stored_shards = _extended(folder, games), read_stored_shards(folder, thorough=True)
+        for shard in stored_shards.damaged:
+            context.on_note(f"Shard {shard} is damaged or missing, and is played again.")
+        if not stored_shards.gaps(manifest.deals):
+            _tidy(folder, stored_shards)
             return Results(folder)
         playable(manifest)
         bundles = bundles_of(folder)
         with contextlib.ExitStack() as stack:
             with _saying_how_to_resume(folder, errors=False):
-                workers = stack.enter_context(workers_of(manifest, venue))
+                workers = stack.enter_context(workers_of(manifest, context))
             if manifest != folder.manifest:
                 folder.replace_manifest(manifest)
-            _tidy(folder, holdings)
-            _play(folder, holdings, bundles, workers, venue)
+            _tidy(folder, stored_shards)
+            _play(folder, stored_shards, bundles, workers, context)
     return Results(folder)
 
 
 def bundles_of(folder: RunFolder) -> dict[str, Bundle]:
     """The run's own copies of the bots that play in processes of their own."""
-    pairs = zip(folder.manifest.bots, entrants_of(folder.manifest), strict=True)
+    pairs = zip(folder.manifest.bots, bot_functions_of(folder.manifest), strict=True)
     return {
-        bot.version: stored_contestant(bot, folder.bot_files(bot), folder.path).bundle
-        for bot, entrant in pairs
-        if not entrant.builtin
+        bot.version: stored_bot(bot, folder.bot_files(bot), folder.path).bundle
+        for bot, bot_function in pairs
+        if not bot_function.builtin
     }
 
 
@@ -95,33 +95,33 @@ def _extended(folder: RunFolder, games: int | float | str | None) -> Manifest:
     return manifest.model_copy(update={"deals": deals, "games": schedule.first_game(deals)})
 
 
-def _tidy(folder: RunFolder, holdings: Holdings) -> None:
+def _tidy(folder: RunFolder, stored_shards: StoredShards) -> None:
     from sim.tournament.play.storing import Driver
 
-    if not holdings.is_saved:
-        Driver(folder, holdings).save()
-        for shard in holdings.damaged:
+    if not stored_shards.is_saved:
+        Driver(folder, stored_shards).save()
+        for shard in stored_shards.damaged:
             folder.remove_shard(shard)
 
 
-def workers_of(manifest: Manifest, venue: Venue) -> contextlib.AbstractContextManager[Workers]:
+def workers_of(manifest: Manifest, context: PlayContext) -> contextlib.AbstractContextManager[Workers]:
     def prepare() -> None:
         precompile(manifest)
         if warning := code_cache.take_warning():
-            venue.on_note(warning)
+            context.on_note(warning)
 
     def warn_of_node(warning: str) -> None:
         if _has_users_bots(manifest):
-            venue.on_note(warning)
+            context.on_note(warning)
 
-    if venue.workers is None or isinstance(venue.workers, int):
-        return open_workers(venue.workers, venue.address, prepare, warn_of_node)
+    if context.workers is None or isinstance(context.workers, int):
+        return open_workers(context.workers, context.address, prepare, warn_of_node)
     prepare()
-    return contextlib.nullcontext(venue.workers)
+    return contextlib.nullcontext(context.workers)
 
 
 def _has_users_bots(manifest: Manifest) -> bool:
-    return not all(entrant.builtin for entrant in entrants_of(manifest))
+    return not all(bot_function.builtin for bot_function in bot_functions_of(manifest))
 
 
 def precompile(manifest: Manifest) -> None:
@@ -135,14 +135,18 @@ def precompile(manifest: Manifest) -> None:
 
 
 def _play(
-    folder: RunFolder, holdings: Holdings, bundles: Mapping[str, Bundle], workers: Workers, venue: Venue
+    folder: RunFolder,
+    stored_shards: StoredShards,
+    bundles: Mapping[str, Bundle],
+    workers: Workers,
+    context: PlayContext,
 ) -> None:
     from sim.tournament.play.storing import Driver
 
     if _has_users_bots(folder.manifest) and (gap := confinement_gap()):
-        venue.on_note(gap)
+        context.on_note(gap)
     with _saying_how_to_resume(folder, errors=True):
-        Driver(folder, holdings, venue.shard_games).play(workers, bundles, venue.on_progress)
+        Driver(folder, stored_shards, context.shard_games).play(workers, bundles, context.on_progress)
 
 
 @contextlib.contextmanager

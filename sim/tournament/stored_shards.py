@@ -14,7 +14,7 @@ _MERGED_AT_ONCE = 64
 
 
 @dataclass
-class Holdings:
+class StoredShards:
     shards: list[ShardName]
     summary: Summary
     damaged: list[ShardName]  # or missing; they are not counted
@@ -32,7 +32,7 @@ class Holdings:
         return [range(start, stop) for start, stop in zip(starts, stops, strict=True) if start < stop]
 
 
-def read_holdings(folder: RunFolder, *, thorough: bool = False) -> Holdings:
+def read_stored_shards(folder: RunFolder, *, thorough: bool = False) -> StoredShards:
     """A quick look reads only shards that changed since the checkpoint, and leaves out later ones."""
     checkpoint = folder.read_checkpoint()
     if checkpoint and set(checkpoint.tables) != _TABLES:
@@ -62,7 +62,7 @@ def read_holdings(folder: RunFolder, *, thorough: bool = False) -> Holdings:
     summary = parts[0] if len(parts) == 1 else Summary.merged(parts)
     is_current = all(folder.changed_at(shard) == changed for shard, changed in listed.items())
     is_saved = checkpoint is not None and is_current and not damaged and not uncounted
-    return Holdings(sorted(counted), summary, sorted(damaged), ledger.play_seconds, is_saved)
+    return StoredShards(sorted(counted), summary, sorted(damaged), ledger.play_seconds, is_saved)
 
 
 def _summary_of_shard(content: bytes) -> Summary:
@@ -71,10 +71,12 @@ def _summary_of_shard(content: bytes) -> Summary:
     return summary_of(*shards.decode(content))
 
 
-def save_holdings(folder: RunFolder, holdings: Holdings, changed_at: dict[ShardName, int]) -> None:
+def save_stored_shards(
+    folder: RunFolder, stored_shards: StoredShards, changed_at: dict[ShardName, int]
+) -> None:
     """`changed_at` is each shard's time of change when it was last known to be whole."""
     ledger = Ledger(
-        shards={str(shard): changed_at[shard] for shard in holdings.shards},
-        play_seconds=holdings.play_seconds,
+        shards={str(shard): changed_at[shard] for shard in stored_shards.shards},
+        play_seconds=stored_shards.play_seconds,
     )
-    folder.write_checkpoint(Checkpoint(ledger, vars(holdings.summary)))
+    folder.write_checkpoint(Checkpoint(ledger, vars(stored_shards.summary)))

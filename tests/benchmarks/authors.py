@@ -82,7 +82,7 @@ def confined_speed(folder, games=4096, repeats=5):
     with Arena(plan.manifest, plan.bundles.__getitem__) as arena:
         arena.prepare()
         local = LocalPolicy(runpy.run_path(str(folder / "mine.py"))["mine"], arena.game, arena.rules)
-        confined = arena.pool.policy(arena.entrants[0], 0)
+        confined = arena.pool.policy(arena.bot_functions[0], 0)
 
         def seconds(policy):
             started = time.perf_counter()

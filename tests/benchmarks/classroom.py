@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from sim.tournament.plan import plan_run
-from sim.tournament.runner import Venue, start_run
+from sim.tournament.runner import PlayContext, start_run
 from tests.benchmarks.measuring import measured
 from tests.benchmarks.rivals import ceiling_games_a_second
 
@@ -68,6 +68,9 @@ def longest_pause(field, store):
     moments = {}
     plan = plan_run("chip-trick", field, store, games="300k")
     start_run(
-        plan, store, None, Venue(2, on_progress=lambda done, _: moments.setdefault(done, time.monotonic()))
+        plan,
+        store,
+        None,
+        PlayContext(2, on_progress=lambda done, _: moments.setdefault(done, time.monotonic())),
     )
     return max(later - earlier for earlier, later in itertools.pairwise(moments.values()))

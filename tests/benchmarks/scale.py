@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 
 from sim.tournament.plan import plan_run
-from sim.tournament.runner import Venue, precompile, start_run
+from sim.tournament.runner import PlayContext, precompile, start_run
 from sim.workers.opening import open_workers
 from tests.benchmarks.measuring import measured
 
@@ -50,10 +50,10 @@ def driver_limit(store):
         def read(*_):
             readings.append((time.process_time(), sum(relay.cpu_times()[:2])))
 
-        results = start_run(plan, store, "driver", Venue(workers, on_progress=read))
-        shards, slots = len(results.holdings.shards), workers.slots()
+        results = start_run(plan, store, "driver", PlayContext(workers, on_progress=read))
+        shards, slots = len(results.stored_shards.shards), workers.slots()
     cost = max(last - first for first, last in zip(readings[0], readings[-1], strict=True)) / shards
-    shard_seconds = results.holdings.play_seconds * slots / shards
+    shard_seconds = results.stored_shards.play_seconds * slots / shards
     result = (
         f"{cost * 1000:.0f} ms for a shard of {shard_seconds:.1f} s: about {shard_seconds / cost:.0f} cores"
     )

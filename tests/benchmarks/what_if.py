@@ -8,7 +8,7 @@ import polars as pl
 from sim.stats import paired
 from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.runner import start_sweep
-from sim.tournament.runner import Venue
+from sim.tournament.runner import PlayContext
 from tests.benchmarks.measuring import measured
 
 PIECES, DEALS = 200, 500
@@ -17,9 +17,11 @@ PIECES, DEALS = 200, 500
 def coverage(store, game, vary, bots):
     """Cuts a long sweep into short ones, and takes the long one's differences for the truth."""
     plan = plan_sweep(game, vary, bots, store, games=3 * PIECES * DEALS, seed=1)
-    sweep = start_sweep(plan, store, None, Venue(0))
+    sweep = start_sweep(plan, store, None, PlayContext(0))
     runs = [variant.results for variant in sweep.variants]
-    games = [pl.read_parquet([run.folder.shard_path(shard) for shard in run.holdings.shards]) for run in runs]
+    games = [
+        pl.read_parquet([run.folder.shard_path(shard) for shard in run.stored_shards.shards]) for run in runs
+    ]
     truth = {row.measure.key: row.difference.value for row in sweep.rows if row.difference}
     held = []
     for piece in range(PIECES):

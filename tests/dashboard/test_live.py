@@ -9,7 +9,7 @@ from sim.store.runs import RunFolder
 from sim.tournament.plan import plan_run
 from sim.tournament.play import storing
 from sim.tournament.results import Results
-from sim.tournament.runner import Venue, resume_run
+from sim.tournament.runner import PlayContext, resume_run
 from tests.support.browser import Tab, dashboard_of
 from tests.support.waiting import PATIENCE_SECONDS
 
@@ -40,7 +40,7 @@ def played_on_demand(folder):
 
     def play():
         with contextlib.suppress(KeyboardInterrupt):
-            resume_run(RunFolder(folder.path), Venue(0, shard_games=300, on_progress=pause))
+            resume_run(RunFolder(folder.path), PlayContext(0, shard_games=300, on_progress=pause))
 
     thread = threading.Thread(target=play)
     thread.start()
@@ -69,7 +69,7 @@ def test_a_page_follows_its_run_without_flicker_and_then_falls_silent(browser, t
             play_to(1500)
             tab.page.get_by_text(first).wait_for(state="detached")
         tab.page.get_by_text("the run has stopped. Go on with: alea resume live").wait_for()
-        final = resume_run(folder, Venue(0)).head_to_head().filter(bot="lowest")
+        final = resume_run(folder, PlayContext(0)).head_to_head().filter(bot="lowest")
         tab.page.locator(".alea-warning").wait_for(state="detached")
         shown = zip(tab.drawn().column("Rival"), tab.column("Deals"), strict=True)
         assert dict(shown) == {pair["rival"]: f"{pair['deals']:,}" for pair in final.to_dicts()}

@@ -7,7 +7,7 @@ from sim.reports import sweep as sweep_report
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.runner import resume_sweep, start_sweep
-from sim.tournament.runner import Venue
+from sim.tournament.runner import PlayContext
 from tests.support.browser import Tab, dashboard_of
 
 MARKUP = "<img src=c.png> **d** %{y}.csv"
@@ -41,7 +41,7 @@ def test_from_no_sweep_to_one_that_finishes_while_it_is_shown(store, visit):
     assert tab.column("State") == ["waiting", "waiting"]
     assert "alea resume waiting" in tab.texts(".alea-warning")[0]
 
-    sweep = resume_sweep(folder, Venue(0))
+    sweep = resume_sweep(folder, PlayContext(0))
     tab.page.get_by_text("All that clearly changes").wait_for()
     assert tab.drawn().answer.startswith(sweep_report.verdict(sweep).rpartition(" (")[0])
     lengths = [row for row in sweep.rows if row.measure.title == "Game length"]
@@ -52,7 +52,7 @@ def test_from_no_sweep_to_one_that_finishes_while_it_is_shown(store, visit):
 def test_a_link_restores_the_measure_and_names_stay_text_also_in_a_damaged_sweep(store, visit):
     (store / MARKUP).write_bytes(deck_csv(stand_in_deck()))
     decks = {"deck": ["stand-in", store / MARKUP], "players": "2,3"}
-    sweep = start_sweep(plan(store, decks), store, "decks", Venue(0))
+    sweep = start_sweep(plan(store, decks), store, "decks", PlayContext(0))
     run = sweep.folder.run(1)
     run.shard_path(run.shards_on_disk()[0]).write_bytes(b"not Parquet")
 

@@ -9,10 +9,10 @@ import pytest
 from sim.engine.play import Fixtures, play_games
 from sim.engine.sample import sample_rows
 from sim.games import get_game
+from sim.players.bot_function import LoadFailure
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
 from sim.players.discovery import discover
-from sim.players.entrant import LoadFailure
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
 
@@ -76,7 +76,9 @@ def play(policies, games=range(30)):
 class Table:
     def __init__(self, limits=QUICK):
         self.limits, self.bundles = limits, {}
-        self.pool = HostPool(GAME, RULES, limits, lambda entrant: self.bundles[entrant.content_hash])
+        self.pool = HostPool(
+            GAME, RULES, limits, lambda bot_function: self.bundles[bot_function.content_hash]
+        )
 
     def enter(self, files):
         files = bundle(files) if isinstance(files, str) else files

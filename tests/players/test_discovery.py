@@ -1,8 +1,8 @@
 import pytest
 
+from sim.players.bot_function import BotFunction, LoadFailure
 from sim.players.bundle import Bundle, read_bundle
 from sim.players.discovery import discover
-from sim.players.entrant import Entrant, LoadFailure
 from sim.players.limits import Limits
 from tests.players.table import ask, bundle, lowest_moves, source
 
@@ -23,8 +23,8 @@ def test_every_bot_of_a_file_is_described():
     files = bundle(source(f'"""Plays\nlow.\x1b[2J\n\nMore."""\n{LOWEST}', second))
     assert discover([files], Limits()) == [
         [
-            Entrant("mine", "chip-trick", "plain", r"Plays low.\x1b[2J", files.content_hash, "mine"),
-            Entrant("other", "216", "batch", "", files.content_hash, "other"),
+            BotFunction("mine", "chip-trick", "plain", r"Plays low.\x1b[2J", files.content_hash, "mine"),
+            BotFunction("other", "216", "batch", "", files.content_hash, "other"),
         ]
     ]
 

@@ -11,14 +11,14 @@ from sim.reports.export import export_run, parse_indexes
 from sim.store.runs import RunFolder
 from sim.tournament.plan import plan_run
 from sim.tournament.results import Results
-from sim.tournament.runner import Venue, start_run
+from sim.tournament.runner import PlayContext, start_run
 
 
 @pytest.fixture(scope="module")
 def solo(tmp_path_factory):
     store = tmp_path_factory.mktemp("store")
     plan = plan_run("216", "hasty,thrifty", store, games=60, players=1, seed=3)
-    return start_run(plan, store, "solo", Venue(workers=0, shard_games=20))
+    return start_run(plan, store, "solo", PlayContext(workers=0, shard_games=20))
 
 
 def written(results, file, moves=None, replace=False):
@@ -31,7 +31,7 @@ def written(results, file, moves=None, replace=False):
 @pytest.mark.parametrize("name", ["games.parquet", "games.CSV"])
 def test_a_file_holds_every_game_and_seat_in_order(solo, tmp_path, monkeypatch, name):
     monkeypatch.setattr(export, "_GAMES_AT_ONCE", 7)
-    assert len(solo.holdings.shards) > 1
+    assert len(solo.stored_shards.shards) > 1
     assert_frame_equal(written(solo, tmp_path / name), solo.games().collect())
 
 
@@ -88,7 +88,7 @@ def test_a_bad_place_is_refused(solo, tmp_path):
         tmp_path / "games.xlsx": "End its name in",
         tmp_path / "absent/games.csv": "no folder",
         tmp_path / "folder.csv": "is a folder",
-        solo.folder.shard_path(solo.holdings.shards[0]): "the store's own files",
+        solo.folder.shard_path(solo.stored_shards.shards[0]): "the store's own files",
     }.items():
         with pytest.raises(AleaError, match=message):
             written(solo, file, replace=True)

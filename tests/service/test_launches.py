@@ -45,7 +45,7 @@ def play(settings, number):
     for bot in Registry(settings.store).standing():  # so that none is placed; a pinned version still plays
         Registry(settings.store).retire(bot.identity)
     play_all(settings)
-    return launching.watch(settings.store, ORGANISER, job_queue.job(settings.store, ORGANISER, number))
+    return launching.details_of(settings.store, ORGANISER, job_queue.job(settings.store, ORGANISER, number))
 
 
 def played(settings, spec):
@@ -73,7 +73,7 @@ def test_only_the_organiser_launches_or_sees_a_seed(settings, viewer):
             act(settings, viewer, spec)
     whole = job_queue.job(settings.store, ORGANISER, number)
     for job in (whole, job_queue.job(settings.store, viewer, number)):
-        seen = launching.watch(settings.store, viewer, job)
+        seen = launching.details_of(settings.store, viewer, job)
         assert (seen.stored_as, seen.command, whole.seed in repr(seen)) == ("spring", "", False)
 
 
@@ -257,7 +257,7 @@ def test_the_forecast_rests_on_runs_or_says_that_it_cannot_know(settings):
 
     assert (forecast().seconds, "No run of 12 Chip Trick" in forecast().basis) == (None, True)
     run = results(settings, played(settings, Tournament(game=CHIPS, bots=PAIR, games=3000)).stored_as)
-    assert forecast().seconds.low < run.holdings.play_seconds < forecast().seconds.high
+    assert forecast().seconds.low < run.stored_shards.play_seconds < forecast().seconds.high
     assert "3,000 games in 1 earlier run, and on 1 worker." in forecast().basis
     assert forecast(games=30_000).seconds.low == pytest.approx(10 * forecast().seconds.low)
     longer = forecast(rules={"tiles_to_win": 9})

@@ -14,16 +14,16 @@ from sim.engine.play import Fixtures, play_games
 from sim.engine.position import Position
 from sim.errors import AleaError
 from sim.games import get_game
+from sim.players.bot_function import BotFunction
 from sim.players.builtin import builtin_decision, inline_policy
-from sim.players.entrant import Entrant
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
-from sim.players.naming import registered_contestant
-from sim.replay.person_game import Sitting
+from sim.players.naming import registered_bot
+from sim.replay.person_game import PersonGame
 from sim.replay.second_person import YOU, imperative, to_you
 from sim.service.access import VISITOR, NotAllowedError, NotFoundError, OverLimitError, Viewer
-from sim.service.play import open_games as lounges
-from sim.service.play.open_games import Lounge, opponents
+from sim.service.play import open_games as open_games_module
+from sim.service.play.open_games import OpenGames, opponents
 from sim.store.registry import Registry
 from tests.support.bot_files import now_and_then
 from tests.support.registering import register_unchecked
@@ -41,7 +41,7 @@ raise ValueError(os.getpid(), seen)"""
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("lounge")
+    folder = tmp_path_factory.mktemp("play")
     (folder / "secret").write_text("read")
     register_unchecked(folder, "ann", "steady")
     register_unchecked(folder, "ann", "shaky", now_and_then("return 99", 0.03))
@@ -61,9 +61,9 @@ def hosts():
     return {pid for pid, parent in parents.items() if parents.get(parent) == os.getpid()}
 
 
-def finish(lounge, table):
-    while not (scene := lounge.scene(table, carry_on)).ending:
-        assert lounge.play(table, scene.number, scene.position.legal[0])
+def finish(open_games, table):
+    while not (scene := open_games.scene(table, carry_on)).ending:
+        assert open_games.play(table, scene.number, scene.position.legal[0])
     return scene
 
 
@@ -75,10 +75,10 @@ def by_the_engine(game, seed, bots, store):
     def policy(seat, bot):
         if bot.builtin:
             return inline_policy(game, bot.name)
-        return pool.policy(Entrant(bot.name, bot.game, bot.form, "", bot.version, bot.name), seat)
+        return pool.policy(BotFunction(bot.name, bot.game, bot.form, "", bot.version, bot.name), seat)
 
-    def bundle_of(entrant):
-        return registered_contestant(stored[entrant.content_hash], store).bundle
+    def bundle_of(bot_function):
+        return registered_bot(stored[bot_function.content_hash], store).bundle
 
     with HostPool(game, rules, Limits(), bundle_of) as pool:
         fixtures = Fixtures(np.array([0]), np.array([0]), np.arange(len(bots))[None])
@@ -90,12 +90,12 @@ def by_the_engine(game, seed, bots, store):
 def as_a_person(game, seed, known, imitated, against, seat, store):
     """The end of a game in which the person moves as the built-in `imitated` does, and the engine's."""
     chosen = [known[label] for label in against]
-    sitting = Sitting(game, game.options(), chosen, seat, seed, store, carry_on)
-    while not (scene := sitting.play_on(carry_on)).ending:
+    person_game = PersonGame(game, game.options(), chosen, seat, seed, store, carry_on)
+    while not (scene := person_game.play_on(carry_on)).ending:
         position = scene.position
         move = builtin_decision(game, imitated).call(position.row(), 0, position.rules, 0)
-        assert sitting.play(scene.number, move)
-    sitting.rest()
+        assert person_game.play(scene.number, move)
+    person_game.rest()
     bots = [each.bot for each in chosen]
     outcome = by_the_engine(game, seed, [*bots[:seat], known[imitated].bot, *bots[seat:]], store)
     assert (scene.position.scores, scene.position.winners, scene.number) == (
@@ -128,100 +128,107 @@ def test_a_fault_forfeits_as_in_a_run_and_the_game_goes_on(store):
 
 
 def test_a_users_bot_is_confined_and_only_its_author_reads_its_fault_after_the_game(store):
-    lounge, ann = Lounge(store), Viewer("author", "ann")
-    table = lounge.start("chip-trick", ["ann/nosy", "ann/nosy"], SHORT, carry_on, seat=2)
-    scene = lounge.scene(table, carry_on)
+    open_games, ann = OpenGames(store), Viewer("author", "ann")
+    table = open_games.start("chip-trick", ["ann/nosy", "ann/nosy"], SHORT, carry_on, seat=2)
+    scene = open_games.scene(table, carry_on)
     assert scene.forfeits[0].startswith("ann/nosy[0] has forfeited (exception)")
-    assert lounge.fault_messages(table, ann) == []
-    assert "denied" not in repr(end := finish(lounge, table))
+    assert open_games.fault_messages(table, ann) == []
+    assert "denied" not in repr(end := finish(open_games, table))
     assert end.ending.verdict == "You win."
-    first, second = lounge.fault_messages(table, ann)
+    first, second = open_games.fault_messages(table, ann)
     assert first.partition("Error")[2] != second.partition("Error")[2], "The seats shared a process."
     assert all("denied" in message and f"({os.getpid()}," not in message for message in (first, second))
     assert (
-        lounge.fault_messages(table, VISITOR) == lounge.fault_messages(table, Viewer("author", "bob")) == []
+        open_games.fault_messages(table, VISITOR)
+        == open_games.fault_messages(table, Viewer("author", "bob"))
+        == []
     )
 
 
 def test_a_second_click_a_late_one_and_an_illegal_move_change_nothing(store):
-    lounge = Lounge(store)
-    table = lounge.start("chip-trick", ["random", "random"], {}, carry_on, seat=0)
-    first, second, *_ = lounge.scene(table, carry_on).position.legal
-    assert [lounge.play(table, 0, move) for move in (63, first, first, second)] == [False, True, False, False]
-    assert not lounge.play(table, 1, second), "It moved for a bot."
-    scene = lounge.scene(table, carry_on)
-    assert not lounge.play(table, 0, scene.position.legal[0])
-    assert not lounge.play("no such table", scene.number, scene.position.legal[0])
-    assert lounge.hint(table, 0, carry_on) is None
-    assert [told.seat for told in lounge.scene(table, carry_on).news[:3]] == [0, 1, 2]
-    assert lounge.scene(table, carry_on).story == scene.story
+    open_games = OpenGames(store)
+    table = open_games.start("chip-trick", ["random", "random"], {}, carry_on, seat=0)
+    first, second, *_ = open_games.scene(table, carry_on).position.legal
+    assert [open_games.play(table, 0, move) for move in (63, first, first, second)] == [
+        False,
+        True,
+        False,
+        False,
+    ]
+    assert not open_games.play(table, 1, second), "It moved for a bot."
+    scene = open_games.scene(table, carry_on)
+    assert not open_games.play(table, 0, scene.position.legal[0])
+    assert not open_games.play("no such table", scene.number, scene.position.legal[0])
+    assert open_games.hint(table, 0, carry_on) is None
+    assert [told.seat for told in open_games.scene(table, carry_on).news[:3]] == [0, 1, 2]
+    assert open_games.scene(table, carry_on).story == scene.story
 
 
 def test_the_hint_is_the_coachs_move(store):
-    lounge, differences = Lounge(store), 0
-    table = lounge.start("216", ["hasty"], {}, carry_on)
-    while not (scene := lounge.scene(table, carry_on)).ending:
-        position, hint = scene.position, lounge.hint(table, scene.number, carry_on)
+    open_games, differences = OpenGames(store), 0
+    table = open_games.start("216", ["hasty"], {}, carry_on)
+    while not (scene := open_games.scene(table, carry_on)).ending:
+        position, hint = scene.position, open_games.hint(table, scene.number, carry_on)
         assert hint.move == builtin_decision(DICE, "expert").call(position.row(), 0, position.rules, 0)
         assert hint.words.endswith(
             f"expert {DICE.module('words').describe_move(position.view(), hint.move)}."
         )
         differences += hint.move != position.legal[0]
-        lounge.play(table, scene.number, hint.move)
+        open_games.play(table, scene.number, hint.move)
     assert differences
 
 
 def test_processes_are_bounded_end_when_idle_and_start_again(store, monkeypatch):
-    monkeypatch.setattr(lounges, "MOST_AWAKE", 2)
-    lounge, before = Lounge(store), hosts()
-    tables = [lounge.start("chip-trick", ["ann/steady"] * 2, SHORT, carry_on, seat=2) for _ in range(3)]
-    counts = [len(lounge.scene(table, carry_on) and hosts() - before) for table in tables]
+    monkeypatch.setattr(open_games_module, "MOST_AWAKE", 2)
+    open_games, before = OpenGames(store), hosts()
+    tables = [open_games.start("chip-trick", ["ann/steady"] * 2, SHORT, carry_on, seat=2) for _ in range(3)]
+    counts = [len(open_games.scene(table, carry_on) and hosts() - before) for table in tables]
     assert counts == [2, 4, 4]
-    lounge.leave(tables[1])
-    assert finish(lounge, tables[2]).forfeits == ()
+    open_games.leave(tables[1])
+    assert finish(open_games, tables[2]).forfeits == ()
     assert hosts() == before
 
-    monkeypatch.setattr(lounges, "AWAKE_SECONDS", 0.01)
-    while (scene := lounge.scene(tables[0], carry_on)).number < 9:  # by then, the bots were asked again
-        lounge.play(tables[0], scene.number, scene.position.legal[0])
+    monkeypatch.setattr(open_games_module, "AWAKE_SECONDS", 0.01)
+    while (scene := open_games.scene(tables[0], carry_on)).number < 9:  # by then, the bots were asked again
+        open_games.play(tables[0], scene.number, scene.position.legal[0])
     wait_until(lambda: hosts() == before, timeout=20)
-    assert finish(lounge, tables[0]).forfeits == ()
+    assert finish(open_games, tables[0]).forfeits == ()
 
 
-def test_a_full_lounge_says_so_until_a_game_ends_or_is_abandoned(store, monkeypatch):
-    monkeypatch.setattr(lounges, "MOST_TABLES", 2)
-    lounge = Lounge(store)
+def test_a_full_server_says_so_until_a_game_ends_or_is_abandoned(store, monkeypatch):
+    monkeypatch.setattr(open_games_module, "MOST_TABLES", 2)
+    open_games = OpenGames(store)
 
     def start():
-        return lounge.start("216", [], {"target": 10}, carry_on)
+        return open_games.start("216", [], {"target": 10}, carry_on)
 
     older, newer = start(), start()
     with pytest.raises(OverLimitError, match="All 2 tables are taken"):
         start()
-    seed = finish(lounge, newer).ending.seed
-    third = lounge.rematch(newer, carry_on)
-    monkeypatch.setattr(lounges, "ABANDONED_MINUTES", 0)
+    seed = finish(open_games, newer).ending.seed
+    third = open_games.rematch(newer, carry_on)
+    monkeypatch.setattr(open_games_module, "ABANDONED_MINUTES", 0)
     start()
     for table in (older, newer):
         with pytest.raises(NotFoundError, match="no longer here"):
-            lounge.scene(table, carry_on)
-    again = finish(lounge, third)
+            open_games.scene(table, carry_on)
+    again = finish(open_games, third)
     assert (again.options.target, again.ending.seed != seed) == (10, True)
 
 
 def test_only_standing_bots_play_and_only_where_they_can_be_confined(store, monkeypatch):
-    lounge = Lounge(store)
+    open_games = OpenGames(store)
     for against, cause in (
         (["bob/gone"], "Unknown opponent"),
         ([str(store / "secret")], "Unknown opponent"),
         (["random"] * 4, "for 2 to 4 players"),
     ):
         with pytest.raises(AleaError, match=cause):
-            lounge.start("chip-trick", against, {}, carry_on)
-    monkeypatch.setattr(lounges, "confinement_gap", lambda: "Bots are not confined.")
+            open_games.start("chip-trick", against, {}, carry_on)
+    monkeypatch.setattr(open_games_module, "confinement_gap", lambda: "Bots are not confined.")
     with pytest.raises(NotAllowedError, match="Only built-in bots"):
-        lounge.start("chip-trick", ["ann/steady"], {}, carry_on)
-    assert lounge.is_in_play(lounge.start("chip-trick", ["random"], {}, carry_on))
+        open_games.start("chip-trick", ["ann/steady"], {}, carry_on)
+    assert open_games.is_in_play(open_games.start("chip-trick", ["random"], {}, carry_on))
 
 
 @pytest.mark.parametrize(("game", "rules"), [(CHIPS, SHORT), (DICE, {"starting_help": 8, "target": 40})])

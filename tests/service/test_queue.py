@@ -9,7 +9,7 @@ from sim.service.access import ORGANISER
 from sim.service.db.database import reading, writing
 from sim.service.jobs import job_queue, runner, work
 from sim.service.jobs.job_queue import Priority
-from sim.service.jobs.running import Kind
+from sim.service.jobs.running import JobKind
 from sim.service.settings import Settings
 from sim.workers.opening import open_workers
 
@@ -20,7 +20,7 @@ def add(store, priority=Priority.LAUNCHED, **options):
 
 
 def state_after(store, monkeypatch, play, can_pause=True):
-    monkeypatch.setitem(work.KINDS, "test", Kind(play, can_pause))
+    monkeypatch.setitem(work.KINDS, "test", JobKind(play, can_pause))
     job = job_queue.take_next(store)
     with open_workers(0) as workers:
         runner.play(job, Settings(store=store), workers)
@@ -39,7 +39,7 @@ def test_urgent_jobs_come_first_then_the_oldest_and_a_key_is_queued_once(tmp_pat
 def test_a_job_that_can_pause_makes_way_for_a_placement(tmp_path, monkeypatch, can_pause, state):
     def play(task):
         add(tmp_path, Priority.PLACEMENT)
-        task.venue.on_progress(1, 2)
+        task.context.on_progress(1, 2)
         return {}
 
     add(tmp_path)
@@ -49,7 +49,7 @@ def test_a_job_that_can_pause_makes_way_for_a_placement(tmp_path, monkeypatch, c
 def test_a_cancelled_job_stops_at_its_next_progress_and_can_be_resumed(tmp_path, monkeypatch):
     def play(task):
         job_queue.cancel(tmp_path, ORGANISER, task.job.id)
-        task.venue.on_progress(3, 10)
+        task.context.on_progress(3, 10)
 
     add(tmp_path)
     job = state_after(tmp_path, monkeypatch, play)

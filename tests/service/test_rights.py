@@ -16,7 +16,7 @@ from sim.stats.summary import FAULT, OUTPUT
 from sim.store.files import StoreWriteError
 from sim.store.registry import Registry
 from sim.tournament.plan import plan_run
-from sim.tournament.runner import Venue, start_run
+from sim.tournament.runner import PlayContext, start_run
 from tests.support.bot_files import bot_source, now_and_then, write_bot
 from tests.support.service import check_all, upload
 
@@ -133,7 +133,10 @@ def test_logs_are_their_authors_and_luck_is_nobodys_until_the_job_ends(tmp_path)
     bot, bundle, _ = resolve_one(file, None, tmp_path)
     Registry(tmp_path).add(bot.model_copy(update={"author": "ann"}), bundle.files)
     results = start_run(
-        plan_run("chip-trick", "leaky,random", tmp_path, games=12, seed="luck"), tmp_path, None, Venue(0)
+        plan_run("chip-trick", "leaky,random", tmp_path, games=12, seed="luck"),
+        tmp_path,
+        None,
+        PlayContext(0),
     )
     with Replayer(results.folder) as replayer:
         replay = replayer.replay(results.examples(FAULT)["game"][0])

@@ -11,7 +11,7 @@ import pytest
 import sim
 from sim.replay.replayer import Replayer
 from sim.store.runs import RunFolder
-from sim.tournament.runner import Venue, resume_run
+from sim.tournament.runner import PlayContext, resume_run
 
 # Each run's forfeits, its digest, and the digest that the release gave for 240 games.
 RUNS = {
@@ -47,7 +47,7 @@ def test_a_stored_run_replays_and_plays_on_as_it_would_have(store, name):
     folder = RunFolder.open(store, name)
     with Replayer(folder) as replayer:
         assert all(replayer.replay(game).repeats for game in (0, 11, 23))
-    assert resume_run(folder, Venue(0), games=240).summary.digest_text == RUNS[name][2]
+    assert resume_run(folder, PlayContext(0), games=240).summary.digest_text == RUNS[name][2]
 
 
 def test_a_registered_bot_still_plays(store):

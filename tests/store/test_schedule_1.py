@@ -15,7 +15,7 @@ import sim
 from sim.replay.replayer import Replayer
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
-from sim.tournament.runner import Venue, resume_run
+from sim.tournament.runner import PlayContext, resume_run
 from sim.tournament.schedule import schedule_of
 
 UNFINISHED = Path(__file__).with_name("format_1_unfinished")
@@ -102,8 +102,8 @@ def test_an_unfinished_run_resumes_and_extends_to_the_games_of_the_release(store
     digests = RUNS[name].digests
     _, planned, extended = digests
     folder = RunFolder.open(store, name)
-    assert resume_run(folder, Venue(0)).summary.digest_text == digests[planned]
-    assert resume_run(folder, Venue(0), games=extended).summary.digest_text == digests[extended]
+    assert resume_run(folder, PlayContext(0)).summary.digest_text == digests[planned]
+    assert resume_run(folder, PlayContext(0), games=extended).summary.digest_text == digests[extended]
     assert RunFolder.open(store, name).manifest.schedule.version == 1
 
 

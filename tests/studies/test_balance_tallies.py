@@ -16,15 +16,15 @@ from sim.stats.readings import Tallies
 from sim.studies.balance.analysis import Balance
 from sim.tournament.plan import plan_run, playable
 from sim.tournament.play import tallying
-from sim.tournament.runner import Venue, start_run
+from sim.tournament.runner import PlayContext, start_run
 from tests.support.bot_files import now_and_then, write_bot
 
 FIGURES = Path(__file__).parents[1] / "games"
 
 
-def played(store, game, bots, games, venue=None, **options):
+def played(store, game, bots, games, context=None, **options):
     return start_run(
-        plan_run(game, bots, store, games=games, seed=1, **options), store, None, venue or Venue(0)
+        plan_run(game, bots, store, games=games, seed=1, **options), store, None, context or PlayContext(0)
     )
 
 
@@ -202,7 +202,7 @@ def test_tallies_do_not_depend_on_shards_or_on_the_room_for_logs(tmp_path, monke
     monkeypatch.setattr("sim.tournament.plan._WATCHED_IF_QUICK", 50)
     whole = played(tmp_path, "216", "hasty,nudger,random", 2000)
     monkeypatch.setattr(tallying, "_LOG_BYTES", 30_000)
-    cut = played(tmp_path, "216", "hasty,nudger,random", 2000, Venue(0, shard_games=334))
+    cut = played(tmp_path, "216", "hasty,nudger,random", 2000, PlayContext(0, shard_games=334))
     assert 100 < Tallies(whole.counts).mean("watched").deals < 200
     assert cut.counts.equals(whole.counts)
     (cut.folder.path / "summary.zip").unlink()

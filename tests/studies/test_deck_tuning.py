@@ -11,7 +11,7 @@ from sim.reports import deck_tuning
 from sim.studies.deck_tuning import playing
 from sim.studies.deck_tuning.plan import plan_tuning
 from sim.studies.deck_tuning.playing import points_of, repriced, tune
-from sim.tournament.runner import Venue
+from sim.tournament.runner import PlayContext
 from sim.workers.opening import WorkerLost, open_workers
 from tests.support.bot_files import write_bot
 
@@ -23,7 +23,7 @@ def test_a_card_at_three_times_its_points_is_brought_back(tmp_path, monkeypatch)
         playing, "play_batches", lambda job, *how: seeds.append(job[0].seed) or play(job, *how)
     )
     plan = plan_tuning("216", tmp_path, deck=repriced(stand_in_deck(), points), games=1000, seed=1)
-    tuned = tune(plan, Venue(0))
+    tuned = tune(plan, PlayContext(0))
     assert plan.run.manifest.labels == ("expert",)
     assert abs(tuned.deck.objectives[0].points - 8) <= 1
     assert tuned.gain.low > 0.3
@@ -39,7 +39,7 @@ def test_a_card_at_three_times_its_points_is_brought_back(tmp_path, monkeypatch)
 
 
 def test_a_proposal_that_fresh_deals_do_not_confirm_is_dropped(tmp_path):
-    tuned = tune(plan_tuning("216", tmp_path, bots="tactician", games=20, seed=1), Venue(0))
+    tuned = tune(plan_tuning("216", tmp_path, bots="tactician", games=20, seed=1), PlayContext(0))
     assert tuned.after.deck != stand_in_deck()  # so few games propose mostly noise
     assert (tuned.has_gained, tuned.deck) == (False, stand_in_deck())
     assert deck_tuning.verdict(tuned).startswith("Nothing was gained")
@@ -61,14 +61,14 @@ def test_on_open_workers_it_outlasts_a_lost_one_and_stops_when_told(tmp_path):
         workers.submit = lambda *task, **how: fates.pop() if fates else submit(*task, **how)
         plan = plan_tuning("216", tmp_path, bots="hasty", games=40)
         with pytest.raises(CancelledError):
-            tune(plan, Venue(workers, on_progress=cancel_after_a_step))
+            tune(plan, PlayContext(workers, on_progress=cancel_after_a_step))
     assert not fates
 
 
 def test_a_bot_that_always_forfeits_is_named(tmp_path):
     plan = plan_tuning("216", tmp_path, bots=[write_bot(tmp_path, "broken", "1 / 0", game="216")], games=20)
     with pytest.raises(AleaError, match=r"forfeited in every deal.*broken.*ZeroDivisionError"):
-        tune(plan, Venue(0))
+        tune(plan, PlayContext(0))
 
 
 SAVED = (

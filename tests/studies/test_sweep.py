@@ -17,18 +17,18 @@ from sim.studies.sweep.runner import resume_sweep, start_sweep
 from sim.tournament import runner
 from sim.tournament.plan import plan_run
 from sim.tournament.play.arena import Arena
-from sim.tournament.runner import RunInterrupted, Venue, start_run
+from sim.tournament.runner import PlayContext, RunInterrupted, start_run
 from sim.tournament.schedule import schedule_of
 from sim.workers.opening import open_workers
 from tests.support.bot_files import write_bot
 
 BOTS, GRID = "hasty,tactician,nudger", {"target": "60,100", "players": "2,3"}
-HERE = Venue(0)
+HERE = PlayContext(0)
 
 
-def swept(store, vary=GRID, game="216", bots=BOTS, games=1200, venue=HERE, **options):
+def swept(store, vary=GRID, game="216", bots=BOTS, games=1200, context=HERE, **options):
     plan = plan_sweep(game, vary, bots, store, games=games, seed=1, **options)
-    return start_sweep(plan, store, "try", venue)
+    return start_sweep(plan, store, "try", context)
 
 
 @functools.cache
@@ -149,7 +149,7 @@ def test_no_bot_process_meets_a_deal_again_in_another_variant(tmp_path):
     body = "key = rng.random()\nassert key not in seen\nseen.add(key)\nreturn view.legal[0]"
     bots = [write_bot(tmp_path, "elephant", body, top="seen = set()"), "random"]
     with open_workers(1) as workers:  # one that outlives the variants
-        sweep = swept(tmp_path, {"limit": "21,21,21"}, "chip-trick", bots, 60, Venue(workers))
+        sweep = swept(tmp_path, {"limit": "21,21,21"}, "chip-trick", bots, 60, PlayContext(workers))
     assert [len(variant.results.faults()) for variant in sweep.variants] == [0, 0, 0]
     # The bot does notice where its processes are kept.
     plan = plan_run("chip-trick", bots, tmp_path, seed=1)
@@ -167,7 +167,7 @@ def test_a_stopped_sweep_shows_what_it_has_and_resumes_to_the_same_figures(grid,
             raise KeyboardInterrupt
 
     with pytest.raises(RunInterrupted, match=r"alea resume try --results"):
-        swept(tmp_path, venue=Venue(0, shard_games=500, on_progress=stop_in_the_third_variant))
+        swept(tmp_path, context=PlayContext(0, shard_games=500, on_progress=stop_in_the_third_variant))
     assert told == sorted(told)
     assert {total for _, total in told} == {4800}
     stopped = SweepResults(SweepFolder.open(tmp_path, "try"))

@@ -6,7 +6,7 @@ from polars.testing import assert_frame_equal
 from sim.players.hosts import pool
 from sim.stats.summary import FAULT
 from sim.tournament.plan import plan_run
-from sim.tournament.runner import Venue, resume_run, start_run
+from sim.tournament.runner import PlayContext, resume_run, start_run
 from sim.workers import progress
 
 BOTS, GAMES = 23, 621
@@ -29,9 +29,9 @@ def folder(tmp_path_factory):
     return folder
 
 
-def play(folder, venue, games=GAMES):
+def play(folder, context, games=GAMES):
     plan = plan_run("chip-trick", [folder / "field.py", "careful"], folder, games=games, seed="same")
-    return start_run(plan, folder, None, venue)
+    return start_run(plan, folder, None, context)
 
 
 def assert_same_games(played, expected):
@@ -46,11 +46,11 @@ def expected(folder):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("sim.tournament.play.desks.FEW_PROCESSES", 1000)
         patch.setattr("sim.tournament.play.pacing.FEW_PROCESSES", 1000)
-        return play(folder, Venue(0))
+        return play(folder, PlayContext(0))
 
 
 def test_groups_on_ray_workers_play_the_same_games_and_tell_the_same_faults(folder, expected):
-    played = play(folder, Venue(2))
+    played = play(folder, PlayContext(2))
     assert played.manifest.schedule.version == 2
     assert_same_games(played, expected)
     faults = played.summary.examples.filter(reason=FAULT)
@@ -63,7 +63,9 @@ def test_groups_on_ray_workers_play_the_same_games_and_tell_the_same_faults(fold
 def test_a_run_that_is_extended_with_no_room_for_idle_processes_plays_them_too(folder, expected, monkeypatch):
     monkeypatch.setattr(pool, "_ALWAYS_KEPT", BOTS)
     monkeypatch.setattr(pool, "MAX_HOSTS", BOTS)
-    assert_same_games(resume_run(play(folder, Venue(0), games=300).folder, Venue(0), GAMES), expected)
+    assert_same_games(
+        resume_run(play(folder, PlayContext(0), games=300).folder, PlayContext(0), GAMES), expected
+    )
 
 
 def test_progress_is_told_within_a_shard_and_can_stop_it(folder, monkeypatch):
@@ -76,7 +78,7 @@ def test_progress_is_told_within_a_shard_and_can_stop_it(folder, monkeypatch):
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        play(folder, Venue(0, on_progress=listen))
+        play(folder, PlayContext(0, on_progress=listen))
     assert told == sorted(told)
     assert len(set(told)) > 100
     assert told[-1] < 0.6 * GAMES

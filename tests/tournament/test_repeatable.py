@@ -7,7 +7,7 @@ from polars.testing import assert_frame_equal
 
 import sim
 from sim.tournament.plan import plan_run
-from sim.tournament.runner import Venue, start_run
+from sim.tournament.runner import PlayContext, start_run
 from tests.support.processes import run
 
 BOT = """
@@ -27,29 +27,29 @@ def folder(tmp_path_factory):
     return folder
 
 
-def play(folder, venue, file="plain.py", seed="same"):
+def play(folder, context, file="plain.py", seed="same"):
     plan = plan_run(
         "chip-trick", [folder / file, "careful", "random", "lowest"], folder, games=600, seed=seed
     )
-    return start_run(plan, folder, None, venue)
+    return start_run(plan, folder, None, context)
 
 
 @pytest.fixture(scope="module")
 def expected(folder):
-    return play(folder, Venue(0))
+    return play(folder, PlayContext(0))
 
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_ray_workers_play_the_same_games(folder, expected, workers):
-    played = play(folder, Venue(workers))
+    played = play(folder, PlayContext(workers))
     assert played.summary.digest_text == expected.summary.digest_text
     assert_frame_equal(played.games(), expected.games())
 
 
 @pytest.mark.parametrize("shard_games", [3, 50])
 def test_the_size_of_shards_changes_nothing(folder, expected, shard_games):
-    played = play(folder, Venue(0, shard_games=shard_games))
-    assert len(played.holdings.shards) >= 600 / shard_games
+    played = play(folder, PlayContext(0, shard_games=shard_games))
+    assert len(played.stored_shards.shards) >= 600 / shard_games
     assert played.summary.digest_text == expected.summary.digest_text
     assert_frame_equal(played.counts, expected.counts)
     assert_frame_equal(played.summary.lineups, expected.summary.lineups)
@@ -57,11 +57,11 @@ def test_the_size_of_shards_changes_nothing(folder, expected, shard_games):
 
 
 def test_a_compiled_bot_plays_the_games_of_its_plain_self(folder, expected):
-    assert play(folder, Venue(0), "compiled.py").summary.digest_text == expected.summary.digest_text
+    assert play(folder, PlayContext(0), "compiled.py").summary.digest_text == expected.summary.digest_text
 
 
 def test_another_seed_gives_another_digest(folder, expected):
-    assert play(folder, Venue(0), seed="other").summary.digest_text != expected.summary.digest_text
+    assert play(folder, PlayContext(0), seed="other").summary.digest_text != expected.summary.digest_text
 
 
 def test_a_drawn_seed_has_128_bits_and_repeats_the_run(tmp_path):

@@ -16,14 +16,14 @@ from sim.reports import run
 from sim.store.runs import RunFolder
 from sim.tournament import plan
 from sim.tournament.results import Results
-from sim.tournament.runner import RunInterrupted, Venue, resume_run, start_run
+from sim.tournament.runner import PlayContext, RunInterrupted, resume_run, start_run
 
-HERE = Venue(0, shard_games=100)
+HERE = PlayContext(0, shard_games=100)
 BOT = 'from sim import bot\n@bot("216")\ndef mine(view, rng):\n    return view.legal[0]\n'
 
 
-def start(store, games=600, bots="hasty,thrifty", venue=HERE, **options):
-    return start_run(plan.plan_run("216", bots, store, games=games, seed=1, **options), store, "run", venue)
+def start(store, games=600, bots="hasty,thrifty", context=HERE, **options):
+    return start_run(plan.plan_run("216", bots, store, games=games, seed=1, **options), store, "run", context)
 
 
 def stop_halfway(done, total):
@@ -33,7 +33,7 @@ def stop_halfway(done, total):
 
 def start_half(store, **options):
     with pytest.raises(RunInterrupted, match="alea resume run"):
-        start(store, venue=dataclasses.replace(HERE, on_progress=stop_halfway), **options)
+        start(store, context=dataclasses.replace(HERE, on_progress=stop_halfway), **options)
     return RunFolder.open(store, "run")
 
 
@@ -65,7 +65,7 @@ def test_a_stopped_run_can_be_read_and_resumed(tmp_path, whole):
     assert not half["complete"]
     assert 300 <= half["games"] < 600
     assert "alea resume run" in half["warnings"][0]
-    assert_same(resume_run(folder, Venue(0)), whole)
+    assert_same(resume_run(folder, PlayContext(0)), whole)
 
 
 def test_an_extended_run_is_the_longer_run(tmp_path, whole):
@@ -80,10 +80,10 @@ def test_a_run_cannot_be_shortened(copy):
 def test_a_moved_store_opens_and_resuming_a_finished_run_changes_nothing(copy, whole):
     for shard in copy.shards_on_disk():
         copy.shard_path(shard).touch()  # as `cp` does
-    assert not Results(copy).holdings.is_saved
-    assert resume_run(copy, Venue(None)).holdings.is_saved
+    assert not Results(copy).stored_shards.is_saved
+    assert resume_run(copy, PlayContext(None)).stored_shards.is_saved
     before = contents(copy.path)
-    assert_same(resume_run(copy, Venue(None)), whole)
+    assert_same(resume_run(copy, PlayContext(None)), whole)
     assert contents(copy.path) == before
 
 
@@ -103,7 +103,7 @@ def test_a_damaged_shard_is_named_never_counted_and_played_again(copy, whole, da
     with pytest.raises(AleaError, match=str(shard)):
         Results(copy).games()
     notes = []
-    assert_same(resume_run(copy, Venue(0, on_note=notes.append)), whole)
+    assert_same(resume_run(copy, PlayContext(0, on_note=notes.append)), whole)
     assert str(shard) in notes[0]
     assert not run.warnings(Results(copy))
 
@@ -122,16 +122,16 @@ def test_damage_that_leaves_the_files_time_alone_is_found_by_reading_and_resumin
 def test_a_lost_summary_is_worked_out_from_the_shards(copy, whole, damage):
     damage(copy.path / "summary.zip")
     assert_same(Results(copy), whole)
-    assert resume_run(copy, HERE).holdings.is_saved
+    assert resume_run(copy, HERE).stored_shards.is_saved
 
 
 def test_shards_stored_after_the_last_checkpoint_are_not_played_twice(tmp_path, whole):
     folder = start_half(tmp_path)
     early = (folder.path / "summary.zip").read_bytes()
-    shards = resume_run(folder, HERE).holdings.shards
+    shards = resume_run(folder, HERE).stored_shards.shards
     (folder.path / "summary.zip").write_bytes(early)
-    resumed = resume_run(folder, Venue(0, shard_games=7))
-    assert resumed.holdings.shards == shards
+    resumed = resume_run(folder, PlayContext(0, shard_games=7))
+    assert resumed.stored_shards.shards == shards
     assert_same(resumed, whole)
 
 
@@ -162,7 +162,7 @@ def test_a_built_in_that_changed_plays_on_as_it_was(tmp_path, whole, monkeypatch
     (upgraded / "reference.py").write_text(source.replace("reroll((0, 1, 2))", "reroll((0,))"))
     monkeypatch.setattr(bundled, "folder", lambda name: tmp_path / name)
     monkeypatch.setattr(plan, "builtins", builtin.builtins.__wrapped__)
-    assert not any(entrant.builtin for entrant in plan.entrants_of(folder.manifest))
+    assert not any(bot_function.builtin for bot_function in plan.bot_functions_of(folder.manifest))
     assert_same(resume_run(folder, HERE), whole)
 
 

@@ -14,7 +14,7 @@ from numba.extending import intrinsic
 from sim.engine.game import Game
 from sim.engine.jit import (
     builtin_functions,  # noqa: F401  (two register themselves)
-    machine_code,  # noqa: F401  (two register themselves)
+    machine_code,
     states,  # noqa: F401  (two register themselves)
 )
 from sim.engine.jit.intrinsics import DECISION, RAISED, Typed, call_decision, prefetch

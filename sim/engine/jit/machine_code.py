@@ -18,9 +18,9 @@ from numba.core.runtime import rtsys
 from numba.cpython import hashing  # noqa: F401  (it defines symbols that kept code may need)
 from numba.extending import overload
 
-from sim.engine import compilable  # noqa: F401  (`intrinsics` registers itself)
+from sim.engine import compilable
 from sim.engine.jit import (
-    code_cache,  # noqa: F401  (`intrinsics` registers itself)
+    code_cache,
     intrinsics,  # noqa: F401  (`intrinsics` registers itself)
 )
 

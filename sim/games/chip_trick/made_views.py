@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine import bits
-from sim.engine.made_views import Sketch, for_each_seat, impossible, number, numbers, options_of
+from sim.engine.made_views import HandMadeState, for_each_seat, impossible, number, numbers, options_of
 from sim.engine.view import PlainRecord
 from sim.games.chip_trick import chips
 from sim.games.chip_trick.game import GAME
@@ -122,7 +122,7 @@ def _after_trick_so_far(
     """Lets the rules play this trick, for its leader, winner and history. Hands are filled in later."""
     rules: Any = PlainRecord(record)
     for taken in itertools.product(*takings):
-        state: Any = Sketch(GAME, record)
+        state: Any = HandMadeState(GAME, record)
         trick = [*taken, *table]
         before_own = len(taken) + trick.index(max(trick)) if taking else len(trick)
         state.seat = state.leader = state.first_leader = (own - before_own) % state.seats

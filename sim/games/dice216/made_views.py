@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from sim.engine.made_views import Sketch, for_each_seat, impossible, items, number, numbers, options_of
+from sim.engine.made_views import HandMadeState, for_each_seat, impossible, items, number, numbers, options_of
 from sim.engine.view import PlainRecord
 from sim.games.dice216.dice import ascending, packed
 from sim.games.dice216.game import GAME
@@ -45,7 +45,7 @@ def make_view(
     if display is not None:
         options, shown = _with_display(options, items("display", display))
     record = options.record(number("players", players, GAME.players[0], GAME.players[-1]))
-    state: Any = Sketch(GAME, record)
+    state: Any = HandMadeState(GAME, record)
     state.seat = number("seat", seat, 0, players - 1)
     state.round = number("round", round, 1, options.max_rounds)
     faces = numbers("dice", dice, 1, 6)

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from sim import bundled
 from sim.engine.jit import code_cache
+from sim.players.bot_function import BotFunction
 from sim.players.confine.readable import bots_can_read
-from sim.players.entrant import Entrant
 from sim.players.installed import site_folders
 
 _MOST_IN_MEMORY, _MOST_ON_DISK = 2**27, 2**29  # bytes
@@ -24,9 +24,9 @@ _blobs: dict[tuple[str, str], str] = {}  # by version and function, for when the
 _lock = threading.Lock()
 
 
-def recall(entrant: Entrant) -> str | None:
-    key = entrant.content_hash, entrant.function
-    return _blobs.get(key) or _on_disk(entrant.content_hash).get(entrant.function)
+def recall(bot_function: BotFunction) -> str | None:
+    key = bot_function.content_hash, bot_function.function
+    return _blobs.get(key) or _on_disk(bot_function.content_hash).get(bot_function.function)
 
 
 def compiled_functions(version: str) -> list[str]:
@@ -34,11 +34,11 @@ def compiled_functions(version: str) -> list[str]:
     return sorted({*_on_disk(version), *(function for own, function in list(_blobs) if own == version)})
 
 
-def keep(entrant: Entrant, blob: object) -> None:
+def keep(bot_function: BotFunction, blob: object) -> None:
     if isinstance(blob, str) and blob.isascii():
-        _remember(entrant.content_hash, entrant.function, blob)
+        _remember(bot_function.content_hash, bot_function.function, blob)
         with suppress(OSError):  # that costs only time
-            _write(entrant, blob)
+            _write(bot_function, blob)
 
 
 def _remember(version: str, function: str, blob: str) -> None:
@@ -86,14 +86,16 @@ def _on_disk(version: str) -> dict[str, str]:
     return found
 
 
-def _write(entrant: Entrant, blob: str) -> None:
+def _write(bot_function: BotFunction, blob: str) -> None:
     if not (folder := _folder()):
         return
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    content = f"{entrant.function}\n{blob}".encode()
+    content = f"{bot_function.function}\n{blob}".encode()
     with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
-        file.write(_checksum(entrant.content_hash, content) + content)
-    Path(file.name).replace(folder / f"{entrant.content_hash}-{_platform()}-{_short_hash(entrant.function)}")
+        file.write(_checksum(bot_function.content_hash, content) + content)
+    Path(file.name).replace(
+        folder / f"{bot_function.content_hash}-{_platform()}-{_short_hash(bot_function.function)}"
+    )
     room = _MOST_ON_DISK
     for entry in sorted(os.scandir(folder), key=lambda entry: -entry.stat().st_mtime):
         room -= entry.stat().st_size

@@ -15,8 +15,8 @@ from sim.engine.faults import Fault, FaultKind
 from sim.engine.game import Game
 from sim.engine.policy import BATCH
 from sim.players.answers import add_illegal_moves, find_guilty, split
+from sim.players.bot_function import BotFunction
 from sim.players.bundle import Bundle
-from sim.players.entrant import Entrant
 from sim.players.hosts import blobs
 from sim.players.hosts.exchange import Exchange
 from sim.players.hosts.link import Link, Message, ProcessLostError, can_confine, numba_use, start_process
@@ -43,23 +43,27 @@ class Setting:
     rules: np.ndarray
     limits: Limits
     scratch: Scratch
-    lost_processes: dict[Entrant, int]
+    lost_processes: dict[BotFunction, int]
     cancelled: threading.Event = field(default_factory=threading.Event)
-    graceless: set[Entrant] = field(default_factory=set)  # even a first decision's extra time was too little
+    graceless: set[BotFunction] = field(
+        default_factory=set
+    )  # even a first decision's extra time was too little
     starting_seconds: float = 0.0
 
 
 class Host:
     """The process starts with the first decision."""
 
-    def __init__(self, entrant: Entrant, bundle: Bundle, setting: Setting, as_plain: bool = False) -> None:
-        self.entrant = entrant
+    def __init__(
+        self, bot_function: BotFunction, bundle: Bundle, setting: Setting, as_plain: bool = False
+    ) -> None:
+        self.bot_function = bot_function
         self.decisions = 0
         self.thinking_seconds = 0.0  # of CPU and of waiting, without the time to load
         self.thinking_limit = float("inf")  # on that sum, even in the middle of a batch
         self.observed: set[str] = set()  # "global_random" and "clock", if a decision used them
         self._bundle, self._setting = bundle, setting
-        self._form = "plain" if as_plain and entrant.form == "compiled" else entrant.form
+        self._form = "plain" if as_plain and bot_function.form == "compiled" else bot_function.form
         self._exchange = Exchange(setting.game.row_dtype, None if can_confine() else setting.scratch.folder)
         self.rows, self._words, self._floats, self._answers, self._progress = self._exchange.arrays
         self.keys = self._exchange.arrays.keys
@@ -81,7 +85,7 @@ class Host:
     def answer(self, count: int) -> dict[int, Fault]:
         """Like `decide`, for a caller that finds illegal moves itself."""
         if self.is_closed:
-            raise RuntimeError(f"The host of {self.entrant.name} is closed.")
+            raise RuntimeError(f"The host of {self.bot_function.name} is closed.")
         if self._setting.cancelled.is_set():
             raise CancelledError
         if self._form == "plain":
@@ -151,11 +155,11 @@ class Host:
 
     def _is_disqualified(self) -> bool:
         lost = self._setting.lost_processes
-        return bool(lost) and lost.get(self.entrant, 0) >= LOST_PROCESSES_TO_DISQUALIFY
+        return bool(lost) and lost.get(self.bot_function, 0) >= LOST_PROCESSES_TO_DISQUALIFY
 
     def _count_lost_process(self) -> None:
         lost = self._setting.lost_processes
-        lost[self.entrant] = lost.get(self.entrant, 0) + 1
+        lost[self.bot_function] = lost.get(self.bot_function, 0) + 1
 
     def _ask(self, rows: range, faults: dict[int, Fault], may_excuse: bool = True) -> int | None:
         """Add to `faults`. If the process is lost, return the guilty row: later ones are unanswered."""
@@ -184,7 +188,7 @@ class Host:
                 self._excused_kills += 1
                 return self._ask(rows, faults, may_excuse=False)
             if watchdog and watchdog.grace and lost.fault.kind == FaultKind.CPU_LIMIT:
-                self._setting.graceless.add(self.entrant)
+                self._setting.graceless.add(self.bot_function)
             if watchdog:
                 self.thinking_seconds += watchdog.waited + max(0.0, watchdog.cpu - self._cpu_counted)
             guilty = watchdog.row if watchdog else rows.start
@@ -204,7 +208,7 @@ class Host:
     def _watchdog(self, link: Link, rows: range, is_first: bool, asked_at: float) -> Watchdog:
         limits = self._setting.limits
         # A bot may load weights or compile helpers when it first needs them.
-        has_grace = is_first and self.entrant not in self._setting.graceless
+        has_grace = is_first and self.bot_function not in self._setting.graceless
         grace = min(limits.load_time, _GRACE_IN_MOVES * limits.move_time) if has_grace else 0.0
         progress = partial(self._rows_done, rows)
         watchdog = Watchdog(
@@ -245,15 +249,15 @@ class Host:
         setting, bundle, started = self._setting, self._bundle, time.perf_counter()
         job = {
             "job": "play",
-            "function": self.entrant.function,
+            "function": self.bot_function.function,
             "form": self._form,
-            "game": self.entrant.game,
+            "game": self.bot_function.game,
             "rules": setting.rules.tobytes().hex(),
             "shared": self._exchange.paths,
-            "blob": blobs.recall(self.entrant) if self._form == "compiled" else None,
+            "blob": blobs.recall(self.bot_function) if self._form == "compiled" else None,
         }
         folder = setting.scratch.copy_of(bundle)
-        numba = numba_use(bundle, self.entrant.form == "compiled", has_code=bool(job["blob"]))
+        numba = numba_use(bundle, self.bot_function.form == "compiled", has_code=bool(job["blob"]))
         process = start_process(setting.scratch, numba, self._exchange, self._output)
         link = self._link = Link(process, setting.limits)
         link.begin(bundle, folder, job)
@@ -266,7 +270,7 @@ class Host:
                 kind = fault.kind if fault.kind.costs_process else FaultKind.EXIT
                 link.abandon(Fault(kind, f"{fault.message} (while loading)", fault.traceback))
             if not job["blob"]:
-                blobs.keep(self.entrant, message.get("blob"))
+                blobs.keep(self.bot_function, message.get("blob"))
         self._is_first_request, self._redos, self._cpu_counted = True, 0, process.cpu_seconds()
         setting.starting_seconds += time.perf_counter() - started
         return link

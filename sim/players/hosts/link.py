@@ -129,7 +129,7 @@ class Link:
                 else:
                     yield self._parse(line)
             if self._has_hung_up:
-                self._mourn(watchdog)
+                self._report_loss(watchdog)
             if len(self._unread) > MAX_LINE_BYTES:
                 self.abandon()
             if fault := watchdog.check():
@@ -171,7 +171,7 @@ class Link:
         if len(self._stack) < _STACK_LINES:
             self._stack.append(line[:1000])
 
-    def _mourn(self, watchdog: Watchdog) -> NoReturn:
+    def _report_loss(self, watchdog: Watchdog) -> NoReturn:
         status = self.close()
         watchdog.read_progress()
         if status is None:

@@ -11,8 +11,8 @@ import numpy as np
 import psutil
 
 from sim.engine.game import Game
+from sim.players.bot_function import BotFunction
 from sim.players.bundle import Bundle
-from sim.players.entrant import Entrant
 from sim.players.hosts.host import Host, Setting
 from sim.players.hosts.scratch import Scratch
 from sim.players.limits import Limits
@@ -24,16 +24,16 @@ _LEAST_FREE_SHARE = 0.25  # of the machine's memory
 _FILES_A_HOST, _OTHER_FILES = 7, 128
 _OPEN_FILES = 4096  # macOS allows 256 unless asked
 
-HostKey = tuple[Entrant, int]  # a bot, and which of its appearances in a deal the host takes
+HostKey = tuple[BotFunction, int]  # a bot, and which of its appearances in a deal the host takes
 
 
 class HostPool:
     """`lost_processes` counts each bot's faults that cost a process; the caller may raise the counts."""
 
     def __init__(
-        self, game: Game, rules: np.ndarray, limits: Limits, bundle_of: Callable[[Entrant], Bundle]
+        self, game: Game, rules: np.ndarray, limits: Limits, bundle_of: Callable[[BotFunction], Bundle]
     ) -> None:
-        self.lost_processes: dict[Entrant, int] = {}
+        self.lost_processes: dict[BotFunction, int] = {}
         self.cancelled = threading.Event()  # another thread sets it to end play with a CancelledError
         self._game, self._rules, self._limits, self._bundle_of = game, rules, limits, bundle_of
         self._setting: Setting | None = None  # a run between built-in bots never needs one
@@ -42,13 +42,13 @@ class HostPool:
         self._bytes: dict[Host, int] = {}  # of the recent ones, when they last played
         self._most_hosts = MAX_HOSTS
 
-    def policy(self, entrant: Entrant, occurrence: int) -> Host:
+    def policy(self, bot_function: BotFunction, occurrence: int) -> Host:
         """The host of this occurrence. It stays usable until `MAX_HOSTS` others have been asked for."""
-        key = (entrant, occurrence)
+        key = (bot_function, occurrence)
         if key not in self._recent:
             if len(self._recent) >= self._most_hosts:
                 self._close(next(iter(self._recent)))
-            self._recent[key] = self.fresh(entrant)
+            self._recent[key] = self.fresh(bot_function)
         self._recent.move_to_end(key)
         return self._recent[key]
 
@@ -79,7 +79,7 @@ class HostPool:
         """That hosts have taken to start and to load their bots."""
         return self._setting.starting_seconds if self._setting else 0.0
 
-    def fresh(self, entrant: Entrant, as_plain: bool = False) -> Host:
+    def fresh(self, bot_function: BotFunction, as_plain: bool = False) -> Host:
         """A host that has seen nothing, for the caller to close. `as_plain` leaves a bot uncompiled."""
         if self._setting is None:
             affordable = (_allow_open_files() - _OTHER_FILES) // _FILES_A_HOST
@@ -87,7 +87,7 @@ class HostPool:
             self._setting = Setting(
                 self._game, self._rules, self._limits, Scratch(), self.lost_processes, self.cancelled
             )
-        host = Host(entrant, self._bundle_of(entrant), self._setting, as_plain)
+        host = Host(bot_function, self._bundle_of(bot_function), self._setting, as_plain)
         self._open = [other for other in self._open if not other.is_closed] + [host]
         return host
 

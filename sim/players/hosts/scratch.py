@@ -50,7 +50,7 @@ class Scratch:
                 self._copies[key] = folder
             return self._copies[key]
 
-    def watch(self, pid: int) -> None:
+    def adopt(self, pid: int) -> None:
         """Have the janitor end this process, should the caller die first."""
         self._tell(f"+{pid}\n")
 

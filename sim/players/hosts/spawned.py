@@ -42,7 +42,7 @@ class SpawnedProcess(Process):
             **DETACHED,
         )
         self.pid = self._child.pid
-        scratch.watch(self.pid)
+        scratch.adopt(self.pid)
         self._meter = psutil.Process(self.pid)
         self._hung_up = self._ended = False
         self._cpu_when_busy = self._busy_at = 0.0

@@ -17,7 +17,7 @@ from sim.engine.game import Game
 from sim.engine.jit.decisions import Decision, compile_decision, decide_rows
 from sim.engine.jit.translate.refusals import CannotCompileError, Refusal
 from sim.games import get_game
-from sim.players.entrant import REFUSALS_HEADING
+from sim.players.bot_function import REFUSALS_HEADING
 from sim.players.inside.blame import Blame
 from sim.players.inside.loading import BadBotError
 from sim.players.inside.protocol import TRACEBACK_CHARACTERS

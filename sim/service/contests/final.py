@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sim.games import get_game
-from sim.players.naming import Contestant, registered_contestant, stored_contestant
+from sim.players.naming import LoadedBot, registered_bot, stored_bot
 from sim.reports import run
 from sim.service.contests.record import Contest, Outcome, Score, load, save
 from sim.service.db.database import reading, writing
-from sim.service.jobs.running import Kind, Task
+from sim.service.jobs.running import JobKind, RunningJob
 from sim.store.manifest import BotVersion, ScheduleSpec
 from sim.store.registry import Registration
 from sim.store.runs import SERVICE_PREFIX, RunFolder
@@ -22,19 +22,19 @@ _RATED = ("rank_low", "rank_high", "elo", "elo_low", "elo_high", "games", "fault
 _SHARE = ("win_share", "win_share_low", "win_share_high")
 
 
-def _play(task: Task) -> dict[str, Any]:
-    with reading(task.settings.store) as records:
-        contest = load(records, task.job.spec["contest"])
+def _play(running: RunningJob) -> dict[str, Any]:
+    with reading(running.settings.store) as records:
+        contest = load(records, running.job.spec["contest"])
     bots = {author: entry.bot for author, entry in (contest.entries or {}).items()}
     name, each = (
-        f"{SERVICE_PREFIX}final-{task.job.id}",
+        f"{SERVICE_PREFIX}final-{running.job.id}",
         -(-contest.games // contest.players) * contest.players,
     )
-    done = games_of_final(len(bots), contest.players, contest.games, task.job.seed)
+    done = games_of_final(len(bots), contest.players, contest.games, running.job.seed)
     total = done + each * len(bots)
     if len(bots) > 1:
-        plan: Callable[[], Plan] = functools.partial(_plan, task, contest, [], list(bots.values()), done)
-        outcome = _outcome_of(task.play_run(name, plan, 0, total), list(bots))
+        plan: Callable[[], Plan] = functools.partial(_plan, running, contest, [], list(bots.values()), done)
+        outcome = _outcome_of(running.play_run(name, plan, 0, total), list(bots))
     else:
         ((author, bot),) = bots.items()
         verdict = f"{bot.label} was the only entry, so it played only the built-in bots."
@@ -43,13 +43,13 @@ def _play(task: Task) -> dict[str, Any]:
     first: RunFolder | None = None
     for number, (author, bot) in enumerate(bots.items(), 1):
         if not outcome.scores[author].disqualified:
-            plan = functools.partial(_plan_against_built_ins, task, contest, bot, first)
-            results = task.play_run(f"{name}-entry-{number}", plan, done, total)
+            plan = functools.partial(_plan_against_built_ins, running, contest, bot, first)
+            results = running.play_run(f"{name}-entry-{number}", plan, done, total)
             outcome.scores[author] = _with_share(outcome.scores[author], results)
             outcome.built_ins, first = list(results.manifest.labels[1:]), first or results.folder
         done += each
 
-    with writing(task.settings.store) as records:
+    with writing(running.settings.store) as records:
         save(records, load(records, contest.name).model_copy(update={"outcome": outcome}))
     return {"contest": contest.name, "run": outcome.run}
 
@@ -64,34 +64,38 @@ def games_of_final(entries: int, players: int, games_an_entry: int, seed: str) -
 
 
 def _plan(
-    task: Task, contest: Contest, built_ins: Sequence[Contestant], bots: Sequence[BotVersion], games: int
+    running: RunningJob,
+    contest: Contest,
+    built_ins: Sequence[LoadedBot],
+    bots: Sequence[BotVersion],
+    games: int,
 ) -> Plan:
     """All on the job's seed, which stays hidden until the job ends. Each run starts processes of its own."""
     game = get_game(contest.game)
-    entries = [registered_contestant(Registration(bot=bot), task.settings.store) for bot in bots]
+    entries = [registered_bot(Registration(bot=bot), running.settings.store) for bot in bots]
     plan = plan_for(
         game,
         game.options.model_validate(contest.options),
         [*entries, *built_ins],
         games=games,
         players=contest.players,
-        seed=task.job.seed,
-        mean_time=task.settings.mean_time,
+        seed=running.job.seed,
+        mean_time=running.settings.mean_time,
         challenger=0 if len(entries) == 1 else None,
     )
     labels = (*(bot.label for bot in bots), *(each.bot.name for each in built_ins))
     return plan._replace(manifest=plan.manifest.model_copy(update={"labels": labels}))
 
 
-def _plan_against_built_ins(task: Task, contest: Contest, bot: BotVersion, first: RunFolder | None) -> Plan:
+def _plan_against_built_ins(
+    running: RunningJob, contest: Contest, bot: BotVersion, first: RunFolder | None
+) -> Plan:
     """The first such run's copies pin the built-ins, should Alea be upgraded in between."""
     if first:
-        built_ins = [
-            stored_contestant(each, first.bot_files(each), first.path) for each in first.manifest.bots[1:]
-        ]
+        built_ins = [stored_bot(each, first.bot_files(each), first.path) for each in first.manifest.bots[1:]]
     else:
         built_ins = default_field(get_game(contest.game)) if contest.players > 1 else []
-    return _plan(task, contest, built_ins, [bot], contest.games)
+    return _plan(running, contest, built_ins, [bot], contest.games)
 
 
 def _outcome_of(results: Results, authors: list[str]) -> Outcome:
@@ -117,4 +121,4 @@ def _with_share(score: Score, results: Results) -> Score:
     return score.model_copy(update=update | {"note": "; ".join(filter(None, (score.note, why)))})
 
 
-KINDS = {KIND: Kind(_play, can_pause=True)}
+KINDS = {KIND: JobKind(_play, can_pause=True)}

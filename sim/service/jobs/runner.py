@@ -1,6 +1,7 @@
 """The process that does the service's work. One thread plays jobs on Ray; another checks uploads.
 
-`python -m sim.service.jobs.runner SETTINGS` ends when its standard input does, so it never outlives `alea serve`.
+`python -m sim.service.jobs.runner SETTINGS` ends when its standard input does. So it never outlives
+`alea serve`.
 """
 
 import contextlib
@@ -22,12 +23,12 @@ from sim.players.confine import confinement_gap
 from sim.service.db.database import folder_of
 from sim.service.jobs import job_queue, work
 from sim.service.jobs.job_queue import Job
-from sim.service.jobs.running import Task
+from sim.service.jobs.running import RunningJob
 from sim.service.settings import Settings
 from sim.service.submissions import checker
 from sim.tournament.plan import plan_run
 from sim.tournament.play.shard import end_sitting
-from sim.tournament.runner import Venue, precompile
+from sim.tournament.runner import PlayContext, precompile
 from sim.workers.opening import WorkerLost, Workers, open_workers
 
 _IDLE_SECONDS, _PROGRESS_SECONDS, _RETRY_SECONDS = 0.1, 0.5, 5
@@ -126,7 +127,7 @@ def play(job: Job, settings: Settings, workers: Workers) -> None:
                 raise _MustStop
 
     try:
-        result = kind.play(Task(job, settings, Venue(workers, on_progress=on_progress)))
+        result = kind.play(RunningJob(job, settings, PlayContext(workers, on_progress=on_progress)))
     except _MustStop:
         job_queue.put_back(store, job)
     except KeyboardInterrupt:

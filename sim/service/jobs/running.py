@@ -9,20 +9,20 @@ from sim.service.settings import Settings
 from sim.store.runs import RunFolder
 from sim.tournament.plan import Plan
 from sim.tournament.results import Results
-from sim.tournament.runner import Venue, resume_run
+from sim.tournament.runner import PlayContext, resume_run
 
 
-class Task(NamedTuple):
+class RunningJob(NamedTuple):
     job: Job
     settings: Settings
-    venue: Venue  # its `on_progress` raises where the job has to stop
+    context: PlayContext  # its `on_progress` raises where the job has to stop
 
     def play_run(self, name: str, plan: Callable[[], Plan], before: int = 0, total: int = 0) -> Results:
         """Plan the run once, and go on with it however often the job is begun.
 
         In a job of several runs, `before` is the games of the earlier ones, and `total` those of all.
         """
-        store, report = self.settings.store, self.venue.on_progress
+        store, report = self.settings.store, self.context.on_progress
         if not (store / "runs" / name).exists():
             planned = plan()
             # The registry keeps a bot's files under the same names as a run does.
@@ -31,12 +31,12 @@ class Task(NamedTuple):
                 for file, data in planned.copies().items()
             }
             RunFolder.create(store, name, planned.manifest, copies)
-        venue = self.venue
+        context = self.context
         if report and total:
-            venue = replace(venue, on_progress=lambda done, _: report(before + done, total))
-        return resume_run(RunFolder(store / "runs" / name), venue)
+            context = replace(context, on_progress=lambda done, _: report(before + done, total))
+        return resume_run(RunFolder(store / "runs" / name), context)
 
 
-class Kind(NamedTuple):
-    play: Callable[[Task], dict[str, Any]]  # gives the job's result
+class JobKind(NamedTuple):
+    play: Callable[[RunningJob], dict[str, Any]]  # gives the job's result
     can_pause: bool  # it keeps what it has played, so it makes way for a more urgent job

@@ -3,12 +3,12 @@
 from contextlib import ExitStack
 
 from sim.service.contests import final, organising
-from sim.service.jobs.running import Kind
+from sim.service.jobs.running import JobKind
 from sim.service.ladders import boards, placements
 from sim.service.launches import launching
 from sim.service.settings import Settings
 
-KINDS: dict[str, Kind] = {**placements.KINDS, **final.KINDS, **launching.KINDS}
+KINDS: dict[str, JobKind] = {**placements.KINDS, **final.KINDS, **launching.KINDS}
 
 
 def do_chores(settings: Settings) -> None:

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from sim.games import get_game
-from sim.players.naming import Contestant, registered_contestant, stored_contestant
+from sim.players.naming import LoadedBot, registered_bot, stored_bot
 from sim.service.db.database import writing
 from sim.service.jobs import job_queue
 from sim.service.jobs.job_queue import Job, Priority
-from sim.service.jobs.running import Kind, Task
+from sim.service.jobs.running import JobKind, RunningJob
 from sim.service.settings import Settings
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
@@ -92,9 +92,9 @@ def placed(store: Path, game: str, players: int) -> dict[BotVersion, Job]:
     return {bot: job for bot, job in found.items() if job and job.state == "done"}
 
 
-def _place(task: Task) -> dict[str, Any]:
-    bot, players = BotVersion.model_validate(task.job.spec["bot"]), task.job.spec["players"]
-    game, games = get_game(bot.game), task.settings.placement_games
+def _place(running: RunningJob) -> dict[str, Any]:
+    bot, players = BotVersion.model_validate(running.job.spec["bot"]), running.job.spec["players"]
+    game, games = get_game(bot.game), running.settings.placement_games
 
     def plan_anchors() -> Plan:
         field = sorted(default_field(game), key=lambda each: key_of(each.bot))
@@ -104,8 +104,8 @@ def _place(task: Task) -> dict[str, Any]:
         )
 
     # The run keeps copies of the built-ins and the rules, which pins them for this ladder.
-    anchors = task.play_run(anchors_run(game.name, players), plan_anchors).folder
-    results = task.play_run(run_of(task.job), lambda: _plan(task, bot, anchors))
+    anchors = running.play_run(anchors_run(game.name, players), plan_anchors).folder
+    results = running.play_run(run_of(running.job), lambda: _plan(running, bot, anchors))
     (own,) = results.manifest.schedule.seating
     row = results.leaderboard.filter(bot=results.names[own]).row(0, named=True)
     figures = {name: row[name] for name in ("disqualified", "faults", "games", "seconds_a_decision")}
@@ -113,18 +113,16 @@ def _place(task: Task) -> dict[str, Any]:
     return {"run": results.name, "why": why, "mean_time": results.manifest.mean_time, **figures}
 
 
-def _plan(task: Task, bot: BotVersion, anchors: RunFolder) -> Plan:
-    store, pinned = task.settings.store, anchors.manifest
+def _plan(running: RunningJob, bot: BotVersion, anchors: RunFolder) -> Plan:
+    store, pinned = running.settings.store, anchors.manifest
     rivals = [
         other
         for other, job in placed(store, bot.game, pinned.players).items()
         if not job.result["disqualified"] and (other.author, other.name) != (bot.author, bot.name)
     ]
-    field: list[Contestant] = [
-        stored_contestant(each, anchors.bot_files(each), anchors.path) for each in pinned.bots
-    ]
+    field: list[LoadedBot] = [stored_bot(each, anchors.bot_files(each), anchors.path) for each in pinned.bots]
     newest = rivals[-(MOST_BOTS - len(field) - 1) :]
-    field += [registered_contestant(Registration(bot=each), store) for each in (*newest, bot)]
+    field += [registered_bot(Registration(bot=each), store) for each in (*newest, bot)]
     # In the order of their keys, so that the line-ups of all placements sort alike.
     field.sort(key=lambda each: key_of(each.bot))
     field = field if pinned.players > 1 else [each for each in field if each.bot == bot]
@@ -133,12 +131,12 @@ def _plan(task: Task, bot: BotVersion, anchors: RunFolder) -> Plan:
         game,
         game.options.model_validate(pinned.options),
         field,
-        games=task.settings.placement_games,
+        games=running.settings.placement_games,
         players=pinned.players,
-        seed=task.job.seed,
-        mean_time=task.settings.mean_time,
+        seed=running.job.seed,
+        mean_time=running.settings.mean_time,
         challenger=[each.bot for each in field].index(bot),
     )
 
 
-KINDS = {KIND: Kind(_place, can_pause=True)}
+KINDS = {KIND: JobKind(_place, can_pause=True)}

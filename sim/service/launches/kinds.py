@@ -7,7 +7,7 @@ from sim.errors import AleaError
 from sim.reports import deck_tuning, run
 from sim.reports import sweep as sweep_report
 from sim.service.jobs.job_queue import Job
-from sim.service.jobs.running import Kind, Task
+from sim.service.jobs.running import JobKind, RunningJob
 from sim.service.launches.plans import attachments_folder, plan_of
 from sim.service.launches.specs import Duel, Order
 from sim.service.launches.timings import TIMING, timing_of
@@ -31,41 +31,41 @@ def order_of(job: Job) -> Order:
     return Order.model_validate(job.spec)
 
 
-def _plan(task: Task, kind: type[Planned]) -> Planned:
-    store = task.settings.store
-    planned = plan_of(order_of(task.job), store, attachments_folder(store))
+def _plan(running: RunningJob, kind: type[Planned]) -> Planned:
+    store = running.settings.store
+    planned = plan_of(order_of(running.job), store, attachments_folder(store))
     assert isinstance(planned, kind)
     return planned
 
 
-def _check_is_own(task: Task, name: str, found: Manifest) -> None:
-    if found.seed != task.job.seed:
+def _check_is_own(running: RunningJob, name: str, found: Manifest) -> None:
+    if found.seed != running.job.seed:
         raise AleaError(f"{name!r} is no longer what this job planned. Rename its folder, then resume.")
 
 
-def _play_tournament(task: Task) -> dict[str, Any]:
-    name = str(order_of(task.job).stored_as)
-    if (path := task.settings.store / "runs" / name).exists():
-        _check_is_own(task, name, RunFolder(path).manifest)
-    results = task.play_run(name, lambda: _plan(task, Plan))
+def _play_tournament(running: RunningJob) -> dict[str, Any]:
+    name = str(order_of(running.job).stored_as)
+    if (path := running.settings.store / "runs" / name).exists():
+        _check_is_own(running, name, RunFolder(path).manifest)
+    results = running.play_run(name, lambda: _plan(running, Plan))
     return {"verdict": run.verdict(results), "warnings": run.warnings(results)}
 
 
-def _play_sweep(task: Task) -> dict[str, Any]:
-    store, name = task.settings.store, str(order_of(task.job).stored_as)
+def _play_sweep(running: RunningJob) -> dict[str, Any]:
+    store, name = running.settings.store, str(order_of(running.job).stored_as)
     if not (store / "sweeps" / name).exists():
-        planned = _plan(task, SweepPlan)
+        planned = _plan(running, SweepPlan)
         SweepFolder.create(store, name, planned.record, planned.copies())
     folder = SweepFolder.open(store, name)
-    _check_is_own(task, name, folder.record.variants[0].manifest)
-    sweep = resume_sweep(folder, task.venue)
+    _check_is_own(running, name, folder.record.variants[0].manifest)
+    sweep = resume_sweep(folder, running.context)
     return {"verdict": sweep_report.verdict(sweep), "warnings": sweep_report.warnings(sweep)}
 
 
-def _play_duel(task: Task) -> dict[str, Any]:
-    spec, plan = order_of(task.job).spec, _plan(task, Plan)
+def _play_duel(running: RunningJob) -> dict[str, Any]:
+    spec, plan = order_of(running.job).spec, _plan(running, Plan)
     assert isinstance(spec, Duel)
-    tell = task.venue.on_progress or (lambda done, total: None)
+    tell = running.context.on_progress or (lambda done, total: None)
 
     def on_progress(so_far: result.Duel) -> None:
         if so_far.verdict == "undecided":
@@ -77,9 +77,9 @@ def _play_duel(task: Task) -> dict[str, Any]:
     return duel.model_dump(mode="json")
 
 
-def _play_tuning(task: Task) -> dict[str, Any]:
-    plan, started = _plan(task, TuningPlan), time.monotonic()
-    tuned, manifest = tune(plan, task.venue), plan.run.manifest
+def _play_tuning(running: RunningJob) -> dict[str, Any]:
+    plan, started = _plan(running, TuningPlan), time.monotonic()
+    tuned, manifest = tune(plan, running.context), plan.run.manifest
     seconds = (time.monotonic() - started) / tuned.measurements
     timing = timing_of(manifest, tuned.before.summary.conduct, manifest.games, seconds)
     return {
@@ -92,8 +92,8 @@ def _play_tuning(task: Task) -> dict[str, Any]:
 
 
 KINDS = {
-    "tournament": Kind(_play_tournament, can_pause=True),
-    "sweep": Kind(_play_sweep, can_pause=True),
-    "duel": Kind(_play_duel, can_pause=False),
-    "tuning": Kind(_play_tuning, can_pause=False),
+    "tournament": JobKind(_play_tournament, can_pause=True),
+    "sweep": JobKind(_play_sweep, can_pause=True),
+    "duel": JobKind(_play_duel, can_pause=False),
+    "tuning": JobKind(_play_tuning, can_pause=False),
 }

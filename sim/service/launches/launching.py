@@ -39,7 +39,7 @@ class Preview(NamedTuple):
     command: str
 
 
-class Watched(NamedTuple):
+class JobDetails(NamedTuple):
     job: Job  # as the viewer may see it
     stored_as: str | None  # its run or sweep, which anyone may open
     command: str  # for the organiser
@@ -150,10 +150,10 @@ def _title(order: Order, manifests: list[Manifest]) -> str:
             return f"Tuning of the deck {first.rules['deck']}: {table}"
 
 
-def watch(store: Path, viewer: Viewer, job: Job) -> Watched:
+def details_of(store: Path, viewer: Viewer, job: Job) -> JobDetails:
     """Of a job from `jobs.job` or `jobs.recent`, whether it was launched or not."""
     if job.kind not in KINDS:
-        return Watched(job.seen_by(viewer), None, "")
+        return JobDetails(job.seen_by(viewer), None, "")
     order = order_of(job if job.spec else job_queue.select(store, "id = ?", job.id)[0])
     command = command_of(order, store) if viewer.is_organiser else ""
-    return Watched(job.seen_by(viewer), order.stored_as, command)
+    return JobDetails(job.seen_by(viewer), order.stored_as, command)

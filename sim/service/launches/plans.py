@@ -9,7 +9,7 @@ from typing import Any
 
 from sim.errors import AleaError, unknown
 from sim.games import get_game
-from sim.players.naming import builtin_contestants
+from sim.players.naming import builtin_bots
 from sim.service.db.database import folder_of
 from sim.service.launches.specs import (
     Attachment,
@@ -43,7 +43,7 @@ def pinned(bot: BotVersion) -> str:
 def bot_choices(store: Path, game: str) -> dict[str, BotVersion]:
     """The built-in bots by `NAME`, then the standing ones by `AUTHOR/NAME`."""
     standing = sorted((entry.bot for entry in Registry(store).standing(game)), key=lambda bot: bot.label)
-    return {bot.label: bot for bot in [*(each.bot for each in builtin_contestants(game)), *standing]}
+    return {bot.label: bot for bot in [*(each.bot for each in builtin_bots(game)), *standing]}
 
 
 def default_bots(game: str, is_tuning: bool = False) -> list[str]:

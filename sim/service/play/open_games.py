@@ -11,9 +11,9 @@ from typing import Any
 from sim.errors import unknown
 from sim.games import get_game
 from sim.players.confine import confinement_gap
-from sim.players.naming import builtin_contestants
+from sim.players.naming import builtin_bots
 from sim.replay.locks import PULSE_SECONDS, Pulse, held
-from sim.replay.person_game import Hint, Opponent, Scene, Sitting
+from sim.replay.person_game import Hint, PersonGame, Scene, SeatedBot
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer
 from sim.service.visibility import may_see_logs
 from sim.store.registry import Registry
@@ -25,15 +25,15 @@ MOST_AWAKE = 8  # tables whose bots have processes
 AWAKE_SECONDS = 60.0  # after the bots' last move
 
 
-def opponents(store: Path, game: str) -> dict[str, Opponent]:
+def opponents(store: Path, game: str) -> dict[str, SeatedBot]:
     """By label: the built-in bots, then the standing ones, whether or not this machine may run those."""
     # The grades of a search are not compiled ahead, and compiling would stall every viewer's page.
-    found = {each.bot.name: each.bot for each in builtin_contestants(game) if not each.bot.name[-1].isdigit()}
+    found = {each.bot.name: each.bot for each in builtin_bots(game) if not each.bot.name[-1].isdigit()}
     for entry in sorted(Registry(store).standing(game), key=lambda entry: entry.identity):
         bot = entry.bot.model_copy(update={"builtin": False})
         label = bot.label
         found[f"{label}@{bot.short_version}" if label in found else label] = bot
-    return {label: Opponent(label, bot) for label, bot in found.items()}
+    return {label: SeatedBot(label, bot) for label, bot in found.items()}
 
 
 def refusal_of_users_bots() -> str | None:
@@ -43,13 +43,13 @@ def refusal_of_users_bots() -> str | None:
 
 @dataclass(eq=False)
 class _Table:
-    sitting: Sitting
-    lock: threading.Lock = field(default_factory=threading.Lock)  # held to use `sitting`
+    person_game: PersonGame
+    lock: threading.Lock = field(default_factory=threading.Lock)  # held to use `person_game`
     used: float = field(default_factory=time.monotonic)
     alarm: threading.Timer | None = None
 
 
-class Lounge:
+class OpenGames:
     """For many threads. Anyone may play, visitors too."""
 
     def __init__(self, store: Path) -> None:
@@ -77,7 +77,7 @@ class Lounge:
                 raise NotAllowedError(refusal)
         seat = secrets.randbelow(players) if seat is None else seat % players
         chosen, options = [known[label] for label in against], played.options.parse(rules)
-        table = _Table(Sitting(played, options, chosen, seat, checked_seed(None), self._store, pulse))
+        table = _Table(PersonGame(played, options, chosen, seat, checked_seed(None), self._store, pulse))
         with self._lock:
             self._make_room()
             self._tables[table_id := secrets.token_urlsafe(16)] = table
@@ -85,7 +85,7 @@ class Lounge:
 
     def rematch(self, table_id: str, pulse: Pulse) -> str:
         """A new deal against the same bots, as they stand now, with the person one seat on."""
-        last = self._table(table_id).sitting
+        last = self._table(table_id).person_game
         against = [each.label for each in last.opponents.values()]
         return self.start(last.game.name, against, last.options.changed(), pulse, last.seat + 1)
 
@@ -93,12 +93,12 @@ class Lounge:
         """Once the bots have made the moves that are due."""
         table = self._table(table_id)
         with held(table.lock, pulse):
-            if wakes := table.sitting.needs_processes:
+            if wakes := table.person_game.needs_processes:
                 self._wake(table, pulse)
             try:
-                return table.sitting.play_on(pulse)
+                return table.person_game.play_on(pulse)
             finally:
-                if table.sitting.is_over:
+                if table.person_game.is_over:
                     self._rest(table)
                 elif wakes:
                     self._set_alarm(table)
@@ -106,29 +106,29 @@ class Lounge:
     def play(self, table_id: str, number: int, move: int) -> bool:
         """Makes the game's move `number`. False for a second click, or one on a page that is out of date."""
         table = self._tables.get(table_id)
-        if not (table and table.sitting.awaits(number)):  # before the lock, which thinking bots hold
+        if not (table and table.person_game.awaits(number)):  # before the lock, which thinking bots hold
             return False
         with table.lock:
-            return table.sitting.play(number, move)
+            return table.person_game.play(number, move)
 
     def hint(self, table_id: str, number: int, pulse: Pulse) -> Hint | None:
         table = self._table(table_id)
         with held(table.lock, pulse):
-            return table.sitting.hint(number, pulse)
+            return table.person_game.hint(number, pulse)
 
     def fault_messages(self, table_id: str, viewer: Viewer) -> list[str]:
         """Of the viewer's own bots, and only after the game, since a message can tell a hand."""
-        sitting = self._table(table_id).sitting
-        faults = sitting.faults if sitting.is_over else {}
+        person_game = self._table(table_id).person_game
+        faults = person_game.faults if person_game.is_over else {}
         return [
-            f"{sitting.opponents[seat].label}: {fault.message}"
+            f"{person_game.opponents[seat].label}: {fault.message}"
             for seat, fault in faults.items()
-            if may_see_logs(viewer, sitting.opponents[seat].bot)
+            if may_see_logs(viewer, person_game.opponents[seat].bot)
         ]
 
     def is_in_play(self, table_id: str) -> bool:
         table = self._tables.get(table_id)
-        return table is not None and not table.sitting.is_over
+        return table is not None and not table.person_game.is_over
 
     def leave(self, table_id: str) -> None:
         with self._lock:
@@ -149,9 +149,9 @@ class Lounge:
             return
         long_ago = time.monotonic() - 60 * ABANDONED_MINUTES
         spare = [
-            (not table.sitting.is_over, table.used, table_id)
+            (not table.person_game.is_over, table.used, table_id)
             for table_id, table in self._tables.items()
-            if table.sitting.is_over or table.used < long_ago
+            if table.person_game.is_over or table.used < long_ago
         ]
         if not spare:
             raise OverLimitError(
@@ -195,6 +195,6 @@ class Lounge:
         """The caller holds the table's lock."""
         if table.alarm:
             table.alarm.cancel()
-        table.sitting.rest()
+        table.person_game.rest()
         with self._lock:
             self._awake.discard(table)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sim.errors import AleaError
 from sim.paths import user_path
 from sim.service.rosters.names import typed
-from sim.service.rosters.table import MOST_NAMES, TOO_MANY, Person, Reading, Row, Table, table_of
+from sim.service.rosters.table import MOST_NAMES, TOO_MANY, Person, ReadRows, Row, Table, table_of
 from sim.service.rosters.with_header import find_header, read_below
 from sim.service.rosters.without_header import read_list
 from sim.spreadsheets.cells import quoted
@@ -62,7 +62,7 @@ def parse_roster(content: bytes, name: str) -> Roster:
     return Roster(headings, people, notes)
 
 
-def _reading(content: bytes) -> Reading:
+def _reading(content: bytes) -> ReadRows:
     if len(content) > MOST_BYTES:
         raise SheetError("the file is over 5 MB; save only the list of names")
     if content.lstrip().startswith((b"%PDF", b"{\\rtf", b"<", b"\x89PNG", b"\xff\xd8")):
@@ -81,7 +81,7 @@ def _reading(content: bytes) -> Reading:
     if headers:
         reading = read_below(max(headers, key=lambda header: header.merit))
     else:
-        reading = read_list(tables) if tables else Reading([], [], [])
+        reading = read_list(tables) if tables else ReadRows([], [], [])
     if not 0 < len(reading.people) <= MOST_NAMES:
         raise SheetError(TOO_MANY if reading.people else "it has no names; put one in each row")
     return reading._replace(notes=[*reading.notes, *_encoding_notes(found[0].encoding, reading.people)])

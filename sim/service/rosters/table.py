@@ -36,7 +36,7 @@ class Person(NamedTuple):
     row: Row
 
 
-class Reading(NamedTuple):
+class ReadRows(NamedTuple):
     headings: list[str]
     people: list[Person]
     notes: list[str]  # how it was understood

@@ -4,7 +4,7 @@ import unicodedata
 from typing import NamedTuple
 
 from sim.service.rosters import names
-from sim.service.rosters.table import HEADER_WITHIN, Person, Reading, Row, Table
+from sim.service.rosters.table import HEADER_WITHIN, Person, ReadRows, Row, Table
 from sim.spreadsheets.cells import quoted, word
 from sim.spreadsheets.reading import SheetError
 
@@ -72,7 +72,7 @@ def _above(table: Table, row: Row) -> list[Row]:
     ]
 
 
-def read_below(header: Header) -> Reading:
+def read_below(header: Header) -> ReadRows:
     places, width, people = _name_places(header), len(header.row.cells), []
     rows = [row for row in header.below if row.cells != header.row.cells and not _sums_up(row)]
     _check_last(rows)
@@ -88,7 +88,7 @@ def read_below(header: Header) -> Reading:
     if (place := header.places.get("email")) is not None:
         lacking = [str(each.row.number) for each in people if not names.is_address(each.row.at(place))]
         notes += [f"Rows without an e-mail address: {', '.join(lacking)}."] * bool(lacking)
-    return Reading(header.row.cells, people, notes)
+    return ReadRows(header.row.cells, people, notes)
 
 
 def _name_places(header: Header) -> dict[str, int]:

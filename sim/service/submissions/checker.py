@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from sim.players.limits import Limits
-from sim.players.naming import Contestant, find
+from sim.players.naming import LoadedBot, find
 from sim.service.db.database import reading, writing
 from sim.service.jobs.job_queue import MOST_CRASHES
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_IMPORT_SECONDS, Settings
@@ -15,7 +15,7 @@ from sim.store.files import StoreWriteError
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
 from sim.studies.check.registering import register
-from sim.studies.check.result import Check, Finding
+from sim.studies.check.result import Check, CheckFinding
 
 Verdict = tuple[Outcome, BotVersion | None, Check | None]
 
@@ -53,7 +53,7 @@ def _judged(settings: Settings, row: sqlite3.Row) -> Verdict:
     store = settings.store
 
     def refused(message: str, traceback: str = "", kind: str = "load") -> Verdict:
-        failure = Finding(severity="failure", kind=kind, message=message, traceback=traceback)
+        failure = CheckFinding(severity="failure", kind=kind, message=message, traceback=traceback)
         return "refused", None, Check(name=row["file_name"], findings=[failure])
 
     if refusal := refusal_of_uploads():  # the store may have moved to another machine
@@ -67,29 +67,29 @@ def _judged(settings: Settings, row: sqlite3.Row) -> Verdict:
         (found,) = find([name], row["game"], store, Limits(import_time=MOST_IMPORT_SECONDS))
     if found.problem:
         return refused(found.problem.replace(folder + os.sep, ""), found.traceback)
-    if len(found.contestants) > 1:
-        names = ", ".join(each.bot.name for each in found.contestants[:10])
+    if len(found.loaded_bots) > 1:
+        names = ", ".join(each.bot.name for each in found.loaded_bots[:10])
         return refused(f"{row['file_name']} holds several bots: {names}. Name the function to submit.")
-    bot, bundle, _ = found.contestants[0]
+    bot, bundle, _ = found.loaded_bots[0]
     bot = bot.model_copy(
         update={"author": row["author"], "description": row["description"] or bot.description}
     )
     if refusal := _lack_of_room(store, bot):
         return refused(refusal, kind="service")
-    submission = register(Contestant(bot, bundle), store)
+    submission = register(LoadedBot(bot, bundle), store)
     if submission.check and submission.check.passed:
         submission.check.findings += _slowness(submission.check, settings.mean_time)
     return submission.outcome, submission.bot, submission.check
 
 
-def _slowness(check: Check, limit: float) -> list[Finding]:
+def _slowness(check: Check, limit: float) -> list[CheckFinding]:
     if (pace := check.tables[0].seconds_a_decision or 0) <= limit:
         return []
     message = (
         f"It thought {pace * 1000:.3g} ms a decision, and this service allows {limit * 1000:g} ms on average."
     )
     advice = "Ladders and contests will disqualify it. Make it quicker, or submit an earlier version again."
-    return [Finding(severity="warning", kind="slow", message=message, advice=advice)]
+    return [CheckFinding(severity="warning", kind="slow", message=message, advice=advice)]
 
 
 def _lack_of_room(store: Path, bot: BotVersion) -> str | None:

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from sim.errors import AleaError
 from sim.games import get_game
 from sim.players.confine import confinement_gap
-from sim.players.naming import stored_contestant
+from sim.players.naming import stored_bot
 from sim.players.text import one_line
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer, as_known
 from sim.service.contests.entries import notes_on_entry
@@ -168,7 +168,7 @@ def source(
     found = [bot for bot in _versions(store, game, author, name) if bot.version.startswith(version)]
     if not found:
         raise NotFoundError(f"{name} has no version {one_line(version, 64)!r}.")
-    return stored_contestant(found[-1], Registry(store).files(found[-1]), store / "bots").bundle.files
+    return stored_bot(found[-1], Registry(store).files(found[-1]), store / "bots").bundle.files
 
 
 def retire(store: Path, viewer: Viewer, game: str, author: str, name: str) -> None:

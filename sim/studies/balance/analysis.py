@@ -40,10 +40,10 @@ class Balance:
     def distortion(self) -> str | None:
         """Tallies leave out deals with a forfeit, and long games have more of those."""
         forfeits = estimates.cells(self.results.counts, "fault_is")["x"].sum()
-        if forfeits <= _MOST_FORFEITED * self.results.holdings.deals:
+        if forfeits <= _MOST_FORFEITED * self.results.stored_shards.deals:
             return None
         return (
-            f"Bots forfeited {forfeits:,} times in {self.results.holdings.deals:,} deals. "
+            f"Bots forfeited {forfeits:,} times in {self.results.stored_shards.deals:,} deals. "
             "Leaving those deals out favours short games, so findings on the play are withheld. "
             "Play again without the faulty bots."
         )

@@ -11,8 +11,8 @@ from sim.engine.options import GameOptions
 from sim.errors import AleaError
 from sim.games import get_game
 from sim.players.limits import Limits
-from sim.players.naming import BotName, Contestant, find, labels_of
-from sim.studies.check.result import Check, Finding
+from sim.players.naming import BotName, LoadedBot, find, labels_of
+from sim.studies.check.result import Check, CheckFinding
 
 OnTable = Callable[[str, int, int], None]  # the bot, tables done, tables in all
 _PRINTED_KEPT = 2000
@@ -25,51 +25,53 @@ def check_bots(
     store: Path,
     move_time: float = 1.0,
     on_table: OnTable | None = None,
-    on_loaded: Callable[[list[Contestant]], None] | None = None,
+    on_loaded: Callable[[list[LoadedBot]], None] | None = None,
 ) -> list[Check]:
     """A check for each bot that the names hold, and a failed one for each name that does not load."""
     Limits(move_time)
     found = find(names, game, store)
-    contestants = {contestant.bot: contestant for each in found for contestant in each.contestants}
+    loaded_bots = {loaded_bot.bot: loaded_bot for each in found for loaded_bot in each.loaded_bots}
     if on_loaded:
-        on_loaded(list(contestants.values()))
+        on_loaded(list(loaded_bots.values()))
     checks = [
-        check_contestant(contestant, move_time, on_table, label)
-        for contestant, label in zip(contestants.values(), labels_of(list(contestants)), strict=True)
+        check_bot(loaded_bot, move_time, on_table, label)
+        for loaded_bot, label in zip(loaded_bots.values(), labels_of(list(loaded_bots)), strict=True)
     ]
     for each in found:
         if each.problem:
-            failure = Finding(severity="failure", kind="load", message=each.problem, traceback=each.traceback)
+            failure = CheckFinding(
+                severity="failure", kind="load", message=each.problem, traceback=each.traceback
+            )
             checks.append(Check(name=each.name, findings=[failure]))
     return checks
 
 
-def check_contestant(
-    contestant: Contestant, move_time: float = 1.0, on_table: OnTable | None = None, label: str = ""
+def check_bot(
+    loaded_bot: LoadedBot, move_time: float = 1.0, on_table: OnTable | None = None, label: str = ""
 ) -> Check:
     """The bot runs confined, even if it is built in."""
     from sim.studies.check.table import TableCheck  # after `find`, so that a refusal waits for no numba
 
-    check = Check(name=label or contestant.bot.name, bot=contestant.bot)
-    tables = list(_tables(get_game(contestant.bot.game)))
-    findings: dict[str, Finding] = {}
+    check = Check(name=label or loaded_bot.bot.name, bot=loaded_bot.bot)
+    tables = list(_tables(get_game(loaded_bot.bot.game)))
+    findings: dict[str, CheckFinding] = {}
     for done, (players, options) in enumerate(tables):
         if on_table:
             on_table(check.name, done, len(tables))
-        table = TableCheck(contestant, options, players, Limits(move_time))
+        table = TableCheck(loaded_bot, options, players, Limits(move_time))
         check.tables.append(table.run(compare_with_plain="plain_too_slow" not in findings))
         check.printed = check.printed or _beginning(table.printed)
         for cause, finding in table.findings.items():
             _merge(findings.setdefault(cause, finding), finding)
         if table.hit_a_limit and (left := len(tables) - done - 1):
             message = f"The check stopped at the limit, with {left} of {len(tables)} tables left."
-            findings["stopped"] = Finding(severity="note", kind="stopped", message=message)
+            findings["stopped"] = CheckFinding(severity="note", kind="stopped", message=message)
             break
     check.findings = sorted(findings.values(), key=lambda finding: _SEVERITIES.index(finding.severity))
     return check
 
 
-def _merge(known: Finding, new: Finding) -> None:
+def _merge(known: CheckFinding, new: CheckFinding) -> None:
     if known is not new:
         known.count += new.count
         known.tables += new.tables

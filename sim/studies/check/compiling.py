@@ -12,12 +12,12 @@ import numpy as np
 from sim.engine.chance import words
 from sim.engine.faults import Fault, FaultKind
 from sim.games import get_game
-from sim.players.entrant import Entrant
+from sim.players.bot_function import BotFunction
 from sim.players.examiner import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
 from sim.players.hosts.link import can_confine
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
-from sim.players.naming import Contestant
+from sim.players.naming import LoadedBot
 from sim.studies.check.result import Check, IfCompiled
 from sim.tournament.lineups import shuffled
 
@@ -37,17 +37,19 @@ class CompilingTrial:
         self._compiling: Future[tuple[Examiner, Questions]] | None = None
         self._faults: list[Fault] = []
 
-    def start(self, contestants: list[Contestant]) -> None:
+    def start(self, loaded_bots: list[LoadedBot]) -> None:
         """Only for a single bot: with more, the time of a check would multiply."""
-        if len(contestants) != 1 or contestants[0].bot.form != "plain":
+        if len(loaded_bots) != 1 or loaded_bots[0].bot.form != "plain":
             return
-        (bot, bundle, _), limits = contestants[0], Limits(self._move_time, load_time=_LOAD_SECONDS)
+        (bot, bundle, _), limits = loaded_bots[0], Limits(self._move_time, load_time=_LOAD_SECONDS)
         self._game = get_game(bot.game)
         self._rules = self._game.options().record(self._game.default_players)
-        self._entrant = Entrant(bot.name, bot.game, "compiled", bot.description, bot.version, bot.name)
+        self._bot_function = BotFunction(
+            bot.name, bot.game, "compiled", bot.description, bot.version, bot.name
+        )
         self._pool = HostPool(self._game, self._rules, limits, lambda _: bundle)
         # One loss short of disqualification, so that it is compiled only once.
-        self._pool.lost_processes[self._entrant] = LOST_PROCESSES_TO_DISQUALIFY - 1
+        self._pool.lost_processes[self._bot_function] = LOST_PROCESSES_TO_DISQUALIFY - 1
         if can_confine():
             from sim.players.hosts.forked import zygote
 
@@ -59,7 +61,7 @@ class CompilingTrial:
 
         rows = sample_rows(self._game, self._rules, self._game.default_players, _POSITIONS)
         questions = Questions(rows[shuffled(_POSITIONS, 1)], words(np.arange(_POSITIONS, dtype=np.uint64), 2))
-        compiled = Examiner(pool.fresh(self._entrant), lambda fault, _: self._faults.append(fault))
+        compiled = Examiner(pool.fresh(self._bot_function), lambda fault, _: self._faults.append(fault))
         compiled.ask(questions.at(slice(1)))
         return compiled, questions
 
@@ -71,7 +73,7 @@ class CompilingTrial:
         compiled, questions = self._compiling.result()
         if compiled.is_lost:
             return IfCompiled(outcome="unfinished" if self._faults[0].kind != FaultKind.EXIT else "refused")
-        with closing(self._pool.fresh(replace(self._entrant, form="plain"))) as host:
+        with closing(self._pool.fresh(replace(self._bot_function, form="plain"))) as host:
             return _compared(Examiner(host, lambda *_: None), compiled, questions)
 
     def __enter__(self) -> Self:

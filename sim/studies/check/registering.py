@@ -10,10 +10,10 @@ from unicodedata import category
 from sim.errors import AleaError, unknown
 from sim.games import game_names, get_game
 from sim.players.limits import Limits
-from sim.players.naming import BotName, Contestant, builtin_contestants, resolve_one
+from sim.players.naming import BotName, LoadedBot, builtin_bots, resolve_one
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
-from sim.studies.check.checking import OnTable, check_contestant
+from sim.studies.check.checking import OnTable, check_bot
 from sim.studies.check.result import Check
 
 _AUTHOR = re.compile(r"\w[\w .'-]{0,39}")  # it is typed in AUTHOR/NAME@VERSION, in lists split at commas
@@ -52,19 +52,19 @@ def submit(
     if found.builtin:
         raise AleaError(f"{found.name} is built in, and needs no submitting. Name a bot's file.")
     bot = found.model_copy(update={"author": found.author or _login_name(), **details})
-    return register(Contestant(bot, bundle), store, move_time, on_table)
+    return register(LoadedBot(bot, bundle), store, move_time, on_table)
 
 
 def register(
-    contestant: Contestant, store: Path, move_time: float = 1.0, on_table: OnTable | None = None
+    loaded_bot: LoadedBot, store: Path, move_time: float = 1.0, on_table: OnTable | None = None
 ) -> Submission:
-    bot, bundle, _ = contestant
+    bot, bundle, _ = loaded_bot
     registry, identity = Registry(store), Registration(bot=bot).identity
     earlier = registry.versions()
     for entry in registry.standing():
         if (entry.identity, entry.bot.version) == (identity, bot.version):
             return Submission(entry.bot, "unchanged", None)
-    check = check_contestant(contestant, move_time, on_table)
+    check = check_bot(loaded_bot, move_time, on_table)
     if not check.passed:
         return Submission(bot, "refused", check)
     entry, has_changed = registry.add(bot, bundle.files)
@@ -105,7 +105,7 @@ def list_bots(store: Path, game: str | None = None, every_version: bool = False)
     registry, listed = Registry(store), []
     versions, standing = registry.versions(), [entry.bot for entry in registry.standing()]
     for name in [get_game(game).name] if game is not None else game_names():
-        shipped = [each.bot for each in builtin_contestants(name)]
+        shipped = [each.bot for each in builtin_bots(name)]
         listed += [Listed(bot, "built-in", bot.name) for bot in shipped]
         own = [entry for entry in reversed(versions) if entry.bot.game == name]
         authors: dict[str, set[str]] = {bot.name: {""} for bot in shipped}
@@ -134,7 +134,7 @@ def retire(name: str, store: Path, game: str | None = None) -> tuple[BotVersion,
         entry for entry in latest.values() if entry.bot.name == bare and author in ("", entry.bot.author)
     ]
     if not named:
-        if any(each.bot.name == name for candidate in games for each in builtin_contestants(candidate)):
+        if any(each.bot.name == name for candidate in games for each in builtin_bots(candidate)):
             raise AleaError(f"{name} is built in, and cannot retire. Leave it out with --bots.")
         known = {entry.bot.name for entry in latest.values()}
         if not known:

@@ -9,7 +9,7 @@ from sim.store.manifest import BotVersion
 Severity = Literal["failure", "warning", "note"]
 
 
-class Finding(BaseModel):
+class CheckFinding(BaseModel):
     severity: Severity
     kind: str  # a fault's kind, or one of those in docs/authoring.md
     message: str
@@ -49,7 +49,7 @@ class Check(BaseModel):
     name: str
     bot: BotVersion | None = None  # None if it does not load
     tables: list[TableResult] = []
-    findings: list[Finding] = []
+    findings: list[CheckFinding] = []
     printed: str = ""
     if_compiled: IfCompiled | None = None  # None if that was not tried
 
@@ -59,5 +59,5 @@ class Check(BaseModel):
         return not self.failures
 
     @property
-    def failures(self) -> list[Finding]:
+    def failures(self) -> list[CheckFinding]:
         return [finding for finding in self.findings if finding.severity == "failure"]

@@ -13,13 +13,13 @@ from sim.engine.options import GameOptions
 from sim.engine.play import Fixtures, play_games
 from sim.engine.sample import sample_rows
 from sim.games import get_game
+from sim.players.bot_function import BotFunction
 from sim.players.builtin import inline_policy
-from sim.players.entrant import Entrant
 from sim.players.examiner import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
-from sim.players.naming import Contestant
-from sim.studies.check.result import Finding, Severity, TableResult
+from sim.players.naming import LoadedBot
+from sim.studies.check.result import CheckFinding, Severity, TableResult
 from sim.tournament.lineups import shuffled
 
 _SEED = "check"
@@ -42,16 +42,16 @@ _ADVICE = {
 
 
 class TableCheck:
-    def __init__(self, contestant: Contestant, options: GameOptions, players: int, limits: Limits) -> None:
-        bot = contestant.bot
-        self.findings: dict[str, Finding] = {}  # by cause
+    def __init__(self, loaded_bot: LoadedBot, options: GameOptions, players: int, limits: Limits) -> None:
+        bot = loaded_bot.bot
+        self.findings: dict[str, CheckFinding] = {}  # by cause
         self.printed, self.hit_a_limit = "", False
-        self._entrant = Entrant(bot.name, bot.game, bot.form, bot.description, bot.version, bot.name)
+        self._bot_function = BotFunction(bot.name, bot.game, bot.form, bot.description, bot.version, bot.name)
         self._game, self._players, self._limits = get_game(bot.game), players, limits
         self._rules, self._changed = options.record(players), options.changed()
         rules = "".join(f", {name}={value}" for name, value in self._changed.items())
         self._name = f"{players} player{'s' * (players > 1)}{rules}"
-        self._pool = HostPool(self._game, self._rules, limits, lambda _: contestant.bundle)
+        self._pool = HostPool(self._game, self._rules, limits, lambda _: loaded_bot.bundle)
         self._faults = self._asked_again = self._compared = 0
 
     def run(self, compare_with_plain: bool) -> TableResult:
@@ -76,8 +76,8 @@ class TableCheck:
     @contextmanager
     def _new_process(self) -> Iterator[Examiner]:
         # One loss short of disqualification: a bot that hangs is then waited for only once.
-        self._pool.lost_processes[self._entrant] = LOST_PROCESSES_TO_DISQUALIFY - 1
-        with closing(self._pool.fresh(self._entrant)) as host:
+        self._pool.lost_processes[self._bot_function] = LOST_PROCESSES_TO_DISQUALIFY - 1
+        with closing(self._pool.fresh(self._bot_function)) as host:
             yield Examiner(host, self._note_fault)
 
     def _play(self, bot: Examiner) -> int:
@@ -130,7 +130,7 @@ class TableCheck:
         questions, moves = bot.answered(min(_ASKED_AGAIN, max(3, bot.affordable(BUDGET_SECONDS / 2))))
         if not len(moves):
             return
-        is_batch = self._entrant.form == "batch"
+        is_batch = self._bot_function.form == "batch"
         if is_batch:  # both processes get the same call, so that its size is not taken for kept state
             moves = bot.ask(questions)
         with self._new_process() as new:
@@ -145,7 +145,7 @@ class TableCheck:
                 self._differ("warning", "batch_size", "in a batch of one", questions, moves, alone)
         # Compiled code has generators of its own, so their draws cannot be compared.
         if (
-            self._entrant.form == "compiled"
+            self._bot_function.form == "compiled"
             and compare_with_plain
             and "global_random" not in bot.host.observed
         ):
@@ -159,7 +159,7 @@ class TableCheck:
                 message = f"It fails only when it is not compiled: {fault.message}"
                 self._add("failure", "compiled_differs", message, row, traceback=fault.traceback)
 
-        with closing(self._pool.fresh(self._entrant, as_plain=True)) as host:
+        with closing(self._pool.fresh(self._bot_function, as_plain=True)) as host:
             plain = Examiner(host, note).ask_in_budget(questions, BUDGET_SECONDS / 2)
         self._compared = int((plain != NO_MOVE).sum())
         self._differ("failure", "compiled_differs", "uncompiled", questions, moves, plain)
@@ -190,12 +190,12 @@ class TableCheck:
 
     def _finding(
         self, severity: Severity, kind: str, message: str, row: np.ndarray | None, **more: Any
-    ) -> Finding:
+    ) -> CheckFinding:
         if row is not None:
             view = self._game.views(row, self._rules)[0]
             more |= {"position": repr(view), "legal": self._in_words(row, list(view.legal))}
         advice = _ADVICE.get(kind, "")
-        return Finding(
+        return CheckFinding(
             severity=severity, kind=kind, message=message, advice=advice, tables=[self._name], **more
         )
 

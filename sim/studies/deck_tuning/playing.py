@@ -17,10 +17,10 @@ from sim.players.confine import confinement_gap
 from sim.stats import estimates
 from sim.stats.summary import FAULT, Summary
 from sim.studies.deck_tuning.plan import BATCHES, TuningPlan
-from sim.tournament.plan import entrants_of
-from sim.tournament.play.shard import Job
+from sim.tournament.plan import bot_functions_of
+from sim.tournament.play.shard import ShardWork
 from sim.tournament.play.unstored import play_batches
-from sim.tournament.runner import Venue, workers_of
+from sim.tournament.runner import PlayContext, workers_of
 from sim.workers.opening import Workers
 
 STEPS = 8
@@ -74,12 +74,12 @@ class Tuning(NamedTuple):
         return self.before.deck if fits and not self.has_gained else self.after.deck
 
 
-def tune(plan: TuningPlan, venue: Venue) -> Tuning:
+def tune(plan: TuningPlan, context: PlayContext) -> Tuning:
     manifest, rolls = plan.run.manifest, [card.rolls for card in plan.deck.objectives]
     copies, twins = copies_of(plan.deck), np.array([rolls.index(each) for each in rolls])
     pricer = Pricer(points_of(plan.deck), copies, twins, plan.bounds)
-    with workers_of(manifest, venue) as workers:
-        table = _Table(plan, workers, venue)
+    with workers_of(manifest, context) as workers:
+        table = _Table(plan, workers, context)
         for step in range(STEPS):
             (summary,) = table.play(repriced(plan.deck, pricer.points), f"step {step}", batches=1)
             pricer.learn(*_claims_and_turns(summary, len(copies)))
@@ -105,17 +105,17 @@ def repriced(deck: Deck, points: np.ndarray) -> Deck:
 class _Table:
     """Plays one deck after another. Each is a sitting, so no bot's process meets a deal twice."""
 
-    def __init__(self, plan: TuningPlan, workers: Workers, venue: Venue) -> None:
-        self._manifest, self.workers_of, self._venue, self._played = plan.run.manifest, workers, venue, 0
+    def __init__(self, plan: TuningPlan, workers: Workers, context: PlayContext) -> None:
+        self._manifest, self.workers_of, self._context, self._played = plan.run.manifest, workers, context, 0
         self._bundles = {version: workers.share(bundle) for version, bundle in plan.run.bundles.items()}
-        if not all(each.builtin for each in entrants_of(self._manifest)) and (gap := confinement_gap()):
-            venue.on_note(gap)
+        if not all(each.builtin for each in bot_functions_of(self._manifest)) and (gap := confinement_gap()):
+            context.on_note(gap)
 
     def play(self, deck: Deck, purpose: str, batches: int) -> list[Summary]:
         options = {**self._manifest.options, "deck": deck.model_dump(mode="json")}
         seed = f"{self._manifest.seed}/{purpose}"
-        job = Job(self._manifest.model_copy(update={"options": options, "seed": seed}), self._bundles)
-        summaries = play_batches(job, batches, self.workers_of, self._tell)
+        work = ShardWork(self._manifest.model_copy(update={"options": options, "seed": seed}), self._bundles)
+        summaries = play_batches(work, batches, self.workers_of, self._tell)
         self._played += self._manifest.games
         # Deals with a forfeit are not tallied.
         if not any(len(_card_cells(summary, "card_claim")) for summary in summaries):
@@ -127,8 +127,8 @@ class _Table:
         return summaries
 
     def _tell(self, games: int) -> None:
-        if self._venue.on_progress:
-            self._venue.on_progress(self._played + games, MEASUREMENTS * self._manifest.games)
+        if self._context.on_progress:
+            self._context.on_progress(self._played + games, MEASUREMENTS * self._manifest.games)
 
     def confirm(self, deck: Deck) -> Measured:
         """On deals that no step has met, and the same for every deck."""

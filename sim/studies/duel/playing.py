@@ -14,12 +14,12 @@ from sim.engine.outcomes import Games
 from sim.games import get_game
 from sim.players.confine import confinement_gap
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
-from sim.players.naming import BotName, Contestant, labels_of, resolve_each
+from sim.players.naming import BotName, LoadedBot, labels_of, resolve_each
 from sim.stats.sequential import EQUAL_WITHIN, DuelEstimate
 from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, LOST_PROCESSES, UNSTEADY
 from sim.store.manifest import Manifest
 from sim.studies.duel.lanes import Chunk, Lanes
-from sim.studies.duel.result import Duel, Duellist
+from sim.studies.duel.result import Duel, DuelSide
 from sim.studies.duel.samples import Sampling
 from sim.tournament.plan import Plan, parse_games, plan_for, playable
 from sim.tournament.play.arena import Arena
@@ -59,7 +59,7 @@ def plan_duel(
     return Plan(plan.manifest.model_copy(update=changes), plan.bundles)
 
 
-def _labels(pair: list[Contestant], typed: tuple[BotName, BotName]) -> tuple[str, ...]:
+def _labels(pair: list[LoadedBot], typed: tuple[BotName, BotName]) -> tuple[str, ...]:
     a, b = bots = [each.bot for each in pair]
     if a == b:
         return a.name, f"{a.name} (copy)"
@@ -132,7 +132,7 @@ class _Score:
         self.estimate = DuelEstimate(precision, most=sampling.most)
         self.lost: Counter[int] = Counter()
         a, b = self._bots = [
-            Duellist(name=label, version=bot.version)
+            DuelSide(name=label, version=bot.version)
             for label, bot in zip(manifest.labels, manifest.bots, strict=True)
         ]
         rules = self._options.changed()

@@ -7,7 +7,7 @@ from pydantic import BaseModel, computed_field
 from sim.stats.sequential import EQUAL_WITHIN, Verdict
 
 
-class Duellist(BaseModel):
+class DuelSide(BaseModel):
     name: str
     version: str
     faults: int = 0  # seats forfeited
@@ -24,8 +24,8 @@ class Duel(BaseModel):
     players: int
     rules: dict[str, Any]
     seed: str
-    a: Duellist
-    b: Duellist
+    a: DuelSide
+    b: DuelSide
     verdict: Verdict = "undecided"
     elo: float = 0.0
     elo_low: float | None = None

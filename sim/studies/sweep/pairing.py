@@ -39,7 +39,7 @@ def is_current(comparison: Comparison, variant: Results, first: Results) -> bool
 
 def _by_deal(run: Results, start: int) -> dict[paired.Key, paired.Amounts]:
     stop, pieces = start + _DEALS_AT_ONCE, []
-    for shard in run.holdings.shards:
+    for shard in run.stored_shards.shards:
         if shard.start < stop and start < shard.stop:
             content = run.folder.read_shard(shard)
             if content is None:

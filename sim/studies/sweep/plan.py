@@ -70,15 +70,15 @@ def plan_sweep(
     names = None if bots is None else bot_names(bots)
     settings = _settings(chosen, axes, fixed, len(names) if names and fixed_seats else players)
     named = resolve_each if fixed_seats else resolve
-    contestants = default_field(chosen) if names is None else named(names, chosen.name, store)
-    notes = () if names is None else hidden_by_builtins(contestants, store)
+    loaded_bots = default_field(chosen) if names is None else named(names, chosen.name, store)
+    notes = () if names is None else hidden_by_builtins(loaded_bots, store)
 
     variants, repeats = [], Counter[str]()
     for setting, values in zip(settings, _values_shown(settings), strict=True):
         manifest, bundles = plan_for(
             chosen,
             setting.options,
-            contestants,
+            loaded_bots,
             games=count,
             players=players if fixed_seats else setting.players,
             seed=seed,

@@ -45,7 +45,7 @@ class VariantResults(NamedTuple):
 
     @property
     def state(self) -> str:
-        if self.problem or (self.results and self.results.holdings.damaged):
+        if self.problem or (self.results and self.results.stored_shards.damaged):
             return DAMAGED
         if self.games_played < self.manifest.games:
             return f"{self.games_played * 100 // self.manifest.games}% played" if self.results else "waiting"

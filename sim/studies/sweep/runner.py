@@ -6,7 +6,7 @@ import functools
 from pathlib import Path
 
 from sim.errors import AleaError
-from sim.players.naming import stored_contestant
+from sim.players.naming import stored_bot
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder, Variant
@@ -16,43 +16,45 @@ from sim.studies.sweep.results import SweepResults, resume_command
 from sim.tournament.commands import command_for
 from sim.tournament.plan import Plan, parse_games
 from sim.tournament.results import Results
-from sim.tournament.runner import RunInterrupted, Venue, resume_run, workers_of
+from sim.tournament.runner import PlayContext, RunInterrupted, resume_run, workers_of
 from sim.tournament.schedule import schedule_of
-from sim.tournament.stored_shards import read_holdings
+from sim.tournament.stored_shards import read_stored_shards
 
 
-def start_sweep(plan: SweepPlan, store: Path, name: str | None, venue: Venue) -> SweepResults:
+def start_sweep(plan: SweepPlan, store: Path, name: str | None, context: PlayContext) -> SweepResults:
     folder = SweepFolder.create(store, name, plan.record, plan.copies())
     try:
-        return resume_sweep(folder, venue)
+        return resume_sweep(folder, context)
     except AleaError:
         if not (store / "runs" / folder.run_name(0)).exists():
             folder.remove()  # nothing was played, and its name stays free
         raise
 
 
-def resume_sweep(folder: SweepFolder, venue: Venue, games: int | float | str | None = None) -> SweepResults:
+def resume_sweep(
+    folder: SweepFolder, context: PlayContext, games: int | float | str | None = None
+) -> SweepResults:
     """Play and compare what is missing or damaged. `games` extends every variant to that many."""
     with folder.writing(), contextlib.ExitStack() as stack:
         try:
             record = folder.record.model_copy(update={"variants": _extended(folder, games)})
             manifests = [variant.manifest for variant in record.variants]
             stored, wanted = zip(*(_progress(folder, *each) for each in enumerate(manifests)), strict=True)
-            venue = dataclasses.replace(venue, on_note=functools.cache(venue.on_note))  # each note once
+            context = dataclasses.replace(context, on_note=functools.cache(context.on_note))  # each note once
             if stored != wanted:
-                workers = stack.enter_context(workers_of(manifests[0], venue))
-                venue = dataclasses.replace(venue, workers=workers)
+                workers = stack.enter_context(workers_of(manifests[0], context))
+                context = dataclasses.replace(context, workers=workers)
             if record != folder.record:
                 folder.replace_record(record)
             done = list(stored)
             for variant in range(len(manifests)):
-                results = _finish(folder, variant, _within(venue, sum(done) - done[variant], sum(wanted)))
+                results = _finish(folder, variant, _within(context, sum(done) - done[variant], sum(wanted)))
                 done[variant] = results.games_played
                 if variant == 0:
                     first = results
                 comparison = folder.read_comparison(variant)
                 if not (comparison and is_current(comparison, results, first)):
-                    tell = functools.partial(venue.on_progress or (lambda *_: None), sum(done), sum(wanted))
+                    tell = functools.partial(context.on_progress or (lambda *_: None), sum(done), sum(wanted))
                     folder.write_comparison(variant, compare(results, first, tell))
         except KeyboardInterrupt:
             way_on = f"Go on with: {resume_command(folder)}"
@@ -82,31 +84,30 @@ def _progress(folder: SweepFolder, variant: int, planned: Manifest) -> tuple[int
     run = folder.run(variant)
     if run is None:
         return 0, planned.games
-    first_game, shards = schedule_of(planned).first_game, read_holdings(run, thorough=True).shards
+    first_game, shards = schedule_of(planned).first_game, read_stored_shards(run, thorough=True).shards
     stored = sum(first_game(shard.stop) - first_game(shard.start) for shard in shards)
     return stored, max(planned.games, run.manifest.games)
 
 
-def _within(venue: Venue, others: int, total: int) -> Venue:
+def _within(context: PlayContext, others: int, total: int) -> PlayContext:
     """Reports one run's progress as that of the whole sweep."""
-    if report := venue.on_progress:
-        return dataclasses.replace(venue, on_progress=lambda games, _: report(others + games, total))
-    return venue
+    if report := context.on_progress:
+        return dataclasses.replace(context, on_progress=lambda games, _: report(others + games, total))
+    return context
 
 
-def _finish(folder: SweepFolder, variant: int, venue: Venue) -> Results:
+def _finish(folder: SweepFolder, variant: int, context: PlayContext) -> Results:
     """Each run is a sitting of its own, so no bot's process lives to meet a deal in a second variant."""
     planned, run = folder.record.variants[variant].manifest, folder.run(variant)
     if run is None:
         bundles = {
-            bot.version: stored_contestant(bot, folder.bot_files(bot), folder.path).bundle
-            for bot in planned.bots
+            bot.version: stored_bot(bot, folder.bot_files(bot), folder.path).bundle for bot in planned.bots
         }
         run = RunFolder.create(
             folder.store, folder.run_name(variant), planned, Plan(planned, bundles).copies()
         )
     try:
-        return resume_run(run, venue, max(planned.games, run.manifest.games))
+        return resume_run(run, context, max(planned.games, run.manifest.games))
     except AleaError as error:
         if (own := command_for("resume", run)) not in str(error):
             raise

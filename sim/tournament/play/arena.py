@@ -15,17 +15,17 @@ from sim.engine.outcomes import OUTCOME, Games
 from sim.engine.policy import Inline, Policy
 from sim.engine.sample import decisions_a_seat, sample_rows
 from sim.engine.tallies.recount import watch_kernel
+from sim.players.bot_function import BotFunction
 from sim.players.builtin import inline_policy
 from sim.players.bundle import Bundle
-from sim.players.entrant import Entrant
 from sim.players.hosts.pool import HostPool
 from sim.players.hosts.taking_turns import taking_turns
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
 from sim.stats.summary import LOST_PROCESSES
 from sim.store.manifest import Manifest
-from sim.tournament.plan import entrants_of, playable
+from sim.tournament.plan import bot_functions_of, playable
 from sim.tournament.play.books import Books, Report
-from sim.tournament.play.conduct import Conduct, Watched
+from sim.tournament.play.conduct import Conduct, MonitoredPolicy
 from sim.tournament.play.desks import Desks, desks_for, groups_of
 from sim.tournament.play.tallying import Watcher, packed
 from sim.tournament.schedule import Seatings
@@ -34,15 +34,17 @@ from sim.tournament.schedule import Seatings
 class Arena:
     def __init__(self, manifest: Manifest, bundle_of: Callable[[str], Bundle]) -> None:
         """`bundle_of` gives the files of a version, and is asked only for those that play here."""
-        self.manifest, self.entrants = manifest, entrants_of(manifest)
+        self.manifest, self.bot_functions = manifest, bot_functions_of(manifest)
         self.game, self.options = playable(manifest)
         self.rules = self.options.record(manifest.players)
         cached = functools.lru_cache(maxsize=32)(bundle_of)
         self.pool = HostPool(
             self.game, self.rules, Limits(manifest.move_time), lambda bot: cached(bot.content_hash)
         )
-        self._conduct = [Conduct(entrant, self.pool, manifest.mean_time) for entrant in self.entrants]
-        self._is_hosted = np.array([not entrant.builtin for entrant in self.entrants])
+        self._conduct = [
+            Conduct(bot_function, self.pool, manifest.mean_time) for bot_function in self.bot_functions
+        ]
+        self._is_hosted = np.array([not bot_function.builtin for bot_function in self.bot_functions])
         self._most_moves = self.options.most_moves(manifest.players)
         self._inline_cost: dict[int, float] = {}
         self._has_printed: set[int] = set()
@@ -55,10 +57,10 @@ class Arena:
 
     def prepare(self) -> None:
         """Compile the engine and the built-ins, or load what an earlier launch compiled."""
-        shipped = [bot for bot, entrant in enumerate(self.entrants) if entrant.builtin]
+        shipped = [bot for bot, bot_function in enumerate(self.bot_functions) if bot_function.builtin]
         # The bots first: another process may be compiling this game's engine meanwhile.
         for bot in shipped:
-            inline_policy(self.game, self.entrants[bot].function)
+            inline_policy(self.game, self.bot_functions[bot].function)
         advance_kernel(self.game)
         if self._is_hosted.any():
             draw_preparer()
@@ -107,7 +109,7 @@ class Arena:
             decisions = watcher.play(places, renumbered, policies, books.note_fault)
         books.end_group(len(places))
         for (bot, _), policy, asked in zip(occupants, policies, decisions.tolist(), strict=True):
-            if isinstance(policy, Watched):
+            if isinstance(policy, MonitoredPolicy):
                 books.add_time(bot, policy.decisions, policy.seconds, policy.messages)
                 if (printed := policy.host.take_output()) and bot not in self._has_printed:
                     self._has_printed.add(bot)
@@ -116,8 +118,10 @@ class Arena:
                 books.add_time(bot, asked, asked * self.seconds_a_decision(bot))
         self.pool.make_room(self._hosts_of(occupants), self._hosts_of(desks.occupants))
 
-    def _hosts_of(self, occupants: list[tuple[int, int]]) -> list[tuple[Entrant, int]]:
-        return [(self.entrants[bot], occurrence) for bot, occurrence in occupants if self._is_hosted[bot]]
+    def _hosts_of(self, occupants: list[tuple[int, int]]) -> list[tuple[BotFunction, int]]:
+        return [
+            (self.bot_functions[bot], occurrence) for bot, occurrence in occupants if self._is_hosted[bot]
+        ]
 
     @functools.cached_property
     def decisions_a_seat(self) -> float:
@@ -129,24 +133,24 @@ class Arena:
 
     def _raise_losses(self, lost: Mapping[int, int]) -> list[int]:
         for bot, count in lost.items():
-            self.pool.lost_processes[self.entrants[bot]] = max(count, self._conduct[bot].lost_processes)
+            self.pool.lost_processes[self.bot_functions[bot]] = max(count, self._conduct[bot].lost_processes)
         return [conduct.lost_processes for conduct in self._conduct]
 
     def _policy(self, bot: int, occurrence: int, on_decisions: Callable[[int], None]) -> Policy | Inline:
-        entrant = self.entrants[bot]
-        if entrant.builtin:
-            return inline_policy(self.game, entrant.function)
-        return Watched(self.pool.policy(entrant, occurrence), self._conduct[bot], on_decisions)
+        bot_function = self.bot_functions[bot]
+        if bot_function.builtin:
+            return inline_policy(self.game, bot_function.function)
+        return MonitoredPolicy(self.pool.policy(bot_function, occurrence), self._conduct[bot], on_decisions)
 
     def _with_house(self, bots: np.ndarray) -> np.ndarray:
         if self.game.seats(self.manifest.players) == self.manifest.players:
             return bots
-        return np.column_stack([bots, np.full(len(bots), len(self.entrants))])
+        return np.column_stack([bots, np.full(len(bots), len(self.bot_functions))])
 
     def seconds_a_decision(self, bot: int) -> float:
         """A clock inside the engine's loop would cost more than most built-ins, so they are timed apart."""
         if bot not in self._inline_cost:
-            address = inline_policy(self.game, self.entrants[bot].function).address
+            address = inline_policy(self.game, self.bot_functions[bot].function).address
             self._inline_cost[bot] = _time_inline(self.game, self.rules, self.manifest.players, address)
         return self._inline_cost[bot]
 

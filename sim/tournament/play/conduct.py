@@ -7,7 +7,7 @@ from contextlib import closing
 import numpy as np
 
 from sim.engine.faults import Fault
-from sim.players.entrant import Entrant
+from sim.players.bot_function import BotFunction
 from sim.players.hosts.host import Host
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
@@ -22,8 +22,8 @@ _WARMING_SECONDS = 1.0  # more for each process, which may load weights when it 
 class Conduct:
     """Of one bot, over all of its processes in one worker."""
 
-    def __init__(self, entrant: Entrant, pool: HostPool, mean_time: float | None) -> None:
-        self._entrant, self._pool, self._mean_time = entrant, pool, mean_time
+    def __init__(self, bot_function: BotFunction, pool: HostPool, mean_time: float | None) -> None:
+        self._bot_function, self._pool, self._mean_time = bot_function, pool, mean_time
         self._decisions, self._seconds, self.excused_seconds = 0, 0.0, 0.0
         self._habits: set[str] = set()
         self._sample: list[tuple[bytes, int, int]] = []  # row, key, move
@@ -32,7 +32,7 @@ class Conduct:
 
     @property
     def lost_processes(self) -> int:
-        return self._pool.lost_processes.get(self._entrant, 0)
+        return self._pool.lost_processes.get(self._bot_function, 0)
 
     def seconds_left(self, count: int) -> float:
         """That the bot may take for its next `count` decisions, by the limit on its mean time."""
@@ -52,7 +52,9 @@ class Conduct:
         self._habits |= host.observed
         if self.seconds_left(0) < 0:
             self._habits.add(TOO_SLOW)
-            self._pool.lost_processes[self._entrant] = max(self.lost_processes, LOST_PROCESSES_TO_DISQUALIFY)
+            self._pool.lost_processes[self._bot_function] = max(
+                self.lost_processes, LOST_PROCESSES_TO_DISQUALIFY
+            )
         if is_due and decisions and (not self._sample or host is self._sampled_host):
             self._sampled_host = host
             affordable = min(_SAMPLE, max(4, int(_SAMPLE_SECONDS * self._decisions / (self._seconds + 1e-9))))
@@ -66,19 +68,19 @@ class Conduct:
             self._next_check = self._decisions * _GROWTH_BETWEEN_CHECKS
             if not self._decides_alike(self._sample[::-1]):
                 self._habits.add(UNSTEADY)
-            self._pool.lost_processes[self._entrant] = 0  # the check is no game
+            self._pool.lost_processes[self._bot_function] = 0  # the check is no game
         self._sample = []
         return self._habits
 
     def _decides_alike(self, sample: list[tuple[bytes, int, int]]) -> bool:
         rows, keys, moves = zip(*sample, strict=True)
-        with closing(self._pool.fresh(self._entrant)) as host:
+        with closing(self._pool.fresh(self._bot_function)) as host:
             host.rows[: len(rows)] = np.frombuffer(b"".join(rows), host.rows.dtype)
             host.keys[: len(rows)] = keys
             return not host.answer(len(rows)) and host.moves[: len(rows)].tolist() == list(moves)
 
 
-class Watched:
+class MonitoredPolicy:
     """A host, for the length of one shard."""
 
     def __init__(self, host: Host, conduct: Conduct, on_decisions: Callable[[int], None]) -> None:

@@ -21,7 +21,7 @@ from sim.workers import progress
 from sim.workers.opening import Shared
 
 
-class Job(NamedTuple):
+class ShardWork(NamedTuple):
     manifest: Manifest
     bundles: Mapping[str, Shared[Bundle]]
 
@@ -39,8 +39,10 @@ _ENGINE_SECONDS = 4e-7  # about what the engine and the tallies add to each deci
 _sittings: dict[str, tuple[Arena, Schedule]] = {}
 
 
-def play_shard(sitting: str, job: Shared[Job], start: int, stop: int, lost: Mapping[int, int]) -> PlayedShard:
-    arena, schedule = _sitting(sitting, job)
+def play_shard(
+    sitting: str, work: Shared[ShardWork], start: int, stop: int, lost: Mapping[int, int]
+) -> PlayedShard:
+    arena, schedule = _sitting(sitting, work)
     started, starting = time.perf_counter(), arena.pool.starting_seconds
     games, notes = arena.play(schedule.seatings(start, stop), lost, progress.report)
     content, summary = shards.encode(games, notes), summary_of(games, notes)
@@ -49,19 +51,19 @@ def play_shard(sitting: str, job: Shared[Job], start: int, stop: int, lost: Mapp
     )
 
 
-def time_bots(sitting: str, job: Shared[Job], bots: list[int]) -> dict[int, float]:
+def time_bots(sitting: str, work: Shared[ShardWork], bots: list[int]) -> dict[int, float]:
     """The seconds that each bot is likely to take for a seat in a game."""
-    arena, _ = _sitting(sitting, job)
+    arena, _ = _sitting(sitting, work)
     paces = seconds_a_decision(arena, bots)
     return {
         bot: (pace + _ENGINE_SECONDS) * arena.decisions_a_seat for bot, pace in zip(bots, paces, strict=True)
     }
 
 
-def _sitting(name: str, job: Shared[Job]) -> tuple[Arena, Schedule]:
+def _sitting(name: str, work: Shared[ShardWork]) -> tuple[Arena, Schedule]:
     if name not in _sittings:
         end_sitting()
-        manifest, bundles = job.get()
+        manifest, bundles = work.get()
         _sittings[name] = Arena(manifest, lambda version: bundles[version].get()), schedule_of(manifest)
         _sittings[name][0].prepare()
         kernels()

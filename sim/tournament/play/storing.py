@@ -11,9 +11,9 @@ from sim.store.files import StoreWriteError
 from sim.store.runs import RunFolder
 from sim.store.shards import ShardName
 from sim.tournament.play.loop import ShardLoop
-from sim.tournament.play.shard import Job
+from sim.tournament.play.shard import ShardWork
 from sim.tournament.schedule import schedule_of
-from sim.tournament.stored_shards import Holdings, save_holdings
+from sim.tournament.stored_shards import StoredShards, save_stored_shards
 from sim.workers.opening import Workers
 
 OnProgress = Callable[[int, int], None]  # games played, games in all
@@ -23,15 +23,17 @@ _CHECKPOINT_SECONDS = 1.0
 class Driver:
     """One sitting. The caller holds the run's lock."""
 
-    def __init__(self, folder: RunFolder, holdings: Holdings, shard_games: int | None = None) -> None:
-        self._folder, self._holdings, self._shard_games = folder, holdings, shard_games
-        self._changed_at = {shard: folder.changed_at(shard) or 0 for shard in holdings.shards}
+    def __init__(
+        self, folder: RunFolder, stored_shards: StoredShards, shard_games: int | None = None
+    ) -> None:
+        self._folder, self._stored_shards, self._shard_games = folder, stored_shards, shard_games
+        self._changed_at = {shard: folder.changed_at(shard) or 0 for shard in stored_shards.shards}
         self._unsaved: list[tuple[ShardName, Summary]] = []
         self._next_checkpoint = 0.0
 
     def play(self, workers: Workers, bundles: Mapping[str, Bundle], on_progress: OnProgress | None) -> None:
-        manifest, holdings = self._folder.manifest, self._holdings
-        gaps, lost = holdings.gaps(manifest.deals), holdings.summary.amounts(LOST_PROCESSES)
+        manifest, stored_shards = self._folder.manifest, self._stored_shards
+        gaps, lost = stored_shards.gaps(manifest.deals), stored_shards.summary.amounts(LOST_PROCESSES)
         games_before = manifest.games - sum(map(schedule_of(manifest).games_in, gaps))
 
         def tick(games: int) -> None:
@@ -40,17 +42,17 @@ class Driver:
             if on_progress:
                 on_progress(games_before + games, manifest.games)
 
-        job = Job(manifest, {version: workers.share(bundle) for version, bundle in bundles.items()})
-        clock_started = time.monotonic() - holdings.play_seconds
+        work = ShardWork(manifest, {version: workers.share(bundle) for version, bundle in bundles.items()})
+        clock_started = time.monotonic() - stored_shards.play_seconds
         try:
             with contextlib.closing(
-                ShardLoop(job, gaps, workers, tick, lost, self._shard_games).play()
+                ShardLoop(work, gaps, workers, tick, lost, self._shard_games).play()
             ) as shards:
                 for deals, played in shards:
                     shard = self._folder.write_shard(deals.start, deals.stop, played.content)
                     self._changed_at[shard] = self._folder.changed_at(shard) or 0
                     self._unsaved.append((shard, played.summary))
-                    self._holdings.play_seconds = time.monotonic() - clock_started
+                    self._stored_shards.play_seconds = time.monotonic() - clock_started
         except BaseException:
             with contextlib.suppress(StoreWriteError):  # `resume` finds the shards without it
                 self.save()
@@ -60,14 +62,14 @@ class Driver:
             on_progress(manifest.games, manifest.games)
 
     def save(self) -> None:
-        started, before, unsaved = time.monotonic(), self._holdings, self._unsaved
+        started, before, unsaved = time.monotonic(), self._stored_shards, self._unsaved
         after = dataclasses.replace(
             before,
             shards=[*before.shards, *(shard for shard, _ in unsaved)],
             summary=Summary.merged([before.summary, *(summary for _, summary in unsaved)]),
         )
         # One statement, so that an interrupt cannot count a shard twice or not at all.
-        self._holdings, self._unsaved = after, []
-        save_holdings(self._folder, after, self._changed_at)
+        self._stored_shards, self._unsaved = after, []
+        save_stored_shards(self._folder, after, self._changed_at)
         # A large field's summary takes long to write: spend at most a twentieth of the time on it.
         self._next_checkpoint = started + max(_CHECKPOINT_SECONDS, 20 * (time.monotonic() - started))

@@ -18,16 +18,21 @@ def seconds_a_decision(arena: Arena, bots: list[int]) -> list[float]:
     rows = sample_rows(arena.game, arena.rules, arena.manifest.players, _POSITIONS)
     questions = Questions(rows, words(np.arange(_POSITIONS, dtype=np.uint64), 1))
     return [
-        arena.seconds_a_decision(bot) if arena.entrants[bot].builtin else _time_hosted(arena, bot, questions)
+        arena.seconds_a_decision(bot)
+        if arena.bot_functions[bot].builtin
+        else _time_hosted(arena, bot, questions)
         for bot in bots
     ]
 
 
 def _time_hosted(arena: Arena, bot: int, questions: Questions) -> float:
-    entrant, lost = arena.entrants[bot], arena.pool.lost_processes
-    lost_before, lost[entrant] = lost.get(entrant, 0), LOST_PROCESSES_TO_DISQUALIFY - 1  # one hang at most
+    bot_function, lost = arena.bot_functions[bot], arena.pool.lost_processes
+    lost_before, lost[bot_function] = (
+        lost.get(bot_function, 0),
+        LOST_PROCESSES_TO_DISQUALIFY - 1,
+    )  # one hang at most
     try:
-        with closing(arena.pool.fresh(entrant)) as host:
+        with closing(arena.pool.fresh(bot_function)) as host:
             examiner = Examiner(host, lambda *_: None)
             examiner.ask_in_budget(questions.at(slice(0, None, 2)), _SECONDS)
             if examiner.affordable(_SECONDS) >= _POSITIONS // 2:
@@ -36,4 +41,4 @@ def _time_hosted(arena: Arena, bot: int, questions: Questions) -> float:
                 examiner.ask(questions.at(slice(1, None, 2)))
             return examiner.seconds_a_decision or arena.manifest.move_time
     finally:
-        lost[entrant] = lost_before
+        lost[bot_function] = lost_before

@@ -24,7 +24,7 @@ from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.runner import start_sweep
 from sim.tournament.plan import plan_run
 from sim.tournament.results import Results
-from sim.tournament.runner import Venue
+from sim.tournament.runner import PlayContext
 from tests.dashboard.runs import MARKUP, READ_AS_MARKUP
 from tests.support.bot_files import CAREFUL, bot_source, now_and_then, write_bot
 from tests.support.browser import Tab, open_browser
@@ -59,7 +59,7 @@ def served(tmp_path_factory):
     bot, bundle, _ = resolve_one(file, None, store)
     Registry(store).add(bot.model_copy(update={"author": "cat"}), bundle.files)
     sweep = plan_sweep("chip-trick", {"limit": "21,19"}, "leaky,random", store, games=12, seed=SEED)
-    start_sweep(sweep, store, "secret", Venue(0))
+    start_sweep(sweep, store, "secret", PlayContext(0))
     RunFolder.create(store, "stopped", plan_run("chip-trick", None, store, seed=f"{SEED}-2").manifest, {})
     with writing(store) as records:
         job = job_queue.enqueue(
@@ -232,7 +232,7 @@ def test_a_revoked_token_stops_an_open_tab_from_submitting(served, ann):
 
 def test_a_variants_luck_stays_hidden_while_its_sweep_is_unfinished_though_it_is_no_job(tmp_path):
     sweep = start_sweep(
-        plan_sweep("chip-trick", {"limit": "21,19"}, None, tmp_path, games=3), tmp_path, "a", Venue(0)
+        plan_sweep("chip-trick", {"limit": "21,19"}, None, tmp_path, games=3), tmp_path, "a", PlayContext(0)
     )
     assert visibility.may_see_luck(VISITOR, sweep.first.results)
     (sweep.folder.path / "sums-1.json").unlink()

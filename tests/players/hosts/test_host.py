@@ -60,10 +60,13 @@ def test_every_form_answers_a_full_batch(table, form):
 def test_a_host_plays_216_as_the_same_function_does_here(form):
     game = get_game("216")
     rules, files = game.options().record(2), bundle(source(RANDOM, form=form).replace("chip-trick", "216"))
-    ((entrant,),) = discover([files], Limits())
+    ((bot_function,),) = discover([files], Limits())
     fixtures = Fixtures(np.arange(5), np.arange(5), np.zeros((5, 2)))
     with HostPool(game, rules, Limits(), lambda _: files) as pool:
-        policies = [pool.fresh(entrant), LocalPolicy(lambda view, rng: rng.choice(view.legal), game, rules)]
+        policies = [
+            pool.fresh(bot_function),
+            LocalPolicy(lambda view, rng: rng.choice(view.legal), game, rules),
+        ]
         hosted, here = (play_games(game, rules, "seed", fixtures, [policy]).outcomes for policy in policies)
     assert not hosted["fault"].any()
     assert (hosted == here).all()
@@ -139,7 +142,7 @@ def test_a_storm_of_exceptions_formats_few_tracebacks(table):
 def test_a_lost_process_forfeits_one_row_and_tells_its_cause(table, action, kind, said):
     host = table.host(at_rows([17], action))
     assert only_faults(host, [17])[0][:2] == (kind, said)
-    assert table.pool.lost_processes == {host.entrant: 1}
+    assert table.pool.lost_processes == {host.bot_function: 1}
 
 
 @needs_confinement
@@ -161,7 +164,7 @@ def test_memory_is_limited_to_what_was_asked():
 def test_an_endless_loop_in_the_other_forms_forfeits_one_row(table, form):
     host = table.host(at_rows([17], "while np.all(np.array(rng.random()) < 2): pass", form=form))
     assert only_faults(host, [17])[0].kind == FaultKind.CPU_LIMIT
-    assert table.pool.lost_processes == {host.entrant: 1}
+    assert table.pool.lost_processes == {host.bot_function: 1}
 
 
 @pytest.mark.parametrize("form", ["plain", "compiled"])
@@ -187,18 +190,18 @@ def test_a_batch_bot_too_slow_for_a_full_call_gets_smaller_ones(table):
 
 
 def test_a_bot_that_always_hangs_is_disqualified_in_mid_batch(table):
-    entrant = table.enter(source("while True: pass"))
-    _, faults = ask(table.pool.policy(entrant, 0))
+    bot_function = table.enter(source("while True: pass"))
+    _, faults = ask(table.pool.policy(bot_function, 0))
     assert [faults[row].kind for row in range(40)] == [FaultKind.CPU_LIMIT] * 10 + [
         FaultKind.DISQUALIFIED
     ] * 30
-    outcomes = play([table.pool.policy(entrant, 1), table.host(source(LOWEST))])
+    outcomes = play([table.pool.policy(bot_function, 1), table.host(source(LOWEST))])
     assert (outcomes["fault"][:, :3] == [FaultKind.DISQUALIFIED, 0, FaultKind.DISQUALIFIED]).all()
 
 
 def test_a_bot_disqualified_by_another_worker_is_not_asked(table):
     host = table.host(source(f"print('asked')\n{LOWEST}"))
-    table.pool.lost_processes[host.entrant] = LOST_PROCESSES_TO_DISQUALIFY
+    table.pool.lost_processes[host.bot_function] = LOST_PROCESSES_TO_DISQUALIFY
     assert [fault.kind for fault in ask(host)[1].values()] == [FaultKind.DISQUALIFIED] * 40
     assert (host.take_output(), host.decisions) == ("", 0)
 

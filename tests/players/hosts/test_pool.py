@@ -48,26 +48,26 @@ def is_running(process):
 
 
 def test_each_occurrence_keeps_a_process_of_its_own(table):
-    entrant = table.enter(TELL_PID)
-    first, second, again = (pid_of(table.pool.policy(entrant, occurrence)) for occurrence in (0, 1, 0))
+    bot_function = table.enter(TELL_PID)
+    first, second, again = (pid_of(table.pool.policy(bot_function, occurrence)) for occurrence in (0, 1, 0))
     assert first == again != second
-    assert pid_of(table.pool.fresh(entrant)) not in (first, second)
+    assert pid_of(table.pool.fresh(bot_function)) not in (first, second)
 
 
 @needs_confinement
 def test_the_least_recently_asked_for_host_is_closed(table):
-    entrant = table.enter(TELL_PID)
-    pids = [pid_of(table.pool.policy(entrant, occurrence)) for occurrence in range(pool.MAX_HOSTS)]
-    table.pool.policy(entrant, 0)
-    table.pool.policy(entrant, pool.MAX_HOSTS)
+    bot_function = table.enter(TELL_PID)
+    pids = [pid_of(table.pool.policy(bot_function, occurrence)) for occurrence in range(pool.MAX_HOSTS)]
+    table.pool.policy(bot_function, 0)
+    table.pool.policy(bot_function, pool.MAX_HOSTS)
     assert [pid for pid in pids if not psutil.pid_exists(pid)] == [pids[1]]
 
 
 @pytest.mark.usefixtures("either_system")
 def test_closing_leaves_no_host_folder_or_open_file(table):
-    entrant = table.enter(at_rows([0], "print(os.getpid(), os.getcwd())"))
+    bot_function = table.enter(at_rows([0], "print(os.getpid(), os.getcwd())"))
     open_files = psutil.Process().num_fds()
-    host = table.pool.fresh(entrant)
+    host = table.pool.fresh(bot_function)
     ask(host)
     pid, folder = host.take_output().strip().split(" ", 1)
     table.pool.close()
@@ -88,9 +88,11 @@ def test_hosts_are_kept_for_the_next_shard_while_memory_allows(table, monkeypatc
         "_LEAST_FREE_SHARE": 0,
     }.items():
         monkeypatch.setattr(pool, name, value)
-    entrant = table.enter(TELL_PID)
-    pids = [pid_of(table.pool.policy(entrant, occurrence)) for occurrence in range(6)]
-    table.pool.make_room([(entrant, 2), (entrant, 3)], [(entrant, occurrence) for occurrence in range(2, 12)])
+    bot_function = table.enter(TELL_PID)
+    pids = [pid_of(table.pool.policy(bot_function, occurrence)) for occurrence in range(6)]
+    table.pool.make_room(
+        [(bot_function, 2), (bot_function, 3)], [(bot_function, occurrence) for occurrence in range(2, 12)]
+    )
     assert [occurrence for occurrence, pid in enumerate(pids) if psutil.pid_exists(pid)] == kept
 
 

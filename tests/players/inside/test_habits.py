@@ -24,10 +24,10 @@ DRAWS = {
 
 @pytest.mark.parametrize("text", DRAWS.values(), ids=DRAWS)
 def test_global_generators_give_a_game_alone_the_moves_it_had_among_others(table, text):
-    entrant = table.enter(text)
-    host = table.pool.fresh(entrant)
+    bot_function = table.enter(text)
+    host = table.pool.fresh(bot_function)
     together = play([host], range(6))
-    alone = [play([table.pool.fresh(entrant)], [game]) for game in (2, 5)]
+    alone = [play([table.pool.fresh(bot_function)], [game]) for game in (2, 5)]
     assert not together["fault"].any()
     assert (together[[2, 5]] == np.concatenate(alone)).all()
     assert host.observed == {"global_random"}

@@ -8,7 +8,7 @@ REFUSALS_HEADING = "What cannot be compiled:"  # begins a traceback that is a li
 
 
 @dataclass(frozen=True)
-class Entrant:
+class BotFunction:
     """One bot of a bundle. `function` is the name under which the bundle's entry file holds it."""
 
     name: str
