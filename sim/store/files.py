@@ -12,8 +12,8 @@ from typing import TypeVar
 
 from sim.errors import AleaError
 from sim.game_folders import check_outside_games
+from sim.installed import layers
 from sim.paths import user_path
-from sim.players.installed import layers
 
 FORMAT = 1
 _OWN_FOLDERS = ("runs", "bots", "sweeps", "service")

@@ -8,7 +8,7 @@ import sysconfig
 from pathlib import Path
 
 from sim.game_folders import named_games
-from sim.players.installed import link_targets, site_folders
+from sim.installed import link_targets, site_folders
 
 _PACKAGES = ("sim", "numpy", "numba", "llvmlite")
 _SYSTEM = (

@@ -9,9 +9,9 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 
+from sim.installed import site_folders
 from sim.players.confine import seccomp
 from sim.players.confine.readable import bots_can_read, readable_paths
-from sim.players.installed import site_folders
 
 _NOT_THE_BOT = "The cause is how Alea is installed, not the bot"
 _NO_PROCESS = "A bot may not start a process or a pool of processes. It may use threads"

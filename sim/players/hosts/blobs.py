@@ -15,9 +15,9 @@ from pathlib import Path
 
 from sim import bundled
 from sim.engine.jit import code_cache
+from sim.installed import site_folders
 from sim.players.bot_function import BotFunction
 from sim.players.confine.readable import bots_can_read
-from sim.players.installed import site_folders
 
 _MOST_IN_MEMORY, _MOST_ON_DISK = 2**27, 2**29  # bytes
 _blobs: dict[tuple[str, str], str] = {}  # by version and function, for when the disk takes none

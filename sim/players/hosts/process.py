@@ -11,8 +11,8 @@ import psutil
 
 from sim import game_folders
 from sim.engine.jit import code_cache
+from sim.installed import own_site_folders
 from sim.players.confine.readable import package_folders
-from sim.players.installed import own_site_folders
 from sim.players.text import harmless
 
 OUTPUT_BYTES = 2**16
@@ -28,7 +28,7 @@ del sys.path[0]
 for folder in {sites!r}:
     if folder not in sys.path:
         site.addsitedir(folder)
-from sim.players.installed import layers
+from sim.installed import layers
 layers()
 sys.path += [folder for folder in {packages!r} if folder not in sys.path]
 from {module} import main

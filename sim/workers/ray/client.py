@@ -19,7 +19,7 @@ from typing import IO, Any, TypeVar
 from sim import bundled, game_folders
 from sim.engine.jit import code_cache
 from sim.errors import AleaError
-from sim.players.installed import site_folders
+from sim.installed import site_folders
 from sim.workers.progress import Listener
 from sim.workers.ray import messages
 
