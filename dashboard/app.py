@@ -16,6 +16,7 @@ from sim.errors import AleaError
 from sim.reports import run
 from sim.service.access import needs_tokens
 from sim.service.visibility import without_paths
+from sim.store import Store
 from sim.store.runs import SERVICE_PREFIX, RunFolder, run_names
 
 Subject = TypeVar("Subject")
@@ -24,7 +25,7 @@ _HERE = Path(__file__).parent
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 
 
-def show_store(store: Path) -> None:
+def show_store(store: Store) -> None:
     page = _navigate()
     st.set_page_config(page_title=f"{page.title} · Alea", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO, size="large")
@@ -45,7 +46,7 @@ def show_store(store: Path) -> None:
             welcome.show(store)
 
 
-def warm_up(store: Path) -> None:
+def warm_up(store: Store) -> None:
     """Draws the newest run's first page on a sheet, so that no viewer waits for imports or ratings."""
     first = all_pages()[0]
     with contextlib.suppress(AleaError), sheet.drawing_on(sheet.Sheet({}, [])):
@@ -68,7 +69,7 @@ def _show_viewer() -> None:
             parts.caption(f"{who} · ", parts.Link("Sign out", links.SIGN_IN))
 
 
-def _runs_on_offer(store: Path) -> list[str]:
+def _runs_on_offer(store: Store) -> list[str]:
     """The service's own runs are too many to list, and open from their links."""
     wanted = {st.query_params.get("run", ""), st.session_state.get("run", "")}
     linked = [name for name in wanted if name.startswith(SERVICE_PREFIX) and name in run_names(store)]
@@ -88,12 +89,12 @@ def _nothing() -> None:
     """Streamlit only routes. A widget drawn inside one of its pages would forget its value on the next."""
 
 
-def _show_page(page: RunPage, store: Path, names: list[str]) -> None:
+def _show_page(page: RunPage, store: Store, names: list[str]) -> None:
     chooser, setting = st.columns([1, 2], vertical_alignment="center")
     with chooser:
         name = choose_run(names)
     try:
-        folder = RunFolder(store / "runs" / name)
+        folder = RunFolder(store, name)
         revision = folder.revision()
         results = read_run(store, name, revision)
     except AleaError as error:

@@ -2,7 +2,6 @@
 
 import functools
 import threading
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -12,31 +11,33 @@ from dashboard import links, parts, sheet, visit
 from dashboard.theme import bot_colours
 from sim.errors import AleaError
 from sim.service.visibility import results_seen_by
+from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.store.runs import Revision, RunFolder, listed_run_names, manifest_changed_at
 from sim.tournament.results import Results
 
 _DRAWN_AT_FIRST, _MOST_DRAWN = 10, 20
 _RUNS_KEPT = 12
-_runs: dict[Path, tuple[Revision, Results]] = {}  # the last used comes last
+_runs: dict[tuple[Store, str], tuple[Revision, Results]] = {}  # the last used comes last
 _reading = threading.Lock()
 
 
-def manifests(store: Path) -> dict[str, Manifest | None]:
+def manifests(store: Store) -> dict[str, Manifest | None]:
     """Of every run, or None where it is damaged. Nothing else is read, so a large store opens quickly."""
-    paths = {name: store / "runs" / name for name in listed_run_names(store)}
-    return {name: _manifest(path, manifest_changed_at(path)) for name, path in paths.items()}
+    return {
+        name: _manifest(store, name, manifest_changed_at(store, name)) for name in listed_run_names(store)
+    }
 
 
 @functools.lru_cache(2048)
-def _manifest(path: Path, changed_at: int | None) -> Manifest | None:
+def _manifest(store: Store, name: str, changed_at: int | None) -> Manifest | None:
     try:
-        return RunFolder(path).manifest
+        return RunFolder(store, name).manifest
     except AleaError:
         return None
 
 
-def newest_first(store: Path) -> list[str]:
+def newest_first(store: Store) -> list[str]:
     """A run without a sound manifest comes last."""
     ages = {name: -found.created.timestamp() if found else 0 for name, found in manifests(store).items()}
     return sorted(ages, key=ages.__getitem__)
@@ -50,18 +51,17 @@ def choose_run(names: list[str]) -> str:
     return chosen
 
 
-def read_run(store: Path, name: str, revision: Revision | None = None) -> Results:
+def read_run(store: Store, name: str, revision: Revision | None = None) -> Results:
     """Read once for each revision, and shared by all viewers, each of whom gets what they may see."""
-    path = store / "runs" / name
-    return results_seen_by(visit.viewer(), _read(path, revision or RunFolder(path).revision()))
+    return results_seen_by(visit.viewer(), _read(store, name, revision or RunFolder(store, name).revision()))
 
 
-def _read(path: Path, revision: Revision) -> Results:
+def _read(store: Store, name: str, revision: Revision) -> Results:
     with _reading:
-        known, results = _runs.pop(path, (None, None))
+        known, results = _runs.pop((store, name), (None, None))
         if results is None or known != revision:
-            results = Results(RunFolder(path))
-        _runs[path] = revision, results
+            results = Results(RunFolder(store, name))
+        _runs[store, name] = revision, results
         if len(_runs) > _RUNS_KEPT:
             del _runs[next(iter(_runs))]
         return results

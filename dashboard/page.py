@@ -4,10 +4,10 @@ import functools
 import importlib
 import pkgutil
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 from dashboard import pages
+from sim.store import Store
 from sim.tournament.results import Results
 
 SERVICE = "Service"  # its pages exist only under `alea serve`
@@ -30,7 +30,7 @@ class StorePage(NamedTuple):
     title: str
     path: str
     order: int
-    show: Callable[[Path], None]
+    show: Callable[[Store], None]
 
 
 def section_of(page: RunPage | StorePage) -> str:

@@ -9,8 +9,9 @@ from dashboard import sheet
 from sim.service.access import ORGANISER, VISITOR, Viewer
 from sim.service.http.gate import viewer_of
 from sim.service.settings import Settings
+from sim.store import Store
 
-_settings, _is_service = Settings(store=Path()), False
+_settings, _is_service = Settings(store=Store(Path())), False
 
 
 def begin(of_server: Settings, with_service: bool) -> None:

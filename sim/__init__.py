@@ -9,14 +9,39 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from sim.declare import bot
-from sim.errors import AleaError
+from sim.errors import (
+    AleaError,
+    BadFileError,
+    BotLoadError,
+    InvalidOptionError,
+    NameTakenError,
+    StoreError,
+    UnknownNameError,
+    WorkersError,
+)
 
 if TYPE_CHECKING:
     from sim.api import Run, open_run, run
     from sim.engine.rng import BatchRng, Rng
     from sim.stats.ratings import rate
 
-__all__ = ["AleaError", "BatchRng", "Rng", "Run", "bot", "open_run", "rate", "run"]
+__all__ = [
+    "AleaError",
+    "BadFileError",
+    "BatchRng",
+    "BotLoadError",
+    "InvalidOptionError",
+    "NameTakenError",
+    "Rng",
+    "Run",
+    "StoreError",
+    "UnknownNameError",
+    "WorkersError",
+    "bot",
+    "open_run",
+    "rate",
+    "run",
+]
 
 # Loaded on first use, so that a bot's process and `alea --help` start quickly.
 _LAZY = {

@@ -13,7 +13,7 @@ from sim.forks import check_not_stuck_by_fork
 from sim.players.inside.loading import is_bots_process
 from sim.players.naming import BotName
 from sim.reports.run import as_json, setting
-from sim.store.files import store_folder
+from sim.store import Store
 from sim.store.runs import RunFolder, check_new_run_name
 from sim.tournament.plan import DEFAULT_GAMES, plan_run
 from sim.tournament.results import Results
@@ -85,7 +85,7 @@ def run(
         _checked("mean_time", mean_time, float | None),
     )
     rules = _checked("rules", rules, dict[str, Any] | None)
-    store = store_folder(results)
+    store = Store.named(results)
     if name is not None:
         check_new_run_name(store, name)
     plan = plan_run(
@@ -115,4 +115,4 @@ def _checked(argument: str, value: Any, kind: Any) -> Any:
 def open_run(name: str, results: Folder | None = None) -> Run:
     """Open a stored run, also one that is still being played."""
     check_not_stuck_by_fork()
-    return Run(Results(RunFolder.open(store_folder(results), name)))
+    return Run(Results(RunFolder.open(Store.named(results), name)))

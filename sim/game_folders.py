@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sim.errors import AleaError
+from sim.errors import AleaError, InvalidOptionError, NameTakenError, Option
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -52,9 +52,11 @@ def sources(folder: Path) -> Iterator[Path]:
 def check_outside_games(store: Path) -> None:
     for name, folder in named_games().items():
         if store.resolve().is_relative_to(folder):
-            raise AleaError(
-                f"The store {store} is in the folder of the game {name}, where any bot could read its seeds. "
-                "Name another with --results."
+            raise InvalidOptionError(
+                f"The store {store} is in the folder of the game {name}, where any bot could read its "
+                "seeds. Name another with ",
+                Option("results"),
+                ".",
             )
 
 
@@ -77,7 +79,7 @@ def _named(value: str) -> dict[str, str]:
         _check(folder, entry)
         name = _name_of(folder)
         if (other := _shipped().get(name) or found.setdefault(name, folder)) != folder:
-            raise AleaError(
+            raise NameTakenError(
                 f"{VARIABLE} names {folder}, but the game {name} is already in {other}. Rename the folder."
             )
     return found

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from datetime import datetime, time, timedelta
-from pathlib import Path
 
 import streamlit as st
 
@@ -14,6 +13,7 @@ from sim.service.contests import organising, times
 from sim.service.contests.overview import Overview
 from sim.service.jobs import job_queue
 from sim.service.rosters.roster import MOST_BYTES, parse_roster
+from sim.store import Store
 
 DONE, CREATED, ROUND = "contest action done", "contest created", "contests created"
 
@@ -36,7 +36,7 @@ def _time_typed(default: datetime, key: str) -> str:
     return f"{day} {clock:%H:%M}" if day and clock is not None else ""
 
 
-def show_create(store: Path) -> None:
+def show_create(store: Store) -> None:
     key, zones = f"new contest {st.session_state.get(ROUND, 0)}", times.zone_names()
     titles = {get_game(name).title: get_game(name) for name in game_names()}
     with st.form(key, border=False, enter_to_submit=False):
@@ -82,7 +82,7 @@ def _rules(text: str) -> dict[str, str]:
     return rules
 
 
-def show_extend(store: Path, seen: Overview) -> None:
+def show_extend(store: Store, seen: Overview) -> None:
     key = f"extend {seen.name}"
     with st.form(key, border=False, enter_to_submit=False):
         authors = sorted((line.author for line in seen.authors), key=str.casefold)
@@ -93,13 +93,13 @@ def show_extend(store: Path, seen: Overview) -> None:
             _attempt(lambda: organising.extend(store, visit.viewer(), seen.name, until, author)[1])
 
 
-def show_close(store: Path, seen: Overview) -> None:
+def show_close(store: Store, seen: Overview) -> None:
     parts.text("Every deadline ends now, extensions too, and the final is played. This cannot be undone.")
     if st.button("Close the contest now", key=f"close {seen.name}"):
         _attempt(lambda: f"You closed {organising.close(store, visit.viewer(), seen.name).name}.")
 
 
-def show_resume(store: Path, job: int) -> None:
+def show_resume(store: Store, job: int) -> None:
     def resume() -> str:
         job_queue.resume(store, visit.viewer(), job)
         return "The final goes on where it stopped."

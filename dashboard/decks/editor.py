@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import streamlit as st
 
@@ -17,6 +16,7 @@ from sim.games.dice216.game import GAME
 from sim.games.dice216.kinds import KINDS, Kind
 from sim.games.dice216.options import Options
 from sim.service.jobs import job_queue
+from sim.store import Store
 from sim.store.runs import RunFolder
 
 LONGEST_LINK = 6000  # characters of a packed deck; proxies often refuse a request line over 8 kB
@@ -52,7 +52,7 @@ def edited_deck() -> Deck | None:
     return draft.verdict.deck if draft else None
 
 
-def origin(store: Path) -> Draft | None:
+def origin(store: Store) -> Draft | None:
     """What the deck on show began as. A link holds only the edits, and may name any source."""
     desk = _desk()
     source = desk.source
@@ -69,7 +69,7 @@ def refusal() -> DeckError | None:
     return _desk().refusal if st.session_state.get(_UPLOAD) else None
 
 
-def choose_source(store: Path) -> None:
+def choose_source(store: Store) -> None:
     desk = _desk()
     if not desk.drafts and "cards" in st.query_params:
         try:
@@ -93,17 +93,17 @@ def choose_source(store: Path) -> None:
         desk.drafts[desk.source] = desk.originals[desk.source] = _original(store, desk.source)
 
 
-def _runs_with_decks(store: Path) -> list[str]:
+def _runs_with_decks(store: Store) -> list[str]:
     def has_deck(name: str) -> bool:
         try:
-            return RunFolder(store / "runs" / name).manifest.game == GAME.name
+            return RunFolder(store, name).manifest.game == GAME.name
         except AleaError:
             return False
 
     return list(filter(has_deck, newest_first(store)))
 
 
-def _original(store: Path, source: str) -> Draft:
+def _original(store: Store, source: str) -> Draft:
     if source == STAND_IN:
         return Draft.of_deck(stand_in_deck())
     manifest = RunFolder.open(store, source.removeprefix(_RUN)).manifest

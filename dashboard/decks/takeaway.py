@@ -2,14 +2,13 @@
 
 import re
 import shlex
-from pathlib import Path
 
 import streamlit as st
 
 from dashboard import parts, visit
 from dashboard.decks.draft import USUAL_DISPLAY, Draft
 from sim.games.dice216.decks.files import STAND_IN
-from sim.store.files import store_folder
+from sim.store import Store
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _LONGEST_STEM = 60
@@ -21,11 +20,11 @@ def file_stem(draft: Draft) -> str:
     return "my-deck" if stem in ("", STAND_IN) else stem
 
 
-def _command(draft: Draft, store: Path, *start: str) -> str:
+def _command(draft: Draft, store: Store, *start: str) -> str:
     words = ["alea", *start]
     words += ["--rule", f"display={draft.display}"] * (draft.display != USUAL_DISPLAY)
     # Others run it on their own machines, and the server's folders are none of their business.
-    is_here = visit.viewer().is_organiser and store != store_folder()
+    is_here = visit.viewer().is_organiser and store != Store.named()
     return shlex.join(words + ["--results", str(store)] * is_here)
 
 
@@ -35,7 +34,7 @@ def show_downloads(draft: Draft) -> None:
     st.download_button("Save as xlsx", draft.as_xlsx, f"{stem}.xlsx", _XLSX, on_click="ignore")
 
 
-def show(draft: Draft, store: Path) -> None:
+def show(draft: Draft, store: Store) -> None:
     stem = file_stem(draft)
     with st.container(horizontal=True):
         show_downloads(draft)

@@ -1,6 +1,5 @@
 """Under `alea serve`, the organiser plays the deck on show without leaving the editor."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -14,12 +13,13 @@ from sim.games.dice216.game import GAME
 from sim.service.jobs import job_queue
 from sim.service.launches import launching
 from sim.service.launches.specs import Attachment, Spec, Sweep, Tuning, Value, digest_of
+from sim.store import Store
 from sim.studies.deck_tuning.plan import DEFAULT_GAMES
 
 _COMPARE, _TUNE = "Compare it", "Tune it"
 
 
-def show(draft: Draft, store: Path) -> None:
+def show(draft: Draft, store: Store) -> None:
     """Of a draft without faults."""
     st.html(queue.STYLE)
     parts.heading("Play this deck")
@@ -40,7 +40,7 @@ def show(draft: Draft, store: Path) -> None:
         starter.show(spec, request, missing)
 
 
-def _comparison(draft: Draft, store: Path) -> tuple[Spec, str]:
+def _comparison(draft: Draft, store: Store) -> tuple[Spec, str]:
     stem, before = takeaway.file_stem(draft), editor.origin(store)
     is_edited = before is not None and before.cards not in ((), draft.cards)
     first = _as_value(before, f"{stem}-before") if before and is_edited else STAND_IN
@@ -51,7 +51,7 @@ def _comparison(draft: Draft, store: Path) -> tuple[Spec, str]:
     return spec, "It is still the stand-in deck. Change a card, or upload a deck." * (first == second)
 
 
-def _tuning(draft: Draft, store: Path) -> Spec:
+def _tuning(draft: Draft, store: Store) -> Spec:
     parts.caption("A tuning proposes points that even out value for difficulty. Your deck stays as it is.")
     given = _asked(Tuning, draft, store)
     given["rules"]["deck"] = _as_value(draft, takeaway.file_stem(draft))
@@ -63,7 +63,7 @@ def _tuning(draft: Draft, store: Path) -> Spec:
     return Tuning(points=points, locks=tuple(f"row {rows[card]}" for card in locked), **given)
 
 
-def _asked(kind: type[Spec], draft: Draft, store: Path) -> dict[str, Any]:
+def _asked(kind: type[Spec], draft: Draft, store: Store) -> dict[str, Any]:
     given: dict[str, Any] = {"game": GAME.name}
     given["rules"] = {} if draft.display == USUAL_DISPLAY else {"display": draft.display}
     bots, players, games = st.columns(3)

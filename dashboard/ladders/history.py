@@ -2,15 +2,15 @@
 
 from datetime import UTC, datetime
 from itertools import groupby
-from pathlib import Path
 
 from dashboard import parts
 from dashboard.charts.history import history_chart
 from sim.service.ladders import standings
 from sim.service.ladders.standings import Rung
+from sim.store import Store
 
 
-def show(store: Path, players: int, rung: Rung, colour: str) -> None:
+def show(store: Store, players: int, rung: Rung, colour: str) -> None:
     bot = rung.bot
     if bot.description:
         parts.quote(bot.description)

@@ -3,7 +3,6 @@
 import functools
 import time
 from collections.abc import Sequence
-from pathlib import Path
 
 from plotly.graph_objects import Figure
 
@@ -15,6 +14,7 @@ from sim.service.jobs import job_queue
 from sim.service.ladders import standings
 from sim.service.ladders.standings import Arrival, Board, Ladder, Rung
 from sim.stats.ratings import CENTRE
+from sim.store import Store
 from sim.store.manifest import BotVersion
 
 _STATES = {
@@ -27,13 +27,13 @@ _STATES = {
 }
 
 
-def read(store: Path, game: str, players: int) -> Ladder:
+def read(store: Store, game: str, players: int) -> Ladder:
     """At most once a second, however many are looking. It holds nothing private."""
     return _read(store, game, players, int(time.monotonic()))
 
 
 @functools.lru_cache(maxsize=32)
-def _read(store: Path, game: str, players: int, second: int) -> Ladder:
+def _read(store: Store, game: str, players: int, second: int) -> Ladder:
     return standings.ladder(store, game, players)
 
 
@@ -70,7 +70,7 @@ def progress_in_words(arrival: Arrival) -> str:
     return f"{arrival.done:,} of {arrival.total:,} games" if arrival.total else ""
 
 
-def show_runner_state(store: Path) -> None:
+def show_runner_state(store: Store) -> None:
     if state := job_queue.runner_state(store):
         parts.note(state)
 

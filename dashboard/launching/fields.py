@@ -1,7 +1,6 @@
 """The fields of a launch. Each keeps its value while it is out of sight, a file excepted."""
 
 from collections.abc import Collection
-from pathlib import Path
 
 import streamlit as st
 
@@ -9,6 +8,7 @@ from dashboard import parts
 from sim.engine.game import Game
 from sim.service.launches.plans import bot_choices
 from sim.service.launches.specs import Attachment, Rule, Value, rules_of
+from sim.store import Store
 from sim.studies.sweep.plan import PLAYERS
 
 _MOST_MEGABYTES, _RULES_IN_A_ROW = 5, 3
@@ -27,7 +27,7 @@ def players(game: Game, key: str) -> int:
     return st.selectbox("Players", sizes, place, key=f"launch {key} players", persist_state="session")
 
 
-def bots(store: Path, game: Game, key: str, default: list[str]) -> tuple[str, ...]:
+def bots(store: Store, game: Game, key: str, default: list[str]) -> tuple[str, ...]:
     names, key = list(bot_choices(store, game.name)), f"launch {key} bots"
     hint = "The built-in bots, and the standing version of each registered one."
     chosen = st.multiselect(
@@ -36,7 +36,7 @@ def bots(store: Path, game: Game, key: str, default: list[str]) -> tuple[str, ..
     return tuple(chosen or default)
 
 
-def duel_sides(store: Path, game: Game) -> tuple[str, ...]:
+def duel_sides(store: Store, game: Game) -> tuple[str, ...]:
     names = list(bot_choices(store, game.name))
     sides = {"Bot": names.index(game.coach) if game.coach in names else 0, "Against": 0}
     return tuple(

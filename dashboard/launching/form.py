@@ -1,6 +1,5 @@
 """The form of the Launch page."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -11,6 +10,7 @@ from sim.engine.game import Game
 from sim.games import game_names, get_game
 from sim.service.launches.plans import default_bots
 from sim.service.launches.specs import Duel, Spec, Sweep, Tournament, Tuning, rules_of
+from sim.store import Store
 from sim.studies.deck_tuning import plan
 from sim.studies.sweep.plan import PLAYERS
 
@@ -34,7 +34,7 @@ _GAMES = {
 }
 
 
-def ask(store: Path) -> Spec:
+def ask(store: Store) -> Spec:
     """Draws it, and gives what it holds now, unchecked."""
     with st.container(horizontal=True):
         kind = links.choose("Job", "kind", _KINDS)

@@ -1,6 +1,5 @@
 """One job: how it stands, and then what came of it."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -15,6 +14,7 @@ from sim.reports.deck_tuning import YIELD_MEANS
 from sim.service.jobs import job_queue
 from sim.service.jobs.job_queue import Job
 from sim.service.launches import launching
+from sim.store import Store
 from sim.studies.duel.result import Duel
 
 _STANDINGS = {
@@ -27,7 +27,7 @@ _STANDINGS = {
 }
 
 
-def show(store: Path, number: int) -> None:
+def show(store: Store, number: int) -> None:
     """As a page of its own."""
     viewer = visit.viewer()
     job, _, command = launching.details_of(store, viewer, job_queue.job(store, viewer, number))
@@ -45,7 +45,7 @@ def show(store: Path, number: int) -> None:
         parts.copyable(command)
 
 
-def follow(store: Path, first_seen: Job, leads_the_page: bool) -> None:
+def follow(store: Store, first_seen: Job, leads_the_page: bool) -> None:
     """Until it is done, when the whole page is drawn again."""
 
     @st.fragment(run_every=None if first_seen.state == "done" else queue.SECONDS)

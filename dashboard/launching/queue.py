@@ -17,6 +17,7 @@ from sim.service.jobs.job_queue import Job
 from sim.service.launches import launching
 from sim.service.launches.forecast import in_words, seconds_left
 from sim.service.launches.launching import JobDetails
+from sim.store import Store
 
 STYLE = Path(__file__).with_name("launching.css")
 SECONDS = 2
@@ -25,7 +26,7 @@ _SEEN, _REFUSAL = "progress seen", "job refusal"
 
 
 @st.fragment(run_every=SECONDS)
-def show_headline(store: Path) -> None:
+def show_headline(store: Store) -> None:
     census = job_queue.census(store)
     is_playing, waiting = census.get("running") or census.get("cancelling"), census.get("queued", 0)
     line = f"{waiting:,} {'waits' if waiting == 1 else 'wait'}" if waiting else "none waits"
@@ -35,7 +36,7 @@ def show_headline(store: Path) -> None:
 
 
 @st.fragment(run_every=SECONDS)
-def show_list(store: Path) -> None:
+def show_list(store: Store) -> None:
     viewer = visit.viewer()
     recent = job_queue.recent(store, viewer, _MOST_LISTED)
     with st.container(key="alea-following-jobs", gap="small"):
@@ -45,7 +46,7 @@ def show_list(store: Path) -> None:
             parts.caption("Nothing has been launched yet.")
 
 
-def show_job(store: Path, viewer: Viewer, details: JobDetails) -> None:
+def show_job(store: Store, viewer: Viewer, details: JobDetails) -> None:
     job = details.job
     with st.container(key=f"alea-job-{job.id}", horizontal=True, vertical_alignment="center"):
         title = f'<a href="{escape(link_to_job(job.id))}" target="_self">{parts.escaped(job.title)}</a>'
@@ -67,7 +68,7 @@ def show_job(store: Path, viewer: Viewer, details: JobDetails) -> None:
         parts.warning(problem)
 
 
-def _do(act: Callable[[Path, Viewer, int], None], store: Path, number: int) -> None:
+def _do(act: Callable[[Store, Viewer, int], None], store: Store, number: int) -> None:
     try:
         act(store, visit.viewer(), number)
     except AleaError as error:

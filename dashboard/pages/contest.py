@@ -1,7 +1,5 @@
 """A contest: who has entered, then its final, then its results."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from dashboard import links, live, parts, visit
@@ -17,11 +15,12 @@ from sim.service.contests.overview import Overview, names, overview
 from sim.service.contests.sheet import sheet_of
 from sim.stats.ratings import CENTRE
 from sim.stats.wording import with_margin
+from sim.store import Store
 
 _CHOICE, _MOST_DRAWN = "contest shown", 10
 
 
-def show(store: Path) -> None:
+def show(store: Store) -> None:
     is_organiser = visit.viewer().is_organiser
     if not (known := names(store)):
         parts.answer("There are no contests yet.")
@@ -52,7 +51,7 @@ def _chosen(known: list[str]) -> str:
     return name
 
 
-def _show_contest(store: Path, seen: Overview) -> None:
+def _show_contest(store: Store, seen: Overview) -> None:
     parts.answer(seen.sentence)
     parts.caption(seen.terms + f" Times are in {seen.zone}." * bool(seen.authors))
     for warning in filter(None, (seen.message, seen.token_warning)):
@@ -137,7 +136,7 @@ def _show_results(seen: Overview) -> None:
         parts.caption(tables.shares_legend(seen))
 
 
-def _show_organising(store: Path, seen: Overview) -> None:
+def _show_organising(store: Store, seen: Overview) -> None:
     with st.container():  # beside the forms, which is where the organiser is looking
         if done := st.session_state.pop(forms.DONE, None):
             parts.note(done)
@@ -152,7 +151,7 @@ def _show_organising(store: Path, seen: Overview) -> None:
         forms.show_create(store)
 
 
-def _follow(store: Path, seen: Overview) -> None:
+def _follow(store: Store, seen: Overview) -> None:
     sentence = seen.sentence  # it tells the time that is left
 
     def is_outdated() -> bool:

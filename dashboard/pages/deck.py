@@ -9,6 +9,7 @@ from dashboard.decks import editor, findings, takeaway, trials
 from dashboard.page import StorePage
 from sim.errors import AleaError
 from sim.games.dice216.decks.files import STAND_IN
+from sim.store import Store
 
 _STYLE = Path(editor.__file__).with_name("deck.css")
 _HOW = (
@@ -17,7 +18,7 @@ _HOW = (
 )
 
 
-def show(store: Path) -> None:
+def show(store: Store) -> None:
     st.html(_STYLE)
     # Containers keep the table in its place, and so its cursor, while what is above it comes and goes.
     top, sources = st.container(), st.container()

@@ -1,7 +1,6 @@
 """Who leads now, among all the bots that were submitted?"""
 
 from collections import Counter
-from pathlib import Path
 
 import streamlit as st
 
@@ -14,12 +13,13 @@ from sim.games import game_names, get_game
 from sim.reports.run import counted, rank_range
 from sim.service.ladders.standings import Board, Ladder, Rung
 from sim.stats.ratings import CENTRE
+from sim.store import Store
 from sim.store.registry import Registry
 
 _MOST_DRAWN, _MOST_ARRIVALS, _LOOK_SECONDS = 15, 5, 2
 
 
-def show(store: Path) -> None:
+def show(store: Store) -> None:
     game, players = _choose_ladder(store)
 
     def now() -> Ladder:
@@ -45,7 +45,7 @@ def show(store: Path) -> None:
         history.show(store, players, rung, standing.colours(board)[rung.label])
 
 
-def _choose_ladder(store: Path) -> tuple[Game, int]:
+def _choose_ladder(store: Store) -> tuple[Game, int]:
     games = {name: get_game(name) for name in game_names()}
     entered = Counter(entry.bot.game for entry in Registry(store).standing())
     busiest = max(games, key=entered.__getitem__)
@@ -84,7 +84,7 @@ def _verdict(ranked: list[Rung]) -> str:
     return f"{first.label} {leads}{doubt} ({standing.sample(first)})."
 
 
-def _show_arrivals(store: Path, ladder: Ladder) -> None:
+def _show_arrivals(store: Store, ladder: Ladder) -> None:
     standing.show_runner_state(store)
     if ladder.arrivals:
         rows = [

@@ -1,7 +1,5 @@
 """What is being played? The organiser starts, cancels and resumes jobs here."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from dashboard import links, parts, visit
@@ -10,9 +8,10 @@ from dashboard.page import StorePage
 from sim.service.access import NotFoundError
 from sim.service.launches import launching
 from sim.service.launches.specs import Spec, Sweep
+from sim.store import Store
 
 
-def show(store: Path) -> None:
+def show(store: Store) -> None:
     st.html(queue.STYLE)
     if started := launching.started_by(store, starter.request()):
         st.query_params["job"] = str(started)
@@ -37,7 +36,7 @@ def _missing(spec: Spec) -> str:
     return ""
 
 
-def _show_one(store: Path, linked: str) -> None:
+def _show_one(store: Store, linked: str) -> None:
     try:
         if not (linked.isascii() and linked.isdigit() and len(linked) < 20):
             raise NotFoundError(f"There is no job {linked[:40]!r}.")

@@ -1,11 +1,10 @@
 """Can I beat the bots?"""
 
-from pathlib import Path
-
 from dashboard.page import StorePage
+from sim.store import Store
 
 
-def show(store: Path) -> None:
+def show(store: Store) -> None:
     from dashboard.play import room  # loads numba
 
     room.show(store)

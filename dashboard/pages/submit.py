@@ -1,7 +1,5 @@
 """Hand in a bot, see its check, and watch it take its place."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from dashboard import links, parts, visit
@@ -11,9 +9,10 @@ from dashboard.submitting import forms, outcome, own, terms
 from sim.errors import AleaError
 from sim.players.text import one_line
 from sim.service.submissions import receipts
+from sim.store import Store
 
 
-def show(store: Path) -> None:
+def show(store: Store) -> None:
     if visit.viewer().role == "visitor":
         _show_way_in()
         terms.show()
@@ -43,7 +42,7 @@ def _show_way_in() -> None:
     )
 
 
-def _lead(store: Path) -> None:
+def _lead(store: Store) -> None:
     if not (linked := st.query_params.get(forms.LINKED)):
         parts.answer("Submit a bot: it is checked, plays the field, and takes its place on the ladder.")
         standing.show_runner_state(store)

@@ -1,14 +1,13 @@
 """A store without runs: how to make one."""
 
 import shlex
-from pathlib import Path
 
 from dashboard import parts, visit
-from sim.store.files import store_folder
+from sim.store import Store
 
 
-def show(store: Path) -> None:
-    where = "" if store == store_folder() else f" --results {shlex.quote(str(store))}"
+def show(store: Store) -> None:
+    where = "" if store == Store.named() else f" --results {shlex.quote(str(store))}"
     parts.answer("There are no runs yet.")
     if visit.is_service():
         submit, ladder = parts.Link("Submit a bot", "./submit"), parts.Link("the ladder", "./ladder")

@@ -17,7 +17,7 @@ from sim.reports.run import counted
 from sim.reports.run import warnings as warnings_of_run
 from sim.service import visibility
 from sim.service.access import VISITOR
-from sim.store.files import store_folder
+from sim.store import Store
 from sim.store.runs import Revision
 from sim.store.sweeps import SweepFolder, sweep_names
 from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults
@@ -25,7 +25,7 @@ from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults
 _MOST_WARNINGS = 3
 
 
-def show(store: Path) -> None:
+def show(store: Store) -> None:
     names = _newest_first(store)
     if not names:
         _show_how_to_sweep(store)
@@ -34,9 +34,9 @@ def show(store: Path) -> None:
     with chooser:
         name = links.choose("Sweep", "sweep", {name: name for name in names})
     try:
-        folder = SweepFolder(store / "sweeps" / name)
+        folder = SweepFolder(store, name)
         revision = folder.revision()
-        sweep, warnings = _read(str(folder.path), revision, visit.viewer().is_organiser)
+        sweep, warnings = _read(str(store), name, revision, visit.viewer().is_organiser)
     except AleaError as error:
         parts.answer("This sweep cannot be read.")
         parts.warning(str(error))
@@ -51,10 +51,10 @@ def show(store: Path) -> None:
         live.follow(folder, revision)
 
 
-def _newest_first(store: Path) -> list[str]:
+def _newest_first(store: Store) -> list[str]:
     def age(name: str) -> float:
         try:
-            return -SweepFolder(store / "sweeps" / name).record.created.timestamp()
+            return -SweepFolder(store, name).record.created.timestamp()
         except AleaError:
             return 0
 
@@ -62,9 +62,9 @@ def _newest_first(store: Path) -> list[str]:
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _read(path: str, revision: Revision, is_organiser: bool) -> tuple[SweepResults, list[str]]:
+def _read(root: str, name: str, revision: Revision, is_organiser: bool) -> tuple[SweepResults, list[str]]:
     """The sweep is whole: its seed and its notes must pass through `visibility`."""
-    sweep = SweepResults(SweepFolder(Path(path)))
+    sweep = SweepResults(SweepFolder(Store(Path(root)), name))
     return sweep, report.warnings(sweep) if is_organiser else _public_warnings(sweep)
 
 
@@ -80,8 +80,8 @@ def _public_warnings(sweep: SweepResults) -> list[str]:
     return found
 
 
-def _show_how_to_sweep(store: Path) -> None:
-    where = "" if store == store_folder() else f" --results {shlex.quote(str(store))}"
+def _show_how_to_sweep(store: Store) -> None:
+    where = "" if store == Store.named() else f" --results {shlex.quote(str(store))}"
     parts.answer("There are no sweeps yet.")
     if not visit.viewer().is_organiser:
         parts.caption("A sweep plays variants of a game on the same luck. The organiser can start one.")

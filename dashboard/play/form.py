@@ -1,7 +1,6 @@
 """Chooses a game, a table and the bots, and seats the person."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -15,12 +14,13 @@ from sim.errors import AleaError
 from sim.games import game_names, get_game
 from sim.replay.locks import Pulse
 from sim.service.play.open_games import OpenGames, opponents, refusal_of_users_bots
+from sim.store import Store
 
 LINKED = "table"
 _LAST = "play's last table"  # that this tab started
 
 
-def show(open_games: OpenGames, store: Path) -> None:
+def show(open_games: OpenGames, store: Store) -> None:
     parts.answer("Play a game against the bots.")
     with st.container():
         if open_games.is_in_play(last := st.session_state.get(_LAST, "")):
@@ -72,7 +72,7 @@ def _choose_players(game: Game) -> int:
     )
 
 
-def _choose_opponents(store: Path, panel: Panel, count: int) -> list[str]:
+def _choose_opponents(store: Store, panel: Panel, count: int) -> list[str]:
     known, refusal = opponents(store, panel.game.name), refusal_of_users_bots()
     labels = [label for label, each in known.items() if each.bot.builtin or not refusal]
     chosen = []

@@ -7,12 +7,13 @@ import streamlit as st
 from dashboard import boards
 from dashboard.play import form, table
 from sim.service.play.open_games import OpenGames
+from sim.store import Store
 
 _STYLE = Path(__file__).with_name("play.css")
-_by_store: dict[Path, OpenGames] = {}
+_by_store: dict[Store, OpenGames] = {}
 
 
-def show(store: Path) -> None:
+def show(store: Store) -> None:
     st.html(boards.STYLE)
     st.html(_STYLE)
     open_games = _by_store.setdefault(store, OpenGames(store))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple, get_args
 
 from sim.declare import Form
@@ -12,6 +11,7 @@ from sim.players.bundle import zipped
 from sim.players.templates import template
 from sim.service.access import Viewer
 from sim.service.submissions import receipts
+from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
 
@@ -32,7 +32,7 @@ class Draft(NamedTuple):
         return self.entry, content
 
 
-def starts(store: Path, viewer: Viewer) -> dict[str, Callable[[], Draft]]:
+def starts(store: Store, viewer: Viewer) -> dict[str, Callable[[], Draft]]:
     """By what the menu calls them. Only the chosen one is read."""
     found: dict[str, Callable[[], Draft]] = {
         f"{get_game(game).title}: the {form} template": partial(_of_template, game, form)
@@ -51,7 +51,7 @@ def _of_template(game: str, form: Form) -> Draft:
     return Draft("my_bot.py", template(game, form), {})
 
 
-def _of_bot(store: Path, viewer: Viewer, bot: BotVersion) -> Draft:
+def _of_bot(store: Store, viewer: Viewer, bot: BotVersion) -> Draft:
     files = dict(receipts.source(store, viewer, bot.game, bot.author, bot.name, bot.version))
     entry = next(iter(files)) if len(files) == 1 else bot.entry
     content, way_out = files.pop(entry), "Download its source below, and upload it when you have changed it."

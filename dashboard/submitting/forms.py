@@ -1,7 +1,5 @@
 """The two ways to hand in a bot: as a file, and from the editor."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from dashboard import parts, visit
@@ -10,6 +8,7 @@ from dashboard.submitting.drafts import Draft
 from sim.errors import AleaError
 from sim.games import game_names, get_game
 from sim.service.submissions import receipts
+from sim.store import Store
 
 LINKED = "submission"
 _FILE, _REFUSAL, _SENT = "bot's file", "refusal of the upload", "submission sent"
@@ -22,7 +21,7 @@ window.aleaSubmission = NUMBER;
 </script>"""
 
 
-def show(store: Path) -> None:
+def show(store: Store) -> None:
     upload, editor = st.tabs(["Upload a file", "Write it here"])
     with upload:
         _show_upload()
@@ -54,7 +53,7 @@ def _show_upload() -> None:
     st.button("Submit the file", type="primary", disabled=file is None, on_click=_send_file)
 
 
-def _show_editor(store: Path) -> None:
+def _show_editor(store: Store) -> None:
     state, starts = st.session_state, drafts.starts(store, visit.viewer())
     start = st.selectbox("Start from", list(starts), key="editor's start", width=360, persist_state="session")
     try:

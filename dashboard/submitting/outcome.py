@@ -1,6 +1,5 @@
 """What has become of one submission: its check, its placement and its rank."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import streamlit as st
@@ -12,6 +11,7 @@ from sim.games import get_game
 from sim.service.ladders.standings import Arrival, Board, Rung
 from sim.service.submissions import receipts
 from sim.service.submissions.receipts import Receipt
+from sim.store import Store
 from sim.store.registry import Registry
 
 _LOOK_SECONDS, _NEIGHBOURS = 1, 5
@@ -28,7 +28,7 @@ class _Stage(NamedTuple):
         return self.receipt.outcome != "waiting" and not self.arrival
 
 
-def show(store: Path, receipt: Receipt) -> None:
+def show(store: Store, receipt: Receipt) -> None:
     def now() -> _Stage:
         return _stage(store, receipts.receipt(store, visit.viewer(), receipt.id))
 
@@ -57,7 +57,7 @@ def show(store: Path, receipt: Receipt) -> None:
     )
 
 
-def _stage(store: Path, receipt: Receipt) -> _Stage:
+def _stage(store: Store, receipt: Receipt) -> _Stage:
     def is_it(other: Rung | Arrival) -> bool:
         return other.bot == bot
 
@@ -70,7 +70,7 @@ def _stage(store: Path, receipt: Receipt) -> _Stage:
     return _Stage(receipt, next(filter(is_it, arrivals), Arrival(bot, "queued", 0, 0)))
 
 
-def _show_stage(store: Path, stage: _Stage) -> None:
+def _show_stage(store: Store, stage: _Stage) -> None:
     parts.answer(_sentence(stage))
     if stage.arrival and stage.arrival.total:
         st.progress(

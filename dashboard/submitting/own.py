@@ -1,6 +1,5 @@
 """An author's own bots and submissions. The organiser sees everyone's."""
 
-from pathlib import Path
 from urllib.parse import quote
 
 import streamlit as st
@@ -13,6 +12,7 @@ from sim.games import get_game
 from sim.reports.run import rank_range
 from sim.service.access import Viewer
 from sim.service.submissions import receipts as submissions
+from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
 
@@ -21,7 +21,7 @@ _CHOSEN, _RETIRED = "bot to retire", "outcome of retiring"
 _OUTCOMES = {"waiting": "being checked", "restored": "registered again"}
 
 
-def show(store: Path) -> None:
+def show(store: Store) -> None:
     viewer = visit.viewer()
     if bots := [entry.bot for entry in Registry(store).standing() if viewer.owns(entry.bot.author)]:
         parts.heading("Everyone's bots" if viewer.is_organiser else "Your bots")
@@ -40,7 +40,7 @@ def _source(bot: BotVersion) -> parts.Link:
     return parts.Link(f"{bot.short_version}.zip", links.link_to(path, version=bot.version), file)
 
 
-def _row(store: Path, bot: BotVersion) -> list[parts.Cell]:
+def _row(store: Store, bot: BotVersion) -> list[parts.Cell]:
     game = get_game(bot.game)
     board = standing.read(store, game.name, game.default_players).board
     figures = ["to come", "", ""]
@@ -52,7 +52,7 @@ def _row(store: Path, bot: BotVersion) -> list[parts.Cell]:
     return [name, f"{game.title} for {game.default_players}", *figures, _source(bot)]
 
 
-def _offer_to_retire(store: Path, bots: list[BotVersion]) -> None:
+def _offer_to_retire(store: Store, bots: list[BotVersion]) -> None:
     named = {f"{bot.label}, {get_game(bot.game).title}": bot for bot in bots}
 
     def retire() -> None:
@@ -72,7 +72,7 @@ def _offer_to_retire(store: Path, bots: list[BotVersion]) -> None:
             st.button("Retire it", disabled=chosen is None, on_click=retire)
 
 
-def _show_submissions(store: Path, viewer: Viewer) -> None:
+def _show_submissions(store: Store, viewer: Viewer) -> None:
     if not (receipts := submissions.receipts(store, viewer, _MOST_LISTED)):
         return
     parts.heading("Everyone's submissions" if viewer.is_organiser else "Your submissions")

@@ -5,9 +5,10 @@ import signal
 import sys
 from typing import NoReturn
 
-from sim.errors import AleaError
+from sim.errors import AleaError, Option, worded
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_SINGULAR_FLAGS = {"rules": "rule", "locks": "lock"}  # each is given once for each value
 
 
 def main() -> NoReturn:
@@ -23,13 +24,18 @@ def main() -> NoReturn:
         sys.stdout.flush()
         _warn_if_code_was_not_kept()
     except AleaError as error:
-        status = _say(f"alea: {error}", BAD_INPUT)
+        status = _say(f"alea: {worded(error, as_flag)}", BAD_INPUT)
     except KeyboardInterrupt as interrupt:
         status = _say(f"alea: {str(interrupt) or 'Stopped.'}", INTERRUPTED)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
     sys.exit(status)
+
+
+def as_flag(option: Option) -> str:
+    flag = "--" + _SINGULAR_FLAGS.get(option.field, option.field).replace("_", "-")
+    return flag if option.value is None else f"{flag} {option.value}"
 
 
 def _warn_if_code_was_not_kept() -> None:

@@ -11,7 +11,7 @@ from sim.cli import CHECK_FAILED, flags
 from sim.cli.output import print_json, print_table, say, warn
 from sim.cli.show_status import status_line
 from sim.errors import AleaError
-from sim.store.files import store_folder
+from sim.store import Store
 
 _NAMING = "NAME, NAME@VERSION, PATH or PATH:FUNCTION."
 Bot = Annotated[str, Argument(metavar="BOT", help=_NAMING)]
@@ -34,7 +34,7 @@ def check(
 
     with CompilingTrial(move_time) as trial:
         with _checking() as on_table:
-            checks = check_bots(names, game, store_folder(results), move_time, on_table, trial.start)
+            checks = check_bots(names, game, Store.named(results), move_time, on_table, trial.start)
         if not as_json:
             show_checks(checks)  # before the wait for the compiler
         with status_line("Trying it with compiled=True"):
@@ -87,7 +87,7 @@ def submit(
     from sim.cli.show_check import show_check
     from sim.studies.check import registering
 
-    store = store_folder(results)
+    store = Store.named(results)
     with _checking() as on_table:
         bot, outcome, checked = registering.submit(
             name,
@@ -133,7 +133,7 @@ def bots(
     """List the built-in and the registered bots."""
     from sim.studies.check.registering import list_bots
 
-    store = store_folder(results)
+    store = Store.named(results)
     listed = list_bots(store, game, versions)
     if as_json:
         rows: list[dict[str, Any]] = [
@@ -164,8 +164,9 @@ def retire(
     as_json: flags.Json = False,
 ) -> None:
     """Take a registered bot out of `--bots all`. Its versions and results stay."""
+    from sim.studies.check import registering
 
-    store = store_folder(results)
+    store = Store.named(results)
     bot, has_changed = registering.retire(name, store, game)
     if as_json:
         print_json(
@@ -200,7 +201,7 @@ def duel(
         from sim.studies.duel.playing import plan_duel, play_duel
         from sim.studies.duel.result import Duel
 
-        store, changed = store_folder(results), flags.pairs("--rule", rules)
+        store, changed = Store.named(results), flags.pairs("--rule", rules)
         plan = plan_duel(
             game,
             a,

@@ -8,7 +8,8 @@ from typer import Argument, Option, Typer
 from sim.cli import flags
 from sim.cli.output import print_json, say, warn
 from sim.paths import user_path
-from sim.store.files import store_folder, write_whole
+from sim.store import Store
+from sim.store.files import write_whole
 
 app = Typer(rich_markup_mode=None, help="Hold a contest: a roster, a deadline, a final and a result sheet.")
 
@@ -36,7 +37,7 @@ def create(
     from sim.service.contests import organising
     from sim.service.rosters.roster import read_roster
 
-    store, people, rules = store_folder(results), read_roster(roster), flags.pairs("--rule", rule)
+    store, people, rules = Store.named(results), read_roster(roster), flags.pairs("--rule", rule)
     contest = organising.create(
         store, ORGANISER, name, game, people.names, deadline, players=players, games=games, rules=rules
     )
@@ -58,7 +59,7 @@ def extend(
     from sim.service.access import ORGANISER
     from sim.service.contests import organising
 
-    store = store_folder(results)
+    store = Store.named(results)
     contest, sentence = organising.extend(store, ORGANISER, name, until, author)
     show_contest(store, contest.name, True) if as_json else say(sentence, "bold")
 
@@ -70,7 +71,7 @@ def close(name: Name, results: flags.Results = None, as_json: flags.Json = False
     from sim.service.access import ORGANISER
     from sim.service.contests import organising
 
-    store = store_folder(results)
+    store = Store.named(results)
     show_contest(store, organising.close(store, ORGANISER, name).name, as_json, with_tables=False)
 
 
@@ -79,7 +80,7 @@ def show(name: Name, results: flags.Results = None, as_json: flags.Json = False)
     """Who has entered, how far the final is, or its results."""
     from sim.cli.show_contest import show_contest
 
-    show_contest(store_folder(results), name, as_json)
+    show_contest(Store.named(results), name, as_json)
 
 
 @app.command("list")
@@ -87,7 +88,7 @@ def list_(results: flags.Results = None, as_json: flags.Json = False) -> None:
     """List the contests, newest first."""
     from sim.cli.show_contest import show_contests
 
-    show_contests(store_folder(results), as_json)
+    show_contests(Store.named(results), as_json)
 
 
 @app.command()
@@ -104,7 +105,7 @@ def sheet(
     from sim.service.contests.sheet import sheet_of
     from sim.service.csv_files import check_target
 
-    store, file = store_folder(results), user_path(file)
+    store, file = Store.named(results), user_path(file)
     seen = overview(store, ORGANISER, name)
     check_target(file, store, None if force else "Choose another name, or replace it with --force.")
     write_whole(file, sheet_of(seen))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sim.cli.output import progress_bar, say, warn
 from sim.cli.show_run import show_run
 from sim.reports import run as report
+from sim.store import Store
 from sim.store.files import writing_to
 from sim.tournament.plan import parse_games, plan_run
 from sim.tournament.results import Results
@@ -32,14 +33,14 @@ RUNS = (
 )
 
 
-def play_demo(store: Path, games: str, worker_count: int | None, *, quiet: bool) -> list[Results]:
+def play_demo(store: Store, games: str, worker_count: int | None, *, quiet: bool) -> list[Results]:
     """Each report is shown as soon as its run ends; with `quiet`, only its warnings are."""
     count = parse_games(games)
     # Planned last to first, since the dashboard opens on the newest run.
     plans = [plan_run(run.game, run.bots, store, games=math.ceil(count * run.share)) for run in RUNS[::-1]][
         ::-1
     ]
-    _check_writable(store / "runs")
+    _check_writable(store.runs)
     warn("Starting. The first launch also compiles the games, which takes up to a minute.", "dim")
     played = []
     with open_workers(worker_count) as workers:
@@ -56,9 +57,9 @@ def play_demo(store: Path, games: str, worker_count: int | None, *, quiet: bool)
     return played
 
 
-def _free_name(store: Path, stem: str) -> str:
+def _free_name(store: Store, stem: str) -> str:
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    return next(name for name in names if not (store / "runs" / name).exists())
+    return next(name for name in names if not store.has_run(name))
 
 
 def _check_writable(folder: Path) -> None:

@@ -9,7 +9,7 @@ from sim.cli import flags
 from sim.cli.output import print_json, print_table, say, warn
 from sim.errors import AleaError
 from sim.stats.wording import counted
-from sim.store.files import store_folder
+from sim.store import Store
 
 if TYPE_CHECKING:
     from sim.service.invites import Invitations
@@ -37,7 +37,7 @@ def invite(
     from sim.service import access, invites
     from sim.service.rosters.roster import read_roster, roster_of_one
 
-    store = store_folder(results)
+    store = Store.named(results)
     if listing:
         return _show_list(store, as_json)
     people = read_roster(roster) if roster else roster_of_one(name or "")
@@ -94,7 +94,7 @@ def _show_invited(invited: "Invitations", as_json: bool) -> None:
         say(f"Still revoked: {', '.join(revoked)}. `alea invite NAME` lets one back in.")
 
 
-def _revoke(store: Path, people: "Roster", is_roster: bool, as_json: bool) -> None:
+def _revoke(store: Store, people: "Roster", is_roster: bool, as_json: bool) -> None:
     from sim.service import access, invites
 
     if is_roster:
@@ -112,7 +112,7 @@ def _revoke(store: Path, people: "Roster", is_roster: bool, as_json: bool) -> No
     _warn_without_organiser(store)
 
 
-def _show_list(store: Path, as_json: bool) -> None:
+def _show_list(store: Store, as_json: bool) -> None:
     from sim.service import access
 
     invited = access.invited(store)
@@ -134,7 +134,7 @@ def _show_list(store: Path, as_json: bool) -> None:
         say(f"No tokens were issued in {store}.")
 
 
-def _warn_without_organiser(store: Path) -> None:
+def _warn_without_organiser(store: Store) -> None:
     from sim.service import access
 
     invited = access.invited(store)

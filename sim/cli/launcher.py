@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NoReturn
 from sim import bundled
 from sim.errors import AleaError
 from sim.paths import user_path
-from sim.store import files
+from sim.store import Store, files
 
 if TYPE_CHECKING:
     from sim.service.settings import Settings
@@ -68,7 +68,7 @@ def write_report(results: "Results", file: Path) -> None:
     files.write_whole(file, _load("report").as_html(results).encode())
 
 
-def _check_report_file(file: Path, store: Path) -> None:
+def _check_report_file(file: Path, store: Store) -> None:
     if file.suffix.lower() not in (".html", ".htm"):
         raise AleaError(f"A browser would not open {file} as a page. End its name in .html.")
     files.check_target(file, store)

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from sim.cli import CHECK_FAILED, flags
 from sim.cli.output import print_json, say, warn
 from sim.errors import AleaError
-from sim.store.files import store_folder
+from sim.store import Store
 
 if TYPE_CHECKING:
     from sim.replay.coach import Lesson, Mistake
@@ -43,7 +43,7 @@ def replay(
         raise AleaError("--debug shows one decision, and --coach judges the whole game. Drop one of them.")
     from sim.store.runs import RunFolder
 
-    folder = RunFolder.open(store_folder(results), name)
+    folder = RunFolder.open(Store.named(results), name)
     from sim.replay.replayer import Replayer
 
     with Replayer(folder) as replayer:

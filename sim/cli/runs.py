@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from sim.cli import flags
 from sim.cli.output import print_json, print_table, progress_bar, say, warn
-from sim.store.files import store_folder
+from sim.store import Store
 
 if TYPE_CHECKING:
     from sim.reports.listing import Listed
@@ -37,7 +37,7 @@ def run(
     from sim.tournament.plan import plan_run, split_names
     from sim.tournament.runner import PlayContext, start_run
 
-    store = store_folder(results)
+    store = Store.named(results)
     if name is not None:
         check_new_run_name(store, name)
     plan = plan_run(
@@ -75,7 +75,7 @@ def resume(
     from sim.studies.sweep.runner import resume_sweep
     from sim.tournament.runner import PlayContext, resume_run
 
-    folder = open_stored(store_folder(results), name)
+    folder = open_stored(Store.named(results), name)
     with progress_bar(name) as progress:
         context = PlayContext(workers, address, on_progress=progress, on_note=warn)
         played = (
@@ -101,7 +101,7 @@ def runs(results: flags.Results = None, as_json: flags.Json = False) -> None:
     """List the stored runs and sweeps, newest first."""
     from sim.reports.listing import list_runs, list_sweeps, newest_first
 
-    store = store_folder(results)
+    store = Store.named(results)
     sweeps = list_sweeps(store)
     found = list_runs(store, sweeps)
     if as_json:
@@ -145,7 +145,7 @@ def report(
     from sim.studies.sweep.results import SweepResults
     from sim.tournament.results import Results
 
-    store = store_folder(results)
+    store = Store.named(results)
     if html is not None:
         _write_page(Results(open_run_only(store, name)), html, as_json)
         return
@@ -181,7 +181,7 @@ def export(
     from sim.reports.listing import open_run_only
     from sim.tournament.results import Results
 
-    stored = Results(open_run_only(store_folder(results), name))
+    stored = Results(open_run_only(Store.named(results), name))
     rows = export_run(stored, file, moves=moves, replace=force)
     if not stored.is_complete:
         warn(

@@ -11,7 +11,7 @@ from typer import Option
 from sim.cli import flags, launcher
 from sim.cli.output import say, warn
 from sim.errors import AleaError
-from sim.store.files import store_folder
+from sim.store import Store
 
 if TYPE_CHECKING:
     from sim.service.settings import Settings
@@ -46,7 +46,7 @@ def serve(
     games = {name: parse_games(value, f"--{name.replace('_', '-')}") for name, value in limits.items()}
     with launcher.open_port(port, host) as listener:
         settings = Settings(
-            store=store_folder(results),
+            store=Store.named(results),
             is_on_loopback=launcher.is_on_loopback(listener),
             workers=workers,
             address=address,

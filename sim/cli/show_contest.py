@@ -1,14 +1,13 @@
 """Contests, in the terminal."""
 
-from pathlib import Path
-
 from sim.cli.output import print_json, print_table, say, warn
 from sim.service.access import ORGANISER
 from sim.service.contests import tables
 from sim.service.contests.overview import Overview, names, overview
+from sim.store import Store
 
 
-def show_contest(store: Path, name: str, as_json: bool, with_tables: bool = True) -> None:
+def show_contest(store: Store, name: str, as_json: bool, with_tables: bool = True) -> None:
     seen = overview(store, ORGANISER, name)
     if as_json:
         print_json({**seen.model_dump(mode="json", exclude={"you"}), "sentence": seen.sentence})
@@ -40,7 +39,7 @@ def _show_tables(seen: Overview) -> None:
             say(legend, "dim")
 
 
-def show_contests(store: Path, as_json: bool) -> None:
+def show_contests(store: Store, as_json: bool) -> None:
     found = [overview(store, ORGANISER, name) for name in names(store)]
     if as_json:
         shown = {"name", "game", "players", "zone", "deadline", "state", "roster", "entered", "run"}

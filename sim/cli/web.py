@@ -10,7 +10,7 @@ from sim.cli import flags
 from sim.cli.launcher import DEFAULT_PORT, open_port, serve, url_of
 from sim.cli.output import print_json, say, warn
 from sim.cli.serving import run_service
-from sim.store.files import store_folder
+from sim.store import Store
 
 Port = Annotated[int, Option(metavar="N", help="The dashboard's port, on this machine only.")]
 
@@ -19,7 +19,7 @@ def dashboard(port: Port = DEFAULT_PORT, results: flags.Results = None) -> None:
     """Show the stored runs in the browser. It changes nothing."""
     from sim.service.settings import Settings
 
-    settings = Settings(store=store_folder(results))
+    settings = Settings(store=Store.named(results))
     with open_port(port) as listener:
         serve(settings, listener, lambda: _announce(url_of(listener)))
 
@@ -33,7 +33,7 @@ def demo(
     as_json: flags.Json = False,
 ) -> None:
     """Play a million games of each game between built-in bots, then serve as `alea serve`."""
-    store = store_folder(results)
+    store = Store.named(results)
     # The port is held from the start, so that nobody waits for the games only to find it taken.
     with contextlib.ExitStack() as held:
         listener = None if no_dashboard else held.enter_context(open_port(port))

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from sim.cli import flags
 from sim.cli.output import progress_bar, warn
-from sim.store.files import store_folder
+from sim.store import Store
 
 
 def sweep(
@@ -41,7 +41,7 @@ def sweep(
     from sim.tournament.plan import split_names
     from sim.tournament.runner import PlayContext
 
-    store = store_folder(results)
+    store = Store.named(results)
     plan = plan_sweep(
         game,
         flags.pairs("--vary", vary),
@@ -93,7 +93,7 @@ def tune(
     from sim.tournament.plan import split_names
     from sim.tournament.runner import PlayContext
 
-    store = store_folder(results)
+    store = Store.named(results)
     check_deck_target(out, store, force)
     plan = plan_tuning(
         game,

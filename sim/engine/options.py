@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from sim.errors import AleaError, unknown
+from sim.errors import InvalidOptionError, unknown
 
 
 class GameOptions(BaseModel):
@@ -25,9 +25,9 @@ class GameOptions(BaseModel):
             problem = error.errors()[0]
             cause = problem["msg"].removeprefix("Value error, ").replace("Input should be", "it must be")
             if not problem["loc"]:
-                raise AleaError(cause) from None
+                raise InvalidOptionError(cause) from None
             name = str(problem["loc"][0])
-            raise AleaError(f"Rule {name} cannot be {values.get(name)!r}: {cause}.") from None
+            raise InvalidOptionError(f"Rule {name} cannot be {values.get(name)!r}: {cause}.") from None
 
     def record(self, players: int) -> np.ndarray:
         """One item of the game's `rules_dtype`. Raises `AleaError` where the options do not fit the table."""

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from sim.errors import AleaError
+from sim.errors import BotLoadError
 from sim.players.text import one_line
 
 ENTRY = "bot.py"
@@ -81,10 +81,10 @@ def read_bundle(path: Path | str) -> Bundle:
             raise _RefusedError(f"{bundle.entry} is not Python source text. Save it as UTF-8")
         return bundle
     except _RefusedError as refusal:
-        raise AleaError(one_line(f"{path}: {refusal}.", 1000)) from None
+        raise BotLoadError(one_line(f"{path}: {refusal}.", 1000)) from None
     except OSError as error:
         cause = error.strerror or error
-        raise AleaError(one_line(f"{error.filename or path} cannot be read: {cause}.", 1000)) from None
+        raise BotLoadError(one_line(f"{error.filename or path} cannot be read: {cause}.", 1000)) from None
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
@@ -107,7 +107,7 @@ def entries(path: Path | str) -> list[Path]:
     try:
         children = sorted(Path(path).iterdir())
     except OSError as error:
-        raise AleaError(one_line(f"{path} cannot be read: {error.strerror}.", 1000)) from None
+        raise BotLoadError(one_line(f"{path} cannot be read: {error.strerror}.", 1000)) from None
     return [child for child in children if not child.name.startswith((".", "_")) and _may_be_bot(child)]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from sim.declare import declaration_of
-from sim.errors import AleaError, unknown
+from sim.errors import AleaError, BotLoadError, InvalidOptionError, Option, UnknownNameError, unknown
 from sim.games import game_names, get_game
 from sim.paths import user_path
 from sim.players.bot_function import BotFunction, LoadFailure
@@ -18,6 +18,7 @@ from sim.players.builtin import builtins
 from sim.players.bundle import Bundle, entries, is_folder_of_entries, read_bundle
 from sim.players.discovery import discover
 from sim.players.limits import Limits
+from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
 
@@ -70,7 +71,7 @@ def stored_bot(bot: BotVersion, files: dict[str, bytes], where: Path) -> LoadedB
     entry = next(iter(files)) if len(files) == 1 else bot.entry
     bundle = Bundle(files, entry)
     if bundle.content_hash != bot.version:
-        raise AleaError(
+        raise BotLoadError(
             f"The copy of {bot.name}@{bot.short_version} in {where} was changed or deleted. Restore it."
         )
     return LoadedBot(bot, bundle)
@@ -91,7 +92,7 @@ def labels_of(bots: Sequence[BotVersion]) -> list[str]:
     return labels
 
 
-def hidden_by_builtins(loaded_bots: Sequence[LoadedBot], store: Path) -> list[str]:
+def hidden_by_builtins(loaded_bots: Sequence[LoadedBot], store: Store) -> list[str]:
     """A note for each registered bot that the user may have meant."""
     chosen = [each.bot for each in loaded_bots]
     names = {(bot.game, bot.name) for bot in chosen if bot.builtin}
@@ -102,42 +103,42 @@ def hidden_by_builtins(loaded_bots: Sequence[LoadedBot], store: Path) -> list[st
     ]
 
 
-def resolve(names: Sequence[BotName], game: str | None, store: Path) -> list[LoadedBot]:
+def resolve(names: Sequence[BotName], game: str | None, store: Store) -> list[LoadedBot]:
     """All of the bots, in order, or one error that names every one that does not load."""
     return [loaded_bot for each in _all_loaded(names, game, store) for loaded_bot in each.loaded_bots]
 
 
-def resolve_each(names: Sequence[BotName], game: str | None, store: Path) -> list[LoadedBot]:
+def resolve_each(names: Sequence[BotName], game: str | None, store: Store) -> list[LoadedBot]:
     """One bot for each name."""
     found = _all_loaded(names, game, store)
     if len(found) > len(names):
         folder = next(name for name in names if not callable(name) and is_folder_of_entries(Path(name)))
-        raise AleaError(f"{folder} holds several bots. Name one of the files in it.")
+        raise BotLoadError(f"{folder} holds several bots. Name one of the files in it.")
     for each in found:
         if len(each.loaded_bots) > 1:
             held = ", ".join(loaded_bot.bot.name for loaded_bot in each.loaded_bots)
             how = "" if each.name == ALL else ", as PATH:FUNCTION"
-            raise AleaError(f"{each.name} holds several bots: {held}. Name one{how}.")
+            raise BotLoadError(f"{each.name} holds several bots: {held}. Name one{how}.")
     return [each.loaded_bots[0] for each in found]
 
 
-def resolve_one(name: BotName, game: str | None, store: Path) -> LoadedBot:
+def resolve_one(name: BotName, game: str | None, store: Store) -> LoadedBot:
     return resolve_each([name], game, store)[0]
 
 
-def _all_loaded(names: Sequence[BotName], game: str | None, store: Path) -> list[Found]:
+def _all_loaded(names: Sequence[BotName], game: str | None, store: Store) -> list[Found]:
     found = find(names, game, store)
     told = (
         f"{each.problem}\n{textwrap.indent(each.refusals, '  ')}".rstrip() for each in found if each.problem
     )
     if problems := list(dict.fromkeys(told)):
         heading = [f"{len(problems)} bots cannot play:"] if len(problems) > 1 else []
-        raise AleaError("\n  ".join(heading + problems))
+        raise BotLoadError("\n  ".join(heading + problems))
     return found
 
 
 def find(
-    names: Sequence[BotName], game: str | None, store: Path, limits: Limits | None = None
+    names: Sequence[BotName], game: str | None, store: Store, limits: Limits | None = None
 ) -> list[Found]:
     """Files are read once, here, and imported only in confined processes."""
     if game is not None:
@@ -156,7 +157,7 @@ def find(
     return [item if isinstance(item, Found) else _chosen(*item, next(loaded), game) for item in items]
 
 
-def _as_file(name: BotName, game: str | None, store: Path) -> _File | None:
+def _as_file(name: BotName, game: str | None, store: Store) -> _File | None:
     if callable(name):
         return _file_of_function(name)
     if not isinstance(name, str):
@@ -174,10 +175,10 @@ def _as_file(name: BotName, game: str | None, store: Path) -> _File | None:
 def _file_of_function(function: Callable[..., Any]) -> _File:
     name = getattr(function, "__name__", repr(function))
     if not declaration_of(function):
-        raise AleaError(f'{name} is not a bot. Put @bot("GAME") above it.')
+        raise BotLoadError(f'{name} is not a bot. Put @bot("GAME") above it.')
     path = Path(inspect.getfile(inspect.unwrap(function)))
     if not path.is_file() or "<locals>" in function.__qualname__:
-        raise AleaError(
+        raise BotLoadError(
             f"{name} runs in a process of its own, so it must stand at the top level of a .py file."
         )
     return _File(path.parent if path.name == "bot.py" else path, name)
@@ -187,7 +188,9 @@ def _entries(file: _File) -> list[_File]:
     if not is_folder_of_entries(file.path):
         return [file]
     if not (paths := entries(file.path)):
-        raise AleaError(f"{file.path} holds no bot.py and no bots. A bot is a .py file, or a folder or zip.")
+        raise BotLoadError(
+            f"{file.path} holds no bot.py and no bots. A bot is a .py file, or a folder or zip."
+        )
     return [_File(path, file.function) for path in paths]
 
 
@@ -223,7 +226,7 @@ def _chosen(file: _File, bundle: Bundle, loaded: list[BotFunction] | LoadFailure
     return Found(shown, playing)
 
 
-def registered(name: str, game: str | None, store: Path) -> list[Registration]:
+def registered(name: str, game: str | None, store: Store) -> list[Registration]:
     """The versions that `[AUTHOR/]NAME[@VERSION]` can mean: without a version, the standing ones."""
     author, _, rest = name.rpartition("/")
     bare, _, version = rest.partition("@")
@@ -238,7 +241,7 @@ def registered(name: str, game: str | None, store: Path) -> list[Registration]:
     ]
 
 
-def _known(name: str, game: str | None, store: Path) -> list[LoadedBot | Registration]:
+def _known(name: str, game: str | None, store: Store) -> list[LoadedBot | Registration]:
     bare, _, version = name.partition("@")
     shipped = [
         each
@@ -250,15 +253,15 @@ def _known(name: str, game: str | None, store: Path) -> list[LoadedBot | Registr
     return [*shipped] or [*registered(name, game, store)]
 
 
-def registered_bot(entry: Registration, store: Path) -> LoadedBot:
-    return stored_bot(entry.bot, Registry(store).files(entry.bot), store / "bots")
+def registered_bot(entry: Registration, store: Store) -> LoadedBot:
+    return stored_bot(entry.bot, Registry(store).files(entry.bot), store.bots)
 
 
-def _by_name(name: str, game: str | None, store: Path) -> list[LoadedBot]:
+def _by_name(name: str, game: str | None, store: Store) -> list[LoadedBot]:
     registry = Registry(store)
     if name == ALL:
         if not (standing := registry.standing(game)):
-            raise AleaError(
+            raise UnknownNameError(
                 f"No bots are registered in {store}. Add one with `alea submit`, or name the bots."
             )
         return [registered_bot(entry, store) for entry in standing]
@@ -268,13 +271,13 @@ def _by_name(name: str, game: str | None, store: Path) -> list[LoadedBot]:
     if matches:
         return [each if isinstance(each, LoadedBot) else registered_bot(each, store) for each in matches]
     if game and (others := _known(name, None, store)):
-        raise AleaError(
+        raise BotLoadError(
             f"{name} plays {others[0].bot.game}, not {game}. `alea bots` lists the bots of each game."
         )
     if versions := [entry.bot for entry in registry.versions() if entry.bot.name == name.partition("@")[0]]:
         cause = "has no such version" if "@" in name else "has retired"
         listed = ", ".join(f"{bot.name}@{bot.short_version}" for bot in versions[-5:])
-        raise AleaError(f"{name.partition('@')[0]} {cause}. Name one of: {listed}.")
+        raise BotLoadError(f"{name.partition('@')[0]} {cause}. Name one of: {listed}.")
     shipped = [
         each.bot.name for candidate in ([game] if game else game_names()) for each in builtin_bots(candidate)
     ]
@@ -283,6 +286,8 @@ def _by_name(name: str, game: str | None, store: Path) -> list[LoadedBot]:
 
 def ambiguous(name: str, bots: Sequence[BotVersion]) -> AleaError:
     if len({bot.game for bot in bots}) > 1:
-        return AleaError(f"There is a bot {name!r} for several games. Choose one with --game.")
+        return InvalidOptionError(
+            f"There is a bot {name!r} for several games. Choose one with ", Option("game"), "."
+        )
     full = ", ".join(f"{bot.author}/{bot.name}@{bot.short_version}".lstrip("/") for bot in bots[:5])
-    return AleaError(f"{name!r} could mean several bots. Name one of: {full}.")
+    return BotLoadError(f"{name!r} could mean several bots. Name one of: {full}.")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sim.declare import Form
-from sim.errors import AleaError
+from sim.errors import AleaError, InvalidOptionError, Option
 from sim.games import get_game
 from sim.paths import user_path
 from sim.players.builtin import bots_folder
@@ -81,7 +81,7 @@ def write_bot(game: str, file: Path, form: Form) -> Written:
 def template(game: str, form: Form) -> str:
     chosen, kind = get_game(game), "batch" if form == "batch" else "plain"
     if form == "batch" and not chosen.has_batch_views:
-        raise AleaError(f"{chosen.title} has no batch views. Drop --batch.")
+        raise InvalidOptionError(f"{chosen.title} has no batch views. Drop ", Option("batch"), ".")
     own = bots_folder(chosen) / "templates" / f"{kind}.py"
     source = own.read_text("utf-8") if own.is_file() else _FOR_ANY_GAME[kind].format(game=game)
     if form == "compiled":

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +21,7 @@ from sim.players.naming import stored_bot
 from sim.replay.judged import Judged
 from sim.replay.locks import LOADING, Pulse, held
 from sim.replay.second_person import YOU, to_you
+from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
 
@@ -88,7 +88,7 @@ class PersonGame:
         opponents: Sequence[SeatedBot],
         seat: int,
         seed: str,
-        store: Path,
+        store: Store,
         pulse: Pulse,
     ) -> None:
         """`opponents` take the other seats in order."""
@@ -183,7 +183,7 @@ class PersonGame:
 
     def _bundle_of(self, bot_function: BotFunction) -> Bundle:
         bot = next(each.bot for each in self.opponents.values() if each.label == bot_function.name)
-        return stored_bot(bot, Registry(self._store).files(bot), self._store / "bots").bundle
+        return stored_bot(bot, Registry(self._store).files(bot), self._store.bots).bundle
 
     def _make(self, move: int) -> None:
         before, after, seat = self._position, self._position.copy(), self._position["seat"]

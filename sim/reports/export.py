@@ -9,9 +9,9 @@ from typing import BinaryIO
 
 import polars as pl
 
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError, Option
 from sim.paths import user_path
-from sim.store import files, shards
+from sim.store import Store, files, shards
 from sim.tournament.results import Results
 
 MOST_REPLAYS = 100_000
@@ -50,19 +50,25 @@ def parse_indexes(text: str) -> list[int]:
         found = re.fullmatch(r"\s*(\d{1,15})\s*(?:-\s*(\d{1,15})\s*)?", part)
         games = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
         if not games:
-            raise AleaError(f"--moves cannot hold {part[:40]!r}. List games and rising ranges, as 3,10-20.")
+            raise InvalidOptionError(
+                Option("moves"), f" cannot hold {part[:40]!r}. List games and rising ranges, as 3,10-20."
+            )
         indexes.update(games[: MOST_REPLAYS + 1])
         if len(indexes) > MOST_REPLAYS:
-            raise AleaError(f"--moves lists over {MOST_REPLAYS:,} games. Export them in several files.")
+            raise InvalidOptionError(
+                Option("moves"), f" lists over {MOST_REPLAYS:,} games. Export them in several files."
+            )
     return sorted(indexes)
 
 
-def _check_target(file: Path, store: Path, replace: bool) -> None:
+def _check_target(file: Path, store: Store, replace: bool) -> None:
     if file.suffix.lower() not in (".parquet", ".csv"):
-        raise AleaError(f"Cannot tell the format of {file}. End its name in .parquet or .csv.")
+        raise InvalidOptionError(f"Cannot tell the format of {file}. End its name in .parquet or .csv.")
     files.check_target(file, store)
     if os.path.lexists(file) and not replace:
-        raise AleaError(f"{file} exists. Choose another name, or replace it with --force.")
+        raise InvalidOptionError(
+            f"{file} exists. Choose another name, or replace it with ", Option("force"), "."
+        )
 
 
 def _games(results: Results) -> Iterator[pl.DataFrame]:
@@ -84,7 +90,9 @@ def _moves(results: Results, indexes: list[int]) -> Iterator[pl.DataFrame]:
             for index in indexes[first : first + _REPLAYS_AT_ONCE]:
                 replay = replayer.replay(index, retrace=False)
                 if not replay.repeats:
-                    raise AleaError(f"{replayer.mismatch(replay)} Leave it out of --moves.")
+                    raise InvalidOptionError(
+                        f"{replayer.mismatch(replay)} Leave it out of ", Option("moves"), "."
+                    )
                 bots = [*(results.names[bot] for bot in replay.record.bots), results.names[-1]]
                 rows += [
                     (

@@ -1,10 +1,10 @@
 """The runs and sweeps of a store, at a glance."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.errors import AleaError, unknown
+from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder, listed_run_names, run_names
 from sim.store.sweeps import SweepFolder, is_sweep, sweep_names
@@ -38,7 +38,7 @@ def newest_first(entries: Iterable[Listed]) -> list[Listed]:
     return sorted(entries, key=lambda entry: -entry.manifest.created.timestamp() if entry.manifest else 0)
 
 
-def list_runs(store: Path, sweeps: Sequence[Listed] = ()) -> list[Listed]:
+def list_runs(store: Store, sweeps: Sequence[Listed] = ()) -> list[Listed]:
     """Newest first, each with its sweep among `sweeps`. One damaged run does not hide the others."""
     owners = {each.run_name: sweep.name for sweep in sweeps for each in sweep.variants if each.results}
     return newest_first(
@@ -46,9 +46,9 @@ def list_runs(store: Path, sweeps: Sequence[Listed] = ()) -> list[Listed]:
     )
 
 
-def _listed(store: Path, name: str) -> Listed:
+def _listed(store: Store, name: str) -> Listed:
     try:
-        results = Results(RunFolder(store / "runs" / name))
+        results = Results(RunFolder(store, name))
     except AleaError as error:
         return Listed(name, None, 0, str(error))
     state = (
@@ -59,19 +59,19 @@ def _listed(store: Path, name: str) -> Listed:
     )
 
 
-def list_sweeps(store: Path) -> list[Listed]:
+def list_sweeps(store: Store) -> list[Listed]:
     return newest_first(_listed_sweep(store, name) for name in sweep_names(store))
 
 
-def _listed_sweep(store: Path, name: str) -> Listed:
+def _listed_sweep(store: Store, name: str) -> Listed:
     try:
-        sweep = SweepResults(SweepFolder(store / "sweeps" / name))
+        sweep = SweepResults(SweepFolder(store, name))
     except AleaError as error:
         return Listed(name, None, 0, str(error), "sweep")
     return Listed(name, sweep.first.manifest, sweep.games_played, sweep.state, "sweep", None, sweep.variants)
 
 
-def open_stored(store: Path, name: str) -> RunFolder | SweepFolder:
+def open_stored(store: Store, name: str) -> RunFolder | SweepFolder:
     if is_sweep(store, name):
         return SweepFolder.open(store, name)
     if (sweeps := sweep_names(store)) and name not in (runs := run_names(store)):
@@ -79,7 +79,7 @@ def open_stored(store: Path, name: str) -> RunFolder | SweepFolder:
     return RunFolder.open(store, name)
 
 
-def open_run_only(store: Path, name: str) -> RunFolder:
+def open_run_only(store: Store, name: str) -> RunFolder:
     if is_sweep(store, name):
         raise AleaError(f"{name!r} is a sweep. Name the run of one of its variants, such as '{name}.0'.")
     return RunFolder.open(store, name)

@@ -4,12 +4,12 @@ import hashlib
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from sim.errors import AleaError, unknown
 from sim.service.db.database import reading, stamp, writing
 from sim.service.settings import Settings
+from sim.store import Store
 from sim.store.registry import Registry
 from sim.studies.check.registering import checked_author
 
@@ -87,7 +87,7 @@ def _hashed(token: str) -> str:
     return hashlib.sha256(token.strip().encode(errors="replace")).hexdigest()
 
 
-def as_known(store: Path, names: Sequence[str]) -> list[str]:
+def as_known(store: Store, names: Sequence[str]) -> list[str]:
     """Each name in the letter case in which the store already has it."""
     known = [
         *(entry.bot.author for entry in Registry(store).versions()),
@@ -98,7 +98,7 @@ def as_known(store: Path, names: Sequence[str]) -> list[str]:
     return [spelling.setdefault(name.casefold(), name) for name in checked]
 
 
-def issue(store: Path, names: Sequence[str], role: Role = "author") -> dict[str, str]:
+def issue(store: Store, names: Sequence[str], role: Role = "author") -> dict[str, str]:
     """A new token for each name, for all of them or none. A name's earlier token stops working."""
     tokens = {name: f"alea_{secrets.token_urlsafe(24)}" for name in as_known(store, names)}
     with writing(store) as records:
@@ -112,7 +112,7 @@ def issue(store: Path, names: Sequence[str], role: Role = "author") -> dict[str,
     return tokens
 
 
-def revoke(store: Path, name: str) -> bool:
+def revoke(store: Store, name: str) -> bool:
     """Whether the name had a valid token until now. Its bots stay."""
     names = {each.name.casefold(): each.name for each in invited(store)}
     if not names:
@@ -124,7 +124,7 @@ def revoke(store: Path, name: str) -> bool:
         return bool(records.execute(change, (stamp(), names[name.strip().casefold()])).rowcount)
 
 
-def invited(store: Path) -> list[Invited]:
+def invited(store: Store) -> list[Invited]:
     """Each name, with its latest token."""
     with reading(store) as records:
         rows = records.execute("SELECT name, role, issued, revoked FROM tokens ORDER BY issued").fetchall()

@@ -7,7 +7,7 @@ import polars as pl
 
 from sim.errors import AleaError
 from sim.reports.export import NOT_TEXT
-from sim.store import files
+from sim.store import Store, files
 
 # A spreadsheet leaves these as they are, and an apostrophe would end up in a letter or an address:
 # what has one already, a whole number, a class such as 7b, an e-mail address, a time with its offset.
@@ -31,7 +31,7 @@ def csv_of(frame: pl.DataFrame) -> bytes:
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
-def check_target(file: Path, store: Path, if_taken: str | None) -> None:
+def check_target(file: Path, store: Store, if_taken: str | None) -> None:
     """`if_taken` is the way out where the file exists; None lets it be replaced."""
     if file.suffix.lower() != ".csv":
         raise AleaError(f"{file} would be a CSV file. End its name in .csv.")

@@ -13,6 +13,7 @@ from sim.service import access
 from sim.service.access import Role
 from sim.service.csv_files import check_target, csv_of
 from sim.service.rosters.roster import Roster
+from sim.store import Store
 from sim.store.files import writing_to
 
 _ADDED = ("author", "token")
@@ -27,7 +28,7 @@ class Invitations(NamedTuple):
 
 
 def invite_one(
-    store: Path, roster: Roster, is_organiser: bool, replace: bool, out: Path | None
+    store: Store, roster: Roster, is_organiser: bool, replace: bool, out: Path | None
 ) -> Invitations:
     """Of the one name in `roster`. A replaced token's rights pass to the new one."""
     (name,) = access.as_known(store, roster.names)
@@ -41,7 +42,7 @@ def invite_one(
     return Invitations(_issued(store, roster, [name], role, out), role, [], [], out)
 
 
-def invite_all(store: Path, roster: Roster, replace: bool, out: Path | None) -> Invitations:
+def invite_all(store: Store, roster: Roster, replace: bool, out: Path | None) -> Invitations:
     """Those who never had a token; with `replace`, also the authors who have one."""
     names, known = access.as_known(store, roster.names), {each.name: each for each in access.invited(store)}
     revoked = [name for name in names if name in known and known[name].is_revoked]
@@ -55,14 +56,14 @@ def invite_all(store: Path, roster: Roster, replace: bool, out: Path | None) -> 
     return Invitations(_issued(store, roster, new, "author", out), "author", kept, revoked, out)
 
 
-def revoke_all(store: Path, roster: Roster) -> list[str]:
+def revoke_all(store: Store, roster: Roster) -> list[str]:
     """The authors on it whose token worked until now."""
     names = set(access.as_known(store, roster.names))
     authors = [each.name for each in access.invited(store) if each.name in names and each.role == "author"]
     return [name for name in authors if access.revoke(store, name)]
 
 
-def _issued(store: Path, roster: Roster, names: list[str], role: Role, out: Path | None) -> dict[str, str]:
+def _issued(store: Store, roster: Roster, names: list[str], role: Role, out: Path | None) -> dict[str, str]:
     if out is None:
         return access.issue(store, names, role)
     out = user_path(out)

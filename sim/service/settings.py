@@ -1,8 +1,8 @@
 """How one `alea serve` is set up, and its limits."""
 
-from pathlib import Path
-
 from pydantic import BaseModel, ConfigDict
+
+from sim.store import Store
 
 MOST_UPLOAD_BYTES = 10 * 2**20
 MOST_IMPORT_SECONDS = 3.0  # every rival's placement starts several of the bot's processes
@@ -12,7 +12,7 @@ MOST_BOTS_AN_AUTHOR = 5  # standing, for each game
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    store: Path
+    store: Store
     is_on_loopback: bool = True
     workers: int | None = None
     address: str | None = None

@@ -17,6 +17,7 @@ from sim.replay.replayer import Replay
 from sim.service.access import NotAllowedError, Viewer
 from sim.service.db.database import reading
 from sim.stats.summary import OUTPUT
+from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
@@ -28,7 +29,7 @@ _HIDDEN_LOG = "only its author sees the message"
 _LOG_TO_COME = "its author sees the message once the job ends"
 
 
-def is_seed_in_use(store: Path, seed: str) -> bool:
+def is_seed_in_use(store: Store, seed: str) -> bool:
     """A job of several runs, such as a sweep, plays them all on its seed, or on `SEED/PURPOSE`."""
     query = "SELECT 1 FROM jobs WHERE state != 'done' AND instr(? || '/', seed || '/') = 1"
     with reading(store) as records:
@@ -38,10 +39,10 @@ def is_seed_in_use(store: Path, seed: str) -> bool:
 def _is_of_unfinished_sweep(run: RunFolder) -> bool:
     """A sweep that was started at the command line is no job, but its later variants meet this luck too."""
     name, _, variant = run.name.rpartition(".")
-    if not (name and variant.isdecimal() and (run.store / "sweeps" / name).is_dir()):
+    if not (name and variant.isdecimal() and (run.store.sweep_path(name)).is_dir()):
         return False
     try:
-        sweep = SweepFolder(run.store / "sweeps" / name)
+        sweep = SweepFolder(run.store, name)
     except AleaError:
         return True
     return not all(map(sweep.read_comparison, range(len(sweep.record.variants))))
@@ -115,14 +116,14 @@ def notes_seen_by(viewer: Viewer, notes: Iterable[str]) -> list[str]:
     return [note for note in notes if viewer.is_organiser or " was read from " not in note]
 
 
-def without_paths(store: Path, text: str) -> str:
+def without_paths(store: Store, text: str) -> str:
     """The server's own folders read `…`. Any other path is the user's, and stays."""
     return _own_folders(store).sub("…", text) if "/" in text or "\\" in text else text
 
 
 @functools.cache
-def _own_folders(store: Path) -> re.Pattern[str]:
-    places = [store, Path.home(), bundled.folder("bots").parent]
+def _own_folders(store: Store) -> re.Pattern[str]:
+    places = [store.root, Path.home(), bundled.folder("bots").parent]
     places += map(Path, (sys.prefix, sys.base_prefix, tempfile.gettempdir()))
     folders = {form for place in places for form in (place.absolute(), place.resolve())}
     longest_first = sorted((str(each) for each in folders if each != each.parent), key=len, reverse=True)

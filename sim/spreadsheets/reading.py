@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sim.errors import AleaError
+from sim.errors import BadFileError
 
 MOST_UNPACKED = 10_000_000
 MOST_COLUMNS = 100  # read from a workbook
@@ -27,7 +27,7 @@ _KANA_OR_FULL_WIDTH = re.compile("[\u3000-\u30ff\uff01-\uff5e]")
 _INSIDE_A_LATIN_WORD = re.compile(r"[A-Za-z][^\x00-\x7f]|[^\x00-\x7f][A-Za-z]")
 
 
-class SheetError(AleaError):
+class SheetError(BadFileError):
     """The caller says which file it is, and what it should have held."""
 
     def __init__(self, cause: str, row: int | None = None) -> None:

@@ -10,19 +10,16 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from sim.errors import AleaError
-from sim.game_folders import check_outside_games
-from sim.installed import layers
-from sim.paths import user_path
+from sim.errors import InvalidOptionError, StoreError
+from sim.store import Store
 
 FORMAT = 1
-_OWN_FOLDERS = ("runs", "bots", "sweeps", "service")
 _UNFINISHED = ".unfinished-"
 # Windows cannot replace or remove a file that is being read, nor open one that is being replaced.
 _BUSY_FILE_SECONDS = 10.0 if os.name == "nt" else 0.0
 _FIXES = {
     errno.ENOLCK: "Its disk cannot lock files, as happens on some network disks. "
-    "Name a store on a local disk with --results.",
+    "Keep the store on a local disk.",
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space, or choose another disk."),
     **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), "Choose a place that you may write."),
 }
@@ -30,39 +27,26 @@ _FIXES = {
 T = TypeVar("T")
 
 
-class StoreWriteError(AleaError):
+class StoreWriteError(StoreError):
     """The disk is full, or the folder may not be written."""
 
 
-def store_folder(results: str | os.PathLike[str] | None = None) -> Path:
-    folder = user_path(results or os.environ.get("ALEA_RESULTS") or "results").absolute()
-    if os.path.isfile(folder):  # noqa: PTH113  (it never raises)
-        raise AleaError(f"The store {folder} is a file. Name a folder with --results.")
-    check_outside_games(folder)
-    if any(folder.resolve().is_relative_to(Path(layer).resolve()) for layer in layers()):
-        raise AleaError(
-            f"The store {folder} is among installed packages, where any bot could read its seeds. "
-            "Name another with --results."
-        )
-    return folder
-
-
-def check_target(file: Path, store: Path) -> None:
+def check_target(file: Path, store: Store) -> None:
     """Of a file that a command is to write for the user, before any work is done."""
     with writing_to(file):
         if not file.parent.is_dir():
-            raise AleaError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
+            raise InvalidOptionError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
         if file.is_dir():
-            raise AleaError(f"{file} is a folder. Name a file.")
+            raise InvalidOptionError(f"{file} is a folder. Name a file.")
         if not os.access(file.parent, os.W_OK):
-            raise AleaError(f"You may not write in {file.parent}. Write somewhere else.")
-        if any(file.parent.resolve().is_relative_to((store / own).resolve()) for own in _OWN_FOLDERS):
-            raise AleaError(f"{file} lies among the store's own files. Write it somewhere else.")
+            raise InvalidOptionError(f"You may not write in {file.parent}. Write somewhere else.")
+        if store.owns(file.parent):
+            raise InvalidOptionError(f"{file} lies among the store's own files. Write it somewhere else.")
 
 
 def check_format(version: object, what: str) -> None:
     if isinstance(version, int) and version > FORMAT:
-        raise AleaError(
+        raise StoreError(
             f"{what} has store format {version}, and this Alea reads up to {FORMAT}. Upgrade Alea."
         )
 

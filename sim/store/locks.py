@@ -6,13 +6,13 @@ from pathlib import Path
 
 import filelock
 
-from sim.errors import AleaError
+from sim.errors import StoreError
 from sim.store import files
 
 LOCK = "lock"
 
 
-class TakenError(AleaError):
+class TakenError(StoreError):
     """Another process holds the lock."""
 
 

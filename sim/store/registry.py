@@ -4,14 +4,13 @@ import contextlib
 import json
 from collections.abc import Iterator, Mapping
 from datetime import datetime
-from pathlib import Path
 
 import filelock
 from pydantic import BaseModel, Field
 
-from sim.errors import AleaError
+from sim.errors import StoreError
 from sim.games import game_names
-from sim.store import files
+from sim.store import Store, files
 from sim.store.manifest import BotVersion, now
 
 
@@ -32,9 +31,9 @@ class _Index(BaseModel):
 
 
 class Registry:
-    def __init__(self, store: Path) -> None:
-        self.store, self._folder = store, store / "bots"
-        self._index_path = self._folder / "index.json"
+    def __init__(self, store: Store) -> None:
+        self.store, self._folder = store, store.bots
+        self._index_path = store.bot_index
 
     def versions(self) -> list[Registration]:
         """Oldest first."""
@@ -87,7 +86,7 @@ class Registry:
         except (FileNotFoundError, NotADirectoryError):
             return _Index()
         except (OSError, ValueError, AttributeError):
-            raise AleaError(
+            raise StoreError(
                 f"{self._index_path} is damaged or unreadable. Restore it from a backup."
             ) from None
 

@@ -4,7 +4,6 @@ import contextlib
 import io
 import itertools
 import json
-import os
 import re
 import shutil
 import sys
@@ -17,8 +16,16 @@ from typing import NamedTuple, Self
 import polars as pl
 from pydantic import BaseModel
 
-from sim.errors import AleaError, unknown
-from sim.store import files, locks
+from sim.errors import (
+    AleaError,
+    InvalidOptionError,
+    NameTakenError,
+    Option,
+    StoreError,
+    UnknownNameError,
+    unknown,
+)
+from sim.store import Store, files, locks
 from sim.store.manifest import BotVersion, Manifest
 from sim.store.shards import ShardName, checksum
 
@@ -40,74 +47,86 @@ class Checkpoint(NamedTuple):
     tables: Mapping[str, pl.DataFrame]
 
 
-def run_names(store: Path) -> list[str]:
-    paths = (store / "runs").glob(f"*/{_MANIFEST}")
+def run_names(store: Store) -> list[str]:
+    paths = store.runs.glob(f"*/{_MANIFEST}")
     return sorted(path.parent.name for path in paths if not path.parent.name.startswith("."))
 
 
-def manifest_changed_at(run: Path) -> int | None:
-    return _changed_at(run / _MANIFEST)
+def manifest_changed_at(store: Store, name: str) -> int | None:
+    return _changed_at(store.run_path(name) / _MANIFEST)
 
 
-def listed_run_names(store: Path) -> list[str]:
+def listed_run_names(store: Store) -> list[str]:
     return [name for name in run_names(store) if not name.startswith(SERVICE_PREFIX)]
 
 
 def check_run_name(name: str) -> None:
     if not _RUN_NAME.fullmatch(name) or len(name.encode()) > 200:
-        raise AleaError(
+        raise InvalidOptionError(
             f"{name!r} cannot name a run. Use up to 80 letters, digits, spaces, dots and dashes, and no path."
         )
 
 
-def check_new_run_name(store: Path, name: str) -> None:
+def check_new_run_name(store: Store, name: str) -> None:
     check_run_name(name)
     if name.lower().startswith(SERVICE_PREFIX):
-        raise AleaError(f"Names that start with {SERVICE_PREFIX!r} are the service's. Choose another --name.")
+        raise InvalidOptionError(
+            f"Names that start with {SERVICE_PREFIX!r} are the service's. Choose another ",
+            Option("name"),
+            ".",
+        )
     check_no_sweep_named(store, name)
-    if os.path.lexists(store / "runs" / name):
+    if store.has_run(name):
         raise _taken(store, name)
 
 
-def check_no_sweep_named(store: Path, name: str) -> None:
-    if os.path.lexists(store / "sweeps" / name):
-        raise AleaError(f"A sweep named {name!r} is already in {store}. Choose another --name, or resume it.")
+def check_no_sweep_named(store: Store, name: str) -> None:
+    if store.has_sweep(name):
+        raise NameTakenError(
+            f"A sweep named {name!r} is already in {store}. Choose another ",
+            Option("name"),
+            ", or resume it.",
+        )
 
 
-def _taken(store: Path, name: str) -> AleaError:
-    return AleaError(f"A run named {name!r} is already in {store}. Choose another --name, or resume it.")
+def _taken(store: Store, name: str) -> AleaError:
+    return NameTakenError(
+        f"A run named {name!r} is already in {store}. Choose another ", Option("name"), ", or resume it."
+    )
 
 
 class RunFolder:
-    def __init__(self, path: Path) -> None:
-        self.path, self.name, self.store = path, path.name, path.parents[1]
+    def __init__(self, store: Store, name: str) -> None:
+        self.store, self.name, self.path = store, name, store.run_path(name)
         self.manifest = self._read_manifest()
 
     @classmethod
-    def open(cls, store: Path, name: str) -> Self:
+    def open(cls, store: Store, name: str) -> Self:
         check_run_name(name)
         names = run_names(store)
         if not names:
-            raise AleaError(f"There are no runs in {store}. Make one with `alea run`, or give --results.")
+            raise UnknownNameError(
+                f"There are no runs in {store}. Make one with `alea run`, or give ", Option("results"), "."
+            )
         if name not in names:
             raise unknown("run", name, names)
-        return cls(store / "runs" / name)
+        return cls(store, name)
 
     @classmethod
     def create(
-        cls, store: Path, name: str | None, manifest: Manifest, copies: Mapping[str, bytes | Path]
+        cls, store: Store, name: str | None, manifest: Manifest, copies: Mapping[str, bytes | Path]
     ) -> Self:
         """Without a name, it is named after its game and the time."""
         content = {_MANIFEST: manifest.model_dump_json(indent=1).encode(), **copies}
         stem = name or f"{manifest.game}-{manifest.created.astimezone():%Y%m%d-%H%M%S}"
         check_run_name(stem)
         for attempt in itertools.count(1):
-            path = store / "runs" / (stem if attempt == 1 else f"{stem}-{attempt}")
+            path = store.run_path(stem if attempt == 1 else f"{stem}-{attempt}")
             if files.write_folder(path, content):
                 break
             if name:
                 raise _taken(store, name)
-        return cls(path)
+        return cls(store, path.name)
 
     def _read_manifest(self) -> Manifest:
         try:
@@ -115,7 +134,7 @@ class RunFolder:
             files.check_format(content.get("format"), f"The run {self.name!r}")
             return Manifest.model_validate(content)
         except (OSError, ValueError, AttributeError):
-            raise AleaError(
+            raise StoreError(
                 f"{self.path / _MANIFEST} is damaged or unreadable. Restore it from a backup."
             ) from None
 

@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import json
-import os
 import shutil
 from collections.abc import Iterator, Mapping
 from datetime import datetime
@@ -12,8 +11,8 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from sim.errors import AleaError
-from sim.store import files, locks
+from sim.errors import AleaError, InvalidOptionError, NameTakenError, Option, StoreError, UnknownNameError
+from sim.store import Store, files, locks
 from sim.store.manifest import BotVersion, Manifest, Stored, now
 from sim.store.runs import Revision, RunFolder, check_no_sweep_named, check_run_name, run_names
 from sim.store.shards import checksum
@@ -45,21 +44,23 @@ class Comparison(Stored):
         return checksum(json.dumps(self.sums).encode())
 
 
-def sweep_names(store: Path) -> list[str]:
-    paths = (store / "sweeps").glob(f"*/{_RECORD}")
+def sweep_names(store: Store) -> list[str]:
+    paths = store.sweeps.glob(f"*/{_RECORD}")
     return sorted(path.parent.name for path in paths if not path.parent.name.startswith("."))
 
 
-def is_sweep(store: Path, name: str) -> bool:
+def is_sweep(store: Store, name: str) -> bool:
     """A run of the same name comes first."""
     return name in sweep_names(store) and name not in run_names(store)
 
 
-def check_new_sweep_name(store: Path, name: str, variants: int) -> None:
+def check_new_sweep_name(store: Store, name: str, variants: int) -> None:
     _check_name(name, variants)
     check_no_sweep_named(store, name)
     if run := _run_in_the_way(store, name, variants):
-        raise AleaError(f"A run named {run!r} is already in {store}. Choose another --name.")
+        raise NameTakenError(
+            f"A run named {run!r} is already in {store}. Choose another ", Option("name"), "."
+        )
 
 
 def _check_name(name: str, variants: int) -> None:
@@ -67,42 +68,44 @@ def _check_name(name: str, variants: int) -> None:
     try:
         check_run_name(_run_name(name, variants - 1))
     except AleaError:
-        raise AleaError(f"{name!r} leaves no room for the variants' numbers. Shorten --name.") from None
+        raise InvalidOptionError(
+            f"{name!r} leaves no room for the variants' numbers. Shorten ", Option("name"), "."
+        ) from None
 
 
 def _run_name(sweep: str, variant: int) -> str:
     return f"{sweep}.{variant}"
 
 
-def _run_in_the_way(store: Path, name: str, variants: int) -> str | None:
+def _run_in_the_way(store: Store, name: str, variants: int) -> str | None:
     needed = [name, *(_run_name(name, variant) for variant in range(variants))]
-    return next((run for run in needed if os.path.lexists(store / "runs" / run)), None)
+    return next((run for run in needed if store.has_run(run)), None)
 
 
 class SweepFolder:
-    def __init__(self, path: Path) -> None:
-        self.path, self.name, self.store = path, path.name, path.parents[1]
+    def __init__(self, store: Store, name: str) -> None:
+        self.store, self.name, self.path = store, name, store.sweep_path(name)
         self.record = self._read_record()
 
     @classmethod
-    def open(cls, store: Path, name: str) -> Self:
+    def open(cls, store: Store, name: str) -> Self:
         check_run_name(name)
         if name not in sweep_names(store):
-            raise AleaError(f"There is no sweep {name!r} in {store}. `alea runs` lists them.")
-        return cls(store / "sweeps" / name)
+            raise UnknownNameError(f"There is no sweep {name!r} in {store}. `alea runs` lists them.")
+        return cls(store, name)
 
     @classmethod
-    def create(cls, store: Path, name: str | None, record: SweepRecord, copies: Mapping[str, bytes]) -> Self:
+    def create(cls, store: Store, name: str | None, record: SweepRecord, copies: Mapping[str, bytes]) -> Self:
         """Without a name, it is named after its game and the time."""
         content, count = {_RECORD: record.model_dump_json().encode(), **copies}, len(record.variants)
         stem = name or f"{record.variants[0].manifest.game}-sweep-{record.created.astimezone():%Y%m%d-%H%M%S}"
         for attempt in itertools.count(1):
             if name is not None:
                 check_new_sweep_name(store, name, count)
-            path = store / "sweeps" / (name or (stem if attempt == 1 else f"{stem}-{attempt}"))
+            path = store.sweep_path(name or (stem if attempt == 1 else f"{stem}-{attempt}"))
             if not _run_in_the_way(store, path.name, count) and files.write_folder(path, content):
                 break
-        return cls(path)
+        return cls(store, path.name)
 
     def _read_record(self) -> SweepRecord:
         try:
@@ -110,7 +113,7 @@ class SweepFolder:
             files.check_format(content.get("format"), f"The sweep {self.name!r}")
             return SweepRecord.model_validate(content)
         except (OSError, ValueError, AttributeError):
-            raise AleaError(
+            raise StoreError(
                 f"{self.path / _RECORD} is damaged or unreadable. Restore it from a backup; "
                 "its variants still open as runs."
             ) from None
@@ -136,15 +139,17 @@ class SweepFolder:
 
     def run(self, variant: int) -> RunFolder | None:
         """None until the variant's turn has come, or where its run was deleted."""
-        path = self.store / "runs" / self.run_name(variant)
-        if not os.path.lexists(path):
+        name = self.run_name(variant)
+        if not self.store.has_run(name):
             return None
         try:
-            folder, planned = RunFolder(path), self.record.variants[variant].manifest
+            folder, planned = RunFolder(self.store, name), self.record.variants[variant].manifest
         except AleaError as error:
-            raise AleaError(f"{error} Or delete that run's folder, and resume the sweep.") from None
+            raise StoreError(error, " Or delete that run's folder, and resume the sweep.") from None
         if folder.manifest.model_copy(update={"deals": planned.deals, "games": planned.games}) != planned:
-            raise AleaError(f"{path} is not the run that the sweep planned. Rename that folder.")
+            raise InvalidOptionError(
+                f"{folder.path} is not the run that the sweep planned. Rename that folder."
+            )
         return folder
 
     def bot_files(self, bot: BotVersion) -> dict[str, bytes]:

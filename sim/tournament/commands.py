@@ -2,11 +2,11 @@
 
 import shlex
 
-from sim.store.files import store_folder
+from sim.store import Store
 from sim.store.runs import RunFolder
 
 
 def command_for(verb: str, folder: RunFolder, *arguments: object) -> str:
     """A command on this run, as it would be typed here."""
-    store = [] if folder.store == store_folder() else ["--results", str(folder.store)]
+    store = [] if folder.store == Store.named() else ["--results", str(folder.store)]
     return shlex.join(["alea", verb, folder.name, *map(str, arguments), *store])

@@ -6,12 +6,11 @@ import re
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.engine.game import Game
 from sim.engine.options import GameOptions
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError, Option
 from sim.games import get_game, stored_game
 from sim.players.bot_function import BotFunction
 from sim.players.builtin import builtins
@@ -25,6 +24,7 @@ from sim.players.naming import (
     resolve,
     resolve_each,
 )
+from sim.store import Store
 from sim.store.manifest import BotVersion, Manifest, ScheduleSpec
 from sim.tournament.schedule import make_schedule
 
@@ -60,7 +60,7 @@ def parse_games(games: int | float | str, flag: str = "--games") -> int:
             return int(count)
     except (InvalidOperation, ArithmeticError, KeyError):
         pass
-    raise AleaError(
+    raise InvalidOptionError(
         f"{flag} cannot be {str(games)[:40]!r}. Give a whole number from 1 to 100B, such as 50000 or 1M."
     )
 
@@ -68,7 +68,7 @@ def parse_games(games: int | float | str, flag: str = "--games") -> int:
 def plan_run(
     game: str,
     bots: BotName | Iterable[BotName] | None,
-    store: Path,
+    store: Store,
     *,
     games: int | float | str = DEFAULT_GAMES,
     players: int | None = None,
@@ -84,7 +84,9 @@ def plan_run(
     if players is not None:
         options.record(players)
     if bots is None and fixed_seats:
-        raise AleaError("--fixed-seats needs --bots: the bot for each seat, in order.")
+        raise InvalidOptionError(
+            Option("fixed_seats"), " needs ", Option("bots"), ": the bot for each seat, in order."
+        )
     named = resolve_each if fixed_seats else resolve
     loaded_bots = default_field(chosen) if bots is None else named(bot_names(bots), chosen.name, store)
     return plan_for(
@@ -118,16 +120,23 @@ def plan_for(
     """A bot that is listed twice is one bot. The `challenger`, a place in the list, plays every game."""
     for flag, seconds in (("--move-time", move_time), ("--mean-time", mean_time)):
         if seconds is not None and not 0 < seconds < math.inf:
-            raise AleaError(f"{flag} cannot be {seconds:g}. Give a number of seconds above 0.")
+            raise InvalidOptionError(f"{flag} cannot be {seconds:g}. Give a number of seconds above 0.")
     identities = [(each.bot.name, each.bot.version, each.bot.author) for each in loaded_bots]
     distinct = dict(zip(identities, loaded_bots, strict=True))
     if len(distinct) > MOST_BOTS:
-        raise AleaError(f"{len(distinct):,} bots are too many for one run. Name at most {MOST_BOTS:,}.")
+        raise InvalidOptionError(
+            f"{len(distinct):,} bots are too many for one run. Name at most {MOST_BOTS:,}."
+        )
     spec = ScheduleSpec()
     if fixed_seats:
         if players not in (None, len(loaded_bots)):
-            raise AleaError(
-                f"--fixed-seats seats {len(loaded_bots)} bots, but --players is {players}. Drop --players."
+            raise InvalidOptionError(
+                Option("fixed_seats"),
+                f" seats {len(loaded_bots)} bots, but ",
+                Option("players"),
+                f" is {players}. Drop ",
+                Option("players"),
+                ".",
             )
         players = len(loaded_bots)
         spec = ScheduleSpec(kind="fixed", seating=tuple(map(list(distinct).index, identities)))
@@ -183,7 +192,9 @@ def checked_seed(seed: int | str | None) -> str:
         return secrets.token_hex(16)
     text = str(seed).strip()
     if not text or len(text) > 200 or not text.isprintable():
-        raise AleaError("--seed must be a number or a short line of text. Leave it out to draw one.")
+        raise InvalidOptionError(
+            Option("seed"), " must be a number or a short line of text. Leave it out to draw one."
+        )
     return text
 
 
@@ -201,9 +212,11 @@ def bot_names(bots: BotName | Iterable[BotName]) -> list[BotName]:
         names = list(bots) if isinstance(bots, Iterable) else [bots]
     for name in names:
         if not (isinstance(name, str | os.PathLike) or callable(name)):
-            raise AleaError(f"{name!r} is not a bot. Give a name, a path or a @bot function.")
+            raise InvalidOptionError(f"{name!r} is not a bot. Give a name, a path or a @bot function.")
     if not names:
-        raise AleaError("--bots names no bot. List some, or leave it out for the built-in ones.")
+        raise InvalidOptionError(
+            Option("bots"), " names no bot. List some, or leave it out for the built-in ones."
+        )
     return names
 
 
@@ -211,7 +224,7 @@ def playable(manifest: Manifest) -> tuple[Game, GameOptions]:
     """The game and options of a manifest, if this Alea would play the same games."""
     game = stored_game(manifest.game)
     if game.version != manifest.rules_version:
-        raise AleaError(
+        raise InvalidOptionError(
             f"This run has version {manifest.rules_version} of the rules of {game.name}, and this Alea has "
             f"version {game.version}. Its results still open; to play its games, use Alea {manifest.alea}."
         )

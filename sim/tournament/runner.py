@@ -3,13 +3,13 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from sim.engine.jit import code_cache
-from sim.errors import AleaError
+from sim.errors import AleaError, InvalidOptionError, Option
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
 from sim.players.naming import stored_bot
+from sim.store import Store
 from sim.store.locks import TakenError
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
@@ -36,7 +36,7 @@ class PlayContext:
     on_note: Callable[[str], None] = lambda note: None
 
 
-def start_run(plan: Plan, store: Path, name: str | None, context: PlayContext) -> Results:
+def start_run(plan: Plan, store: Store, name: str | None, context: PlayContext) -> Results:
     folder = RunFolder.create(store, name, plan.manifest, plan.copies())
     with contextlib.ExitStack() as stack:
         try:
@@ -89,8 +89,10 @@ def _extended(folder: RunFolder, games: int | float | str | None) -> Manifest:
     schedule = schedule_of(manifest)
     deals = schedule.deals_for(parse_games(games))
     if deals < manifest.deals:
-        raise AleaError(
-            f"{folder.name!r} is a run of {manifest.games:,} games. Give --games a new, larger total."
+        raise InvalidOptionError(
+            f"{folder.name!r} is a run of {manifest.games:,} games. Give ",
+            Option("games"),
+            " a new, larger total.",
         )
     return manifest.model_copy(update={"deals": deals, "games": schedule.first_game(deals)})
 
@@ -159,4 +161,4 @@ def _saying_how_to_resume(folder: RunFolder, *, errors: bool) -> Iterator[None]:
     except AleaError as error:
         if not errors:
             raise
-        raise AleaError(f"{error} {way_on}") from None
+        raise AleaError(error, f" {way_on}") from None

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
-from sim.errors import AleaError
+from sim.errors import AleaError, InvalidOptionError, Option
 from sim.workers.progress import Listener, reporting_to
 from sim.workers.ray.client import RayWorkers, WorkerLost
 
@@ -123,7 +123,12 @@ def check_worker_count(count: int | None, address: str | None) -> None:
     if count < 0:
         raise AleaError(f"There cannot be {count} workers. Give 1 or more, or 0 to play in this process.")
     if count == 0 and address is not None:
-        raise AleaError("--workers 0 plays in this process, and --address on a cluster. Leave one out.")
+        raise InvalidOptionError(
+            Option("workers", 0),
+            " plays in this process, and ",
+            Option("address"),
+            " on a cluster. Leave one out.",
+        )
     most = max(32, 4 * usable_cores())
     if count > most and address is None:
         raise AleaError(

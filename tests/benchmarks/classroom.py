@@ -5,6 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from sim.store import Store
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, start_run
 from tests.benchmarks.measuring import measured
@@ -66,10 +67,10 @@ def measure():
 def longest_pause(field, store):
     """From the moment when the workers are ready, in a run whose shards are as long as any."""
     moments = {}
-    plan = plan_run("chip-trick", field, store, games="300k")
+    plan = plan_run("chip-trick", field, Store(store), games="300k")
     start_run(
         plan,
-        store,
+        Store(store),
         None,
         PlayContext(2, on_progress=lambda done, _: moments.setdefault(done, time.monotonic())),
     )

@@ -10,6 +10,7 @@ from sim.service.jobs import job_queue, runner
 from sim.service.launches import launching
 from sim.service.launches.specs import Duel, Sweep, Tournament, Tuning
 from sim.service.settings import Settings
+from sim.store import Store
 from sim.store.registry import Registry
 from sim.workers.opening import open_workers
 from tests.support.bot_files import CAREFUL, write_bot
@@ -41,7 +42,7 @@ def play(settings, workers, spec):
 
 def measure():
     with tempfile.TemporaryDirectory() as folder, open_workers(0) as workers:
-        settings = Settings(store=Path(folder, "store"), workers=0)
+        settings = Settings(store=Store(Path(folder, "store")), workers=0)
         mine = resolve_one(write_bot(Path(folder), "mine", CAREFUL), CHIPS, settings.store)
         Registry(settings.store).add(mine.bot.model_copy(update={"author": "ann"}), mine.bundle.files)
         for spec in EARLIER:

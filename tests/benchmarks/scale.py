@@ -6,6 +6,7 @@ from pathlib import Path
 
 import psutil
 
+from sim.store import Store
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, precompile, start_run
 from sim.workers.opening import open_workers
@@ -39,7 +40,7 @@ def measure():
 
 def driver_limit(store):
     """The command's process and the one that talks to Ray each handle every shard, on a core each."""
-    plan, readings = plan_run("chip-trick", BOTS, store, games="10M"), []
+    plan, readings = plan_run("chip-trick", BOTS, Store(store), games="10M"), []
     precompile(plan.manifest)
     with open_workers(None) as workers:
         me = psutil.Process()
@@ -50,7 +51,7 @@ def driver_limit(store):
         def read(*_):
             readings.append((time.process_time(), sum(relay.cpu_times()[:2])))
 
-        results = start_run(plan, store, "driver", PlayContext(workers, on_progress=read))
+        results = start_run(plan, Store(store), "driver", PlayContext(workers, on_progress=read))
         shards, slots = len(results.stored_shards.shards), workers.slots()
     cost = max(last - first for first, last in zip(readings[0], readings[-1], strict=True)) / shards
     shard_seconds = results.stored_shards.play_seconds * slots / shards

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from sim.store import Store
 from tests.benchmarks.measuring import measured
 from tests.benchmarks.pages import seconds_to_draw
 from tests.support.bot_files import CAREFUL, bot_source
@@ -51,20 +52,20 @@ class Room:
     def checked(self, number):
         from sim.service.submissions import receipts
 
-        (receipt,) = receipts.select(self.store, "id = ?", number)
+        (receipt,) = receipts.select(Store(self.store), "id = ?", number)
         assert receipt.outcome != "refused", receipt.check
         return receipt.bot
 
     def rung_of(self, bot):
         from sim.service.ladders import standings
 
-        rungs = standings.ladder(self.store, GAME, PLAYERS).board.rungs
+        rungs = standings.ladder(Store(self.store), GAME, PLAYERS).board.rungs
         return next((rung for rung in rungs if rung.bot == bot), None)
 
     def jobs(self, *states):
         from sim.service.jobs import job_queue
 
-        return sum(count for state, count in job_queue.census(self.store).items() if state in states)
+        return sum(count for state, count in job_queue.census(Store(self.store)).items() if state in states)
 
     def ranked(self, number):
         """Its rung, and the time at which its check was over."""
@@ -87,7 +88,7 @@ def rows(field, viewers, repeats, flags):
     with tempfile.TemporaryDirectory() as name:
         store = Path(name)
         measured("run", GAME, "--games", "100k", "--name", "spring", "--workers", 0, "--results", store)
-        tokens = access.issue(store, [*rivals, "newcomer"])
+        tokens = access.issue(Store(store), [*rivals, "newcomer"])
         with service_of(store, *flags) as (_, url):
             room = Room(store, url, tokens)
             uploads = [room.upload(rival, "compiled" * (at % 2)) for at, rival in enumerate(rivals)]

@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from sim.stats import paired
+from sim.store import Store
 from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.runner import start_sweep
 from sim.tournament.runner import PlayContext
@@ -16,8 +17,8 @@ PIECES, DEALS = 200, 500
 
 def coverage(store, game, vary, bots):
     """Cuts a long sweep into short ones, and takes the long one's differences for the truth."""
-    plan = plan_sweep(game, vary, bots, store, games=3 * PIECES * DEALS, seed=1)
-    sweep = start_sweep(plan, store, None, PlayContext(0))
+    plan = plan_sweep(game, vary, bots, Store(store), games=3 * PIECES * DEALS, seed=1)
+    sweep = start_sweep(plan, Store(store), None, PlayContext(0))
     runs = [variant.results for variant in sweep.variants]
     games = [
         pl.read_parquet([run.folder.shard_path(shard) for shard in run.stored_shards.shards]) for run in runs

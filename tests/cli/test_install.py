@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from sim.store import Store
 from sim.store.runs import RunFolder, run_names
 from sim.tournament.results import Results
 from tests.support.browser import Tab, free_port, open_browser, url_printed_by
@@ -21,7 +22,7 @@ def test_the_installed_demo_works_among_the_users_own_modules(source, tmp_path):
     words = [programs / "alea", "demo", "--games", "2k", "--port", free_port()]
     with Command(words, cwd=work) as command, open_browser() as browser:
         url, store = url_printed_by(command), work / "results"
-        runs = [Results(RunFolder.open(store, name)) for name in run_names(store)]
+        runs = [Results(RunFolder.open(Store(store), name)) for name in run_names(Store(store))]
         assert {run.game.name for run in runs if run.is_complete} == {"chip-trick", "216"}
         tab = Tab(browser).visit(f"{url}/?run={runs[0].name}")
         assert tab.column("Bot") == runs[0].leaderboard["bot"].to_list()

@@ -9,6 +9,7 @@ import pytest
 
 from sim.service.access import VISITOR, Viewer, identify
 from sim.service.settings import Settings
+from sim.store import Store
 
 ROSTER = (
     "First name;Last name;E-mail;ID;=Note\nAnn;Lee;1a@example.org;007;=1+1\nZoë;Ray;z@example.org;12;7b\n"
@@ -16,7 +17,7 @@ ROSTER = (
 
 
 def holder(token):
-    return identify(Settings(store=Path("results").absolute()), token, True)
+    return identify(Settings(store=Store(Path("results").absolute())), token, True)
 
 
 def rows(file):

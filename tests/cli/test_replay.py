@@ -8,6 +8,7 @@ import pytest
 
 import sim
 from sim.replay.replayer import OUTPUT_A_DECISION, Replayer
+from sim.store import Store
 from sim.store.runs import RunFolder
 from tests.support.bot_files import write_bot
 from tests.support.processes import ALEA
@@ -70,7 +71,7 @@ def replay(command, store):
 
 @pytest.fixture(scope="module")
 def game(store):
-    with Replayer(RunFolder.open(store, "spring")) as replayer:
+    with Replayer(RunFolder.open(Store(store), "spring")) as replayer:
         return replayer.replay(1)
 
 
@@ -111,7 +112,7 @@ def test_a_seat_sees_no_other_hand_print_fault_or_choice(replay):
 def test_a_fault_that_does_not_recur_is_injected(replay, store):
     faults = sim.open_run("state", results=store).games().filter("fault").collect()
     index = faults.filter(bot="tiring")["game"].item()
-    with Replayer(RunFolder.open(store, "state")) as replayer:
+    with Replayer(RunFolder.open(Store(store), "state")) as replayer:
         again = replayer.replay(index)
     (fault,) = [step.fault for step in again.steps if step.fault and step.seat == 0]
     assert "RuntimeError: tired (as recorded; it did not recur)" in fault.message
@@ -207,7 +208,7 @@ def test_the_end_of_a_replay_names_no_winner_that_forfeited(tmp_path):
     bots = [write_bot(tmp_path, "mute", "return None"), "random", "random"]
     games = sim.run("chip-trick", bots, 20, seed=1, workers=0, name="a", results=tmp_path).games().collect()
     topped = games.filter("fault", pl.col("score") == pl.col("score").max().over("game"))["game"][0]
-    with Replayer(RunFolder.open(tmp_path, "a")) as replayer:
+    with Replayer(RunFolder.open(Store(tmp_path), "a")) as replayer:
         again = replayer.replay(topped)
     assert list(again.end.winners) == games.filter(pl.col("win") > 0, game=topped)["seat"].to_list()
     assert again.end.winners != again.steps[-1].after.winners

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from sim.games import get_game
+from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.tournament.plan import default_field, plan_for, plan_run
 from sim.tournament.runner import PlayContext, start_run
@@ -31,12 +32,12 @@ def write_shaky(folder, game):
 
 def fill(store):
     def play(name, game="chip-trick", bots=None, games=3000, **options):
-        plan = plan_run(game, bots, store, games=games, seed=1, **options)
-        return start_run(plan, store, name, PlayContext(0, shard_games=games // 3 + 1)).folder
+        plan = plan_run(game, bots, Store(store), games=games, seed=1, **options)
+        return start_run(plan, Store(store), name, PlayContext(0, shard_games=games // 3 + 1)).folder
 
-    RunFolder.create(store, "empty", plan_run("chip-trick", None, store).manifest, {})
+    RunFolder.create(Store(store), "empty", plan_run("chip-trick", None, Store(store)).manifest, {})
     for game in GAMES:
-        crowd = start_run(crowd_plan(game), store, f"crowd {game}", PlayContext(0)).folder
+        crowd = start_run(crowd_plan(game), Store(store), f"crowd {game}", PlayContext(0)).folder
         longer = {"deals": 2 * crowd.manifest.deals, "games": 2 * crowd.manifest.games}
         crowd.replace_manifest(crowd.manifest.model_copy(update=longer))
         pair = play(

@@ -1,5 +1,6 @@
 """What the dashboard's tests know about their store."""
 
+from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.tournament.results import Results
 
@@ -11,4 +12,4 @@ SECRET_PATH, SECRET_SOURCE = "/home/ann/my bots/weights.bin", "the winning idea"
 
 
 def results_of(store, name):
-    return Results(RunFolder.open(store, name))
+    return Results(RunFolder.open(Store(store), name))

@@ -5,6 +5,7 @@ import queue
 import threading
 
 from sim.reports import run
+from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.tournament.plan import plan_run
 from sim.tournament.play import storing
@@ -40,7 +41,7 @@ def played_on_demand(folder):
 
     def play():
         with contextlib.suppress(KeyboardInterrupt):
-            resume_run(RunFolder(folder.path), PlayContext(0, shard_games=300, on_progress=pause))
+            resume_run(RunFolder(Store(folder.path)), PlayContext(0, shard_games=300, on_progress=pause))
 
     thread = threading.Thread(target=play)
     thread.start()
@@ -53,8 +54,8 @@ def played_on_demand(folder):
 
 def test_a_page_follows_its_run_without_flicker_and_then_falls_silent(browser, tmp_path, monkeypatch):
     monkeypatch.setattr(storing.Driver, "_next_checkpoint", property(lambda _: 0, lambda *_: None), False)
-    plan = plan_run("chip-trick", "random,lowest,ducker", tmp_path, games=3000, seed=1)
-    folder = RunFolder.create(tmp_path, "live", plan.manifest, plan.copies())
+    plan = plan_run("chip-trick", "random,lowest,ducker", Store(tmp_path), games=3000, seed=1)
+    folder = RunFolder.create(Store(tmp_path), "live", plan.manifest, plan.copies())
     with dashboard_of(tmp_path) as (command, url):
         tab, sent = Tab(browser), []
         tab.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
@@ -84,7 +85,9 @@ def test_a_page_follows_its_run_without_flicker_and_then_falls_silent(browser, t
 
 
 def test_a_look_at_a_run_tells_whether_it_is_played_and_never_turns_a_writer_away(tmp_path):
-    folder = RunFolder.create(tmp_path, "run", plan_run("chip-trick", None, tmp_path).manifest, {})
+    folder = RunFolder.create(
+        Store(tmp_path), "run", plan_run("chip-trick", None, Store(tmp_path)).manifest, {}
+    )
     before = sorted(tmp_path.rglob("*"))
     assert "has stopped" in run.warnings(Results(folder))[0]
     assert sorted(tmp_path.rglob("*")) == before

@@ -9,6 +9,7 @@ import pytest
 from dashboard.page import RunPage, all_pages
 from dashboard.theme import PALETTE, bot_colours
 from sim.reports import run as report
+from sim.store import Store
 from sim.store.runs import RunFolder
 from tests.dashboard.runs import GAMES, MARKUP, READ_AS_MARKUP, SECRET_SOURCE, results_of
 
@@ -129,7 +130,7 @@ def test_every_page_shows_a_damaged_run_of_two_bots_and_a_description_stays_text
 def test_every_page_shows_200_bots_in_mid_run_and_their_names_stay_text(tab, url, store, game):
     board = results_of(store, f"crowd {game}").leaderboard
     assert board["elo_low"].null_count() > 0
-    with RunFolder.open(store, f"crowd {game}").writing():
+    with RunFolder.open(Store(store), f"crowd {game}").writing():
         for title in every_page(tab, url, f"crowd {game}"):
             assert "is being played" in tab.texts(".alea-warning")[0]
             assert title not in WITH_ESTIMATES[:-1] or MARKUP in tab.answer

@@ -16,6 +16,7 @@ from sim.games.dice216.options import Options
 from sim.replay.coach import review
 from sim.replay.replayer import Replayer
 from sim.service.access import ORGANISER
+from sim.store import Store
 from sim.store.runs import RunFolder
 from tests.dashboard.runs import MARKUP
 from tests.support.bot_files import write_bot
@@ -37,7 +38,7 @@ def folder(tmp_path_factory):
 
     def play(name, game, bots, games, **more):
         sim.run(game, bots, games=games, seed=1, fixed_seats=True, name=name, workers=0, results=top, **more)
-        return RunFolder.open(top, name)
+        return RunFolder.open(Store(top), name)
 
     (top / "mine.csv").write_text(DECK)
     play("dice", "216", ["random", "hasty"], 4, rules={"deck": str(top / "mine.csv"), "display": 2})
@@ -90,7 +91,7 @@ def pick(tab, label, option):
 
 
 def replay_of(folder, run, index):
-    with Replayer(RunFolder.open(folder, run)) as replayer:
+    with Replayer(RunFolder.open(Store(folder), run)) as replayer:
         return replayer.replay(index)
 
 
@@ -120,7 +121,9 @@ def test_a_link_opens_a_seats_view_and_nothing_hidden_reaches_the_browser(tab, u
 
 def test_a_worst_loss_leads_to_its_game_and_the_coach_to_its_marks(tab, url, folder):
     tab.visit(f"{url}/replay?run=dice&seat=0&coach=on")
-    lesson = review(replay_of(folder, "dice", 0).seen_by(0), RunFolder.open(folder, "dice").manifest.seed)
+    lesson = review(
+        replay_of(folder, "dice", 0).seen_by(0), RunFolder.open(Store(folder), "dice").manifest.seed
+    )
     assert len(tab.texts(".alea-moment.mark")) == len(lesson.mistakes) > 0
     mark = max(lesson.mistakes, key=lambda each: each.step.number)
     click(tab, re.compile(f"^Move {mark.step.number}$"))
@@ -186,7 +189,7 @@ def test_the_edited_deck_is_there_for_other_code(folder):
         from dashboard.pages import deck
 
         before = edited_deck()
-        deck.show(folder)
+        deck.show(Store(folder))
         st.session_state["decks"] = before, edited_deck()
 
     app = AppTest.from_function(script, args=(folder,), default_timeout=PATIENCE_MS / 1000)

@@ -9,6 +9,7 @@ import pytest
 
 from dashboard.pages import bot, head_to_head
 from dashboard.sheet import Sheet, drawing_on
+from sim.store import Store
 from sim.store.runs import run_names
 from tests.dashboard.runs import results_of
 from tests.stats.test_matchups import counts_of
@@ -41,4 +42,4 @@ def test_wins_by_seat_are_those_of_the_stored_games(store):
 
 
 def test_a_run_that_was_stored_without_wins_by_seat_says_so():
-    assert "holds no count" in text_of(bot, results_of(OLD_STORE, run_names(OLD_STORE)[0]))
+    assert "holds no count" in text_of(bot, results_of(OLD_STORE, run_names(Store(OLD_STORE))[0]))

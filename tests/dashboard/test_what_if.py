@@ -4,6 +4,7 @@ import pytest
 
 from sim.games.dice216.decks.files import deck_csv, stand_in_deck
 from sim.reports import sweep as sweep_report
+from sim.store import Store
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.runner import resume_sweep, start_sweep
@@ -27,7 +28,7 @@ def visit(store, browser):
 
 
 def plan(store, vary):
-    return plan_sweep("216", vary, "hasty,tactician", store, games=400, seed=1)
+    return plan_sweep("216", vary, "hasty,tactician", Store(store), games=400, seed=1)
 
 
 def test_from_no_sweep_to_one_that_finishes_while_it_is_shown(store, visit):
@@ -36,7 +37,7 @@ def test_from_no_sweep_to_one_that_finishes_while_it_is_shown(store, visit):
     assert all(code.startswith("alea sweep ") and str(store) in code for code in tab.texts(".alea-code"))
 
     planned = plan(store, {"target": "40,80"})
-    folder = SweepFolder.create(store, "waiting", planned.record, planned.copies())
+    folder = SweepFolder.create(Store(store), "waiting", planned.record, planned.copies())
     assert visit().answer.startswith("No variants have been compared yet")
     assert tab.column("State") == ["waiting", "waiting"]
     assert "alea resume waiting" in tab.texts(".alea-warning")[0]
@@ -52,7 +53,7 @@ def test_from_no_sweep_to_one_that_finishes_while_it_is_shown(store, visit):
 def test_a_link_restores_the_measure_and_names_stay_text_also_in_a_damaged_sweep(store, visit):
     (store / MARKUP).write_bytes(deck_csv(stand_in_deck()))
     decks = {"deck": ["stand-in", store / MARKUP], "players": "2,3"}
-    sweep = start_sweep(plan(store, decks), store, "decks", PlayContext(0))
+    sweep = start_sweep(plan(store, decks), Store(store), "decks", PlayContext(0))
     run = sweep.folder.run(1)
     run.shard_path(run.shards_on_disk()[0]).write_bytes(b"not Parquet")
 

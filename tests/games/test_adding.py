@@ -23,6 +23,7 @@ from sim.players.bundle import Bundle
 from sim.players.discovery import discover
 from sim.players.hosts.forked import close_zygotes
 from sim.players.limits import Limits
+from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.studies.balance.analysis import Balance
 from sim.tournament.results import Results
@@ -81,7 +82,7 @@ def refused(command):  # noqa: F811
 
 
 def balance_of(work, name):
-    return Balance(Results(RunFolder.open(work / "results", name)))
+    return Balance(Results(RunFolder.open(Store(work / "results"), name)))
 
 
 def test_the_guide_quotes_the_game_as_it_is():

@@ -13,7 +13,7 @@ import pytest
 import sim
 from sim.service.db import database
 from sim.service.settings import Settings
-from sim.store import files
+from sim.store import Store, files
 from sim.store.runs import RunFolder
 from tests.support.bot_files import write_bot
 from tests.support.browser import free_port
@@ -101,7 +101,7 @@ def busy_files(monkeypatch):
 
 def test_a_run_and_its_readers_wait_for_a_file_that_is_busy(busy_files, tmp_path):
     sim.run("chip-trick", ["random", "ducker"], 12, name="read", workers=0, results=tmp_path)
-    assert RunFolder.open(tmp_path, "read").read_checkpoint() is not None
+    assert RunFolder.open(Store(tmp_path), "read").read_checkpoint() is not None
     assert {("replace", "summary.zip"), ("read_bytes", "summary.zip"), ("read_bytes", "manifest.json")} <= {
         *busy_files
     }
@@ -122,12 +122,12 @@ def test_a_file_that_stays_busy_is_an_error_and_keeps_its_content(monkeypatch, t
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks into /proc")
 def test_the_runner_waits_on_its_pipe_where_no_library_looks(tmp_path):
     """On Windows, whatever touches standard input waits until a read of it has ended."""
-    database.make_folder(tmp_path)
+    database.make_folder(Store(tmp_path))
     words = [
         sys.executable,
         "-m",
         "sim.service.jobs.runner",
-        Settings(store=tmp_path, workers=0).model_dump_json(),
+        Settings(store=Store(tmp_path), workers=0).model_dump_json(),
     ]
     with subprocess.Popen(words, stdin=subprocess.PIPE) as runner:
         wait_until((tmp_path / "service/runner.lock").exists)

@@ -7,6 +7,7 @@ import pytest
 import sim
 from sim.replay import shelf as replay_shelf
 from sim.replay.shelf import Shelf
+from sim.store import Store
 from sim.store.runs import RunFolder
 from tests.support.bot_files import write_bot
 
@@ -28,7 +29,7 @@ def folder(tmp_path_factory):
         "random",
     ]
     sim.run("chip-trick", bots, games=3, seed=1, fixed_seats=True, name="spring", workers=0, results=store)
-    return RunFolder.open(store, "spring")
+    return RunFolder.open(Store(store), "spring")
 
 
 def carry_on():

@@ -8,6 +8,7 @@ from polars.testing import assert_frame_equal
 from sim.errors import AleaError
 from sim.reports import export
 from sim.reports.export import export_run, parse_indexes
+from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.tournament.plan import plan_run
 from sim.tournament.results import Results
@@ -17,8 +18,8 @@ from sim.tournament.runner import PlayContext, start_run
 @pytest.fixture(scope="module")
 def solo(tmp_path_factory):
     store = tmp_path_factory.mktemp("store")
-    plan = plan_run("216", "hasty,thrifty", store, games=60, players=1, seed=3)
-    return start_run(plan, store, "solo", PlayContext(workers=0, shard_games=20))
+    plan = plan_run("216", "hasty,thrifty", Store(store), games=60, players=1, seed=3)
+    return start_run(plan, Store(store), "solo", PlayContext(workers=0, shard_games=20))
 
 
 def written(results, file, moves=None, replace=False):
@@ -98,12 +99,12 @@ def test_a_damaged_run_writes_nothing_and_an_unplayed_one_its_columns(solo, tmp_
     copy = shutil.copytree(solo.folder.path, tmp_path / "runs/solo")
     next(copy.glob("shards/*")).write_bytes(b"")
     with pytest.raises(AleaError, match="damaged"):
-        written(Results(RunFolder(copy)), tmp_path / "games.csv")
+        written(Results(RunFolder(Store(tmp_path), "solo")), tmp_path / "games.csv")
     assert list(tmp_path.iterdir()) == [tmp_path / "runs"]
     shutil.rmtree(copy / "shards")
     (copy / "summary.zip").unlink()
     for name in ("games.csv", "games.parquet"):
-        assert written(Results(RunFolder(copy)), tmp_path / name).shape == (0, 9)
+        assert written(Results(RunFolder(Store(tmp_path), "solo")), tmp_path / name).shape == (0, 9)
 
 
 @pytest.mark.parametrize("text", ["", "3,", "-1", "5-3", "1-2-3", "all", "0-99999999999"])

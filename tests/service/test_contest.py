@@ -17,6 +17,7 @@ from sim.service.jobs import job_queue, runner, work
 from sim.service.rosters.roster import parse_roster
 from sim.service.settings import Settings
 from sim.service.submissions import receipts
+from sim.store import Store
 from sim.store.manifest import ScheduleSpec, now
 from sim.store.runs import RunFolder, listed_run_names
 from sim.tournament.results import Results
@@ -44,11 +45,13 @@ def quick_checks():
 
 
 def create(store, name, authors, game="chip-trick", **options):
-    return organising.create(store, ORGANISER, name, game, authors, "+1h", **{"games": GAMES, **options})
+    return organising.create(
+        Store(store), ORGANISER, name, game, authors, "+1h", **{"games": GAMES, **options}
+    )
 
 
 def let_the_deadline_pass(store, name, author=None):
-    with writing(store) as records:
+    with writing(Store(store)) as records:
         contest = record.load(records, name)
         change = {"extensions": {author: now()}} if author else {"deadline": now()}
         record.save(records, contest.model_copy(update=change))
@@ -62,32 +65,32 @@ def without_placements(settings):
 
 def fix_seeds(store):
     """The service drew them, and a test must not depend on luck."""
-    with writing(store) as records:
+    with writing(Store(store)) as records:
         records.execute("UPDATE jobs SET seed = 'fixed ' || id WHERE kind = 'final'")
 
 
 def sheet(store, name, viewer=ORGANISER):
-    lines = sheet_of(overview(store, viewer, name)).decode("utf-8-sig").splitlines()
+    lines = sheet_of(overview(Store(store), viewer, name)).decode("utf-8-sig").splitlines()
     return {row["author"]: row for row in csv.DictReader(lines)}
 
 
 def notes(store, receipt):
-    return " ".join(receipts.notes_on(store, receipts.receipt(store, ORGANISER, receipt.id)))
+    return " ".join(receipts.notes_on(Store(store), receipts.receipt(Store(store), ORGANISER, receipt.id)))
 
 
 @pytest.fixture(scope="module")
 def cup(tmp_path_factory):
     """Gives the store, some receipts, and the contest's state at each stage."""
     store = tmp_path_factory.mktemp("cup")
-    settings, states = Settings(store=store), []
+    settings, states = Settings(store=Store(store)), []
 
     def note_state():
         work.do_chores(settings)
-        states.append(overview(store, ORGANISER, "Cup").state)
+        states.append(overview(Store(store), ORGANISER, "Cup").state)
 
     upload(settings, "Idle")  # before it opens
     create(store, "Cup", parse_roster(ROSTER, "class.txt").names, players=4)
-    organising.extend(store, ORGANISER, "Cup", "+2h", "extended")
+    organising.extend(Store(store), ORGANISER, "Cup", "+2h", "extended")
     sent = {"replaced": upload(settings, "Ann"), "entry": upload(settings, "Ann", "mine", CAREFUL)}
     sent["refused"] = upload(settings, "Ann", "mine", "return (")
     sent["stranger"] = upload(settings, "Stranger")
@@ -104,15 +107,15 @@ def cup(tmp_path_factory):
     note_state()
     without_placements(settings)
     note_state()
-    receipts.retire(store, ORGANISER, "chip-trick", "Extended", "other")  # too late to withdraw
+    receipts.retire(Store(store), ORGANISER, "chip-trick", "Extended", "other")  # too late to withdraw
 
     fix_seeds(store)
-    job = job_queue.take_next(store)
-    job_queue.cancel(store, ORGANISER, job.id)
+    job = job_queue.take_next(Store(store))
+    job_queue.cancel(Store(store), ORGANISER, job.id)
     with open_workers(0) as workers:
         runner.play(job, settings, workers)
     note_state()
-    job_queue.resume(store, ORGANISER, job.id)
+    job_queue.resume(Store(store), ORGANISER, job.id)
     play_all(settings)
     note_state()
     return store, sent, states
@@ -121,8 +124,8 @@ def cup(tmp_path_factory):
 def test_it_closes_once_the_last_extension_has_passed_and_the_last_check_is_over(cup):
     store, _, states = cup
     assert states == ["open", "closing", "playing", "stopped", "done"]
-    assert len(job_queue.select(store, "kind = 'final'")) == 1
-    assert listed_run_names(store) == []
+    assert len(job_queue.select(Store(store), "kind = 'final'")) == 1
+    assert listed_run_names(Store(store)) == []
 
 
 def test_the_sheet_has_a_row_for_everybody_on_the_roster(cup):
@@ -138,7 +141,7 @@ def test_the_sheet_has_a_row_for_everybody_on_the_roster(cup):
         },
     }
     ann, broken, slow = rows["Ann"], rows["Broken"], rows["Slow"]
-    entry = receipts.receipt(store, ORGANISER, sent["entry"].id)
+    entry = receipts.receipt(Store(store), ORGANISER, sent["entry"].id)
     assert (ann["version"], ann["receipt"]) == (f"mine@{entry.bot.short_version}", str(entry.id))
     assert ann["submitted"].startswith(f"{entry.received.astimezone():%Y-%m-%dT%H:%M:%S}")
     assert rows["Twin"]["version"] == ann["version"]
@@ -152,7 +155,7 @@ def test_the_sheet_has_a_row_for_everybody_on_the_roster(cup):
     assert (broken["rank_high"], slow["rank_low"], slow["win_share"]) == ("4", "", "")
     assert slow["note"] == "over 1 ms a decision on average"
 
-    board = Results(RunFolder.open(store, overview(store, VISITOR, "Cup").run)).leaderboard
+    board = Results(RunFolder.open(Store(store), overview(Store(store), VISITOR, "Cup").run)).leaderboard
     rated = board.filter(bot="Ann/mine").row(0, named=True)
     for column in ("elo", "elo_low", "elo_high", "rank_low", "rank_high", "games"):
         assert float(ann[column]) == pytest.approx(rated[column], abs=0.05)
@@ -160,9 +163,9 @@ def test_the_sheet_has_a_row_for_everybody_on_the_roster(cup):
 
 
 def test_every_entry_meets_the_same_built_ins_on_the_same_deals(cup):
-    scores = {line.author: line.score for line in overview(cup[0], ORGANISER, "Cup").authors}
+    scores = {line.author: line.score for line in overview(Store(cup[0]), ORGANISER, "Cup").authors}
     ann, twin, other = (
-        Results(RunFolder.open(cup[0], scores[author].built_in_run)).games().collect()
+        Results(RunFolder.open(Store(cup[0]), scores[author].built_in_run)).games().collect()
         for author in ("Ann", "Twin", "Extended")
     )
     assert ann.drop("bot").equals(twin.drop("bot"))
@@ -207,15 +210,15 @@ def test_only_the_organiser_creates_extends_and_closes(tmp_path):
                 action(tmp_path, viewer, *details)
     with pytest.raises(OverLimitError):
         create(tmp_path, "Large", ["Ann", "Bob"], most_games=2 * GAMES)
-    with writing(tmp_path) as records:
+    with writing(Store(tmp_path)) as records:
         assert record.all_contests(records) == [before]
         record.save(records, before.model_copy(update={"format": record.FORMAT + 1}))
     with pytest.raises(AleaError, match="Upgrade Alea"):
-        overview(tmp_path, VISITOR, "Cup")
+        overview(Store(tmp_path), VISITOR, "Cup")
 
 
 def test_one_entry_fewer_entries_than_seats_and_a_table_for_one_all_get_a_sheet(tmp_path):
-    settings, both = Settings(store=tmp_path), ["Ann", "Bob"]
+    settings, both = Settings(store=Store(tmp_path)), ["Ann", "Bob"]
     tables = {"one": (["Ann"], 2), "few": (both, 3), "solo": (both, 1)}
     for name, (authors, players) in tables.items():
         create(tmp_path, name, authors, "216", players=players, games=12, rules={"target": 20})
@@ -223,18 +226,18 @@ def test_one_entry_fewer_entries_than_seats_and_a_table_for_one_all_get_a_sheet(
     last = upload(settings, "Ann", "experiment", game="216")
     upload(settings, "Bob", game="216")
     without_placements(settings)
-    receipts.retire(tmp_path, ORGANISER, "216", "Ann", "experiment")  # it stays her entry
+    receipts.retire(Store(tmp_path), ORGANISER, "216", "Ann", "experiment")  # it stays her entry
     for name in tables:
-        organising.close(tmp_path, ORGANISER, name)
+        organising.close(Store(tmp_path), ORGANISER, name)
     fix_seeds(tmp_path)
     play_all(settings)
     for name, (authors, players) in tables.items():
-        rows, seen = sheet(tmp_path, name), overview(tmp_path, VISITOR, name)
+        rows, seen = sheet(tmp_path, name), overview(Store(tmp_path), VISITOR, name)
         assert [(row["status"], row["built_in_games"]) for row in rows.values()] == [("ranked", "12")] * len(
             authors
         )
         assert (rows["Ann"]["receipt"], bool(seen.run)) == (str(last.id), len(authors) > 1)
-        played = RunFolder.open(tmp_path, seen.run or seen.authors[0].score.built_in_run).manifest
+        played = RunFolder.open(Store(tmp_path), seen.run or seen.authors[0].score.built_in_run).manifest
         assert (played.players, played.changed_rules) == (players, {"target": 20})
 
 
@@ -249,7 +252,7 @@ def test_all_entries_of_a_large_field_play_equally_many_games(entries, players, 
 
 def test_in_a_browser_an_author_reads_the_results_and_the_organiser_holds_another_contest(cup, tmp_path):
     store = shutil.copytree(cup[0], tmp_path / "store")
-    tokens = access.issue(store, ["Ann"]) | access.issue(store, ["Kim"], "organiser")
+    tokens = access.issue(Store(store), ["Ann"]) | access.issue(Store(store), ["Kim"], "organiser")
     with service_of(store, "--workers", 0) as (command, url), open_browser() as browser:
         tab = Tab(browser)
         page = tab.page
@@ -259,13 +262,15 @@ def test_in_a_browser_an_author_reads_the_results_and_the_organiser_holds_anothe
             tab.visit(f"{url}/contest")
 
         visit_as("Ann")
-        assert tab.answer.startswith(overview(store, VISITOR, "Cup").verdict.partition(" (")[0])
+        assert tab.answer.startswith(overview(Store(store), VISITOR, "Cup").verdict.partition(" (")[0])
         assert tab.column("Author") == list(sheet(store, "Cup", VISITOR))
         assert tab.texts(".alea-note")[0].startswith("Your entry is mine@")
         assert not {"Refused", "New contest"} & {*tab.texts("td"), *tab.texts("summary p")}
         with page.expect_download() as started:
             page.get_by_text("Download the result sheet").click()
-        assert started.value.path().read_bytes() == sheet_of(overview(store, Viewer("author", "Ann"), "Cup"))
+        assert started.value.path().read_bytes() == sheet_of(
+            overview(Store(store), Viewer("author", "Ann"), "Cup")
+        )
         page.get_by_text("Open the final's run").click()
         page.locator(".st-key-alea-page-ranking").wait_for()
         assert "Ann/mine" in tab.drawn().column("Bot")
@@ -279,12 +284,12 @@ def test_in_a_browser_an_author_reads_the_results_and_the_organiser_holds_anothe
             )
         page.get_by_role("button", name="Create the contest").click()
         page.get_by_text("0 of 2 authors entered").wait_for()
-        before = overview(store, ORGANISER, "Autumn")
+        before = overview(Store(store), ORGANISER, "Autumn")
         assert before.without_token == ["Al Lee"]
         page.get_by_text("Extend the deadline").click()
         page.get_by_role("button", name="Extend", exact=True).click()
         page.get_by_text("is now open for everybody").wait_for()
-        assert overview(store, ORGANISER, "Autumn").deadline > before.deadline
+        assert overview(Store(store), ORGANISER, "Autumn").deadline > before.deadline
         page.get_by_text("Close early").click()
         page.get_by_role("button", name="Close the contest now").click()
         page.get_by_text("Nobody entered").wait_for()

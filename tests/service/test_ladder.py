@@ -13,6 +13,7 @@ from sim.service.jobs.job_queue import Priority
 from sim.service.ladders import placements, standings
 from sim.service.settings import Settings
 from sim.service.submissions import receipts
+from sim.store import Store
 from sim.store.runs import RunFolder, listed_run_names, run_names
 from sim.tournament.results import Results
 from tests.support.bot_files import CAREFUL, LOWEST
@@ -21,7 +22,7 @@ from tests.support.service import check_all, play_all, upload
 
 @pytest.fixture
 def settings(tmp_path):
-    return Settings(store=tmp_path, placement_games=300)
+    return Settings(store=Store(tmp_path), placement_games=300)
 
 
 def place(settings):
@@ -62,7 +63,7 @@ def test_a_newcomer_meets_the_standing_field_which_is_not_replayed(settings):
         assert abs(own.elo - twin.elo) < 4 * error < 120
     assert listed_run_names(settings.store) == []
     copy = f"bots/{board['ann/mine'].bot.version}/mine.py"
-    assert (settings.store / copy).samefile(settings.store / "runs" / board["bob/mine"].run / copy)
+    assert (settings.store.root / copy).samefile(settings.store.root / "runs" / board["bob/mine"].run / copy)
 
     anchors = standings.ladder(settings.store, "chip-trick", 3).board.anchors
     assert statistics.mean(board[name].elo for name in anchors) == pytest.approx(1500)
@@ -91,22 +92,22 @@ def test_a_late_result_of_an_old_version_never_counts_for_the_new_one(settings):
 
 
 def test_each_table_size_has_a_ladder_and_a_retired_bot_leaves_them_all(tmp_path):
-    settings = Settings(store=tmp_path, placement_games=60)
+    settings = Settings(store=Store(tmp_path), placement_games=60)
     upload(settings, "ann", game="216")
     play_all(settings)
     for players in range(1, 7):
         assert rungs(settings, "216", players)["ann/mine"].games == 60
         assert "house" not in rungs(settings, "216", players)
-    receipts.retire(tmp_path, ORGANISER, "216", "ann", "mine")
+    receipts.retire(Store(tmp_path), ORGANISER, "216", "ann", "mine")
     assert "ann/mine" not in rungs(settings, "216", 2)
-    assert len(standings.history(tmp_path, "216", 2, "ann", "mine")) == 1
+    assert len(standings.history(Store(tmp_path), "216", 2, "ann", "mine")) == 1
 
 
 def test_a_damaged_run_is_named_on_its_ladder_and_stops_nothing(settings):
     upload(settings, "ann")
     upload(settings, "bob")
     place(settings)
-    (settings.store / "runs" / placements.anchors_run("chip-trick", 3) / "manifest.json").write_text("{")
+    (settings.store.root / "runs" / placements.anchors_run("chip-trick", 3) / "manifest.json").write_text("{")
     receipts.retire(settings.store, ORGANISER, "chip-trick", "bob", "mine")
     check_all(settings)
     assert [(rung.label, rung.flag) for rung in rungs(settings).values()] == [
@@ -130,7 +131,7 @@ def test_a_slow_bot_is_disqualified_and_nobody_has_to_play_it(settings, monkeypa
     (warning,) = receipts.receipt(settings.store, ORGANISER, 1).check.findings
     assert "allows 1 ms on average" in warning.message
 
-    shutil.rmtree(settings.store / "runs" / board["quick/mine"].run)
+    shutil.rmtree(settings.store.root / "runs" / board["quick/mine"].run)
     check_all(settings.model_copy(update={"mean_time": 0.1}))
     again = job_queue.select(settings.store, "state = 'queued' AND priority = ?", Priority.PLACEMENT)
     assert [job.spec["bot"]["author"] for job in again] == ["slow", "quick"]

@@ -18,6 +18,7 @@ from sim.service.launches import launching
 from sim.service.launches.forecast import in_words, seconds_left
 from sim.service.launches.specs import Attachment, Duel, Sweep, Tournament, Tuning, rules_of
 from sim.service.settings import Settings
+from sim.store import Store
 from sim.store.registry import Registry
 from sim.store.runs import RunFolder, run_names
 from sim.tournament.results import Results
@@ -31,7 +32,7 @@ MINE, THEIRS = Attachment.of("../my, deck.csv", DECK), Attachment.of("my, deck.c
 
 @pytest.fixture
 def settings(tmp_path):
-    return Settings(store=tmp_path / "a store, with a comma", workers=0, most_games=50_000)
+    return Settings(store=Store(tmp_path / "a store, with a comma"), workers=0, most_games=50_000)
 
 
 def register(settings, body=CAREFUL):
@@ -158,7 +159,7 @@ def test_a_tournament_plays_the_versions_that_stood_at_its_launch(settings, monk
     lifted = launching.preview(
         settings, ORGANISER, spec.model_copy(update={"lifts_mean_time": True, "name": None})
     )
-    shutil.rmtree(settings.store / "runs" / "spring")  # even so
+    shutil.rmtree(settings.store.root / "runs" / "spring")  # even so
     job, name, command = play(settings, number)
     run = results(settings, name)
     assert (job.state, run.manifest.bots[0], run.manifest.mean_time) == ("done", first, settings.mean_time)
@@ -172,7 +173,7 @@ def cancel_at(monkeypatch, games):
     def note_and_cancel(store, job, done, total):
         if done >= games and not seen:
             seen.append(done)
-            job_queue.cancel(store, ORGANISER, job.id)
+            job_queue.cancel(Store(store), ORGANISER, job.id)
         return note(store, job, done, total)
 
     seen = []
@@ -236,7 +237,9 @@ def test_a_job_whose_deck_or_run_was_replaced_fails_and_says_so(settings):
     next(settings.store.glob("service/decks/*/*")).write_bytes(THEIRS.content)
     for name in ("one", "other"):
         launching.launch(settings, ORGANISER, Tournament(game=CHIPS, games=3, name=name))
-    shutil.copytree(settings.store / "runs" / "other", settings.store / "runs" / "one", dirs_exist_ok=True)
+    shutil.copytree(
+        settings.store.root / "runs" / "other", settings.store.root / "runs" / "one", dirs_exist_ok=True
+    )
     assert "changed or deleted" in play(settings, 1).job.message
     assert "no longer what this job planned" in play(settings, 2).job.message
 

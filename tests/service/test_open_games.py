@@ -24,6 +24,7 @@ from sim.replay.second_person import YOU, imperative, to_you
 from sim.service.access import VISITOR, NotAllowedError, NotFoundError, OverLimitError, Viewer
 from sim.service.play import open_games as open_games_module
 from sim.service.play.open_games import OpenGames, opponents
+from sim.store import Store
 from sim.store.registry import Registry
 from tests.support.bot_files import now_and_then
 from tests.support.registering import register_unchecked
@@ -47,7 +48,7 @@ def store(tmp_path_factory):
     register_unchecked(folder, "ann", "shaky", now_and_then("return 99", 0.03))
     register_unchecked(folder, "ann", "nosy", NOSY.format(secret=str(folder / "secret")), "import os")
     register_unchecked(folder, "bob", "gone")
-    Registry(folder).retire(("chip-trick", "bob", "gone"))
+    Registry(Store(folder)).retire(("chip-trick", "bob", "gone"))
     return folder
 
 
@@ -70,7 +71,7 @@ def finish(open_games, table):
 def by_the_engine(game, seed, bots, store):
     """The outcome of game 0 between these versions."""
     rules = game.options().record(len(bots))
-    stored = {entry.bot.version: entry for entry in Registry(store).standing()}
+    stored = {entry.bot.version: entry for entry in Registry(Store(store)).standing()}
 
     def policy(seat, bot):
         if bot.builtin:
@@ -78,7 +79,7 @@ def by_the_engine(game, seed, bots, store):
         return pool.policy(BotFunction(bot.name, bot.game, bot.form, "", bot.version, bot.name), seat)
 
     def bundle_of(bot_function):
-        return registered_bot(stored[bot_function.content_hash], store).bundle
+        return registered_bot(stored[bot_function.content_hash], Store(store)).bundle
 
     with HostPool(game, rules, Limits(), bundle_of) as pool:
         fixtures = Fixtures(np.array([0]), np.array([0]), np.arange(len(bots))[None])
@@ -90,7 +91,7 @@ def by_the_engine(game, seed, bots, store):
 def as_a_person(game, seed, known, imitated, against, seat, store):
     """The end of a game in which the person moves as the built-in `imitated` does, and the engine's."""
     chosen = [known[label] for label in against]
-    person_game = PersonGame(game, game.options(), chosen, seat, seed, store, carry_on)
+    person_game = PersonGame(game, game.options(), chosen, seat, seed, Store(store), carry_on)
     while not (scene := person_game.play_on(carry_on)).ending:
         position = scene.position
         move = builtin_decision(game, imitated).call(position.row(), 0, position.rules, 0)
@@ -108,7 +109,7 @@ def as_a_person(game, seed, known, imitated, against, seat, store):
 
 @pytest.mark.parametrize(("game", "imitated"), [(CHIPS, "careful"), (DICE, "hasty")])
 def test_at_every_table_size_a_game_goes_as_the_engine_plays_it(game, imitated, store):
-    known = opponents(store, game.name)
+    known = opponents(Store(store), game.name)
     for players in game.players:
         against = ["random"] * (players - 1)
         scene, _ = as_a_person(game, f"seed {players}", known, imitated, against, players // 2, store)
@@ -118,7 +119,7 @@ def test_at_every_table_size_a_game_goes_as_the_engine_plays_it(game, imitated, 
 
 
 def test_a_fault_forfeits_as_in_a_run_and_the_game_goes_on(store):
-    known, wins_lost = opponents(store, "chip-trick"), 0
+    known, wins_lost = opponents(Store(store), "chip-trick"), 0
     for seed in map(str, range(4)):
         scene, outcome = as_a_person(CHIPS, seed, known, "highest", ["ann/shaky"] * 2, 1, store)
         assert len(scene.forfeits) == np.count_nonzero(outcome["fault"])
@@ -128,7 +129,7 @@ def test_a_fault_forfeits_as_in_a_run_and_the_game_goes_on(store):
 
 
 def test_a_users_bot_is_confined_and_only_its_author_reads_its_fault_after_the_game(store):
-    open_games, ann = OpenGames(store), Viewer("author", "ann")
+    open_games, ann = OpenGames(Store(store)), Viewer("author", "ann")
     table = open_games.start("chip-trick", ["ann/nosy", "ann/nosy"], SHORT, carry_on, seat=2)
     scene = open_games.scene(table, carry_on)
     assert scene.forfeits[0].startswith("ann/nosy[0] has forfeited (exception)")
@@ -146,7 +147,7 @@ def test_a_users_bot_is_confined_and_only_its_author_reads_its_fault_after_the_g
 
 
 def test_a_second_click_a_late_one_and_an_illegal_move_change_nothing(store):
-    open_games = OpenGames(store)
+    open_games = OpenGames(Store(store))
     table = open_games.start("chip-trick", ["random", "random"], {}, carry_on, seat=0)
     first, second, *_ = open_games.scene(table, carry_on).position.legal
     assert [open_games.play(table, 0, move) for move in (63, first, first, second)] == [
@@ -165,7 +166,7 @@ def test_a_second_click_a_late_one_and_an_illegal_move_change_nothing(store):
 
 
 def test_the_hint_is_the_coachs_move(store):
-    open_games, differences = OpenGames(store), 0
+    open_games, differences = OpenGames(Store(store)), 0
     table = open_games.start("216", ["hasty"], {}, carry_on)
     while not (scene := open_games.scene(table, carry_on)).ending:
         position, hint = scene.position, open_games.hint(table, scene.number, carry_on)
@@ -180,7 +181,7 @@ def test_the_hint_is_the_coachs_move(store):
 
 def test_processes_are_bounded_end_when_idle_and_start_again(store, monkeypatch):
     monkeypatch.setattr(open_games_module, "MOST_AWAKE", 2)
-    open_games, before = OpenGames(store), hosts()
+    open_games, before = OpenGames(Store(store)), hosts()
     tables = [open_games.start("chip-trick", ["ann/steady"] * 2, SHORT, carry_on, seat=2) for _ in range(3)]
     counts = [len(open_games.scene(table, carry_on) and hosts() - before) for table in tables]
     assert counts == [2, 4, 4]
@@ -197,7 +198,7 @@ def test_processes_are_bounded_end_when_idle_and_start_again(store, monkeypatch)
 
 def test_a_full_server_says_so_until_a_game_ends_or_is_abandoned(store, monkeypatch):
     monkeypatch.setattr(open_games_module, "MOST_TABLES", 2)
-    open_games = OpenGames(store)
+    open_games = OpenGames(Store(store))
 
     def start():
         return open_games.start("216", [], {"target": 10}, carry_on)
@@ -217,7 +218,7 @@ def test_a_full_server_says_so_until_a_game_ends_or_is_abandoned(store, monkeypa
 
 
 def test_only_standing_bots_play_and_only_where_they_can_be_confined(store, monkeypatch):
-    open_games = OpenGames(store)
+    open_games = OpenGames(Store(store))
     for against, cause in (
         (["bob/gone"], "Unknown opponent"),
         ([str(store / "secret")], "Unknown opponent"),

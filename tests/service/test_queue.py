@@ -11,28 +11,29 @@ from sim.service.jobs import job_queue, runner, work
 from sim.service.jobs.job_queue import Priority
 from sim.service.jobs.running import JobKind
 from sim.service.settings import Settings
+from sim.store import Store
 from sim.workers.opening import open_workers
 
 
 def add(store, priority=Priority.LAUNCHED, **options):
-    with writing(store) as records:
+    with writing(Store(store)) as records:
         return job_queue.enqueue(records, "test", "A test", {}, priority, **options)
 
 
 def state_after(store, monkeypatch, play, can_pause=True):
     monkeypatch.setitem(work.KINDS, "test", JobKind(play, can_pause))
-    job = job_queue.take_next(store)
+    job = job_queue.take_next(Store(store))
     with open_workers(0) as workers:
-        runner.play(job, Settings(store=store), workers)
-    return job_queue.job(store, ORGANISER, job.id)
+        runner.play(job, Settings(store=Store(store)), workers)
+    return job_queue.job(Store(store), ORGANISER, job.id)
 
 
 def test_urgent_jobs_come_first_then_the_oldest_and_a_key_is_queued_once(tmp_path):
     late, early = add(tmp_path, key="a"), add(tmp_path, Priority.PLACEMENT)
     last = add(tmp_path)
     assert add(tmp_path, key="a") == late
-    assert [job_queue.take_next(tmp_path).id for _ in range(3)] == [early, late, last]
-    assert job_queue.take_next(tmp_path) is None
+    assert [job_queue.take_next(Store(tmp_path)).id for _ in range(3)] == [early, late, last]
+    assert job_queue.take_next(Store(tmp_path)) is None
 
 
 @pytest.mark.parametrize(("can_pause", "state"), [(True, "queued"), (False, "done")])
@@ -48,15 +49,15 @@ def test_a_job_that_can_pause_makes_way_for_a_placement(tmp_path, monkeypatch, c
 
 def test_a_cancelled_job_stops_at_its_next_progress_and_can_be_resumed(tmp_path, monkeypatch):
     def play(task):
-        job_queue.cancel(tmp_path, ORGANISER, task.job.id)
+        job_queue.cancel(Store(tmp_path), ORGANISER, task.job.id)
         task.context.on_progress(3, 10)
 
     add(tmp_path)
     job = state_after(tmp_path, monkeypatch, play)
     assert (job.state, job.done, job.total) == ("cancelled", 3, 10)
     with pytest.raises(AleaError, match="nothing to cancel"):
-        job_queue.cancel(tmp_path, ORGANISER, job.id)
-    job_queue.resume(tmp_path, ORGANISER, job.id)
+        job_queue.cancel(Store(tmp_path), ORGANISER, job.id)
+    job_queue.resume(Store(tmp_path), ORGANISER, job.id)
     done = state_after(tmp_path, monkeypatch, lambda task: {"seed": task.job.seed})
     assert (done.state, done.result) == ("done", {"seed": job.seed})
 
@@ -76,24 +77,24 @@ def test_a_job_that_fails_says_why_and_the_runner_goes_on(tmp_path, monkeypatch,
 def test_a_job_that_keeps_meeting_crashes_is_put_aside(tmp_path):
     number = add(tmp_path)
     for _ in range(job_queue.MOST_CRASHES):
-        assert job_queue.take_next(tmp_path).id == number
-        job_queue.recover(tmp_path)
-    assert job_queue.job(tmp_path, ORGANISER, number).state == "failed"
+        assert job_queue.take_next(Store(tmp_path)).id == number
+        job_queue.recover(Store(tmp_path))
+    assert job_queue.job(Store(tmp_path), ORGANISER, number).state == "failed"
 
 
 def test_reading_creates_nothing_and_a_change_that_fails_leaves_nothing(tmp_path):
-    assert (job_queue.waiting(tmp_path), list(tmp_path.iterdir())) == (0, [])
+    assert (job_queue.waiting(Store(tmp_path)), list(tmp_path.iterdir())) == (0, [])
     add(tmp_path)
-    with pytest.raises(ZeroDivisionError), writing(tmp_path) as records:
+    with pytest.raises(ZeroDivisionError), writing(Store(tmp_path)) as records:
         records.execute("DELETE FROM jobs").rowcount / 0
-    assert job_queue.waiting(tmp_path) == 1
+    assert job_queue.waiting(Store(tmp_path)) == 1
 
 
 def test_newer_or_damaged_records_are_refused_by_name(tmp_path):
     add(tmp_path)
     file = tmp_path / "service" / "service.db"
     sqlite3.connect(file).execute("PRAGMA user_version = 99").connection.close()
-    with pytest.raises(AleaError, match=r"format 99.*Upgrade"), reading(tmp_path):
+    with pytest.raises(AleaError, match=r"format 99.*Upgrade"), reading(Store(tmp_path)):
         pass
     file.write_bytes(b"not a database" * 100)
     with pytest.raises(AleaError, match=r"service\.db is damaged"):
@@ -107,6 +108,6 @@ def test_a_job_that_takes_the_workers_down_counts_as_a_crash_and_a_pause_keeps_t
     add(tmp_path)
     with pytest.raises(AleaError):
         state_after(tmp_path, monkeypatch, lambda task: 1 / 0)
-    job_queue.recover(tmp_path)
-    job_queue.put_back(tmp_path, job_queue.take_next(tmp_path))
-    assert job_queue.take_next(tmp_path).crashes == 1
+    job_queue.recover(Store(tmp_path))
+    job_queue.put_back(Store(tmp_path), job_queue.take_next(Store(tmp_path)))
+    assert job_queue.take_next(Store(tmp_path)).crashes == 1

@@ -13,6 +13,7 @@ from sim.service.jobs import job_queue
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_UPLOAD_BYTES, Settings
 from sim.service.submissions import checker, receipts
 from sim.stats.summary import FAULT, OUTPUT
+from sim.store import Store
 from sim.store.files import StoreWriteError
 from sim.store.registry import Registry
 from sim.tournament.plan import plan_run
@@ -25,7 +26,7 @@ ANN, BOB = Viewer("author", "ann"), Viewer("author", "bob")
 
 @pytest.fixture
 def settings(tmp_path):
-    return Settings(store=tmp_path / "store")
+    return Settings(store=Store(tmp_path / "store"))
 
 
 @pytest.fixture
@@ -57,25 +58,25 @@ def test_tokens_are_stored_hashed_and_a_new_one_replaces_the_old(settings):
 def test_nothing_of_anothers_can_be_submitted_read_or_retired(settings, stranger):
     receipt, store = upload(settings, "ann"), settings.store
     check_all(settings)
-    job = job_queue.select(store, "1")[0]
+    job = job_queue.select(Store(store), "1")[0]
     for attempt in (
         lambda: receipts.receive(settings, stranger, "a.py", b"", author="ANN"),
-        lambda: receipts.receipt(store, stranger, receipt.id),
-        lambda: receipts.source(store, stranger, "chip-trick", "ann", "mine"),
-        lambda: receipts.retire(store, stranger, "chip-trick", "ann", "mine"),
-        lambda: job_queue.cancel(store, stranger, job.id),
-        lambda: job_queue.resume(store, stranger, job.id),
+        lambda: receipts.receipt(Store(store), stranger, receipt.id),
+        lambda: receipts.source(Store(store), stranger, "chip-trick", "ann", "mine"),
+        lambda: receipts.retire(Store(store), stranger, "chip-trick", "ann", "mine"),
+        lambda: job_queue.cancel(Store(store), stranger, job.id),
+        lambda: job_queue.resume(Store(store), stranger, job.id),
     ):
         with pytest.raises(NotAllowedError):
             attempt()
-    assert receipts.receipts(store, BOB) == []
-    assert job.seed not in job_queue.job(store, stranger, job.id).model_dump_json()
+    assert receipts.receipts(Store(store), BOB) == []
+    assert job.seed not in job_queue.job(Store(store), stranger, job.id).model_dump_json()
     for owner in (ANN, ORGANISER):
-        assert receipts.source(store, owner, "chip-trick", "ann", "mine") == {
+        assert receipts.source(Store(store), owner, "chip-trick", "ann", "mine") == {
             "mine.py": bot_source("mine").encode()
         }
-    receipts.retire(store, ANN, "chip-trick", "ann", "mine")
-    assert Registry(store).standing() == []
+    receipts.retire(Store(store), ANN, "chip-trick", "ann", "mine")
+    assert Registry(Store(store)).standing() == []
 
 
 def test_uploads_past_a_limit_are_refused_and_not_kept(settings, monkeypatch):
@@ -130,11 +131,11 @@ def test_logs_are_their_authors_and_luck_is_nobodys_until_the_job_ends(tmp_path)
     file = write_bot(
         tmp_path, "leaky", "print('private')\n" + now_and_then("raise ValueError('private')", 0.05)
     )
-    bot, bundle, _ = resolve_one(file, None, tmp_path)
-    Registry(tmp_path).add(bot.model_copy(update={"author": "ann"}), bundle.files)
+    bot, bundle, _ = resolve_one(file, None, Store(tmp_path))
+    Registry(Store(tmp_path)).add(bot.model_copy(update={"author": "ann"}), bundle.files)
     results = start_run(
-        plan_run("chip-trick", "leaky,random", tmp_path, games=12, seed="luck"),
-        tmp_path,
+        plan_run("chip-trick", "leaky,random", Store(tmp_path), games=12, seed="luck"),
+        Store(tmp_path),
         None,
         PlayContext(0),
     )
@@ -149,7 +150,7 @@ def test_logs_are_their_authors_and_luck_is_nobodys_until_the_job_ends(tmp_path)
         assert ("private" in shown(viewer), "'luck'" in shown(viewer)) == (is_told, True)
         steps = visibility.replay_seen_by(viewer, results, replay).steps
         assert ("private" in repr([(step.output, step.fault) for step in steps])) == is_told
-    with writing(tmp_path) as records:
+    with writing(Store(tmp_path)) as records:
         job_queue.enqueue(records, "test", "Its next variant", {}, job_queue.Priority.LAUNCHED, seed="luck")
     assert "'luck'" in shown(ORGANISER)
     assert "private" not in shown(ANN)

@@ -13,6 +13,7 @@ from sim.service import access
 from sim.service.jobs import job_queue
 from sim.service.ladders.placements import run_of
 from sim.service.settings import MOST_UPLOAD_BYTES
+from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.tournament.results import Results
 from tests.support.bot_files import CAREFUL, bot_source, write_bot
@@ -30,20 +31,22 @@ def ranked(url):
 
 
 def test_ten_authors_at_once_are_all_ranked_though_the_service_is_killed_in_a_placement(tmp_path):
-    tokens, games = access.issue(tmp_path, [f"author {number}" for number in range(10)]), 150
+    tokens, games = access.issue(Store(tmp_path), [f"author {number}" for number in range(10)]), 150
     flags = ("--placement-games", games, "--workers", 1)
     with service_of(tmp_path, *flags) as (command, url), ThreadPoolExecutor(10) as threads:
         answers = threads.map(lambda token: request(url, SUBMIT, "POST", SOURCE, token), tokens.values())
         assert [answer.status for answer in answers] == [202] * 10
 
         def half_played():
-            running = job_queue.select(tmp_path, "state = 'running' AND total = ? AND done < total", games)
+            running = job_queue.select(
+                Store(tmp_path), "state = 'running' AND total = ? AND done < total", games
+            )
             return [job for job in running if any((tmp_path / "runs" / run_of(job)).glob("shards/0*"))]
 
         command.wait_for(half_played)
         command.send(signal.SIGKILL)
         assert command.survivors() == {}
-        assert job_queue.census(tmp_path).get("done", 0) < 10
+        assert job_queue.census(Store(tmp_path)).get("done", 0) < 10
     with service_of(tmp_path, *flags[:2], "--workers", 0) as (command, url):
         wait_until(lambda: len(ranked(url)) == 10)
         board = ranked(url)
@@ -52,7 +55,7 @@ def test_ten_authors_at_once_are_all_ranked_though_the_service_is_killed_in_a_pl
         assert "Traceback" not in command.stderr
     assert set(board) == {f"{name}/mine" for name in tokens}
     for rung in board.values():
-        played = Results(RunFolder.open(tmp_path, rung["run"])).games().collect()
+        played = Results(RunFolder.open(Store(tmp_path), rung["run"])).games().collect()
         assert played["game"].to_list() == [game for game in range(games) for _ in range(3)]
 
 
@@ -97,7 +100,7 @@ def test_a_second_service_on_the_store_and_bad_flags_are_one_line(served):
 
 @pytest.fixture(scope="module")
 def tokens(served):
-    return access.issue(served[0], ["ann", "bob"])
+    return access.issue(Store(served[0]), ["ann", "bob"])
 
 
 def test_the_command_submits_a_folder_and_prints_its_receipt(served, tokens, tmp_path):
@@ -164,5 +167,5 @@ def test_signing_in_sets_a_cookie_that_works_until_its_token_is_revoked(served, 
     cookie = request(url, "/sign-in", "POST", f"token={tokens['bob']}").headers["set-cookie"]
     assert "HttpOnly" in cookie
     assert request(url, "/api/submissions/999", Cookie=cookie.partition(";")[0]).status == 404
-    access.revoke(store, "bob")
+    access.revoke(Store(store), "bob")
     assert request(url, "/api/submissions/999", Cookie=cookie.partition(";")[0]).status == 401

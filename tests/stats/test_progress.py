@@ -4,6 +4,7 @@ from polars.testing import assert_frame_equal
 
 from sim.stats.progress import by_thinking_time, order_stands_since
 from sim.stats.ratings import rate
+from sim.store import Store
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, start_run
 
@@ -11,7 +12,9 @@ from sim.tournament.runner import PlayContext, start_run
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     store = tmp_path_factory.mktemp("store")
-    return start_run(plan_run("chip-trick", None, store, games=3000, seed=1), store, "run", PlayContext(0))
+    return start_run(
+        plan_run("chip-trick", None, Store(store), games=3000, seed=1), Store(store), "run", PlayContext(0)
+    )
 
 
 def test_each_stage_is_the_rating_of_the_games_until_then(results):

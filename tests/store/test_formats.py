@@ -10,6 +10,7 @@ import pytest
 
 import sim
 from sim.replay.replayer import Replayer
+from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.tournament.runner import PlayContext, resume_run
 
@@ -44,7 +45,7 @@ def test_a_stored_run_opens_whole_with_or_without_its_summary(store, name):
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_stored_run_replays_and_plays_on_as_it_would_have(store, name):
-    folder = RunFolder.open(store, name)
+    folder = RunFolder.open(Store(store), name)
     with Replayer(folder) as replayer:
         assert all(replayer.replay(game).repeats for game in (0, 11, 23))
     assert resume_run(folder, PlayContext(0), games=240).summary.digest_text == RUNS[name][2]

@@ -13,6 +13,7 @@ import pytest
 
 import sim
 from sim.replay.replayer import Replayer
+from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
 from sim.tournament.runner import PlayContext, resume_run
@@ -93,7 +94,7 @@ def test_an_unfinished_run_opens_and_replays(store, name):
     run = sim.open_run(name, results=store)
     assert (run.report()["complete"], run.report()["digest"]) == (False, digests[len(played)])
     assert run.games().collect()["game"].unique().sort().to_list() == played
-    with Replayer(RunFolder.open(store, name)) as replayer:
+    with Replayer(RunFolder.open(Store(store), name)) as replayer:
         assert all(replayer.replay(game).repeats for game in (played[0], played[-1]))
 
 
@@ -101,10 +102,10 @@ def test_an_unfinished_run_opens_and_replays(store, name):
 def test_an_unfinished_run_resumes_and_extends_to_the_games_of_the_release(store, name):
     digests = RUNS[name].digests
     _, planned, extended = digests
-    folder = RunFolder.open(store, name)
+    folder = RunFolder.open(Store(store), name)
     assert resume_run(folder, PlayContext(0)).summary.digest_text == digests[planned]
     assert resume_run(folder, PlayContext(0), games=extended).summary.digest_text == digests[extended]
-    assert RunFolder.open(store, name).manifest.schedule.version == 1
+    assert RunFolder.open(Store(store), name).manifest.schedule.version == 1
 
 
 def seatings_hash(kind, bots, players):

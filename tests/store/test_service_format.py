@@ -12,6 +12,7 @@ from sim.service.contests.overview import overview
 from sim.service.jobs.job_queue import Priority
 from sim.service.ladders import standings
 from sim.service.settings import Settings
+from sim.store import Store
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.results import SweepResults
 from tests.support.service import play_all
@@ -23,16 +24,16 @@ def store(tmp_path):
 
 
 def rungs(store):
-    return {rung.label: rung for rung in standings.ladder(store, "chip-trick", 3).board.rungs}
+    return {rung.label: rung for rung in standings.ladder(Store(store), "chip-trick", 3).board.rungs}
 
 
 def test_tokens_ladders_contests_and_sweeps_open_whole(store):
-    assert access.identify(Settings(store=store), "example", False) == ("author", "Ann")
+    assert access.identify(Settings(store=Store(store)), "example", False) == ("author", "Ann")
     assert (round(rungs(store)["Ann/mine"].elo), rungs(store)["Ann/mine"].games) == (1552, 30)
-    assert len(standings.history(store, "chip-trick", 3, "Ann", "mine")) == 1
-    ann, bob = overview(store, ORGANISER, "Cup").authors
+    assert len(standings.history(Store(store), "chip-trick", 3, "Ann", "mine")) == 1
+    ann, bob = overview(Store(store), ORGANISER, "Cup").authors
     assert (ann.score.win_share, bob.score) == (0.5, None)
-    variants = sweep.as_json(SweepResults(SweepFolder.open(store, "limits")))["variants"]
+    variants = sweep.as_json(SweepResults(SweepFolder.open(Store(store), "limits")))["variants"]
     assert [each["digest"] for each in variants] == [
         "952fda412406c2992adef13bd2e6ad12",
         "b0a32cfa315612d7d131207e689ce76b",
@@ -40,6 +41,6 @@ def test_tokens_ladders_contests_and_sweeps_open_whole(store):
 
 
 def test_an_upload_that_waited_is_checked_and_meets_the_stored_field(store):
-    play_all(Settings(store=store, placement_games=60), lambda job: job.priority == Priority.PLACEMENT)
+    play_all(Settings(store=Store(store), placement_games=60), lambda job: job.priority == Priority.PLACEMENT)
     assert rungs(store)["Bob/mine"].games == 60
     assert rungs(store)["Ann/mine"].games > 30

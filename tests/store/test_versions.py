@@ -1,10 +1,11 @@
+from sim.store import Store
 from sim.store.registry import Registry
 from sim.store.versions import versions_of
 from sim.tournament.plan import plan_run
 
 
 def test_versions_come_from_the_registry_and_the_runs_and_another_authors_are_left_out(tmp_path):
-    manifest, registry = plan_run("chip-trick", "random", tmp_path).manifest, Registry(tmp_path)
+    manifest, registry = plan_run("chip-trick", "random", Store(tmp_path)).manifest, Registry(Store(tmp_path))
 
     def version(digit, author):
         changes = {"version": digit * 64, "author": author, "builtin": False}

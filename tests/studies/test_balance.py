@@ -15,6 +15,7 @@ from sim.stats.counting import summarise
 from sim.stats.findings import findings
 from sim.stats.readings import Reading, Tallies
 from sim.stats.seating import seat_question
+from sim.store import Store
 from sim.studies.balance.analysis import Balance
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, start_run
@@ -22,7 +23,9 @@ from tests.games.tables import outcomes
 
 
 def played(store, game, bots, games, name=None, **options):
-    return start_run(plan_run(game, bots, store, games=games, seed=1, **options), store, name, PlayContext(0))
+    return start_run(
+        plan_run(game, bots, Store(store), games=games, seed=1, **options), Store(store), name, PlayContext(0)
+    )
 
 
 @pytest.mark.parametrize("label", ["shows 1 2 4", "sum 10", "none of 2 3"])
@@ -92,9 +95,11 @@ def test_luck_and_skill_equal_a_split_of_the_stored_games(tmp_path, game, bots, 
 
 
 def test_between_bots_that_play_alike_the_deal_decides_everything(tmp_path):
-    plan = plan_run("216", "hasty,thrifty", tmp_path, games=600, seed=1)
+    plan = plan_run("216", "hasty,thrifty", Store(tmp_path), games=600, seed=1)
     twins = plan.manifest.model_copy(update={"bots": plan.manifest.bots[:1] * 2})
-    split = Balance(start_run(plan._replace(manifest=twins), tmp_path, None, PlayContext(0))).luck_and_skill()
+    split = Balance(
+        start_run(plan._replace(manifest=twins), Store(tmp_path), None, PlayContext(0))
+    ).luck_and_skill()
     assert (split.deal.value, split.skill.value) == (1, 0)
 
 

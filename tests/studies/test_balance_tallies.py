@@ -13,6 +13,7 @@ from sim.engine.tallies.table_tally import ALL, PAIR
 from sim.games import dice216
 from sim.replay.replayer import Replayer
 from sim.stats.readings import Tallies
+from sim.store import Store
 from sim.studies.balance.analysis import Balance
 from sim.tournament.plan import plan_run, playable
 from sim.tournament.play import tallying
@@ -24,7 +25,10 @@ FIGURES = Path(__file__).parents[1] / "games"
 
 def played(store, game, bots, games, context=None, **options):
     return start_run(
-        plan_run(game, bots, store, games=games, seed=1, **options), store, None, context or PlayContext(0)
+        plan_run(game, bots, Store(store), games=games, seed=1, **options),
+        Store(store),
+        None,
+        context or PlayContext(0),
     )
 
 

@@ -8,6 +8,7 @@ from sim.games.dice216.decks.cards import Deck, Objective
 from sim.games.dice216.decks.files import read_deck, stand_in_deck
 from sim.games.dice216.tuning.files import write_deck
 from sim.reports import deck_tuning
+from sim.store import Store
 from sim.studies.deck_tuning import playing
 from sim.studies.deck_tuning.plan import plan_tuning
 from sim.studies.deck_tuning.playing import points_of, repriced, tune
@@ -22,7 +23,7 @@ def test_a_card_at_three_times_its_points_is_brought_back(tmp_path, monkeypatch)
     monkeypatch.setattr(
         playing, "play_batches", lambda job, *how: seeds.append(job[0].seed) or play(job, *how)
     )
-    plan = plan_tuning("216", tmp_path, deck=repriced(stand_in_deck(), points), games=1000, seed=1)
+    plan = plan_tuning("216", Store(tmp_path), deck=repriced(stand_in_deck(), points), games=1000, seed=1)
     tuned = tune(plan, PlayContext(0))
     assert plan.run.manifest.labels == ("expert",)
     assert abs(tuned.deck.objectives[0].points - 8) <= 1
@@ -39,7 +40,7 @@ def test_a_card_at_three_times_its_points_is_brought_back(tmp_path, monkeypatch)
 
 
 def test_a_proposal_that_fresh_deals_do_not_confirm_is_dropped(tmp_path):
-    tuned = tune(plan_tuning("216", tmp_path, bots="tactician", games=20, seed=1), PlayContext(0))
+    tuned = tune(plan_tuning("216", Store(tmp_path), bots="tactician", games=20, seed=1), PlayContext(0))
     assert tuned.after.deck != stand_in_deck()  # so few games propose mostly noise
     assert (tuned.has_gained, tuned.deck) == (False, stand_in_deck())
     assert deck_tuning.verdict(tuned).startswith("Nothing was gained")
@@ -59,14 +60,16 @@ def test_on_open_workers_it_outlasts_a_lost_one_and_stops_when_told(tmp_path):
     with open_workers(0) as workers:
         submit, fates = workers.submit, [lost]
         workers.submit = lambda *task, **how: fates.pop() if fates else submit(*task, **how)
-        plan = plan_tuning("216", tmp_path, bots="hasty", games=40)
+        plan = plan_tuning("216", Store(tmp_path), bots="hasty", games=40)
         with pytest.raises(CancelledError):
             tune(plan, PlayContext(workers, on_progress=cancel_after_a_step))
     assert not fates
 
 
 def test_a_bot_that_always_forfeits_is_named(tmp_path):
-    plan = plan_tuning("216", tmp_path, bots=[write_bot(tmp_path, "broken", "1 / 0", game="216")], games=20)
+    plan = plan_tuning(
+        "216", Store(tmp_path), bots=[write_bot(tmp_path, "broken", "1 / 0", game="216")], games=20
+    )
     with pytest.raises(AleaError, match=r"forfeited in every deal.*broken.*ZeroDivisionError"):
         tune(plan, PlayContext(0))
 
@@ -95,9 +98,9 @@ def test_a_card_is_locked_by_its_name_or_by_the_row_that_a_spreadsheet_shows(tmp
     (tmp_path / "mine.csv").write_bytes(SAVED.encode())
     if isinstance(rows, str):
         with pytest.raises(AleaError, match=rows):
-            plan_tuning("216", tmp_path, deck=tmp_path / "mine.csv", locks=locks)
+            plan_tuning("216", Store(tmp_path), deck=tmp_path / "mine.csv", locks=locks)
     else:
-        plan = plan_tuning("216", tmp_path, deck=tmp_path / "mine.csv", locks=locks)
+        plan = plan_tuning("216", Store(tmp_path), deck=tmp_path / "mine.csv", locks=locks)
         assert [
             row for row, is_locked in zip(plan.rows, plan.bounds.is_locked, strict=True) if is_locked
         ] == rows
@@ -110,7 +113,7 @@ def test_rows_are_counted_on_the_objectives_sheet_of_a_workbook_with_both_decks(
     for row in (["My deck"], ["kind", "points", "copies"], ["pair", 5, 3], [], ["triple", 9, 3]):
         sheet.append(row)
     book.save(tmp_path / "both.xlsx")
-    assert plan_tuning("216", tmp_path, deck=tmp_path / "both.xlsx").rows == [3, 5]
+    assert plan_tuning("216", Store(tmp_path), deck=tmp_path / "both.xlsx").rows == [3, 5]
 
 
 @pytest.mark.parametrize("name", ["deck.csv", "deck.XLSX"])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from sim.engine.outcomes import OUTCOME, Games
+from sim.store import Store
 from sim.studies.duel.playing import plan_duel, play_duel
 from sim.studies.duel.samples import Sampling
 from tests.support.bot_files import now_and_then, write_bot
@@ -30,7 +31,7 @@ def test_a_sample_is_seat_balanced_and_measures_the_elo_of_a_run(players):
 @pytest.mark.parametrize("players", range(1, 7))
 def test_the_weaker_bot_is_found_at_every_table_size(tmp_path, players):
     duel = play_duel(
-        plan_duel("216", "random", "tactician", tmp_path, players=players, seed=1), precision=100
+        plan_duel("216", "random", "tactician", Store(tmp_path), players=players, seed=1), precision=100
     )
     assert duel.verdict == "worse"
     assert duel.elo <= duel.elo_high < 0
@@ -39,20 +40,20 @@ def test_the_weaker_bot_is_found_at_every_table_size(tmp_path, players):
 
 @pytest.mark.parametrize("players", [1, 2, 3])
 def test_a_bot_equals_itself(tmp_path, players):
-    duel = play_duel(plan_duel("216", "nudger", "nudger", tmp_path, players=players, seed=1))
+    duel = play_duel(plan_duel("216", "nudger", "nudger", Store(tmp_path), players=players, seed=1))
     assert duel.verdict == "equal"
     assert duel.sentence.startswith("nudger and nudger (copy) are equal to within 5 Elo")
 
 
 def test_a_duel_is_undecided_when_its_games_run_out(tmp_path):
-    duel = play_duel(plan_duel("chip-trick", "careful", "ducker", tmp_path, games=100, seed=1))
+    duel = play_duel(plan_duel("chip-trick", "careful", "ducker", Store(tmp_path), games=100, seed=1))
     assert (duel.verdict, duel.games, duel.deals) == ("undecided", 102, 34)
     assert duel.sentence.endswith("(102 games on 34 deals).")
 
 
 def test_chunk_sizes_change_neither_the_result_nor_the_first_fault(tmp_path):
     shaky = write_bot(tmp_path, "shaky", now_and_then("raise KeyError(view.hand)", 0.003))
-    plan = plan_duel("chip-trick", shaky, "highest", tmp_path, **SHORT)
+    plan = plan_duel("chip-trick", shaky, "highest", Store(tmp_path), **SHORT)
     small, large = (play_duel(plan, precision=50, chunk_samples=size) for size in (70, None))
     assert small == large
     assert small.verdict == "better"
@@ -63,7 +64,7 @@ def test_chunk_sizes_change_neither_the_result_nor_the_first_fault(tmp_path):
 
 def test_a_disqualified_bot_ends_the_duel(tmp_path):
     quitter = write_bot(tmp_path, "quitter", "os._exit(0)", "import os")
-    duel = play_duel(plan_duel("chip-trick", "careful", quitter, tmp_path, **SHORT))
+    duel = play_duel(plan_duel("chip-trick", "careful", quitter, Store(tmp_path), **SHORT))
     assert (duel.verdict, duel.a.disqualified, duel.b.disqualified) == ("undecided", False, True)
     assert duel.sentence.startswith("Undecided: quitter was disqualified")
     assert "exit status 0" in duel.b.first_fault

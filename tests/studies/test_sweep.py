@@ -8,6 +8,7 @@ import pytest
 from sim.errors import AleaError
 from sim.games.dice216.decks.files import deck_csv, stand_in_deck
 from sim.reports import sweep as sweep_report
+from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep import pairing
@@ -27,8 +28,8 @@ HERE = PlayContext(0)
 
 
 def swept(store, vary=GRID, game="216", bots=BOTS, games=1200, context=HERE, **options):
-    plan = plan_sweep(game, vary, bots, store, games=games, seed=1, **options)
-    return start_sweep(plan, store, "try", context)
+    plan = plan_sweep(game, vary, bots, Store(store), games=games, seed=1, **options)
+    return start_sweep(plan, Store(store), "try", context)
 
 
 @functools.cache
@@ -52,15 +53,15 @@ def grid(tmp_path_factory):
 @pytest.fixture
 def copy(grid, tmp_path):
     shutil.copytree(grid.folder.store, tmp_path / "copy")
-    return SweepFolder.open(tmp_path / "copy", "try")
+    return SweepFolder.open(Store(tmp_path / "copy"), "try")
 
 
 def test_each_variant_of_a_grid_is_the_run_that_its_options_give(grid, tmp_path):
     assert [variant.values for variant in grid.variants] == [
         {"target": target, "players": players} for target in (60, 100) for players in (2, 3)
     ]
-    plan = plan_run("216", BOTS, tmp_path, games=1200, seed=1, players=3, rules={"target": 100})
-    alone = start_run(plan, tmp_path, None, HERE)
+    plan = plan_run("216", BOTS, Store(tmp_path), games=1200, seed=1, players=3, rules={"target": 100})
+    alone = start_run(plan, Store(tmp_path), None, HERE)
     assert grid.variants[3].results.summary.digest_text == alone.summary.digest_text
 
 
@@ -152,7 +153,7 @@ def test_no_bot_process_meets_a_deal_again_in_another_variant(tmp_path):
         sweep = swept(tmp_path, {"limit": "21,21,21"}, "chip-trick", bots, 60, PlayContext(workers))
     assert [len(variant.results.faults()) for variant in sweep.variants] == [0, 0, 0]
     # The bot does notice where its processes are kept.
-    plan = plan_run("chip-trick", bots, tmp_path, seed=1)
+    plan = plan_run("chip-trick", bots, Store(tmp_path), seed=1)
     with Arena(plan.manifest, plan.bundles.__getitem__) as arena:
         twice = [arena.play(schedule_of(plan.manifest).seatings(0, 2))[0] for _ in range(2)]
     assert [games.outcomes["fault"].any() for games in twice] == [False, True]
@@ -170,7 +171,7 @@ def test_a_stopped_sweep_shows_what_it_has_and_resumes_to_the_same_figures(grid,
         swept(tmp_path, context=PlayContext(0, shard_games=500, on_progress=stop_in_the_third_variant))
     assert told == sorted(told)
     assert {total for _, total in told} == {4800}
-    stopped = SweepResults(SweepFolder.open(tmp_path, "try"))
+    stopped = SweepResults(SweepFolder.open(Store(tmp_path), "try"))
     assert [variant.state[-6:] for variant in stopped.variants] == ["mplete", "mplete", "played", "aiting"]
     assert "2 of 4 variants so far" in sweep_report.verdict(stopped)
     assert [report["complete"] for report in sweep_report.as_json(stopped)["variants"]] == [1, 1, 0, 0]
@@ -222,7 +223,7 @@ def test_another_run_under_a_variants_name_is_never_compared(copy):
 
 def test_a_held_sweep_and_one_of_a_newer_format_are_refused(copy):
     with copy.writing(), pytest.raises(AleaError, match="Another command is playing 'try'"):
-        resume_sweep(SweepFolder(copy.path), HERE)
+        resume_sweep(SweepFolder(Store(copy.path)), HERE)
     copy.replace_record(copy.record.model_copy(update={"format": 2}))
     with pytest.raises(AleaError, match="Upgrade Alea"):
-        SweepFolder(copy.path)
+        SweepFolder(Store(copy.path))

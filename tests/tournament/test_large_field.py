@@ -5,6 +5,7 @@ from polars.testing import assert_frame_equal
 
 from sim.players.hosts import pool
 from sim.stats.summary import FAULT
+from sim.store import Store
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, resume_run, start_run
 from sim.workers import progress
@@ -30,8 +31,8 @@ def folder(tmp_path_factory):
 
 
 def play(folder, context, games=GAMES):
-    plan = plan_run("chip-trick", [folder / "field.py", "careful"], folder, games=games, seed="same")
-    return start_run(plan, folder, None, context)
+    plan = plan_run("chip-trick", [folder / "field.py", "careful"], Store(folder), games=games, seed="same")
+    return start_run(plan, Store(folder), None, context)
 
 
 def assert_same_games(played, expected):

@@ -11,6 +11,7 @@ import sim
 from sim import AleaError
 from sim.players.bundle import read_bundle
 from sim.players.naming import resolve_one
+from sim.store import Store
 from sim.store.registry import Registry
 from sim.tournament.plan import plan_run
 from tests.support.processes import run
@@ -29,8 +30,8 @@ def write(path, name="mine", pick=0, more=""):
 
 
 def register(name, store):
-    bot, bundle, _ = resolve_one(name, None, store)
-    Registry(store).add(bot, bundle.files)
+    bot, bundle, _ = resolve_one(name, None, Store(store))
+    Registry(Store(store)).add(bot, bundle.files)
     return bot
 
 
@@ -47,13 +48,13 @@ def test_a_bots_folder_leaves_out_a_store_and_an_environment_inside_it(tmp_path,
 def test_a_folder_of_entries_passes_over_its_store(tmp_path):
     write("mine.py")
     sim.run("216", ".", 2, workers=0)
-    assert plan_run("216", ".", tmp_path / "results").manifest.labels == ("mine",)
+    assert plan_run("216", ".", Store(tmp_path / "results")).manifest.labels == ("mine",)
 
 
 def test_entries_of_one_name_are_traced_to_their_folders(tmp_path):
     for author, pick in (("ann", 0), ("bob", 0), ("cy", -1)):
         write(f"entries/{author}/bot.py", pick=pick)
-    manifest = plan_run("216", "entries", tmp_path).manifest
+    manifest = plan_run("216", "entries", Store(tmp_path)).manifest
     alike, other = manifest.labels
     assert manifest.notes[1:] == (
         f"{alike} was read from ann and bob, which are alike.",
@@ -66,14 +67,14 @@ def test_a_run_says_when_a_built_in_hides_a_registered_bot(tmp_path):
     own = register("mine.py", tmp_path)
     assert (
         f"The registered one is hasty@{own.short_version}"
-        in plan_run("216", "hasty", tmp_path).manifest.notes[1]
+        in plan_run("216", "hasty", Store(tmp_path)).manifest.notes[1]
     )
 
 
 def test_a_fixed_seat_takes_one_bot(tmp_path):
     write("two.py", more=BOT.format(name="other", pick=-1))
     with pytest.raises(AleaError, match="several bots: mine, other"):
-        plan_run("216", "two.py,hasty", tmp_path, fixed_seats=True)
+        plan_run("216", "two.py,hasty", Store(tmp_path), fixed_seats=True)
 
 
 def test_a_path_with_a_comma_can_be_named_alone():

@@ -6,6 +6,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import sim
+from sim.store import Store
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, start_run
 from tests.support.processes import run
@@ -29,9 +30,9 @@ def folder(tmp_path_factory):
 
 def play(folder, context, file="plain.py", seed="same"):
     plan = plan_run(
-        "chip-trick", [folder / file, "careful", "random", "lowest"], folder, games=600, seed=seed
+        "chip-trick", [folder / file, "careful", "random", "lowest"], Store(folder), games=600, seed=seed
     )
-    return start_run(plan, folder, None, context)
+    return start_run(plan, Store(folder), None, context)
 
 
 @pytest.fixture(scope="module")

@@ -13,6 +13,7 @@ from sim import AleaError, bundled
 from sim.games import get_game
 from sim.players import builtin
 from sim.reports import run
+from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.tournament import plan
 from sim.tournament.results import Results
@@ -23,7 +24,9 @@ BOT = 'from sim import bot\n@bot("216")\ndef mine(view, rng):\n    return view.l
 
 
 def start(store, games=600, bots="hasty,thrifty", context=HERE, **options):
-    return start_run(plan.plan_run("216", bots, store, games=games, seed=1, **options), store, "run", context)
+    return start_run(
+        plan.plan_run("216", bots, Store(store), games=games, seed=1, **options), Store(store), "run", context
+    )
 
 
 def stop_halfway(done, total):
@@ -34,7 +37,7 @@ def stop_halfway(done, total):
 def start_half(store, **options):
     with pytest.raises(RunInterrupted, match="alea resume run"):
         start(store, context=dataclasses.replace(HERE, on_progress=stop_halfway), **options)
-    return RunFolder.open(store, "run")
+    return RunFolder.open(Store(store), "run")
 
 
 def contents(folder):
@@ -49,7 +52,7 @@ def whole(tmp_path_factory):
 @pytest.fixture
 def copy(whole, tmp_path):
     store = shutil.copytree(whole.folder.store, tmp_path / "größer [1] 結果")
-    return RunFolder.open(store, "run")
+    return RunFolder.open(Store(store), "run")
 
 
 def assert_same(results, whole):
@@ -136,9 +139,9 @@ def test_shards_stored_after_the_last_checkpoint_are_not_played_twice(tmp_path, 
 
 
 def test_only_one_command_writes_a_run(copy):
-    with RunFolder(copy.path).writing(), pytest.raises(AleaError, match="Another command is playing"):
+    with RunFolder(Store(copy.path)).writing(), pytest.raises(AleaError, match="Another command is playing"):
         resume_run(copy, HERE, games=1000)
-    assert RunFolder(copy.path).manifest.games == 600
+    assert RunFolder(Store(copy.path)).manifest.games == 600
 
 
 def test_a_run_goes_on_with_its_own_copies_of_bot_and_deck(tmp_path):
@@ -172,7 +175,7 @@ def test_after_the_rules_changed_a_run_opens_but_is_not_played_on(copy, whole, m
     assert run.as_json(Results(copy)) == run.as_json(whole)
     with pytest.raises(AleaError, match=rf"version 1 of the rules of 216.*Alea {bundled.version()}"):
         resume_run(copy, HERE, games=1000)
-    assert RunFolder(copy.path).manifest.games == 600
+    assert RunFolder(Store(copy.path)).manifest.games == 600
 
 
 def test_a_newer_format_is_refused(copy):

@@ -149,9 +149,11 @@ def test_a_command_warns_of_a_node_without_landlock_and_the_service_refuses_it(
 
     script = f"""
 import socket
-from sim.service import runner, settings
+from sim.service import settings
+from sim.service.jobs import runner
+from sim.store import Store
 from tests.support.waiting import wait_until
-with runner._open_workers(settings.Settings(store="results", address={cluster.address!r})) as workers:
+with runner._open_workers(settings.Settings(store=Store.named(), address={cluster.address!r})) as workers:
     wait_until(lambda: workers.slots() >= 2)
     futures = [workers.submit(socket.gethostname) for _ in range(300)]
     print(sorted({{future.result() for future in futures}}), workers.slots())

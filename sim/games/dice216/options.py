@@ -9,7 +9,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from sim.engine.chance import word
 from sim.engine.options import GameOptions
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 from sim.games.dice216.decks import files as deck_files
 from sim.games.dice216.decks.cards import MOST_POINTS, Deck, HelpDeck
 from sim.games.dice216.decks.files import STAND_IN
@@ -56,7 +56,7 @@ class Options(GameOptions):
     def record(self, players: int) -> np.ndarray:
         GAME.check_players(players)
         if self.starting_help * players > sum(self.help_deck.copies):
-            raise AleaError(
+            raise InvalidOptionError(
                 f"Rule starting_help={self.starting_help} needs {self.starting_help * players} help cards "
                 f"for {players} players, but the help deck has {sum(self.help_deck.copies)}. Lower it."
             )

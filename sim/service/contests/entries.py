@@ -2,12 +2,12 @@
 
 import sqlite3
 from datetime import datetime, timedelta
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from sim.service.contests.record import Contest, Entry, all_contests
 from sim.service.contests.times import shown
 from sim.service.db.database import reading, stamp
+from sim.store import Store
 from sim.store.manifest import BotVersion
 
 LATE_FOR = timedelta(days=7)  # after that, a submission was hardly meant for the contest
@@ -68,7 +68,7 @@ def absence(contest: Contest, own: list[Attempt]) -> tuple[Absence, str]:
     return next(iter(reasons), "nothing"), "; ".join(reasons.values())
 
 
-def notes_on_entry(store: Path, name: str, receipt: int, received: datetime, game: str | None) -> list[str]:
+def notes_on_entry(store: Store, name: str, receipt: int, received: datetime, game: str | None) -> list[str]:
     """What a checked submission means for each contest of its time, in sentences for its author."""
     notes = []
     with reading(store) as records:

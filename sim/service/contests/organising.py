@@ -3,7 +3,6 @@
 import re
 import sqlite3
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from sim.errors import AleaError, unknown
@@ -17,6 +16,7 @@ from sim.service.db.database import reading, writing
 from sim.service.jobs import job_queue
 from sim.service.jobs.job_queue import Priority
 from sim.service.rosters.names import typed
+from sim.store import Store
 from sim.store.manifest import now
 from sim.tournament.plan import parse_games
 
@@ -25,7 +25,7 @@ _NAME = re.compile(r"\w[\w .+-]{0,59}")
 
 
 def create(
-    store: Path,
+    store: Store,
     viewer: Viewer,
     name: str,
     game: str,
@@ -77,7 +77,7 @@ def create(
 
 
 def extend(
-    store: Path, viewer: Viewer, name: str, until: str, author: str | None = None
+    store: Store, viewer: Viewer, name: str, until: str, author: str | None = None
 ) -> tuple[Contest, str]:
     """Also gives what it did, in words. `until` without a zone is in the contest's."""
     viewer.must_organise("extend a contest")
@@ -106,7 +106,7 @@ def extend(
     )
 
 
-def close(store: Path, viewer: Viewer, name: str) -> Contest:
+def close(store: Store, viewer: Viewer, name: str) -> Contest:
     """Every deadline ends now. Submissions that wait for their check still count."""
     viewer.must_organise("close a contest")
     with writing(store) as records:
@@ -119,7 +119,7 @@ def close(store: Path, viewer: Viewer, name: str) -> Contest:
     return contest
 
 
-def close_due(store: Path) -> None:
+def close_due(store: Store) -> None:
     """The runner's chore. It goes by the records alone, so it does not matter how late it comes."""
     with reading(store) as records:
         due = [
@@ -130,7 +130,7 @@ def close_due(store: Path) -> None:
             _freeze_if_ready(store, records, load(records, name))
 
 
-def _freeze_if_ready(store: Path, records: sqlite3.Connection, contest: Contest) -> None:
+def _freeze_if_ready(store: Store, records: sqlite3.Connection, contest: Contest) -> None:
     """A submission is stamped under the same lock, so none can slip in between."""
     attempts = attempts_in(records, contest)
     is_open = now() < contest.last_deadline

@@ -1,7 +1,6 @@
 """A contest as one viewer may see it. Others' extensions, times and refusals are left out here."""
 
 from datetime import datetime
-from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -14,6 +13,7 @@ from sim.service.contests.times import from_now, in_zone, shown
 from sim.service.db.database import reading
 from sim.service.jobs import job_queue
 from sim.stats.wording import counted
+from sim.store import Store
 from sim.store.manifest import now
 
 State = Literal["open", "closing", "playing", "stopped", "done"]
@@ -112,13 +112,13 @@ class Overview(BaseModel):
         )
 
 
-def names(store: Path) -> list[str]:
+def names(store: Store) -> list[str]:
     """Newest first."""
     with reading(store) as records:
         return contest_names(records)
 
 
-def overview(store: Path, viewer: Viewer, name: str) -> Overview:
+def overview(store: Store, viewer: Viewer, name: str) -> Overview:
     with reading(store) as records:
         contest = load(records, name)
         attempts = attempts_in(records, contest)

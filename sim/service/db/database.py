@@ -5,10 +5,11 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from urllib.parse import quote
 
 from sim.errors import AleaError
+from sim.store import Store
 from sim.store.files import StoreWriteError, writing_to
 
 FORMAT = 1
@@ -39,17 +40,9 @@ _TABLES = (
 _INDEXES = ("ratings_of_bot ON ratings (game, players, author, name)", "jobs_by_state ON jobs (state)")
 
 
-def folder_of(store: Path) -> Path:
-    return store / "service"
-
-
-def make_folder(store: Path) -> None:
-    with writing_to(folder_of(store)):
-        folder_of(store).mkdir(mode=0o700, parents=True, exist_ok=True)
-
-
-def _path(store: Path) -> Path:
-    return folder_of(store) / "service.db"
+def make_folder(store: Store) -> None:
+    with writing_to(store.service):
+        store.service.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 def stamp(time: datetime | None = None) -> str:
@@ -58,9 +51,9 @@ def stamp(time: datetime | None = None) -> str:
 
 
 @contextlib.contextmanager
-def reading(store: Path) -> Iterator[sqlite3.Connection]:
+def reading(store: Store) -> Iterator[sqlite3.Connection]:
     """One consistent state. It creates no file: a store without a service reads as empty tables."""
-    with _connected(store, _path(store).is_file() and "rw") as records:
+    with _connected(store, store.database.is_file() and "rw") as records:
         records.execute("BEGIN")
         if not _format(records, store):
             with _connected(store, False) as empty:
@@ -71,7 +64,7 @@ def reading(store: Path) -> Iterator[sqlite3.Connection]:
 
 
 @contextlib.contextmanager
-def writing(store: Path) -> Iterator[sqlite3.Connection]:
+def writing(store: Store) -> Iterator[sqlite3.Connection]:
     """All of the changes, safely on the disk, or none."""
     make_folder(store)
     with _connected(store, "rwc") as records:
@@ -83,8 +76,8 @@ def writing(store: Path) -> Iterator[sqlite3.Connection]:
 
 
 @contextlib.contextmanager
-def _connected(store: Path, mode: str | bool) -> Iterator[sqlite3.Connection]:
-    address = f"{_uri(_path(store).absolute())}?mode={mode}" if mode else ":memory:"
+def _connected(store: Store, mode: str | bool) -> Iterator[sqlite3.Connection]:
+    address = f"{_uri(store.database.absolute())}?mode={mode}" if mode else ":memory:"
     try:
         opened = sqlite3.connect(address, _PATIENCE_SECONDS, isolation_level=None, uri=True)
         with contextlib.closing(opened) as records:
@@ -93,12 +86,12 @@ def _connected(store: Path, mode: str | bool) -> Iterator[sqlite3.Connection]:
     except sqlite3.DatabaseError as error:
         cause = getattr(error, "sqlite_errorname", "")
         if cause.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            raise AleaError(f"{_path(store)} is damaged. Restore it from a backup.") from None
+            raise AleaError(f"{store.database} is damaged. Restore it from a backup.") from None
         if cause.startswith(
             ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
         ):
             raise StoreWriteError(
-                f"Cannot use {_path(store)}: {error}. Check its owner, and that its disk has room and can "
+                f"Cannot use {store.database}: {error}. Check its owner, and that its disk has room and can "
                 "lock files, which some network disks cannot."
             ) from None
         raise
@@ -110,11 +103,11 @@ def _uri(path: PurePath) -> str:
     return f"file://{text}" if text.startswith("/") else f"file:///{text}"
 
 
-def _format(records: sqlite3.Connection, store: Path) -> int:
+def _format(records: sqlite3.Connection, store: Store) -> int:
     version: int = records.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT:
         raise AleaError(
-            f"{_path(store)} has format {version}, and this Alea reads up to {FORMAT}. Upgrade Alea."
+            f"{store.database} has format {version}, and this Alea reads up to {FORMAT}. Upgrade Alea."
         )
     return version
 

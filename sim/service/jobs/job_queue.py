@@ -6,7 +6,6 @@ import sqlite3
 from collections.abc import Mapping
 from datetime import datetime
 from enum import IntEnum
-from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel
@@ -14,6 +13,7 @@ from pydantic import BaseModel
 from sim.errors import AleaError
 from sim.service.access import NotFoundError, Viewer
 from sim.service.db.database import reading, stamp, writing
+from sim.store import Store
 
 State = Literal["queued", "running", "cancelling", "cancelled", "failed", "done"]
 MOST_CRASHES = 5
@@ -84,19 +84,19 @@ def enqueue(
     )
 
 
-def select(store: Path, condition: str, *values: object) -> list[Job]:
+def select(store: Store, condition: str, *values: object) -> list[Job]:
     """For the service's own use: whole, and whoever asks."""
     with reading(store) as records:
         return [Job.of(row) for row in records.execute(f"SELECT * FROM jobs WHERE {condition}", values)]
 
 
-def job(store: Path, viewer: Viewer, number: int) -> Job:
+def job(store: Store, viewer: Viewer, number: int) -> Job:
     if not (found := select(store, "id = ?", number) if 0 < number < 2**63 else []):
         raise NotFoundError(f"There is no job {number}.")
     return found[0].seen_by(viewer)
 
 
-def recent(store: Path, viewer: Viewer, most: int = 50) -> list[Job]:
+def recent(store: Store, viewer: Viewer, most: int = 50) -> list[Job]:
     """Those that the organiser launched and placements that play or have stopped; newest first."""
     condition = "priority IN (?, ?) OR state NOT IN ('queued', 'done') ORDER BY id DESC LIMIT ?"
     return [
@@ -104,29 +104,29 @@ def recent(store: Path, viewer: Viewer, most: int = 50) -> list[Job]:
     ]
 
 
-def census(store: Path) -> dict[State, int]:
+def census(store: Store) -> dict[State, int]:
     with reading(store) as records:
         return dict(map(tuple, records.execute("SELECT state, count(*) FROM jobs GROUP BY state")))
 
 
-def waiting(store: Path) -> int:
+def waiting(store: Store) -> int:
     return census(store).get("queued", 0)
 
 
-def cancel(store: Path, viewer: Viewer, number: int) -> None:
+def cancel(store: Store, viewer: Viewer, number: int) -> None:
     """What it has played is kept, for `resume`."""
     viewer.must_organise("cancel a job")
     if not _move(store, number, {"queued": "cancelled", "running": "cancelling"}):
         raise AleaError(f"Job {number} is {job(store, viewer, number).state}, so there is nothing to cancel.")
 
 
-def resume(store: Path, viewer: Viewer, number: int) -> None:
+def resume(store: Store, viewer: Viewer, number: int) -> None:
     viewer.must_organise("resume a job")
     if not _move(store, number, {"cancelled": "queued", "failed": "queued", "cancelling": "running"}):
         raise AleaError(f"Job {number} is {job(store, viewer, number).state}, so there is nothing to resume.")
 
 
-def _move(store: Path, number: int, moves: Mapping[State, State]) -> bool:
+def _move(store: Store, number: int, moves: Mapping[State, State]) -> bool:
     fresh = ", crashes = 0" * ("failed" in moves)
     change = f"UPDATE jobs SET state = ?, message = '', ended = NULL{fresh} WHERE id = ? AND state = ?"
     with writing(store) as records:
@@ -136,7 +136,7 @@ def _move(store: Path, number: int, moves: Mapping[State, State]) -> bool:
 # The rest is for the runner, of which a store has one.
 
 
-def recover(store: Path) -> None:
+def recover(store: Store) -> None:
     """After a crash. A job that keeps being there when it happens is put aside."""
     given_up = f"The service stopped {MOST_CRASHES} times while it played this job."
     with writing(store) as records:
@@ -146,7 +146,7 @@ def recover(store: Path) -> None:
         records.execute(change, (given_up, MOST_CRASHES))
 
 
-def take_next(store: Path) -> Job | None:
+def take_next(store: Store) -> Job | None:
     if not waiting(store):
         return None
     with writing(store) as records:
@@ -158,7 +158,7 @@ def take_next(store: Path) -> Job | None:
         return Job.of(records.execute("SELECT * FROM jobs WHERE id = ?", found[:1]).fetchone())
 
 
-def note_progress(store: Path, running: Job, done: int, total: int) -> tuple[bool, bool]:
+def note_progress(store: Store, running: Job, done: int, total: int) -> tuple[bool, bool]:
     """Whether the job is being cancelled, and whether a more urgent one waits."""
     with writing(store) as records:
         records.execute("UPDATE jobs SET done = ?, total = ? WHERE id = ?", (done, total, running.id))
@@ -170,28 +170,28 @@ def note_progress(store: Path, running: Job, done: int, total: int) -> tuple[boo
         )
 
 
-def put_back(store: Path, running: Job) -> None:
+def put_back(store: Store, running: Job) -> None:
     _move(store, running.id, {"running": "queued", "cancelling": "cancelled"})
 
 
-def finish(store: Path, running: Job, result: Mapping[str, Any]) -> None:
+def finish(store: Store, running: Job, result: Mapping[str, Any]) -> None:
     change = "UPDATE jobs SET state = 'done', done = total, result = ?, ended = ? WHERE id = ?"
     with writing(store) as records:
         records.execute(change, (json.dumps(result, default=str), stamp(), running.id))
 
 
-def fail(store: Path, running: Job, message: str) -> None:
+def fail(store: Store, running: Job, message: str) -> None:
     change = "UPDATE jobs SET state = 'failed', message = ?, ended = ? WHERE id = ?"
     with writing(store) as records:
         records.execute(change, (message, stamp(), running.id))
 
 
-def runner_state(store: Path) -> str:
+def runner_state(store: Store) -> str:
     """In words, why no job can be played now; empty if one can."""
     with reading(store) as records:
         return next((str(row[0]) for row in records.execute("SELECT state FROM runner")), "")
 
 
-def note_runner_state(store: Path, state: str) -> None:
+def note_runner_state(store: Store, state: str) -> None:
     with writing(store) as records:
         records.execute("REPLACE INTO runner VALUES (1, ?)", (state,))

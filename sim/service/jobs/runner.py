@@ -20,7 +20,6 @@ from sim.engine.jit import code_cache
 from sim.errors import AleaError
 from sim.games import game_names
 from sim.players.confine import confinement_gap
-from sim.service.db.database import folder_of
 from sim.service.jobs import job_queue, work
 from sim.service.jobs.job_queue import Job
 from sim.service.jobs.running import RunningJob
@@ -42,7 +41,7 @@ class _MustStop(Exception):
 def run(settings: Settings) -> None:
     store = settings.store
     # The runner of a service that was killed may need a moment to leave.
-    with filelock.FileLock(folder_of(store) / "runner.lock"):
+    with filelock.FileLock(store.service_lock("runner")):
         for step in (lambda: checker.check_next(settings), _chores_when_due(settings)):
             threading.Thread(target=_repeat, args=(step,), daemon=True).start()
         job_queue.note_runner_state(store, "The workers are starting.")
@@ -81,7 +80,7 @@ def _repeat(step: Callable[[], object]) -> None:
 
 def _chores_when_due(settings: Settings) -> Callable[[], None]:
     """When a bot or a job has come or gone, and every few seconds for the sake of deadlines."""
-    registry, last_seen = settings.store / "bots" / "index.json", None
+    registry, last_seen = settings.store.bot_index, None
 
     def step() -> None:
         nonlocal last_seen

@@ -23,18 +23,14 @@ class RunningJob(NamedTuple):
         In a job of several runs, `before` is the games of the earlier ones, and `total` those of all.
         """
         store, report = self.settings.store, self.context.on_progress
-        if not (store / "runs" / name).exists():
+        if not store.has_run(name):
             planned = plan()
-            # The registry keeps a bot's files under the same names as a run does.
-            copies = {
-                file: store / file if (store / file).is_file() and file.startswith("bots/") else data
-                for file, data in planned.copies().items()
-            }
+            copies = {file: store.registered_copy(file) or data for file, data in planned.copies().items()}
             RunFolder.create(store, name, planned.manifest, copies)
         context = self.context
         if report and total:
             context = replace(context, on_progress=lambda done, _: report(before + done, total))
-        return resume_run(RunFolder(store / "runs" / name), context)
+        return resume_run(RunFolder(store, name), context)
 
 
 class JobKind(NamedTuple):

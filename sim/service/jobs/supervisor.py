@@ -6,10 +6,10 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from pathlib import Path
 
-from sim.service.db.database import folder_of, make_folder, writing
+from sim.service.db.database import make_folder, writing
 from sim.service.settings import Settings
+from sim.store import Store
 from sim.store.locks import holding_file
 from sim.workers.ray.client import child_environment
 
@@ -17,19 +17,19 @@ _RESTART_SECONDS, _LEAVING_SECONDS = 2, 20
 
 
 @contextlib.contextmanager
-def holding(store: Path) -> Iterator[None]:
+def holding(store: Store) -> Iterator[None]:
     """A store has one service."""
     make_folder(store)
     taken = f"Another service is running on {store}. Stop it, or name another store with --results."
     # The lock comes first: on a disk without locks, SQLite would only say that the records are busy.
-    with holding_file(folder_of(store) / "serve.lock", taken):
+    with holding_file(store.service_lock("serve"), taken):
         with writing(store):
             pass  # makes the records, or says why they cannot be
         yield
 
 
-def check_is_free(store: Path) -> None:
-    if folder_of(store).exists():
+def check_is_free(store: Store) -> None:
+    if store.service.exists():
         with holding(store):
             pass
 

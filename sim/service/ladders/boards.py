@@ -3,7 +3,6 @@
 import functools
 import json
 import logging
-from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
@@ -16,6 +15,7 @@ from sim.service.jobs.job_queue import Job
 from sim.service.ladders.placements import anchors_run, key_of, placed
 from sim.service.ladders.standings import Board, Rung
 from sim.stats.ratings import rate_lineups
+from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.runs import RunFolder
 from sim.tournament.results import Results
@@ -30,7 +30,7 @@ class _Evidence(NamedTuple):
     lineups: pl.DataFrame
 
 
-def update_all(store: Path) -> None:
+def update_all(store: Store) -> None:
     with reading(store) as records:
         known = {
             (game, players): basis
@@ -38,7 +38,7 @@ def update_all(store: Path) -> None:
         }
     for game in game_names():
         for players in get_game(game).players:
-            if not (store / "runs" / anchors_run(game, players)).exists():
+            if not store.has_run(anchors_run(game, players)):
                 continue
             field = placed(store, game, players)
             basis = json.dumps(sorted(job.id for job in field.values()))
@@ -46,7 +46,7 @@ def update_all(store: Path) -> None:
                 _save(store, game, players, basis, _rated_or_explained(store, game, players, field))
 
 
-def _rated_or_explained(store: Path, game: str, players: int, field: dict[BotVersion, Job]) -> Board:
+def _rated_or_explained(store: Store, game: str, players: int, field: dict[BotVersion, Job]) -> Board:
     """One damaged ladder must not hold up the others."""
     try:
         return _rated(store, game, players, field)
@@ -56,13 +56,13 @@ def _rated_or_explained(store: Path, game: str, players: int, field: dict[BotVer
         return Board(rungs=[Rung(bot=bot, label=bot.label, flag=flag) for bot in field])
 
 
-def _rated(store: Path, game: str, players: int, field: dict[BotVersion, Job]) -> Board:
+def _rated(store: Store, game: str, players: int, field: dict[BotVersion, Job]) -> Board:
     """One fit of the built-ins' games and the standing versions' placements, with the rivals of the day."""
-    pinned = Results(RunFolder(store / "runs" / anchors_run(game, players)))
+    pinned = Results(RunFolder(store, anchors_run(game, players)))
     runs, lost = [_evidence_of(pinned)], set()
     for bot, job in field.items():
         try:
-            runs += [] if job.result["disqualified"] else [_evidence(store / "runs" / job.result["run"])]
+            runs += [] if job.result["disqualified"] else [_evidence(store, job.result["run"])]
         except AleaError as error:
             logging.getLogger(__name__).error("%s", error)
             lost.add(bot)
@@ -97,8 +97,8 @@ def _rated(store: Path, game: str, players: int, field: dict[BotVersion, Job]) -
 
 
 @functools.lru_cache(maxsize=4096)
-def _evidence(run: Path) -> _Evidence:
-    return _evidence_of(Results(RunFolder(run)))
+def _evidence(store: Store, run: str) -> _Evidence:
+    return _evidence_of(Results(RunFolder(store, run)))
 
 
 def _evidence_of(results: Results) -> _Evidence:
@@ -108,7 +108,7 @@ def _evidence_of(results: Results) -> _Evidence:
     return _Evidence(keys, results.summary.lineups.drop("era").filter(is_sound))
 
 
-def _save(store: Path, game: str, players: int, basis: str, board: Board) -> None:
+def _save(store: Store, game: str, players: int, basis: str, board: Board) -> None:
     points = [
         (
             game,

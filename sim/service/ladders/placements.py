@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from sim.games import get_game
@@ -12,6 +11,7 @@ from sim.service.jobs import job_queue
 from sim.service.jobs.job_queue import Job, Priority
 from sim.service.jobs.running import JobKind, RunningJob
 from sim.service.settings import Settings
+from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
 from sim.store.runs import SERVICE_PREFIX, RunFolder
@@ -38,12 +38,12 @@ def run_of(job: Job) -> str:
     return f"{SERVICE_PREFIX}placement-{job.id}"
 
 
-def jobs_by_key(store: Path, keys: Iterable[str]) -> dict[str | None, Job]:
+def jobs_by_key(store: Store, keys: Iterable[str]) -> dict[str | None, Job]:
     found = job_queue.select(store, "key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
     return {job.key: job for job in found}
 
 
-def placements_of(store: Path, game: str, players: int) -> dict[BotVersion, Job | None]:
+def placements_of(store: Store, game: str, players: int) -> dict[BotVersion, Job | None]:
     """For each standing version, oldest first."""
     keys = {entry.bot: job_key(entry.bot, players) for entry in Registry(store).standing(game)}
     known = jobs_by_key(store, keys.values())
@@ -83,10 +83,10 @@ def _is_void(job: Job, settings: Settings) -> bool:
     if job.state != "done":
         return False
     was_stricter = job.result["disqualified"] and job.result["mean_time"] < settings.mean_time
-    return was_stricter or not (settings.store / "runs" / run_of(job)).exists()
+    return was_stricter or not settings.store.has_run(run_of(job))
 
 
-def placed(store: Path, game: str, players: int) -> dict[BotVersion, Job]:
+def placed(store: Store, game: str, players: int) -> dict[BotVersion, Job]:
     """The standing versions whose placement is over, disqualified or not."""
     found = placements_of(store, game, players)
     return {bot: job for bot, job in found.items() if job and job.state == "done"}

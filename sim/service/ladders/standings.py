@@ -1,7 +1,6 @@
 """A ladder as anyone may read it: its board, who is on the way, and each bot's history."""
 
 from datetime import datetime
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -9,6 +8,7 @@ from pydantic import BaseModel
 from sim.games import get_game
 from sim.service.db.database import reading
 from sim.service.ladders.placements import placements_of
+from sim.store import Store
 from sim.store.manifest import BotVersion
 
 
@@ -49,7 +49,7 @@ class Ladder(NamedTuple):
     arrivals: list[Arrival]
 
 
-def ladder(store: Path, game: str, players: int) -> Ladder:
+def ladder(store: Store, game: str, players: int) -> Ladder:
     """The runner keeps the board up to date. Until it has, a replaced version is left out here."""
     get_game(game).check_players(players)
     with reading(store) as records:
@@ -67,7 +67,7 @@ def ladder(store: Path, game: str, players: int) -> Ladder:
     return Ladder(board, arrivals)
 
 
-def history(store: Path, game: str, players: int, author: str, name: str) -> list[dict[str, Any]]:
+def history(store: Store, game: str, players: int, author: str, name: str) -> list[dict[str, Any]]:
     """Oldest first, over all of the bot's versions: `time`, `version`, `elo`, its bounds, and `games`."""
     query = (
         "SELECT time, version, elo, elo_low, elo_high, games FROM ratings "

@@ -8,7 +8,7 @@ from sim.reports import deck_tuning, run
 from sim.reports import sweep as sweep_report
 from sim.service.jobs.job_queue import Job
 from sim.service.jobs.running import JobKind, RunningJob
-from sim.service.launches.plans import attachments_folder, plan_of
+from sim.service.launches.plans import plan_of
 from sim.service.launches.specs import Duel, Order
 from sim.service.launches.timings import TIMING, timing_of
 from sim.store.files import check_format
@@ -33,7 +33,7 @@ def order_of(job: Job) -> Order:
 
 def _plan(running: RunningJob, kind: type[Planned]) -> Planned:
     store = running.settings.store
-    planned = plan_of(order_of(running.job), store, attachments_folder(store))
+    planned = plan_of(order_of(running.job), store, store.attachments)
     assert isinstance(planned, kind)
     return planned
 
@@ -44,16 +44,16 @@ def _check_is_own(running: RunningJob, name: str, found: Manifest) -> None:
 
 
 def _play_tournament(running: RunningJob) -> dict[str, Any]:
-    name = str(order_of(running.job).stored_as)
-    if (path := running.settings.store / "runs" / name).exists():
-        _check_is_own(running, name, RunFolder(path).manifest)
+    store, name = running.settings.store, str(order_of(running.job).stored_as)
+    if store.has_run(name):
+        _check_is_own(running, name, RunFolder(store, name).manifest)
     results = running.play_run(name, lambda: _plan(running, Plan))
     return {"verdict": run.verdict(results), "warnings": run.warnings(results)}
 
 
 def _play_sweep(running: RunningJob) -> dict[str, Any]:
     store, name = running.settings.store, str(order_of(running.job).stored_as)
-    if not (store / "sweeps" / name).exists():
+    if not store.has_sweep(name):
         planned = _plan(running, SweepPlan)
         SweepFolder.create(store, name, planned.record, planned.copies())
     folder = SweepFolder.open(store, name)

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from sim.errors import AleaError
+from sim.errors import AleaError, NameTakenError, Option
 from sim.games import get_game
 from sim.service.access import OverLimitError, Viewer
 from sim.service.db.database import writing
@@ -15,7 +15,6 @@ from sim.service.launches.forecast import Forecast, forecast
 from sim.service.launches.kinds import KINDS, order_of
 from sim.service.launches.plans import (
     Planned,
-    attachments_folder,
     bots_of,
     command_of,
     keep_attachments,
@@ -26,6 +25,7 @@ from sim.service.launches.plans import (
 from sim.service.launches.specs import Duel, Order, Spec, Sweep, Tournament, Tuning
 from sim.service.settings import Settings
 from sim.stats.wording import counted
+from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder, check_new_run_name
 from sim.store.sweeps import SweepFolder, check_new_sweep_name, sweep_names
@@ -70,7 +70,7 @@ def launch(settings: Settings, viewer: Viewer, spec: Spec, request: str | None =
             key = request and _key(request)
             if known := records.execute("SELECT id FROM jobs WHERE key = ?", (key,)).fetchone():
                 return int(known[0])
-            keep_attachments(spec, attachments_folder(store))
+            keep_attachments(spec, store.attachments)
             folder = _reserve(store, spec, planned)
             order = order.model_copy(update={"stored_as": folder and folder.name})
             title, stored = _title(order, manifests_of(spec, planned)), order.model_dump(mode="json")
@@ -87,7 +87,7 @@ def _key(request: str) -> str:
     return f"launch {request}"
 
 
-def started_by(store: Path, request: str) -> int | None:
+def started_by(store: Store, request: str) -> int | None:
     return next((job.id for job in job_queue.select(store, "key = ?", _key(request))), None)
 
 
@@ -112,7 +112,7 @@ def _checked(settings: Settings, spec: Spec) -> tuple[Order, Planned]:
     return order, planned
 
 
-def _check_name(store: Path, spec: Spec) -> None:
+def _check_name(store: Store, spec: Spec) -> None:
     if not isinstance(spec, Tournament | Sweep) or spec.name is None:
         return
     check_new_run_name(store, spec.name)
@@ -121,10 +121,12 @@ def _check_name(store: Path, spec: Spec) -> None:
         check_new_run_name(store, f"{spec.name}.0")
     # A variant's run is made only when its turn comes.
     if (variant := re.fullmatch(r"(.+)\.\d+", spec.name)) and variant[1] in sweep_names(store):
-        raise AleaError(f"{spec.name!r} is kept for the sweep {variant[1]!r}. Choose another --name.")
+        raise NameTakenError(
+            f"{spec.name!r} is kept for the sweep {variant[1]!r}. Choose another ", Option("name"), "."
+        )
 
 
-def _reserve(store: Path, spec: Spec, planned: Planned) -> RunFolder | SweepFolder | None:
+def _reserve(store: Store, spec: Spec, planned: Planned) -> RunFolder | SweepFolder | None:
     """Its folder holds the name against commands too, and copies of the bots against upgrades."""
     _check_name(store, spec)
     if isinstance(spec, Tournament) and isinstance(planned, Plan):
@@ -150,7 +152,7 @@ def _title(order: Order, manifests: list[Manifest]) -> str:
             return f"Tuning of the deck {first.rules['deck']}: {table}"
 
 
-def details_of(store: Path, viewer: Viewer, job: Job) -> JobDetails:
+def details_of(store: Store, viewer: Viewer, job: Job) -> JobDetails:
     """Of a job from `jobs.job` or `jobs.recent`, whether it was launched or not."""
     if job.kind not in KINDS:
         return JobDetails(job.seen_by(viewer), None, "")

@@ -10,7 +10,6 @@ from typing import Any
 from sim.errors import AleaError, unknown
 from sim.games import get_game
 from sim.players.naming import builtin_bots
-from sim.service.db.database import folder_of
 from sim.service.launches.specs import (
     Attachment,
     Duel,
@@ -24,7 +23,7 @@ from sim.service.launches.specs import (
     rules_of,
 )
 from sim.stats.sequential import DuelEstimate
-from sim.store import files
+from sim.store import Store, files
 from sim.store.manifest import BotVersion, Manifest
 from sim.store.registry import Registry
 from sim.studies.deck_tuning.plan import TuningPlan, plan_tuning
@@ -40,7 +39,7 @@ def pinned(bot: BotVersion) -> str:
     return f"{bot.label}@{bot.version}"
 
 
-def bot_choices(store: Path, game: str) -> dict[str, BotVersion]:
+def bot_choices(store: Store, game: str) -> dict[str, BotVersion]:
     """The built-in bots by `NAME`, then the standing ones by `AUTHOR/NAME`."""
     standing = sorted((entry.bot for entry in Registry(store).standing(game)), key=lambda bot: bot.label)
     return {bot.label: bot for bot in [*(each.bot for each in builtin_bots(game)), *standing]}
@@ -51,7 +50,7 @@ def default_bots(game: str, is_tuning: bool = False) -> list[str]:
     return [chosen.coach] if is_tuning else [each.bot.name for each in default_field(chosen)]
 
 
-def bots_of(spec: Spec, store: Path) -> list[BotVersion]:
+def bots_of(spec: Spec, store: Store) -> list[BotVersion]:
     """Only what passes here reaches the planners, which would take an unknown name for a path."""
     if isinstance(spec, Duel) and len(spec.bots) != 2:
         raise AleaError(f"A duel is between two bots, not {len(spec.bots)}. Choose one for each side.")
@@ -65,10 +64,6 @@ def bots_of(spec: Spec, store: Path) -> list[BotVersion]:
         if name not in known:
             raise unknown("built-in or registered bot", name[:120], choices)
     return [known[name] for name in names]
-
-
-def attachments_folder(store: Path) -> Path:
-    return folder_of(store) / "decks"
 
 
 def _path(attachment: Attachment, folder: Path) -> Path:
@@ -116,7 +111,7 @@ def _varied(spec: Sweep, folder: Path) -> dict[str, list[str]]:
     }
 
 
-def plan_of(order: Order, store: Path, folder: Path) -> Planned:
+def plan_of(order: Order, store: Store, folder: Path) -> Planned:
     """`folder` holds the attachments. No bot's code runs, and nothing is compiled or written."""
     spec = order.spec
     _check_attachments(spec, folder)
@@ -142,9 +137,9 @@ def manifests_of(spec: Spec, planned: Planned) -> list[Manifest]:
     return [planned.run.manifest] * spec.runs if isinstance(planned, TuningPlan) else [planned.manifest]
 
 
-def command_of(order: Order, store: Path) -> str:
+def command_of(order: Order, store: Store) -> str:
     """It plays the same games in any folder of this machine. A name that the job has taken is left out."""
-    spec, folder = order.spec, attachments_folder(store)
+    spec, folder = order.spec, store.attachments
     bots = [_short(name) for name in spec.bots]
     flags: list[tuple[str, object]] = []
     if isinstance(spec, Sweep):

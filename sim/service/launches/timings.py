@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -13,6 +12,7 @@ from sim.service.jobs import job_queue
 from sim.service.submissions import receipts
 from sim.stats import estimates
 from sim.stats.summary import DECISIONS, LOST_PROCESSES, THINKING_NS
+from sim.store import Store
 from sim.store.manifest import BotVersion, Manifest
 from sim.store.runs import SERVICE_PREFIX, Revision, RunFolder, manifest_changed_at, run_names
 
@@ -58,7 +58,7 @@ def timing_of(manifest: Manifest, conduct: pl.DataFrame, games: int, seconds: fl
     )
 
 
-def timings_for(store: Path, planned: Manifest) -> list[Timing]:
+def timings_for(store: Store, planned: Manifest) -> list[Timing]:
     """A few of its game, and as many more as it takes to time its bots."""
     tunings = job_queue.select(store, "kind = 'tuning' AND state = 'done' ORDER BY id DESC LIMIT ?", _ENOUGH)
     results = [job.result for job in tunings if job.result["game"] == planned.game and job.result[TIMING]]
@@ -73,10 +73,11 @@ def timings_for(store: Path, planned: Manifest) -> list[Timing]:
     return found
 
 
-def _likest_first(store: Path, planned: Manifest) -> Iterator[RunFolder]:
+def _likest_first(store: Store, planned: Manifest) -> Iterator[RunFolder]:
     """Placements are many and short, so they come after the other runs."""
-    paths = [store / "runs" / name for name in run_names(store)]
-    folders = filter(None, (_folder(path, manifest_changed_at(path)) for path in paths))
+    folders = filter(
+        None, (_folder(store, name, manifest_changed_at(store, name)) for name in run_names(store))
+    )
     yield from sorted(
         (each for each in folders if each.manifest.game == planned.game),
         key=lambda each: (
@@ -88,9 +89,9 @@ def _likest_first(store: Path, planned: Manifest) -> Iterator[RunFolder]:
 
 
 @functools.lru_cache(4096)
-def _folder(path: Path, changed_at: int | None) -> RunFolder | None:
+def _folder(store: Store, name: str, changed_at: int | None) -> RunFolder | None:
     try:
-        return RunFolder(path)
+        return RunFolder(store, name)
     except AleaError:
         return None
 
@@ -104,7 +105,7 @@ def _timing(folder: RunFolder, revision: Revision) -> Timing | None:
     return timing_of(folder.manifest, checkpoint.tables["conduct"], games, checkpoint.ledger.play_seconds)
 
 
-def checked_thinking(store: Path, bot: BotVersion) -> float | None:
+def checked_thinking(store: Store, bot: BotVersion) -> float | None:
     """The seconds a decision that the check of its upload found, at the game's usual table."""
     condition = "instr(bot, ?) AND report IS NOT NULL ORDER BY id DESC"
     for receipt in receipts.select(store, condition, bot.version):

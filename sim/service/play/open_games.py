@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from sim.errors import unknown
@@ -16,6 +15,7 @@ from sim.replay.locks import PULSE_SECONDS, Pulse, held
 from sim.replay.person_game import Hint, PersonGame, Scene, SeatedBot
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer
 from sim.service.visibility import may_see_logs
+from sim.store import Store
 from sim.store.registry import Registry
 from sim.tournament.plan import checked_seed
 
@@ -25,7 +25,7 @@ MOST_AWAKE = 8  # tables whose bots have processes
 AWAKE_SECONDS = 60.0  # after the bots' last move
 
 
-def opponents(store: Path, game: str) -> dict[str, SeatedBot]:
+def opponents(store: Store, game: str) -> dict[str, SeatedBot]:
     """By label: the built-in bots, then the standing ones, whether or not this machine may run those."""
     # The grades of a search are not compiled ahead, and compiling would stall every viewer's page.
     found = {each.bot.name: each.bot for each in builtin_bots(game) if not each.bot.name[-1].isdigit()}
@@ -52,7 +52,7 @@ class _Table:
 class OpenGames:
     """For many threads. Anyone may play, visitors too."""
 
-    def __init__(self, store: Path) -> None:
+    def __init__(self, store: Store) -> None:
         self._store = store
         self._tables: dict[str, _Table] = {}
         self._awake: set[_Table] = set()

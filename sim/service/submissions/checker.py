@@ -11,6 +11,7 @@ from sim.service.db.database import reading, writing
 from sim.service.jobs.job_queue import MOST_CRASHES
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_IMPORT_SECONDS, Settings
 from sim.service.submissions.receipts import Outcome, refusal_of_uploads
+from sim.store import Store
 from sim.store.files import StoreWriteError
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
@@ -44,7 +45,7 @@ def check_next(settings: Settings) -> bool:
     return True
 
 
-def _note_crashes(store: Path, submission: int, crashes: int) -> None:
+def _note_crashes(store: Store, submission: int, crashes: int) -> None:
     with writing(store) as records:
         records.execute("UPDATE submissions SET crashes = ? WHERE id = ?", (crashes, submission))
 
@@ -92,7 +93,7 @@ def _slowness(check: Check, limit: float) -> list[CheckFinding]:
     return [CheckFinding(severity="warning", kind="slow", message=message, advice=advice)]
 
 
-def _lack_of_room(store: Path, bot: BotVersion) -> str | None:
+def _lack_of_room(store: Store, bot: BotVersion) -> str | None:
     others = [
         entry.bot.name
         for entry in Registry(store).standing(bot.game)

@@ -4,7 +4,6 @@ import hashlib
 import re
 import sqlite3
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import BaseModel
@@ -18,6 +17,7 @@ from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, V
 from sim.service.contests.entries import notes_on_entry
 from sim.service.db.database import reading, stamp, writing
 from sim.service.settings import MOST_UPLOAD_BYTES, Settings
+from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
 from sim.studies.check.registering import checked_description
@@ -114,7 +114,7 @@ def _check_rate(records: sqlite3.Connection, author: str, most: int) -> None:
         )
 
 
-def select(store: Path, condition: str, *values: object) -> list[Receipt]:
+def select(store: Store, condition: str, *values: object) -> list[Receipt]:
     """For the service's own use, whoever asks."""
     with reading(store) as records:
         return [
@@ -122,7 +122,7 @@ def select(store: Path, condition: str, *values: object) -> list[Receipt]:
         ]
 
 
-def receipt(store: Path, viewer: Viewer, number: int) -> Receipt:
+def receipt(store: Store, viewer: Viewer, number: int) -> Receipt:
     viewer.must_be_known("read a submission")
     if not (found := select(store, "id = ?", number) if 0 < number < 2**63 else []):
         raise NotFoundError(f"There is no submission {number}.")
@@ -130,13 +130,13 @@ def receipt(store: Path, viewer: Viewer, number: int) -> Receipt:
     return found[0]
 
 
-def receipts(store: Path, viewer: Viewer, most: int = 50) -> list[Receipt]:
+def receipts(store: Store, viewer: Viewer, most: int = 50) -> list[Receipt]:
     """The viewer's own, or for the organiser everyone's; newest first."""
     viewer.must_be_known("read submissions")
     return select(store, "? OR author = ? ORDER BY id DESC LIMIT ?", viewer.is_organiser, viewer.name, most)
 
 
-def notes_on(store: Path, checked: Receipt) -> list[str]:
+def notes_on(store: Store, checked: Receipt) -> list[str]:
     """What follows from a submission, in sentences for its author."""
     if checked.outcome == "waiting":
         return []
@@ -151,7 +151,7 @@ def notes_on(store: Path, checked: Receipt) -> list[str]:
     ]
 
 
-def _versions(store: Path, game: str, author: str, name: str) -> list[BotVersion]:
+def _versions(store: Store, game: str, author: str, name: str) -> list[BotVersion]:
     found = [entry.bot for entry in Registry(store).versions() if entry.identity == (game, author, name)]
     if not found:
         raise NotFoundError(
@@ -161,17 +161,17 @@ def _versions(store: Path, game: str, author: str, name: str) -> list[BotVersion
 
 
 def source(
-    store: Path, viewer: Viewer, game: str, author: str, name: str, version: str = ""
+    store: Store, viewer: Viewer, game: str, author: str, name: str, version: str = ""
 ) -> dict[str, bytes]:
     """The files of the latest version that starts with `version`."""
     viewer.must_own(author, "read a bot's source")
     found = [bot for bot in _versions(store, game, author, name) if bot.version.startswith(version)]
     if not found:
         raise NotFoundError(f"{name} has no version {one_line(version, 64)!r}.")
-    return stored_bot(found[-1], Registry(store).files(found[-1]), store / "bots").bundle.files
+    return stored_bot(found[-1], Registry(store).files(found[-1]), store.bots).bundle.files
 
 
-def retire(store: Path, viewer: Viewer, game: str, author: str, name: str) -> None:
+def retire(store: Store, viewer: Viewer, game: str, author: str, name: str) -> None:
     viewer.must_own(author, "retire a bot")
     _versions(store, game, author, name)
     Registry(store).retire((game, author, name))

@@ -138,7 +138,7 @@ class Balance:
         store = self.results.folder.store
         for name in listed_run_names(store):
             with contextlib.suppress(AleaError):
-                yield RunFolder(store / "runs" / name)
+                yield RunFolder(store, name)
 
 
 _RULES = ("game", "rules_version", "options")

@@ -1,7 +1,6 @@
 """Checks bots before they play: for faults, for speed, and for moves that do not repeat."""
 
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
@@ -12,6 +11,7 @@ from sim.errors import AleaError
 from sim.games import get_game
 from sim.players.limits import Limits
 from sim.players.naming import BotName, LoadedBot, find, labels_of
+from sim.store import Store
 from sim.studies.check.result import Check, CheckFinding
 
 OnTable = Callable[[str, int, int], None]  # the bot, tables done, tables in all
@@ -22,7 +22,7 @@ _SEVERITIES = ("failure", "warning", "note")
 def check_bots(
     names: Sequence[BotName],
     game: str | None,
-    store: Path,
+    store: Store,
     move_time: float = 1.0,
     on_table: OnTable | None = None,
     on_loaded: Callable[[list[LoadedBot]], None] | None = None,

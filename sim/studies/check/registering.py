@@ -3,14 +3,14 @@
 import getpass
 import re
 from datetime import datetime
-from pathlib import Path
 from typing import Literal, NamedTuple
 from unicodedata import category
 
-from sim.errors import AleaError, unknown
+from sim.errors import AleaError, InvalidOptionError, Option, UnknownNameError, unknown
 from sim.games import game_names, get_game
 from sim.players.limits import Limits
 from sim.players.naming import BotName, LoadedBot, builtin_bots, resolve_one
+from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
 from sim.studies.check.checking import OnTable, check_bot
@@ -35,7 +35,7 @@ class Listed(NamedTuple):
 
 def submit(
     name: BotName,
-    store: Path,
+    store: Store,
     *,
     game: str | None = None,
     author: str | None = None,
@@ -56,7 +56,7 @@ def submit(
 
 
 def register(
-    loaded_bot: LoadedBot, store: Path, move_time: float = 1.0, on_table: OnTable | None = None
+    loaded_bot: LoadedBot, store: Store, move_time: float = 1.0, on_table: OnTable | None = None
 ) -> Submission:
     bot, bundle, _ = loaded_bot
     registry, identity = Registry(store), Registration(bot=bot).identity
@@ -89,7 +89,9 @@ def checked_author(author: str, what: str = "--author") -> str:
 def checked_description(description: str) -> str:
     text = " ".join(description.split())
     if len(text) > _LONGEST_DESCRIPTION or not text.isprintable():
-        raise AleaError(f"--description must be plain text of up to {_LONGEST_DESCRIPTION} characters.")
+        raise InvalidOptionError(
+            Option("description"), f" must be plain text of up to {_LONGEST_DESCRIPTION} characters."
+        )
     return text
 
 
@@ -100,7 +102,7 @@ def _login_name() -> str:
         return "anonymous"
 
 
-def list_bots(store: Path, game: str | None = None, every_version: bool = False) -> list[Listed]:
+def list_bots(store: Store, game: str | None = None, every_version: bool = False) -> list[Listed]:
     """By game: the built-ins, then the registered bots by name, each from its latest version back."""
     registry, listed = Registry(store), []
     versions, standing = registry.versions(), [entry.bot for entry in registry.standing()]
@@ -122,7 +124,7 @@ def list_bots(store: Path, game: str | None = None, every_version: bool = False)
     return listed
 
 
-def retire(name: str, store: Path, game: str | None = None) -> tuple[BotVersion, bool]:
+def retire(name: str, store: Store, game: str | None = None) -> tuple[BotVersion, bool]:
     """The latest version of the bot `[AUTHOR/]NAME`, and whether it stood until now."""
     if "@" in name:
         raise AleaError(f"A bot retires with all of its versions. Name it as {name.partition('@')[0]}.")
@@ -135,14 +137,20 @@ def retire(name: str, store: Path, game: str | None = None) -> tuple[BotVersion,
     ]
     if not named:
         if any(each.bot.name == name for candidate in games for each in builtin_bots(candidate)):
-            raise AleaError(f"{name} is built in, and cannot retire. Leave it out with --bots.")
+            raise InvalidOptionError(
+                f"{name} is built in, and cannot retire. Leave it out with ", Option("bots"), "."
+            )
         known = {entry.bot.name for entry in latest.values()}
         if not known:
-            raise AleaError(f"No bots are registered in {store}. Name the store with --results.")
+            raise UnknownNameError(
+                f"No bots are registered in {store}. Name the store with ", Option("results"), "."
+            )
         raise unknown("registered bot", name, known)
     standing = [entry for entry in named if not entry.retired]
     if len({entry.bot.game for entry in standing}) > 1:
-        raise AleaError(f"There is a bot {name!r} for several games. Choose one with --game.")
+        raise InvalidOptionError(
+            f"There is a bot {name!r} for several games. Choose one with ", Option("game"), "."
+        )
     if len(standing) > 1:
         choices = ", ".join(f"{entry.bot.author}/{bare}" for entry in standing[:5])
         raise AleaError(f"{name!r} could mean several bots. Name one of: {choices}.")

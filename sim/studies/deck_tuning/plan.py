@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.errors import AleaError, unknown
+from sim.errors import InvalidOptionError, Option, unknown
 from sim.games import get_game
 from sim.games.dice216.decks.cards import MOST_POINTS, Deck
 from sim.games.dice216.decks.files import STAND_IN
@@ -15,6 +15,7 @@ from sim.games.dice216.options import Options
 from sim.games.dice216.tuning.files import card_rows
 from sim.games.dice216.tuning.pricing import Bounds
 from sim.players.naming import BotName
+from sim.store import Store
 from sim.tournament.plan import Plan, plan_run
 from sim.tournament.schedule import schedule_of
 
@@ -33,7 +34,7 @@ class TuningPlan(NamedTuple):
 
 def plan_tuning(
     game: str,
-    store: Path,
+    store: Store,
     *,
     deck: str | Path | Deck | None = None,
     points: str | None = None,
@@ -48,21 +49,27 @@ def plan_tuning(
     """`games` is for each measurement. The store is only read, for its registered bots."""
     chosen = get_game(str(game))
     if chosen.name != GAME:
-        raise AleaError(
+        raise InvalidOptionError(
             f"{chosen.title} has no cards to tune. Tune {GAME}, or compare its rules with `alea sweep`."
         )
     given = {name.strip().lower(): value for name, value in (rules or {}).items()}
     if deck is not None and "deck" in given:
-        raise AleaError("--deck names the deck, and so does --rule deck. Drop one.")
+        raise InvalidOptionError(
+            Option("deck"), " names the deck, and so does ", Option("rules"), " deck. Drop one."
+        )
     source = given.setdefault("deck", STAND_IN if deck is None else deck)
     given["deck"] = cards = Options.parse(given).deck
     is_file = isinstance(source, str | Path) and source != STAND_IN
     rows = card_rows(Path(source)) if is_file else list(range(2, len(cards.objectives) + 2))
     bounds = Bounds(*_range(points, cards), _locked(locks, cards, rows))
     if len(cards.objectives) < 2:
-        raise AleaError(f"The deck {cards.name} has one kind of card, so there is nothing to even out.")
+        raise InvalidOptionError(
+            f"The deck {cards.name} has one kind of card, so there is nothing to even out."
+        )
     if bounds.is_locked.all():
-        raise AleaError("Every card is locked, so there is nothing to tune. Drop a --lock.")
+        raise InvalidOptionError(
+            "Every card is locked, so there is nothing to tune. Drop a ", Option("locks"), "."
+        )
     run = plan_run(
         GAME,
         chosen.coach if bots is None else bots,
@@ -74,7 +81,9 @@ def plan_tuning(
         mean_time=mean_time,
     )
     if run.manifest.games > _MOST_GAMES:
-        raise AleaError("A tuning plays its --games ten times over. Give at most 100M.")
+        raise InvalidOptionError(
+            "A tuning plays its ", Option("games"), " ten times over. Give at most 100M."
+        )
     deals = -(-run.manifest.deals // BATCHES) * BATCHES
     length = {"deals": deals, "games": schedule_of(run.manifest).first_game(deals), "watched_deals": deals}
     return TuningPlan(run._replace(manifest=run.manifest.model_copy(update=length)), cards, rows, bounds)
@@ -88,8 +97,9 @@ def _range(text: str | None, deck: Deck) -> tuple[int, int]:
     # A card without points yields nothing, so 0 is never proposed.
     low, high = (max(1, int(found[1])), int(found[2])) if found and found[2] else (1, 0)
     if not low < high <= MOST_POINTS:
-        raise AleaError(
-            f"--points cannot be {text[:40]!r}. Give a rising range from 1 to {MOST_POINTS}, such as 3-20."
+        raise InvalidOptionError(
+            Option("points"),
+            f" cannot be {text[:40]!r}. Give a rising range from 1 to {MOST_POINTS}, such as 3-20.",
         )
     return low, high
 
@@ -103,9 +113,10 @@ def _locked(locks: Iterable[str], deck: Deck, rows: Sequence[int]) -> np.ndarray
             by_row = [int(found[1]) <= row <= int(found[2] or found[1]) for row in rows]
             if any(matches) and any(by_row) and matches != by_row:
                 row = rows[matches.index(True)]
-                raise AleaError(
-                    f"--lock {lock} could mean the card of that name or that row. "
-                    f"Write 'row {row}' for the card, or 'row {lock}' for the row."
+                raise InvalidOptionError(
+                    Option("locks"),
+                    f" {lock} could mean the card of that name or that row. Write 'row {row}' for the card, "
+                    f"or 'row {lock}' for the row.",
                 )
         elif not any(matches):
             found = _RANGE.fullmatch(re.sub(r"^rows?", "", _plain(lock)))
@@ -114,9 +125,10 @@ def _locked(locks: Iterable[str], deck: Deck, rows: Sequence[int]) -> np.ndarray
                 raise unknown("card", lock[:120], set(labels))
             matches = [int(found[1]) <= row <= int(found[2] or found[1]) for row in rows]
         if not any(matches):
-            raise AleaError(
-                f"--lock {lock} is no card's row. The cards of {deck.name} are in rows {rows[0]} to "
-                f"{rows[-1]}, counted as in a spreadsheet."
+            raise InvalidOptionError(
+                Option("locks"),
+                f" {lock} is no card's row. The cards of {deck.name} are in rows {rows[0]} to {rows[-1]}, "
+                "counted as in a spreadsheet.",
             )
         is_locked |= matches
     return is_locked

@@ -4,7 +4,6 @@ import math
 import os
 from collections import Counter
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
 from sim.players.naming import BotName, LoadedBot, labels_of, resolve_each
 from sim.stats.sequential import EQUAL_WITHIN, DuelEstimate
 from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, LOST_PROCESSES, UNSTEADY
+from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.studies.duel.lanes import Chunk, Lanes
 from sim.studies.duel.result import Duel, DuelSide
@@ -36,7 +36,7 @@ def plan_duel(
     game: str,
     a: BotName,
     b: BotName,
-    store: Path,
+    store: Store,
     *,
     games: int | str = DEFAULT_GAMES,
     players: int | None = None,

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 from sim.engine.game import Game
 from sim.engine.options import GameOptions
-from sim.errors import AleaError, unknown
+from sim.errors import AleaError, InvalidOptionError, Option, unknown
 from sim.games import get_game
 from sim.paths import user_path
 from sim.players.bundle import Bundle
 from sim.players.naming import BotName, hidden_by_builtins, resolve, resolve_each
+from sim.store import Store
 from sim.store.sweeps import SweepRecord, Variant
 from sim.tournament.plan import DEFAULT_GAMES, bot_names, checked_seed, default_field, parse_games, plan_for
 
@@ -48,7 +49,7 @@ def plan_sweep(
     game: str,
     vary: Mapping[str, str | Sequence[Any]],
     bots: BotName | Iterable[BotName] | None,
-    store: Path,
+    store: Store,
     *,
     games: int | float | str = DEFAULT_GAMES,
     players: int | None = None,
@@ -64,9 +65,13 @@ def plan_sweep(
     axes = _axes(chosen, vary, fixed)
     if PLAYERS in axes and (players is not None or fixed_seats):
         flag = "--fixed-seats" if fixed_seats else "--players"
-        raise AleaError(f"{flag} sets the table size, and so does --vary players. Drop one.")
+        raise InvalidOptionError(
+            f"{flag} sets the table size, and so does ", Option("vary"), " players. Drop one."
+        )
     if bots is None and fixed_seats:
-        raise AleaError("--fixed-seats needs --bots: the bot for each seat, in order.")
+        raise InvalidOptionError(
+            Option("fixed_seats"), " needs ", Option("bots"), ": the bot for each seat, in order."
+        )
     names = None if bots is None else bot_names(bots)
     settings = _settings(chosen, axes, fixed, len(names) if names and fixed_seats else players)
     named = resolve_each if fixed_seats else resolve
@@ -113,19 +118,25 @@ def _axes(game: Game, vary: Mapping[str, str | Sequence[Any]], fixed: Mapping[st
         if name not in known:
             raise unknown("name for --vary", typed, known)
         if name in axes:
-            raise AleaError(f"--vary gives {name} twice. List all its values in one, with commas.")
+            raise InvalidOptionError(
+                Option("vary"), f" gives {name} twice. List all its values in one, with commas."
+            )
         if name in fixed:
-            raise AleaError(f"--rule sets {name}, and --vary varies it. Drop one.")
+            raise InvalidOptionError(
+                Option("rules"), f" sets {name}, and ", Option("vary"), " varies it. Drop one."
+            )
         axes[name] = _split(name, values) if isinstance(values, str) else list(values)
     count = math.prod(map(len, axes.values()))
     if count < 2:
-        raise AleaError(
-            "A sweep compares at least two variants. List the values to try, the present one first, "
-            f"as --vary {next(iter(axes), PLAYERS)}=A,B."
+        raise InvalidOptionError(
+            "A sweep compares at least two variants. List the values to try, the present one first, as ",
+            Option("vary"),
+            f" {next(iter(axes), PLAYERS)}=A,B.",
         )
     if count > MOST_VARIANTS:
-        raise AleaError(
-            f"--vary makes {count:,} variants, and a sweep has at most {MOST_VARIANTS}. List fewer values."
+        raise InvalidOptionError(
+            Option("vary"),
+            f" makes {count:,} variants, and a sweep has at most {MOST_VARIANTS}. List fewer values.",
         )
     return axes
 
@@ -137,7 +148,9 @@ def _split(name: str, text: str) -> list[str]:
     except csv.Error:
         values = [""]
     if not all(values):
-        raise AleaError(f"--vary {name} cannot be {text[:80]!r}. Put one comma between each two values.")
+        raise InvalidOptionError(
+            Option("vary"), f" {name} cannot be {text[:80]!r}. Put one comma between each two values."
+        )
     return values
 
 
@@ -159,11 +172,11 @@ def _settings(game: Game, axes: Axes, fixed: Mapping[str, Any], players: int | N
         except AleaError as error:
             problems.setdefault(str(error), []).append(_label(given)[:200])
     if len(problems) == 1 and not settings:
-        raise AleaError(*problems)
+        raise InvalidOptionError(*problems)
     if problems:
         lines = [f"With {labels[0]}: {problem}" for problem, labels in problems.items()]
         more = [f"And {len(lines) - _MOST_PROBLEMS} more."] * (len(lines) > _MOST_PROBLEMS)
-        raise AleaError("\n".join(lines[:_MOST_PROBLEMS] + more))
+        raise InvalidOptionError("\n".join(lines[:_MOST_PROBLEMS] + more))
     return settings
 
 
@@ -171,7 +184,9 @@ def _table_size(value: Any) -> int:
     try:
         return int(str(value))
     except ValueError:
-        raise AleaError(f"A table cannot have {str(value)[:40]!r} players. Give whole numbers.") from None
+        raise InvalidOptionError(
+            f"A table cannot have {str(value)[:40]!r} players. Give whole numbers."
+        ) from None
 
 
 def _values_shown(settings: Sequence[_Setting]) -> list[dict[str, Any]]:

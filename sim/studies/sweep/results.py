@@ -9,7 +9,7 @@ from sim.errors import AleaError
 from sim.games import get_game
 from sim.stats import paired
 from sim.stats.paired import Difference, Key, Sums
-from sim.store.files import store_folder
+from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.pairing import is_current
@@ -63,7 +63,7 @@ class Row(NamedTuple):
 
 
 def resume_command(folder: SweepFolder) -> str:
-    store = [] if folder.store == store_folder() else ["--results", str(folder.store)]
+    store = [] if folder.store == Store.named() else ["--results", str(folder.store)]
     return shlex.join(["alea", "resume", folder.name, *store])
 
 

@@ -3,10 +3,10 @@
 import contextlib
 import dataclasses
 import functools
-from pathlib import Path
 
-from sim.errors import AleaError
+from sim.errors import AleaError, InvalidOptionError, Option
 from sim.players.naming import stored_bot
+from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder, Variant
@@ -21,12 +21,12 @@ from sim.tournament.schedule import schedule_of
 from sim.tournament.stored_shards import read_stored_shards
 
 
-def start_sweep(plan: SweepPlan, store: Path, name: str | None, context: PlayContext) -> SweepResults:
+def start_sweep(plan: SweepPlan, store: Store, name: str | None, context: PlayContext) -> SweepResults:
     folder = SweepFolder.create(store, name, plan.record, plan.copies())
     try:
         return resume_sweep(folder, context)
     except AleaError:
-        if not (store / "runs" / folder.run_name(0)).exists():
+        if not store.has_run(folder.run_name(0)):
             folder.remove()  # nothing was played, and its name stays free
         raise
 
@@ -70,9 +70,10 @@ def _extended(folder: SweepFolder, games: int | float | str | None) -> tuple[Var
         schedule = schedule_of(variant.manifest)
         deals = schedule.deals_for(count)
         if deals < variant.manifest.deals:
-            raise AleaError(
-                f"{folder.name!r} is a sweep of {variant.manifest.games:,} games a variant. "
-                "Give --games a new, larger number for each."
+            raise InvalidOptionError(
+                f"{folder.name!r} is a sweep of {variant.manifest.games:,} games a variant. Give ",
+                Option("games"),
+                " a new, larger number for each.",
             )
         longer = variant.manifest.model_copy(update={"deals": deals, "games": schedule.first_game(deals)})
         variants.append(variant.model_copy(update={"manifest": longer}))

@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from functools import partial
 
-from sim.errors import AleaError
+from sim.errors import Option, WorkersError
 from sim.stats.summary import LOST_PROCESSES
 from sim.tournament.plan import bot_functions_of
 from sim.tournament.play.pacing import Pacer
@@ -99,9 +99,11 @@ class ShardLoop:
         except WorkerLost:
             self._attempts[deals.start] += 1
             if self._attempts[deals.start] == _MOST_ATTEMPTS:
-                raise AleaError(
-                    f"{_MOST_ATTEMPTS} workers in a row died at deal {deals.start:,}. "
-                    "They may be short of memory: try fewer --workers."
+                raise WorkersError(
+                    f"{_MOST_ATTEMPTS} workers in a row died at deal {deals.start:,}. They may be short of "
+                    "memory: try fewer ",
+                    Option("workers"),
+                    ".",
                 ) from None
             self._pacer.put_back(deals)
             return None

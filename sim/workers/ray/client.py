@@ -18,7 +18,7 @@ from typing import IO, Any, TypeVar
 
 from sim import bundled, game_folders
 from sim.engine.jit import code_cache
-from sim.errors import AleaError
+from sim.errors import Option, WorkersError
 from sim.installed import site_folders
 from sim.workers.progress import Listener
 from sim.workers.ray import messages
@@ -55,7 +55,9 @@ class RayWorkers:
             self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed in close)
             self._keeper = _start_keeper(count, address, only_confined, self._log)
         except OSError as error:
-            raise AleaError(f"Ray cannot start: {error}. Use --workers 0 to play without it.") from error
+            raise WorkersError(
+                f"Ray cannot start: {error}. Use ", Option("workers", 0), " to play without it."
+            ) from error
         # Only threads touch the pipes, so that Ctrl-C cannot tear a message.
         self._threads = [
             threading.Thread(target=self._send, args=(self._keeper.stdin,), daemon=True),
@@ -69,7 +71,7 @@ class RayWorkers:
             pass
         self.pass_on_warnings()
         if self._failure:
-            raise AleaError(self._failure)
+            raise WorkersError(self._failure)
 
     def pass_on_warnings(self) -> None:
         """In the caller's own thread, where a warning may be turned into an error."""
@@ -107,7 +109,7 @@ class RayWorkers:
         future.set_running_or_notify_cancel()
         with self._lock:
             if self._failure:
-                future.set_exception(AleaError(self._failure))
+                future.set_exception(WorkersError(self._failure))
             else:
                 self._futures[task.number] = future
                 if on_progress:
@@ -170,7 +172,7 @@ class RayWorkers:
             self._failure = self._failure or reason
             unfinished, self._futures = self._futures, {}
         for future in unfinished.values():
-            future.set_exception(AleaError(self._failure))
+            future.set_exception(WorkersError(self._failure))
         self._started.set()
 
     def _last_words(self) -> str:

@@ -14,7 +14,7 @@ import ray
 from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from sim.errors import AleaError
+from sim.errors import WorkersError
 from sim.workers.ray import messages
 from sim.workers.ray import slot as ray_slot
 
@@ -144,7 +144,9 @@ class Pool:
         """Check nodes that are new, and ask for the slots that are missing."""
         cpus = {node["NodeID"]: int(node["Resources"].get("CPU", 0)) for node in ray.nodes() if node["Alive"]}
         if self._own_node not in cpus:
-            raise AleaError("Ray stopped on this machine. Check that it has memory to spare, and try again.")
+            raise WorkersError(
+                "Ray stopped on this machine. Check that it has memory to spare, and try again."
+            )
         for node in cpus.keys() - self._nodes:
             self._nodes.add(node)
             if cpus[node] and not self._embedded:
@@ -156,7 +158,9 @@ class Pool:
         left_out = self._unconfined & cpus.keys() if self._only_confined else set()
         total = sum(count for node, count in cpus.items() if node not in left_out)
         if left_out and not total:
-            raise AleaError("No node of the cluster can confine bots. Add one that has Linux with Landlock.")
+            raise WorkersError(
+                "No node of the cluster can confine bots. Add one that has Linux with Landlock."
+            )
         elsewhere = {_NODE_LABEL: f"!in({','.join(left_out)})"} if left_out else None
         wanted = min(self._limit, 2 * total + 1) if self._limit else max(1, total)
         for _ in range(wanted - len(self._slots)):
@@ -166,7 +170,7 @@ class Pool:
         if self._count_ready():
             self._last_had_slots = time.monotonic()
         elif time.monotonic() - self._last_had_slots > _PATIENCE_SECONDS:
-            raise AleaError(
+            raise WorkersError(
                 f"Ray has had no worker to offer for {_PATIENCE_SECONDS} s. "
                 "See with `ray status` whether a node has a free CPU."
             )
@@ -194,7 +198,7 @@ class Pool:
             return True
         if fingerprint != self._fingerprint:
             has = f"has Alea {fingerprint}" if fingerprint else "has no Alea"
-            raise AleaError(
+            raise WorkersError(
                 f"Node {name} {has}, but this command started with {self._fingerprint}. "
                 "Give every node the same version, and the same games in ALEA_GAMES. Then try again."
             )

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from sim.errors import AleaError
+from sim.errors import WorkersError
 
 _REACH_SECONDS = 5
 _JOIN_SECONDS = 20
@@ -124,7 +124,7 @@ def join(address: str) -> None:
     from ray.exceptions import AuthenticationError
 
     if not find_node_ids():
-        raise AleaError(
+        raise WorkersError(
             f"No Ray node runs on this machine, so it cannot drive the cluster at {address!r}. Run Alea on "
             "a node, or make this machine one: ray start --address HOST:PORT --num-cpus 0"
         )
@@ -141,11 +141,11 @@ def join(address: str) -> None:
     try:
         joined.result(_JOIN_SECONDS)
     except AuthenticationError as error:
-        raise AleaError(
+        raise WorkersError(
             f"The Ray cluster at {address!r} needs its token. Set RAY_AUTH_TOKEN_PATH to its file."
         ) from error
     except (TimeoutError, ConnectionError) as error:
-        raise AleaError(
+        raise WorkersError(
             f"{address!r} does not answer as a Ray cluster that this machine is a node of. "
             "Give the address that `ray start --head` printed."
         ) from error
@@ -158,11 +158,11 @@ def _check_reachable(address: str) -> None:
     except ValueError:
         host = port = None
     if not host or not port or "/" in address:
-        raise AleaError(f"{address!r} is not a Ray address. Give the head node's HOST:PORT, or auto.")
+        raise WorkersError(f"{address!r} is not a Ray address. Give the head node's HOST:PORT, or auto.")
     try:
         socket.create_connection((host, port), _REACH_SECONDS).close()
     except (OSError, UnicodeError) as error:
-        raise AleaError(
+        raise WorkersError(
             f"Cannot reach a Ray cluster at {address!r}: {getattr(error, 'strerror', None) or error}. "
             "Check the address, and that the head node is up."
         ) from error

@@ -11,6 +11,7 @@ from sim.service.jobs import job_queue
 from sim.service.launches import launching
 from sim.service.launches.specs import Tournament
 from sim.service.settings import Settings
+from sim.store import Store
 from sim.store.sweeps import SweepFolder
 from tests.support.browser import PATIENCE_MS, Tab, open_browser
 from tests.support.reader import reader_of
@@ -58,7 +59,7 @@ def button(tab, name):
 
 
 def newest(store):
-    return job_queue.recent(store, ORGANISER)[0]
+    return job_queue.recent(Store(store), ORGANISER)[0]
 
 
 def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(browser, tab, url, store):
@@ -72,7 +73,7 @@ def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(brow
     first.page.close()
 
     wait_until(lambda: newest(store).state == "done")
-    assert job_queue.census(store) == {"done": 1}
+    assert job_queue.census(Store(store)) == {"done": 1}
     assert tab.visit(link).answer.startswith("Changing tiles_to_win")
     shows(tab, f"--seed {newest(store).seed}")
     with reader_of(url) as reader:
@@ -103,22 +104,22 @@ def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
     fill(tab, "Games a variant", "50", then="100 games")
     button(tab, "Start").click()
     shows(tab, "See the result")
-    variants = SweepFolder.open(store, newest(store).spec["stored_as"]).record.variants
+    variants = SweepFolder.open(Store(store), newest(store).spec["stored_as"]).record.variants
     decks = [variant.manifest.options["deck"]["objectives"] for variant in variants]
     assert [[card["points"] for card in deck] for deck in decks] == [[5, 6], [5, 999]]
 
 
 def test_a_job_is_cancelled_and_resumed_in_the_list_and_a_visitor_only_watches(tab, url, store):
     spec = Tournament(game="chip-trick", games="1B", name="endless")
-    number = launching.launch(Settings(store=store, most_games=10**9), ORGANISER, spec)
-    job_queue.cancel(store, ORGANISER, number)
+    number = launching.launch(Settings(store=Store(store), most_games=10**9), ORGANISER, spec)
+    job_queue.cancel(Store(store), ORGANISER, number)
     shows(tab.visit(f"{url}/launch"), f"Job {number} · cancelled")
     button(tab, "Resume").click()
     wait_until(lambda: newest(store).done)
     button(tab, "Cancel").click()
     shows(tab, f"Job {number} · cancelled after")
 
-    access.issue(store, ["ann"])  # from now on this browser is a visitor's
+    access.issue(Store(store), ["ann"])  # from now on this browser is a visitor's
     expect(button(tab, "Resume")).to_have_count(0, timeout=PATIENCE_MS)
     button(tab, "Start").click()
     shows(tab, "Only the organiser launches jobs.")

@@ -18,6 +18,7 @@ from sim.service.db.database import writing
 from sim.service.jobs import job_queue
 from sim.service.ladders import standings
 from sim.service.submissions import receipts
+from sim.store import Store
 from sim.store.registry import Registry
 from sim.store.runs import RunFolder
 from sim.studies.sweep.plan import plan_sweep
@@ -46,7 +47,7 @@ class Served(NamedTuple):
             return reader.read(link)
 
     def rung(self, label):
-        rungs = standings.ladder(self.store, "chip-trick", 3).board.rungs
+        rungs = standings.ladder(Store(self.store), "chip-trick", 3).board.rungs
         return next((rung for rung in rungs if rung.label == label), None)
 
 
@@ -56,17 +57,19 @@ def served(tmp_path_factory):
     store = tmp_path_factory.mktemp("private-folder")
     fault = now_and_then(f"raise ValueError({MESSAGE!r})  # {SOURCE}", 0.02)
     file = write_bot(store / "drafts", "leaky", f"print({PRINTED!r})\n{fault}")
-    bot, bundle, _ = resolve_one(file, None, store)
-    Registry(store).add(bot.model_copy(update={"author": "cat"}), bundle.files)
-    sweep = plan_sweep("chip-trick", {"limit": "21,19"}, "leaky,random", store, games=12, seed=SEED)
-    start_sweep(sweep, store, "secret", PlayContext(0))
-    RunFolder.create(store, "stopped", plan_run("chip-trick", None, store, seed=f"{SEED}-2").manifest, {})
-    with writing(store) as records:
+    bot, bundle, _ = resolve_one(file, None, Store(store))
+    Registry(Store(store)).add(bot.model_copy(update={"author": "cat"}), bundle.files)
+    sweep = plan_sweep("chip-trick", {"limit": "21,19"}, "leaky,random", Store(store), games=12, seed=SEED)
+    start_sweep(sweep, Store(store), "secret", PlayContext(0))
+    RunFolder.create(
+        Store(store), "stopped", plan_run("chip-trick", None, Store(store), seed=f"{SEED}-2").manifest, {}
+    )
+    with writing(Store(store)) as records:
         job = job_queue.enqueue(
             records, "sweep", "Its next variant", {}, job_queue.Priority.LAUNCHED, seed=SEED
         )
-    job_queue.cancel(store, ORGANISER, job)
-    tokens = access.issue(store, ["ann", "cat"]) | access.issue(store, ["eve"], "organiser")
+    job_queue.cancel(Store(store), ORGANISER, job)
+    tokens = access.issue(Store(store), ["ann", "cat"]) | access.issue(Store(store), ["eve"], "organiser")
     with service_of(store, "--workers", 0, "--placement-games", 60) as (command, url):
         yield Served(store, url, tokens)
         assert "Traceback" not in command.stderr
@@ -141,7 +144,7 @@ def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, an
     assert ann.texts(".annotation-text") == [rung.bot.short_version]
     assert (ann.texts(".alea-quote"), ann.page.locator(READ_AS_MARKUP).count()) == ([MARKUP], 0)
 
-    receipts.retire(served.store, ORGANISER, "chip-trick", "ann", "careful")
+    receipts.retire(Store(served.store), ORGANISER, "chip-trick", "ann", "careful")
     ann.page.locator("td", has_text="ann/careful").wait_for(state="detached")
 
 
@@ -171,7 +174,7 @@ def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
     editor.fill(text := editor.input_value().replace("my_bot", "edited"))
     ann.page.get_by_role("button", name="Submit this text").click()
     expect(answered(ann, "ann/edited ranks").page.locator(".alea-answer")).to_be_in_viewport()
-    stored = receipts.source(served.store, ORGANISER, "chip-trick", "ann", "edited")
+    stored = receipts.source(Store(served.store), ORGANISER, "chip-trick", "ann", "edited")
     assert stored == {"my_bot.py": text.encode()}
     start_from("12 Chip Trick: the batch template", "batch=True")
     assert start_from("12 Chip Trick: your edited", "def edited").input_value() == text
@@ -181,11 +184,11 @@ def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
     pick(ann, "Bot to retire", "ann/edited")
     ann.page.get_by_role("button", name="Retire it").click()
     answered(ann, "replaced or retired")
-    assert [entry.bot.name for entry in Registry(served.store).standing()] == ["leaky"]
+    assert [entry.bot.name for entry in Registry(Store(served.store)).standing()] == ["leaky"]
 
 
 def fault_link(store, run):
-    game = Results(RunFolder.open(store, run)).examples("fault")["game"][0]
+    game = Results(RunFolder.open(Store(store), run)).examples("fault")["game"][0]
     return f"replay?run={run}&game={game}&seat=all"
 
 
@@ -222,17 +225,20 @@ def test_anothers_logs_are_in_no_page_frame_or_download(served, ann):
 
 def test_a_revoked_token_stops_an_open_tab_from_submitting(served, ann):
     on_submit(ann, "Write it here")
-    before = receipts.receipts(served.store, ORGANISER)
-    access.revoke(served.store, "ann")
+    before = receipts.receipts(Store(served.store), ORGANISER)
+    access.revoke(Store(served.store), "ann")
     ann.page.get_by_role("button", name="Submit this text").click()
     answered(ann, "Sign in to submit")
     assert ann.texts(".alea-warning")[0].startswith("Nothing was submitted. It takes a valid token")
-    assert receipts.receipts(served.store, ORGANISER) == before
+    assert receipts.receipts(Store(served.store), ORGANISER) == before
 
 
 def test_a_variants_luck_stays_hidden_while_its_sweep_is_unfinished_though_it_is_no_job(tmp_path):
     sweep = start_sweep(
-        plan_sweep("chip-trick", {"limit": "21,19"}, None, tmp_path, games=3), tmp_path, "a", PlayContext(0)
+        plan_sweep("chip-trick", {"limit": "21,19"}, None, Store(tmp_path), games=3),
+        Store(tmp_path),
+        "a",
+        PlayContext(0),
     )
     assert visibility.may_see_luck(VISITOR, sweep.first.results)
     (sweep.folder.path / "sums-1.json").unlink()
@@ -241,4 +247,4 @@ def test_a_variants_luck_stays_hidden_while_its_sweep_is_unfinished_though_it_is
 
 def test_only_the_servers_own_folders_are_taken_out_of_a_text(tmp_path):
     text = f"{tmp_path}/runs/a is damaged; '/elsewhere/weights.npy' at http://host{tmp_path}"
-    assert visibility.without_paths(tmp_path, text) == text.replace(str(tmp_path), "…", 1)
+    assert visibility.without_paths(Store(tmp_path), text) == text.replace(str(tmp_path), "…", 1)

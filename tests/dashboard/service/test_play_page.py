@@ -11,6 +11,7 @@ from sim.engine.position import Position, deal_key
 from sim.games import get_game
 from sim.games.chip_trick import chips
 from sim.service import access
+from sim.store import Store
 from tests.dashboard.runs import MARKUP
 from tests.support.browser import PATIENCE_MS, Tab, open_browser
 from tests.support.registering import register_unchecked
@@ -33,7 +34,7 @@ WATCH_NEXT_TURN = """() => new MutationObserver(() => {
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     store = tmp_path_factory.mktemp("play")
-    access.issue(store, ["ann"])  # so that the browser is a visitor's
+    access.issue(Store(store), ["ann"])  # so that the browser is a visitor's
     register_unchecked(store, "ann", "clumsy", CLUMSY, description=MARKUP)
     with service_of(store, "--workers", 0, "--placement-games", 1) as (command, url):
         yield command, url

@@ -3,6 +3,7 @@
 import pytest
 
 from sim.stats.summary import LOST_PROCESSES, TOO_SLOW
+from sim.store import Store
 from sim.tournament.plan import plan_run
 from sim.tournament.play.arena import Arena
 from sim.tournament.schedule import schedule_of
@@ -15,7 +16,7 @@ def play(tmp_path, monkeypatch):
     monkeypatch.setattr("sim.tournament.play.conduct._SLACK_SECONDS", 0.2)
     monkeypatch.setattr("sim.tournament.play.conduct._WARMING_SECONDS", 0.1)
     bot = write_bot(tmp_path, "sleepy", f"time.sleep(0.1)\n{LOWEST}", "import time")
-    plan = plan_run("chip-trick", [bot, "random", "lowest"], tmp_path, mean_time=1e-5)
+    plan = plan_run("chip-trick", [bot, "random", "lowest"], Store(tmp_path), mean_time=1e-5)
 
     def play(*shards):
         with Arena(plan.manifest, plan.bundles.__getitem__) as arena:
@@ -41,7 +42,7 @@ def test_loading_at_the_first_decision_of_each_process_is_not_slowness(tmp_path,
     monkeypatch.setattr("sim.tournament.play.conduct._SLACK_SECONDS", 0.3)
     lazily = "import functools, time\nweights = functools.cache(lambda: time.sleep(0.3))"
     bot = write_bot(tmp_path, "lazy", f"weights()\n{LOWEST}", lazily)
-    plan = plan_run("chip-trick", [bot, "random", "lowest"], tmp_path, mean_time=1e-3)
+    plan = plan_run("chip-trick", [bot, "random", "lowest"], Store(tmp_path), mean_time=1e-3)
     with Arena(plan.manifest, plan.bundles.__getitem__) as arena:
         games, _ = arena.play(schedule_of(plan.manifest).seatings(0, 2))
     assert not games.outcomes["fault"].any()

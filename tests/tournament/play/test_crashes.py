@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 import sim
+from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.tournament.plan import plan_run
 from tests.support.cluster import open_cluster, unshare_as_root
@@ -30,8 +31,8 @@ def digest(tmp_path_factory):
 
 @pytest.fixture
 def folder(tmp_path):
-    plan = plan_run("216", BOTS, tmp_path, games=GAMES, seed=1)
-    return RunFolder.create(tmp_path, "run", plan.manifest, plan.copies())
+    plan = plan_run("216", BOTS, Store(tmp_path), games=GAMES, seed=1)
+    return RunFolder.create(Store(tmp_path), "run", plan.manifest, plan.copies())
 
 
 def resuming(folder, *flags):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
-from sim.errors import AleaError
+from sim.errors import BadFileError
 from sim.games.dice216.dice import ROLLS
 from sim.games.dice216.kinds import KINDS
 from sim.games.dice216.moves import HELP_CARDS
@@ -28,22 +28,24 @@ class DeckFault(NamedTuple):
         return f"{', '.join(place)}: {self.cause}" if place else self.cause
 
 
-class DeckError(AleaError):
+class DeckError(BadFileError):
     """All that is wrong with one deck, a line for each fault."""
 
     def __init__(self, name: str, faults: Sequence[DeckFault]) -> None:
-        super().__init__(name, faults)
+        if len(faults) == 1:
+            super().__init__(f"Deck {name!r}: {faults[0]}.")
+        else:
+            super().__init__(
+                f"Deck {name!r} has {len(faults)} faults:", *(f"\n  {fault}." for fault in faults)
+            )
         self.name, self.faults = name, list(faults)
 
     @classmethod
     def because(cls, name: str, cause: str) -> Self:
         return cls(name, [DeckFault(None, "", cause)])
 
-    def __str__(self) -> str:
-        if len(self.faults) == 1:
-            return f"Deck {self.name!r}: {self.faults[0]}."
-        lines = "".join(f"\n  {fault}." for fault in self.faults)
-        return f"Deck {self.name!r} has {len(self.faults)} faults:{lines}"
+    def __reduce__(self) -> tuple[type[Self], tuple[str, list[DeckFault]]]:
+        return type(self), (self.name, self.faults)
 
 
 def _too_many_cards(name: str) -> DeckError:

@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from sim.errors import AleaError
+from sim.errors import AleaError, InvalidOptionError, Option
 from sim.games.dice216.decks import cells
 from sim.games.dice216.decks.cards import Deck
 from sim.games.dice216.decks.files import OBJECTIVES, deck_csv, deck_rows
 from sim.games.dice216.decks.sheets import workbook_of
 from sim.games.dice216.decks.tables import rows_of_file
 from sim.paths import user_path
-from sim.store import files
+from sim.store import Store, files
 
 
 def card_rows(file: Path) -> list[int]:
@@ -19,13 +19,15 @@ def card_rows(file: Path) -> list[int]:
     return [row.number for row in rows if cells.whole_number(row.cells.get("copies"), empty=1)]
 
 
-def check_deck_target(file: Path, store: Path, replace: bool) -> None:
+def check_deck_target(file: Path, store: Store, replace: bool) -> None:
     file = user_path(file)
     if file.suffix.lower() not in (".csv", ".xlsx"):
         raise AleaError(f"Cannot tell the format of {file}. End its name in .csv or .xlsx.")
     files.check_target(file, store)
     if os.path.lexists(file) and not replace:
-        raise AleaError(f"{file} exists. Choose another --out, or replace it with --force.")
+        raise InvalidOptionError(
+            f"{file} exists. Choose another ", Option("out"), ", or replace it with ", Option("force"), "."
+        )
 
 
 def write_deck(deck: Deck, file: Path, replace: bool) -> Path:
