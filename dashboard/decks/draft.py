@@ -2,8 +2,6 @@
 
 import base64
 import contextlib
-import csv
-import io
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -17,7 +15,7 @@ from sim.errors import AleaError
 from sim.games.dice216.decks import cells
 from sim.games.dice216.decks.cards import Deck, DeckError, DeckFault, Objective
 from sim.games.dice216.decks.files import deck_from_rows, deck_rows, parse_deck
-from sim.games.dice216.decks.sheets import workbook_of
+from sim.games.dice216.decks.saving import Rows, rows_csv, rows_xlsx
 from sim.games.dice216.decks.tables import Layout, rows_of_file
 from sim.games.dice216.kinds import KINDS
 from sim.games.dice216.options import Options
@@ -125,24 +123,17 @@ class Draft:
 
     def as_csv(self) -> bytes:
         """Like `as_xlsx`, with faulty cards and those that are set aside, so that nothing typed is lost."""
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(COLUMNS)
-        for name, *others in self._table():
-            writer.writerow([cells.as_text(str(name)), *map(_guarded, others)])
-        return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+        return rows_csv(self._rows())
 
     def as_xlsx(self) -> bytes:
-        # A workbook marks text as such, so only a name's own apostrophe needs another before it.
-        rows = [
-            [name if cells.from_text(str(name)) == name else cells.as_text(str(name)), *others]
-            for name, *others in self._table()
-        ]
-        return workbook_of("Deck", [COLUMNS, *rows])
+        return rows_xlsx(self._rows())
 
-    def _table(self) -> list[list[str | int]]:
+    def _rows(self) -> Rows:
         return [
-            [int(text) if column in NUMBERS and _is_small_number(text) else text for column, text in typed]
+            {
+                column: int(text) if column in NUMBERS and _is_small_number(text) else text
+                for column, text in typed
+            }
             for typed in (line.tidied().cells.items() for line in self.lines if any(line[1:]))
         ]
 
@@ -177,8 +168,3 @@ def _is_in_play(line: Line) -> bool:
 
 def _is_small_number(text: str) -> bool:
     return text.isascii() and text.isdigit() and len(text) < 10
-
-
-def _guarded(cell: str | int) -> str | int:
-    is_plain = isinstance(cell, int) or all(part.isdigit() or part == "/" for part in cell.split())
-    return cell if is_plain else cells.as_text(str(cell))

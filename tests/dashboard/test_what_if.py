@@ -2,7 +2,8 @@
 
 import pytest
 
-from sim.games.dice216.decks.files import deck_csv, stand_in_deck
+from sim.games.dice216.decks.files import stand_in_deck
+from sim.games.dice216.decks.saving import deck_csv
 from sim.reports import sweep as sweep_report
 from sim.store import Store
 from sim.store.sweeps import SweepFolder

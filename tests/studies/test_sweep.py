@@ -6,7 +6,8 @@ import polars as pl
 import pytest
 
 from sim.errors import AleaError
-from sim.games.dice216.decks.files import deck_csv, stand_in_deck
+from sim.games.dice216.decks.files import stand_in_deck
+from sim.games.dice216.decks.saving import deck_csv
 from sim.reports import sweep as sweep_report
 from sim.store import Store
 from sim.store.runs import RunFolder

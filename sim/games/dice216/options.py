@@ -86,10 +86,9 @@ class Options(GameOptions):
         return {**numbers, "deck": self.deck.name, "help_deck": self.help_deck.name}
 
     def files(self) -> dict[str, bytes]:
-        return {
-            "deck.csv": deck_files.deck_csv(self.deck),
-            "help_deck.csv": deck_files.help_deck_csv(self.help_deck),
-        }
+        from sim.games.dice216.decks.saving import deck_csv, help_deck_csv  # loads polars
+
+        return {"deck.csv": deck_csv(self.deck), "help_deck.csv": help_deck_csv(self.help_deck)}
 
     def caveats(self) -> list[str]:
         stand_ins = {

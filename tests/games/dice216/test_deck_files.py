@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from sim.errors import AleaError
 from sim.games.dice216.decks import files
 from sim.games.dice216.decks.cards import Deck, DeckError, HelpDeck, Objective
-from sim.games.dice216.decks.files import deck_csv, deck_from_rows, parse_deck, parse_help_deck, read_deck
+from sim.games.dice216.decks.files import deck_from_rows, parse_deck, parse_help_deck, read_deck
+from sim.games.dice216.decks.saving import deck_csv, help_deck_csv
 from tests.games.dice216.positions import GAME, card, deck, help_deck
 
 HEADER = "kind,faces,total,points,copies\n"
@@ -288,4 +289,17 @@ def test_a_help_decks_faults_are_named_at_once():
 def test_the_stand_ins_come_back_from_their_csv():
     objectives, helpers = files.stand_in_deck(), files.stand_in_help_deck()
     assert parse_deck(deck_csv(objectives), "stand-in") == objectives
-    assert parse_help_deck(files.help_deck_csv(helpers), "stand-in") == helpers
+    assert parse_help_deck(help_deck_csv(helpers), "stand-in") == helpers
+
+
+def test_the_copies_that_a_run_keeps_have_always_had_these_bytes():
+    assert deck_csv(deck(*CARDS)) == CLEAN.encode()
+    assert deck_csv(
+        deck(*(CARDS[1].model_copy(update={"name": name}) for name in ("true", "_é")), CARDS[0])
+    ) == (
+        '"name","kind","faces","total","points","copies"\n"true","sum_is","",7,10,1\n'
+        '"\'_é","sum_is","",7,10,1\n"","contains","1 2","",8,1\n'
+    ).encode("utf-8-sig")
+    assert help_deck_csv(help_deck(("add", -2), ("reroll_all", 0))) == (
+        b"kind,value,copies\nadd,-2,1\nreroll_all,,1\n"
+    )

@@ -1,8 +1,6 @@
-"""Reads and writes deck files. Every reader raises `DeckError`, with all of a deck's faults."""
+"""Reads deck files. Every reader raises `DeckError`, with all of a deck's faults."""
 
-import csv
 import functools
-import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -133,31 +131,6 @@ def deck_rows(deck: Deck) -> list[dict[str, Any]]:
         | {"points": card.points, "copies": card.copies}
         for card in deck.objectives
     ]
-
-
-def deck_csv(deck: Deck) -> bytes:
-    named = any(card.name for card in deck.objectives)
-    rows = [row | {"name": cells.as_text(row["name"])} for row in deck_rows(deck)]
-    text = io.StringIO()
-    writer = csv.DictWriter(
-        text,
-        OBJECTIVES.columns if named else OBJECTIVES.columns[1:],
-        extrasaction="ignore",
-        lineterminator="\n",
-        # First and quoted, a name stays one cell even where a spreadsheet splits at semicolons.
-        quoting=csv.QUOTE_NONNUMERIC if named else csv.QUOTE_MINIMAL,
-    )
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue().encode(
-        "ascii" if text.getvalue().isascii() else "utf-8-sig"
-    )  # Excel needs the BOM
-
-
-def help_deck_csv(deck: HelpDeck) -> bytes:
-    cards = zip(HELP_KINDS, HELP_VALUES, deck.copies, strict=True)
-    rows = [f"{kind},{value or ''},{copies}" for kind, value, copies in cards if copies]
-    return "\n".join(["kind,value,copies", *rows, ""]).encode()
 
 
 @functools.cache

@@ -6,8 +6,8 @@ from pathlib import Path
 from sim.errors import AleaError, InvalidOptionError, Option
 from sim.games.dice216.decks import cells
 from sim.games.dice216.decks.cards import Deck
-from sim.games.dice216.decks.files import OBJECTIVES, deck_csv, deck_rows
-from sim.games.dice216.decks.sheets import workbook_of
+from sim.games.dice216.decks.files import OBJECTIVES, deck_rows
+from sim.games.dice216.decks.saving import deck_csv, rows_xlsx
 from sim.games.dice216.decks.tables import rows_of_file
 from sim.paths import user_path
 from sim.store import Store, files
@@ -37,13 +37,5 @@ def write_deck(deck: Deck, file: Path, replace: bool) -> Path:
     while os.path.lexists(file) and not replace:
         number += 1
         file = wanted.with_stem(f"{wanted.stem}-{number}")
-    files.write_whole(file, deck_csv(deck) if file.suffix.lower() == ".csv" else _workbook(deck))
+    files.write_whole(file, deck_csv(deck) if file.suffix.lower() == ".csv" else rows_xlsx(deck_rows(deck)))
     return file
-
-
-def _workbook(deck: Deck) -> bytes:
-    rows = deck_rows(deck)
-    for row in rows:
-        if cells.from_text(row["name"]) != row["name"]:  # reading would drop its apostrophe
-            row["name"] = cells.as_text(row["name"])
-    return workbook_of("Deck", [list(rows[0]), *(list(row.values()) for row in rows)])
