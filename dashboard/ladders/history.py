@@ -5,8 +5,7 @@ from itertools import groupby
 
 from dashboard import parts
 from dashboard.charts.history import history_chart
-from sim.service.ladders import standings
-from sim.service.ladders.standings import Rung
+from sim.service.db.ladders import Rung, history
 from sim.store import Store
 
 
@@ -14,7 +13,7 @@ def show(store: Store, players: int, rung: Rung, colour: str) -> None:
     bot = rung.bot
     if bot.description:
         parts.quote(bot.description)
-    if not (points := standings.history(store, bot.game, players, bot.author, bot.name)):
+    if not (points := history(store, bot.game, players, bot.author, bot.name)):
         parts.caption("It has never had a rating on this ladder.")
         return
     versions = [list(own) for _, own in groupby(points, key=lambda point: point["version"])]

@@ -10,9 +10,10 @@ from dashboard import links, parts
 from dashboard.charts.intervals import Interval, interval_chart
 from dashboard.theme import bot_colours
 from sim.reports.run import counted, rank_range
-from sim.service.jobs import job_queue
+from sim.service.db import jobs
+from sim.service.db.ladders import Board, Rung
 from sim.service.ladders import standings
-from sim.service.ladders.standings import Arrival, Board, Ladder, Rung
+from sim.service.ladders.standings import Arrival, Ladder
 from sim.stats.ratings import CENTRE
 from sim.store import Store
 from sim.store.manifest import BotVersion
@@ -71,7 +72,7 @@ def progress_in_words(arrival: Arrival) -> str:
 
 
 def show_runner_state(store: Store) -> None:
-    if state := job_queue.runner_state(store):
+    if state := jobs.runner_state(store):
         parts.note(state)
 
 

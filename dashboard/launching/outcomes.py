@@ -11,8 +11,8 @@ from dashboard.ladders.standing import show_runner_state
 from dashboard.launching import queue
 from sim.games.dice216.decks.cards import Deck
 from sim.reports.deck_tuning import YIELD_MEANS
+from sim.service.db.jobs import Job
 from sim.service.jobs import job_queue
-from sim.service.jobs.job_queue import Job
 from sim.service.launches import launching
 from sim.store import Store
 from sim.studies.duel.result import Duel

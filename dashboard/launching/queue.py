@@ -12,8 +12,9 @@ from dashboard import links, parts, visit
 from dashboard.ladders.standing import show_runner_state
 from sim.errors import AleaError
 from sim.service.access import Viewer
+from sim.service.db import jobs
+from sim.service.db.jobs import Job
 from sim.service.jobs import job_queue
-from sim.service.jobs.job_queue import Job
 from sim.service.launches import launching
 from sim.service.launches.forecast import in_words, seconds_left
 from sim.service.launches.launching import JobDetails
@@ -27,7 +28,7 @@ _SEEN, _REFUSAL = "progress seen", "job refusal"
 
 @st.fragment(run_every=SECONDS)
 def show_headline(store: Store) -> None:
-    census = job_queue.census(store)
+    census = jobs.count_by_state(store)
     is_playing, waiting = census.get("running") or census.get("cancelling"), census.get("queued", 0)
     line = f"{waiting:,} {'waits' if waiting == 1 else 'wait'}" if waiting else "none waits"
     with st.container(key="alea-following-queue"):

@@ -11,7 +11,8 @@ from sim.engine.game import Game
 from sim.engine.words import listed
 from sim.games import game_names, get_game
 from sim.reports.run import counted, rank_range
-from sim.service.ladders.standings import Board, Ladder, Rung
+from sim.service.db.ladders import Board, Rung
+from sim.service.ladders.standings import Ladder
 from sim.stats.ratings import CENTRE
 from sim.store import Store
 from sim.store.registry import Registry

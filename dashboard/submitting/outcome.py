@@ -8,9 +8,10 @@ from dashboard import links, live, parts, visit
 from dashboard.ladders import standing
 from dashboard.submitting import findings
 from sim.games import get_game
-from sim.service.ladders.standings import Arrival, Board, Rung
+from sim.service.db.ladders import Board, Rung
+from sim.service.db.submissions import Receipt
+from sim.service.ladders.standings import Arrival
 from sim.service.submissions import receipts
-from sim.service.submissions.receipts import Receipt
 from sim.store import Store
 from sim.store.registry import Registry
 

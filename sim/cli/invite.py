@@ -137,6 +137,5 @@ def _show_list(store: Store, as_json: bool) -> None:
 def _warn_without_organiser(store: Store) -> None:
     from sim.service import access
 
-    invited = access.invited(store)
-    if invited and not any(each.role == "organiser" and not each.is_revoked for each in invited):
+    if access.invited(store) and not access.has_organiser(store):
         warn("No organiser has a token. Get yours with: alea invite YOUR-NAME --organiser")

@@ -16,8 +16,9 @@ from sim.errors import AleaError
 from sim.paths import user_path
 from sim.players.bundle import ENTRY, read_bundle, zipped
 from sim.players.text import one_line
+from sim.service.db.submissions import Receipt
 from sim.service.settings import MOST_UPLOAD_BYTES
-from sim.service.submissions.receipts import Receipt, UploadTooLargeError
+from sim.service.submissions.receipts import UploadTooLargeError
 
 _PATIENCE_SECONDS, _POLL_SECONDS, _TRIES = 60, 0.3, 100
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")

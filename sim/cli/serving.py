@@ -78,10 +78,7 @@ def _warn_of_gaps(settings: "Settings") -> None:
 
     if refusal := receipts.refusal_of_uploads():
         warn(refusal)
-    organisers = [
-        each for each in access.invited(settings.store) if each.role == "organiser" and not each.is_revoked
-    ]
-    if access.needs_tokens(settings) and not organisers:
+    if access.needs_tokens(settings) and not access.has_organiser(settings.store):
         warn("This service requires tokens, and no organiser has one. Issue it: alea invite NAME --organiser")
     if not settings.is_on_loopback:
         warn("Tokens cross the network in the clear. docs/service.md shows how to put TLS in front.")

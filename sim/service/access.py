@@ -3,17 +3,15 @@
 import hashlib
 import secrets
 from collections.abc import Sequence
-from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from sim.errors import AleaError, unknown
-from sim.service.db.database import reading, stamp, writing
+from sim.service.db import tokens
+from sim.service.db.tokens import Role, invited
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.registry import Registry
 from sim.studies.check.registering import checked_author
-
-Role = Literal["visitor", "author", "organiser"]
 
 
 class NotAllowedError(AleaError):
@@ -60,25 +58,15 @@ VISITOR = Viewer("visitor")
 ORGANISER = Viewer("organiser", "organiser")  # on loopback without tokens, or at the command line
 
 
-class Invited(NamedTuple):
-    name: str
-    role: Role
-    issued: datetime
-    is_revoked: bool
-
-
 def needs_tokens(settings: Settings) -> bool:
-    """Also once all are revoked: that must not open the door."""
-    with reading(settings.store) as records:
-        return not settings.is_on_loopback or bool(records.execute("SELECT 1 FROM tokens").fetchone())
+    """Also when all are revoked, or revoking the last one would make everybody the organiser."""
+    return not settings.is_on_loopback or tokens.any_issued(settings.store)
 
 
 def identify(settings: Settings, token: str | None, is_at_this_machine: bool) -> Viewer:
     if not needs_tokens(settings):
         return ORGANISER if is_at_this_machine else VISITOR
-    with reading(settings.store) as records:
-        query = "SELECT role, name FROM tokens WHERE hash = ? AND revoked IS NULL"
-        found = records.execute(query, (_hashed(token or ""),)).fetchone()
+    found = tokens.holder(settings.store, _hashed(token or ""))
     return Viewer(*found) if found else VISITOR
 
 
@@ -100,16 +88,9 @@ def as_known(store: Store, names: Sequence[str]) -> list[str]:
 
 def issue(store: Store, names: Sequence[str], role: Role = "author") -> dict[str, str]:
     """A new token for each name, for all of them or none. A name's earlier token stops working."""
-    tokens = {name: f"alea_{secrets.token_urlsafe(24)}" for name in as_known(store, names)}
-    with writing(store) as records:
-        for name, token in tokens.items():
-            records.execute(
-                "UPDATE tokens SET revoked = ? WHERE name = ? AND revoked IS NULL", (stamp(), name)
-            )
-            records.execute(
-                "INSERT INTO tokens VALUES (?, ?, ?, ?, NULL)", (_hashed(token), name, role, stamp())
-            )
-    return tokens
+    new = {name: f"alea_{secrets.token_urlsafe(24)}" for name in as_known(store, names)}
+    tokens.replace(store, {name: _hashed(token) for name, token in new.items()}, role)
+    return new
 
 
 def revoke(store: Store, name: str) -> bool:
@@ -119,16 +100,8 @@ def revoke(store: Store, name: str) -> bool:
         raise AleaError(f"No tokens were issued in {store}. Name the store with --results.")
     if name.strip().casefold() not in names:
         raise unknown("invited name", name, names.values())
-    with writing(store) as records:
-        change = "UPDATE tokens SET revoked = ? WHERE name = ? AND revoked IS NULL"
-        return bool(records.execute(change, (stamp(), names[name.strip().casefold()])).rowcount)
+    return tokens.revoke(store, names[name.strip().casefold()])
 
 
-def invited(store: Store) -> list[Invited]:
-    """Each name, with its latest token."""
-    with reading(store) as records:
-        rows = records.execute("SELECT name, role, issued, revoked FROM tokens ORDER BY issued").fetchall()
-    latest = {
-        name: Invited(name, role, datetime.fromisoformat(time), bool(end)) for name, role, time, end in rows
-    }
-    return sorted(latest.values(), key=lambda each: each.name.casefold())
+def has_organiser(store: Store) -> bool:
+    return any(each.role == "organiser" and not each.is_revoked for each in invited(store))

@@ -10,8 +10,8 @@ import polars as pl
 from sim.errors import AleaError
 from sim.paths import user_path
 from sim.service import access
-from sim.service.access import Role
 from sim.service.csv_files import check_target, csv_of
+from sim.service.db.tokens import Role, invited
 from sim.service.rosters.roster import Roster
 from sim.store import Store
 from sim.store.files import writing_to
@@ -32,7 +32,7 @@ def invite_one(
 ) -> Invitations:
     """Of the one name in `roster`. A replaced token's rights pass to the new one."""
     (name,) = access.as_known(store, roster.names)
-    held = next((each for each in access.invited(store) if each.name == name and not each.is_revoked), None)
+    held = next((each for each in invited(store) if each.name == name and not each.is_revoked), None)
     if held and not replace:
         raise AleaError(
             f"{name} has had a token since {held.issued:%Y-%m-%d}, which cannot be shown again. "
@@ -44,7 +44,7 @@ def invite_one(
 
 def invite_all(store: Store, roster: Roster, replace: bool, out: Path | None) -> Invitations:
     """Those who never had a token; with `replace`, also the authors who have one."""
-    names, known = access.as_known(store, roster.names), {each.name: each for each in access.invited(store)}
+    names, known = access.as_known(store, roster.names), {each.name: each for each in invited(store)}
     revoked = [name for name in names if name in known and known[name].is_revoked]
     kept = [
         name
@@ -59,7 +59,7 @@ def invite_all(store: Store, roster: Roster, replace: bool, out: Path | None) ->
 def revoke_all(store: Store, roster: Roster) -> list[str]:
     """The authors on it whose token worked until now."""
     names = set(access.as_known(store, roster.names))
-    authors = [each.name for each in access.invited(store) if each.name in names and each.role == "author"]
+    authors = [each.name for each in invited(store) if each.name in names and each.role == "author"]
     return [name for name in authors if access.revoke(store, name)]
 
 

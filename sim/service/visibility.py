@@ -15,7 +15,7 @@ from sim import bundled
 from sim.errors import AleaError
 from sim.replay.replayer import Replay
 from sim.service.access import NotAllowedError, Viewer
-from sim.service.db.database import reading
+from sim.service.db.jobs import is_seed_in_use
 from sim.stats.summary import OUTPUT
 from sim.store import Store
 from sim.store.manifest import BotVersion
@@ -27,13 +27,6 @@ from sim.tournament.results import Results
 HIDDEN_SEED = "hidden until its job ends"
 _HIDDEN_LOG = "only its author sees the message"
 _LOG_TO_COME = "its author sees the message once the job ends"
-
-
-def is_seed_in_use(store: Store, seed: str) -> bool:
-    """A job of several runs, such as a sweep, plays them all on its seed, or on `SEED/PURPOSE`."""
-    query = "SELECT 1 FROM jobs WHERE state != 'done' AND instr(? || '/', seed || '/') = 1"
-    with reading(store) as records:
-        return bool(records.execute(query, (seed,)).fetchone())
 
 
 def _is_of_unfinished_sweep(run: RunFolder) -> bool:

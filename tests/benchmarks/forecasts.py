@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sim.players.naming import resolve_one
 from sim.service.access import ORGANISER
+from sim.service.db import jobs
 from sim.service.jobs import job_queue, runner
 from sim.service.launches import launching
 from sim.service.launches.specs import Duel, Sweep, Tournament, Tuning
@@ -34,7 +35,7 @@ JOBS = {
 def play(settings, workers, spec):
     """Seconds by the clock."""
     launching.launch(settings, ORGANISER, spec.model_copy(update={"seed": "1"}))
-    job, started = job_queue.take_next(settings.store), time.perf_counter()
+    job, started = jobs.take_next(settings.store), time.perf_counter()
     runner.play(job, settings, workers)
     assert job_queue.job(settings.store, ORGANISER, job.id).state == "done"
     return time.perf_counter() - started

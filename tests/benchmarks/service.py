@@ -50,9 +50,9 @@ class Room:
         return answer.json["id"]
 
     def checked(self, number):
-        from sim.service.submissions import receipts
+        from sim.service.db import submissions
 
-        (receipt,) = receipts.select(Store(self.store), "id = ?", number)
+        receipt = submissions.by_number(Store(self.store), number)
         assert receipt.outcome != "refused", receipt.check
         return receipt.bot
 
@@ -63,9 +63,11 @@ class Room:
         return next((rung for rung in rungs if rung.bot == bot), None)
 
     def jobs(self, *states):
-        from sim.service.jobs import job_queue
+        from sim.service.db import jobs
 
-        return sum(count for state, count in job_queue.census(Store(self.store)).items() if state in states)
+        return sum(
+            count for state, count in jobs.count_by_state(Store(self.store)).items() if state in states
+        )
 
     def ranked(self, number):
         """Its rung, and the time at which its check was over."""

@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from sim.cli.demo import RUNS
-from sim.service.jobs import job_queue
+from sim.service.db import jobs
 from sim.store import Store
 from tests.support.browser import Tab, free_port, open_browser, url_printed_by
 from tests.support.processes import ALEA, Command, alea, beyond_loopback, traced
@@ -30,7 +30,7 @@ def test_the_demo_plays_on_ray_then_serves_its_ranking_and_touches_only_loopback
         for run in printed["runs"]:
             tab.visit(f"{url}/?run={run['run']}")
             assert tab.column("Bot") == [bot["name"] for bot in run["bots"]]
-        command.wait_for(lambda: ray_runs() and not job_queue.runner_state(Store(tmp_path / "results")))
+        command.wait_for(lambda: ray_runs() and not jobs.runner_state(Store(tmp_path / "results")))
         command.send(signal.SIGINT, whole_group=True)
         assert (command.wait().returncode, command.survivors()) == (130, {})
     assert beyond_loopback(tmp_path / "trace") == set()

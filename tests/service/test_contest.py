@@ -12,6 +12,7 @@ from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitErr
 from sim.service.contests import final, organising, record
 from sim.service.contests.overview import overview
 from sim.service.contests.sheet import sheet_of
+from sim.service.db import jobs
 from sim.service.db.database import writing
 from sim.service.jobs import job_queue, runner, work
 from sim.service.rosters.roster import parse_roster
@@ -25,7 +26,7 @@ from sim.tournament.schedule import make_schedule
 from sim.workers.opening import open_workers
 from tests.support.bot_files import CAREFUL, LOWEST
 from tests.support.browser import Tab, open_browser
-from tests.support.service import check_all, play_all, service_of, upload
+from tests.support.service import check_all, jobs_with, play_all, service_of, upload
 
 ROSTER = b"Name\nAnn\nTwin\nExtended\nBroken\nSlow\nLate\nRefused\nIdle\n"
 GAMES = 90
@@ -59,7 +60,7 @@ def let_the_deadline_pass(store, name, author=None):
 
 def without_placements(settings):
     check_all(settings)
-    for job in job_queue.select(settings.store, "kind = 'placement' AND state = 'queued'"):
+    for job in jobs_with(settings.store, kind="placement", state="queued"):
         job_queue.cancel(settings.store, ORGANISER, job.id)
 
 
@@ -110,7 +111,7 @@ def cup(tmp_path_factory):
     receipts.retire(Store(store), ORGANISER, "chip-trick", "Extended", "other")  # too late to withdraw
 
     fix_seeds(store)
-    job = job_queue.take_next(Store(store))
+    job = jobs.take_next(Store(store))
     job_queue.cancel(Store(store), ORGANISER, job.id)
     with open_workers(0) as workers:
         runner.play(job, settings, workers)
@@ -124,7 +125,7 @@ def cup(tmp_path_factory):
 def test_it_closes_once_the_last_extension_has_passed_and_the_last_check_is_over(cup):
     store, _, states = cup
     assert states == ["open", "closing", "playing", "stopped", "done"]
-    assert len(job_queue.select(Store(store), "kind = 'final'")) == 1
+    assert len(jobs_with(Store(store), kind="final")) == 1
     assert listed_run_names(Store(store)) == []
 
 

@@ -7,9 +7,11 @@ import statistics
 import pytest
 
 from sim.service.access import ORGANISER
+from sim.service.db import jobs
 from sim.service.db.database import writing
+from sim.service.db.jobs import Priority
+from sim.service.db.ladders import history
 from sim.service.jobs import job_queue
-from sim.service.jobs.job_queue import Priority
 from sim.service.ladders import placements, standings
 from sim.service.settings import Settings
 from sim.service.submissions import receipts
@@ -17,7 +19,7 @@ from sim.store import Store
 from sim.store.runs import RunFolder, listed_run_names, run_names
 from sim.tournament.results import Results
 from tests.support.bot_files import CAREFUL, LOWEST
-from tests.support.service import check_all, play_all, upload
+from tests.support.service import check_all, jobs_with, play_all, upload
 
 
 @pytest.fixture
@@ -67,17 +69,18 @@ def test_a_newcomer_meets_the_standing_field_which_is_not_replayed(settings):
 
     anchors = standings.ladder(settings.store, "chip-trick", 3).board.anchors
     assert statistics.mean(board[name].elo for name in anchors) == pytest.approx(1500)
-    first, last = standings.history(settings.store, "chip-trick", 3, "", "careful")
+    first, last = history(settings.store, "chip-trick", 3, "", "careful")
     assert abs(first["elo"] - last["elo"]) < first["elo_high"] - first["elo"]
 
 
 def test_a_late_result_of_an_old_version_never_counts_for_the_new_one(settings):
     upload(settings, "ann", "mine", "return view.legal[-1]")
     check_all(settings)
-    job_queue.put_back(settings.store, job_queue.take_next(settings.store))  # begun
+    jobs.put_back(settings.store, jobs.take_next(settings.store))  # begun
     upload(settings, "ann", "mine", LOWEST)
-    new = check_all(settings) or receipts.receipts(settings.store, ORGANISER)[0].bot
-    old_job, new_job = job_queue.select(settings.store, "priority = ? ORDER BY id", Priority.PLACEMENT)
+    check_all(settings)
+    new = receipts.receipts(settings.store, ORGANISER)[0].bot
+    old_job, new_job = jobs_with(settings.store, priority=Priority.PLACEMENT)
     play_all(settings, lambda job: job.id == old_job.id)
     assert job_queue.job(settings.store, ORGANISER, old_job.id).state == "done"
     board, arrivals = standings.ladder(settings.store, "chip-trick", 3)
@@ -86,9 +89,7 @@ def test_a_late_result_of_an_old_version_never_counts_for_the_new_one(settings):
     own = rungs(settings)["ann/mine"]
     assert (own.bot, own.games, own.run) == (new, 300, placements.run_of(new_job))
     # The old version's other tables were never begun, and are dropped.
-    assert {job.spec["bot"]["version"] for job in job_queue.select(settings.store, "state = 'queued'")} == {
-        new.version
-    }
+    assert {job.spec["bot"]["version"] for job in jobs_with(settings.store, state="queued")} == {new.version}
 
 
 def test_each_table_size_has_a_ladder_and_a_retired_bot_leaves_them_all(tmp_path):
@@ -100,7 +101,7 @@ def test_each_table_size_has_a_ladder_and_a_retired_bot_leaves_them_all(tmp_path
         assert "house" not in rungs(settings, "216", players)
     receipts.retire(Store(tmp_path), ORGANISER, "216", "ann", "mine")
     assert "ann/mine" not in rungs(settings, "216", 2)
-    assert len(standings.history(Store(tmp_path), "216", 2, "ann", "mine")) == 1
+    assert len(history(Store(tmp_path), "216", 2, "ann", "mine")) == 1
 
 
 def test_a_damaged_run_is_named_on_its_ladder_and_stops_nothing(settings):
@@ -133,5 +134,5 @@ def test_a_slow_bot_is_disqualified_and_nobody_has_to_play_it(settings, monkeypa
 
     shutil.rmtree(settings.store.root / "runs" / board["quick/mine"].run)
     check_all(settings.model_copy(update={"mean_time": 0.1}))
-    again = job_queue.select(settings.store, "state = 'queued' AND priority = ?", Priority.PLACEMENT)
+    again = jobs_with(settings.store, state="queued", priority=Priority.PLACEMENT)
     assert [job.spec["bot"]["author"] for job in again] == ["slow", "quick"]

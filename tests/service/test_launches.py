@@ -13,6 +13,7 @@ from sim.errors import AleaError
 from sim.games import game_names, get_game
 from sim.players.naming import resolve_one
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitError, Viewer
+from sim.service.db import jobs
 from sim.service.jobs import job_queue
 from sim.service.launches import launching
 from sim.service.launches.forecast import in_words, seconds_left
@@ -143,7 +144,7 @@ def test_one_request_starts_one_job_whose_names_are_kept_for_it(settings):
     spec = Sweep(game=CHIPS, games=30, vary={"limit": (21, 19)}, name="limits")
     with ThreadPoolExecutor(4) as threads:
         numbers = set(threads.map(lambda _: launching.launch(settings, ORGANISER, spec, "click"), range(5)))
-    assert (numbers, job_queue.waiting(settings.store)) == ({1}, 1)
+    assert (numbers, jobs.waiting(settings.store)) == ({1}, 1)
     for other in (spec, *(Tournament(game=CHIPS, games=30, name=name) for name in ("limits", "limits.1"))):
         with pytest.raises(AleaError, match="Choose another"):
             launching.launch(settings, ORGANISER, other, "another click")
@@ -168,7 +169,7 @@ def test_a_tournament_plays_the_versions_that_stood_at_its_launch(settings, monk
 
 
 def cancel_at(monkeypatch, games):
-    note = job_queue.note_progress
+    note = jobs.note_progress
 
     def note_and_cancel(store, job, done, total):
         if done >= games and not seen:
@@ -178,7 +179,7 @@ def cancel_at(monkeypatch, games):
 
     seen = []
     monkeypatch.setattr("sim.service.jobs.runner._PROGRESS_SECONDS", 0)
-    monkeypatch.setattr(job_queue, "note_progress", note_and_cancel)
+    monkeypatch.setattr(jobs, "note_progress", note_and_cancel)
 
 
 def cancelled_and_resumed(settings, monkeypatch, spec, games):

@@ -6,9 +6,10 @@ import pytest
 
 from sim.errors import AleaError
 from sim.service.access import ORGANISER
+from sim.service.db import jobs
 from sim.service.db.database import reading, writing
+from sim.service.db.jobs import Priority
 from sim.service.jobs import job_queue, runner, work
-from sim.service.jobs.job_queue import Priority
 from sim.service.jobs.running import JobKind
 from sim.service.settings import Settings
 from sim.store import Store
@@ -17,12 +18,12 @@ from sim.workers.opening import open_workers
 
 def add(store, priority=Priority.LAUNCHED, **options):
     with writing(Store(store)) as records:
-        return job_queue.enqueue(records, "test", "A test", {}, priority, **options)
+        return jobs.enqueue(records, "test", "A test", {}, priority, **options)
 
 
 def state_after(store, monkeypatch, play, can_pause=True):
     monkeypatch.setitem(work.KINDS, "test", JobKind(play, can_pause))
-    job = job_queue.take_next(Store(store))
+    job = jobs.take_next(Store(store))
     with open_workers(0) as workers:
         runner.play(job, Settings(store=Store(store)), workers)
     return job_queue.job(Store(store), ORGANISER, job.id)
@@ -32,8 +33,8 @@ def test_urgent_jobs_come_first_then_the_oldest_and_a_key_is_queued_once(tmp_pat
     late, early = add(tmp_path, key="a"), add(tmp_path, Priority.PLACEMENT)
     last = add(tmp_path)
     assert add(tmp_path, key="a") == late
-    assert [job_queue.take_next(Store(tmp_path)).id for _ in range(3)] == [early, late, last]
-    assert job_queue.take_next(Store(tmp_path)) is None
+    assert [jobs.take_next(Store(tmp_path)).id for _ in range(3)] == [early, late, last]
+    assert jobs.take_next(Store(tmp_path)) is None
 
 
 @pytest.mark.parametrize(("can_pause", "state"), [(True, "queued"), (False, "done")])
@@ -76,18 +77,18 @@ def test_a_job_that_fails_says_why_and_the_runner_goes_on(tmp_path, monkeypatch,
 
 def test_a_job_that_keeps_meeting_crashes_is_put_aside(tmp_path):
     number = add(tmp_path)
-    for _ in range(job_queue.MOST_CRASHES):
-        assert job_queue.take_next(Store(tmp_path)).id == number
-        job_queue.recover(Store(tmp_path))
+    for _ in range(jobs.MOST_CRASHES):
+        assert jobs.take_next(Store(tmp_path)).id == number
+        jobs.recover(Store(tmp_path))
     assert job_queue.job(Store(tmp_path), ORGANISER, number).state == "failed"
 
 
 def test_reading_creates_nothing_and_a_change_that_fails_leaves_nothing(tmp_path):
-    assert (job_queue.waiting(Store(tmp_path)), list(tmp_path.iterdir())) == (0, [])
+    assert (jobs.waiting(Store(tmp_path)), list(tmp_path.iterdir())) == (0, [])
     add(tmp_path)
     with pytest.raises(ZeroDivisionError), writing(Store(tmp_path)) as records:
         records.execute("DELETE FROM jobs").rowcount / 0
-    assert job_queue.waiting(Store(tmp_path)) == 1
+    assert jobs.waiting(Store(tmp_path)) == 1
 
 
 def test_newer_or_damaged_records_are_refused_by_name(tmp_path):
@@ -108,6 +109,6 @@ def test_a_job_that_takes_the_workers_down_counts_as_a_crash_and_a_pause_keeps_t
     add(tmp_path)
     with pytest.raises(AleaError):
         state_after(tmp_path, monkeypatch, lambda task: 1 / 0)
-    job_queue.recover(Store(tmp_path))
-    job_queue.put_back(Store(tmp_path), job_queue.take_next(Store(tmp_path)))
-    assert job_queue.take_next(Store(tmp_path)).crashes == 1
+    jobs.recover(Store(tmp_path))
+    jobs.put_back(Store(tmp_path), jobs.take_next(Store(tmp_path)))
+    assert jobs.take_next(Store(tmp_path)).crashes == 1

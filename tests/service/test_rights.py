@@ -8,6 +8,7 @@ from sim.replay.replayer import Replayer
 from sim.reports import run
 from sim.service import access, visibility
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitError, Viewer
+from sim.service.db import jobs
 from sim.service.db.database import writing
 from sim.service.jobs import job_queue
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_UPLOAD_BYTES, Settings
@@ -19,7 +20,7 @@ from sim.store.registry import Registry
 from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, start_run
 from tests.support.bot_files import bot_source, now_and_then, write_bot
-from tests.support.service import check_all, upload
+from tests.support.service import check_all, jobs_with, upload
 
 ANN, BOB = Viewer("author", "ann"), Viewer("author", "bob")
 
@@ -48,7 +49,7 @@ def test_the_user_at_this_machine_is_the_organiser_only_until_a_token_is_issued(
 def test_tokens_are_stored_hashed_and_a_new_one_replaces_the_old(settings):
     old, new = (access.issue(settings.store, [name])["Ann"] for name in ("Ann", "ANN"))
     assert [access.identify(settings, token, False).role for token in (old, new)] == ["visitor", "author"]
-    stored = b"".join(path.read_bytes() for path in settings.store.rglob("*") if path.is_file())
+    stored = b"".join(path.read_bytes() for path in settings.store.root.rglob("*") if path.is_file())
     assert b"Ann" in stored
     assert new.encode()[5:] not in stored
 
@@ -58,25 +59,25 @@ def test_tokens_are_stored_hashed_and_a_new_one_replaces_the_old(settings):
 def test_nothing_of_anothers_can_be_submitted_read_or_retired(settings, stranger):
     receipt, store = upload(settings, "ann"), settings.store
     check_all(settings)
-    job = job_queue.select(Store(store), "1")[0]
+    job = jobs_with(store)[0]
     for attempt in (
         lambda: receipts.receive(settings, stranger, "a.py", b"", author="ANN"),
-        lambda: receipts.receipt(Store(store), stranger, receipt.id),
-        lambda: receipts.source(Store(store), stranger, "chip-trick", "ann", "mine"),
-        lambda: receipts.retire(Store(store), stranger, "chip-trick", "ann", "mine"),
-        lambda: job_queue.cancel(Store(store), stranger, job.id),
-        lambda: job_queue.resume(Store(store), stranger, job.id),
+        lambda: receipts.receipt(store, stranger, receipt.id),
+        lambda: receipts.source(store, stranger, "chip-trick", "ann", "mine"),
+        lambda: receipts.retire(store, stranger, "chip-trick", "ann", "mine"),
+        lambda: job_queue.cancel(store, stranger, job.id),
+        lambda: job_queue.resume(store, stranger, job.id),
     ):
         with pytest.raises(NotAllowedError):
             attempt()
-    assert receipts.receipts(Store(store), BOB) == []
-    assert job.seed not in job_queue.job(Store(store), stranger, job.id).model_dump_json()
+    assert receipts.receipts(store, BOB) == []
+    assert job.seed not in job_queue.job(store, stranger, job.id).model_dump_json()
     for owner in (ANN, ORGANISER):
-        assert receipts.source(Store(store), owner, "chip-trick", "ann", "mine") == {
+        assert receipts.source(store, owner, "chip-trick", "ann", "mine") == {
             "mine.py": bot_source("mine").encode()
         }
-    receipts.retire(Store(store), ANN, "chip-trick", "ann", "mine")
-    assert Registry(Store(store)).standing() == []
+    receipts.retire(store, ANN, "chip-trick", "ann", "mine")
+    assert Registry(store).standing() == []
 
 
 def test_uploads_past_a_limit_are_refused_and_not_kept(settings, monkeypatch):
@@ -151,7 +152,7 @@ def test_logs_are_their_authors_and_luck_is_nobodys_until_the_job_ends(tmp_path)
         steps = visibility.replay_seen_by(viewer, results, replay).steps
         assert ("private" in repr([(step.output, step.fault) for step in steps])) == is_told
     with writing(Store(tmp_path)) as records:
-        job_queue.enqueue(records, "test", "Its next variant", {}, job_queue.Priority.LAUNCHED, seed="luck")
+        jobs.enqueue(records, "test", "Its next variant", {}, jobs.Priority.LAUNCHED, seed="luck")
     assert "'luck'" in shown(ORGANISER)
     assert "private" not in shown(ANN)
     assert "'luck'" not in shown(ANN)
@@ -173,7 +174,7 @@ def test_an_upload_waits_out_a_full_disk_and_authors_take_turns(settings, monkey
         upload(settings, author)
     with monkeypatch.context() as patch:
         patch.setattr(Registry, "add", full)
-        for _ in range(job_queue.MOST_CRASHES + 1):
+        for _ in range(jobs.MOST_CRASHES + 1):
             with pytest.raises(StoreWriteError):
                 checker.check_next(settings)
     assert checker.check_next(settings)

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sim.service import access
-from sim.service.jobs import job_queue
+from sim.service.db import jobs
 from sim.service.ladders.placements import run_of
 from sim.service.settings import MOST_UPLOAD_BYTES
 from sim.store import Store
@@ -19,7 +19,7 @@ from sim.tournament.results import Results
 from tests.support.bot_files import CAREFUL, bot_source, write_bot
 from tests.support.browser import free_port
 from tests.support.processes import alea
-from tests.support.service import request, service_of
+from tests.support.service import jobs_with, request, service_of
 from tests.support.waiting import wait_until
 
 SUBMIT, SOURCE = "/api/submissions?file=mine.py", bot_source("mine").encode()
@@ -38,15 +38,15 @@ def test_ten_authors_at_once_are_all_ranked_though_the_service_is_killed_in_a_pl
         assert [answer.status for answer in answers] == [202] * 10
 
         def half_played():
-            running = job_queue.select(
-                Store(tmp_path), "state = 'running' AND total = ? AND done < total", games
-            )
+            running = [
+                job for job in jobs_with(Store(tmp_path), state="running", total=games) if job.done < games
+            ]
             return [job for job in running if any((tmp_path / "runs" / run_of(job)).glob("shards/0*"))]
 
         command.wait_for(half_played)
         command.send(signal.SIGKILL)
         assert command.survivors() == {}
-        assert job_queue.census(Store(tmp_path)).get("done", 0) < 10
+        assert jobs.count_by_state(Store(tmp_path)).get("done", 0) < 10
     with service_of(tmp_path, *flags[:2], "--workers", 0) as (command, url):
         wait_until(lambda: len(ranked(url)) == 10)
         board = ranked(url)

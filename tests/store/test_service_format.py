@@ -9,7 +9,8 @@ from sim.reports import sweep
 from sim.service import access
 from sim.service.access import ORGANISER
 from sim.service.contests.overview import overview
-from sim.service.jobs.job_queue import Priority
+from sim.service.db.jobs import Priority
+from sim.service.db.ladders import history
 from sim.service.ladders import standings
 from sim.service.settings import Settings
 from sim.store import Store
@@ -30,7 +31,7 @@ def rungs(store):
 def test_tokens_ladders_contests_and_sweeps_open_whole(store):
     assert access.identify(Settings(store=Store(store)), "example", False) == ("author", "Ann")
     assert (round(rungs(store)["Ann/mine"].elo), rungs(store)["Ann/mine"].games) == (1552, 30)
-    assert len(standings.history(Store(store), "chip-trick", 3, "Ann", "mine")) == 1
+    assert len(history(Store(store), "chip-trick", 3, "Ann", "mine")) == 1
     ann, bob = overview(Store(store), ORGANISER, "Cup").authors
     assert (ann.score.win_share, bob.score) == (0.5, None)
     variants = sweep.as_json(SweepResults(SweepFolder.open(Store(store), "limits")))["variants"]

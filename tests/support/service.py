@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from sim.service.access import Viewer
-from sim.service.jobs import job_queue, runner, work
+from sim.service.db import jobs
+from sim.service.db.database import reading
+from sim.service.jobs import runner, work
 from sim.service.submissions import checker, receipts
 from sim.workers.opening import open_workers
 from tests.support.bot_files import bot_source
@@ -49,6 +51,14 @@ def upload(settings, author, name="mine", *parts, **options):
     return receipts.receive(settings, Viewer("author", author), f"{name}.py", source)
 
 
+def jobs_with(store, **fields):
+    """Oldest first."""
+    with reading(store) as records:
+        numbers = [number for (number,) in records.execute("SELECT id FROM jobs ORDER BY id")]
+    found = filter(None, (jobs.by_number(store, number) for number in numbers))
+    return [job for job in found if all(getattr(job, name) == value for name, value in fields.items())]
+
+
 def check_all(settings):
     while checker.check_next(settings):
         pass
@@ -59,9 +69,9 @@ def play_all(settings, while_=lambda job: True):
     """Checks what waits, and plays jobs until none is left or `while_` declines the next."""
     check_all(settings)
     with open_workers(0) as workers:
-        while job := job_queue.take_next(settings.store):
+        while job := jobs.take_next(settings.store):
             if not while_(job):
-                job_queue.put_back(settings.store, job)
+                jobs.put_back(settings.store, job)
                 break
             runner.play(job, settings, workers)
             work.do_chores(settings)

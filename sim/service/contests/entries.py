@@ -1,12 +1,12 @@
 """Which submission is an author's entry, and why somebody has none."""
 
-import sqlite3
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from sim.service.contests.record import Contest, Entry, all_contests
 from sim.service.contests.times import shown
-from sim.service.db.database import reading, stamp
+from sim.service.db import submissions
+from sim.service.db.database import Records, reading
 from sim.store import Store
 from sim.store.manifest import BotVersion
 
@@ -24,19 +24,19 @@ class Attempt(NamedTuple):
     is_late: bool
 
 
-def attempts_in(records: sqlite3.Connection, contest: Contest) -> dict[str, list[Attempt]]:
+def attempts_in(records: Records, contest: Contest) -> dict[str, list[Attempt]]:
     """Of each author on the roster since the contest opened, oldest first."""
     found: dict[str, list[Attempt]] = {author: [] for author in contest.authors}
     spelling = {author.casefold(): author for author in contest.authors}
-    query = "SELECT id, author, received, outcome, game, bot FROM submissions WHERE received BETWEEN ? AND ?"
-    times = stamp(contest.opened), stamp(contest.last_deadline + LATE_FOR)
-    for row in records.execute(f"{query} ORDER BY id", times):
-        author, received = spelling.get(row["author"].casefold()), datetime.fromisoformat(row["received"])
-        bot = BotVersion.model_validate_json(row["bot"]) if row["bot"] else None
-        if author and (bot.game if bot else row["game"]) in (None, contest.game):
-            overdue = received - contest.deadline_of(author)
+    for each in submissions.possibly_for(
+        records, contest.game, contest.opened, contest.last_deadline + LATE_FOR
+    ):
+        if author := spelling.get(each.author.casefold()):
+            overdue = each.received - contest.deadline_of(author)
             if overdue <= LATE_FOR:
-                found[author].append(Attempt(row["id"], received, row["outcome"], bot, overdue > timedelta()))
+                found[author].append(
+                    Attempt(each.id, each.received, each.outcome, each.bot, overdue > timedelta())
+                )
     return found
 
 

@@ -1,7 +1,6 @@
 """Creates, extends and closes contests."""
 
 import re
-import sqlite3
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,11 +9,11 @@ from sim.games import get_game
 from sim.service.access import OverLimitError, Viewer, as_known
 from sim.service.contests import final
 from sim.service.contests.entries import attempts_in, entries_of, is_being_checked
-from sim.service.contests.record import Contest, Outcome, all_contests, contest_names, load, save
+from sim.service.contests.record import Contest, Outcome, all_contests, load, save
 from sim.service.contests.times import from_now, local_zone, parse_time, shown
-from sim.service.db.database import reading, writing
-from sim.service.jobs import job_queue
-from sim.service.jobs.job_queue import Priority
+from sim.service.db import contests, jobs
+from sim.service.db.database import Records, reading, writing
+from sim.service.db.jobs import Priority
 from sim.service.rosters.names import typed
 from sim.store import Store
 from sim.store.manifest import now
@@ -58,7 +57,7 @@ def create(
         )
     known = list(dict.fromkeys(as_known(store, authors)))
     with writing(store) as records:
-        if name.casefold() in map(str.casefold, contest_names(records)):
+        if name.casefold() in map(str.casefold, contests.names(records)):
             raise AleaError(f"There is a contest {name!r} already. Choose another name.")
         contest = Contest(
             name=name,
@@ -130,7 +129,7 @@ def close_due(store: Store) -> None:
             _freeze_if_ready(store, records, load(records, name))
 
 
-def _freeze_if_ready(store: Store, records: sqlite3.Connection, contest: Contest) -> None:
+def _freeze_if_ready(store: Store, records: Records, contest: Contest) -> None:
     """A submission is stamped under the same lock, so none can slip in between."""
     attempts = attempts_in(records, contest)
     is_open = now() < contest.last_deadline
@@ -139,7 +138,7 @@ def _freeze_if_ready(store: Store, records: sqlite3.Connection, contest: Contest
     contest.entries = entries_of(contest, attempts)
     if contest.entries:
         title, spec = f"The final of {contest.name}", {"contest": contest.name}
-        contest.job = job_queue.enqueue(records, final.KIND, title, spec, Priority.FINAL)
+        contest.job = jobs.enqueue(records, final.KIND, title, spec, Priority.FINAL)
     else:
         contest.outcome = Outcome(verdict="Nobody entered, so there was no final.")
     save(records, contest)

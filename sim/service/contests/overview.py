@@ -6,11 +6,13 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from sim.games import get_game
-from sim.service.access import Viewer, invited
+from sim.service.access import Viewer
 from sim.service.contests.entries import Absence, Attempt, absence, attempts_in, entries_of
-from sim.service.contests.record import Contest, Entry, Score, contest_names, load
+from sim.service.contests.record import Contest, Entry, Score, load
 from sim.service.contests.times import from_now, in_zone, shown
+from sim.service.db import contests
 from sim.service.db.database import reading
+from sim.service.db.tokens import invited
 from sim.service.jobs import job_queue
 from sim.stats.wording import counted
 from sim.store import Store
@@ -115,7 +117,7 @@ class Overview(BaseModel):
 def names(store: Store) -> list[str]:
     """Newest first."""
     with reading(store) as records:
-        return contest_names(records)
+        return contests.names(records)
 
 
 def overview(store: Store, viewer: Viewer, name: str) -> Overview:

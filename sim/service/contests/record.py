@@ -1,14 +1,15 @@
 """A contest as it is stored: one JSON record in the table `contests`."""
 
 import json
-import sqlite3
 from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel
 
-from sim.errors import AleaError, unknown
+from sim.errors import StoreError, unknown
 from sim.service.access import NotFoundError
+from sim.service.db import contests
+from sim.service.db.database import Records
 from sim.store.manifest import BotVersion
 
 FORMAT = 1
@@ -78,37 +79,34 @@ class Contest(BaseModel):
         return next((author for author in self.authors if author.casefold() == name.casefold()), None)
 
 
-def all_contests(records: sqlite3.Connection) -> list[Contest]:
+def all_contests(records: Records) -> list[Contest]:
     """Newest first."""
-    return [_parsed(*row) for row in records.execute("SELECT name, record FROM contests ORDER BY rowid DESC")]
+    return [_read(records, name) for name in contests.names(records)]
 
 
-def contest_names(records: sqlite3.Connection) -> list[str]:
-    return [name for (name,) in records.execute("SELECT name FROM contests ORDER BY rowid DESC")]
-
-
-def load(records: sqlite3.Connection, name: str) -> Contest:
-    names = {known.casefold(): known for known in contest_names(records)}
+def load(records: Records, name: str) -> Contest:
+    names = {known.casefold(): known for known in contests.names(records)}
     if not names:
         raise NotFoundError("There are no contests. Make one with `alea contest create`, or give --results.")
     if not (known := names.get(name.strip().casefold())):
-        raise NotFoundError(str(unknown("contest", name[:80], names.values())))
-    return _parsed(*records.execute("SELECT name, record FROM contests WHERE name = ?", (known,)).fetchone())
+        raise NotFoundError(unknown("contest", name[:80], names.values()))
+    return _read(records, known)
 
 
-def save(records: sqlite3.Connection, contest: Contest) -> None:
-    change = "INSERT INTO contests VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET record = excluded.record"
-    records.execute(change, (contest.name, contest.model_dump_json()))
+def save(records: Records, contest: Contest) -> None:
+    contests.write(records, contest.name, contest.model_dump_json())
 
 
-def _parsed(name: str, record: str) -> Contest:
+def _read(records: Records, name: str) -> Contest:
     try:
-        content = json.loads(record)
+        content = json.loads(contests.read(records, name))
         if content["format"] > FORMAT:
-            raise AleaError(
+            raise StoreError(
                 f"The contest {name!r} has format {content['format']}, and this Alea reads up to {FORMAT}. "
                 "Upgrade Alea."
             )
         return Contest.model_validate(content)
     except (ValueError, KeyError, TypeError):
-        raise AleaError(f"The record of the contest {name!r} is damaged. Restore it from a backup.") from None
+        raise StoreError(
+            f"The record of the contest {name!r} is damaged. Restore it from a backup."
+        ) from None

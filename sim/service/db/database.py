@@ -1,4 +1,4 @@
-"""The service's records, in one SQLite file. docs/service.md describes the tables."""
+"""The service's records, in one SQLite file."""
 
 import contextlib
 import os
@@ -6,11 +6,14 @@ import sqlite3
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import PurePath
+from typing import TypeAlias
 from urllib.parse import quote
 
-from sim.errors import AleaError
+from sim.errors import StoreError
 from sim.store import Store
 from sim.store.files import StoreWriteError, writing_to
+
+Records: TypeAlias = sqlite3.Connection  # within `reading` or `writing`
 
 FORMAT = 1
 _PATIENCE_SECONDS = 30
@@ -51,7 +54,7 @@ def stamp(time: datetime | None = None) -> str:
 
 
 @contextlib.contextmanager
-def reading(store: Store) -> Iterator[sqlite3.Connection]:
+def reading(store: Store) -> Iterator[Records]:
     """One consistent state. It creates no file: a store without a service reads as empty tables."""
     with _connected(store, store.database.is_file() and "rw") as records:
         records.execute("BEGIN")
@@ -64,7 +67,7 @@ def reading(store: Store) -> Iterator[sqlite3.Connection]:
 
 
 @contextlib.contextmanager
-def writing(store: Store) -> Iterator[sqlite3.Connection]:
+def writing(store: Store) -> Iterator[Records]:
     """All of the changes, safely on the disk, or none."""
     make_folder(store)
     with _connected(store, "rwc") as records:
@@ -76,7 +79,7 @@ def writing(store: Store) -> Iterator[sqlite3.Connection]:
 
 
 @contextlib.contextmanager
-def _connected(store: Store, mode: str | bool) -> Iterator[sqlite3.Connection]:
+def _connected(store: Store, mode: str | bool) -> Iterator[Records]:
     address = f"{_uri(store.database.absolute())}?mode={mode}" if mode else ":memory:"
     try:
         opened = sqlite3.connect(address, _PATIENCE_SECONDS, isolation_level=None, uri=True)
@@ -86,7 +89,7 @@ def _connected(store: Store, mode: str | bool) -> Iterator[sqlite3.Connection]:
     except sqlite3.DatabaseError as error:
         cause = getattr(error, "sqlite_errorname", "")
         if cause.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            raise AleaError(f"{store.database} is damaged. Restore it from a backup.") from None
+            raise StoreError(f"{store.database} is damaged. Restore it from a backup.") from None
         if cause.startswith(
             ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
         ):
@@ -103,16 +106,16 @@ def _uri(path: PurePath) -> str:
     return f"file://{text}" if text.startswith("/") else f"file:///{text}"
 
 
-def _format(records: sqlite3.Connection, store: Store) -> int:
+def _format(records: Records, store: Store) -> int:
     version: int = records.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT:
-        raise AleaError(
+        raise StoreError(
             f"{store.database} has format {version}, and this Alea reads up to {FORMAT}. Upgrade Alea."
         )
     return version
 
 
-def _create_tables(records: sqlite3.Connection) -> None:
+def _create_tables(records: Records) -> None:
     for table in _TABLES:
         records.execute(f"CREATE TABLE {table}")
     for index in _INDEXES:

@@ -12,11 +12,12 @@ from starlette.routing import Route
 from sim.errors import AleaError
 from sim.players.bundle import zipped
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer
+from sim.service.db.submissions import Receipt
 from sim.service.http.gate import viewer_of
 from sim.service.ladders import standings
 from sim.service.settings import MOST_UPLOAD_BYTES, Settings
 from sim.service.submissions import receipts
-from sim.service.submissions.receipts import Receipt, UploadTooLargeError
+from sim.service.submissions.receipts import UploadTooLargeError
 from sim.store.files import StoreWriteError
 
 Handler = Callable[[Settings, Viewer, Request, bytes], Any]

@@ -20,8 +20,9 @@ from sim.engine.jit import code_cache
 from sim.errors import AleaError
 from sim.games import game_names
 from sim.players.confine import confinement_gap
-from sim.service.jobs import job_queue, work
-from sim.service.jobs.job_queue import Job
+from sim.service.db import jobs
+from sim.service.db.jobs import Job
+from sim.service.jobs import work
 from sim.service.jobs.running import RunningJob
 from sim.service.settings import Settings
 from sim.service.submissions import checker
@@ -44,20 +45,18 @@ def run(settings: Settings) -> None:
     with filelock.FileLock(store.service_lock("runner")):
         for step in (lambda: checker.check_next(settings), _chores_when_due(settings)):
             threading.Thread(target=_repeat, args=(step,), daemon=True).start()
-        job_queue.note_runner_state(store, "The workers are starting.")
+        jobs.note_runner_state(store, "The workers are starting.")
         while True:
             try:
-                job_queue.recover(store)
+                jobs.recover(store)
                 with _open_workers(settings) as workers:
                     _warm(workers, settings)
-                    job_queue.note_runner_state(store, "")
+                    jobs.note_runner_state(store, "")
                     _play_jobs(settings, workers)
             except AleaError as error:
                 _log.error("%s", error)
                 with contextlib.suppress(AleaError):
-                    job_queue.note_runner_state(
-                        store, "The workers cannot be reached. The service keeps trying."
-                    )
+                    jobs.note_runner_state(store, "The workers cannot be reached. The service keeps trying.")
                 time.sleep(_RETRY_SECONDS)
 
 
@@ -87,7 +86,7 @@ def _chores_when_due(settings: Settings) -> Callable[[], None]:
         seen = (
             time.monotonic() // 3,
             registry.exists() and registry.stat().st_mtime_ns,
-            job_queue.census(settings.store),
+            jobs.count_by_state(settings.store),
         )
         if seen != last_seen:
             last_seen = seen
@@ -108,7 +107,7 @@ def _warm(workers: Workers, settings: Settings) -> None:
 def _play_jobs(settings: Settings, workers: Workers) -> None:
     """Until the workers fail."""
     while True:
-        if job := job_queue.take_next(settings.store):
+        if job := jobs.take_next(settings.store):
             play(job, settings, workers)
         else:
             time.sleep(_IDLE_SECONDS)
@@ -121,29 +120,29 @@ def play(job: Job, settings: Settings, workers: Workers) -> None:
         nonlocal next_look
         if time.monotonic() >= next_look or done == total:
             next_look = time.monotonic() + _PROGRESS_SECONDS
-            is_cancelled, is_in_the_way = job_queue.note_progress(store, job, done, total)
+            is_cancelled, is_in_the_way = jobs.note_progress(store, job, done, total)
             if done < total and (is_cancelled or (is_in_the_way and kind.can_pause)):
                 raise _MustStop
 
     try:
         result = kind.play(RunningJob(job, settings, PlayContext(workers, on_progress=on_progress)))
     except _MustStop:
-        job_queue.put_back(store, job)
+        jobs.put_back(store, job)
     except KeyboardInterrupt:
-        job_queue.put_back(store, job)
+        jobs.put_back(store, job)
         raise
     except Exception as error:
         if not _are_alive(workers):
             raise AleaError(str(error)) from None  # `recover` counts it as a crash
         is_foreseen = isinstance(error, AleaError)
         _log.error("Job %d failed: %s", job.id, error, exc_info=not is_foreseen)
-        job_queue.fail(
+        jobs.fail(
             store, job, str(error) if is_foreseen else "It failed unexpectedly. The service's log says why."
         )
     else:
-        job_queue.finish(store, job, result)
+        jobs.finish(store, job, result)
     workers.forget()
-    if not job_queue.waiting(store):  # or the last job's bots would keep their processes until the next
+    if not jobs.waiting(store):  # or the last job's bots would keep their processes until the next
         wait([workers.submit(end_sitting) for _ in range(workers.slots())], timeout=_RETRY_SECONDS)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sim.service.jobs.job_queue import Job
+from sim.service.db.jobs import Job
 from sim.service.settings import Settings
 from sim.store.runs import RunFolder
 from sim.tournament.plan import Plan

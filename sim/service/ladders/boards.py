@@ -10,10 +10,9 @@ import polars as pl
 from sim.engine.game import HOUSE
 from sim.errors import AleaError
 from sim.games import game_names, get_game
-from sim.service.db.database import reading, stamp, writing
-from sim.service.jobs.job_queue import Job
+from sim.service.db.jobs import Job
+from sim.service.db.ladders import Board, Rung, bases, write_board
 from sim.service.ladders.placements import anchors_run, key_of, placed
-from sim.service.ladders.standings import Board, Rung
 from sim.stats.ratings import rate_lineups
 from sim.store import Store
 from sim.store.manifest import BotVersion
@@ -31,11 +30,7 @@ class _Evidence(NamedTuple):
 
 
 def update_all(store: Store) -> None:
-    with reading(store) as records:
-        known = {
-            (game, players): basis
-            for game, players, basis in records.execute("SELECT game, players, basis FROM boards")
-        }
+    known = bases(store)
     for game in game_names():
         for players in get_game(game).players:
             if not store.has_run(anchors_run(game, players)):
@@ -43,7 +38,7 @@ def update_all(store: Store) -> None:
             field = placed(store, game, players)
             basis = json.dumps(sorted(job.id for job in field.values()))
             if basis != known.get((game, players), "[]"):
-                _save(store, game, players, basis, _rated_or_explained(store, game, players, field))
+                write_board(store, game, players, basis, _rated_or_explained(store, game, players, field))
 
 
 def _rated_or_explained(store: Store, game: str, players: int, field: dict[BotVersion, Job]) -> Board:
@@ -106,27 +101,3 @@ def _evidence_of(results: Results) -> _Evidence:
     is_sound = ~pl.any_horizontal(pl.col("^bot_.*$").is_in(list(results.disqualified)))
     keys = [*map(key_of, results.manifest.bots), HOUSE]
     return _Evidence(keys, results.summary.lineups.drop("era").filter(is_sound))
-
-
-def _save(store: Store, game: str, players: int, basis: str, board: Board) -> None:
-    points = [
-        (
-            game,
-            players,
-            each.bot.author,
-            each.bot.name,
-            each.bot.version,
-            stamp(),
-            each.elo,
-            each.elo_low,
-            each.elo_high,
-            each.games,
-        )
-        for each in board.rungs
-        if each.elo is not None
-    ]
-    with writing(store) as records:
-        records.execute(
-            "REPLACE INTO boards VALUES (?, ?, ?, ?)", (game, players, basis, board.model_dump_json())
-        )
-        records.executemany("INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", points)

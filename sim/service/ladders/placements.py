@@ -1,14 +1,12 @@
 """Plays each new version against the standing field of each of its game's ladders."""
 
-import json
-from collections.abc import Iterable
 from typing import Any
 
 from sim.games import get_game
 from sim.players.naming import LoadedBot, registered_bot, stored_bot
+from sim.service.db import jobs
 from sim.service.db.database import writing
-from sim.service.jobs import job_queue
-from sim.service.jobs.job_queue import Job, Priority
+from sim.service.db.jobs import Job, Priority
 from sim.service.jobs.running import JobKind, RunningJob
 from sim.service.settings import Settings
 from sim.store import Store
@@ -38,15 +36,10 @@ def run_of(job: Job) -> str:
     return f"{SERVICE_PREFIX}placement-{job.id}"
 
 
-def jobs_by_key(store: Store, keys: Iterable[str]) -> dict[str | None, Job]:
-    found = job_queue.select(store, "key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
-    return {job.key: job for job in found}
-
-
 def placements_of(store: Store, game: str, players: int) -> dict[BotVersion, Job | None]:
     """For each standing version, oldest first."""
     keys = {entry.bot: job_key(entry.bot, players) for entry in Registry(store).standing(game)}
-    known = jobs_by_key(store, keys.values())
+    known = jobs.by_keys(store, keys.values())
     return {bot: known.get(key) for bot, key in keys.items()}
 
 
@@ -57,23 +50,20 @@ def enqueue_missing(settings: Settings) -> None:
     wanted = {
         job_key(bot, players): (bot, players) for bot in standing for players in get_game(bot.game).players
     }
-    known = {key: job for key, job in jobs_by_key(store, wanted).items() if not _is_void(job, settings)}
+    known = {key: job for key, job in jobs.by_keys(store, wanted).items() if not _is_void(job, settings)}
     missing = {key: wanted[key] for key in wanted if key not in known}
     # A version that was replaced before its turn is placed only if it comes back.
-    unbegun = job_queue.select(store, "kind = ? AND state = 'queued' AND started IS NULL", KIND)
-    outdated = [job.id for job in unbegun if job.key not in wanted]
+    outdated = [job.id for job in jobs.never_started(store, KIND) if job.key not in wanted]
     if not (missing or outdated):
         return
     with writing(store) as records:
-        records.executemany(
-            "DELETE FROM jobs WHERE id = ? AND state = 'queued'", [(each,) for each in outdated]
-        )
+        jobs.drop_if_queued(records, outdated)
         for key, (bot, players) in missing.items():
-            records.execute("UPDATE jobs SET key = NULL WHERE key = ?", (key,))
+            jobs.release_key(records, key)
             game = get_game(bot.game)
             title = f"Place {bot.label}@{bot.short_version}: {game.title} for {players}"
             priority = Priority.PLACEMENT if players == game.default_players else Priority.OTHER_PLACEMENT
-            job_queue.enqueue(
+            jobs.enqueue(
                 records, KIND, title, {"bot": bot.model_dump(), "players": players}, priority, key=key
             )
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from sim.errors import AleaError
 from sim.reports import deck_tuning, run
 from sim.reports import sweep as sweep_report
-from sim.service.jobs.job_queue import Job
+from sim.service.db.jobs import Job
 from sim.service.jobs.running import JobKind, RunningJob
 from sim.service.launches.plans import plan_of
 from sim.service.launches.specs import Duel, Order

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from sim.errors import AleaError, NameTakenError, Option
 from sim.games import get_game
-from sim.service.access import OverLimitError, Viewer
+from sim.service.access import ORGANISER, OverLimitError, Viewer
+from sim.service.db import jobs
 from sim.service.db.database import writing
+from sim.service.db.jobs import Job, Priority
 from sim.service.jobs import job_queue
-from sim.service.jobs.job_queue import Job, Priority
 from sim.service.launches.forecast import Forecast, forecast
 from sim.service.launches.kinds import KINDS, order_of
 from sim.service.launches.plans import (
@@ -68,13 +69,13 @@ def launch(settings: Settings, viewer: Viewer, spec: Spec, request: str | None =
     try:
         with writing(store) as records:
             key = request and _key(request)
-            if known := records.execute("SELECT id FROM jobs WHERE key = ?", (key,)).fetchone():
-                return int(known[0])
+            if known := jobs.number_of(records, key):
+                return known
             keep_attachments(spec, store.attachments)
             folder = _reserve(store, spec, planned)
             order = order.model_copy(update={"stored_as": folder and folder.name})
             title, stored = _title(order, manifests_of(spec, planned)), order.model_dump(mode="json")
-            return job_queue.enqueue(
+            return jobs.enqueue(
                 records, spec.kind, title, stored, Priority.LAUNCHED, key=key, seed=order.spec.seed
             )
     except AleaError:
@@ -88,7 +89,7 @@ def _key(request: str) -> str:
 
 
 def started_by(store: Store, request: str) -> int | None:
-    return next((job.id for job in job_queue.select(store, "key = ?", _key(request))), None)
+    return next((job.id for job in jobs.by_keys(store, [_key(request)]).values()), None)
 
 
 def _checked(settings: Settings, spec: Spec) -> tuple[Order, Planned]:
@@ -155,7 +156,7 @@ def _title(order: Order, manifests: list[Manifest]) -> str:
 def details_of(store: Store, viewer: Viewer, job: Job) -> JobDetails:
     """Of a job from `jobs.job` or `jobs.recent`, whether it was launched or not."""
     if job.kind not in KINDS:
-        return JobDetails(job.seen_by(viewer), None, "")
-    order = order_of(job if job.spec else job_queue.select(store, "id = ?", job.id)[0])
+        return JobDetails(job_queue.seen_by(viewer, job), None, "")
+    order = order_of(job if job.spec else job_queue.job(store, ORGANISER, job.id))
     command = command_of(order, store) if viewer.is_organiser else ""
-    return JobDetails(job.seen_by(viewer), order.stored_as, command)
+    return JobDetails(job_queue.seen_by(viewer, job), order.stored_as, command)

@@ -8,8 +8,7 @@ import polars as pl
 from pydantic import BaseModel
 
 from sim.errors import AleaError
-from sim.service.jobs import job_queue
-from sim.service.submissions import receipts
+from sim.service.db import jobs, submissions
 from sim.stats import estimates
 from sim.stats.summary import DECISIONS, LOST_PROCESSES, THINKING_NS
 from sim.store import Store
@@ -60,7 +59,7 @@ def timing_of(manifest: Manifest, conduct: pl.DataFrame, games: int, seconds: fl
 
 def timings_for(store: Store, planned: Manifest) -> list[Timing]:
     """A few of its game, and as many more as it takes to time its bots."""
-    tunings = job_queue.select(store, "kind = 'tuning' AND state = 'done' ORDER BY id DESC LIMIT ?", _ENOUGH)
+    tunings = jobs.last_done(store, "tuning", _ENOUGH)
     results = [job.result for job in tunings if job.result["game"] == planned.game and job.result[TIMING]]
     found, read = [Timing.model_validate(result[TIMING]) for result in results], 0
     untimed = set(map(bot_key, planned.bots))
@@ -107,8 +106,7 @@ def _timing(folder: RunFolder, revision: Revision) -> Timing | None:
 
 def checked_thinking(store: Store, bot: BotVersion) -> float | None:
     """The seconds a decision that the check of its upload found, at the game's usual table."""
-    condition = "instr(bot, ?) AND report IS NOT NULL ORDER BY id DESC"
-    for receipt in receipts.select(store, condition, bot.version):
+    for receipt in submissions.checks_of(store, bot.version):
         if receipt.bot and bot_key(receipt.bot) == bot_key(bot) and receipt.check and receipt.check.tables:
             return receipt.check.tables[0].seconds_a_decision
     return None

@@ -1,16 +1,16 @@
 """The runner's side of a submission: load it and check it, confined, then register it."""
 
 import os
-import sqlite3
 import tempfile
 from pathlib import Path
 
 from sim.players.limits import Limits
 from sim.players.naming import LoadedBot, find
-from sim.service.db.database import reading, writing
-from sim.service.jobs.job_queue import MOST_CRASHES
+from sim.service.db import submissions
+from sim.service.db.jobs import MOST_CRASHES
+from sim.service.db.submissions import Outcome, Upload
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_IMPORT_SECONDS, Settings
-from sim.service.submissions.receipts import Outcome, refusal_of_uploads
+from sim.service.submissions.receipts import refusal_of_uploads
 from sim.store import Store
 from sim.store.files import StoreWriteError
 from sim.store.manifest import BotVersion
@@ -18,62 +18,50 @@ from sim.store.registry import Registry
 from sim.studies.check.registering import register
 from sim.studies.check.result import Check, CheckFinding
 
-Verdict = tuple[Outcome, BotVersion | None, Check | None]
+_Checked = tuple[Outcome, BotVersion | None, Check | None]
 
 
 def check_next(settings: Settings) -> bool:
-    """False if nothing waits. Authors take turns, and each one's uploads keep their order."""
+    """False if nothing waits."""
     store = settings.store
-    with reading(store) as records:
-        served = "SELECT max(id) FROM submissions WHERE author = own.author AND outcome != 'waiting'"
-        query = f"SELECT * FROM uploads JOIN submissions AS own ON submission = id ORDER BY ({served}), id"
-        if not (row := records.execute(f"{query} LIMIT 1").fetchone()):
-            return False
+    if not (waiting := submissions.next_waiting(store)):
+        return False
+    number, crashes, upload = waiting
     Registry(store).versions()  # a damaged list is no fault of the upload's
-    _note_crashes(store, row["id"], row["crashes"] + 1)
+    submissions.note_crashes(store, number, crashes + 1)
     try:
-        outcome, bot, check = _judged(settings, row)
+        checked = _checked(settings, upload, crashes)
     except (StoreWriteError, OSError):  # nor is a full disk: the upload waits until that is mended
-        _note_crashes(store, row["id"], row["crashes"])
+        submissions.note_crashes(store, number, crashes)
         raise
-    with writing(store) as records:
-        values = (outcome, bot and bot.model_dump_json(), check and check.model_dump_json(), row["id"])
-        records.execute(
-            "UPDATE submissions SET outcome = ?, bot = ?, report = ?, crashes = 0 WHERE id = ?", values
-        )
-        records.execute("DELETE FROM uploads WHERE submission = ?", (row["id"],))
+    submissions.settle(store, number, *checked)
     return True
 
 
-def _note_crashes(store: Store, submission: int, crashes: int) -> None:
-    with writing(store) as records:
-        records.execute("UPDATE submissions SET crashes = ? WHERE id = ?", (crashes, submission))
-
-
-def _judged(settings: Settings, row: sqlite3.Row) -> Verdict:
+def _checked(settings: Settings, upload: Upload, crashes: int) -> _Checked:
     store = settings.store
 
-    def refused(message: str, traceback: str = "", kind: str = "load") -> Verdict:
+    def refused(message: str, traceback: str = "", kind: str = "load") -> _Checked:
         failure = CheckFinding(severity="failure", kind=kind, message=message, traceback=traceback)
-        return "refused", None, Check(name=row["file_name"], findings=[failure])
+        return "refused", None, Check(name=upload.file_name, findings=[failure])
 
     if refusal := refusal_of_uploads():  # the store may have moved to another machine
         return refused(refusal, kind="service")
-    if row["crashes"] >= MOST_CRASHES:
+    if crashes >= MOST_CRASHES:
         return refused("The service failed each time it checked this. Tell the organiser.", kind="service")
     with tempfile.TemporaryDirectory(prefix="alea-upload-") as folder:
-        path = Path(folder, row["file_name"])
-        path.write_bytes(row["content"])
-        name = f"{path}:{row['function']}" if row["function"] else path
-        (found,) = find([name], row["game"], store, Limits(import_time=MOST_IMPORT_SECONDS))
+        path = Path(folder, upload.file_name)
+        path.write_bytes(upload.content)
+        name = f"{path}:{upload.function}" if upload.function else path
+        (found,) = find([name], upload.game, store, Limits(import_time=MOST_IMPORT_SECONDS))
     if found.problem:
         return refused(found.problem.replace(folder + os.sep, ""), found.traceback)
     if len(found.loaded_bots) > 1:
         names = ", ".join(each.bot.name for each in found.loaded_bots[:10])
-        return refused(f"{row['file_name']} holds several bots: {names}. Name the function to submit.")
+        return refused(f"{upload.file_name} holds several bots: {names}. Name the function to submit.")
     bot, bundle, _ = found.loaded_bots[0]
     bot = bot.model_copy(
-        update={"author": row["author"], "description": row["description"] or bot.description}
+        update={"author": upload.author, "description": upload.description or bot.description}
     )
     if refusal := _lack_of_room(store, bot):
         return refused(refusal, kind="service")

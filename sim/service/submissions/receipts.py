@@ -1,12 +1,7 @@
 """Uploads: taken in at once, and checked by the runner. Nothing here runs an upload's code."""
 
-import hashlib
 import re
-import sqlite3
 from datetime import UTC, datetime, timedelta
-from typing import Literal, Self
-
-from pydantic import BaseModel
 
 from sim.errors import AleaError
 from sim.games import get_game
@@ -15,35 +10,14 @@ from sim.players.naming import stored_bot
 from sim.players.text import one_line
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer, as_known
 from sim.service.contests.entries import notes_on_entry
-from sim.service.db.database import reading, stamp, writing
+from sim.service.db import submissions
+from sim.service.db.database import Records, writing
+from sim.service.db.submissions import Receipt, Upload
 from sim.service.settings import MOST_UPLOAD_BYTES, Settings
 from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
 from sim.studies.check.registering import checked_description
-from sim.studies.check.result import Check
-
-Outcome = Literal["waiting", "registered", "restored", "unchanged", "refused"]
-
-
-class Receipt(BaseModel):
-    id: int
-    author: str
-    received: datetime  # deadlines go by this, however long the check waits
-    file_name: str
-    digest: str  # the SHA-256 of the upload
-    outcome: Outcome
-    bot: BotVersion | None  # once it has loaded
-    check: Check | None
-
-    @classmethod
-    def of(cls, row: sqlite3.Row) -> Self:
-        bot = row["bot"] and BotVersion.model_validate_json(row["bot"])
-        return cls(**{**row, "bot": bot, "check": row["report"] and Check.model_validate_json(row["report"])})
-
-    @property
-    def is_accepted(self) -> bool:
-        return self.outcome not in ("waiting", "refused")
 
 
 class UploadTooLargeError(OverLimitError):
@@ -78,18 +52,13 @@ def receive(
         raise UploadTooLargeError
     if function and not (function.isidentifier() and len(function) <= 200):
         raise AleaError(f"{one_line(function, 60)!r} cannot be a function's name.")
-    values = (
-        *(author, _plain_name(file_name), function or None, get_game(game).name if game else None),
-        *(checked_description(description) if description else None, hashlib.sha256(content).hexdigest()),
-    )
-    columns = "author, file_name, function, game, description, digest, received, outcome"
+    game = get_game(game).name if game else None
+    description = checked_description(description) if description else None
+    upload = Upload(author, _plain_name(file_name), function or None, game, description, content)
     with writing(settings.store) as records:
         if not viewer.is_organiser:
             _check_rate(records, author, settings.submissions_an_hour)
-        insert = f"INSERT INTO submissions ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, 'waiting')"
-        number = records.execute(insert, (*values, stamp())).lastrowid
-        records.execute("INSERT INTO uploads VALUES (?, ?)", (number, content))
-        return Receipt.of(records.execute("SELECT * FROM submissions WHERE id = ?", (number,)).fetchone())
+        return submissions.add(records, upload)
 
 
 def _plain_name(file_name: str) -> str:
@@ -102,38 +71,29 @@ def _plain_name(file_name: str) -> str:
     return f"{plain or 'bot'}.{suffix.lower()}"
 
 
-def _check_rate(records: sqlite3.Connection, author: str, most: int) -> None:
+def _check_rate(records: Records, author: str, most: int) -> None:
     hour, now = timedelta(hours=1), datetime.now(UTC)
-    query = "SELECT received FROM submissions WHERE author = ? AND received > ? ORDER BY received DESC"
-    times = records.execute(query, (author, stamp(now - hour))).fetchall()
+    times = submissions.times_since(records, author, now - hour)
     if len(times) >= most:
-        minutes = (datetime.fromisoformat(times[most - 1][0]) + hour - now) // timedelta(minutes=1) + 1
+        minutes = (times[most - 1] + hour - now) // timedelta(minutes=1) + 1
         raise OverLimitError(
             f"An author may submit {most} times an hour. Try again in {minutes} min; "
             "`alea check` runs the same check on your own machine."
         )
 
 
-def select(store: Store, condition: str, *values: object) -> list[Receipt]:
-    """For the service's own use, whoever asks."""
-    with reading(store) as records:
-        return [
-            Receipt.of(row) for row in records.execute(f"SELECT * FROM submissions WHERE {condition}", values)
-        ]
-
-
 def receipt(store: Store, viewer: Viewer, number: int) -> Receipt:
     viewer.must_be_known("read a submission")
-    if not (found := select(store, "id = ?", number) if 0 < number < 2**63 else []):
+    if not (found := submissions.by_number(store, number)):
         raise NotFoundError(f"There is no submission {number}.")
-    viewer.must_own(found[0].author, "read a submission")
-    return found[0]
+    viewer.must_own(found.author, "read a submission")
+    return found
 
 
 def receipts(store: Store, viewer: Viewer, most: int = 50) -> list[Receipt]:
     """The viewer's own, or for the organiser everyone's; newest first."""
     viewer.must_be_known("read submissions")
-    return select(store, "? OR author = ? ORDER BY id DESC LIMIT ?", viewer.is_organiser, viewer.name, most)
+    return submissions.latest(store, None if viewer.is_organiser else viewer.name, most)
 
 
 def notes_on(store: Store, checked: Receipt) -> list[str]:

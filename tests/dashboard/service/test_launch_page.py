@@ -7,6 +7,7 @@ from dashboard.decks.draft import Draft
 from sim.games.dice216.decks.files import parse_deck
 from sim.service import access
 from sim.service.access import ORGANISER
+from sim.service.db import jobs
 from sim.service.jobs import job_queue
 from sim.service.launches import launching
 from sim.service.launches.specs import Tournament
@@ -73,7 +74,7 @@ def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(brow
     first.page.close()
 
     wait_until(lambda: newest(store).state == "done")
-    assert job_queue.census(Store(store)) == {"done": 1}
+    assert jobs.count_by_state(Store(store)) == {"done": 1}
     assert tab.visit(link).answer.startswith("Changing tiles_to_win")
     shows(tab, f"--seed {newest(store).seed}")
     with reader_of(url) as reader:

@@ -14,6 +14,7 @@ from sim.players.naming import resolve_one
 from sim.reports.run import rank_range, with_margin
 from sim.service import access, visibility
 from sim.service.access import ORGANISER, VISITOR
+from sim.service.db import jobs
 from sim.service.db.database import writing
 from sim.service.jobs import job_queue
 from sim.service.ladders import standings
@@ -65,9 +66,7 @@ def served(tmp_path_factory):
         Store(store), "stopped", plan_run("chip-trick", None, Store(store), seed=f"{SEED}-2").manifest, {}
     )
     with writing(Store(store)) as records:
-        job = job_queue.enqueue(
-            records, "sweep", "Its next variant", {}, job_queue.Priority.LAUNCHED, seed=SEED
-        )
+        job = jobs.enqueue(records, "sweep", "Its next variant", {}, jobs.Priority.LAUNCHED, seed=SEED)
     job_queue.cancel(Store(store), ORGANISER, job)
     tokens = access.issue(Store(store), ["ann", "cat"]) | access.issue(Store(store), ["eve"], "organiser")
     with service_of(store, "--workers", 0, "--placement-games", 60) as (command, url):

@@ -1,0 +1,211 @@
+"""The tables `jobs` and `runner`. A job is a row, so a crash loses none."""
+
+import json
+import secrets
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from enum import IntEnum
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from sim.service.db.database import Records, reading, stamp, writing
+from sim.store import Store
+
+State = Literal["queued", "running", "cancelling", "cancelled", "failed", "done"]
+MOST_CRASHES = 5
+
+
+class Priority(IntEnum):
+    """The lowest is played first."""
+
+    FINAL = 0
+    PLACEMENT = 1  # at the game's usual table
+    LAUNCHED = 2
+    OTHER_PLACEMENT = 3
+
+
+class Job(BaseModel):
+    id: int
+    key: str | None  # of a job that the service wants once
+    kind: str
+    title: str
+    spec: dict[str, Any]
+    seed: str
+    priority: int
+    state: State
+    done: int  # games
+    total: int
+    crashes: int
+    message: str
+    result: dict[str, Any]
+    created: datetime
+    started: datetime | None
+    ended: datetime | None
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in ("queued", "running", "cancelling")
+
+
+def _selected(records: Records, condition: str, *values: object) -> list[Job]:
+    rows = records.execute(f"SELECT * FROM jobs WHERE {condition}", values)
+    return [
+        Job(**{**row, "spec": json.loads(row["spec"]), "result": json.loads(row["result"])}) for row in rows
+    ]
+
+
+def _read(store: Store, condition: str, *values: object) -> list[Job]:
+    with reading(store) as records:
+        return _selected(records, condition, *values)
+
+
+def by_number(store: Store, number: int) -> Job | None:
+    return next(iter(_read(store, "id = ?", number)), None) if 0 < number < 2**63 else None
+
+
+def by_keys(store: Store, keys: Iterable[str]) -> dict[str | None, Job]:
+    found = _read(store, "key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
+    return {job.key: job for job in found}
+
+
+def number_of(records: Records, key: str | None) -> int | None:
+    return next((job.id for job in _selected(records, "key = ?", key)), None)
+
+
+def recent(store: Store, most: int) -> list[Job]:
+    """Finals, launched jobs, and the placements that are playing or have stopped; newest first."""
+    condition = "priority IN (?, ?) OR state NOT IN ('queued', 'done') ORDER BY id DESC LIMIT ?"
+    return _read(store, condition, Priority.FINAL, Priority.LAUNCHED, most)
+
+
+def last_done(store: Store, kind: str, most: int) -> list[Job]:
+    return _read(store, "kind = ? AND state = 'done' ORDER BY id DESC LIMIT ?", kind, most)
+
+
+def never_started(store: Store, kind: str) -> list[Job]:
+    return _read(store, "kind = ? AND state = 'queued' AND started IS NULL", kind)
+
+
+def count_by_state(store: Store) -> dict[State, int]:
+    with reading(store) as records:
+        return dict(map(tuple, records.execute("SELECT state, count(*) FROM jobs GROUP BY state")))
+
+
+def waiting(store: Store) -> int:
+    return count_by_state(store).get("queued", 0)
+
+
+def is_seed_in_use(store: Store, seed: str) -> bool:
+    """A job of several runs, such as a sweep, plays them all on its seed, or on `SEED/PURPOSE`."""
+    query = "SELECT 1 FROM jobs WHERE state != 'done' AND instr(? || '/', seed || '/') = 1"
+    with reading(store) as records:
+        return bool(records.execute(query, (seed,)).fetchone())
+
+
+def enqueue(
+    records: Records,
+    kind: str,
+    title: str,
+    spec: Mapping[str, Any],
+    priority: Priority,
+    *,
+    key: str | None = None,
+    seed: str | None = None,
+) -> int:
+    """Where the key is taken, this gives that job's number and adds none."""
+    if known := number_of(records, key):
+        return known
+    values = (key, kind, title, json.dumps(spec), seed or secrets.token_hex(16), priority, stamp())
+    columns = "key, kind, title, spec, seed, priority, created, state"
+    insert = f"INSERT INTO jobs ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, 'queued')"
+    return records.execute(insert, values).lastrowid or 0
+
+
+def release_key(records: Records, key: str) -> None:
+    records.execute("UPDATE jobs SET key = NULL WHERE key = ?", (key,))
+
+
+def drop_if_queued(records: Records, numbers: Iterable[int]) -> None:
+    records.executemany("DELETE FROM jobs WHERE id = ? AND state = 'queued'", [(each,) for each in numbers])
+
+
+def cancel(store: Store, number: int) -> bool:
+    return _change_state(store, number, {"queued": "cancelled", "running": "cancelling"})
+
+
+def resume(store: Store, number: int) -> bool:
+    return _change_state(store, number, {"cancelled": "queued", "failed": "queued", "cancelling": "running"})
+
+
+def _change_state(store: Store, number: int, changes: Mapping[State, State]) -> bool:
+    """False if the job is in none of these states."""
+    crashes = "0" if "failed" in changes else "crashes"
+    columns = f"state = ?, message = '', ended = NULL, crashes = {crashes}"
+    change = f"UPDATE jobs SET {columns} WHERE id = ? AND state = ?"
+    with writing(store) as records:
+        return any(records.execute(change, (new, number, old)).rowcount for old, new in changes.items())
+
+
+# The rest is for the runner, of which a store has one.
+
+
+def recover(store: Store) -> None:
+    """After a crash. A job fails once the service has crashed `MOST_CRASHES` times while playing it."""
+    given_up = f"The service crashed {MOST_CRASHES} times while it was playing this job."
+    with writing(store) as records:
+        records.execute("UPDATE jobs SET state = 'cancelled' WHERE state = 'cancelling'")
+        records.execute("UPDATE jobs SET state = 'queued', crashes = crashes + 1 WHERE state = 'running'")
+        change = "UPDATE jobs SET state = 'failed', message = ? WHERE state = 'queued' AND crashes >= ?"
+        records.execute(change, (given_up, MOST_CRASHES))
+
+
+def take_next(store: Store) -> Job | None:
+    if not waiting(store):
+        return None
+    with writing(store) as records:
+        found = records.execute("SELECT id FROM jobs WHERE state = 'queued' ORDER BY priority, id").fetchone()
+        if not found:
+            return None
+        change = "UPDATE jobs SET state = 'running', started = coalesce(started, ?) WHERE id = ?"
+        records.execute(change, (stamp(), found[0]))
+        return _selected(records, "id = ?", found[0])[0]
+
+
+def note_progress(store: Store, running: Job, done: int, total: int) -> tuple[bool, bool]:
+    """Whether the job is being cancelled, and whether a more urgent one waits."""
+    with writing(store) as records:
+        records.execute("UPDATE jobs SET done = ?, total = ? WHERE id = ?", (done, total, running.id))
+        cancelling = "SELECT 1 FROM jobs WHERE id = ? AND state = 'cancelling'"
+        urgent = "SELECT 1 FROM jobs WHERE state = 'queued' AND priority < ?"
+        return (
+            bool(records.execute(cancelling, (running.id,)).fetchone()),
+            bool(records.execute(urgent, (running.priority,)).fetchone()),
+        )
+
+
+def put_back(store: Store, running: Job) -> None:
+    _change_state(store, running.id, {"running": "queued", "cancelling": "cancelled"})
+
+
+def finish(store: Store, running: Job, result: Mapping[str, Any]) -> None:
+    change = "UPDATE jobs SET state = 'done', done = total, result = ?, ended = ? WHERE id = ?"
+    with writing(store) as records:
+        records.execute(change, (json.dumps(result, default=str), stamp(), running.id))
+
+
+def fail(store: Store, running: Job, message: str) -> None:
+    change = "UPDATE jobs SET state = 'failed', message = ?, ended = ? WHERE id = ?"
+    with writing(store) as records:
+        records.execute(change, (message, stamp(), running.id))
+
+
+def runner_state(store: Store) -> str:
+    """In words, why no job can be played now; empty if one can."""
+    with reading(store) as records:
+        return next((str(row[0]) for row in records.execute("SELECT state FROM runner")), "")
+
+
+def note_runner_state(store: Store, state: str) -> None:
+    with writing(store) as records:
+        records.execute("REPLACE INTO runner VALUES (1, ?)", (state,))
