@@ -1,7 +1,6 @@
 """The commands that check, register and compare bots."""
 
 import contextlib
-import textwrap
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
@@ -28,7 +27,8 @@ def check(
     as_json: flags.Json = False,
 ) -> None:
     """Try bots at every table size, and show their faults and their speed."""
-    from sim.cli.show_check import show_checks, show_if_compiled
+    from sim.cli.show_check import show
+    from sim.reports import check as report
     from sim.studies.check.checking import check_bots
     from sim.studies.check.compiling import CompilingTrial
 
@@ -36,18 +36,16 @@ def check(
         with _checking() as on_table:
             checks = check_bots(names, game, Store.named(results), move_time, on_table, trial.start)
         if not as_json:
-            show_checks(checks)  # before the wait for the compiler
+            show(report.about_checks(checks))  # before the wait for the compiler
         with status_line("Trying it with compiled=True"):
             checks[0].if_compiled = trial.result(checks[0])
-    failed = [each.name for each in checks if not each.passed]
     if as_json:
-        print_json({"passed": not failed, "bots": [each.model_dump(mode="json") for each in checks]})
-    elif checks[0].if_compiled:
-        show_if_compiled(checks[0].if_compiled)
-    if unloaded := [each.findings[0] for each in checks if not each.bot]:
-        lines = [f"{each.message}\n{textwrap.indent(each.traceback, '  ')}".rstrip() for each in unloaded]
-        raise AleaError("\n".join([f"{len(lines)} bots do not load:"] * (len(lines) > 1) + lines))
-    if failed:
+        print_json(report.as_json(checks))
+    else:
+        show(report.about_compiling(checks[0].if_compiled))
+    if error := report.load_error(checks):
+        raise error
+    if not all(each.passed for each in checks):
         raise Exit(CHECK_FAILED)
 
 
