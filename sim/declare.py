@@ -1,9 +1,12 @@
 """The `@bot` decorator."""
 
+import functools
+import inspect
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 from sim.games import game_names, unknown_game
 
 Form = Literal["plain", "compiled", "batch"]
@@ -22,20 +25,34 @@ def bot(game: str, *, compiled: bool = False, batch: bool = False) -> Callable[[
     numba; `batch=True` hands it an array of views and takes an array of moves.
     """
     if callable(game):
-        raise AleaError(f'@bot needs the name of a game: write @bot("{game_names()[0]}").')
+        raise InvalidOptionError(f'@bot needs the name of a game. Write @bot("{game_names()[0]}").')
     if str(game) not in game_names():
         raise unknown_game(str(game))
     if compiled and batch:
-        raise AleaError("A bot is either compiled or batch: drop one of the two from @bot.")
+        raise InvalidOptionError("A bot cannot be both compiled and batch. Remove one of the two from @bot.")
     form: Form = "compiled" if compiled else "batch" if batch else "plain"
 
-    def declare(function: Function) -> Function:
-        function._alea_bot = Declaration(str(game), form)  # type: ignore[attr-defined]
-        return function
+    return lambda function: declared(function, Declaration(str(game), form))
 
-    return declare
+
+def declared(function: Any, declaration: Declaration) -> Any:
+    if inspect.ismethod(function):  # it takes no attributes
+        function = functools.update_wrapper(functools.partial(function), function)
+    function._alea_bot = declaration
+    return function
 
 
 def declaration_of(candidate: object) -> Declaration | None:
     declaration = getattr(candidate, "_alea_bot", None) if callable(candidate) else None
     return declaration if isinstance(declaration, Declaration) else None
+
+
+def function_behind(candidate: Callable[..., Any]) -> FunctionType | None:
+    """What the author wrote with `def`: behind any decorator, partial, bound method or callable object."""
+    inner = inspect.unwrap(candidate)
+    if isinstance(inner, functools.partial):
+        return function_behind(inner.func)
+    if inspect.ismethod(inner):
+        return function_behind(inner.__func__)
+    function = inner if inspect.isfunction(inner) else type(inner).__call__
+    return function if inspect.isfunction(function) else None

@@ -17,6 +17,7 @@ from sim.errors import BotLoadError
 from sim.players.text import one_line
 
 ENTRY = "bot.py"
+PICKLE = "memory.pickle"  # the entry of a bot that was captured from memory, and never of one that was read
 MAX_BYTES = 50 * 2**20
 MAX_FILES = 2000
 _MAX_ZIP_BYTES = MAX_BYTES + 2 * 2**20  # room for the zip's own headers
@@ -35,7 +36,8 @@ class Bundle:
 
     def __post_init__(self) -> None:
         digest = hashlib.sha256()
-        contents = {ENTRY if name == self.entry else name: data for name, data in self.files.items()}
+        renamed = {} if ENTRY in self.files else {self.entry: ENTRY}  # so a file's name is not hashed
+        contents = {renamed.get(name, name): data for name, data in self.files.items()}
         for name, data in sorted(contents.items()):
             digest.update(f"{name}\0{len(data)}\0".encode())
             digest.update(data)

@@ -4,8 +4,8 @@ import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from typing import get_args
+from contextlib import closing, suppress
+from typing import NamedTuple, get_args
 
 from sim.declare import Form
 from sim.engine.faults import Fault, FaultKind
@@ -23,6 +23,14 @@ from sim.players.text import one_line
 _MOST_AT_ONCE = 8
 
 
+class FileFingerprints(NamedTuple):
+    """Hashes of what a bot uses once its file is imported. `state` names what the bot itself changes."""
+
+    code: dict[str, str]
+    values: dict[str, str]
+    state: set[str]
+
+
 def discover(bundles: Sequence[Bundle], limits: Limits) -> list[list[BotFunction] | LoadFailure]:
     """For each bundle, its bots in the order of their definition, or why it does not load."""
     if not bundles:
@@ -37,6 +45,18 @@ def discover(bundles: Sequence[Bundle], limits: Limits) -> list[list[BotFunction
         finally:
             cancelled.set()
     return [found[bundle.content_hash, bundle.entry] for bundle in bundles]
+
+
+def fingerprints_in(bundle: Bundle, function: str, limits: Limits) -> FileFingerprints | None:
+    """None if the host cannot tell, as when the bot holds more than a reply has room for."""
+    with closing(Scratch()) as scratch, suppress(ProcessLostError):
+        folder, numba = scratch.copy_of(bundle), numba_use(bundle, is_compiled=False, has_code=False)
+        with closing(Link(start_process(scratch, numba, None, Output()), limits)) as link:
+            link.begin(bundle, folder, {"job": "fingerprint", "function": function})
+            match next(link.reply(link.loading_watchdog(), most=1), None):
+                case {"code": dict(code), "values": dict(values), "state": list(state)}:
+                    return FileFingerprints(code, values, set(map(str, state)))
+    return None
 
 
 def _load(

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.declare import declaration_of
+from sim.declare import declaration_of, function_behind
 from sim.engine.draws import draw_preparer
 from sim.engine.faults import Fault
 from sim.engine.game import Game
@@ -34,7 +34,7 @@ class LocalPolicy:
         declaration = declaration_of(function)
         form = declaration.form if declaration else "plain"
         self._form = "plain" if as_plain and form == "compiled" else form
-        file = Path(inspect.getfile(inspect.unwrap(function)))
+        file = Path(inspect.getfile(function_behind(function) or function))
         blame = Blame(file.parent)
         decision = None
         if self._form == "compiled":

@@ -1,6 +1,6 @@
 """Turns the ways in which a user names bots into versions and their files."""
 
-import inspect
+import functools
 import os
 import re
 import textwrap
@@ -9,13 +9,23 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from sim.declare import declaration_of
-from sim.errors import AleaError, BotLoadError, InvalidOptionError, Option, UnknownNameError, unknown
+from sim.declare import declaration_of, declared
+from sim.errors import (
+    AleaError,
+    BotLoadError,
+    InvalidOptionError,
+    Option,
+    Part,
+    StoreError,
+    UnknownNameError,
+    unknown,
+)
 from sim.games import game_names, get_game
 from sim.paths import user_path
 from sim.players.bot_function import BotFunction, LoadFailure
 from sim.players.builtin import builtins
-from sim.players.bundle import Bundle, entries, is_folder_of_entries, read_bundle
+from sim.players.bundle import PICKLE, Bundle, entries, is_folder_of_entries, read_bundle
+from sim.players.callables import matching
 from sim.players.discovery import discover
 from sim.players.limits import Limits
 from sim.store import Store
@@ -37,14 +47,24 @@ class Found(NamedTuple):
 
     name: str
     loaded_bots: list[LoadedBot]
-    problem: str = ""
+    error: AleaError | None = None
     traceback: str = ""
     refusals: str = ""  # the traceback, where it lists what cannot be compiled
+
+    @property
+    def problem(self) -> str:
+        return str(self.error or "")
 
 
 class _File(NamedTuple):
     path: Path
     function: str | None
+    in_memory: Callable[..., Any] | None = None  # what the user passed, which the file must match
+
+
+class _Read(NamedTuple):
+    file: _File
+    bundle: Bundle
 
 
 def loaded_bot_of(bot_function: BotFunction, bundle: Bundle, source: str = "") -> LoadedBot:
@@ -71,8 +91,9 @@ def stored_bot(bot: BotVersion, files: dict[str, bytes], where: Path) -> LoadedB
     entry = next(iter(files)) if len(files) == 1 else bot.entry
     bundle = Bundle(files, entry)
     if bundle.content_hash != bot.version:
-        raise BotLoadError(
-            f"The copy of {bot.name}@{bot.short_version} in {where} was changed or deleted. Restore it."
+        raise StoreError(
+            f"The copy of {bot.name}@{bot.short_version} in {where} was changed or deleted. "
+            "Restore it from a backup."
         )
     return LoadedBot(bot, bundle)
 
@@ -103,22 +124,26 @@ def hidden_by_builtins(loaded_bots: Sequence[LoadedBot], store: Store) -> list[s
     ]
 
 
-def resolve(names: Sequence[BotName], game: str | None, store: Store) -> list[LoadedBot]:
+def resolve(
+    names: Sequence[BotName], game: str | None, store: Store, in_memory: bool = False
+) -> list[LoadedBot]:
     """All of the bots, in order, or one error that names every one that does not load."""
-    return [loaded_bot for each in _all_loaded(names, game, store) for loaded_bot in each.loaded_bots]
+    return [bot for each in _all_loaded(names, game, store, in_memory) for bot in each.loaded_bots]
 
 
-def resolve_each(names: Sequence[BotName], game: str | None, store: Store) -> list[LoadedBot]:
+def resolve_each(
+    names: Sequence[BotName], game: str | None, store: Store, in_memory: bool = False
+) -> list[LoadedBot]:
     """One bot for each name."""
-    found = _all_loaded(names, game, store)
+    found = _all_loaded(names, game, store, in_memory)
     if len(found) > len(names):
         folder = next(name for name in names if not callable(name) and is_folder_of_entries(Path(name)))
-        raise BotLoadError(f"{folder} holds several bots. Name one of the files in it.")
+        raise InvalidOptionError(f"{folder} holds several bots. Name one of the files in it.")
     for each in found:
         if len(each.loaded_bots) > 1:
             held = ", ".join(loaded_bot.bot.name for loaded_bot in each.loaded_bots)
             how = "" if each.name == ALL else ", as PATH:FUNCTION"
-            raise BotLoadError(f"{each.name} holds several bots: {held}. Name one{how}.")
+            raise InvalidOptionError(f"{each.name} holds several bots: {held}. Name one{how}.")
     return [each.loaded_bots[0] for each in found]
 
 
@@ -126,40 +151,54 @@ def resolve_one(name: BotName, game: str | None, store: Store) -> LoadedBot:
     return resolve_each([name], game, store)[0]
 
 
-def _all_loaded(names: Sequence[BotName], game: str | None, store: Store) -> list[Found]:
-    found = find(names, game, store)
-    told = (
-        f"{each.problem}\n{textwrap.indent(each.refusals, '  ')}".rstrip() for each in found if each.problem
-    )
-    if problems := list(dict.fromkeys(told)):
-        heading = [f"{len(problems)} bots cannot play:"] if len(problems) > 1 else []
-        raise BotLoadError("\n  ".join(heading + problems))
+def _all_loaded(names: Sequence[BotName], game: str | None, store: Store, in_memory: bool) -> list[Found]:
+    found = find(names, game, store, in_memory=in_memory)
+    errors = {
+        each.problem: _with_refusals(each.error, each.refusals) for each in found if each.error is not None
+    }
+    if len(errors) > 1:
+        kinds = {type(error) for error in errors.values()}
+        lines: list[Part] = [part for error in errors.values() for part in ("\n  ", error)]
+        raise (kinds.pop() if len(kinds) == 1 else BotLoadError)(f"{len(errors)} bots cannot play:", *lines)
+    for error in errors.values():
+        raise error
     return found
 
 
+def _with_refusals(error: AleaError, refusals: str) -> AleaError:
+    return BotLoadError(error, "\n", textwrap.indent(refusals, "  ").rstrip()) if refusals else error
+
+
 def find(
-    names: Sequence[BotName], game: str | None, store: Store, limits: Limits | None = None
+    names: Sequence[BotName],
+    game: str | None,
+    store: Store,
+    limits: Limits | None = None,
+    in_memory: bool = False,
 ) -> list[Found]:
-    """Files are read once, here, and imported only in confined processes."""
+    """Files are read once, here, and imported only in confined processes.
+
+    With `in_memory`, a callable is taken as it is now. Without, it stands for its file, and must match it.
+    """
+    limits = limits or Limits()
     if game is not None:
         get_game(game)
-    items: list[Found | tuple[_File, Bundle]] = []
+    items: list[Found | _Read] = []
     for name in names:
         try:
-            file = _as_file(name, game, store)
-            if file is None:
-                items.append(Found(str(name), _by_name(str(name), game, store)))
-            else:
+            if callable(name):
+                items.append(_captured(name) if in_memory else _read(_file_of_callable(name)))
+            elif file := _as_file(name, game, store):
                 items += map(_read, _entries(file))
+            else:
+                items.append(Found(str(name), _by_name(str(name), game, store)))
         except AleaError as error:
-            items.append(Found(str(name), [], str(error)))
-    loaded = iter(discover([item[1] for item in items if not isinstance(item, Found)], limits or Limits()))
-    return [item if isinstance(item, Found) else _chosen(*item, next(loaded), game) for item in items]
+            items.append(Found(_name_of(name) if callable(name) else str(name), [], error))
+    loaded = iter(discover([item.bundle for item in items if isinstance(item, _Read)], limits))
+    return [item if isinstance(item, Found) else _chosen(*item, next(loaded), game, limits) for item in items]
 
 
-def _as_file(name: BotName, game: str | None, store: Store) -> _File | None:
-    if callable(name):
-        return _file_of_function(name)
+def _as_file(name: str | os.PathLike[str], game: str | None, store: Store) -> _File | None:
     if not isinstance(name, str):
         return _File(Path(name), None)
     with_function = re.fullmatch(r"(.+):(\w+)", name)
@@ -172,16 +211,30 @@ def _as_file(name: BotName, game: str | None, store: Store) -> _File | None:
     return _File(user_path(path), function)
 
 
-def _file_of_function(function: Callable[..., Any]) -> _File:
-    name = getattr(function, "__name__", repr(function))
-    if not declaration_of(function):
-        raise BotLoadError(f'{name} is not a bot. Put @bot("GAME") above it.')
-    path = Path(inspect.getfile(inspect.unwrap(function)))
-    if not path.is_file() or "<locals>" in function.__qualname__:
-        raise BotLoadError(
-            f"{name} runs in a process of its own, so it must stand at the top level of a .py file."
-        )
-    return _File(path.parent if path.name == "bot.py" else path, name)
+def _name_of(bot: Callable[..., Any]) -> str:
+    while isinstance(bot, functools.partial) and not hasattr(bot, "__name__"):
+        bot = bot.func
+    name = getattr(bot, "__name__", type(bot).__name__)
+    return "unnamed" if name == "<lambda>" else name
+
+
+def _as_bot(candidate: Callable[..., Any]) -> Callable[..., Any]:
+    if declaration_of(candidate):
+        return candidate
+    if isinstance(candidate, functools.partial) and (declaration := declaration_of(candidate.func)):
+        return declared(functools.partial(candidate), declaration)
+    raise BotLoadError(f'{_name_of(candidate)} is not a bot. Put @bot("GAME") above it.')
+
+
+def _captured(bot: Callable[..., Any]) -> _Read:
+    from sim.players.callables.capturing import capture  # loads cloudpickle
+
+    name = _name_of(bot)
+    return _Read(_File(Path(name), name), capture(_as_bot(bot), name))
+
+
+def _file_of_callable(bot: Callable[..., Any]) -> _File:
+    return _File(*matching.file_of(_as_bot(bot), _name_of(bot)), in_memory=bot)
 
 
 def _entries(file: _File) -> list[_File]:
@@ -194,36 +247,36 @@ def _entries(file: _File) -> list[_File]:
     return [_File(path, file.function) for path in paths]
 
 
-def _read(file: _File) -> Found | tuple[_File, Bundle]:
+def _read(file: _File) -> Found | _Read:
     try:
-        return file, read_bundle(file.path)
+        return _Read(file, read_bundle(file.path))
     except AleaError as error:
-        return Found(str(file.path), [], str(error))
+        return Found(str(file.path), [], error)
 
 
-def _chosen(file: _File, bundle: Bundle, loaded: list[BotFunction] | LoadFailure, game: str | None) -> Found:
+def _chosen(
+    file: _File, bundle: Bundle, loaded: list[BotFunction] | LoadFailure, game: str | None, limits: Limits
+) -> Found:
     shown = str(file.path)
     if isinstance(loaded, LoadFailure):
-        is_named = loaded.message.startswith(f"{file.path.name}:")
-        problem = (
-            shown + loaded.message.removeprefix(file.path.name) if is_named else f"{shown}: {loaded.message}"
-        )
-        return Found(shown, [], problem, loaded.traceback, loaded.refusals)
+        message = loaded.message.removeprefix(f"{PICKLE}: ")
+        is_named = message.startswith(f"{file.path.name}:")
+        problem = shown + message.removeprefix(file.path.name) if is_named else f"{shown}: {message}"
+        return Found(shown, [], BotLoadError(problem), loaded.traceback, loaded.refusals)
     named = [bot_function for bot_function in loaded if file.function in (None, bot_function.name)]
     if not named:
-        return Found(
-            shown, [], f"{shown}: {unknown('bot', str(file.function), [each.name for each in loaded])}"
-        )
-    playing = [
-        loaded_bot_of(bot_function, bundle, file.path.absolute().name)
-        for bot_function in named
-        if game in (None, bot_function.game)
-    ]
+        error = unknown("bot", str(file.function), [each.name for each in loaded])
+        return Found(shown, [], UnknownNameError(f"{shown}: ", error))
+    playing = [each for each in named if game in (None, each.game)]
     if not playing:
-        return Found(
-            shown, [], f"{shown}: {named[0].name} plays {named[0].game}, not {game}. Check its @bot line."
-        )
-    return Found(shown, playing)
+        problem = f"{shown}: {named[0].name} plays {named[0].game}, not {game}. Check its @bot line."
+        return Found(shown, [], BotLoadError(problem))
+    if file.in_memory and (
+        mismatch := matching.mismatch(file.in_memory, named[0].name, file.path, bundle, limits)
+    ):
+        return Found(shown, [], mismatch)
+    source = "" if bundle.entry == PICKLE else file.path.absolute().name
+    return Found(shown, [loaded_bot_of(each, bundle, source) for each in playing])
 
 
 def registered(name: str, game: str | None, store: Store) -> list[Registration]:
@@ -277,7 +330,7 @@ def _by_name(name: str, game: str | None, store: Store) -> list[LoadedBot]:
     if versions := [entry.bot for entry in registry.versions() if entry.bot.name == name.partition("@")[0]]:
         cause = "has no such version" if "@" in name else "has retired"
         listed = ", ".join(f"{bot.name}@{bot.short_version}" for bot in versions[-5:])
-        raise BotLoadError(f"{name.partition('@')[0]} {cause}. Name one of: {listed}.")
+        raise UnknownNameError(f"{name.partition('@')[0]} {cause}. Name one of: {listed}.")
     shipped = [
         each.bot.name for candidate in ([game] if game else game_names()) for each in builtin_bots(candidate)
     ]
@@ -290,4 +343,4 @@ def ambiguous(name: str, bots: Sequence[BotVersion]) -> AleaError:
             f"There is a bot {name!r} for several games. Choose one with ", Option("game"), "."
         )
     full = ", ".join(f"{bot.author}/{bot.name}@{bot.short_version}".lstrip("/") for bot in bots[:5])
-    return BotLoadError(f"{name!r} could mean several bots. Name one of: {full}.")
+    return InvalidOptionError(f"{name!r} could mean several bots. Name one of: {full}.")

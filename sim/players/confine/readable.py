@@ -10,7 +10,7 @@ from pathlib import Path
 from sim.game_folders import named_games
 from sim.installed import link_targets, site_folders
 
-_PACKAGES = ("sim", "numpy", "numba", "llvmlite")
+_PACKAGES = ("sim", "numpy", "numba", "llvmlite", "cloudpickle")
 _SYSTEM = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
     *("/nix/store", "/gnu/store"),

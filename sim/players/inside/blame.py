@@ -1,7 +1,6 @@
 """Turns an exception into a fault that points at the author's own line."""
 
 import errno
-import inspect
 import linecache
 import os
 import reprlib
@@ -10,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from sim.declare import function_behind
 from sim.engine.faults import Fault, FaultKind
 from sim.players.confine.refusals import what_was_refused
 from sim.players.inside.protocol import TRACEBACK_CHARACTERS
@@ -40,7 +40,7 @@ class Blame:
 
     def place_of(self, function: Callable[..., Any]) -> str:
         """Such as "careful.py:7 ", or nothing if the function is not the author's."""
-        code = getattr(inspect.unwrap(function), "__code__", None)
+        code = getattr(function_behind(function), "__code__", None)
         return f"{self.shorten(code.co_filename)}:{code.co_firstlineno} " if code else ""
 
     def fault(self, error: BaseException, with_traceback: bool = True) -> Fault:

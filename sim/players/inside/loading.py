@@ -12,12 +12,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from sim.declare import Declaration, declaration_of
+from sim.declare import Declaration, declaration_of, function_behind
 from sim.engine.faults import Fault, FaultKind
 from sim.games import game_names
-from sim.players.bundle import ENTRY
+from sim.players.bundle import ENTRY, PICKLE
 from sim.players.inside.blame import Blame
 from sim.players.inside.protocol import MAX_BOTS_IN_BUNDLE, name_problem
+from sim.players.inside.restoring import restore
 
 _MODULE = "bot"  # whatever the file is called, since its name is no part of the bot's identity
 _MARK = "__alea_entry__"
@@ -32,11 +33,14 @@ class BadBotError(Exception):
 
 def import_entry(folder: Path, entry: str) -> ModuleType:
     """Import a written bundle. A process can hold only one, for this changes how it imports."""
-    if entry == ENTRY:
+    if (folder / ENTRY).exists():
         _expose_own_modules(folder)
     path = folder / entry
     module = sys.modules[_MODULE] = ModuleType(_MODULE)
     vars(module).update({"__file__": str(path), _MARK: True})
+    if entry == PICKLE:
+        vars(module).update(restore(path))
+        return module
     try:
         source = importlib.util.decode_source(path.read_bytes())
     except (SyntaxError, UnicodeError):
@@ -71,7 +75,7 @@ def bots_in(module: ModuleType, blame: Blame) -> dict[str, tuple[Callable[..., A
 
 
 def description_of(function: Callable[..., Any]) -> str:
-    text = function.__doc__
+    text = (function_behind(function) if isinstance(function, partial) else function).__doc__
     return inspect.cleandoc(text).split("\n\n")[0][:1000] if isinstance(text, str) else ""
 
 

@@ -6,6 +6,7 @@ import importlib
 import io
 import json
 import os
+import random
 import signal
 import sys
 from collections.abc import Callable, Sequence
@@ -106,6 +107,8 @@ def serve(inbox: int, outbox: int, shared: Sequence[int], zygote: int | None) ->
     try:
         if play:
             play(folder, blame)
+        elif setup["job"] == "fingerprint":
+            _send_fingerprints(folder, setup["entry"], setup["function"], channel)
         else:
             _describe(folder, setup["entry"], setup["compiled"], channel)
     except loading.BadBotError as error:
@@ -131,6 +134,20 @@ def _describe(folder: Path, entry: str, compiled: list[str], channel: _Channel) 
         channel.send(
             name=name, game=declaration.game, form=declaration.form, description=description, blob=blob
         )
+    channel.end_reply()
+
+
+def _send_fingerprints(folder: Path, entry: str, name: str, channel: _Channel) -> None:
+    from sim.players.callables.fingerprints import Fingerprints
+    from sim.players.callables.reading import changed_by
+
+    # Unseeded, so that a value which the file draws at random differs with each import.
+    random.seed()
+    np.random.seed()
+    function, is_own = getattr(loading.import_entry(folder, entry), name), Blame(folder).is_own
+    state = changed_by(Fingerprints(function, name, is_own).functions)
+    found = Fingerprints(function, name, is_own, left_out=state)
+    channel.send(code=found.code, values=found.values, state=sorted(state))
     channel.end_reply()
 
 

@@ -7,7 +7,7 @@ from pydantic.fields import FieldInfo
 
 from sim.engine.game import Game
 from sim.engine.options import GameOptions
-from sim.errors import AleaError
+from sim.errors import AleaError, InvalidOptionError
 from sim.games import get_game
 from sim.players.limits import Limits
 from sim.players.naming import BotName, LoadedBot, find, labels_of
@@ -27,9 +27,15 @@ def check_bots(
     on_table: OnTable | None = None,
     on_loaded: Callable[[list[LoadedBot]], None] | None = None,
 ) -> list[Check]:
-    """A check for each bot that the names hold, and a failed one for each name that does not load."""
+    """A check for each bot that the names hold, and a failed one for each name that does not load.
+
+    A callable is checked as it is in memory.
+    """
     Limits(move_time)
-    found = find(names, game, store)
+    found = find(names, game, store, in_memory=True)
+    for each in found:
+        if isinstance(each.error, InvalidOptionError) and each.error.field:
+            raise each.error  # the edge must spell the option
     loaded_bots = {loaded_bot.bot: loaded_bot for each in found for loaded_bot in each.loaded_bots}
     if on_loaded:
         on_loaded(list(loaded_bots.values()))

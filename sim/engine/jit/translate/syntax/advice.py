@@ -53,7 +53,7 @@ CHANGED_ATTRIBUTE = (
     "compiled code cannot change an attribute",
     "Keep the value in a variable, a list or a dict",
 )
-NO_SOURCE = "Define it with `def` in one of the bot's files"
+NO_SOURCE = "Define it with `def` in a file or a notebook cell. If you edited its file, import it again"
 NO_STATE = "Make it inside the function. A compiled bot needs no cache, and must keep nothing between calls"
 
 _BY_MODULE = {
