@@ -8,8 +8,8 @@ from dashboard import links, panels, parts
 from dashboard.choices import bots_with_games
 from dashboard.page import RunPage
 from dashboard.panels import common
+from sim.phrases import counted
 from sim.stats.findings import FEWEST_DEALS
-from sim.stats.wording import counted
 from sim.studies.balance.analysis import Balance
 from sim.tournament.results import Results
 

@@ -9,12 +9,12 @@ from dashboard.contests import forms
 from dashboard.ladders import standing
 from dashboard.page import StorePage
 from dashboard.theme import bot_colours
+from sim.phrases import with_margin
 from sim.reports.run import rank_range
 from sim.service.contests import tables
 from sim.service.contests.overview import Overview, names, overview
 from sim.service.contests.sheet import sheet_of
 from sim.stats.ratings import CENTRE
-from sim.stats.wording import with_margin
 from sim.store import Store
 
 _CHOICE, _MOST_DRAWN = "contest shown", 10

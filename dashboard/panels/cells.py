@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dashboard import parts
-from sim.stats.readings import Reading
+from sim.stats.tallies import Reading
 
 
 def number(reading: Reading | None, digits: int = 2) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from dashboard import parts
-from dashboard.charts.readings import bars, grid
+from dashboard.charts.tallies import bars, grid
 from dashboard.panels.cells import number, percent, sample, share_table
 from dashboard.theme import BLUE, GREY, SEAT
 from sim.engine.outcomes import WHOLE_WIN

@@ -3,12 +3,12 @@
 import shlex
 
 from dashboard import parts
-from dashboard.charts.readings import bars, grid
+from dashboard.charts.tallies import bars, grid
 from dashboard.choices import read_run
 from dashboard.panels.cells import number, percent, sample, share_table
+from sim.phrases import counted
 from sim.players.builtin import builtins
 from sim.stats.effort import doubled_pairs
-from sim.stats.wording import counted
 from sim.store.runs import RunFolder
 from sim.studies.balance.analysis import Balance
 from sim.tournament.results import Results

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import cast
 
 from dashboard import parts
-from dashboard.charts.readings import Point, bars, points
+from dashboard.charts.tallies import Point, bars, points
 from dashboard.panels.cells import number, percent, sample, share_table
 from dashboard.theme import BLUE, GREY, ORANGE
 from sim.games.dice216 import lab

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from sim.cli import flags
 from sim.cli.output import print_json, print_table, say, warn
 from sim.errors import AleaError
-from sim.stats.wording import counted
+from sim.phrases import counted
 from sim.store import Store
 
 if TYPE_CHECKING:

@@ -3,10 +3,10 @@
 import polars as pl
 
 from sim.cli.output import print_json, print_table, say, warn
+from sim.phrases import with_margin
 from sim.reports import run
 from sim.reports.run import rank_range
 from sim.stats.summary import WORST_LOSS
-from sim.stats.wording import with_margin
 from sim.studies.balance.analysis import Balance
 from sim.tournament.commands import command_for
 from sim.tournament.results import Results

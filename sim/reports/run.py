@@ -7,9 +7,9 @@ import polars as pl
 
 from sim.engine.faults import FaultKind
 from sim.engine.game import HOUSE
+from sim.phrases import counted, with_margin
 from sim.stats.estimates import Z95
 from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, TOO_SLOW, UNSTEADY, WORST_LOSS
-from sim.stats.wording import counted, with_margin
 from sim.tournament.commands import command_for
 from sim.tournament.results import Results
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from sim.stats.readings import Reading
+from sim.stats.tallies import Reading
 
 
 class Doubling(NamedTuple):

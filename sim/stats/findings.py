@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import NormalDist
 from typing import NamedTuple
 
-from sim.stats.readings import Reading, Tallies
+from sim.stats.tallies import Reading, Tallies
 
 LEVEL = 0.01
 FEWEST_DEALS = 100  # below this, the far tails of an estimate are not Student's

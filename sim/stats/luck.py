@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from sim.stats.estimates import Z95
-from sim.stats.readings import Reading, Tallies
+from sim.stats.tallies import Reading, Tallies
 
 _FEWEST_DEALS = 30
 

@@ -7,10 +7,10 @@ import polars as pl
 
 from sim.engine.outcomes import WHOLE_WIN
 from sim.engine.tallies.table_tally import ALL, PAIR
+from sim.phrases import counted
 from sim.stats import estimates
 from sim.stats.findings import Finding, Question, shows, weight_of
-from sim.stats.readings import Reading, Tallies
-from sim.stats.wording import counted
+from sim.stats.tallies import Reading, Tallies
 
 _NOTABLE = 1.1
 

@@ -13,8 +13,8 @@ from sim.games.dice216.decks.files import stand_in_deck
 from sim.stats import effort
 from sim.stats.counting import summarise
 from sim.stats.findings import findings
-from sim.stats.readings import Reading, Tallies
 from sim.stats.seating import seat_question
+from sim.stats.tallies import Reading, Tallies
 from sim.store import Store
 from sim.studies.balance.analysis import Balance
 from sim.tournament.plan import plan_run

@@ -12,7 +12,7 @@ import pytest
 from sim.engine.tallies.table_tally import ALL, PAIR
 from sim.games import dice216
 from sim.replay.replayer import Replayer
-from sim.stats.readings import Tallies
+from sim.stats.tallies import Tallies
 from sim.store import Store
 from sim.studies.balance.analysis import Balance
 from sim.tournament.plan import plan_run, playable

@@ -6,9 +6,9 @@ from functools import partial
 from sim.games.chip_trick import chips
 from sim.games.chip_trick.options import Options
 from sim.games.chip_trick.state import HAND_SIZE
+from sim.phrases import counted
 from sim.stats.findings import Finding, Question, shows, weight_of
-from sim.stats.readings import Reading, Tallies
-from sim.stats.wording import counted
+from sim.stats.tallies import Reading, Tallies
 
 Hand = tuple[tuple[int, ...], tuple[int, ...]]  # its red chips and its blue ones
 

@@ -11,9 +11,9 @@ from sim.games.dice216.moves import Card, help_card, help_name
 from sim.games.dice216.odds import chance_in_turn, chance_to_meet
 from sim.games.dice216.options import Options
 from sim.games.dice216.tallies import ENDINGS, GAIN_UNIT
+from sim.phrases import counted
 from sim.stats.findings import Finding, Question, shows, weight_of
-from sim.stats.readings import Reading, Tallies
-from sim.stats.wording import counted
+from sim.stats.tallies import Reading, Tallies
 
 FAIR_WITHIN = 1.25  # times the median card's yield, either way
 # How many cards to name, and the notable ratio. A generous card decides games; a mean one only lies there.

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from sim.games import get_game
+from sim.phrases import counted
 from sim.service.access import Viewer
 from sim.service.contests.entries import Absence, Attempt, absence, attempts_in, entries_of
 from sim.service.contests.record import Contest, Entry, Score, load
@@ -14,7 +15,6 @@ from sim.service.db import contests
 from sim.service.db.database import reading
 from sim.service.db.tokens import invited
 from sim.service.jobs import job_queue
-from sim.stats.wording import counted
 from sim.store import Store
 from sim.store.manifest import now
 

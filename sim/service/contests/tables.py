@@ -1,8 +1,8 @@
 """An overview's tables in words, for the terminal and the page. A heading with `>` is aligned right."""
 
+from sim.phrases import with_margin
 from sim.reports.run import rank_range
 from sim.service.contests.overview import Overview
-from sim.stats.wording import with_margin
 
 Table = tuple[list[str], list[list[str]]]
 RANKING_LEGEND = (

@@ -7,7 +7,7 @@ import zoneinfo
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 from sim.errors import AleaError
-from sim.stats.wording import counted
+from sim.phrases import counted
 
 _UNITS = {"d": ("day", 86400), "h": ("hour", 3600), "m": ("minute", 60), "s": ("second", 1)}
 _FROM_NOW = re.compile(r"\+(\d{1,6}) ?([dhms])")

@@ -6,9 +6,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from sim.games import get_game
+from sim.phrases import counted
 from sim.service.launches.timings import Timing, bot_key, checked_thinking, timings_for
 from sim.service.settings import Settings
-from sim.stats.wording import counted
 from sim.store.manifest import BotVersion, Manifest
 from sim.studies.duel.playing import lane_count, likely_games
 from sim.workers.opening import usable_cores

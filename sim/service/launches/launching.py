@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sim.errors import AleaError, NameTakenError, Option
 from sim.games import get_game
+from sim.phrases import counted
 from sim.service.access import ORGANISER, OverLimitError, Viewer
 from sim.service.db import jobs
 from sim.service.db.database import writing
@@ -25,7 +26,6 @@ from sim.service.launches.plans import (
 )
 from sim.service.launches.specs import Duel, Order, Spec, Sweep, Tournament, Tuning
 from sim.service.settings import Settings
-from sim.stats.wording import counted
 from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder, check_new_run_name

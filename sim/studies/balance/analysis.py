@@ -12,7 +12,7 @@ from sim.engine.view import PlainRecord
 from sim.errors import AleaError
 from sim.stats import effort, estimates, luck, seating
 from sim.stats.findings import Finding, findings
-from sim.stats.readings import Reading, Tallies
+from sim.stats.tallies import Reading, Tallies
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder, listed_run_names
 from sim.tournament.plan import playable

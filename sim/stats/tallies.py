@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Self
 import polars as pl
 
 from sim.engine.tallies.table_tally import ALL
+from sim.phrases import with_margin
 from sim.stats import estimates
-from sim.stats.wording import with_margin
 
 
 class Reading(NamedTuple):

@@ -7,7 +7,7 @@ from plotly.graph_objects import Bar, Figure, Heatmap, Scatter
 
 from dashboard.charts.base import finished, plain
 from dashboard.theme import GREY, LOSING_TO_WINNING, SEAT
-from sim.stats.readings import Reading
+from sim.stats.tallies import Reading
 
 _DOTTED = {"color": GREY, "dash": "dot", "width": 1.5}
 
