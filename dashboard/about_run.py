@@ -3,17 +3,15 @@
 import streamlit as st
 
 from dashboard import links, parts, sheet, visit
+from sim.phrases import counted
 from sim.reports import run
 from sim.service.visibility import notes_seen_by
 from sim.store.runs import SERVICE_PREFIX
 from sim.tournament.results import Results
 
-_WARNINGS_ON_TOP = 3
-_INTERVALS = "± is a 95% interval. Its sample is the deal: one game's luck, which all its seatings share."
-
 
 def described(results: Results) -> str:
-    bots, started = run.counted(len(results.manifest.bots), "bot"), results.manifest.created.astimezone()
+    bots, started = counted(len(results.manifest.bots), "bot"), results.manifest.created.astimezone()
     return f"{run.setting(results)} · {bots} · {started:%d %b %Y, %H:%M}"
 
 
@@ -26,20 +24,14 @@ def show_warnings(results: Results) -> None:
     if results.name.startswith(f"{SERVICE_PREFIX}placement-") and visit.is_service():
         _show_placement(results)
     can_type = not sheet.current() and visit.viewer().is_organiser
-    warnings = run.warnings(results, with_commands=can_type, with_faults=not _is_one_seats_view())
-    for warning in warnings[:_WARNINGS_ON_TOP]:
-        parts.warning(warning)
-    if more := warnings[_WARNINGS_ON_TOP:]:
-        with parts.folded(f"More warnings ({len(more)})"):
-            for warning in more:
-                parts.warning(warning)
+    parts.warnings(run.warnings(results, with_commands=can_type, with_faults=not _is_one_seats_view()))
 
 
 def _show_placement(results: Results) -> None:
     manifest = results.manifest
     parts.note(
         f"This is the placement of {manifest.labels[manifest.schedule.seating[0]]}, which plays every game. "
-        "Its ratings rest on these games alone; those that count are on ",
+        "The ratings here come from these games only. The ratings that count are on ",
         parts.Link("the ladder", links.link_to("ladder", game=manifest.game, players=manifest.players)),
         ".",
     )
@@ -50,4 +42,4 @@ def show_notes(results: Results) -> None:
         parts.note(note)
     # Whoever has the seed can foresee the deals that are still to come.
     is_secret = (sheet.current() and not results.is_complete) or _is_one_seats_view()
-    parts.caption(_INTERVALS if is_secret else f"{_INTERVALS} Seed: {results.manifest.seed}")
+    parts.caption(run.INTERVALS if is_secret else f"{run.INTERVALS} Seed: {results.manifest.seed}")

@@ -65,7 +65,7 @@ def _show_viewer() -> None:
         if viewer.role == "visitor":
             parts.caption(parts.Link("Sign in", links.SIGN_IN))
         else:
-            who = viewer.name + ", organiser" * viewer.is_organiser
+            who = f"{viewer.name}, organiser" if viewer.is_organiser else viewer.name
             parts.caption(f"{who} · ", parts.Link("Sign out", links.SIGN_IN))
 
 

@@ -71,10 +71,12 @@ def bot_link(run: str, name: str) -> str:
     return links.link_to("bot", run=run, bot=name)
 
 
-def bot_cells(results: Results) -> dict[str, parts.Named]:
+def bot_cells(results: Results) -> dict[str, parts.Link]:
     """Each bot as a table's cell, which has its colour and leads to its page."""
     colours = bot_colours(results.names)
-    return {name: parts.Named(name, colours[name], bot_link(results.name, name)) for name in results.names}
+    return {
+        name: parts.Link(name, bot_link(results.name, name), colour=colours[name]) for name in results.names
+    }
 
 
 def bots_with_games(results: Results) -> list[dict[str, Any]]:

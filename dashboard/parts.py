@@ -2,60 +2,36 @@
 
 import base64
 import contextlib
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
-from typing import Any, NamedTuple
 
 import streamlit as st
 from plotly.graph_objects import Figure
 
 from dashboard import drawing, sheet, visit
-from dashboard.downloads import Estimate, as_csv
+from dashboard.downloads import as_csv
+from sim.phrases import Verdict
 from sim.players.text import harmless
+from sim.reports.tables import LONGEST_TEXT, Table, inline_html
+from sim.reports.tables import Cell as Cell
+from sim.reports.tables import Link as Link
 from sim.service.visibility import without_paths
 
-_LONGEST_TEXT, _LONGEST_UNFOLDED = 2000, 20
+_WARNINGS_ON_TOP = 3
 _PAGE, _DRAWN, _SAVE = "open page", "parts drawn", "Download CSV"
 
 
-class Named(NamedTuple):
-    """A table's cell with a dot of colour."""
-
-    name: str
-    colour: str
-    address: str = ""  # where it leads, if anywhere
-
-
-class Link(NamedTuple):
-    """A table's cell, or words in a text, that lead to another view."""
-
-    name: str
-    address: str  # from `links.link_to`
-    file: str = ""  # where the address is to be saved instead, under this name
-
-
-Cell = str | Named | Link
-
-
-def estimate(row: Mapping[str, Any], name: str = "value", digits: int = 0, scale: float = 1) -> str:
-    prefix = "" if name == "value" else f"{name}_"
-    return Estimate.of(row[name], row[f"{prefix}low"], row[f"{prefix}high"], digits, scale)
-
-
-def percent(row: Mapping[str, Any], name: str = "value") -> str:
-    return estimate(row, name, 1, 100)
-
-
-def answer(sentence: str) -> None:
-    """The sentence that a page leads with. A closing bracket, which holds the sample, is set smaller."""
-    parts = re.fullmatch(r"(.*) \(([^()]*)\)\.", sentence)
-    text = (
-        f'{escaped(parts[1])}. <span class="alea-sample">{escaped(parts[2])}</span>'
-        if parts
-        else escaped(sentence)
-    )
+def answer(said: Verdict | str) -> None:
+    """What a page leads with. A verdict's detail and sample are set smaller."""
+    if isinstance(said, str):
+        text = escaped(said)
+    else:
+        text = f"{escaped(said.headline)}."
+        if said.detail:
+            text += f' <span class="alea-detail">{escaped(said.detail)}.</span>'
+        if said.sample:
+            text += f' <span class="alea-sample">{escaped(said.sample)}</span>'
     unbroken = text.replace(" ± ", "&nbsp;±&nbsp;")
     html(f'<h1 class="alea-answer">{unbroken}</h1>')
 
@@ -94,6 +70,20 @@ def copyable(text: str) -> None:
     st.code(_discreet(text), language=None, wrap_lines=True)
 
 
+def warnings(texts: Sequence[str]) -> None:
+    """All but the first few are folded away."""
+    for each in texts[:_WARNINGS_ON_TOP]:
+        warning(each)
+    if more := texts[_WARNINGS_ON_TOP:]:
+        with folded(f"More warnings ({len(more)})"):
+            for each in more:
+                warning(each)
+
+
+def bullets(items: Iterable[str], css_class: str) -> None:
+    html(f'<ul class="{css_class}">{"".join(f"<li>{escaped(item)}</li>" for item in items)}</ul>')
+
+
 @contextlib.contextmanager
 def folded(label: str) -> Iterator[None]:
     """What is drawn inside shows on a click. The label is read as Markdown: give it no user's text."""
@@ -116,23 +106,14 @@ def chart(figure: Figure) -> None:
 def table(
     headings: Sequence[str], rows: Iterable[Sequence[Cell]], name: str = "", *, with_download: bool = True
 ) -> None:
-    """A heading that starts with `>` is aligned right. Columns with nothing in them are left out.
-
-    Below it is its download, whose file is called after `name`, else after the page.
-    """
+    """See `Table`. Below it is its download, whose file is called after `name`, else after the page."""
     cells = list(rows)
-    kinds = {
-        column: "number" if title.startswith(">") else "text"
-        for column, title in enumerate(headings)
-        if any(row[column] for row in cells)
-    }
-    head = "".join(f'<th class="{kinds[at]}">{escaped(headings[at].lstrip(">"))}</th>' for at in kinds)
-    body = "".join(f"<tr>{''.join(_cell(row[at], kind) for at, kind in kinds.items())}</tr>" for row in cells)
-    content = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-    html(f'<div class="alea-table" tabindex="0">{content}</div>')
+    html(f'<div class="alea-table" tabindex="0">{Table(headings, cells).to_html(escaped)}</div>')
     if with_download:
-        written = [[_written(cell) for cell in row] for row in cells]  # now, while the viewer is known
-        _offer(lambda: as_csv(headings, written), name)
+        saved = Table(
+            headings, [[_saved(cell) for cell in row] for row in cells]
+        )  # while the viewer is known
+        _offer(lambda: as_csv(saved), name)
 
 
 def _offer(csv: Callable[[], bytes], name: str) -> None:
@@ -162,26 +143,13 @@ def _next_number(kind: str) -> int:
     return drawn[kind]
 
 
-def _cell(cell: Cell, kind: str) -> str:
-    text = cell if isinstance(cell, str) else cell.name
-    content = _inline(cell)
-    if isinstance(cell, str) and kind == "number":
-        content = re.sub(r" [±(].*", r'<span class="alea-margin">\g<0></span>', content)
-    if isinstance(cell, Named):
-        content = f'<span class="alea-dot" style="background:{cell.colour}"></span>{content}'
-    return f'<td class="{kind}{" long" * (kind == "text" and len(text) > _LONGEST_UNFOLDED)}">{content}</td>'
+def _inline(piece: str | Link) -> str:
+    return inline_html(piece, escaped)
 
 
-def _inline(cell: Cell) -> str:
-    if isinstance(cell, str):
-        return escaped(cell)
-    saved = f' download="{escape(cell.file)}"' if isinstance(cell, Link) and cell.file else ""
-    words = escaped(cell.name)
-    return f'<a href="{escape(cell.address)}" target="_self"{saved}>{words}</a>' if cell.address else words
-
-
-def _written(cell: Cell) -> str:
-    return cell if isinstance(cell, Estimate) else _safe(cell if isinstance(cell, str) else cell.name)
+def _saved(cell: Cell) -> Cell:
+    content = cell.name if isinstance(cell, Link) else cell
+    return _safe(content) if isinstance(content, str) else content
 
 
 def html(markup: str) -> None:
@@ -198,7 +166,7 @@ def escaped(text: str) -> str:
 
 def _safe(text: str) -> str:
     paper = sheet.current()
-    return harmless(paper.without_paths(text) if paper else _discreet(text), _LONGEST_TEXT)
+    return harmless(paper.without_paths(text) if paper else _discreet(text), LONGEST_TEXT)
 
 
 def _discreet(text: str) -> str:

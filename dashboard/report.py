@@ -99,7 +99,7 @@ def _find(views: Views, wanted: Mapping[str, str]) -> str | None:
 
 def _section(page: RunPage, views: Views) -> str:
     drawn = "".join(
-        f'<div class="view" id="{name}"{" hidden" * bool(place)}>{_written(sheet, views)}</div>'
+        f'<div class="view" id="{name}"{" hidden" if place else ""}>{_written(sheet, views)}</div>'
         for place, (name, sheet) in enumerate(views.items())
     )
     return f'<section id="{page.path}"><p class="page">{escape(page.title)}</p>{drawn}</section>\n'
@@ -114,12 +114,14 @@ def _written(sheet: Sheet, views: Views) -> str:
 def _select(choice: Choice, sheet: Sheet, views: Views) -> str:
     """Each option leads to its view, with the other choices kept where the report has that view."""
     options = [
-        f'<option value="{view}"{" selected" * (name == choice.chosen)}>{parts.escaped(name)}</option>'
+        f'<option value="{view}"{" selected" if name == choice.chosen else ""}>{parts.escaped(name)}</option>'
         for name in choice.names
         if (view := _find(views, {**_chosen(sheet), choice.key: name}) or _find(views, {choice.key: name}))
     ]
-    some = f" ({len(options)} of {len(choice.names)} are in this report)" * (len(options) < len(choice.names))
-    return f"<label>{parts.escaped(choice.label)}{some}<select>{''.join(options)}</select></label>"
+    label = parts.escaped(choice.label)
+    if len(options) < len(choice.names):
+        label += f" ({len(options)} of {len(choice.names)} are in this report)"
+    return f"<label>{label}<select>{''.join(options)}</select></label>"
 
 
 def _with_inner_links(markup: str, views: Mapping[str, Views]) -> str:

@@ -6,6 +6,9 @@ import polars as pl
 
 from dashboard import parts
 from dashboard.choices import bot_cells
+from sim.estimate import Estimate
+from sim.phrases import percent
+from sim.reports.tables import Number
 from sim.tournament.results import Results
 
 
@@ -16,21 +19,22 @@ def rivals_of(results: Results, name: str) -> list[dict[str, Any]]:
 
 
 def standing(pair: dict[str, Any]) -> str:
-    return "ahead" if pair["low"] > 0.5 else "behind" if pair["high"] < 0.5 else "too close to call"
+    return "ahead" if pair["low"] > 0.5 else "behind" if pair["high"] < 0.5 else "not clear"
 
 
 def show_table(results: Results, rivals: list[dict[str, Any]]) -> None:
     cells = bot_cells(results)
     parts.table(
-        ["Rival", ">Share %", ">Elo predicts", "Standing", ">Wins of either", ">Deals"],
+        ["Rival", ">Share of wins %", ">Elo predicts %", "Standing", ">Wins of either", ">Deals"],
         [
             [
                 cells[pair["rival"]],
-                parts.percent(pair),
-                "" if pair["predicted"] is None else f"{pair['predicted'] * 100:.1f}",
-                standing(pair) + {1: "; above its rating", 0: "", -1: "; below its rating"}[pair["surprise"]],
-                f"{pair['count']:,.0f}",
-                f"{pair['deals']:,}",
+                percent(Estimate.of(pair)),
+                "" if pair["predicted"] is None else Number(pair["predicted"] * 100, 1),
+                standing(pair)
+                + {1: "; better than predicted", 0: "", -1: "; worse than predicted"}[pair["surprise"]],
+                round(pair["count"]),
+                pair["deals"],
             ]
             for pair in rivals
         ],

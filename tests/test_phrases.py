@@ -1,6 +1,6 @@
 import pytest
 
-from sim.reports.run import with_margin
+from sim.phrases import with_margin
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from dashboard.boards.pieces import Html, box, seat_panel, zone
+from dashboard.boards.pieces import Html, box, chosen, classes, seat_panel, zone
 from sim.games.chip_trick import chips
 
 if TYPE_CHECKING:
     from sim.engine.options import GameOptions
     from sim.engine.position import Position
 
-_KEY = "Round chips are red (4 to 9), cornered ones blue. A dot marks a chip that everyone saw being taken."
+_KEY = "Round chips are red (4 to 9), chips with corners are blue. A dot marks a chip that everyone saw being taken."
 
 
 def draw(
@@ -33,9 +33,9 @@ def _colour(value: int) -> str:
 
 def _chip(value: int, *, is_chosen: bool = False, is_known: bool = False) -> Html:
     colour = _colour(value)
-    label = f"{colour} {value}" + ", known to all" * is_known + ", chosen" * is_chosen
-    marks = " chosen" * is_chosen + " known" * is_known
-    return box(f"piece{marks}", box(f"chip {colour}", box("face", str(value))), label=label)
+    label = chosen(f"{colour} {value}, known to all" if is_known else f"{colour} {value}", is_chosen)
+    marks = classes("piece", chosen=is_chosen, known=is_known)
+    return box(marks, box(f"chip {colour}", box("face", str(value))), label=label)
 
 
 def _back(colour: str) -> Html:
@@ -74,20 +74,20 @@ def _seat(position: Position, names: Sequence[str], seat: int, watcher: int | No
     earned, banked = position["tiles"][seat], position["banked"][seat]
     tiles = box(
         "tiles",
-        *(box("tile" + " earned" * (place < earned)) for place in range(goal)),
+        *(box(classes("tile", earned=place < earned)) for place in range(goal)),
         label=f"{earned} of {goal} tiles",
     )
     is_open = watcher in (None, seat)
     played = move if seat == position["seat"] and not position["taking"] else None
     total = chips.total(banked) + chips.total(position["hands" if is_open else "known"][seat])
     sum_in_words = f"Total {total} of {limit}" if is_open else f"Total of the chips in sight: {total}"
-    holding = "Hand" if seat < position["players"] else "Stack" + ", top first" * is_open
+    holding = "Hand" if seat < position["players"] else "Stack, top first" if is_open else "Stack"
     zones = box(
         "zones",
         zone(holding, _hand(position, seat, is_open, played)),
         zone("Banked", map(_chip, chips.ascending(banked)), "small"),
     )
-    fact = box("fact" + " over" * (total > limit), sum_in_words + ", over the limit" * (total > limit))
+    fact = box("fact over", f"{sum_in_words}, over the limit") if total > limit else box("fact", sum_in_words)
     return seat_panel(position, names, seat, watcher, tiles, zones, fact)
 
 
@@ -107,6 +107,6 @@ def _hand(position: Position, seat: int, is_open: bool, played: int | None) -> l
     held = [(value, False) for value in unknown] + [(value, True) for value in known]
     if is_open and not is_house:
         held.sort(key=lambda chip: (chip[0], not chip[1]))  # of two alike, the known one is played
-    chosen = next((place for place, (value, _) in enumerate(held) if value == played), None)
-    faces = [_chip(value, is_chosen=at == chosen, is_known=seen) for at, (value, seen) in enumerate(held)]
+    pointed = next((place for place, (value, _) in enumerate(held) if value == played), None)
+    faces = [_chip(value, is_chosen=at == pointed, is_known=seen) for at, (value, seen) in enumerate(held)]
     return faces[: len(unknown)] + backs + faces[len(unknown) :]

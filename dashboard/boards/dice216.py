@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from dashboard.boards.pieces import Html, box, seat_panel, zone
-from sim.engine.words import counted
+from dashboard.boards.pieces import Html, box, chosen, classes, seat_panel, zone
 from sim.games.dice216 import moves
 from sim.games.dice216.dice import ROLLS
 from sim.games.dice216.kinds import KINDS
@@ -14,6 +13,7 @@ from sim.games.dice216.moves import Card
 from sim.games.dice216.odds import chance_in_turn
 from sim.games.dice216.options import Options
 from sim.games.dice216.view import View
+from sim.phrases import counted
 
 if TYPE_CHECKING:
     from sim.engine.options import GameOptions
@@ -69,7 +69,7 @@ def draw(
 
 
 def _die(face: int, label: str = "") -> Html:
-    return box("die", *(box("pip" * (place in _PIPS[face])) for place in range(9)), label=label)
+    return box("die", *(box(classes(pip=place in _PIPS[face])) for place in range(9)), label=label)
 
 
 def _dice(position: Position, view: View, move: int | None) -> Html:
@@ -77,11 +77,7 @@ def _dice(position: Position, view: View, move: int | None) -> Html:
         return box("facts", "The house takes without rolling" if position.legal else "The game is over")
     touched = moves.positions_of(move) if move is not None else ()
     dice = [
-        box(
-            "piece" + " chosen" * (at in touched),
-            _die(face),
-            label=f"die {face}" + ", chosen" * (at in touched),
-        )
+        box(classes("piece", chosen=at in touched), _die(face), label=chosen(f"die {face}", at in touched))
         for at, face in enumerate(view.dice)
     ]
     stage = "First roll: a claim is perfect" if view.perfect else "The free reroll is gone"
@@ -94,16 +90,18 @@ def _card(card: Card, title: str, *, is_met: bool, is_chosen: bool) -> Html:
     if card.kind == "rolls":
         rolls = [roll for number, roll in enumerate(ROLLS) if card.rolls >> number & 1]
         faces, named = rolls[0], ["\xa0".join(map(str, roll)) for roll in rolls[:_ROLLS_NAMED]]
-        listed = " / ".join(named) + f" and {len(rolls) - len(named)} more" * (len(rolls) > len(named))
+        listed = " / ".join(named)
+        if len(rolls) > len(named):
+            listed += f" and {len(rolls) - len(named)} more"
     words = kind.words.format(faces=listed, total=card.total)
     picture = _PICTURES[card.kind].format(
         faces=" ".join(map(str, faces)), blanks="_ " * (3 - len(faces)), total=card.total
     )
     state = "claimed" if is_chosen else "met" if is_met else ""
     return box(
-        f"card {kind.colour}" + " met" * is_met + " chosen" * is_chosen,
+        classes("card", kind.colour, met=is_met, chosen=is_chosen),
         box("band", box("points", str(card.points)), box("chance", f"{chance_in_turn(card):.0%}")),
-        box("picture" + " barred" * (card.kind == "excludes"), *map(_symbol, picture.split())),
+        box(classes("picture", barred=card.kind == "excludes"), *map(_symbol, picture.split())),
         box("title", title),
         box("words", words),
         box("state", state),
@@ -142,4 +140,4 @@ def _seat(position: Position, names: Sequence[str], seat: int, watcher: int | No
 
 def _help_card(number: int, *, is_chosen: bool = False) -> Html:
     name = moves.help_name(moves.help_card(number))
-    return box("help" + " chosen" * is_chosen, name, label=f"help card {name}" + ", chosen" * is_chosen)
+    return box(classes("help", chosen=is_chosen), name, label=chosen(f"help card {name}", is_chosen))

@@ -9,7 +9,8 @@ from plotly.subplots import make_subplots
 
 from dashboard.charts.base import finished, plain, tick
 from dashboard.theme import GREY
-from sim.reports.run import with_margin
+from sim.estimate import Estimate
+from sim.phrases import number, percent
 
 
 def distributions(
@@ -33,7 +34,7 @@ def distributions(
 
 
 def _mean_mark(bot: Mapping[str, Any], top: float) -> Scatter:
-    mean = with_margin(bot["mean_score"], bot["mean_score_low"], bot["mean_score_high"], 2)
+    mean = number(Estimate.of(bot, "mean_score"), 2)
     return Scatter(
         x=[bot["mean_score"]] * 2,
         y=[0, top * 0.94],
@@ -60,7 +61,7 @@ def _bars(shares: pl.DataFrame, colour: str, unit: str) -> Bar:
         },
         hovertext=[
             f"<b>{plain(row['bot'])}</b>: {row['score']} {unit}<br>"
-            f"{with_margin(row['value'], row['low'], row['high'], 1, 100)}% of {row['count']:,} games"
+            f"{percent(Estimate.of(row))} of {row['count']:,} games"
             for row in rows
         ],
         hoverinfo="text",

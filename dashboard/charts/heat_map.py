@@ -8,7 +8,8 @@ from plotly.graph_objects import Figure, Heatmap
 
 from dashboard.charts.base import finished, plain, tick
 from dashboard.theme import LOSING_TO_WINNING
-from sim.reports.run import with_margin
+from sim.estimate import Estimate
+from sim.phrases import percent
 
 Pair = dict[str, Any]
 _LEAST_SCALE = 0.1  # else a gap of one point would get the colour of a rout
@@ -27,7 +28,7 @@ def surprise_map(names: Sequence[str], pairs: pl.DataFrame) -> Figure:
 
     def written(pair: Pair) -> str:
         digits = int(len(names) <= 7 and abs(gap(pair)) < 0.0995)
-        return f"{gap(pair) * 100:+z.{digits}f}{'*' * abs(pair['surprise'])}"
+        return f"{gap(pair) * 100:+z.{digits}f}{'*' if pair['surprise'] else ''}"
 
     scale = max([_LEAST_SCALE, *(abs(gap(pair)) for pair in pairs.to_dicts() if pair["surprise"])])
     return _map(names, pairs, lambda pair: gap(pair) / scale * abs(pair["surprise"]), written)
@@ -73,9 +74,9 @@ def _map(
 
 
 def _described(pair: Pair) -> str:
-    share = with_margin(pair["value"], pair["low"], pair["high"], 1, 100)
+    share = percent(Estimate.of(pair))
     predicted = "" if pair["predicted"] is None else f"<br>Elo predicts {pair['predicted']:.1%}"
     return (
         f"<b>{plain(pair['bot'])}</b> against {plain(pair['rival'])}<br>"
-        f"{share}% of {pair['count']:,.0f} wins<br>{pair['deals']:,} deals{predicted}"
+        f"{share} of {pair['count']:,.0f} wins<br>{pair['deals']:,} deals{predicted}"
     )

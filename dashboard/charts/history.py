@@ -9,7 +9,8 @@ from plotly.graph_objects import Figure
 
 from dashboard.charts.base import finished
 from dashboard.theme import GREY
-from sim.reports.run import with_margin
+from sim.estimate import Estimate
+from sim.phrases import number
 
 Point = Mapping[str, Any]
 _HEIGHT, _MOST_NAMED = 320, 12
@@ -96,5 +97,5 @@ def _traces(points: list[Point], edges: tuple[float, float], colour: str) -> lis
 
 
 def _hover(point: Point) -> str:
-    elo = with_margin(point["elo"], point["elo_low"], point["elo_high"])
+    elo = number(Estimate.of(point, "elo"))
     return f"<b>version {point['version'][:8]}</b><br>{elo} Elo<br>{point['games']:,} games"

@@ -7,23 +7,21 @@ from plotly.graph_objects import Bar, Figure, Scatter
 
 from dashboard.charts.base import finished, plain, tick
 from dashboard.theme import GREY
+from sim.phrases import Quantity, counted
+
+_LONGEST_BESIDE = 9
 
 
 class Interval(NamedTuple):
     name: str
-    value: float
-    low: float | None  # None is open
-    high: float | None
+    shown: Quantity
     colour: str
-    text: str
-    sample: str
+    occasion: str = "game"  # what its sample counts
 
 
-def interval_chart(
-    rows: Sequence[Interval], title: str, reference: float | None = None, *, as_percent: bool = False
-) -> Figure:
+def interval_chart(rows: Sequence[Interval], title: str, reference: float | None = None) -> Figure:
     """An open bound runs to the edge, and ends in an arrowhead."""
-    known = [x for row in rows for x in (row.value, row.low, row.high, reference) if x is not None]
+    known = [x for row in rows for x in (*row.shown.estimate[:3], reference) if x is not None]
     pad = (max(known) - min(known)) * 0.12 or 0.05 * (abs(known[0]) or 1)
     left, right = min(known) - pad, max(known) + pad
     figure = Figure()
@@ -37,7 +35,8 @@ def interval_chart(
         xaxis={
             "title": title,
             "range": [left - pad / 4, right + pad / 4],
-            "tickformat": ".2~%" if as_percent else "d",
+            "tickformat": "~g",
+            "ticksuffix": rows[0].shown.unit,
             "showgrid": True,
             "tickangle": 0,
             "nticks": 7,
@@ -46,7 +45,7 @@ def interval_chart(
         # The figures stand in a column of their own, where no interval can run into them.
         yaxis2={
             **places,
-            "ticktext": [plain(row.text).replace(" (", "<br>(") for row in rows],
+            "ticktext": [_label(row.shown) for row in rows],
             "overlaying": "y",
             "side": "right",
             "showgrid": False,
@@ -57,10 +56,15 @@ def interval_chart(
     return finished(figure, 70 + len(rows) * (46 if len(rows) <= 8 else 34))
 
 
+def _label(shown: Quantity) -> str:
+    value, interval = shown.value_and_interval()
+    return f"{value} {interval}" if len(interval) <= _LONGEST_BESIDE else f"{value}<br>{interval}"
+
+
 def _stems(rows: Sequence[Interval], reference: float) -> Bar:
     """After many games an interval is smaller than its dot, and these carry the picture."""
     return Bar(
-        x=[row.value - reference for row in rows],
+        x=[row.shown.estimate.value - reference for row in rows],
         y=list(range(len(rows))),
         base=reference,
         orientation="h",
@@ -71,9 +75,10 @@ def _stems(rows: Sequence[Interval], reference: float) -> Bar:
 
 
 def _whisker(row: Interval, place: int, left: float, right: float) -> Scatter:
+    _, low, high, *_ = row.shown.estimate
     ends = [
-        (left, "triangle-left") if row.low is None else (row.low, "line-ns"),
-        (right, "triangle-right") if row.high is None else (row.high, "line-ns"),
+        (left, "triangle-left") if low is None else (low, "line-ns"),
+        (right, "triangle-right") if high is None else (high, "line-ns"),
     ]
     return Scatter(
         x=[x for x, _ in ends],
@@ -91,11 +96,13 @@ def _whisker(row: Interval, place: int, left: float, right: float) -> Scatter:
 
 
 def _dot(row: Interval, place: int) -> Scatter:
+    *_, occasions, deals = row.shown.estimate
+    sample = " on ".join(counted(*each) for each in ((occasions, row.occasion), (deals, "deal")) if each[0])
     return Scatter(
-        x=[row.value],
+        x=[row.shown.estimate.value],
         y=[place],
         mode="markers",
         marker={"color": row.colour, "size": 12},
-        hovertext=f"<b>{plain(row.name)}</b><br>{plain(row.text)}<br>{row.sample}",
+        hovertext=f"<b>{plain(row.name)}</b><br>{row.shown}<br>{sample}",
         hoverinfo="text",
     )

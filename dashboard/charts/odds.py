@@ -64,5 +64,6 @@ def odds_chart(cards: Sequence[Spot]) -> Figure:
 
 def _told(alike: Sequence[Spot]) -> str:
     names = [f"<b>{plain(card.name[:60])}</b>" for card in alike[:_MOST_NAMED]]
-    more = [f"and {len(alike) - len(names)} more"] * (len(alike) > len(names))
-    return "<br>".join([*names, *more, f"{alike[0].points} points, {alike[0].chance:.1%}"])
+    if len(alike) > len(names):
+        names.append(f"and {len(alike) - len(names)} more")
+    return "<br>".join([*names, f"{alike[0].points} points, {alike[0].chance:.1%}"])

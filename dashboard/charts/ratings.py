@@ -11,7 +11,8 @@ from plotly.graph_objects import Figure
 
 from dashboard.charts.base import finished, plain, tick
 from dashboard.theme import GREY
-from sim.reports.run import with_margin
+from sim.estimate import Estimate
+from sim.phrases import number
 
 Bot = Mapping[str, Any]
 _HEIGHT, _LABEL_GAP = 360, 0.052  # the gap is a share of the plot's height
@@ -37,7 +38,7 @@ def thinking_chart(bots: pl.DataFrame, colours: Mapping[str, str]) -> Figure:
     """`bots` is as `by_thinking_time` gives it. An open bound has no whisker."""
     rows, frontier = bots.to_dicts(), bots.filter("is_frontier")
     seconds = bots["seconds_a_decision"].to_list()
-    time = _log_axis("Thinking time a decision", min(seconds) / 1.5, max(seconds) * 1.5)
+    time = _log_axis("Thinking time for each decision", min(seconds) / 1.5, max(seconds) * 1.5)
     time["ticktext"] = [duration(value) for value in time["tickvals"]]
     steps = {
         "x": frontier["seconds_a_decision"].to_list(),
@@ -104,7 +105,7 @@ def _spread(rising: list[float], gap: float, low: float, high: float) -> list[fl
 
 
 def _hover(bot: Bot, more: str) -> str:
-    elo = with_margin(bot["elo"], bot["elo_low"], bot["elo_high"])
+    elo = number(Estimate.of(bot, "elo"))
     return f"<b>{plain(bot['bot'])}</b><br>{elo} Elo<br>{more}"
 
 

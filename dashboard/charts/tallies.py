@@ -7,28 +7,29 @@ from plotly.graph_objects import Bar, Figure, Heatmap, Scatter
 
 from dashboard.charts.base import finished, plain
 from dashboard.theme import GREY, LOSING_TO_WINNING, SEAT
-from sim.stats.tallies import Reading
+from sim.estimate import Estimate
+from sim.phrases import number, percent
 
 _DOTTED = {"color": GREY, "dash": "dot", "width": 1.5}
 
 
-def _hover(name: object, reading: Reading, as_percent: bool) -> str:
-    value = f"{reading.percent}%" if as_percent else reading.text(2)
-    return f"<b>{plain(str(name))}</b><br>{value}<br>of {reading.occasions:,}, on {reading.deals:,} deals"
+def _hover(name: object, estimate: Estimate, as_percent: bool) -> str:
+    value = percent(estimate) if as_percent else number(estimate, 2)
+    return f"<b>{plain(str(name))}</b><br>{value}<br>of {estimate.occasions:,}, on {estimate.deals:,} deals"
 
 
-def _whiskers(readings: Sequence[Reading]) -> dict[str, Any]:
+def _whiskers(estimates: Sequence[Estimate]) -> dict[str, Any]:
     return {
-        "array": [0 if each.high is None else each.high - each.value for each in readings],
-        "arrayminus": [0 if each.low is None else each.value - each.low for each in readings],
+        "array": [0 if each.high is None else each.high - each.value for each in estimates],
+        "arrayminus": [0 if each.low is None else each.value - each.low for each in estimates],
         "color": GREY,
         "thickness": 1.5,
-        "width": 0 if len(readings) > 15 else 4,
+        "width": 0 if len(estimates) > 15 else 4,
     }
 
 
 def bars(
-    readings: Mapping[Any, Reading],
+    estimates: Mapping[Any, Estimate],
     titles: tuple[str, str],
     *,
     as_percent: bool = True,
@@ -36,24 +37,24 @@ def bars(
     colours: Sequence[str] | str = SEAT,
 ) -> Figure:
     """Whole numbers as keys make a scale; names make categories."""
-    is_scale = all(isinstance(key, int) for key in readings)
+    is_scale = all(isinstance(key, int) for key in estimates)
     figure = Figure(
         Bar(
-            x=[key if is_scale else plain(key) for key in readings],
-            y=[each.value for each in readings.values()],
-            error_y=_whiskers(list(readings.values())),
+            x=[key if is_scale else plain(key) for key in estimates],
+            y=[each.value for each in estimates.values()],
+            error_y=_whiskers(list(estimates.values())),
             marker={"color": colours, "line_width": 0},
-            hovertext=[_hover(key, each, as_percent) for key, each in readings.items()],
+            hovertext=[_hover(key, each, as_percent) for key, each in estimates.items()],
             hoverinfo="text",
         )
     )
-    is_short = is_scale and max(readings, default=0) - min(readings, default=0) < 15
+    is_short = is_scale and max(estimates, default=0) - min(estimates, default=0) < 15
     figure.update_layout(
-        bargap=0.15 if len(readings) > 6 else 0.45,
+        bargap=0.15 if len(estimates) > 6 else 0.45,
         xaxis={
             "title": titles[0],
             "type": "linear" if is_scale else "category",
-            "dtick": is_short + 0 or None,
+            "dtick": 1 if is_short else None,
         },
         yaxis={"title": titles[1], "tickformat": ".1~%" if as_percent else None},
     )
@@ -63,7 +64,7 @@ def bars(
     return finished(figure, 280)
 
 
-def grid(shares: Mapping[tuple[Any, Any], Reading], titles: tuple[str, str], middle: float) -> Figure:
+def grid(shares: Mapping[tuple[Any, Any], Estimate], titles: tuple[str, str], middle: float) -> Figure:
     """Keys are (row, column), and sort as they are shown. The palest colour is `middle`."""
     rows, columns = (sorted({key[axis] for key in shares}) for axis in (0, 1))
     cells = [[shares.get((row, column)) for column in columns] for row in rows]
@@ -106,7 +107,7 @@ def _name(key: object) -> str:
 class Point(NamedTuple):
     name: str
     x: float
-    y: Reading
+    y: Estimate
     colour: str
     is_labelled: bool = False
 

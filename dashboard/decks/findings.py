@@ -6,9 +6,10 @@ from typing import NamedTuple
 from dashboard import parts
 from dashboard.charts.odds import Spot, odds_chart
 from dashboard.decks.draft import Line, Verdict
-from sim.engine.words import counted
 from sim.games.dice216.decks.cards import DeckFault, Objective
 from sim.games.dice216.odds import Price, prices
+from sim.phrases import counted
+from sim.reports.tables import Number
 
 _NOTABLE_GAP = 1  # in points; whole numbers cannot keep much closer to a line
 _LONGEST_LABEL = 60
@@ -88,11 +89,11 @@ def show_cards(cards: Sequence[Priced]) -> None:
             [
                 each.line.row,
                 each.label,
-                str(each.card.points),
-                "" if each.price.usual_points is None else f"{each.gap:+z.1f}",
-                f"{100 * each.price.chance:.1f}",
-                str(each.price.ways),
-                str(each.card.copies),
+                each.card.points,
+                "" if each.price.usual_points is None else Number(each.gap, 1, is_signed=True),
+                Number(100 * each.price.chance, 1),
+                each.price.ways,
+                each.card.copies,
             ]
             for each in cards
         ],

@@ -5,6 +5,8 @@ from itertools import groupby
 
 from dashboard import parts
 from dashboard.charts.history import history_chart
+from sim.estimate import Estimate
+from sim.phrases import number
 from sim.service.db.ladders import Rung, history
 from sim.store import Store
 
@@ -28,8 +30,8 @@ def show(store: Store, players: int, rung: Rung, colour: str) -> None:
             [
                 own[0]["version"][:8],
                 f"{own[0]['time'].astimezone():%Y-%m-%d %H:%M}",
-                parts.estimate(own[-1], "elo"),
-                f"{own[-1]['games']:,}",
+                number(Estimate.of(own[-1], "elo")),
+                own[-1]["games"],
             ]
             for own in reversed(versions)
         ],

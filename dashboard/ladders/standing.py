@@ -9,7 +9,9 @@ from plotly.graph_objects import Figure
 from dashboard import links, parts
 from dashboard.charts.intervals import Interval, interval_chart
 from dashboard.theme import bot_colours
-from sim.reports.run import counted, rank_range
+from sim.estimate import Estimate
+from sim.phrases import Quantity, counted, number
+from sim.reports.run import rank_range
 from sim.service.db import jobs
 from sim.service.db.ladders import Board, Rung
 from sim.service.ladders import standings
@@ -46,8 +48,8 @@ def colours(board: Board) -> dict[str, str]:
     return bot_colours(rung.label for rung in board.rungs)
 
 
-def elo(rung: Rung) -> str:
-    return parts.estimate(vars(rung), "elo")
+def elo(rung: Rung) -> Quantity:
+    return number(Estimate.of(vars(rung), "elo"))
 
 
 def sample(rung: Rung) -> str:
@@ -79,11 +81,7 @@ def show_runner_state(store: Store) -> None:
 def show_chart(rungs: Sequence[Rung], board: Board) -> None:
     colour = colours(board)
     rows = tuple(
-        Interval(
-            rung.label, rung.elo, rung.elo_low, rung.elo_high, colour[rung.label], elo(rung), sample(rung)
-        )
-        for rung in rungs
-        if rung.elo is not None
+        Interval(rung.label, elo(rung), colour[rung.label]) for rung in rungs if rung.elo is not None
     )
     if rows:
         parts.chart(_chart(rows))

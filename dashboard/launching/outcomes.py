@@ -1,7 +1,5 @@
 """One job: how it stands, and then what came of it."""
 
-from typing import Any
-
 import streamlit as st
 
 from dashboard import links, parts, visit
@@ -10,7 +8,9 @@ from dashboard.decks.draft import Draft
 from dashboard.ladders.standing import show_runner_state
 from dashboard.launching import queue
 from sim.games.dice216.decks.cards import Deck
-from sim.reports.deck_tuning import YIELD_MEANS
+from sim.reports import deck_tuning
+from sim.reports import duel as duel_report
+from sim.reports.run import INTERVALS
 from sim.service.db.jobs import Job
 from sim.service.jobs import job_queue
 from sim.service.launches import launching
@@ -71,10 +71,9 @@ def _sentence(job: Job) -> str:
 
 
 def _show_duel(duel: Duel) -> None:
-    parts.caption("± is a 95% interval that holds wherever a duel stops.")
+    parts.caption(duel_report.INTERVALS)
     for bot in (each for each in (duel.a, duel.b) if each.faults):
-        kinds = ", ".join(f"{count:,} {kind.replace('_', ' ')}" for kind, count in bot.fault_kinds.items())
-        parts.warning(f"{bot.name} forfeited ({kinds}). First: {bot.first_fault}")
+        parts.warning(duel_report.fault_warning(bot))
         if bot.traceback:
             parts.code(bot.traceback)
 
@@ -88,13 +87,7 @@ def _show_tuning(job: Job) -> None:
         if len(packed := draft.packed()) <= editor.LONGEST_LINK:
             choices = {"from": f"{editor.TUNING}{job.id}", "cards": packed}
             parts.text(parts.Link("Open it in the deck editor", links.link_to("deck", **choices)))
-    if changed := [card for card in result["cards"] if card["points"] != card["points_before"]]:
+    if (changes := deck_tuning.changes(result["cards"])).rows:
         parts.text(result["side_effects"])
-        headings = [">Row", "Card", ">Points", ">New", ">Yield", ">New yield"]
-        parts.table(headings, map(_row, changed), "new-points")
-    parts.caption(f"{YIELD_MEANS} ± is a 95% interval over deals.")
-
-
-def _row(card: dict[str, Any]) -> list[str]:
-    plain = [str(card[name]) for name in ("row", "name", "points_before", "points")]
-    return [*plain, *(parts.estimate(card, name, 2) for name in ("yield_before", "yield_after"))]
+        parts.table(*changes)
+    parts.caption(f"{deck_tuning.YIELD_MEANS} {INTERVALS}")

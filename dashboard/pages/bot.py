@@ -13,7 +13,10 @@ from dashboard.page import RunPage
 from dashboard.theme import bot_colours
 from sim.engine.game import HOUSE
 from sim.errors import AleaError
+from sim.estimate import Estimate
+from sim.phrases import Verdict, games_on_deals, number, percent
 from sim.reports import run as report
+from sim.reports import seats
 from sim.stats.summary import FAULT, OUTPUT, WORST_LOSS
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
@@ -48,18 +51,18 @@ def show(results: Results) -> None:
         _show_versions(results, version)
 
 
-def _verdict(results: Results, bot: Bot) -> str:
+def _verdict(results: Results, bot: Bot) -> Verdict:
+    name, sample = bot["bot"], games_on_deals(bot["games"], bot["deals"])
     if not bot["games"]:
-        return f"{bot['bot']} has not played yet."
-    sample = f"{report.counted(bot['games'], 'game')} on {report.counted(bot['deals'], 'deal')}"
-    wins = f"wins {parts.percent(bot, 'win_share')}% of its games ({sample})"
+        return Verdict(f"{name} has not played yet")
+    wins = f"wins {percent(Estimate.of(bot, 'win_share'))} of its games"
     if bot["disqualified"]:
-        return f"{bot['bot']} is disqualified, and {wins}."
+        return Verdict(f"{name} is disqualified", f"It {wins}", sample)
     ranked = results.leaderboard["rank_low"].count()
     if bot["rank_low"] is None or ranked == 1:
-        return f"{bot['bot']} {wins}."
-    rank = report.rank_range(bot["rank_low"], bot["rank_high"])
-    return f"{bot['bot']} ranks {rank} of {ranked} at {parts.estimate(bot, 'elo')} Elo, and {wins}."
+        return Verdict(f"{name} {wins}", sample=sample)
+    rank, elo = report.rank_range(bot["rank_low"], bot["rank_high"]), number(Estimate.of(bot, "elo"))
+    return Verdict(f"{name} ranks {rank} of {ranked}", f"It has {elo} Elo, and {wins}", sample)
 
 
 def _facts(bot: Bot, version: BotVersion | None) -> str:
@@ -69,8 +72,8 @@ def _facts(bot: Bot, version: BotVersion | None) -> str:
     facts = [
         "Built in" if version.builtin else version.author and f"By {version.author}",
         f"Version {version.short_version}",
-        seconds and f"Thinks {duration(seconds)} a decision",
-        "No faults" * (not bot["faults"]),
+        seconds and f"Thinks {duration(seconds)} for each decision",
+        None if bot["faults"] else "No faults",
         bot["flag"] and f"Rating: {bot['flag']}",
     ]
     return " · ".join(filter(None, facts))
@@ -78,7 +81,7 @@ def _facts(bot: Bot, version: BotVersion | None) -> str:
 
 def _replay(results: Results, example: dict[str, Any]) -> parts.Link:
     address = links.link_to("replay", run=results.name, game=example["game"], seat=example["seat"])
-    return parts.Link(str(example["game"]), address)
+    return parts.Link(example["game"], address)
 
 
 def _examples(results: Results, reason: str, name: str) -> list[dict[str, Any]]:
@@ -87,14 +90,13 @@ def _examples(results: Results, reason: str, name: str) -> list[dict[str, Any]]:
 
 def _show_faults(results: Results, bot: Bot) -> None:
     parts.heading("Faults")
-    kinds = results.faults().filter(bot=bot["bot"]).select("kind", "games").rows()
-    listed = ", ".join(f"{games:,} {kind.replace('_', ' ')}" for kind, games in kinds)
-    parts.text(f"It forfeited {bot['faults']:,} of {bot['games']:,} games ({listed}). Here are some:")
+    kinds = report.fault_counts(report.fault_kinds(results, bot["bot"]))
+    parts.text(f"It forfeited {bot['faults']:,} of {bot['games']:,} games ({kinds}). Here are some:")
     faults = _examples(results, FAULT, bot["bot"])
     parts.table(
         [">Game", ">Seat", "Kind", "Message"],
         [
-            [_replay(results, each), str(each["seat"]), each["kind"].replace("_", " "), each["message"] or ""]
+            [_replay(results, each), each["seat"], each["kind"].replace("_", " "), each["message"] or ""]
             for each in faults
         ],
         "faults",
@@ -106,19 +108,15 @@ def _show_faults(results: Results, bot: Bot) -> None:
                 parts.code(traceback)
 
 
-def _share(name: str, row: dict[str, Any], colour: str, thing: str) -> Interval:
-    sample = f"{row['count']:,.0f} {thing} on {row['deals']:,} deals"
-    return Interval(name, row["value"], row["low"], row["high"], colour, f"{parts.percent(row)}%", sample)
-
-
 def _show_rivals(results: Results, name: str, colours: dict[str, str]) -> None:
     if not (pairs := rivals.rivals_of(results, name)):
         return
     parts.heading("By opponent")
     shares = [
-        _share(pair["rival"], pair, colours[pair["rival"]], "wins") for pair in pairs[:_MOST_RIVALS_DRAWN]
+        Interval(pair["rival"], percent(Estimate.of(pair)), colours[pair["rival"]], "win")
+        for pair in pairs[:_MOST_RIVALS_DRAWN]
     ]
-    parts.chart(interval_chart(shares, "Its share of the two bots' wins", 0.5, as_percent=True))
+    parts.chart(interval_chart(shares, "Its share of the two bots' wins", 50))
     if len(shares) < len(pairs):
         parts.caption(f"The chart shows the best {len(shares)} of its {len(pairs)} rivals.")
     rivals.show_table(results, pairs)
@@ -126,30 +124,24 @@ def _show_rivals(results: Results, name: str, colours: dict[str, str]) -> None:
 
 def _show_seats(results: Results, name: str, colour: str) -> None:
     parts.heading("By seat")
-    seats = results.bots_by_seat().filter(bot=name).to_dicts()
-    if not seats:
+    rows = results.bots_by_seat().filter(bot=name).to_dicts()
+    if not (shares := {seats.name(results, row["seat"]): Estimate.of(row) for row in rows}):
         parts.caption("This run holds no count of this bot's wins by seat.")
         return
-    shares = [_share(report.seat_name(results, seat["seat"]), seat, colour, "games") for seat in seats]
-    parts.chart(interval_chart(shares, "Share of its games won", as_percent=True))
-    parts.table(
-        ["Seat", ">Wins %", ">Games counted", ">Deals"],
-        [
-            [share.name, parts.percent(seat), f"{seat['count']:,}", f"{seat['deals']:,}"]
-            for share, seat in zip(shares, seats, strict=True)
-        ],
-        "wins-by-seat",
-    )
+    drawn = [Interval(seat, percent(share), colour) for seat, share in shares.items()]
+    parts.chart(interval_chart(drawn, "Share of its games won"))
+    cells = [(seat, percent(share), share.occasions, share.deals) for seat, share in shares.items()]
+    parts.table(["Seat", ">Wins %", ">Games counted", ">Deals"], cells, "wins-by-seat")
     parts.caption("Counted on a sample of the deals, without those in which any seat forfeited.")
 
 
 def _show_scores(results: Results, bot: Bot, colours: dict[str, str]) -> None:
     unit, shares = results.game.score_name, results.score_distribution().filter(pl.col("bot") == bot["bot"])
     parts.heading("Scores")
-    parts.text(f"It averages {parts.estimate(bot, 'mean_score', 2)} {unit} a game.")
+    parts.text(f"It scores {number(Estimate.of(bot, 'mean_score'), 2)} {unit} in an average game.")
     parts.chart(distributions([bot], shares, colours, unit))
     with parts.folded("As a table"):
-        rows = [[str(each["score"]), parts.percent(each), f"{each['count']:,}"] for each in shares.to_dicts()]
+        rows = [[each["score"], percent(Estimate.of(each)), each["count"]] for each in shares.to_dicts()]
         parts.table([f">{unit.capitalize()}", ">Share of games %", ">Of games"], rows, "scores")
 
 
@@ -158,7 +150,7 @@ def _show_worst_losses(results: Results, name: str) -> None:
         parts.heading("Worst losses")
         parts.table(
             [">Game", ">Seat", f">{results.game.score_name.capitalize()} behind the best"],
-            [[_replay(results, loss), str(loss["seat"]), str(loss["margin"])] for loss in losses],
+            [[_replay(results, loss), loss["seat"], loss["margin"]] for loss in losses],
             "worst-losses",
         )
         if not sheet.current():
@@ -182,7 +174,7 @@ def _show_versions(results: Results, bot: BotVersion) -> None:
     versions = versions_of(bot, registered, runs | {results.name: results.manifest})  # it may be unlisted
     rows: list[list[parts.Cell]] = []
     for version in versions:
-        code = version.bot.short_version + " (this one)" * (version.bot.version == bot.version)
+        code = version.bot.short_version + (" (this one)" if version.bot.version == bot.version else "")
         about = [code, f"{version.first_seen.astimezone():%Y-%m-%d %H:%M}", version.standing]
         played = [parts.Link(run, bot_link(run, label)) for run, label in version.runs[:_MOST_RUNS]]
         rows += [[*about, run] for run in played] or [[*about, "no run yet"]]

@@ -9,7 +9,8 @@ from dashboard.contests import forms
 from dashboard.ladders import standing
 from dashboard.page import StorePage
 from dashboard.theme import bot_colours
-from sim.phrases import with_margin
+from sim.estimate import Estimate
+from sim.phrases import number
 from sim.reports.run import rank_range
 from sim.service.contests import tables
 from sim.service.contests.overview import Overview, names, overview
@@ -100,11 +101,7 @@ def _show_results(seen: Overview) -> None:
     scored = [(line, line.score, f"{line.author}/{line.bot}") for line in seen.authors if line.score]
     colours = bot_colours(sorted(label for *_, label in scored))
     ratings = [
-        Interval(
-            *(line.author, score.elo, score.elo_low, score.elo_high, colours[label]),
-            text=with_margin(score.elo, score.elo_low, score.elo_high),
-            sample=f"{score.games:,} games",
-        )
+        Interval(line.author, number(Estimate.of(vars(score), "elo")), colours[label])
         for place, (line, score, label) in enumerate(scored)
         if score.elo is not None and (place < _MOST_DRAWN or line.author == seen.you)
     ]
@@ -117,7 +114,7 @@ def _show_results(seen: Overview) -> None:
         cells: list[list[parts.Cell]] = [
             [
                 rank,
-                parts.Named(author, colours[label], bot_link(seen.run or score.built_in_run, label)),
+                parts.Link(author, bot_link(seen.run or score.built_in_run, label), colour=colours[label]),
                 *rest,
             ]
             for (rank, author, *rest), (_, score, label) in zip(rows, scored, strict=True)

@@ -10,7 +10,8 @@ from dashboard.charts.heat_map import heat_map, surprise_map
 from dashboard.choices import bot_cells, bots_with_games, choose_bots
 from dashboard.page import RunPage
 from dashboard.rivals import rivals_of, show_table, standing
-from sim.reports.run import counted
+from sim.estimate import Estimate
+from sim.phrases import Verdict, counted, listed, percent
 from sim.stats.matchups import FALSE_ALARMS
 from sim.tournament.results import Results
 
@@ -22,15 +23,16 @@ def show(results: Results) -> None:
     met = set(pairs["bot"].unique())
     names = [bot["bot"] for bot in bots_with_games(results) if bot["bot"] in met]
     if not names:
-        parts.answer("There is nothing to compare: no two different bots have contested a win.")
+        parts.answer("There is nothing to compare: no game between two different bots has had a winner.")
         return
     parts.answer(_cycle_verdict(results) if results.cycles else _verdict(names[0], results))
     drawn = [bot["bot"] for bot in choose_bots(results)]
     among_drawn = pairs.filter(pl.col("bot").is_in(drawn), pl.col("rival").is_in(drawn))
     parts.chart(heat_map(drawn, among_drawn))
     parts.caption(
-        "Of the wins that went to either bot where both sat, the percentage that went to the row's bot. "
-        "Purple is ahead, orange behind, and 50 is even. A blank pair has no such wins."
+        "Take the games in which both bots played and one of them won. The number is the percentage "
+        "of those that the row's bot won. "
+        "Purple is ahead, orange behind, and 50 is even. A blank pair has no such games."
     )
     name = links.choose("One bot against each rival", "bot", {name: name for name in names})
     show_table(results, rivals_of(results, name))
@@ -39,18 +41,16 @@ def show(results: Results) -> None:
         _show_cycles(results)
 
 
-def _verdict(name: str, results: Results) -> str:
+def _verdict(name: str, results: Results) -> Verdict:
     rivals = rivals_of(results, name)
     hardest = min(rivals, key=lambda pair: pair["value"])
-    share, sample = f"{parts.percent(hardest)}% of the wins", counted(hardest["deals"], "deal")
+    share, sample = f"{percent(Estimate.of(hardest))} of the wins", counted(hardest["deals"], "deal")
     if len(rivals) == 1:
-        return f"{name} takes {share} against {hardest['rival']} ({sample})."
+        return Verdict(f"{name} takes {share} against {hardest['rival']}", sample=sample)
     beaten = sum(standing(pair) == "ahead" for pair in rivals)
     count = "all" if beaten == len(rivals) else f"{beaten or 'none'} of its"
-    return (
-        f"{name} is clearly ahead of {count} {len(rivals)} rivals, "
-        f"and takes {share} against the hardest, {hardest['rival']} ({sample})."
-    )
+    detail = f"Against the hardest, {hardest['rival']}, it takes {share}"
+    return Verdict(f"{name} is clearly ahead of {count} {len(rivals)} rivals", detail, sample)
 
 
 def _steps(results: Results, cycle: list[str]) -> list[dict[str, Any]]:
@@ -58,14 +58,12 @@ def _steps(results: Results, cycle: list[str]) -> list[dict[str, Any]]:
     return [results.matchups.filter(bot=bot, rival=rival).row(0, named=True) for bot, rival in steps]
 
 
-def _cycle_verdict(results: Results) -> str:
+def _cycle_verdict(results: Results) -> Verdict:
     steps = _steps(results, results.cycles[0])
     narrowest = min(steps, key=lambda pair: pair["value"])
-    *first, last = (f"{pair['bot']} beats {pair['rival']}" for pair in steps)
-    return (
-        f"Rock, paper, scissors: {', '.join(first)}, and {last}. The narrowest of these takes "
-        f"{parts.percent(narrowest)}% of the wins ({counted(narrowest['deals'], 'deal')})."
-    )
+    beats = listed([f"{pair['bot']} beats {pair['rival']}" for pair in steps])
+    detail = f"In the closest of these pairs, the winner takes {percent(Estimate.of(narrowest))} of the wins"
+    return Verdict(f"Rock, paper, scissors: {beats}", detail, counted(narrowest["deals"], "deal"))
 
 
 def _show_surprises(pairs: pl.DataFrame, drawn: list[str], predicted: pl.DataFrame) -> None:
@@ -75,37 +73,35 @@ def _show_surprises(pairs: pl.DataFrame, drawn: list[str], predicted: pl.DataFra
     parts.heading("Against what Elo predicts")
     surprises, tested = judged.filter(pl.col("surprise") > 0), counted(len(judged) // 2, "pair")
     if surprises.is_empty():
-        parts.text(f"The ratings fit: of {tested}, none differs from its prediction beyond noise.")
+        parts.text(f"The ratings predict the results well: none of the {tested} clearly differs from them.")
     else:
         top = max(surprises.to_dicts(), key=lambda pair: pair["value"] - pair["predicted"])
         parts.text(
-            f"The ratings miss {len(surprises):,} of {tested} by more than noise. Most of all, {top['bot']} "
-            f"takes {parts.percent(top)}% of the wins against {top['rival']}, where they predict "
+            f"The ratings are clearly wrong about {len(surprises):,} of {tested}. Most of all, {top['bot']} "
+            f"takes {percent(Estimate.of(top))} of the wins against {top['rival']}, where they predict "
             f"{top['predicted']:.1%} ({counted(top['deals'], 'deal')})."
         )
     if not predicted.is_empty():
         parts.chart(surprise_map(drawn, predicted))
         parts.caption(
-            "The row's share of the wins less the predicted one, in points. Only gaps beyond noise have a "
-            f"colour and a star: the chance that noise alone marks any pair is {FALSE_ALARMS:.0%} at most."
+            "The row's share of the wins minus the predicted share, in percentage points. Only clear gaps "
+            f"have a colour and a star. Luck alone would mark a pair in at most {FALSE_ALARMS:.0%} of runs."
         )
 
 
 def _show_cycles(results: Results) -> None:
     parts.heading("Rock, paper, scissors")
     if not results.cycles:
-        parts.text(
-            "No cycle is beyond noise: no chain of bots, each surely beating the next, comes full circle."
-        )
+        parts.text("No cycle was found. In a cycle, A clearly beats B, B beats C, and C beats A.")
         return
     cycles, cells = results.cycles[:_MOST_CYCLES], bot_cells(results)
-    some = f" These are {len(cycles)} of {len(results.cycles):,} found." * (cycles != results.cycles)
-    parts.text(f"In a cycle each bot surely beats the next, so no ranking can do justice to all.{some}")
+    some = "" if cycles == results.cycles else f" These are {len(cycles)} of {len(results.cycles):,} found."
+    parts.text(f"In a cycle each bot clearly beats the next, so no ranking is right for all of them.{some}")
     parts.table(
-        [">Cycle", "Bot", "Beats", ">Share %", ">Deals"],
+        [">Cycle", "Bot", "Beats", ">Share of wins %", ">Deals"],
         [
-            [str(number), cells[pair["bot"]], cells[pair["rival"]], parts.percent(pair), f"{pair['deals']:,}"]
-            for number, cycle in enumerate(cycles, 1)
+            [place, cells[pair["bot"]], cells[pair["rival"]], percent(Estimate.of(pair)), pair["deals"]]
+            for place, cycle in enumerate(cycles, 1)
             for pair in _steps(results, cycle)
         ],
         "cycles",

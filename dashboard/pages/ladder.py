@@ -8,9 +8,9 @@ from dashboard import links, live, parts, visit
 from dashboard.ladders import history, standing
 from dashboard.page import StorePage
 from sim.engine.game import Game
-from sim.engine.words import listed
 from sim.games import game_names, get_game
-from sim.reports.run import counted, rank_range
+from sim.phrases import counted, listed
+from sim.reports.run import rank_range
 from sim.service.db.ladders import Board, Rung
 from sim.service.ladders.standings import Ladder
 from sim.stats.ratings import CENTRE
@@ -113,10 +113,10 @@ def _show_board(board: Board, own: list[Rung]) -> None:
         [
             [
                 rank_range(rung.rank_low, rung.rank_high),
-                parts.Named(rung.label, colours[rung.label]),
+                parts.Link(rung.label, "", colour=colours[rung.label]),
                 standing.elo(rung),
-                f"{rung.games:,}" if rung.games else "",
-                f"{rung.faults:,}" if rung.faults else "",
+                rung.games or "",
+                rung.faults or "",
                 "; ".join(filter(None, [_kind(rung, board), rung.flag])),
                 rung.run and parts.Link(rung.bot.short_version, links.link_to("bot", run=rung.run)),
             ]

@@ -10,7 +10,7 @@ from sim.tournament.results import Results
 def show(results: Results) -> None:
     if not may_see_luck(visit.viewer(), results):
         parts.answer("Replays stay hidden until the job that plays this run has ended.")
-        parts.caption("They would tell of the luck that is still to come.")
+        parts.caption("A replay would give away the luck of the games that are still to come.")
         return
     from dashboard.replays import viewer  # loads numba, which no other page needs
 

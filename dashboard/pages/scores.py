@@ -9,6 +9,8 @@ from dashboard.charts.distributions import distributions
 from dashboard.choices import bot_cells, bots_with_games, choose_bots
 from dashboard.page import RunPage
 from dashboard.theme import bot_colours
+from sim.estimate import Estimate
+from sim.phrases import Verdict, counted, number
 from sim.tournament.results import Results
 
 
@@ -19,7 +21,7 @@ def show(results: Results) -> None:
     parts.chart(distributions(choose_bots(results), shares, colours, unit))
     parts.caption(
         "The share of each bot's games that ended on each score, all on one scale. "
-        "Whiskers are 95% intervals, and the arrowhead marks the mean."
+        "The thin line on a bar shows how uncertain it is, and the arrowhead marks the average."
     )
     seen = dict(shares.group_by("bot").agg(pl.col("score")).iter_rows())
     cells = bot_cells(results)
@@ -28,28 +30,28 @@ def show(results: Results) -> None:
         [
             [
                 cells[bot["bot"]],
-                parts.estimate(bot, "mean_score", 2),
-                str(min(seen[bot["bot"]])),
-                str(max(seen[bot["bot"]])),
-                f"{bot['games']:,}",
-                f"{bot['deals']:,}",
+                number(Estimate.of(bot, "mean_score"), 2),
+                min(seen[bot["bot"]]),
+                max(seen[bot["bot"]]),
+                bot["games"],
+                bot["deals"],
             ]
             for bot in bots
         ],
     )
 
 
-def _verdict(bots: list[dict[str, Any]], unit: str) -> str:
+def _verdict(bots: list[dict[str, Any]], unit: str) -> Verdict:
     by_score = sorted(bots, key=lambda bot: -bot["mean_score"])
     high, low = by_score[0], by_score[-1]
-    most, least = (parts.estimate(bot, "mean_score", 2) for bot in (high, low))
+    most, least = (number(Estimate.of(bot, "mean_score"), 2, f" {unit}") for bot in (high, low))
+    games = counted(high["games"], "game")
     if high is low:
-        return f"{high['bot']} averages {most} {unit} a game ({high['games']:,} games)."
-    sample = f"{high['games']:,} and {low['games']:,} games"
-    if high["games"] == low["games"]:
-        sample = f"{high['games']:,} games each"
-    return (
-        f"Mean scores run from {most} {unit} for {high['bot']} down to {least} for {low['bot']} ({sample})."
+        return Verdict(f"{high['bot']} scores {most} in an average game", sample=games)
+    return Verdict(
+        f"{high['bot']} has the highest average score, {most}",
+        f"{low['bot']} has the lowest, {least}",
+        f"{games} each" if high["games"] == low["games"] else f"{high['games']:,} and {low['games']:,} games",
     )
 
 

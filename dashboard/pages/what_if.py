@@ -8,21 +8,18 @@ import streamlit as st
 from dashboard import links, live, parts, visit
 from dashboard.charts.differences import difference_chart
 from dashboard.charts.intervals import Interval
-from dashboard.downloads import Estimate
 from dashboard.page import StorePage
 from dashboard.theme import GREY, SEAT
 from sim.errors import AleaError
 from sim.reports import sweep as report
-from sim.reports.run import counted
+from sim.reports.run import INTERVALS
 from sim.reports.run import warnings as warnings_of_run
 from sim.service import visibility
 from sim.service.access import VISITOR
 from sim.store import Store
 from sim.store.runs import Revision
 from sim.store.sweeps import SweepFolder, sweep_names
-from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults
-
-_MOST_WARNINGS = 3
+from sim.studies.sweep.results import COMPLETE, Measure, SweepResults, VariantResults
 
 
 def show(store: Store) -> None:
@@ -44,7 +41,7 @@ def show(store: Store) -> None:
     with setting:
         parts.caption(f"{report.setting(sweep)} · {folder.record.created.astimezone():%d %b %Y, %H:%M}")
     with st.container(key="alea-warnings"):
-        _show_warnings(warnings)
+        parts.warnings(warnings)
     with st.container():
         _show_sweep(sweep)
     if sweep.state != COMPLETE:
@@ -70,9 +67,7 @@ def _read(root: str, name: str, revision: Revision, is_organiser: bool) -> tuple
 
 def _public_warnings(sweep: SweepResults) -> list[str]:
     """Without commands and bots' messages. An author finds their own on the pages of a variant's run."""
-    done = sum(variant.state == COMPLETE for variant in sweep.variants)
-    found = [f"Only {done} of {len(sweep.variants)} variants are played and compared."]
-    found *= sweep.state != COMPLETE
+    found = [] if sweep.state == COMPLETE else [report.progress_warning(sweep)]
     for variant in sweep.variants:
         if variant.results and variant.results.is_complete:
             seen = visibility.results_seen_by(VISITOR, variant.results)
@@ -99,105 +94,45 @@ def _show_how_to_sweep(store: Store) -> None:
         parts.code(command + where)
 
 
-def _show_warnings(warnings: list[str]) -> None:
-    for warning in warnings[:_MOST_WARNINGS]:
-        parts.warning(warning)
-    if more := warnings[_MOST_WARNINGS:]:
-        with parts.folded(f"More warnings ({len(more)})"):
-            for warning in more:
-                parts.warning(warning)
-
-
 def _show_sweep(sweep: SweepResults) -> None:
     parts.answer(report.verdict(sweep))
     if sweep.comparisons:
-        # The measure that the sentence leads with opens first.
-        leading = [row.measure for row in report.headlines(sweep)[:1]]
-        measures = {measure.title: measure for measure in [*leading, *sweep.measures]}
+        # The measure that the verdict leads with opens first.
+        leading = [row.measure for row in sweep.main_changes[:1]]
+        measures = {report.title(measure): measure for measure in [*leading, *sweep.measures]}
         _show_measure(sweep, links.choose("Measure", "measure", measures))
-        _show_clear_changes(sweep)
+    if clear := [row for row in sweep.rows if sweep.is_clear(row)]:
+        parts.heading("All that clearly changes")
+        parts.table(*report.differences(sweep, clear))
     parts.heading("The variants")
-    parts.table(
-        ["Variant", "Run", ">Games", "State"],
-        [
-            [
-                variant.label,
-                parts.Link(variant.run_name, links.link_to("", run=variant.run_name))
-                if variant.results
-                else variant.run_name,
-                f"{variant.games_played:,}",
-                variant.state,
-            ]
-            for variant in sweep.variants
-        ],
-        "variants",
-    )
+    parts.table(*report.variants(sweep, _run_link))
     viewer = visit.viewer()
     for note in visibility.notes_seen_by(viewer, report.notes(sweep)):
         parts.note(note)
     seed = visibility.seed_of_sweep(viewer, sweep)
-    parts.caption(f"± is a 95% interval, with the deal as its sample. Seed: {seed}")
+    parts.caption(f"{INTERVALS} Seed: {seed}")
+
+
+def _run_link(variant: VariantResults) -> parts.Link:
+    return parts.Link(variant.run_name, links.link_to("", run=variant.run_name) if variant.results else "")
 
 
 def _show_measure(sweep: SweepResults, measure: Measure) -> None:
-    rows = [row for row in sweep.rows if row.measure == measure]
-    if compared := [row for row in rows if row.difference]:
-        names = [[f"{name}={value}" for name, value in row.variant.values.items()] for row in compared]
-        title = f"Difference, {'% points' if measure.is_share else measure.unit}"
-        parts.chart(difference_chart([_interval(sweep, row) for row in compared], names, title))
+    if rows := [row for row in sweep.rows if row.measure == measure and row.difference]:
+        drawn = [
+            Interval(row.variant.label, report.difference(row), SEAT if sweep.is_clear(row) else GREY)
+            for row in rows
+        ]
+        title = f"Difference, in {report.unit(sweep, measure)}"
+        parts.chart(difference_chart(drawn, [row.variant.values for row in rows], title))
         parts.caption(
-            f"The dotted line is {sweep.first.label}. A difference is coloured, and called clear, if it "
-            f"stands out among all {counted(sweep.comparisons, 'comparison')}. "
-            "The sentence at the top allows for them too, so its intervals are wider than these."
+            f"The dotted line is {sweep.first.label}, and clear differences are coloured. "
+            "The sentence at the top picks the largest of many differences, so it gives wider ranges."
         )
     else:
         parts.caption(f"There is nothing to compare this with in {sweep.first.label}.")
-    parts.table(
-        ["Variant", f">{report.heading(measure)}", ">Difference", "Clear", ">Narrowed", ">Deals"],
-        [
-            [
-                row.variant.label,
-                parts.estimate(row.estimate, "value", *report.precision(measure)),
-                _difference(row),
-                ("yes" if sweep.is_clear(row) else "no") if row.difference and row.is_tested else "",
-                report.narrowing_text(row),
-                f"{row.estimate['deals']:,}",
-            ]
-            for row in rows
-        ],
-        "measure",
-    )
-    parts.caption(f"{report.NARROWED_MEANS} {report.EDGE_MEANS}")
-
-
-def _interval(sweep: SweepResults, row: Row) -> Interval:
-    value, low, high = _difference_of(row).numbers
-    colour, sample = SEAT if sweep.is_clear(row) else GREY, f"{row.estimate['deals']:,} deals"
-    return Interval(row.variant.label, value or 0, low, high, colour, report.difference_text(row), sample)
-
-
-def _difference_of(row: Row) -> Estimate:
-    assert row.difference
-    text = Estimate(report.difference_text(row))
-    numbers = row.difference.value, *report.bounds(row.difference)
-    text.numbers = Estimate.of(*numbers, *report.precision(row.measure)).numbers
-    return text
-
-
-def _difference(row: Row) -> str:
-    return _difference_of(row) if row.difference else ""
-
-
-def _show_clear_changes(sweep: SweepResults) -> None:
-    clear = [row for row in sweep.rows if sweep.is_clear(row)]
-    if not clear:
-        return
-    parts.heading("All that clearly changes")
-    parts.table(
-        ["Measure", "Variant", ">Difference"],
-        [[report.heading(row.measure), row.variant.label, _difference(row)] for row in clear],
-        "changes",
-    )
+    parts.table(*report.measure_table(sweep, measure))
+    parts.caption(" ".join(report.legend(sweep)))
 
 
 PAGE = StorePage("What if", "what-if", 70, show)

@@ -1,29 +1,27 @@
-"""Estimates as the cells and rows of tables."""
+"""What the topics share."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from dashboard import parts
-from sim.stats.tallies import Reading
+from sim.estimate import Estimate
+from sim.phrases import percent, percentage_points
 
 
-def number(reading: Reading | None, digits: int = 2) -> str:
-    return parts.estimate(reading._asdict(), digits=digits) if reading else ""
+def sample(estimate: Estimate | None) -> int | str:
+    return estimate.occasions if estimate else ""
 
 
-def percent(reading: Reading | None) -> str:
-    return parts.percent(reading._asdict()) if reading else ""
+def more_often(gap: Estimate, than: str) -> str:
+    """The end of a sentence that compares two shares."""
+    compared = (
+        f"{'more' if gap.value >= 0 else 'less'} often than {than}, by {percentage_points(gap.size())}."
+    )
+    return compared if gap.is_beyond(0, 0) else f"{compared} That may be chance."
 
 
-def sample(reading: Reading | None) -> str:
-    return f"{reading.occasions:,}" if reading else ""
-
-
-def share_table(shares: Mapping[Any, Reading], headings: tuple[str, str, str], name: str) -> None:
+def share_table(shares: Mapping[Any, Estimate], headings: tuple[str, str, str], name: str) -> None:
     """The figures behind a chart, folded away."""
-    with parts.folded("The figures"):
-        parts.table(
-            [headings[0], f">{headings[1]} %", f">{headings[2]}"],
-            [[str(key), percent(share), sample(share)] for key, share in shares.items()],
-            name,
-        )
+    with parts.folded("As a table"):
+        rows = [(key, percent(share), share.occasions) for key, share in shares.items()]
+        parts.table([headings[0], f">{headings[1]} %", f">{headings[2]}"], rows, name)

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from dashboard import parts
 from dashboard.charts.tallies import bars, grid
-from dashboard.panels.cells import number, percent, sample, share_table
+from dashboard.panels.cells import more_often, sample, share_table
 from dashboard.theme import BLUE, GREY, SEAT
 from sim.engine.outcomes import WHOLE_WIN
 from sim.games.chip_trick import is_red, lab
+from sim.phrases import number, percent
 from sim.studies.balance.analysis import Balance
 
 _RED = "#D55E00"
@@ -25,19 +26,19 @@ def topics(balance: Balance) -> dict[str, Callable[[Balance], None]]:
 def hands(balance: Balance) -> None:
     rates, usual = lab.hands(balance.tallies), balance.tallies.share("tile")
     middle = usual.value if usual else 0
-    parts.heading(f"A seat earns a tile in {percent(usual)}% of its rounds, depending on its starting hand.")
+    parts.heading(f"A seat earns a tile in {percent(usual)} of its rounds, depending on its starting hand.")
     parts.chart(grid(rates, ("Red chips", "Blue chips"), middle))
     parts.caption(
         "The percentage of rounds that ended in a tile. Purple is above average, orange below. "
-        "Point at a hand for its interval and sample."
+        "Point at a hand to see how uncertain it is."
     )
     ranked = {lab.hand_name(hand): rates[hand] for hand in sorted(rates, key=lambda hand: -rates[hand].value)}
     share_table(ranked, ("Starting hand", "Tile", "Rounds"), "hands")
     chips = balance.tallies.shares("chip_tile")
     best, worst = (pick(chips, key=lambda chip: chips[chip].value) for pick in (max, min))
     parts.heading(
-        f"Hands with the {best} earn a tile most often, {chips[best].percent}%, "
-        f"and those with the {worst} least, {chips[worst].percent}%."
+        f"Hands with the {best} earn a tile most often, {percent(chips[best])}, "
+        f"and those with the {worst} least, {percent(chips[worst])}."
     )
     colours = [_RED if is_red(chip) else BLUE for chip in chips]
     parts.chart(
@@ -49,28 +50,26 @@ def hands(balance: Balance) -> None:
 def totals(balance: Balance) -> None:
     tallies, limit = balance.tallies, balance.results.manifest.rules["limit"]
     parts.heading(
-        f"{percent(tallies.share('bust'))}% of the totals are bust, "
-        f"and in {percent(tallies.share('all_bust'))}% of the rounds all seats are."
+        f"{percent(tallies.share('bust'))} of the totals are over the limit. "
+        f"In {percent(tallies.share('all_bust'))} of the rounds, every seat is over it."
     )
     shares = tallies.histogram("total_is", "total")
     colours = [SEAT if total <= limit else GREY for total in shares]
     parts.chart(bars(shares, ("A seat's total at the end of a round", "Rounds"), colours=colours))
-    parts.caption(f"Grey is over the limit of {limit}. The mean total is {number(tallies.mean('total'))}.")
+    parts.caption(
+        f"Grey is over the limit of {limit}. The average total is {number(tallies.mean('total'), 2)}."
+    )
     share_table(shares, ("Total", "Share", "Rounds"), "totals")
 
 
 def tricks(balance: Balance) -> None:
     tallies = balance.tallies
-    parts.heading(f"A round has {number(tallies.mean('tricks'))} tricks.")
+    parts.heading(f"An average round has {number(tallies.mean('tricks'), 2)} tricks.")
     shares = tallies.histogram("tricks_is", "tricks")
     parts.chart(bars(shares, ("Tricks", "Rounds")))
     share_table(shares, ("Tricks", "Share", "Rounds"), "tricks")
     if (edge := lab.leaders_edge(tallies)) and (usual := tallies.share("tile")):
-        size, way = (edge, "more") if edge.value >= 0 else (edge.times(-1), "less")
-        parts.heading(
-            f"A round's first leader earns a tile {size.percent} points {way} often than the average seat"
-            f"{', which may be noise' * (not edge.is_beyond(0, 0))}."
-        )
+        parts.heading(f"The seat that leads in a round earns a tile {more_often(edge, 'the average seat')}")
         rates = {lab.order_name(place): rate for place, rate in tallies.shares("order_tile").items()}
         parts.chart(bars(rates, ("In the round's first trick", "Rounds with a tile"), reference=usual.value))
         share_table(rates, ("In the first trick", "Tile", "Rounds"), "first-lead")
@@ -79,22 +78,22 @@ def tricks(balance: Balance) -> None:
 def house(balance: Balance) -> None:
     own, theirs = balance.tallies, balance.tallies.of(len(balance.results.names) - 1)
     wins = theirs.shares("win", WHOLE_WIN).get(0)
-    parts.heading(f"The house wins {percent(wins)}% of all {sample(wins)} games.")
+    parts.heading(f"The house wins {percent(wins)} of all {wins.occasions if wins else 0:,} games.")
     parts.caption(
-        f"It reaches the goal in {percent(own.share('house_at_goal'))}% of the games, "
-        "but wins only where neither player has, and the two are level."
+        f"It reaches the goal in {percent(own.share('house_at_goal'))} of the games, "
+        "but it wins only if neither player reaches the goal and both have as many tiles."
     )
     sides = {balance.bot or "the players": own, "the house": theirs}
     rates = {name: rate for name, side in sides.items() if (rate := side.share("tile"))}
     parts.chart(bars(rates, ("", "Rounds with a tile"), colours=[SEAT, GREY]))
     parts.table(
-        ["", ">Tile %", ">Bust %", ">Mean total", ">Rounds"],
+        ["", ">Tile %", ">Over the limit %", ">Mean total", ">Rounds"],
         [
             [
                 name,
                 percent(rate),
                 percent(sides[name].share("bust")),
-                number(sides[name].mean("total")),
+                number(sides[name].mean("total"), 2),
                 sample(rate),
             ]
             for name, rate in rates.items()

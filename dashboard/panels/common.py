@@ -5,8 +5,8 @@ import shlex
 from dashboard import parts
 from dashboard.charts.tallies import bars, grid
 from dashboard.choices import read_run
-from dashboard.panels.cells import number, percent, sample, share_table
-from sim.phrases import counted
+from dashboard.panels.cells import more_often, sample, share_table
+from sim.phrases import counted, number, percent
 from sim.players.builtin import builtins
 from sim.stats.effort import doubled_pairs
 from sim.store.runs import RunFolder
@@ -17,11 +17,9 @@ _FEWEST_STANDINGS = 30
 
 
 def seats(balance: Balance) -> None:
-    shares, last = balance.seat_shares(), balance.players - 1
-    if gap := balance.seat_gap(0, last):
-        size, way = (gap, "more") if gap.value >= 0 else (gap.times(-1), "less")
-        doubt = ", which may be noise" * (not gap.is_beyond(0, 0))
-        parts.heading(f"The first seat wins {size.percent} points {way} often than the last{doubt}.")
+    shares = balance.seat_shares()
+    if gap := balance.first_less_last_seat():
+        parts.heading(f"The first seat wins {more_often(gap, 'the last')}")
     else:
         parts.heading("There are no seats to compare.")
     named = {f"seat {seat}": share for seat, share in shares.items()}
@@ -44,27 +42,27 @@ def _table_sizes(balance: Balance) -> None:
     parts.heading("Across table sizes")
     parts.table(
         [
-            *(">Players", "Run", ">First less last seat", ">Rounds", ">Margin"),
+            *(">Players", "Run", ">First minus last seat", ">Rounds", ">Margin"),
             *(">Shared %", ">Lead changes", ">Comebacks %", ">Games"),
         ],
         [
             [
-                str(each.players),
+                each.players,
                 each.results.name,
-                percent(each.seat_gap(0, each.players - 1)),
-                *(number(each.tallies.mean(measure)) for measure in ("length", "margin")),
+                percent(each.first_less_last_seat()),
+                *(number(each.tallies.mean(measure), 2) for measure in ("length", "margin")),
                 percent(each.tallies.share("shared")),
-                number(each.tallies.mean("lead_changes")),
+                number(each.tallies.mean("lead_changes"), 2),
                 percent(each.tallies.share("comeback")),
-                sample(each.watched),
+                sample(each.sample),
             ]
             for each in sizes
         ],
         "table-sizes",
     )
     parts.caption(
-        f"Each row is the newest run with these bots and rules. The seats' gap is in points of win share, "
-        f"and the top score's margin in {unit}."
+        f"Each row is the newest run with these bots and rules. The gap between the seats is in percentage "
+        f"points. The margin is how many {unit} the highest score is ahead of the next."
     )
     game = balance.results.game
     if missing := [
@@ -83,14 +81,14 @@ def _command(balance: Balance, verb: str, *words: str) -> str:
 
 def lengths(balance: Balance) -> None:
     tallies, unit = balance.tallies, balance.results.game.score_name
-    parts.heading(f"A game lasts {number(tallies.mean('length'))} rounds.")
+    parts.heading(f"An average game lasts {number(tallies.mean('length'), 2)} rounds.")
     rounds = tallies.histogram("length_is", "watched")
     parts.chart(bars(rounds, ("Rounds", "Games")))
     share_table(rounds, ("Rounds", "Share", "Games"), "lengths")
     parts.heading(
-        f"The top score is {number(tallies.mean('top_score'))} {unit}, "
-        f"{number(tallies.mean('margin'))} ahead of the next, "
-        f"and {percent(tallies.share('shared'))}% of the wins are shared."
+        f"The top score is {number(tallies.mean('top_score'), 2)} {unit}, "
+        f"{number(tallies.mean('margin'), 2)} ahead of the next, "
+        f"and {percent(tallies.share('shared'))} of the wins are shared."
     )
     margins = tallies.histogram("margin_is", "watched")
     parts.chart(bars(margins, (f"The top score's margin, in {unit}", "Games")))
@@ -101,17 +99,21 @@ def lengths(balance: Balance) -> None:
 def leads(balance: Balance) -> None:
     tallies, unit = balance.tallies, balance.results.game.score_name
     comeback = tallies.share("comeback")
-    behind = f", and {comeback.percent}% of the games are won from behind at half-time" if comeback else ""
-    parts.heading(f"The lead changes {number(tallies.mean('lead_changes'))} times a game{behind}.")
+    behind = (
+        f" In {percent(comeback)} of the games, the winner was behind halfway through." if comeback else ""
+    )
+    parts.heading(
+        f"The lead changes {number(tallies.mean('lead_changes'), 2)} times in an average game.{behind}"
+    )
     chances = {key: each for key, each in balance.standings().items() if each.deals >= _FEWEST_STANDINGS}
     if not chances:
-        parts.caption(f"No standing between rounds has come up in {_FEWEST_STANDINGS} deals.")
+        parts.caption(f"No pair of scores between two rounds has come up in {_FEWEST_STANDINGS} deals.")
         return
     parts.chart(grid(chances, (f"Own {unit}", f"The best rival's {unit}"), 0.5))
-    steps = f" Each step holds {balance.standing_step} {unit}." * (balance.standing_step > 1)
+    steps = f" Each square covers {balance.standing_step} {unit}." if balance.standing_step > 1 else ""
     parts.caption(
-        f"The percentage of seats that went on to win from each standing between rounds.{steps} "
-        f"Stronger bots are ahead more often, so this is not what the lead alone is worth."
+        f"How often a seat went on to win, in percent, from each pair of scores between two rounds.{steps} "
+        f"Stronger bots are ahead more often, so a lead alone is worth less than this shows."
     )
     named = {f"{own} against {rival}": each for (own, rival), each in chances.items()}
     share_table(named, ("Standing", "Went on to win", "Times"), "standings")
@@ -120,59 +122,50 @@ def leads(balance: Balance) -> None:
 def luck(balance: Balance) -> None:
     if split := balance.luck_and_skill():
         parts.heading(
-            f"Among these bots, the deal and the seat account for {split.deal.percent}% of who wins, "
-            f"and the bots' strength for {split.skill.percent}%."
+            f"Among these bots, the deal and the seat decide {percent(split.deal)} of who wins, "
+            f"and the bots' strength decides {percent(split.skill)}."
         )
         named = {"deal and seat": split.deal, "strength": split.skill, "course of play": split.play}
-        parts.chart(bars(named, ("", "Share of the variance")))
+        parts.chart(bars(named, ("", "Share of what decides the winner")))
         parts.caption(
-            "Of the whole field. The deal's part is what stays when another bot takes the seat on the same "
-            "luck. The course of play is the rest: how the deal met these very moves, and the bots' chance."
+            "This is about all the bots of the run. The part of the deal and the seat is what stays the same "
+            "when another bot takes that seat on the same deal. The course of play is the rest: how well a "
+            "deal happened to suit a bot's moves, and the bots' own random choices."
         )
         share_table(named, ("Part", "Share", "Games"), "luck-and-skill")
     else:
         parts.heading("This run cannot tell luck from skill.")
         parts.caption(
-            "That takes different bots that play each deal from every seat, in line-ups that meet often, "
-            "and hardly any forfeits."
+            "For that, different bots must play each deal from every seat, the same bots must meet often, "
+            "and they must hardly ever forfeit."
         )
     _effort(balance)
 
 
 def _effort(balance: Balance) -> None:
     run, doublings = balance.doublings(_read)
+    parts.heading("How much stronger is a bot that searches twice as long?")
     if not doublings:
-        parts.heading("What is twice the search worth?")
-        graded = dict.fromkeys(
-            name for pair in doubled_pairs(list(builtins(balance.results.game))) for name in pair
-        )
         parts.caption(
-            "Play bots that are named for their effort, and the gain of each doubling appears here."
+            "To see it here, play bots whose names end in how much they search, such as 16, 32 and 64."
         )
-        if graded and balance.players > 1:
+        pairs = doubled_pairs(list(builtins(balance.results.game)))
+        if pairs and balance.players > 1:
+            bots = ",".join(dict.fromkeys(name for pair in pairs for name in pair))
             parts.code(
-                _command(
-                    balance,
-                    "run",
-                    "--bots",
-                    ",".join(graded),
-                    "--players",
-                    str(balance.players),
-                    "--games",
-                    "5k",
-                )
+                _command(balance, "run", "--bots", bots, "--players", str(balance.players), "--games", "5k")
             )
         return
     last = doublings[-1]
-    parts.heading(
-        f"Twice the search, from {last.bot} to {last.doubled}, gains {last.gain.text(0)} Elo "
+    parts.text(
+        f"From {last.bot} to {last.doubled}, it gains {number(last.gain, unit=' Elo')} "
         f"({counted(last.gain.deals, 'deal')} of the run {run})."
     )
     gains = {f"to {each.doubled}": each.gain for each in doublings}
     parts.chart(bars(gains, ("", "Elo gained by doubling"), as_percent=False))
     parts.table(
         ["From", "To", ">Elo gained", ">Deals"],
-        [[each.bot, each.doubled, number(each.gain, 0), f"{each.gain.deals:,}"] for each in doublings],
+        [[each.bot, each.doubled, number(each.gain, 0), each.gain.deals] for each in doublings],
         "doublings",
     )
 

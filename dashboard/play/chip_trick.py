@@ -1,15 +1,14 @@
 """12 Chip Trick, as a person plays it."""
 
-from collections.abc import Mapping, Sequence
-from itertools import takewhile
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from dashboard.play import panel
 from dashboard.play.panel import Choice
-from sim.engine.words import counted
 from sim.games.chip_trick import chips
 from sim.games.chip_trick.options import Options
 from sim.games.chip_trick.view import View
+from sim.phrases import counted
 
 
 class Panel(panel.Panel):
@@ -19,8 +18,8 @@ class Panel(panel.Panel):
     def rules(self, options: Options, players: int) -> list[str]:
         lines = [
             f"Trade your four chips to bring their total near {options.limit}, but not over.",
-            "In a trick, everyone plays one chip. The highest wins; of equal ones, the first.",
-            "Then everyone takes one of them back, the winner first. Red chips (4 to 9) must go before blue.",
+            "In a trick, everyone plays one chip. The highest wins. Of two equal chips, the one played first wins.",
+            "Then everyone takes one of them back, the winner first. Red chips (4 to 9) must be taken first.",
             "The winner banks its chip, which still counts but cannot be played again, and leads next.",
             f"When someone has banked four, the round ends. The best total up to {options.limit} earns a "
             f"tile; if all are over, the highest does. The first to {counted(options.tiles_to_win, 'tile')} "
@@ -30,7 +29,7 @@ class Panel(panel.Panel):
             "The house plays the top of a shuffled stack and takes the lowest chip that it may. If it gets "
             "there first, the player with more tiles wins, and the house only when they are level."
         )
-        return lines + [house] * (players == self.game.house_joins)
+        return [*lines, house] if players == self.game.house_joins else lines
 
     def task(self, view: View) -> str:
         if not view.taking:
@@ -41,12 +40,9 @@ class Panel(panel.Panel):
         total = f"Your chips total {sum(view.hand) + sum(view.banked[0])}; the limit is {view.rules.limit}."
         if not view.taking:
             return total + (f" The chip to beat is {max(view.table)}." if view.table else "")
-        return total + " Red chips must go first." * (set(view.legal) != set(view.table))
+        return total if set(view.legal) == set(view.table) else f"{total} Red chips must be taken first."
 
     def choices(self, view: View, picked: frozenset[int]) -> list[Choice]:
         verb = "Play" if not view.taking else "Bank" if view.winner == 0 else "Take"
         colours = {chip: "red" if chips.is_red(chip) else "blue" for chip in view.legal}
         return [Choice(f"{verb} {colour} {chip}", chip, colour) for chip, colour in colours.items()]
-
-    def round_result(self, sequel: Sequence[str]) -> str:
-        return " ".join(takewhile(lambda line: not line.startswith("Round "), sequel))

@@ -1,6 +1,5 @@
 """216, as a person plays it: the reroll and the help cards act on the dice that are picked."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -21,7 +20,7 @@ class Panel(panel.Panel):
             "After your turn the house takes the most valuable card, or two if you passed. The game ends "
             f"when either of you reaches {options.target}, and you must be ahead."
             if players == self.game.house_joins
-            else f"The round in which someone goes above {options.target} points is the last. The most wins."
+            else f"The round in which someone goes above {options.target} points is the last. The highest score wins."
         )
         return [
             "Roll three dice to meet one of the cards on display, and claim it for its points.",
@@ -53,7 +52,7 @@ class Panel(panel.Panel):
             filter(moves.is_claim, view.legal),
             key=lambda move: (-points[moves.slot_of(move)], moves.slot_of(move)),
         )
-        rerolls = [moves.reroll(sorted(picked) or range(3))] * view.can_reroll
+        rerolls = [moves.reroll(sorted(picked) or range(3))] if view.can_reroll else []
         return [
             *(self.choice(view, move, "roll") for move in rerolls),
             *(self._help(view, card, picked) for card in dict.fromkeys(view.help_cards)),
@@ -76,6 +75,3 @@ class Panel(panel.Panel):
 
     def dice_of(self, move: int) -> frozenset[int]:
         return frozenset(moves.positions_of(move))
-
-    def brief(self, line: str) -> str:
-        return re.sub(r" (On display:|The pile turns up) .*", "", line)

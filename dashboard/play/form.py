@@ -6,7 +6,6 @@ from typing import Any
 import streamlit as st
 
 from dashboard import parts
-from dashboard.play import story
 from dashboard.play.panel import Panel, panel_of
 from dashboard.play.waiting import waiting
 from sim.engine.game import Game
@@ -39,7 +38,7 @@ def show(open_games: OpenGames, store: Store) -> None:
             sit_down(open_games, lambda pulse: open_games.start(game.name, against, rules, pulse))
     with about:
         parts.heading(f"How to play {game.title}")
-        parts.html(story.rules(panel.rules(game.options.parse(rules), players)))
+        parts.bullets(panel.rules(game.options.parse(rules), players), "alea-rules")
 
 
 def sit_down(open_games: OpenGames, start: Callable[[Pulse], str]) -> None:
@@ -68,7 +67,7 @@ def _choose_players(game: Game) -> int:
         f"players of {game.name}",
         list(game.players),
         index=game.players.index(game.default_players),
-        format_func=lambda count: f"{count}" + " and the house" * (count == game.house_joins),
+        format_func=lambda count: f"{count} and the house" if count == game.house_joins else str(count),
     )
 
 

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from sim.engine.game import Game
-from sim.replay.second_person import imperative
 
 
 class Choice(NamedTuple):
@@ -42,7 +41,8 @@ class Panel:
         return [self.choice(view, move) for move in view.legal]
 
     def choice(self, view: Any, move: int, look: str = "plain") -> Choice:
-        return Choice(imperative(self.words.describe_move(view, move)), move, look)
+        label = getattr(self.words, "describe_own_move", self.words.describe_move)(view, move)
+        return Choice(label[:1].upper() + label[1:], move, look)
 
     def dice(self, view: Any) -> Sequence[int]:
         """The faces of those that can be picked."""
@@ -51,14 +51,6 @@ class Panel:
     def dice_of(self, move: int) -> frozenset[int]:
         """Those to pick for this move."""
         return frozenset()
-
-    def brief(self, line: str) -> str:
-        """Without what the board shows anyway."""
-        return line
-
-    def round_result(self, sequel: Sequence[str]) -> str:
-        """From what follows a round's last move; empty where a round decides nothing."""
-        return ""
 
 
 def panel_of(game: Game) -> Panel:

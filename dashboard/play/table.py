@@ -60,7 +60,7 @@ def _show_scene(open_games: OpenGames, scene: Scene, draft: _Draft, hint: Hint |
     parts.answer(ending.verdict if ending else panel.task(position.view()))
     st.html(_TO_TOP.format(parts.escaped(draft.table_id)), unsafe_allow_javascript=True)
     with st.container(key="alea-play"):
-        parts.html(story.notices(scene, panel))
+        parts.html(story.notices(scene))
         parts.html(story.log(scene, panel))
         parts.html(boards.draw(position, scene.names, None if ending else scene.seat, None, scene.options))
         # The key alternates, and play.css then holds off clicks for a moment: see there.
@@ -71,9 +71,11 @@ def _show_scene(open_games: OpenGames, scene: Scene, draft: _Draft, hint: Hint |
             else:
                 _show_moves(open_games, scene, panel, draft, hint)
     with parts.folded("How to play"):
-        parts.html(story.rules(panel.rules(scene.options, position["players"])))
+        parts.bullets(panel.rules(scene.options, position["players"]), "alea-rules")
     if ending:
-        parts.caption(f"Game 0 of a run with these rules has this deal, given the seed {ending.seed}.")
+        parts.caption(
+            f"To get this deal again, play game 0 of a run with these rules and the seed {ending.seed}."
+        )
     else:
         _offer_new_game()
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from dashboard import parts
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 
 Value = TypeVar("Value")
 EVERYONE = "all"
@@ -60,7 +60,9 @@ def choose_game(games: int) -> int:
         width=150,
     )
     if index is None:
-        raise AleaError(f"The link's game {text[:40]!r} is not a number. Give one from 0 to {games - 1}.")
+        raise InvalidOptionError(
+            f"The link's game {text[:40]!r} is not a number. Give one from 0 to {games - 1}."
+        )
     return index
 
 
@@ -69,7 +71,9 @@ def linked_seat(players: int) -> int | None:
     if text.lower() == EVERYONE:
         return None
     if (seat := _number(text)) not in range(players):
-        raise AleaError(f"This game has no player in seat {text[:40]!r}. Give 0 to {players - 1}, or all.")
+        raise InvalidOptionError(
+            f"This game has no player in seat {text[:40]!r}. Give 0 to {players - 1}, or all."
+        )
     return seat
 
 

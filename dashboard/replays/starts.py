@@ -23,7 +23,7 @@ def show(results: Results) -> None:
         parts.heading("Worst losses in this run")
         parts.table(
             ["Game", "Bot", ">Seat", f">{results.game.score_name.capitalize()} behind"],
-            [[*_place(results, row), f"{row['margin']:,}"] for row in losses],
+            [[*_place(results, row), row["margin"]] for row in losses],
         )
 
 
@@ -36,4 +36,4 @@ def _examples(results: Results, reason: str) -> list[dict]:
 
 def _place(results: Results, row: dict) -> list[parts.Cell]:
     address = link_to("replay", run=results.name, game=row["game"], seat=EVERYONE)
-    return [parts.Link(f"Game {row['game']}", address), row["bot"], str(row["seat"])]
+    return [parts.Link(f"Game {row['game']}", address), row["bot"], row["seat"]]

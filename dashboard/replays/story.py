@@ -5,10 +5,11 @@ from collections.abc import Mapping
 import streamlit as st
 
 from dashboard import parts
-from dashboard.boards.pieces import Html, box
+from dashboard.boards.pieces import Html, box, classes
 from dashboard.replays import controls
 from sim.replay.coach import Lesson, Mistake
 from sim.replay.replayer import Replay, Step
+from sim.reports import replay as report
 
 _STEPS_TOLD = 40
 
@@ -31,14 +32,10 @@ def log(replay: Replay, number: int, marks: Mapping[int, Mistake]) -> Html:
     told = replay.steps[max(0, number - _STEPS_TOLD) : number]
     lines = [box("aside", line) for line in replay.opening] if told[0].number == 1 else []
     for step in told:
-        flags = (
-            ["fault"] * bool(step.fault)
-            + ["coach"] * (step.number in marks)
-            + ["printed"] * bool(step.output)
-        )
-        said = box("said", step.words, *(box(f"flag {flag}", flag) for flag in flags))
+        flags = {"fault": step.fault, "coach": step.number in marks, "printed": step.output}
+        said = box("said", step.words, *(box(f"flag {flag}", flag) for flag, holds in flags.items() if holds))
         lines.append(
-            box("entry" + " current" * (step.number == number), box("count", str(step.number)), said)
+            box(classes("entry", current=step.number == number), box("count", str(step.number)), said)
         )
         lines += [box("aside", line) for line in step.sequel]
     return box("alea-log", box("lines", *lines))
@@ -47,7 +44,7 @@ def log(replay: Replay, number: int, marks: Mapping[int, Mistake]) -> Html:
 def show_details(replay: Replay, step: Step, mark: Mistake | None) -> None:
     name = replay.names[step.seat]
     if mark:
-        parts.note(f"Coach: {_advice(mark)}")
+        parts.note(f"Coach: {report.advice(mark)}")
     if step.fault:
         parts.warning(f"{_fault_in_words(replay, step)} It forfeits, and random moves finish its game.")
         if step.fault.traceback:
@@ -58,17 +55,7 @@ def show_details(replay: Replay, step: Step, mark: Mistake | None) -> None:
 
 
 def _fault_in_words(replay: Replay, step: Step) -> str:
-    assert step.fault
-    cause = f"{step.fault.kind.label.replace('_', ' ')}: {step.fault.message}".removesuffix(": ")
-    return f"{replay.names[step.seat]} faults, {cause.rstrip('.')}."
-
-
-def _advice(mark: Mistake) -> str:
-    loss, low, high = (f"{100 * share:.1f}" for share in (mark.loss, mark.low, mark.high))
-    return (
-        f"Better: it {mark.words}. The move cost {loss} points of win chance "
-        f"({low} to {high}; {mark.samples:,} samples)."
-    )
+    return f"{report.fault(replay, step).rstrip('.')}."
 
 
 def show_faults(replay: Replay) -> None:
@@ -81,13 +68,8 @@ def show_faults(replay: Replay) -> None:
 def show_lesson(replay: Replay, lesson: Lesson) -> None:
     parts.heading("The coach's marks")
     for mark in lesson.mistakes:
-        _jump_to(mark.step, "mark", f"{mark.step.words} {_advice(mark)}")
-    marked = {mark.step.seat for mark in lesson.mistakes}
-    clear = [
-        f"No move of {replay.names[seat]} was clearly a loss." for seat in lesson.seats if seat not in marked
-    ]
-    method = f"95% intervals, from what each seat knew, with {lesson.coach} playing on for all."
-    parts.caption(" ".join([*clear, method]))
+        _jump_to(mark.step, "mark", f"{mark.step.words} {report.advice(mark)}")
+    parts.caption(" ".join([*report.without_mistakes(replay, lesson), report.method(lesson)]))
 
 
 def _jump_to(step: Step, kind: str, text: str) -> None:

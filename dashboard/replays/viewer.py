@@ -12,6 +12,7 @@ from dashboard import boards, parts, visit
 from dashboard.boards.pieces import box
 from dashboard.replays import controls, story
 from sim.errors import AleaError
+from sim.phrases import Verdict
 from sim.players.confine import confinement_gap
 from sim.replay.coach import Lesson
 from sim.replay.replayer import Replay, Replayer
@@ -91,12 +92,8 @@ def _waiting(text: str) -> Iterator[Pulse]:
 
 def _lead(game: Shelved) -> None:
     replay = game.whole
-    verdict, _, scores = replay.outcome.in_words(replay.names, replay.game.score_name).rpartition(
-        f". {replay.game.score_name.capitalize()}: "
-    )
-    parts.answer(
-        f"Game {replay.record.index}: {verdict} ({replay.game.score_name}: {scores.removesuffix('.')})."
-    )
+    verdict = replay.outcome.verdict(replay.names, replay.game.score_name)
+    parts.answer(Verdict(f"Game {replay.record.index}: {verdict.headline}", sample=verdict.detail))
     if game.mismatch:
         parts.warning(game.mismatch)
 

@@ -2,7 +2,7 @@
 
 from dashboard import parts
 from dashboard.charts.ratings import duration
-from sim.reports.run import counted
+from sim.phrases import counted
 from sim.studies.check.result import Check, CheckFinding
 
 

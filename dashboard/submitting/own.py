@@ -43,11 +43,11 @@ def _source(bot: BotVersion) -> parts.Link:
 def _row(store: Store, bot: BotVersion) -> list[parts.Cell]:
     game = get_game(bot.game)
     board = standing.read(store, game.name, game.default_players).board
-    figures = ["to come", "", ""]
+    figures: list[parts.Cell] = ["to come", "", ""]
     for rung in board.rungs:
         if rung.bot == bot:
             rank = rank_range(rung.rank_low, rung.rank_high) or "none"
-            figures = [rank, standing.elo(rung), f"{rung.games:,}"]
+            figures = [rank, standing.elo(rung), rung.games]
     name = parts.Link(bot.label, standing.link(bot, game.default_players))
     return [name, f"{game.title} for {game.default_players}", *figures, _source(bot)]
 

@@ -196,6 +196,7 @@ def duel(
 
         prepare_hosts([a, b])
         from sim.cli.show_duel import show_duel
+        from sim.reports.duel import lead
         from sim.studies.duel.playing import plan_duel, play_duel
         from sim.studies.duel.result import Duel
 
@@ -216,9 +217,7 @@ def duel(
 
         def on_progress(so_far: Duel) -> None:
             nonlocal standing
-            standing = (
-                f"{so_far.a.name} against {so_far.b.name}: {so_far.lead()} after {so_far.games:,} games"
-            )
+            standing = f"{so_far.a.name} against {so_far.b.name}: {lead(so_far)} after {so_far.games:,} games"
             show(standing)
 
         try:

@@ -8,12 +8,12 @@ from typer import Argument, Option
 
 from sim.cli import CHECK_FAILED, flags
 from sim.cli.output import print_json, say, warn
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 from sim.store import Store
 
 if TYPE_CHECKING:
-    from sim.replay.coach import Lesson, Mistake
-    from sim.replay.replayer import Replay, Replayer, Step
+    from sim.replay.coach import Lesson
+    from sim.replay.replayer import Replay, Replayer
 
 _MARGIN = " " * 6
 
@@ -36,11 +36,13 @@ def replay(
 ) -> None:
     """Tell one game of a run in words, or debug a bot in it."""
     if bot is not None and debug is None:
-        raise AleaError("--bot needs --debug N, the decision to put to it.")
+        raise InvalidOptionError("--bot needs --debug N, the decision to put to it.")
     if as_json and debug is not None:
-        raise AleaError("--debug talks to you, so it cannot print JSON. Drop --json.")
+        raise InvalidOptionError("--debug talks to you, so it cannot print JSON. Drop --json.")
     if coach and debug is not None:
-        raise AleaError("--debug shows one decision, and --coach judges the whole game. Drop one of them.")
+        raise InvalidOptionError(
+            "--debug shows one decision, and --coach judges the whole game. Drop one of them."
+        )
     from sim.store.runs import RunFolder
 
     folder = RunFolder.open(Store.named(results), name)
@@ -81,6 +83,8 @@ def _debug(replayer: "Replayer", game: "Replay", number: int, other: str | None)
 
 
 def _lines(run: str, game: "Replay", lesson: "Lesson | None") -> list[str]:
+    from sim.reports import replay as report
+
     seats = ", ".join(f"{seat} {name}" for seat, name in enumerate(game.names))
     seen = "" if game.watcher is None else f", as {game.names[game.watcher]} saw it"
     lines = [f"Game {game.record.index} of {run} ({game.game.title}){seen}. Seats: {seats}."]
@@ -88,53 +92,34 @@ def _lines(run: str, game: "Replay", lesson: "Lesson | None") -> list[str]:
     lines += [_MARGIN + line for line in game.opening]
     marks = {mistake.step.number: mistake for mistake in lesson.mistakes} if lesson else {}
     for step in game.steps:
-        lines += _step_lines(game, step)
+        if step.is_decision:
+            said = report.fault(game, step) if step.fault else step.words
+            lines += [f"{step.number:>4}  {said}  ({game.choice_at(step)})", *_quoted(step.output, "| ")]
+        else:
+            lines.append(_MARGIN + step.words)
+        if step.fault:
+            lines += _quoted(step.fault.traceback, "! ")
+            lines.append(f"{_MARGIN}Random moves finish its game. {step.words}")
         if step.number in marks:
-            lines += [f"{_MARGIN}  ? {_advice(marks[step.number])}"]
+            lines.append(f"{_MARGIN}  ? {report.advice(marks[step.number])}")
         lines += [_MARGIN + line for line in step.sequel]
-    return [*lines, "", *game.closing, *(_lesson_lines(game, lesson) if lesson else [])]
-
-
-def _advice(mistake: "Mistake") -> str:
-    loss, low, high = (f"{100 * share:.1f}" for share in (mistake.loss, mistake.low, mistake.high))
-    return (
-        f"Better: it {mistake.words}. The move cost {loss} points of win chance "
-        f"({low} to {high}; {mistake.samples:,} samples)."
-    )
-
-
-def _lesson_lines(game: "Replay", lesson: "Lesson") -> list[str]:
-    lines = ["", f"Coach: 95% intervals, from what each seat knew, with {lesson.coach} playing on for all."]
-    for mistake in lesson.mistakes:
-        lines += [f"{mistake.step.number:>4}  {mistake.step.words} {_advice(mistake)}"]
-    marked = {mistake.step.seat for mistake in lesson.mistakes}
-    unmarked = [game.names[seat] for seat in lesson.seats if seat not in marked]
-    return lines + [f"{_MARGIN}No move of {name} was clearly a loss." for name in unmarked]
+    lines += ["", *game.closing]
+    if lesson:
+        lines += ["", f"Coach: {report.method(lesson)}"]
+        lines += [
+            f"{each.step.number:>4}  {each.step.words} {report.advice(each)}" for each in lesson.mistakes
+        ]
+        lines += [_MARGIN + line for line in report.without_mistakes(game, lesson)]
+    return lines
 
 
 def _lesson_as_json(lesson: "Lesson") -> dict[str, Any]:
     mistakes = [
         {"number": step.number, "seat": step.seat, "move": step.move, "better": better, "words": words}
-        | {"loss": loss, "low": low, "high": high, "samples": samples}
-        for step, better, words, loss, low, high, samples in lesson.mistakes
+        | {"loss": loss.value, "low": loss.low, "high": loss.high, "samples": loss.occasions}
+        for step, better, words, loss in lesson.mistakes
     ]
     return {"bot": lesson.coach, "mistakes": mistakes}
-
-
-def _step_lines(game: "Replay", step: "Step") -> list[str]:
-    if not step.is_decision:
-        return [_MARGIN + step.words]
-    head, choice = f"{step.number:>4}  ", f"  ({game.choice_at(step)})"
-    printed = _quoted(step.output, "| ")
-    if not step.fault:
-        return [head + step.words + choice, *printed]
-    name, cause = game.names[step.seat], step.fault.kind.label.replace("_", " ")
-    return [
-        f"{head}{name} faults, {cause}: {step.fault.message}".removesuffix(": ") + choice,
-        *printed,
-        *_quoted(step.fault.traceback, "! "),
-        f"{_MARGIN}Random moves finish its game. {step.words}",
-    ]
 
 
 def _quoted(text: str, mark: str) -> list[str]:

@@ -3,9 +3,9 @@
 import polars as pl
 
 from sim.cli.output import print_json, print_table, say, warn
-from sim.phrases import with_margin
-from sim.reports import run
-from sim.reports.run import rank_range
+from sim.estimate import Estimate
+from sim.phrases import number
+from sim.reports import balance, run, seats
 from sim.stats.summary import WORST_LOSS
 from sim.studies.balance.analysis import Balance
 from sim.tournament.commands import command_for
@@ -21,63 +21,26 @@ def show_run(results: Results, as_json: bool = False) -> None:
         warn(f"Warning: {warning}")
 
 
-def _estimate(row: dict, name: str, digits: int = 0, scale: float = 1) -> str:
-    return with_margin(row[name], row[f"{name}_low"], row[f"{name}_high"], digits, scale)
-
-
 def _show_tables(results: Results) -> None:
     say(f"{results.name}: {run.setting(results)}, seed {results.manifest.seed}", "dim")
-    say(run.verdict(results), "bold")
+    say(str(run.verdict(results)), "bold")
     if not results.games_played:
         return
-    say()
-    score = f">{results.game.score_name.capitalize()}"
-    print_table(
-        ["Rank", "Bot", ">Elo", ">Wins %", score, ">Games", ">Faults", "Note"],
-        [
-            [
-                rank_range(bot["rank_low"], bot["rank_high"]),
-                bot["bot"],
-                _estimate(bot, "elo"),
-                _estimate(bot, "win_share", 1, 100),
-                _estimate(bot, "mean_score", 2),
-                f"{bot['games']:,}",
-                f"{bot['faults']:,}" if bot["faults"] else "",
-                bot["flag"] or "",
-            ]
-            for bot in results.leaderboard.to_dicts()
-        ],
-    )
-    say()
-    print_table(
-        ["Seat", ">Wins %", score, ">Games"],
-        [
-            [
-                run.seat_name(results, seat["seat"]),
-                _estimate(seat, "win_share", 1, 100),
-                _estimate(seat, "mean_score", 2),
-                f"{seat['games']:,}",
-            ]
-            for seat in results.seats().to_dicts()
-        ],
-    )
+    for table in (run.leaderboard(results), seats.table(results)):
+        say()
+        print_table(*table.as_text())
     say()
     if results.manifest.players > 1:
-        say(run.seat_verdict(results))
-    rounds = results.rounds()
-    say(f"A game lasts {with_margin(rounds['value'], rounds['low'], rounds['high'], 2)} rounds.")
-    _show_findings(results)
+        say(str(seats.verdict(results)))
+    say(f"A game lasts {number(Estimate.of(results.rounds()), 2, ' rounds')}.")
+    if findings := balance.findings(Balance(results), with_seats=False):
+        say("When these bots play:")
+        for finding in findings:
+            say(f"- {finding}")
+        say(balance.CERTAINTY, "dim")
     _show_worst_losses(results)
-    for note in [*run.notes(results), "± is a 95% interval, with the deal as the sample."]:
+    for note in [*run.notes(results), run.INTERVALS]:
         say(note, "dim")
-
-
-def _show_findings(results: Results) -> None:
-    """The seats have had their sentence."""
-    if found := [finding for finding in Balance(results).findings if finding.topic != "seat"]:
-        say("Balance under these bots, with intervals that hold together at 99%:")
-        for finding in found:
-            say(f"- {finding.sentence}")
 
 
 def _show_worst_losses(results: Results) -> None:

@@ -3,9 +3,10 @@
 import itertools
 
 from sim.cli.output import print_json, print_table, say, warn
+from sim.phrases import counted
 from sim.reports import sweep as report
-from sim.reports.run import counted
-from sim.studies.sweep.results import COMPLETE, SweepResults
+from sim.reports.run import INTERVALS
+from sim.studies.sweep.results import SweepResults
 
 _MOST_BOTS = 6
 
@@ -16,50 +17,27 @@ def show_sweep(sweep: SweepResults, as_json: bool = False) -> None:
     else:
         say(f"{sweep.name}: {report.setting(sweep)}, seed {sweep.first.manifest.seed}", "dim")
         say()
-        _show_variants(sweep)
+        print_table(*report.variants(sweep).as_text())
+        say()
         if sweep.comparisons:
-            _show_measures(sweep)
-        say(report.verdict(sweep), "bold")  # last, since the tables are long
+            _show_differences(sweep)
+        say(str(report.verdict(sweep)), "bold")  # last, since the tables are long
     for warning in report.warnings(sweep):
         warn(f"Warning: {warning}")
 
 
-def _show_variants(sweep: SweepResults) -> None:
-    print_table(
-        ["Variant", "Run", ">Games", "State"],
-        [
-            [each.label, each.run_name, f"{each.games_played:,}", each.state * (sweep.state != COMPLETE)]
-            for each in sweep.variants
-        ],
-    )
+def _show_differences(sweep: SweepResults) -> None:
+    left_out = [measure for measure in sweep.measures if "bot" in measure.subject][_MOST_BOTS:]
+    shown = [row for row in sweep.rows if row.measure not in left_out]
+    headings, rows = report.differences(sweep, shown).as_text()
+    lines = []  # a measure gets a line of its own, and the deals none, so that 80 columns are enough
+    for measure, own in itertools.groupby(rows, lambda row: row[0]):
+        lines.append([measure, "", "", "", ""])
+        lines += [[f"  {variant}", *cells] for _, variant, *cells, _ in own]
+    print_table(["Measure and variant", *headings[2:-1]], lines)
     say()
-
-
-def _show_measures(sweep: SweepResults) -> None:
-    left_out = [measure.key for measure in sweep.measures if "bot" in measure.subject][_MOST_BOTS:]
-    lines = []
-    for measure, rows in itertools.groupby(sweep.rows, lambda row: row.measure):
-        if measure.key not in left_out:
-            lines.append([report.heading(measure), *[""] * 4])
-            lines += [
-                [
-                    f"  {row.variant.label}",
-                    report.value_text(row),
-                    report.difference_text(row),
-                    "*" * sweep.is_clear(row),
-                    report.narrowing_text(row),
-                ]
-                for row in rows
-            ]
-    print_table(["Measure and variant", ">Value", ">Difference", "", ">Narrowed"], lines)
-    say()
-    for note in [
-        *[f"--json also has the wins of the other {counted(len(left_out), 'bot')}."] * bool(left_out),
-        f"Differences are from {sweep.first.label}. ± is a 95% interval, with the deal as the sample.",
-        f"* is clear even allowing for {counted(sweep.comparisons, 'comparison')}, as the verdict does.",
-        report.NARROWED_MEANS,
-        report.EDGE_MEANS,
-        *report.notes(sweep),
-    ]:
+    if left_out:
+        say(f"--json also has the wins of the other {counted(len(left_out), 'bot')}.", "dim")
+    for note in [*report.legend(sweep), INTERVALS, *report.notes(sweep)]:
         say(note, "dim")
     say()

@@ -10,7 +10,8 @@ import numpy as np
 from sim.engine.chance import secret, word, words
 from sim.engine.policy import Inline
 from sim.engine.rollouts import win_shares
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
+from sim.estimate import Estimate
 from sim.players.builtin import builtin_decision
 from sim.replay.replayer import Replay, Step
 from sim.stats.estimates import Z95
@@ -26,10 +27,7 @@ class Mistake(NamedTuple):
     step: Step
     better: int
     words: str  # of the better move
-    loss: float  # in the seat's chance to win, from 0 to 1
-    low: float
-    high: float
-    samples: int
+    loss: Estimate  # in the seat's chance to win; its occasions are the imagined games
 
 
 class Lesson(NamedTuple):
@@ -50,7 +48,9 @@ class _Doubt:
 def review(replay: Replay, seed: str) -> Lesson:
     """Judges the decisions that `replay` shows: those of its watcher, or of all."""
     if not replay.game.can_imagine:
-        raise AleaError(f"{replay.game.title} has no coach, which needs the game's `imagine`. Go without it.")
+        raise InvalidOptionError(
+            f"{replay.game.title} has no coach, which needs the game's `imagine`. Replay the game without the coach."
+        )
     players = range(len(replay.record.bots))
     seats = tuple(seat for seat in players if replay.watcher in (None, seat))
     judge = _Judge(replay, secret(seed, "coach")[0], EFFORT // len(players))
@@ -75,8 +75,8 @@ class _Judge:
             if len(finalists) < MOST_MARKS:
                 finalists.setdefault(doubt.step.number, _Doubt(doubt.step, doubt.other))
         self._sample(list(finalists.values()), _HEATS, 2 * self._effort // (_HEATS + 2), _FINAL_SAMPLES)
-        clear = [mistake for mistake in map(self._verdict, finalists.values()) if mistake.low > 0]
-        return sorted(clear, key=lambda mistake: -mistake.loss)
+        clear = [mistake for mistake in map(self._measured, finalists.values()) if mistake.loss.is_above(0)]
+        return sorted(clear, key=lambda mistake: -mistake.loss.value)
 
     def _doubts(self, seat: int) -> Iterator[_Doubt]:
         for step in self._replay.steps:
@@ -104,9 +104,11 @@ class _Judge:
         key = word(word(word(self._key, self._replay.record.index), step.number), stage)
         return words(np.arange(count, dtype=np.uint64) ^ np.uint64(key), 0)
 
-    def _verdict(self, doubt: _Doubt) -> Mistake:
+    def _measured(self, doubt: _Doubt) -> Mistake:
         count, loss = len(doubt.losses), float(np.mean(doubt.losses))
         # One imagined sample on each side keeps the interval open where few samples differed, or none.
         margin = Z95 * float(np.std([*doubt.losses, -1, 1], ddof=1)) / count**0.5
         said = self._game.module("words").describe_move(doubt.step.before.view(), doubt.other)
-        return Mistake(doubt.step, doubt.other, said, loss, loss - margin, min(1, loss + margin), count)
+        return Mistake(
+            doubt.step, doubt.other, said, Estimate(loss, loss - margin, min(1, loss + margin), count)
+        )

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from sim.errors import AleaError
+from sim.errors import BotLoadError, InvalidOptionError
 from sim.players.bundle import Bundle
 from sim.players.inside.blame import Blame
 from sim.players.inside.habits import seed_for_import
@@ -36,7 +36,7 @@ def decision_at(replay: Replay, number: int) -> Step:
     if number not in decisions:
         nearest = sorted(sorted(decisions, key=lambda other: abs(other - number))[:3])
         hint = f"The nearest are: {', '.join(map(str, nearest))}." if nearest else "No bot was asked in it."
-        raise AleaError(f"Game {replay.record.index} has no decision {number}. {hint}")
+        raise InvalidOptionError(f"Game {replay.record.index} has no decision {number}. {hint}")
     return decisions[number]
 
 
@@ -49,7 +49,9 @@ def bot_to_debug(replayer: Replayer, replay: Replay, step: Step, other: str | No
     found = resolve([other], replay.game.name, replayer.folder.store)
     chosen = [each for each in found if each.bot.name == name] or found
     if len(chosen) > 1:
-        raise AleaError(f"{other} holds several bots, and none is called {name}. Name one, as PATH:FUNCTION.")
+        raise InvalidOptionError(
+            f"{other} holds several bots, and none is called {name}. Name one, as PATH:FUNCTION."
+        )
     return chosen[0].bundle, chosen[0].bot.name
 
 
@@ -63,7 +65,7 @@ def debug(step: Step, bundle: Bundle, function: str, say: Callable[[str], None])
         try:
             bot = getattr(import_entry(folder, bundle.entry), function)
         except (Exception, SystemExit) as error:
-            raise AleaError(f"{function} does not load here: {blame.fault(error).message}") from None
+            raise BotLoadError(f"{function} does not load here: {blame.fault(error).message}") from None
         policy = LocalPolicy(_stopping(bot), position.game, position.rules, propagate=True, as_plain=True)
         policy.rows[:1], policy.keys[0] = position.row(), step.key
         try:

@@ -11,7 +11,7 @@ from sim.engine.faults import Fault
 from sim.engine.game import HOUSE, Game
 from sim.engine.options import GameOptions
 from sim.engine.position import Position, deal_key, decision_key
-from sim.engine.words import listed
+from sim.phrases import YOU, subject
 from sim.players.bot_function import BotFunction
 from sim.players.builtin import builtin_decision
 from sim.players.bundle import Bundle
@@ -20,7 +20,7 @@ from sim.players.limits import Limits
 from sim.players.naming import stored_bot
 from sim.replay.judged import Judged
 from sim.replay.locks import LOADING, Pulse, held
-from sim.replay.second_person import YOU, to_you
+from sim.replay.record import scores_in_words, who_wins
 from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
@@ -40,7 +40,7 @@ class Told(NamedTuple):
     round: int
     words: str
     sequel: tuple[str, ...]
-    ends_round: bool
+    result: str  # of the round that it ended, in a game where a round has one
 
 
 class Ending(NamedTuple):
@@ -99,8 +99,9 @@ class PersonGame:
         _load(game, rules, [each.bot.name for each in opponents if each.bot.builtin], pulse)
         self._position = Position.dealt(game, rules, deal_key(seed, 0))
         self._pool = HostPool(game, rules, Limits(), self._bundle_of)
-        self._words, self._names = game.module("words"), self._names_by_seat()
-        self._opening = tuple(map(to_you, self._words.describe_start(self._position, self._names, seat)))
+        self._words = game.module("words")
+        self._names = self._names_by_seat()
+        self._opening = tuple(self._words.describe_start(self._position, self._names, seat))
         self._story: list[Told] = []
         self._decisions = Counter[int]()
 
@@ -134,10 +135,10 @@ class PersonGame:
             pulse()
             legal = self._position.legal
             self._make(legal[0] if len(legal) == 1 else self._decision(self._position["seat"]))
-        names = tuple("You" if name == YOU else name for name in self._names)
+        names = tuple("You" if seat == self.seat else name for seat, name in enumerate(self._names))
         forfeits = tuple(
             f"{names[seat]} has forfeited ({fault.kind.label.replace('_', ' ')}): "
-            "random moves finish its game, and it cannot win."
+            "it now plays random moves, and cannot win."
             for seat, fault in self.faults.items()
         )
         position, story = Judged(self._position, self.faults), tuple(self._story)
@@ -188,28 +189,29 @@ class PersonGame:
     def _make(self, move: int) -> None:
         before, after, seat = self._position, self._position.copy(), self._position["seat"]
         after.play(move)
-        said = to_you(f"{self._names[seat]} {self._words.describe_move(before.view(), move)}.")
-        sequel = map(to_you, self._words.describe_sequel(before, move, after, self._names, self.seat))
-        ends_round = not after.legal or after.round > before.round
-        self._story.append(Told(seat, before.round, said, tuple(sequel), ends_round))
+        words, name = self._words, self._names[seat]
+        describe = words.describe_own_move if name is YOU else words.describe_move
+        said = f"{subject(name)} {describe(before.view(), move)}."
+        event, result = (before, move, after, self._names, self.seat), ""
+        if hasattr(words, "describe_round_result") and (not after.legal or after.round > before.round):
+            result = " ".join(words.describe_round_result(*event))
+        self._story.append(Told(seat, before.round, said, tuple(words.describe_sequel(*event)), result))
         self._position = after
 
     def _names_by_seat(self) -> tuple[str, ...]:
         labels = {seat: each.label for seat, each in self.opponents.items()}
-        uses = Counter([*labels.values(), "You", HOUSE])
+        uses = Counter([*labels.values(), "You", YOU, HOUSE])
         names = {seat: f"{label}[{seat}]" if uses[label] > 1 else label for seat, label in labels.items()}
-        names[self.seat] = YOU
+        # Words that were written without `describe_own_move` know only the third person.
+        names[self.seat] = YOU if hasattr(self._words, "describe_own_move") else "Your seat"
         return tuple(names.get(seat, HOUSE) for seat in range(self._position["seats"]))
 
     def _ending(self, position: Position) -> Ending:
-        scores, winners = position.scores, position.winners
-        named = listed([self._names[seat] for seat in sorted(winners, key=lambda seat: seat != self.seat)])
-        verdict = (
-            f"{'The house' if named == HOUSE else named} {'share the win' if len(winners) > 1 else 'wins'}."
-        )
-        standing = ", ".join(f"{name} {score}" for name, score in zip(self._names, scores, strict=True))
-        details = f"{self._words.describe_end(position)} {self.game.score_name.capitalize()}: {standing}."
-        return Ending(to_you(verdict), to_you(details), self._seed)
+        seats = sorted(position.winners, key=lambda seat: seat != self.seat)
+        names = [self._names[seat] for seat in seats]
+        verdict = who_wins(["The house"] if names == [HOUSE] else names)
+        scores = scores_in_words(self.game.score_name, self._names, position.scores)
+        return Ending(f"{verdict}.", f"{self._words.describe_end(position)} {scores}.", self._seed)
 
 
 def _load(game: Game, rules: np.ndarray, bots: Sequence[str], pulse: Pulse) -> None:

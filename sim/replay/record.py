@@ -8,8 +8,8 @@ import numpy as np
 from sim.engine import bits
 from sim.engine.faults import Fault, FaultKind
 from sim.engine.outcomes import Games
-from sim.engine.words import listed
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError, StoreError
+from sim.phrases import Verdict, does, subject
 from sim.stats.summary import FAULT
 from sim.store import shards
 from sim.store.runs import RunFolder
@@ -29,11 +29,20 @@ class Outcome(NamedTuple):
     ending: int
     faults: tuple[Forfeit | None, ...]
 
-    def in_words(self, names: Sequence[str], score_name: str) -> str:
-        winners = listed([names[seat] for seat in self.winners]) or "Nobody"
-        scores = ", ".join(f"{name} {score}" for name, score in zip(names, self.scores, strict=True))
-        verb = "share the win" if len(self.winners) > 1 else "wins"
-        return f"{winners} {verb}. {score_name.capitalize()}: {scores}."
+    def verdict(self, names: Sequence[str], score_name: str) -> Verdict:
+        winners = [names[seat] for seat in self.winners]
+        return Verdict(who_wins(winners), scores_in_words(score_name, names, self.scores))
+
+
+def who_wins(winners: Sequence[str]) -> str:
+    if len(winners) > 1:
+        return f"{subject(*winners)} share the win"
+    return does(winners[0] if winners else "Nobody", "win")
+
+
+def scores_in_words(score_name: str, names: Sequence[str], scores: Sequence[int]) -> str:
+    each = ", ".join(f"{name} {score}" for name, score in zip(names, scores, strict=True))
+    return f"{score_name.capitalize()}: {each}"
 
 
 class GameRecord(NamedTuple):
@@ -65,7 +74,7 @@ class Records:
     def check_index(self, index: int) -> None:
         games = self._folder.manifest.games
         if not 0 <= index < games:
-            raise AleaError(
+            raise InvalidOptionError(
                 f"{self._folder.name!r} has no game {index}. Give an index from 0 to {games - 1}."
             )
 
@@ -91,7 +100,7 @@ class Records:
                 if content := folder.read_shard(shard):
                     return shard, *shards.decode(content)
                 cause = f"is in the damaged shard {shard}"
-        raise AleaError(
+        raise StoreError(
             f"Game {index} of {folder.name!r} {cause}. "
             f"If no command is playing the run, play it with: {command_for('resume', folder)}"
         )

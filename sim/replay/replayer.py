@@ -15,7 +15,8 @@ from sim.engine.options import GameOptions
 from sim.engine.play import Fixtures, play_games
 from sim.engine.policy import Inline, Policy
 from sim.engine.position import Position, deal_key, decision_key
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
+from sim.phrases import counted
 from sim.players.builtin import inline_policy
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
@@ -81,13 +82,16 @@ class Replay:
     def closing(self) -> list[str]:
         lines = [self.game.module("words").describe_end(self.steps[-1].after)]
         for name, fault in zip(self.names, self.outcome.faults, strict=True):
-            lines += [f"{name} has forfeited, and cannot win."] * bool(fault)
-        return [*lines, self.outcome.in_words(self.names, self.game.score_name)]
+            if fault:
+                lines.append(f"{name} has forfeited, and cannot win.")
+        return [*lines, str(self.outcome.verdict(self.names, self.game.score_name))]
 
     def seen_by(self, seat: int | None) -> Self:
         """In words that tell only what `seat` saw, or all with None. The positions stay whole."""
         if seat is not None and not 0 <= seat < len(self.record.bots):
-            raise AleaError(f"This game has no player in seat {seat}. Give 0 to {len(self.record.bots) - 1}.")
+            raise InvalidOptionError(
+                f"This game has no player in seat {seat}. Give 0 to {len(self.record.bots) - 1}."
+            )
         words, steps = self.game.module("words"), []
         for step in self.steps:
             if seat not in (None, step.seat):
@@ -178,8 +182,8 @@ class Replayer:
         return (
             f"Game {replay.record.index} went differently this time: {suspects or 'a bot'} does not repeat "
             "itself. It may keep state between calls, read a clock, or run close to a limit; `alea check` "
-            f"looks for that. The run recorded {stored.rounds} rounds and: "
-            + stored.in_words(replay.names, self.game.score_name)
+            f"looks for that. In the run, it lasted {counted(stored.rounds, 'round')}: "
+            f"{stored.verdict(replay.names, self.game.score_name)}"
         )
 
     def _names(self, record: GameRecord) -> tuple[str, ...]:
@@ -240,4 +244,4 @@ class _Seat:
         if fault and fault.kind == kind:
             return fault
         noted = self._noted or Fault(kind)
-        return noted._replace(message=f"{noted.message} (as recorded; it did not recur)".lstrip())
+        return noted._replace(message=f"{noted.message} (as recorded; it did not happen this time)".lstrip())

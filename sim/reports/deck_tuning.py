@@ -1,110 +1,94 @@
-"""A tuning's result in sentences, and as the object that `--json` prints."""
+"""A tuning's result in words, as a table, and as the object that `--json` prints."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
-
-from sim.games.dice216.decks.cards import Deck
-from sim.games.dice216.tuning.pricing import level_within
-from sim.reports.run import counted, with_margin
+from sim.estimate import Estimate
+from sim.phrases import Verdict, assigned, counted, listed, number, percent, percentage_points
+from sim.reports.tables import Table
 from sim.stats import estimates
-from sim.studies.deck_tuning.playing import Measured, Tuning, copies_of, points_of
+from sim.studies.deck_tuning.limits import limits_of, mean_points
+from sim.studies.deck_tuning.playing import Measured, Tuning, points_of
 
 YIELD_MEANS = (
-    "A card's yield is the points claimed with it for each turn on display. "
-    "Unevenness is the yields' standard deviation over their mean."
+    "A card's yield is the points that it earns for each turn that it is on the table. "
+    "Unevenness is how far the yields typically lie from their mean, as a percentage of that mean."
 )
 _MOST_NAMED = 5
-_WORTH_A_LOOK = 0.02  # of unevenness
-_FAR = 1.25  # times the mean yield, or its inverse
 
 
 def setting(tuning: Tuning) -> str:
     manifest, bounds = tuning.plan.run.manifest, tuning.plan.bounds
-    rules = [f"{name}={value}" for name, value in manifest.changed_rules.items() if name != "deck"]
-    table = f"{counted(manifest.players, 'player')} ({', '.join(manifest.labels[:_MOST_NAMED])})"
+    rules = assigned({name: value for name, value in manifest.changed_rules.items() if name != "deck"})
+    table = f"{counted(manifest.players, 'player')} ({listed(manifest.labels, _MOST_NAMED)})"
     return ", ".join([tuning.plan.deck.name, table, *rules, f"{bounds.low} to {bounds.high} points"])
 
 
-def verdict(tuning: Tuning) -> str:
-    sample = f"{counted(tuning.plan.run.manifest.deals, 'fresh deal')}, before and after"
-    before, after = (with_margin(*each.unevenness, 1, 100) for each in (tuning.before, tuning.after))
+def verdict(tuning: Tuning) -> Verdict:
+    sample = f"{counted(tuning.plan.run.manifest.deals, 'new deal')}, before and after"
+    before, after = percent(tuning.before.unevenness), percent(tuning.after.unevenness)
     changed = int((points_of(tuning.before.deck) != points_of(tuning.after.deck)).sum())
     if not changed:
-        return f"Nothing was gained: no better points were found, and unevenness stays {before}% ({sample})."
-    change = f"New points for {counted(changed, 'card')}"
-    gain = f"{with_margin(*tuning.gain, 1, 100)} percentage points"
+        return Verdict("No better points were found", f"Unevenness stays at {before}", sample)
+    points = f"New points for {counted(changed, 'card')}"
+    detail = f"Unevenness goes from {before} to {after}, a gain of {percentage_points(tuning.gain)}"
     if tuning.has_gained:
-        return f"{change} cut the unevenness of yields from {before}% to {after}%, by {gain} ({sample})."
-    kept = (
-        "the deck keeps its points"
-        if tuning.deck is tuning.before.deck
-        else "they serve only to fit the range"
-    )
-    return (
-        f"Nothing was gained: {change.lower()} took unevenness from {before}% to {after}%, "
-        f"a gain of {gain}, so {kept} ({sample})."
-    )
-
-
-def mean_points(deck: Deck) -> float:
-    return float(np.average(points_of(deck), weights=copies_of(deck)))
+        return Verdict(f"{points} make the deck more even", detail, sample)
+    if tuning.deck is tuning.before.deck:
+        return Verdict(f"{points} did not clearly help, so the deck keeps its points", detail, sample)
+    return Verdict(f"{points} fit the range, but do not make the deck clearly more even", detail, sample)
 
 
 def side_effects(tuning: Tuning) -> str:
-    lengths = tuning.before.rounds(), tuning.after.rounds()
-    before, after = (with_margin(each["value"], each["low"], each["high"], 2) for each in lengths)
+    before, after = (number(Estimate.of(each.rounds()), 2) for each in (tuning.before, tuning.after))
     return (
-        f"The mean card goes from {mean_points(tuning.before.deck):.1f} to "
+        f"The average card goes from {mean_points(tuning.before.deck):.1f} to "
         f"{mean_points(tuning.after.deck):.1f} points, and a game from {before} to {after} rounds."
     )
 
 
 def warnings(tuning: Tuning) -> list[str]:
-    labels, found = tuning.plan.run.manifest.labels, []
-    faults = Counter[str]()
-    for measured in [tuning.before, *[tuning.after] * (tuning.after is not tuning.before)]:
+    labels, faults = tuning.plan.run.manifest.labels, Counter[str]()
+    for measured in [tuning.before] if tuning.after is tuning.before else [tuning.before, tuning.after]:
         for bot, games in estimates.cells(measured.summary.counts, "fault_is").select("a", "x").iter_rows():
             faults[labels[bot]] += games
-    for name, games in faults.items():
-        found.append(
-            f"{name} forfeited {counted(games, 'game')} of the confirmation; their deals are left out."
-        )
+    found = [
+        f"{name} forfeited {counted(games, 'game')} in the final comparison. Those deals are left out."
+        for name, games in faults.items()
+    ]
     if cut_short := estimates.cells(tuning.after.summary.counts, "ending").filter(b=1)["x"].sum():
         found.append(f"{cut_short:,} games with the new points reached max_rounds.")
     return found
 
 
 def notes(tuning: Tuning) -> list[str]:
-    """What held the tuning back."""
-    plan, found = tuning.plan, []
-    low, high, is_locked = plan.bounds
-    if (
-        abs(
-            level_within(points_of(plan.deck), copies_of(plan.deck), plan.bounds) / mean_points(plan.deck) - 1
+    limits, found = limits_of(tuning), []
+    if limits.has_moved_level:
+        found.append(
+            "The range of points changed the average card. To keep games as long, change the target."
         )
-        > 0.05
+    if limits.needs_more_games:
+        found.append("There were too few games to tell whether new points help. Try again with more games.")
+    for cause, names in (
+        ("Locked", limits.locked),
+        ("At the end of the range of points", limits.at_end_of_range),
     ):
-        found.append("The range moved the deck's level of points: to keep games as long, change the target.")
-    if not tuning.has_gained and tuning.gain.high > _WORTH_A_LOOK:
-        found.append("The games were too few to rule out a gain. Try more --games.")
-    cards, yields = tuning.after.deck.objectives, tuning.after.yields()
-    mean = np.average(
-        [each["value"] for each in yields.values()], weights=[cards[at].copies for at in yields]
-    )
-    held: dict[str, list[str]] = {}
-    for at, each in yields.items():
-        card = cards[at]
-        is_rich, is_poor = each["value"] > mean * _FAR, each["value"] < mean / _FAR
-        if is_locked[at] and (is_rich or is_poor):
-            held.setdefault("Locked, and far from an even yield", []).append(card.label)
-        elif (is_rich and card.points == low) or (is_poor and card.points == high):
-            held.setdefault("At the end of --points, and still far from an even yield", []).append(card.label)
-    for cause, names in held.items():
-        more = f"; and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
-        found.append(f"{cause}: {'; '.join(names[:_MOST_NAMED])}{more}.")
-    return [*found, *plan.run.manifest.notes]
+        if names:
+            quoted = [f"“{name}”" for name in names]
+            found.append(f"{cause}, and still far from the average yield: {listed(quoted, _MOST_NAMED)}.")
+    return [*found, *tuning.plan.run.manifest.notes]
+
+
+def changes(cards: Iterable[Mapping[str, Any]]) -> Table:
+    """From `cards`, which a job's stored result has too."""
+    rows = [
+        [card[name] for name in ("row", "name", "points_before", "points")]
+        + [number(Estimate.of(card, name), 2) for name in ("yield_before", "yield_after")]
+        for card in cards
+        if card["points"] != card["points_before"]
+    ]
+    return Table([">Row", "Card", ">Points", ">New points", ">Yield", ">New yield"], rows, "new-points")
 
 
 def cards(tuning: Tuning) -> list[dict[str, Any]]:
@@ -136,10 +120,10 @@ def as_json(tuning: Tuning) -> dict[str, Any]:
         "bots": list(manifest.labels),
         "points": [bounds.low, bounds.high],
         "gained": tuning.has_gained,
-        **_with_interval("gain", *tuning.gain),
+        **tuning.gain.as_columns("gain"),
         "before": _measured_json(tuning.before),
         "after": _measured_json(tuning.after),
-        "verdict": verdict(tuning),
+        "verdict": str(verdict(tuning)),
         "warnings": warnings(tuning),
         "notes": notes(tuning),
         "cards": cards(tuning),
@@ -147,13 +131,8 @@ def as_json(tuning: Tuning) -> dict[str, Any]:
 
 
 def _measured_json(measured: Measured) -> dict[str, Any]:
-    rounds = measured.rounds()
     return {
-        **_with_interval("unevenness", *measured.unevenness),
-        **_with_interval("mean_rounds", rounds["value"], rounds["low"], rounds["high"]),
+        **measured.unevenness.as_columns("unevenness"),
+        **Estimate.of(measured.rounds()).as_columns("mean_rounds"),
         "mean_points": mean_points(measured.deck),
     }
-
-
-def _with_interval(name: str, value: float, low: float | None, high: float | None) -> dict[str, Any]:
-    return {name: value, f"{name}_low": low, f"{name}_high": high}

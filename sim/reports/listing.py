@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sim.errors import AleaError, unknown
+from sim.errors import AleaError, InvalidOptionError, unknown
 from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder, listed_run_names, run_names
@@ -81,5 +81,7 @@ def open_stored(store: Store, name: str) -> RunFolder | SweepFolder:
 
 def open_run_only(store: Store, name: str) -> RunFolder:
     if is_sweep(store, name):
-        raise AleaError(f"{name!r} is a sweep. Name the run of one of its variants, such as '{name}.0'.")
+        raise InvalidOptionError(
+            f"{name!r} is a sweep. Name the run of one of its variants, such as '{name}.0'."
+        )
     return RunFolder.open(store, name)

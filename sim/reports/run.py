@@ -1,18 +1,22 @@
-"""A run's results in sentences, and as the object that `--json` prints."""
+"""A run's results in words, as a table, and as the object that `--json` prints."""
 
-from statistics import NormalDist
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import polars as pl
 
 from sim.engine.faults import FaultKind
-from sim.engine.game import HOUSE
-from sim.phrases import counted, with_margin
-from sim.stats.estimates import Z95
+from sim.estimate import Estimate
+from sim.phrases import Verdict, assigned, counted, games_on_deals, listed, number, percent
+from sim.reports.tables import Cell, Table
 from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, TOO_SLOW, UNSTEADY, WORST_LOSS
 from sim.tournament.commands import command_for
 from sim.tournament.results import Results
 
+INTERVALS = (
+    "± gives the range that holds the true value with 95% certainty. "
+    "Games on the same deal share their luck, so they count as one sample."
+)
 _MOST_NAMED = 5
 
 
@@ -20,55 +24,59 @@ def rank_range(low: int | None, high: int | None) -> str:
     return "" if low is None else str(low) if low == high else f"{low}-{high}"
 
 
-def seat_name(results: Results, seat: int) -> str:
-    return HOUSE if seat == results.manifest.players else f"seat {seat}"
+def fault_counts(games_by_kind: Mapping[str, int]) -> str:
+    return ", ".join(f"{games:,} {kind.replace('_', ' ')}" for kind, games in games_by_kind.items())
+
+
+def fault_kinds(results: Results, bot: str) -> dict[str, int]:
+    return dict(results.faults().filter(bot=bot).select("kind", "games").iter_rows())
 
 
 def setting(results: Results) -> str:
     """The game, the table and the rules that differ from the defaults."""
-    players = results.manifest.players
-    table = counted(players, "player") + " and the house" * (results.seat_count > players)
-    rules = [f"{name}={value}" for name, value in results.manifest.changed_rules.items()]
-    return ", ".join([results.game.title, table, *rules])
+    table = counted(results.manifest.players, "player")
+    if results.seat_count > results.manifest.players:
+        table += " and the house"
+    return ", ".join([results.game.title, table, *assigned(results.manifest.changed_rules)])
 
 
-def verdict(results: Results) -> str:
-    """One sentence on who is best."""
+def verdict(results: Results) -> Verdict:
+    """On who is best."""
+    if not results.games_played:
+        return Verdict("No games have been played yet")
     ranked = results.leaderboard.filter(pl.col("rank_low").is_not_null()).to_dicts()
-    sample = f"{counted(results.games_played, 'game')} on {counted(results.stored_shards.deals, 'deal')}"
+    sample = games_on_deals(results.games_played, results.stored_shards.deals)
     if not ranked:
-        return (
-            f"No bot is ranked after {sample}." if results.games_played else "No games have been played yet."
-        )
-    first = ranked[0]
+        return Verdict("No bot has a rank", sample=sample)
+    first, name = ranked[0], ranked[0]["bot"]
+    if len(results.names) == 1:
+        return Verdict(f"{name} played only copies of itself, so there is nothing to rank", sample=sample)
     if len(ranked) == 1:
-        if len(results.names) == 1:
-            return f"{first['bot']} played only copies of itself, so there is nothing to rank ({sample})."
-        share = with_margin(first["win_share"], first["win_share_low"], first["win_share_high"], 1, 100)
-        return f"{first['bot']}, the only ranked bot, wins {share}% of its games ({sample})."
-    lead = f"{with_margin(first['ahead_of_next'], first['ahead_low'], first['ahead_high'])} Elo"
+        share = percent(Estimate.of(first, "win_share"))
+        return Verdict(f"{name}, the only ranked bot, wins {share} of its games", sample=sample)
+    lead = number(Estimate(first["ahead_of_next"], first["ahead_low"], first["ahead_high"]), unit=" Elo")
+    ahead = f"{lead} ahead of {ranked[1]['bot']}"
     if first["rank_high"] == 1:
-        return f"{first['bot']} is the strongest, {lead} ahead of {ranked[1]['bot']} ({sample})."
-    return f"Too close to call: {first['bot']} leads {ranked[1]['bot']} by {lead} ({sample})."
+        return Verdict(f"{name} is the strongest, {ahead}", sample=sample)
+    return Verdict("It is not yet clear which bot is the strongest", f"So far, {name} is {ahead}", sample)
 
 
-def seat_verdict(results: Results) -> str:
-    """One sentence on the widest gap between two players' seats."""
-    gaps = results.seat_gaps().sort(pl.col("value").abs(), descending=True).to_dicts()
-    if not gaps:
-        return "There are no seats to compare."
-    gap, sample = gaps[0], counted(gaps[0]["count"], "game")
-    better, worse = (gap["a"], gap["b"]) if gap["value"] >= 0 else (gap["b"], gap["a"])
-    if gap["low"] is None:
-        return f"The deals did not vary enough to compare the seats ({sample})."
-    # It is the widest of several gaps, so its interval is widened as if all had been shown.
-    margin = (gap["high"] - gap["value"]) * NormalDist().inv_cdf(1 - 0.025 / len(gaps)) / Z95
-    size = abs(gap["value"])
-    points = f"{with_margin(size, size - margin, size + margin, 1, 100)} points"
-    if size <= margin:
-        return f"No seat is clearly better: at most, seat {better} leads seat {worse} by {points} ({sample})."
-    confounded = ", mixed up with the bots that sat there" * (len(set(results.manifest.schedule.seating)) > 1)
-    return f"Seat {better} wins {points} more often than seat {worse}{confounded} ({sample})."
+def leaderboard(results: Results, bot_cell: Callable[[str], Cell] = str) -> Table:
+    rows = [
+        (
+            rank_range(bot["rank_low"], bot["rank_high"]),
+            bot_cell(bot["bot"]),
+            number(Estimate.of(bot, "elo")),
+            percent(Estimate.of(bot, "win_share")),
+            number(Estimate.of(bot, "mean_score"), 2),
+            bot["games"],
+            bot["faults"] or "",
+            bot["flag"] or "",
+        )
+        for bot in results.leaderboard.to_dicts()
+    ]
+    score = f">Mean {results.game.score_name}"
+    return Table(["Rank", "Bot", ">Elo", ">Wins %", score, ">Games", ">Faults", "Note"], rows, "ranking")
 
 
 def unrepeatable(results: Results) -> list[str]:
@@ -92,10 +100,11 @@ def warnings(results: Results, *, with_commands: bool = True, with_faults: bool 
     ]
     if not results.is_complete:
         found.append(_unfinished(results, with_commands))
-    found += _fault_warnings(results, with_commands) if with_faults else []
+    if with_faults:
+        faulty = results.leaderboard.filter((pl.col("faults") > 0) | pl.col("disqualified"))
+        found += [_fault_warning(results, bot, with_commands) for bot in faulty.to_dicts()]
     if reasons := unrepeatable(results):
-        more = f", and {len(reasons) - _MOST_NAMED} more" * (len(reasons) > _MOST_NAMED)
-        found.append(f"This run is not repeatable: {'; '.join(reasons[:_MOST_NAMED])}{more}.")
+        found.append(f"This run is not repeatable: {listed(reasons, _MOST_NAMED)}.")
     if cut_short := results.endings().get("cut_short"):
         found.append(f"{cut_short:,} games reached max_rounds, and were scored as they stood.")
     return found
@@ -105,26 +114,24 @@ def _unfinished(results: Results, with_commands: bool) -> str:
     played = f"{results.games_played:,} of {results.manifest.games:,} games"
     if results.folder.is_being_played():
         return f"This run is being played: {played} so far."
-    way_on = f" Go on with: {command_for('resume', results.folder)}" * with_commands
-    return f"Only {played} are played, and the run has stopped.{way_on}"
+    stopped = f"Only {played} are played, and the run has stopped."
+    return f"{stopped} Go on with: {command_for('resume', results.folder)}" if with_commands else stopped
 
 
-def _fault_warnings(results: Results, with_commands: bool) -> list[str]:
-    faults, examples, found = results.faults(), results.examples(FAULT), []
-    too_slow = {results.names[bot] for bot in results.summary.amounts(TOO_SLOW)}
-    for bot in results.leaderboard.filter((pl.col("faults") > 0) | pl.col("disqualified")).to_dicts():
-        name = bot["bot"]
-        own = faults.filter(pl.col("bot") == name).select("kind", "games")
-        kinds = ", ".join(f"{games:,} {kind.replace('_', ' ')}" for kind, games in own.iter_rows())
-        text = f"{name} forfeited {bot['faults']:,} of {bot['games']:,} games" + f" ({kinds})" * bool(kinds)
-        text += " and is disqualified" * bot["disqualified"] + " for thinking too long on average" * (
-            name in too_slow
-        )
-        for example in examples.filter(pl.col("bot") == name).head(1).to_dicts():
-            replay = command_for("replay", results.folder, example["game"])
-            text += f": {example['message'].rstrip('.')}" + f". See it: {replay}" * with_commands
-        found.append(text if "See it" in text else f"{text}.")
-    return found
+def _fault_warning(results: Results, bot: dict[str, Any], with_commands: bool) -> str:
+    name = bot["bot"]
+    text = f"{name} forfeited {bot['faults']:,} of {bot['games']:,} games"
+    if bot["faults"]:
+        text += f" ({fault_counts(fault_kinds(results, name))})"
+    if bot["disqualified"]:
+        text += " and is disqualified"
+    if results.names.index(name) in results.summary.amounts(TOO_SLOW):
+        text += " for thinking too long on average"
+    for example in results.examples(FAULT).filter(bot=name).head(1).to_dicts():
+        text += f": {example['message'].rstrip('.')}"
+        if with_commands:
+            return f"{text}. See it: {command_for('replay', results.folder, example['game'])}"
+    return f"{text}."
 
 
 def notes(results: Results) -> list[str]:
@@ -171,7 +178,7 @@ def as_json(results: Results) -> dict[str, Any]:
         "mean_rounds_low": rounds["low"],
         "mean_rounds_high": rounds["high"],
         "endings": results.endings(),
-        "verdict": verdict(results),
+        "verdict": str(verdict(results)),
         "warnings": warnings(results),
         "notes": notes(results),
         "bots": bots,

@@ -1,137 +1,179 @@
-"""A sweep's results in sentences, and as the object that `--json` prints."""
+"""A sweep's results in words, as tables, and as the object that `--json` prints."""
 
-import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
+from sim.engine.game import HOUSE
+from sim.estimate import Estimate
+from sim.phrases import Quantity, Verdict, assigned, counted, listed, number, percent
 from sim.reports import run
-from sim.reports.run import counted, with_margin
+from sim.reports.tables import Cell, Number, Table
 from sim.stats import paired
-from sim.stats.paired import Difference
+from sim.stats.estimates import ESTIMATE
 from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults, VariantResults, resume_command
 
-NARROWED_MEANS = "Narrowed is how many times as wide the interval would be without the shared luck."
-EDGE_MEANS = (
-    "The first seat's edge is its share of the wins less an even share among the players. "
-    "Differences of shares are in percentage points."
-)
-_SUBJECTS = {
-    paired.EDGE: "the first seat's edge",
-    paired.ROUNDS: "the length of a game",
-    paired.WINNING_SCORE: "the winner's score",
-    paired.MARGIN: "the winning margin",
-    paired.SHARED: "the share of games with several winners",
+# Each kind of measure: its title, and what to say when it rises and when it falls. `{}` is a seat or a bot.
+_WORDS = {
+    paired.EDGE: ("First seat's advantage", "the first seat does better", "the first seat does worse"),
+    paired.ROUNDS: ("Game length", "games are longer", "games are shorter"),
+    paired.WINNING_SCORE: ("Winner's score", "the winner scores more", "the winner scores less"),
+    paired.MARGIN: ("Winning margin", "games are won by more", "games are closer"),
+    paired.SHARED: ("Shared wins", "more wins are shared", "fewer wins are shared"),
+    paired.SEAT_WIN: ("Wins of {}", "{} wins more often", "{} wins less often"),
+    paired.BOT_WIN: ("Wins of {}", "{} wins more often", "{} wins less often"),
 }
+_COMPARISON = (">Difference", "Clear", ">Narrowed", ">Deals")
 
 
 def setting(sweep: SweepResults) -> str:
     """What the variants have in common."""
     manifest, varied = sweep.first.manifest, sweep.first.values
-    table = [counted(manifest.players, "player")] * ("players" not in varied)
-    rules = [f"{name}={value}" for name, value in manifest.changed_rules.items() if name not in varied]
+    table = [] if "players" in varied else [counted(manifest.players, "player")]
+    rules = assigned({name: value for name, value in manifest.changed_rules.items() if name not in varied})
     return ", ".join([sweep.game.title, *table, *rules, counted(len(sweep.variants), "variant")])
 
 
-def heading(measure: Measure) -> str:
-    return f"{measure.title}, {'%' if measure.is_share else measure.unit}"
+def _words(measure: Measure) -> list[str]:
+    seat = measure.subject.get("seat")
+    who = measure.subject.get("bot", "the house" if seat == HOUSE else f"seat {seat}")
+    return [words.format(who) for words in _WORDS[measure.kind]]
 
 
-def value_text(row: Row) -> str:
-    estimate = row.estimate
-    return with_margin(estimate["value"], estimate["low"], estimate["high"], *precision(row.measure))
+def title(measure: Measure) -> str:
+    return _words(measure)[0]
 
 
-def difference_text(row: Row) -> str:
-    if row.difference is None:
-        return ""
-    text = with_margin(row.difference.value, *bounds(row.difference), *precision(row.measure))
-    return "+" * (row.difference.value > 0) + text
+def unit(sweep: SweepResults, measure: Measure) -> str:
+    """Of a difference."""
+    if measure.is_share:
+        return "percentage points"
+    return "rounds" if measure.kind == paired.ROUNDS else sweep.game.score_name
 
 
-def narrowing_text(row: Row) -> str:
+def _quantity(measure: Measure, estimate: Estimate) -> Quantity:
+    return percent(estimate, "") if measure.is_share else number(estimate, 2)
+
+
+def difference(row: Row, comparisons: int = 1) -> Quantity:
+    assert row.difference
+    return replace(_quantity(row.measure, row.difference.estimate(comparisons)), is_signed=True)
+
+
+def variants(sweep: SweepResults, run_cell: Callable[[VariantResults], Cell] | None = None) -> Table:
+    rows = [
+        (each.label, run_cell(each) if run_cell else each.run_name, each.games_played, each.state)
+        for each in sweep.variants
+    ]
+    return Table(["Variant", "Run", ">Games", "State"], rows, "variants")
+
+
+def measure_table(sweep: SweepResults, measure: Measure) -> Table:
+    rows = [_cells(sweep, row) for row in sweep.rows if row.measure == measure]
+    return Table(["Variant", f">{_heading(sweep, measure)}", *_COMPARISON], rows, "measure")
+
+
+def differences(sweep: SweepResults, rows: Sequence[Row] | None = None) -> Table:
+    """Of these rows, or of every measure in every variant."""
+    cells = [[_heading(sweep, row.measure), *_cells(sweep, row)] for row in rows or sweep.rows]
+    return Table(["Measure", "Variant", ">Value", *_COMPARISON], cells, "changes")
+
+
+def _heading(sweep: SweepResults, measure: Measure) -> str:
+    return f"{title(measure)}, {'%' if measure.is_share else unit(sweep, measure)}"
+
+
+def _cells(sweep: SweepResults, row: Row) -> list[Cell]:
     narrowing = row.difference and row.difference.narrowing
-    return f"{narrowing:.1f}" if narrowing else ""
+    return [
+        row.variant.label,
+        _quantity(row.measure, row.estimate),
+        difference(row) if row.difference else "",
+        ("yes" if sweep.is_clear(row) else "no") if row.difference and row.is_tested else "",
+        Number(narrowing, 1) if narrowing else "",
+        row.estimate.deals,
+    ]
 
 
-def bounds(difference: Difference, comparisons: int = 1) -> tuple[float | None, float | None]:
-    margin = difference.margin(comparisons)
-    return (None, None) if margin is None else (difference.value - margin, difference.value + margin)
+def legend(sweep: SweepResults) -> list[str]:
+    return [
+        f"Each difference is from {sweep.first.label}. Between two percentages, it is in percentage points.",
+        f"A difference is clear if it is too large to be chance, even among {counted(sweep.comparisons, 'comparison')}.",
+        "Narrowed is how many times as wide its range would be if the variants had not met the same luck.",
+        "The first seat's advantage is how much more it wins than an even share among the players.",
+    ]
 
 
-def precision(measure: Measure) -> tuple[int, int]:
-    """The digits and the scale for `with_margin`."""
-    return 1 if measure.is_share else 2, measure.scale
-
-
-def headlines(sweep: SweepResults) -> list[Row]:
-    """The largest clear change, and the largest of the first seat's edge; as far as there are any."""
-
-    def rank(row: Row) -> tuple[bool, float]:
-        """Against the spread between deals, so that rounds, points and wins can be ranked together."""
-        assert row.difference
-        error = (row.difference.unpaired_error or 1) * row.difference.deals**0.5
-        # The winner's score mostly echoes the target.
-        return row.measure.key[0] == paired.WINNING_SCORE, -abs(row.difference.value) / error
-
-    clear = sorted(filter(sweep.is_clear, sweep.rows), key=rank)
-    edges = [row for row in clear if _is_edge(row)]
-    others = [row for row in clear if not _is_edge(row) and not (edges and "seat" in row.measure.subject)]
-    return [*others[:1], *edges[:1]]
-
-
-def _is_edge(row: Row) -> bool:
-    return row.measure.key[0] == paired.EDGE
-
-
-def verdict(sweep: SweepResults) -> str:
-    """One sentence: the largest clear change, and what becomes of the first seat's edge."""
+def verdict(sweep: SweepResults) -> Verdict:
+    """The largest clear change, and what becomes of the first seat's advantage."""
     first, compared = sweep.first, [variant for variant in sweep.variants[1:] if variant.sums]
     if not compared:
         games = sum(variant.manifest.games for variant in sweep.variants)
-        return f"No variants have been compared yet ({sweep.games_played:,} of {games:,} games are played)."
+        played = f"{sweep.games_played:,} of {games:,} games are played"
+        return Verdict("No variants have been compared yet", sample=played)
     deals = [variant.sums[paired.ROUNDS, 0].deals for variant in [first, *compared]]
-    sample = f"{'at least ' * (min(deals) < max(deals))}{counted(min(deals), 'deal')} a variant"
+    sample = f"{'at least ' if min(deals) < max(deals) else ''}{counted(min(deals), 'deal')} for each variant"
     if len(compared) + 1 < len(sweep.variants):
         sample = f"{len(compared) + 1} of {len(sweep.variants)} variants so far; {sample}"
-    who = compared[0].label if len(compared) == 1 else "every variant"
     if all(_digest(variant) == _digest(first) for variant in compared):
-        return f"With {who}, every game ended as with {first.label}; a rare difference may remain ({sample})."
-    sample, named = f"{sample}, allowing for {counted(sweep.comparisons, 'comparison')}", headlines(sweep)
-    if not named:
-        return f"No variant clearly differs from {first.label} ({sample})."
-    clauses = [f"Changing {_step(first, named[0].variant)} {_change(sweep, named[0])}"]
-    for row in named[1:]:
-        own_step = f"changing {_step(first, row.variant)} " * (row.variant is not named[0].variant)
-        clauses.append(own_step + _change(sweep, row))
-    if not _is_edge(named[-1]) and any(_is_edge(row) and row.difference for row in sweep.rows):
-        clauses.append("no variant clearly moves the first seat's edge")
-    return f"{', and '.join(clauses)} ({sample})."
+        who = compared[0].label if len(compared) == 1 else "every variant"
+        headline = f"With {who}, every game ended as with {first.label}"
+        return Verdict(headline, "More games might still show a rare difference", sample)
+    sample, rows = f"{sample}, allowing for {counted(sweep.comparisons, 'comparison')}", sweep.main_changes
+    if not rows:
+        return Verdict(f"No variant clearly differs from {first.label}", sample=sample)
+    effects, details = map(list, zip(*(_change(sweep, row) for row in rows), strict=True))
+    headline = f"With {_step(first, rows[0].variant)}, {effects[0]}"
+    if rows[1:] and rows[1].variant is rows[0].variant:
+        headline += f" and {effects[1]}"
+    elif rows[1:]:
+        headline += f". With {_step(first, rows[1].variant)}, {effects[1]}"
+    has_edges = any(row.measure.kind == paired.EDGE and row.difference for row in sweep.rows)
+    if has_edges and rows[-1].measure.kind != paired.EDGE:
+        details.append("No variant clearly changes the first seat's advantage")
+    return Verdict(headline, ". ".join(details), sample)
 
 
 def _step(first: VariantResults, variant: VariantResults) -> str:
     changes = [
-        f"{name} from {first.values[name]} to {value}"
+        f"{name}={value} instead of {first.values[name]}"
         for name, value in variant.values.items()
         if value != first.values[name]
     ]
-    return " and ".join(changes) or f"to {variant.label}"
+    return " and ".join(changes) or variant.label
 
 
 def _digest(variant: VariantResults) -> str | None:
     return variant.results.summary.digest_text if variant.results else None
 
 
-def _change(sweep: SweepResults, row: Row) -> str:
-    """It was picked from many, so its interval is widened as if all had been shown."""
-    assert row.difference
-    measure, size = row.measure, row.difference._replace(value=abs(row.difference.value))
-    subject = _SUBJECTS.get(measure.key[0]) or f"the w{measure.title[1:]}"
-    amount = with_margin(size.value, *bounds(size, sweep.comparisons), *precision(measure))
-    unit = "percentage points" if measure.is_share else measure.unit
-    return f"{'raises' if row.difference.value > 0 else 'lowers'} {subject} by {amount} {unit}"
+def _change(sweep: SweepResults, row: Row) -> tuple[str, str]:
+    """What changes, and by how much. It was picked from many, so its interval allows for them all."""
+    measure, change = row.measure, difference(row, sweep.comparisons)
+    after = _quantity(measure, row.estimate).estimate.value
+    before = after - change.estimate.value
+    name, rises, falls = _words(measure)
+    effect, units = rises if after > before else falls, unit(sweep, measure)
+    if measure.kind == paired.EDGE and before * after > 0:
+        effect, way = ("more", "shrinks") if abs(after) < abs(before) else ("less", "grows")
+        edge = f"{'advantage' if after > 0 else 'shortfall'} {way} from {abs(before):.1f} to {abs(after):.1f}"
+        by = number(change.estimate.size(), change.digits)
+        return f"the seats are {effect} even", f"The first seat's {edge} {units}, a change of {by}"
+    mark, digits = "%" if measure.kind in paired.SHARES else "", change.digits
+    span = f"from {before:z.{digits}f}{mark} to {after:z.{digits}f}{mark}"
+    return effect, f"{name}: {span}, a change of {replace(change, unit=f' {units}')}"
+
+
+def progress_warning(sweep: SweepResults) -> str:
+    done = sum(variant.state == COMPLETE for variant in sweep.variants)
+    return f"Only {done} of {len(sweep.variants)} variants are played and compared."
 
 
 def warnings(sweep: SweepResults) -> list[str]:
     found = []
+    if sweep.state != COMPLETE:
+        way_on = f"If no command is playing the sweep, go on with: {resume_command(sweep.folder)}"
+        found.append(f"{progress_warning(sweep)} {way_on}")
     for variant in sweep.variants:
         results = variant.results
         if results and results.is_complete:
@@ -140,34 +182,18 @@ def warnings(sweep: SweepResults) -> list[str]:
             damaged = results.stored_shards.damaged if results else []
             own = [f"Shard {shard} of {variant.run_name} is damaged or missing." for shard in damaged[:3]]
         found += [f"With {variant.label}: {warning}" for warning in [variant.problem, *own] if warning]
-    if sweep.state != COMPLETE:
-        done = sum(variant.state == COMPLETE for variant in sweep.variants)
-        found.insert(
-            0,
-            f"Only {done} of {len(sweep.variants)} variants are played and compared. "
-            f"If no command is playing the sweep, go on with: {resume_command(sweep.folder)}",
-        )
     return found
 
 
 def notes(sweep: SweepResults) -> list[str]:
     """What pairing did, and what holds for the variants' runs."""
-    players, found = sweep.first.manifest.players, []
-    gains = {
-        is_same_size: [
-            row.difference.narrowing
-            for row in sweep.rows
-            if row.difference and row.difference.narrowing
-            if (row.variant.manifest.players == players) == is_same_size
-        ]
-        for is_same_size in (True, False)
-    }
-    if gains[True]:
-        found.append(f"Variants of one table size met the same luck. {_gain(gains[True])}")
-    if gains[False]:
+    found = []
+    if narrowing := sweep.narrowing(at_same_size=True):
+        found.append(f"Variants with the same number of players met the same luck. {_gain(*narrowing)}")
+    if narrowing := sweep.narrowing(at_same_size=False):
         found.append(
-            "Tables of different sizes share the seed, but only part of the luck and none of the line-ups. "
-            f"{_gain(gains[False])} Seats' and bots' wins move with the size alone, so they are not marked."
+            f"Variants with different numbers of players share only part of their luck. {_gain(*narrowing)} "
+            "The number of players alone changes how often a seat or a bot wins, so that is never called clear."
         )
     for note in dict.fromkeys(note for variant in sweep.variants for note in variant.manifest.notes):
         holders = [variant for variant in sweep.variants if note in variant.manifest.notes]
@@ -183,15 +209,14 @@ def _common(sweep: SweepResults, some: list[VariantResults]) -> str:
         values = dict.fromkeys(variant.values[name] for variant in some)
         if sum(variant.values[name] in values for variant in sweep.variants) == len(some):
             return f"{name}={' or '.join(map(str, values))}"
-    return "; ".join(variant.label for variant in some[:2]) + f" and {len(some) - 2} more" * (len(some) > 2)
+    return listed([variant.label for variant in some], 2)
 
 
-def _gain(narrowings: list[float]) -> str:
-    typical, best = statistics.median(narrowings), max(narrowings)
+def _gain(typical: float, best: float) -> str:
     if best < 1.05:
-        return "Pairing their deals did not narrow the intervals."
-    usual = "typically no wider, and" if typical < 1.05 else f"typically {typical:.1f} and"
-    return f"Without pairing, intervals would be {usual} at most {best:.1f} times as wide."
+        return "That did not make the differences more precise."
+    usual = "usually no wider, and" if typical < 1.05 else f"usually {typical:.1f} and"
+    return f"Without that, the ranges would be {usual} at most {best:.1f} times as wide."
 
 
 def as_json(sweep: SweepResults) -> dict[str, Any]:
@@ -205,7 +230,7 @@ def as_json(sweep: SweepResults) -> dict[str, Any]:
         "games": sweep.games_played,
         "complete": sweep.state == COMPLETE,
         "comparisons": sweep.comparisons,
-        "verdict": verdict(sweep),
+        "verdict": str(verdict(sweep)),
         "warnings": warnings(sweep),
         "notes": notes(sweep),
         "variants": [
@@ -229,15 +254,12 @@ def _report_json(variant: VariantResults) -> dict[str, Any]:
 
 
 def _row_json(sweep: SweepResults, row: Row) -> dict[str, Any]:
-    difference = row.difference
-    low, high = bounds(difference) if difference else (None, None)
+    change = row.difference.estimate() if row.difference else [None] * 3
     return {
-        "measure": row.measure.key[0],
+        "measure": row.measure.kind,
         **row.measure.subject,
-        **row.estimate,
-        "difference": difference and difference.value,
-        "difference_low": low,
-        "difference_high": high,
-        "narrowing": difference and difference.narrowing,
-        "clear": sweep.is_clear(row) if difference and row.is_tested else None,
+        **dict(zip(ESTIMATE, row.estimate, strict=True)),
+        **dict(zip(("difference", "difference_low", "difference_high"), change, strict=False)),
+        "narrowing": row.difference and row.difference.narrowing,
+        "clear": sweep.is_clear(row) if row.difference and row.is_tested else None,
     }

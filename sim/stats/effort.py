@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from sim.stats.tallies import Reading
+from sim.estimate import Estimate
 
 
 class Doubling(NamedTuple):
     bot: str
     doubled: str
-    gain: Reading  # in Elo
+    gain: Estimate  # in Elo
 
 
 def doubled_pairs(names: Sequence[str]) -> list[tuple[str, str]]:
@@ -38,7 +38,7 @@ def doublings(names: Sequence[str], head_to_head: pl.DataFrame) -> list[Doubling
             value, low, high = (_elo(row[name]) for name in ("value", "low", "high"))
             if value is not None:
                 found.append(
-                    Doubling(bot, doubled, Reading(value, low, high, round(row["count"]), row["deals"]))
+                    Doubling(bot, doubled, Estimate(value, low, high, round(row["count"]), row["deals"]))
                 )
     return found
 

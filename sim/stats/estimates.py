@@ -3,7 +3,9 @@
 Every frame has `value`, `low`, `high` (null where the sample cannot say), `count` (occasions) and `deals`.
 """
 
+import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike, NDArray
 
 from sim.engine.outcomes import WHOLE_WIN
 
@@ -13,16 +15,12 @@ ESTIMATE = ["value", "low", "high", "count", "deals"]
 _value, _deals = pl.col("value"), pl.col("deals")
 
 
-def _student(z: float) -> pl.Expr:
-    """Its series in 1 / (deals - 1) saves the import of scipy. The last term stands for all that follow."""
-    few = 1 / (_deals - 1)
-    return (
-        z
-        + (z**3 + z) / 4 * few
-        + (5 * z**5 + 16 * z**3 + 3 * z) / 96 * few**2
-        + (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384 * few**3
-        + 2.9956 * (z / Z95) ** 9 * few**4
-    )
+def student(freedom: ArrayLike, z: float = Z95) -> NDArray[np.float64]:
+    """The point of Student's t that leaves the same tail as `z` does of the normal distribution."""
+    from scipy.special import ndtr, stdtrit  # slow to import, and many commands need no interval
+
+    distinct, places = np.unique(freedom, return_inverse=True)
+    return -stdtrit(distinct.astype(float), ndtr(-z))[places]
 
 
 def cells(counts: pl.DataFrame, measure: str) -> pl.DataFrame:
@@ -35,33 +33,31 @@ def parts(counts: pl.DataFrame, measure: str, whole: str) -> pl.DataFrame:
     return cells(counts, measure).drop("deals", "n", "nn").join(occasions, on="a").sort("a", "b")
 
 
-def with_error(found: pl.DataFrame, unit: float = 1) -> pl.DataFrame:
-    """Adds `value`, the ratio of sums, and its standard `error`, which is null where no deal differed."""
+def _with_margin(found: pl.DataFrame, unit: float, z: float) -> pl.DataFrame:
+    """Adds `value`, the ratio of sums, and Student's `margin`, which is null where no deal differed."""
     x, n, xx, xn, nn = (pl.col(name).cast(pl.Float64) for name in ("x", "n", "xx", "xn", "nn"))
     spread = xx - 2 * (x / n) * xn + (x / n) ** 2 * nn
     error = (spread * _deals / (_deals - 1)).sqrt() / n / unit
-    return found.filter(pl.col("n") > 0).with_columns(
-        value=x / n / unit, error=pl.when(_deals > 1, spread > 1e-12 * xx).then(error), count=pl.col("n")
+    found = found.filter(pl.col("n") > 0)
+    margin = error * pl.Series(student(found["deals"].to_numpy() - 1, z))
+    return found.with_columns(
+        value=x / n / unit, margin=pl.when(_deals > 1, spread > 1e-12 * xx).then(margin), count=pl.col("n")
     )
 
 
 def means(found: pl.DataFrame, unit: float = 1, z: float = Z95) -> pl.DataFrame:
-    margin = _student(z) * pl.col("error")
-    return (
-        with_error(found, unit)
-        .with_columns(low=_value - margin, high=_value + margin)
-        .select("a", "b", *ESTIMATE)
-    )
+    low, high = _value - pl.col("margin"), _value + pl.col("margin")
+    return _with_margin(found, unit, z).with_columns(low=low, high=high).select("a", "b", *ESTIMATE)
 
 
 def shares(found: pl.DataFrame, unit: float = 1, z: float = Z95) -> pl.DataFrame:
     """Wilson's interval, on as many independent trials as would vary alike. It never has zero width."""
-    trials = (_value * (1 - _value) / (pl.col("error") * _student(z) / z) ** 2).fill_null(_deals)
+    trials = (_value * (1 - _value) / (pl.col("margin") / z) ** 2).fill_null(_deals)
     pull = z**2 / trials
     centre = (_value + pull / 2) / (1 + pull)
     margin = (pull * _value * (1 - _value) + pull**2 / 4).sqrt() / (1 + pull)
     low, high = (centre - margin).clip(0, _value), (centre + margin).clip(_value, 1)
-    return with_error(found, unit).with_columns(low=low, high=high).select("a", "b", *ESTIMATE)
+    return _with_margin(found, unit, z).with_columns(low=low, high=high).select("a", "b", *ESTIMATE)
 
 
 def _joined(counts: pl.DataFrame, win: str, score: str) -> pl.DataFrame:

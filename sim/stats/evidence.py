@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 import polars as pl
 
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 from sim.stats.luce import Floats, Ints, Mask, Tables
 
 UNITS_PER_WIN = 60  # a summary counts in sixtieths, so that a win shared by up to 6 seats is whole
@@ -143,13 +143,13 @@ def _number_alike(columns: list[Ints]) -> tuple[Ints, Ints]:
 def _checked(frame: pl.DataFrame | pl.LazyFrame) -> pl.DataFrame:
     """The columns `game` and `deal` numbered from 0, `bot` as text and `win` as a float."""
     if not isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        raise AleaError(
+        raise InvalidOptionError(
             f"Cannot rate a {type(frame).__module__}.{type(frame).__name__}: pass a polars DataFrame or "
             "LazyFrame, such as polars.DataFrame(data) or run.games()."
         )
     schema = frame.collect_schema()
     if missing := [name for name in ("game", "bot", "win") if name not in schema]:
-        raise AleaError(
+        raise InvalidOptionError(
             f"The frame has no column {' or '.join(map(repr, missing))}: "
             "it needs 'game', 'bot' and 'win', with a row for each game and seat."
         )
@@ -158,7 +158,7 @@ def _checked(frame: pl.DataFrame | pl.LazyFrame) -> pl.DataFrame:
         return pl.DataFrame(schema={"game": pl.Int64, "deal": pl.Int64, "bot": pl.String, "win": pl.Float64})
     for column in seats.iter_columns():
         if nulls := column.null_count() + (column.is_nan().sum() if column.dtype.is_float() else 0):
-            raise AleaError(
+            raise InvalidOptionError(
                 f"Column {column.name!r} is null or NaN in {nulls:,} of {len(column):,} rows: "
                 "fill those rows, or drop their games."
             )
@@ -174,7 +174,7 @@ def _checked(frame: pl.DataFrame | pl.LazyFrame) -> pl.DataFrame:
     if "deal" in schema:
         torn = seats.filter(pl.col("deal") != pl.col("deal").first().over("game"))
         if len(torn):
-            raise AleaError(
+            raise InvalidOptionError(
                 f"Game {torn['id'].to_list()[0]!r} is in more than one deal: give each game an id of its own."
             )
     return seats.drop("id")
@@ -182,21 +182,23 @@ def _checked(frame: pl.DataFrame | pl.LazyFrame) -> pl.DataFrame:
 
 def _numbered(ids: pl.Series) -> pl.Series:
     if ids.dtype == pl.Object:
-        raise AleaError(f"Column {ids.name!r} holds Python objects: turn them into numbers or text.")
+        raise InvalidOptionError(f"Column {ids.name!r} holds Python objects: turn them into numbers or text.")
     return ids.rank("dense") - 1
 
 
 def _names(bots: pl.Series) -> pl.Series:
     if bots.dtype.is_nested() or bots.dtype in (pl.Object, pl.Binary, pl.Duration):
-        raise AleaError(f"Column 'bot' is of type {bots.dtype}: give each seat a row, with its bot's name.")
+        raise InvalidOptionError(
+            f"Column 'bot' is of type {bots.dtype}: give each seat a row, with its bot's name."
+        )
     return bots.cast(pl.String)
 
 
 def _shares(wins: pl.Series) -> pl.Series:
     wanted = "use true or false, or a share of the win from 0 to 1"
     if not (wins.dtype.is_numeric() or wins.dtype == pl.Boolean):
-        raise AleaError(f"Column 'win' is of type {wins.dtype}: {wanted}.")
+        raise InvalidOptionError(f"Column 'win' is of type {wins.dtype}: {wanted}.")
     shares = wins.cast(pl.Float64)
     if len(outside := shares.filter(~shares.is_between(0, 1))):
-        raise AleaError(f"Column 'win' holds {outside[0]:g}: {wanted}.")
+        raise InvalidOptionError(f"Column 'win' holds {outside[0]:g}: {wanted}.")
     return shares

@@ -45,11 +45,10 @@ def find_groups(tables: Tables, ranked: Mask, name_order: Ints) -> Groups:
     beaten = _wins_against(tables, tables.wins)
     wins = tables.sum_by_bot(tables.wins)
     winless = beaten.any(axis=0) & (wins == 0)
-    reaches = _closure(beaten > 0)
-    group = (reaches & reaches.T).argmax(axis=1)
+    group, reaches = _components(beaten > 0)
     # A winless bot links nobody: else adding one would change the others' ratings.
     met = (beaten + beaten.T > 0) & ~winless & ~winless[:, None]
-    island = _closure(met).argmax(axis=1)
+    island, _ = _components(met)
     losses_by_island = same(island) @ beaten[:, winless]
     island[winless] = island[name_order[losses_by_island[name_order].argmax(axis=0)]]
 
@@ -76,14 +75,15 @@ def _wins_against(tables: Tables, wins: Floats) -> Floats:
     return beaten
 
 
-def _closure(steps: Mask) -> Mask:
-    reached = steps | np.eye(len(steps), dtype=bool)
-    while True:
-        as_numbers = reached.astype(np.float32)
-        further = as_numbers @ as_numbers > 0
-        if (further == reached).all():
-            return reached
-        reached = further
+def _components(steps: Mask) -> tuple[Ints, Mask]:
+    """The first bot of each bot's strongly connected component, and [i, j]: steps lead from i to j."""
+    from scipy.sparse import csgraph, csr_array  # slow to import, and many commands rate nobody
+
+    count, label = csgraph.connected_components(csr_array(steps), connection="strong")
+    between = np.zeros((count, count), bool)
+    between[tuple(label[ends] for ends in steps.nonzero())] = True
+    reaches = np.isfinite(csgraph.shortest_path(csr_array(between), unweighted=True))
+    return np.unique(label, return_index=True)[1][label], reaches[np.ix_(label, label)]
 
 
 def place_outsiders(tables: Tables, groups: Groups, strength: Floats) -> Floats:

@@ -8,16 +8,17 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from sim.estimate import Estimate
 from sim.stats.estimates import Z95
-from sim.stats.tallies import Reading, Tallies
+from sim.stats.tallies import Tallies
 
 _FEWEST_DEALS = 30
 
 
 class Split(NamedTuple):
-    deal: Reading  # the deal and the seat
-    skill: Reading
-    play: Reading
+    deal: Estimate  # the deal and the seat
+    skill: Estimate
+    play: Estimate
 
 
 def split_outcome(tallies: Tallies, lineups: pl.DataFrame, players: int) -> Split | None:
@@ -35,15 +36,10 @@ def split_outcome(tallies: Tallies, lineups: pl.DataFrame, players: int) -> Spli
     # Where one bot gains in a seat, the next to sit there is another, so skill makes seatings less alike.
     deal = alike.less(skill.times(-1 / (players - 1)))
     play = alike._replace(value=1, low=1, high=1).less(alike).less(skill.times(players / (players - 1)))
-    return Split(*map(_as_share, (deal, skill, play)))
+    return Split(*(part.within(0.0, 1.0) for part in (deal, skill, play)))
 
 
-def _as_share(reading: Reading) -> Reading:
-    value, low, high = (None if each is None else min(max(each, 0.0), 1.0) for each in reading[:3])
-    return reading._replace(value=value or 0.0, low=low, high=high)
-
-
-def _spread_between_bots(lineups: pl.DataFrame, players: int) -> Reading | None:
+def _spread_between_bots(lineups: pl.DataFrame, players: int) -> Estimate | None:
     """Of the mean wins of a line-up's bots, as in `spread`. Products of different deals are unbiased."""
     places = range(players)  # the house comes last
     bots = [f"bot_{place}" for place in places]
@@ -65,4 +61,4 @@ def _spread_between_bots(lineups: pl.DataFrame, players: int) -> Reading | None:
     variance += 2 * np.einsum("lij,lji->l", scatter, scatter) / (deals * (deals - 1))
     weights = deals / deals.sum()
     value, margin = float(weights @ estimate), Z95 * float(weights**2 @ variance) ** 0.5
-    return Reading(value, value - margin, value + margin, int(deals.sum()) * players, int(deals.sum()))
+    return Estimate(value, value - margin, value + margin, int(deals.sum()) * players, int(deals.sum()))

@@ -5,13 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
+from sim.stats.estimates import Z95, student
 from sim.stats.evidence import Evidence
 from sim.stats.groups import same
 from sim.stats.luce import Floats, Ints, Mask, Tables, with_ridge
 
-_Z = 1.959963984540054
 # The rule of three: what never happened in n deals may yet happen in 3 of every n.
-_UNSEEN_SWEEPS = (3 / _Z) ** 2
+_UNSEEN_SWEEPS = (3 / Z95) ** 2
 
 
 @dataclass(frozen=True)
@@ -69,17 +69,5 @@ def _of_differences(covariance: Floats) -> Floats:
 
 def _margin(seen: Floats, unseen: Floats, deals: Floats) -> Floats:
     freedom = np.maximum(deals - 1, 1)
-    sandwich = _student_quantile(freedom) ** 2 * seen * (freedom + 1) / freedom
-    return np.sqrt(np.maximum(sandwich, _Z**2 * unseen).clip(min=0))
-
-
-def _student_quantile(freedom: Floats) -> Floats:
-    """The 97.5% point of Student's t, by its series: importing SciPy would double a report's time."""
-    terms = (
-        _Z,
-        (_Z**3 + _Z) / 4,
-        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
-        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
-        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
-    )
-    return np.where(freedom > 1, np.polyval(terms[::-1], 1 / freedom), np.tan(0.475 * np.pi))
+    sandwich = student(freedom) ** 2 * seen * (freedom + 1) / freedom
+    return np.sqrt(np.maximum(sandwich, Z95**2 * unseen).clip(min=0))

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from sim.engine.outcomes import WHOLE_WIN
+from sim.estimate import Estimate
 from sim.stats import estimates
 
 # docs/what-if.md says what `a`, `x` and `n` are for each.
@@ -18,7 +19,7 @@ EDGE, ROUNDS, WINNING_SCORE, MARGIN = "first_seat_edge", "rounds", "winning_scor
 SHARED, SEAT_WIN, BOT_WIN = "shared_wins", "seat_win", "bot_win"
 HOUSE_SEAT = -1  # its place moves with the table size
 _UNITS = {EDGE: WHOLE_WIN**2, SEAT_WIN: WHOLE_WIN, BOT_WIN: WHOLE_WIN}
-_SHARES = (SHARED, SEAT_WIN, BOT_WIN)
+SHARES = (SHARED, SEAT_WIN, BOT_WIN)
 
 Key = tuple[str, int]  # a measure, and the seat or bot
 
@@ -60,9 +61,13 @@ class Difference(NamedTuple):
             return None
         return float(stdtrit(self.deals - 1, 1 - 0.025 / comparisons)) * self.error
 
-    def stands_out(self, comparisons: int) -> bool:
+    def estimate(self, comparisons: int = 1) -> Estimate:
         margin = self.margin(comparisons)
-        return margin is not None and abs(self.value) > margin
+        low, high = (None, None) if margin is None else (self.value - margin, self.value + margin)
+        return Estimate(self.value, low, high, deals=self.deals)
+
+    def stands_out(self, comparisons: int) -> bool:
+        return self.estimate(comparisons).is_beyond(0, 0)
 
     @property
     def narrowing(self) -> float | None:
@@ -138,7 +143,7 @@ def values(runs: Sequence[dict[Key, Sums]]) -> list[dict[Key, dict]]:
             for (what, a), each in sums.items()
             if what == measure
         ]
-        estimate = estimates.shares if measure in _SHARES else estimates.means
+        estimate = estimates.shares if measure in SHARES else estimates.means
         frame = estimate(pl.DataFrame(cells, schema, orient="row"), _UNITS.get(measure, 1))
         for row in frame.cast({"count": pl.Int64, "deals": pl.Int64}).to_dicts():
             found[row.pop("b")][measure, row.pop("a")] = row

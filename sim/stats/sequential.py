@@ -11,15 +11,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
+from sim.stats.luce import ELO_PER_STRENGTH, Floats
 
-Verdict = Literal["better", "worse", "equal", "undecided"]
-Floats = NDArray[np.float64]
+Conclusion = Literal["better", "worse", "equal", "undecided"]
 
 EQUAL_WITHIN = 5.0
 ROUT = 800.0  # odds of 100 to 1: beyond them, losses are too rare to ever make the interval narrow
 
-_ELO_PER_LOG_ODDS = 400 / math.log(10)
 _RICH = 40.0
 _FARTHEST_LOG_ODDS = 25.0
 
@@ -40,10 +39,12 @@ class DuelEstimate:
 
     def __init__(self, precision: float = 10.0, *, most: float) -> None:
         if not 0 < precision < math.inf:
-            raise AleaError(f"A precision of {precision:g} Elo cannot be reached: give a number above 0.")
+            raise InvalidOptionError(
+                f"A precision of {precision:g} Elo cannot be reached: give a number above 0."
+            )
         self.precision = precision
         self.samples = 0
-        self.verdict: Verdict = "undecided"
+        self.verdict: Conclusion = "undecided"
         self._most = most
         self._sums = np.zeros(5)  # of a, b, a*a, b*b and a*b, with wins as shares of `most`
         self._next_look = _look_after(0)
@@ -100,7 +101,7 @@ def _look_after(samples: int) -> int:
     return samples + max(16, samples // 50)
 
 
-def _verdict(low: float, high: float, precision: float) -> Verdict:
+def _verdict(low: float, high: float, precision: float) -> Conclusion:
     narrow = high - low <= 2 * precision
     if low > 0 and (narrow or low > ROUT):
         return "better"
@@ -121,7 +122,7 @@ def _lower_bounds(sums: Floats) -> Floats:
     bounded = _is_refuted(sums, refuted)
     for step in _FARTHEST_LOG_ODDS / 2 ** np.arange(24):
         refuted += step * _is_refuted(sums, refuted + step)
-    return np.where(bounded, refuted * _ELO_PER_LOG_ODDS, -np.inf)
+    return np.where(bounded, refuted * ELO_PER_STRENGTH, -np.inf)
 
 
 def _is_refuted(sums: Floats, log_odds: Floats) -> NDArray[np.bool_]:

@@ -7,6 +7,7 @@ import random
 import numpy as np
 import psutil
 import pytest
+from sim.replay.second_person import YOU, imperative, to_you
 
 from dashboard.play.panel import Panel, panel_of
 from sim.engine import bits
@@ -20,7 +21,6 @@ from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
 from sim.players.naming import registered_bot
 from sim.replay.person_game import PersonGame
-from sim.replay.second_person import YOU, imperative, to_you
 from sim.service.access import VISITOR, NotAllowedError, NotFoundError, OverLimitError, Viewer
 from sim.service.play import open_games as open_games_module
 from sim.service.play.open_games import OpenGames, opponents

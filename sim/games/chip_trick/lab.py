@@ -3,21 +3,23 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from sim.estimate import Estimate
 from sim.games.chip_trick import chips
 from sim.games.chip_trick.options import Options
 from sim.games.chip_trick.state import HAND_SIZE
-from sim.phrases import counted
+from sim.phrases import Verdict, counted, percent
 from sim.stats.findings import Finding, Question, shows, weight_of
-from sim.stats.tallies import Reading, Tallies
+from sim.stats.tallies import Tallies
 
 Hand = tuple[tuple[int, ...], tuple[int, ...]]  # its red chips and its blue ones
 
 # Deals are meant to differ, so it takes more for a hand to be remarkable than for the lead.
 _NOTABLE_LEAD, _NOTABLE_CHIP, _NOTABLE_HAND = 1.2, 1.5, 2.5
+_RARELY = 0.05
 _ORDINALS = ("first", "second", "third", "fourth")
 
 
-def hands(tallies: Tallies) -> dict[Hand, Reading]:
+def hands(tallies: Tallies) -> dict[Hand, Estimate]:
     """The tile rate of each starting hand."""
     found = {}
     for line, rate in tallies.shares("hand_tile").items():
@@ -35,7 +37,7 @@ def order_name(place: int) -> str:
     return f"plays {_ORDINALS[place]}" if place else "leads"
 
 
-def leaders_edge(tallies: Tallies) -> Reading | None:
+def leaders_edge(tallies: Tallies) -> Estimate | None:
     """The tile rate of a round's first leader, less that of any seat."""
     leading, usual = tallies.shares("order_tile").get(0), tallies.share("tile")
     return leading.less(usual) if leading and usual else None
@@ -43,27 +45,32 @@ def leaders_edge(tallies: Tallies) -> Reading | None:
 
 def questions(tallies: Tallies, options: Options, players: int) -> list[Question]:
     kinds = (
-        ("order_tile", "leader", _NOTABLE_LEAD, lambda place: f"A seat that {order_name(place)} in a round"),
-        ("chip_tile", "chip", _NOTABLE_CHIP, lambda chip: f"A seat that is dealt chip {chip}"),
-        ("hand_tile", "hand", _NOTABLE_HAND, _dealt),
+        ("order_tile", "seat", _NOTABLE_LEAD, lambda place: f"The seat that {order_name(place)} in a round"),
+        ("chip_tile", "hand", _NOTABLE_CHIP, lambda chip: f"A hand with chip {chip}"),
+        ("hand_tile", "hand", _NOTABLE_HAND, _hand_in_line),
     )
     return [Question(len(tallies.cells(kind[0])) + 1, partial(_most_unusual, *kind)) for kind in kinds]
 
 
-def _dealt(line: int) -> str:
-    return "A seat that is dealt {} {} {} {}".format(*chips.lined_up(line, HAND_SIZE))
+def _hand_in_line(line: int) -> str:
+    return "The hand {}, {}, {}, {}".format(*chips.lined_up(line, HAND_SIZE))
 
 
 def _most_unusual(
-    measure: str, topic: str, notable: float, who: Callable[[int], str], tallies: Tallies
+    measure: str, thing: str, notable: float, who: Callable[[int], str], tallies: Tallies
 ) -> Iterator[Finding]:
     if not (usual := tallies.share("tile")) or not usual.value:
         return
-    rates = tallies.shares(measure)
-    clear = {b: gap for b, rate in rates.items() if shows(gap := rate.less(usual))}
-    if clear:
-        b, gap = max(clear.items(), key=lambda item: abs(item[1].value))
-        size, way = (gap, "more") if gap.value > 0 else (gap.times(-1), "less")
-        sentence = f"{who(b)} earns a tile {size.percent} points {way} often than the average seat"
-        weight = weight_of(rates[b].value / usual.value, notable)
-        yield Finding(topic, f"{sentence} ({counted(gap.occasions, 'such round')}).", weight)
+    if clear := {b: rate for b, rate in tallies.shares(measure).items() if shows(rate.less(usual))}:
+        b, rate = max(clear.items(), key=lambda item: abs(item[1].value - usual.value))
+        weight = weight_of(rate.value / usual.value, notable)
+        detail = f"It earns a tile in {percent(rate)} of its rounds, against {percent(usual)} for an average {thing}"
+        verdict = Verdict(f"{who(b)} {_wins(rate, usual, weight)}", detail, counted(rate.occasions, "round"))
+        yield Finding(measure, verdict, weight)
+
+
+def _wins(rate: Estimate, usual: Estimate, weight: float) -> str:
+    if rate.is_beyond(_RARELY, 1 - _RARELY):
+        return "almost always wins" if rate.value > 0.5 else "almost never wins"
+    way = "more" if rate.value > usual.value else "less"
+    return f"wins {way} often than others" if weight >= 1 else f"wins somewhat {way} often than others"

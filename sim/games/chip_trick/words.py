@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from sim.engine.view import PlainRecord
-from sim.engine.words import counted, listed
 from sim.games.chip_trick import chips, rules
 from sim.games.chip_trick.state import HAND_SIZE
 from sim.games.chip_trick.view import View
+from sim.phrases import counted, does, subject, third_person
 
 if TYPE_CHECKING:
     from sim.engine.position import Position
@@ -17,9 +17,18 @@ if TYPE_CHECKING:
 
 def describe_move(view: View, move: int) -> str:
     """What the seat to move does, such as "takes red 7 and banks it"."""
+    return _move(view, move, third_person)
+
+
+def describe_own_move(view: View, move: int) -> str:
+    return _move(view, move, str)
+
+
+def _move(view: View, move: int, verb: Callable[[str], str]) -> str:
     if not view.taking:
-        return f"{'plays' if view.table else 'leads'} {_chip(move)}"
-    return f"takes {_chip(move)}" + (" and banks it" if view.winner == 0 else "")
+        return f"{verb('play' if view.table else 'lead')} {_chip(move)}"
+    taken = f"{verb('take')} {_chip(move)}"
+    return f"{taken} and {verb('bank')} it" if view.winner == 0 else taken
 
 
 def describe_choice(view: View) -> str:
@@ -36,9 +45,9 @@ def describe_start(position: Position, names: Sequence[str], watcher: int | None
             continue
         if seat == position["players"]:
             stack = chips.lined_up(position["house_top"], HAND_SIZE)
-            lines.append(f"{name} is dealt {_values(stack)}, from the top of its stack.")
+            lines.append(f"{does(name, 'are')} dealt {_values(stack)}, from the top of its stack.")
         else:
-            lines.append(f"{name} is dealt {_values(chips.ascending(position['hands'][seat]))}.")
+            lines.append(f"{does(name, 'are')} dealt {_values(chips.ascending(position['hands'][seat]))}.")
     return lines
 
 
@@ -47,21 +56,29 @@ def describe_sequel(
 ) -> list[str]:
     """What follows from a move, up to the next one."""
     if after["taking"] and not before["taking"]:
-        return [f"{names[after['winner']]} wins the trick with {_chip(after['highest'])}."]
+        return [f"{does(names[after['winner']], 'win')} the trick with {_chip(after['highest'])}."]
     if after.legal and after["round"] == before["round"]:
         return []
+    lines = describe_round_result(before, move, after, names, watcher)
+    return lines + describe_start(after, names, watcher) if after.legal else lines
+
+
+def describe_round_result(
+    before: Position, move: int, after: Position, names: Sequence[str], watcher: int | None
+) -> list[str]:
+    """After the last move of a round."""
     lines, state = [], PlainRecord(before.state)
     for seat, name in enumerate(names):
         if watcher in (None, seat):
             # The next round is dealt by now, so the totals come from before the last take.
-            total = rules.total(state, seat) + move * (seat == before["seat"])
-            lines.append(f"{name} totals {total}" + (": bust." if total > before.rules["limit"][0] else "."))
+            total = rules.total(state, seat) + (move if seat == before["seat"] else 0)
+            lines.append(
+                f"{does(name, 'total')} {total}" + (": bust." if total > before.rules["limit"][0] else ".")
+            )
     earners = [name for seat, name in enumerate(names) if after.scores[seat] > before.scores[seat]]
+    earn = does(earners[0], "earn") if len(earners) == 1 else f"{subject(*earners)} each earn"
     standing = ", ".join(f"{name} {tiles}" for name, tiles in zip(names, after.scores, strict=True))
-    lines.append(
-        f"{listed(earners)} {'earns' if len(earners) == 1 else 'each earn'} a tile. Tiles: {standing}."
-    )
-    return lines + describe_start(after, names, watcher) if after.legal else lines
+    return [*lines, f"{earn} a tile. Tiles: {standing}."]
 
 
 def describe_end(position: Position) -> str:

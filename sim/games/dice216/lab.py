@@ -6,18 +6,20 @@ from functools import partial
 from typing import NamedTuple
 
 from sim.engine.outcomes import WHOLE_WIN
+from sim.estimate import Estimate
 from sim.games.dice216.decks.cards import Deck, Objective
 from sim.games.dice216.moves import Card, help_card, help_name
 from sim.games.dice216.odds import chance_in_turn, chance_to_meet
 from sim.games.dice216.options import Options
 from sim.games.dice216.tallies import ENDINGS, GAIN_UNIT
-from sim.phrases import counted
+from sim.phrases import Quantity, Verdict, counted, percent
 from sim.stats.findings import Finding, Question, shows, weight_of
-from sim.stats.tallies import Reading, Tallies
+from sim.stats.tallies import Tallies
 
 FAIR_WITHIN = 1.25  # times the median card's yield, either way
+TOO_MANY, TOO_FEW = "too many points", "too few points"
 # How many cards to name, and the notable ratio. A generous card decides games; a mean one only lies there.
-_MISPRICED = {"overpriced": (2, FAIR_WITHIN), "underpriced": (1, 2.0)}
+_MISPRICED = {TOO_MANY: (2, FAIR_WITHIN), TOO_FEW: (1, 2.0)}
 _NOTABLE_SOLO, _NOTABLE_EARLY_END = 2.0, 0.05
 
 
@@ -26,30 +28,31 @@ class PricedCard(NamedTuple):
     objective: Objective
     chance_at_once: float
     chance_in_turn: float
-    claim_rate: Reading  # for each turn on display
-    taken: Reading | None  # of its times on display, those that ended in a player's claim
-    relative_yield: Reading | None  # None where most cards were never claimed
+    claim_rate: Estimate  # for each turn on display
+    taken: Estimate | None  # of its times on display, those that ended in a player's claim
+    relative_yield: Estimate | None  # None where most cards were never claimed
 
     @property
-    def points_yield(self) -> Reading:
+    def points_yield(self) -> Estimate:
         return self.claim_rate.times(self.objective.points)
 
     @property
-    def wait(self) -> Reading | None:
+    def wait(self) -> Estimate | None:
         """Turns on display for each claim."""
         return self.claim_rate.inverse() if self.claim_rate.value else None
 
     @property
-    def verdict(self) -> str:
+    def flaw(self) -> str:
+        """What it clearly gives, if it is not fair."""
         if not self.relative_yield or not shows(self.relative_yield, 1 / FAIR_WITHIN, FAIR_WITHIN):
             return ""
-        return "overpriced" if self.relative_yield.value > 1 else "underpriced"
+        return TOO_MANY if self.relative_yield.value > 1 else TOO_FEW
 
 
 class HelpUse(NamedTuple):
     name: str
-    played: Reading  # of those that were held
-    gain: Reading | None  # points for each play
+    played: Estimate  # of those that were held
+    gain: Estimate | None  # points for each play
 
 
 def priced_cards(tallies: Tallies, deck: Deck) -> list[PricedCard]:
@@ -59,7 +62,7 @@ def priced_cards(tallies: Tallies, deck: Deck) -> list[PricedCard]:
         return []
     # If all the intervals hold, the median lies between the medians of their ends.
     value, low, high = (statistics.median(each[end] or 0 for each in yields.values()) for end in range(3))
-    median, cards = Reading(value, low, high, 0, 0), []
+    median, cards = Estimate(value, low, high), []
     for row, rate in rates.items():
         objective = deck.objectives[row]
         card = Card(objective.points, objective.kind, (), 0, -1, row, objective.rolls)
@@ -80,11 +83,11 @@ def help_uses(tallies: Tallies) -> list[HelpUse]:
     ]
 
 
-def endings(tallies: Tallies) -> dict[str, Reading]:
+def endings(tallies: Tallies) -> dict[str, Estimate]:
     return {ENDINGS[way]: share for way, share in tallies.histogram("ended_by", "watched").items()}
 
 
-def solo_wins(tallies: Tallies) -> Reading | None:
+def solo_wins(tallies: Tallies) -> Estimate | None:
     """From every game, not only the tallied ones."""
     whose = (
         tallies.of(0).shares("seat_win", WHOLE_WIN) if tallies.who < 0 else tallies.shares("win", WHOLE_WIN)
@@ -93,42 +96,46 @@ def solo_wins(tallies: Tallies) -> Reading | None:
 
 
 def questions(tallies: Tallies, options: Options, players: int) -> list[Question]:
-    return [
+    asked = [
         Question(len(options.deck.objectives), partial(_mispriced, options.deck)),
         Question(len(ENDINGS) - 1, _early_endings),
-        *[Question(1, _solo)] * (players == 1),
     ]
+    return [*asked, Question(1, _solo)] if players == 1 else asked
 
 
 def _mispriced(deck: Deck, tallies: Tallies) -> Iterator[Finding]:
     cards = priced_cards(tallies, deck)
-    for verdict, (named, notable) in _MISPRICED.items():
+    for flaw, (named, notable) in _MISPRICED.items():
         found = [
-            (card, ratio) for card in cards if card.verdict == verdict and (ratio := card.relative_yield)
+            (card.objective, ratio) for card in cards if card.flaw == flaw and (ratio := card.relative_yield)
         ]
         found.sort(key=lambda each: -weight_of(each[1].value, notable))
-        for card, ratio in found[:named]:
-            price = f"“{card.objective.label}” is {verdict} at {counted(card.objective.points, 'point')}"
-            more = len(found) - named if card is found[:named][-1][0] else 0
-            others = f"; {counted(more, 'more card')} {verdict}" * (more > 0)
-            sentence = (
-                f"The card {price}: a turn on display yields {ratio.text(2)} times the median card's points"
+        for place, (card, ratio) in enumerate(found[:named], 1):
+            excess = Quantity(ratio.less(Estimate(1, 1, 1)).size().times(100), unit="%", as_range=True)
+            detail = (
+                f"At {counted(card.points, 'point')}, it earns {excess} {'more' if ratio.value > 1 else 'less'} "
+                "than a typical card for each turn that it is on the table"
             )
-            sample = counted(ratio.occasions, "turn")
-            yield Finding("card", f"{sentence} ({sample}{others}).", weight_of(ratio.value, notable))
+            if place == named < len(found):
+                detail += f". There are {len(found)} such cards in all"
+            verdict = Verdict(
+                f"The card “{card.label}” gives {flaw}", detail, counted(ratio.occasions, "turn")
+            )
+            yield Finding("card", verdict, weight_of(ratio.value, notable))
 
 
 def _early_endings(tallies: Tallies) -> Iterator[Finding]:
     for way, share in endings(tallies).items():
         if way != ENDINGS[0] and shows(share, 0, _NOTABLE_EARLY_END):
-            sentence = f"In {share.percent}% of the games {way} before a score passes the target"
-            weight = weight_of(share.value / _NOTABLE_EARLY_END, 4)
-            yield Finding("ending", f"{sentence} ({counted(share.occasions, 'game')}).", weight)
+            detail, games = f"In {percent(share)} of them, {way} first", counted(share.occasions, "game")
+            verdict = Verdict("Games end before a score passes the target", detail, games)
+            yield Finding("ending", verdict, weight_of(share.value / _NOTABLE_EARLY_END, 4))
 
 
 def _solo(tallies: Tallies) -> Iterator[Finding]:
     if (wins := solo_wins(tallies)) and shows(wins, 0.5, 0.5):
-        grade = "hard" if wins.value < 0.5 else "easy"
-        sentence = f"Solo is {grade}: the player wins {wins.percent}% of the games"
-        weight = weight_of(2 * min(wins.value, 1 - wins.value), _NOTABLE_SOLO)
-        yield Finding("solo", f"{sentence} ({counted(wins.occasions, 'game')}).", weight)
+        headline = f"The solo game is {'hard' if wins.value < 0.5 else 'easy'}"
+        verdict = Verdict(
+            headline, f"The player wins {percent(wins)} of the games", counted(wins.occasions, "game")
+        )
+        yield Finding("solo", verdict, weight_of(2 * min(wins.value, 1 - wins.value), _NOTABLE_SOLO))

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from sim.engine.words import counted, listed
 from sim.games.dice216 import moves
 from sim.games.dice216.dice import ROLLS, unpacked
 from sim.games.dice216.kinds import KINDS
 from sim.games.dice216.moves import Card
 from sim.games.dice216.view import View
+from sim.phrases import YOU, counted, does, listed, third_person
 
 if TYPE_CHECKING:
     from sim.engine.position import Position
@@ -20,15 +20,25 @@ _ROLLS_SHOWN = 3
 
 def describe_move(view: View, move: int) -> str:
     """What the seat to move does, such as "rerolls the 2 and the 5"."""
+    verb, rest = _move(view, move)
+    return f"{third_person(verb)} {rest}".rstrip()
+
+
+def describe_own_move(view: View, move: int) -> str:
+    return " ".join(_move(view, move)).rstrip()
+
+
+def _move(view: View, move: int) -> tuple[str, str]:
+    """The verb, and what follows it."""
     if moves.is_claim(move):
         return _claim(view, move)
     if not moves.FIRST_REROLL <= move < moves.MOVES:
-        return "passes" if move == moves.PASS else f"makes the unknown move {move}"
+        return ("pass", "") if move == moves.PASS else ("make", f"the unknown move {move}")
     faces = [f"the {view.dice[position]}" for position in moves.positions_of(move)]
     dice = "all dice" if len(faces) == len(view.dice) else listed(faces)
     if moves.is_reroll(move):
-        return f"rerolls {dice}"
-    return f'plays "{moves.help_name(moves.help_card_of(move))}" on {dice}'
+        return "reroll", dice
+    return "play", f'"{moves.help_name(moves.help_card_of(move))}" on {dice}'
 
 
 def describe_choice(view: View) -> str:
@@ -39,11 +49,11 @@ def describe_choice(view: View) -> str:
 
 def describe_start(position: Position, names: Sequence[str], watcher: int | None) -> list[str]:
     dealt = [
-        f"{name} is dealt {_help_cards(position['hands'][seat], seat, watcher)}."
+        f"{does(name, 'are')} dealt {_help_cards(position['hands'][seat], seat, watcher)}."
         for seat, name in enumerate(names)
         if position["help_counts"][seat]
     ]
-    return [*dealt, _round(position), _roll(position, names)]
+    return [*dealt, _round(position, names), _roll(position, names)]
 
 
 def describe_sequel(
@@ -55,13 +65,17 @@ def describe_sequel(
     seat, lines = before["seat"], []
     if moves.takes_help(move):
         drawn = [new - old for old, new in zip(before["hands"][seat], after["hands"][seat], strict=True)]
-        lines.append(f"{names[seat]} draws {_help_cards(drawn, seat, watcher)}.")
+        lines.append(f"{does(names[seat], 'draw')} {_help_cards(drawn, seat, watcher)}.")
     if moves.is_claim(move):
         refill = _card_in(after.view(), moves.slot_of(move))
-        turned_up = f"The pile turns up {_card(refill)}." if refill else "The pile is empty."
-        lines.append(f"{names[seat]} has {counted(after.scores[seat], 'point')}. {turned_up}")
+        line = f"{does(names[seat], 'have')} {counted(after.scores[seat], 'point')}."
+        if not refill:
+            line += " The pile is empty."
+        elif not _is_board_shown(names):
+            line += f" The pile turns up {_card(refill)}."
+        lines.append(line)
     if after.legal and after["round"] > before["round"]:
-        lines.append(_round(after))
+        lines.append(_round(after, names))
     if after.legal and after["seat"] < after["players"]:
         lines.append(_roll(after, names))
     return lines
@@ -78,16 +92,16 @@ def describe_end(position: Position) -> str:
     return f"The game ends in round {position['round']}: {cause}."
 
 
-def _claim(view: View, move: int) -> str:
+def _claim(view: View, move: int) -> tuple[str, str]:
     card = _card_in(view, moves.slot_of(move))
     if card is None:
-        return f"claims the empty slot {moves.slot_of(move)}"
+        return "claim", f"the empty slot {moves.slot_of(move)}"
     if view.house == 0:
-        return f"takes {_card(card)}"
+        return "take", f"{_card(card)}"
     if moves.takes_help(move):
-        return f"claims {_card(card)}, perfect, for a help card"
+        return "claim", f"{_card(card)}, perfect, for a help card"
     bonus = f", perfect, for {counted(view.rules.perfect_bonus, 'bonus point')}" if view.perfect else ""
-    return f"claims {_card(card)}{bonus}"
+    return "claim", f"{_card(card)}{bonus}"
 
 
 def _card_in(view: View, slot: int) -> Card | None:
@@ -98,7 +112,7 @@ def _card(card: Card) -> str:
     faces = _faces(card.faces)
     if card.kind == "rolls":
         rolls = [_faces(roll) for number, roll in enumerate(ROLLS) if card.rolls >> number & 1]
-        faces = " / ".join(rolls[:_ROLLS_SHOWN] + ["..."] * (len(rolls) > _ROLLS_SHOWN))
+        faces = " / ".join([*rolls[:_ROLLS_SHOWN], "..."] if len(rolls) > _ROLLS_SHOWN else rolls)
     return f'"{KINDS[card.kind].words.format(faces=faces, total=card.total)}" ({card.points})'
 
 
@@ -109,12 +123,19 @@ def _help_cards(counts: Sequence[int], seat: int, watcher: int | None) -> str:
     return listed([f'"{moves.help_name(card)}"' for card in cards])
 
 
-def _round(position: Position) -> str:
+def _is_board_shown(names: Sequence[str]) -> bool:
+    """A person who plays has the display before them, and need not read what is on it."""
+    return any(name is YOU for name in names)
+
+
+def _round(position: Position, names: Sequence[str]) -> str:
+    if _is_board_shown(names):
+        return f"Round {position['round']}."
     return f"Round {position['round']}. On display: {', '.join(map(_card, position.view().display))}."
 
 
 def _roll(position: Position, names: Sequence[str]) -> str:
-    return f"{names[position['seat']]} rolls {_faces(unpacked(position['dice']))}."
+    return f"{does(names[position['seat']], 'roll')} {_faces(unpacked(position['dice']))}."
 
 
 def _faces(faces: Iterable[int]) -> str:

@@ -108,7 +108,7 @@ def _outcome_of(results: Results, authors: list[str]) -> Outcome:
                 else row["flag"] or ""
             )
             scores[author_of[row["bot"]]] = Score(**{name: row[name] for name in _RATED}, note=note)
-    return Outcome(scores=scores, verdict=run.verdict(results), run=results.name)
+    return Outcome(scores=scores, verdict=str(run.verdict(results)), run=results.name)
 
 
 def _with_share(score: Score, results: Results) -> Score:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from sim.errors import AleaError
 from sim.reports import deck_tuning, run
+from sim.reports import duel as duel_report
 from sim.reports import sweep as sweep_report
 from sim.service.db.jobs import Job
 from sim.service.jobs.running import JobKind, RunningJob
@@ -48,7 +49,7 @@ def _play_tournament(running: RunningJob) -> dict[str, Any]:
     if store.has_run(name):
         _check_is_own(running, name, RunFolder(store, name).manifest)
     results = running.play_run(name, lambda: _plan(running, Plan))
-    return {"verdict": run.verdict(results), "warnings": run.warnings(results)}
+    return {"verdict": str(run.verdict(results)), "warnings": run.warnings(results)}
 
 
 def _play_sweep(running: RunningJob) -> dict[str, Any]:
@@ -59,7 +60,7 @@ def _play_sweep(running: RunningJob) -> dict[str, Any]:
     folder = SweepFolder.open(store, name)
     _check_is_own(running, name, folder.record.variants[0].manifest)
     sweep = resume_sweep(folder, running.context)
-    return {"verdict": sweep_report.verdict(sweep), "warnings": sweep_report.warnings(sweep)}
+    return {"verdict": str(sweep_report.verdict(sweep)), "warnings": sweep_report.warnings(sweep)}
 
 
 def _play_duel(running: RunningJob) -> dict[str, Any]:
@@ -74,7 +75,7 @@ def _play_duel(running: RunningJob) -> dict[str, Any]:
     tell(0, plan.manifest.games)
     duel = play_duel(plan, spec.precision, on_progress)
     tell(duel.games, duel.games)
-    return duel.model_dump(mode="json")
+    return duel_report.as_json(duel)
 
 
 def _play_tuning(running: RunningJob) -> dict[str, Any]:

@@ -10,15 +10,15 @@ from sim.engine.outcomes import WHOLE_WIN
 from sim.engine.tallies.table_tally import ALL, PAIR, standing_step
 from sim.engine.view import PlainRecord
 from sim.errors import AleaError
+from sim.estimate import Estimate
 from sim.stats import effort, estimates, luck, seating
-from sim.stats.findings import Finding, findings
-from sim.stats.tallies import Reading, Tallies
+from sim.stats.findings import Weighed, findings
+from sim.stats.tallies import Tallies
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder, listed_run_names
 from sim.tournament.plan import playable
 from sim.tournament.results import Results
 
-_BOTS_NAMED = 8
 _MOST_FORFEITED = 0.01  # forfeits a deal
 
 
@@ -32,76 +32,61 @@ class Balance:
         return playable(self.results.manifest)[1]
 
     @cached_property
-    def watched(self) -> Reading | None:
-        """Its `occasions` and `deals` are the sample of the tallies. None where there are none."""
+    def sample(self) -> Estimate | None:
+        """Its `occasions` and `deals` are the games and deals that were tallied. None where none were."""
         return self.tallies.mean("watched")
 
     @cached_property
-    def distortion(self) -> str | None:
-        """Tallies leave out deals with a forfeit, and long games have more of those."""
-        forfeits = estimates.cells(self.results.counts, "fault_is")["x"].sum()
-        if forfeits <= _MOST_FORFEITED * self.results.stored_shards.deals:
-            return None
-        return (
-            f"Bots forfeited {forfeits:,} times in {self.results.stored_shards.deals:,} deals. "
-            "Leaving those deals out favours short games, so findings on the play are withheld. "
-            "Play again without the faulty bots."
-        )
+    def forfeits(self) -> int:
+        return int(estimates.cells(self.results.counts, "fault_is")["x"].sum())
 
     @property
-    def who_played(self) -> str:
-        labels = self.results.manifest.labels
-        if len(labels) > _BOTS_NAMED:
-            field = f"{', '.join(labels[: _BOTS_NAMED - 1])} and {len(labels) - _BOTS_NAMED + 1} other bots"
-        else:
-            field = " and ".join(filter(None, (", ".join(labels[:-1]), labels[-1])))
-        return f"{self.bot}, in a field of {field}" if self.bot and len(labels) > 1 else field
+    def has_many_forfeits(self) -> bool:
+        """Tallies leave out deals with a forfeit, and long games have more of those."""
+        return self.forfeits > _MOST_FORFEITED * self.results.stored_shards.deals
 
     @property
     def seats_are_comparable(self) -> bool:
         """Not for one bot among others that all keep their seats."""
-        return self.players > 1 and not (self.bot and self._seats_are_mixed_up)
+        return self.players > 1 and not (self.bot and self.bots_keep_their_seats)
 
     @property
-    def _seats_are_mixed_up(self) -> bool:
+    def bots_keep_their_seats(self) -> bool:
         return len(set(self.results.manifest.schedule.seating)) > 1
 
     @cached_property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[Weighed]:
+        """Each is a `Finding` of the game's lab, or a `SeatGap`."""
         game, questions = self.results.game, []
-        if (
-            self.watched
-            and not self.distortion
-            and self.results.manifest.rules_version == game.version
-            and game.has_module("lab")
-        ):
+        has_lab = self.results.manifest.rules_version == game.version and game.has_module("lab")
+        if has_lab and self.sample and not self.has_many_forfeits:
             questions = game.module("lab").questions(self.tallies, self.options, self.players)
-        if self.seats_are_comparable and not (self.bot and self.distortion):
-            caveat = ", which is mixed up with the bots that sat there" * self._seats_are_mixed_up
-            questions.append(seating.seat_question(self.players, caveat))
+        if self.seats_are_comparable and not (self.bot and self.has_many_forfeits):
+            questions.append(seating.seat_question(self.players))
         return findings(self.tallies, questions)
 
-    def seat_shares(self) -> dict[int, Reading]:
+    def seat_shares(self) -> dict[int, Estimate]:
         return seating.seat_shares(self.tallies, self.players)
 
-    def seat_gap(self, first: int, second: int) -> Reading | None:
-        """The win share of the first seat, less that of the second."""
-        gaps = seating.seat_gaps(self.tallies, self.players) if self.seats_are_comparable else {}
-        return gaps[second, first].times(-1) if (second, first) in gaps else gaps.get((first, second))
+    def first_less_last_seat(self) -> Estimate | None:
+        """In win share."""
+        if not self.seats_are_comparable:
+            return None
+        return seating.seat_differences(self.tallies, self.players).get((0, self.players - 1))
 
     @cached_property
     def standing_step(self) -> int:
         rules = PlainRecord(self.options.record(self.players))
         return standing_step(self.results.game.module("tallies").goal(rules))
 
-    def standings(self) -> dict[tuple[int, int], Reading]:
+    def standings(self) -> dict[tuple[int, int], Estimate]:
         """The chance to win, by the lowest score of a seat's step and of its best rival's, between rounds."""
         step, chances = self.standing_step, self.tallies.shares("standing", WHOLE_WIN)
         return {(code // PAIR * step, code % PAIR * step): chance for code, chance in chances.items()}
 
     def luck_and_skill(self) -> luck.Split | None:
         """Of the whole field."""
-        if self.distortion:
+        if self.has_many_forfeits:
             return None
         return luck.split_outcome(self.tallies.of(ALL), self.results.summary.lineups, self.players)
 
@@ -112,7 +97,7 @@ class Balance:
             other = folder.manifest
             if other.players not in found and _field_of(other) == _field_of(own) and other.watched_deals:
                 with contextlib.suppress(AleaError):
-                    if (balance := type(self)(read(folder), self.bot)).watched:
+                    if (balance := type(self)(read(folder), self.bot)).sample:
                         found[other.players] = balance
         return [found[players] for players in sorted(found)]
 

@@ -10,9 +10,10 @@ import polars as pl
 
 from sim.engine.tallies.table_tally import ALL
 from sim.errors import AleaError
+from sim.estimate import Estimate
 from sim.games.dice216.decks.cards import Deck
 from sim.games.dice216.tuning import pricing
-from sim.games.dice216.tuning.pricing import Estimate, Pricer
+from sim.games.dice216.tuning.pricing import Pricer
 from sim.players.confine import confinement_gap
 from sim.stats import estimates
 from sim.stats.summary import FAULT, Summary
@@ -36,7 +37,7 @@ class Measured(NamedTuple):
 
     @property
     def unevenness(self) -> Estimate:
-        return Estimate(*(max(0.0, each) for each in pricing.mean_of(self.by_batch)))
+        return pricing.mean_of(self.by_batch).within(0.0)
 
     def yields(self) -> dict[int, dict]:
         """An estimate for each objective that was on display."""
@@ -63,7 +64,7 @@ class Tuning(NamedTuple):
 
     @property
     def has_gained(self) -> bool:
-        return self.gain.low > 0
+        return self.gain.is_above(0)
 
     @property
     def deck(self) -> Deck:

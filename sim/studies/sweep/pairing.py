@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import polars as pl
 
-from sim.errors import AleaError
+from sim.errors import StoreError
 from sim.stats import paired
 from sim.store.sweeps import Comparison
 from sim.tournament.results import Results
@@ -43,7 +43,7 @@ def _by_deal(run: Results, start: int) -> dict[paired.Key, paired.Amounts]:
         if shard.start < stop and start < shard.stop:
             content = run.folder.read_shard(shard)
             if content is None:
-                raise AleaError(f"Shard {shard} of {run.name!r} is damaged or missing.")
+                raise StoreError(f"Shard {shard} of {run.name!r} is damaged or missing.")
             games = pl.read_parquet(io.BytesIO(content))
             pieces.append(games.filter(pl.col("deal").is_between(start, stop, closed="left")))
     return paired.by_deal(pl.concat(pieces), run.manifest.players, run.seat_count) if pieces else {}

@@ -1,11 +1,13 @@
 """A stored sweep, read: how far each variant is, and how it differs from the first. No shard is read."""
 
 import shlex
+import statistics
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from sim.engine.game import HOUSE
 from sim.errors import AleaError
+from sim.estimate import Estimate
 from sim.games import get_game
 from sim.stats import paired
 from sim.stats.paired import Difference, Key, Sums
@@ -20,14 +22,15 @@ COMPLETE, DAMAGED = "complete", "damaged"
 
 class Measure(NamedTuple):
     key: Key
-    title: str
-    unit: str  # of a difference
-    is_share: bool  # shown in percent
-    subject: dict[str, Any] = {}  # noqa: RUF012  (the seat or bot, as JSON names it)
+    subject: dict[str, Any]  # the seat or bot, if any, as JSON names it
 
     @property
-    def scale(self) -> int:
-        return 100 if self.is_share else 1
+    def kind(self) -> str:
+        return self.key[0]
+
+    @property
+    def is_share(self) -> bool:
+        return self.kind in (paired.EDGE, *paired.SHARES)
 
 
 class VariantResults(NamedTuple):
@@ -57,7 +60,7 @@ class Row(NamedTuple):
 
     measure: Measure
     variant: VariantResults
-    estimate: dict[str, Any]
+    estimate: Estimate
     difference: Difference | None  # None in the first variant, and where that has no such seat or bot
     is_tested: bool  # False where the table size alone would move it
 
@@ -115,24 +118,18 @@ class SweepResults:
     @cached_property
     def measures(self) -> list[Measure]:
         """Those that some variant has: the game's, each seat's, then each bot's, the best first."""
-        score, keys = self.game.score_name, {key for variant in self.variants for key in variant.sums}
-        found = [
-            Measure((paired.EDGE, 0), "First seat's edge", "points", True),
-            Measure((paired.ROUNDS, 0), "Game length", "rounds", False),
-            Measure((paired.WINNING_SCORE, 0), "Winner's score", score, False),
-            Measure((paired.MARGIN, 0), "Winning margin", score, False),
-            Measure((paired.SHARED, 0), "Shared wins", "points", True),
-        ]
-        for seat in [*range(max(self.game.players)), paired.HOUSE_SEAT]:
-            name, place = ("the house", HOUSE) if seat == paired.HOUSE_SEAT else (f"seat {seat}", seat)
-            found.append(Measure((paired.SEAT_WIN, seat), f"Wins of {name}", "points", True, {"seat": place}))
+        keys = {key for variant in self.variants for key in variant.sums}
+        kinds = paired.EDGE, paired.ROUNDS, paired.WINNING_SCORE, paired.MARGIN, paired.SHARED
+        found = [Measure((kind, 0), {}) for kind in kinds]
+        found += [Measure((paired.SEAT_WIN, seat), {"seat": seat}) for seat in range(max(self.game.players))]
+        found.append(Measure((paired.SEAT_WIN, paired.HOUSE_SEAT), {"seat": HOUSE}))
         labels = self.first.manifest.labels
         wins = {
             bot: sums.x / sums.n for (what, bot), sums in self.first.sums.items() if what == paired.BOT_WIN
         }
-        for bot in sorted(range(len(labels)), key=lambda bot: -wins.get(bot, -1)) if len(labels) > 1 else []:
-            name = labels[bot]
-            found.append(Measure((paired.BOT_WIN, bot), f"Wins of {name}", "points", True, {"bot": name}))
+        if len(labels) > 1:
+            ranked = sorted(range(len(labels)), key=lambda bot: -wins.get(bot, -1))
+            found += [Measure((paired.BOT_WIN, bot), {"bot": labels[bot]}) for bot in ranked]
         return [measure for measure in found if measure.key in keys]
 
     @cached_property
@@ -143,7 +140,7 @@ class SweepResults:
             Row(
                 measure,
                 variant,
-                values[key],
+                Estimate.of(values[key]),
                 paired.difference(key[0], variant.sums[key], first.sums[key])
                 if variant is not first and key in first.sums
                 else None,
@@ -161,3 +158,29 @@ class SweepResults:
     def is_clear(self, row: Row) -> bool:
         """Beyond what chance gives any of the sweep's comparisons, in 95% of sweeps."""
         return row.is_tested and row.difference is not None and row.difference.stands_out(self.comparisons)
+
+    @cached_property
+    def main_changes(self) -> list[Row]:
+        """The largest clear change, and the largest of the first seat's edge, as far as there are any."""
+
+        def rank(row: Row) -> tuple[bool, float]:
+            """Against the spread between deals, so that rounds, points and wins can be ranked together."""
+            assert row.difference
+            error = (row.difference.unpaired_error or 1) * row.difference.deals**0.5
+            # The winner's score mostly echoes the target.
+            return row.measure.kind == paired.WINNING_SCORE, -abs(row.difference.value) / error
+
+        clear = sorted(filter(self.is_clear, self.rows), key=rank)
+        edges = [row for row in clear if row.measure.kind == paired.EDGE]
+        echoes = (paired.EDGE, paired.SEAT_WIN) if edges else ()
+        return [*[row for row in clear if row.measure.kind not in echoes][:1], *edges[:1]]
+
+    def narrowing(self, *, at_same_size: bool) -> tuple[float, float] | None:
+        """The median and the largest, among the variants that have the first one's table size, or another."""
+        found = [
+            row.difference.narrowing
+            for row in self.rows
+            if row.difference and row.difference.narrowing
+            if (row.variant.manifest.players == self.first.manifest.players) == at_same_size
+        ]
+        return (statistics.median(found), max(found)) if found else None

@@ -10,8 +10,9 @@ from playwright.sync_api import expect
 
 from dashboard.page import RunPage, all_pages
 from dashboard.pages import ladder, submit
+from sim.phrases import with_margin
 from sim.players.naming import resolve_one
-from sim.reports.run import rank_range, with_margin
+from sim.reports.run import rank_range
 from sim.service import access, visibility
 from sim.service.access import ORGANISER, VISITOR
 from sim.service.db import jobs

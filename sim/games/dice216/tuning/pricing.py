@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.estimate import Estimate
+from sim.stats.estimates import student
+
 _FIRST_RESPONSE, _MOST_RESPONSE = 2.0, 5.0
 _LONGEST_STRIDE = np.log(2.5)
 _UNDAMPED_STEPS = 2
@@ -17,12 +20,6 @@ class Bounds(NamedTuple):
     low: int
     high: int
     is_locked: np.ndarray
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
 
 
 def level_within(points: np.ndarray, copies: np.ndarray, bounds: Bounds) -> float:
@@ -118,7 +115,6 @@ def unevenness_by_batch(
 
 def mean_of(batches: np.ndarray) -> Estimate:
     """With Student's 95% interval."""
-    from scipy.special import stdtrit
-
-    margin = stdtrit(len(batches) - 1, 0.975) * batches.std(ddof=1) / np.sqrt(len(batches))
-    return Estimate(*(float(batches.mean() + side * margin) for side in (0, -1, 1)))
+    mean = float(batches.mean())
+    margin = float(student(len(batches) - 1) * batches.std(ddof=1) / np.sqrt(len(batches)))
+    return Estimate(mean, mean - margin, mean + margin)

@@ -1,0 +1,51 @@
+"""What the balance lab found, in words."""
+
+from sim.phrases import Verdict, counted, listed
+from sim.reports import seats
+from sim.stats.findings import FEWEST_DEALS, Finding
+from sim.stats.seating import SeatGap, widest_gap
+from sim.studies.balance.analysis import Balance
+
+CERTAINTY = "The ranges in these findings are wide enough that all of them hold together, with 99% certainty."
+_MOST_NAMED = 7
+
+
+def findings(balance: Balance, *, with_seats: bool = True) -> list[Verdict]:
+    """The most important first."""
+    found = []
+    for each in balance.findings:
+        if isinstance(each, Finding):
+            found.append(
+                each.verdict if isinstance(each.verdict, Verdict) else Verdict(each.verdict.rstrip("."))
+            )
+        elif isinstance(each, SeatGap) and with_seats:
+            found.append(seats.uneven(each, balance.bots_keep_their_seats))
+    return found
+
+
+def verdict(balance: Balance) -> Verdict:
+    if found := findings(balance):
+        return found[0]
+    if balance.has_many_forfeits:
+        return Verdict("Too many games were forfeited to tell whether the game is fair")
+    games = counted(balance.results.games_played, "game")
+    if not balance.sample or balance.sample.deals < FEWEST_DEALS:
+        detail = f"That takes at least {FEWEST_DEALS} deals"
+        return Verdict("There are too few games to tell whether the game is fair", detail, games)
+    if balance.seats_are_comparable and (widest := widest_gap(balance.tallies, balance.players)):
+        return Verdict("Nothing is clearly unfair", seats.even(widest).headline, games)
+    return Verdict("Nothing is clearly unfair", sample=games)
+
+
+def forfeits_warning(balance: Balance) -> str:
+    return (
+        f"Bots forfeited {balance.forfeits:,} times in {counted(balance.results.stored_shards.deals, 'deal')}. "
+        "Those deals are left out, so short games count too much, and findings about the play are not shown. "
+        "Play again without the faulty bots."
+    )
+
+
+def who_played(balance: Balance) -> str:
+    labels = balance.results.manifest.labels
+    field = listed(labels, _MOST_NAMED)
+    return f"{balance.bot}, in games between {field}" if balance.bot and len(labels) > 1 else field

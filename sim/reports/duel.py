@@ -1,0 +1,55 @@
+"""A duel's result in words, as a table, and as the object that `--json` prints."""
+
+from typing import Any
+
+from sim.estimate import Estimate
+from sim.games import get_game
+from sim.phrases import Quantity, Verdict, assigned, counted, games_on_deals, listed
+from sim.reports.run import fault_counts
+from sim.reports.tables import Table
+from sim.stats.sequential import EQUAL_WITHIN
+from sim.studies.duel.result import Duel, DuelSide
+
+INTERVALS = "± gives the range that holds the true value with 95% certainty, whenever the duel stops."
+
+
+def setting(duel: Duel) -> str:
+    return ", ".join([get_game(duel.game).title, counted(duel.players, "player"), *assigned(duel.rules)])
+
+
+def lead(duel: Duel) -> Quantity:
+    """Of A over B."""
+    return Quantity(Estimate(duel.elo, duel.elo_low, duel.elo_high), unit=" Elo", is_signed=True)
+
+
+def verdict(duel: Duel) -> Verdict:
+    a, b, sample = duel.a.name, duel.b.name, games_on_deals(duel.games, duel.deals)
+    if out := [each.name for each in (duel.a, duel.b) if each.disqualified]:
+        return Verdict(f"Undecided: {listed(out)} {'were' if out[1:] else 'was'} disqualified", sample=sample)
+    detail = f"The lead of {a} is {lead(duel)}"
+    if duel.verdict == "equal":
+        return Verdict(f"{a} and {b} are equal to within {EQUAL_WITHIN:g} Elo", detail, sample)
+    if duel.verdict == "undecided":
+        return Verdict(f"Undecided: it is not clear whether {a} or {b} is better", detail, sample)
+    size = lead(duel).estimate.size()
+    amount = f"at least {size.low:.0f}" if size.high is None else Quantity(size)
+    return Verdict(f"{a} is {amount} Elo {duel.verdict} than {b}", sample=sample)
+
+
+def table(duel: Duel) -> Table:
+    gain = lead(duel)
+    loss = Quantity(gain.estimate.times(-1), is_signed=True)
+    rows = [
+        (bot.name, elo, duel.games, bot.faults or "", "disqualified" if bot.disqualified else "")
+        for bot, elo in ((duel.a, gain), (duel.b, loss))
+    ]
+    return Table(["Bot", ">Elo ahead of the other", ">Games", ">Faults", "Note"], rows, "duel")
+
+
+def fault_warning(bot: DuelSide) -> str:
+    times = "once" if bot.faults == 1 else f"{bot.faults:,} times"
+    return f"{bot.name} forfeited {times} ({fault_counts(bot.fault_kinds)}). First: {bot.first_fault}"
+
+
+def as_json(duel: Duel) -> dict[str, Any]:
+    return {**duel.model_dump(mode="json"), "sentence": str(verdict(duel))}
