@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sim.engine.options import GameOptions
     from sim.engine.position import Position
 
-_KEY = "Round chips are red (4 to 9), chips with corners are blue. A dot marks a chip that everyone saw being taken."
+_KEY = "Round chips are red (4 to 9), and the others blue. A dot marks a chip that all saw being taken."
 
 
 def draw(

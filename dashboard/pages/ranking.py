@@ -90,8 +90,9 @@ def _show_thinking(results: Results, is_drawn: pl.Expr, colours: dict[str, str])
         )
     parts.chart(thinking_chart(drawn, colours))
     parts.caption(
-        "The dotted line joins the bots that are stronger than every quicker bot. Times depend on the machine and on its "
-        "load, so only large differences count. Built-in bots are timed on a sample of positions."
+        "The dotted line joins the bots that are stronger than every quicker bot. Times depend on the "
+        "machine and on its load, so only large differences count. "
+        "Built-in bots are timed on a sample of positions."
     )
     cells = bot_cells(results)
     with parts.folded("As a table"):

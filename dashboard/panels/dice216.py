@@ -81,10 +81,10 @@ def help_cards(balance: Balance) -> None:
     gains = dict(sorted(((use.name, use.gain) for use in uses if use.gain), key=lambda item: -item[1].value))
     if gains:
         best, gain = next(iter(gains.items()))
-        parts.heading(f"Turns with the help card “{best}” gain most: {number(gain, 2)} points each time.")
+        parts.heading(f"The help card “{best}” gains most: {number(gain, 2)} points each time.")
         parts.chart(bars(gains, ("", "Points gained each time"), as_percent=False))
         parts.caption(
-            "The gain is the points that were claimed, minus the most that the dice were worth before any help "
+            "The gain is the points claimed, minus the most that the dice were worth before any help "
             "card. A bot chooses when to play a card, so a card that it seldom plays can still gain a lot."
         )
     else:

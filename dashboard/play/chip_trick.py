@@ -18,8 +18,8 @@ class Panel(panel.Panel):
     def rules(self, options: Options, players: int) -> list[str]:
         lines = [
             f"Trade your four chips to bring their total near {options.limit}, but not over.",
-            "In a trick, everyone plays one chip. The highest wins. Of two equal chips, the one played first wins.",
-            "Then everyone takes one of them back, the winner first. Red chips (4 to 9) must be taken first.",
+            "In a trick, everyone plays one chip. The highest wins, and of two equal chips the earlier.",
+            "Then everyone takes one chip back, the winner first. Red chips (4 to 9) are taken before blue.",
             "The winner banks its chip, which still counts but cannot be played again, and leads next.",
             f"When someone has banked four, the round ends. The best total up to {options.limit} earns a "
             f"tile; if all are over, the highest does. The first to {counted(options.tiles_to_win, 'tile')} "

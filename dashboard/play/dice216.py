@@ -20,7 +20,8 @@ class Panel(panel.Panel):
             "After your turn the house takes the most valuable card, or two if you passed. The game ends "
             f"when either of you reaches {options.target}, and you must be ahead."
             if players == self.game.house_joins
-            else f"The round in which someone goes above {options.target} points is the last. The highest score wins."
+            else f"The round in which someone goes above {options.target} points is the last. "
+            "The highest score wins."
         )
         return [
             "Roll three dice to meet one of the cards on display, and claim it for its points.",

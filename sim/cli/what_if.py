@@ -87,8 +87,8 @@ def tune(
 ) -> None:
     """Propose card points that even out value for difficulty, and write the deck."""
     from sim.cli.show_tuning import show_tuning
-    from sim.games.dice216.tuning.files import check_deck_target, write_deck
     from sim.studies.deck_tuning import playing
+    from sim.studies.deck_tuning.files import check_deck_target, write_deck
     from sim.studies.deck_tuning.plan import plan_tuning
     from sim.tournament.plan import split_names
     from sim.tournament.runner import PlayContext

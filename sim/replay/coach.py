@@ -49,7 +49,7 @@ def review(replay: Replay, seed: str) -> Lesson:
     """Judges the decisions that `replay` shows: those of its watcher, or of all."""
     if not replay.game.can_imagine:
         raise InvalidOptionError(
-            f"{replay.game.title} has no coach, which needs the game's `imagine`. Replay the game without the coach."
+            f"{replay.game.title} has no coach, which needs the game's `imagine`. Replay without it."
         )
     players = range(len(replay.record.bots))
     seats = tuple(seat for seat in players if replay.watcher in (None, seat))

@@ -39,7 +39,7 @@ def verdict(balance: Balance) -> Verdict:
 
 def forfeits_warning(balance: Balance) -> str:
     return (
-        f"Bots forfeited {balance.forfeits:,} times in {counted(balance.results.stored_shards.deals, 'deal')}. "
+        f"Bots forfeited {balance.forfeits:,} times in {balance.results.stored_shards.deals:,} deals. "
         "Those deals are left out, so short games count too much, and findings about the play are not shown. "
         "Play again without the faulty bots."
     )

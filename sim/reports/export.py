@@ -3,7 +3,7 @@
 import itertools
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +11,7 @@ import polars as pl
 
 from sim.errors import InvalidOptionError, Option
 from sim.paths import user_path
+from sim.spreadsheets.writing import write_csv
 from sim.store import Store, files, shards
 from sim.tournament.results import Results
 
@@ -25,9 +26,6 @@ _MOVES = {
     "words": pl.String,
     "fault_kind": pl.String,
 }
-# What a spreadsheet would read as a formula, a number, a truth value or a date.
-_MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-NOT_TEXT = rf"(?i)^(?:[^\p{{L}}_]|(?:true|false|(?:{_MONTH})[a-z]*\d+)$)"
 
 
 def export_run(results: Results, file: Path, *, moves: str | None, replace: bool) -> int:
@@ -38,9 +36,7 @@ def export_run(results: Results, file: Path, *, moves: str | None, replace: bool
     with files.whole_file(file) as unfinished, unfinished.open("wb") as stream:
         if file.suffix.lower() == ".parquet":
             return _write_parquet(frames, stream)
-        # Excel takes a file for UTF-8 only with the mark, which some other readers stumble on.
-        stream.write(b"" if "".join(results.names).isascii() else "\ufeff".encode())
-        return _write_csv(frames, stream)
+        return write_csv(frames, stream, is_ascii="".join(results.names).isascii())
 
 
 def parse_indexes(text: str) -> list[int]:
@@ -117,14 +113,4 @@ def _write_parquet(frames: Iterator[pl.DataFrame], stream: BinaryIO) -> int:
         for table in filter(len, itertools.chain([first], tables)):
             writer.write_table(table)
             rows += len(table)
-    return rows
-
-
-def _write_csv(frames: Iterable[pl.DataFrame], stream: BinaryIO) -> int:
-    rows, text = 0, pl.col(pl.String)
-    for number, frame in enumerate(frames):
-        safe = frame.with_columns(text.str.replace(NOT_TEXT, "'$0"))
-        # Quoted, or a spreadsheet that also splits at semicolons would find a formula after one.
-        stream.write(safe.write_csv(include_header=number == 0, quote_style="non_numeric").encode())
-        rows += len(frame)
     return rows

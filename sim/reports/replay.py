@@ -23,7 +23,7 @@ def advice(mistake: Mistake) -> str:
 
 def method(lesson: Lesson) -> str:
     return (
-        f"Each move is judged by what its seat knew, with {lesson.coach} playing the rest of the game for all. "
+        f"Each move is judged by what its seat knew, with {lesson.coach} playing on for every seat. "
         "A range holds the true value with 95% certainty."
     )
 

@@ -98,7 +98,8 @@ def _cells(sweep: SweepResults, row: Row) -> list[Cell]:
 def legend(sweep: SweepResults) -> list[str]:
     return [
         f"Each difference is from {sweep.first.label}. Between two percentages, it is in percentage points.",
-        f"A difference is clear if it is too large to be chance, even among {counted(sweep.comparisons, 'comparison')}.",
+        "A difference is clear if it is too large to be chance, "
+        f"even among {counted(sweep.comparisons, 'comparison')}.",
         "Narrowed is how many times as wide its range would be if the variants had not met the same luck.",
         "The first seat's advantage is how much more it wins than an even share among the players.",
     ]
@@ -193,7 +194,7 @@ def notes(sweep: SweepResults) -> list[str]:
     if narrowing := sweep.narrowing(at_same_size=False):
         found.append(
             f"Variants with different numbers of players share only part of their luck. {_gain(*narrowing)} "
-            "The number of players alone changes how often a seat or a bot wins, so that is never called clear."
+            "The number of players alone changes how often a seat or a bot wins, so that is not marked."
         )
     for note in dict.fromkeys(note for variant in sweep.variants for note in variant.manifest.notes):
         holders = [variant for variant in sweep.variants if note in variant.manifest.notes]

@@ -77,12 +77,12 @@ def _wins_against(tables: Tables, wins: Floats) -> Floats:
 
 def _components(steps: Mask) -> tuple[Ints, Mask]:
     """The first bot of each bot's strongly connected component, and [i, j]: steps lead from i to j."""
-    from scipy.sparse import csgraph, csr_array  # slow to import, and many commands rate nobody
+    from scipy.sparse import csgraph  # slow to import, and many commands rate nobody
 
-    count, label = csgraph.connected_components(csr_array(steps), connection="strong")
+    count, label = csgraph.connected_components(steps.astype(float), connection="strong")
     between = np.zeros((count, count), bool)
     between[tuple(label[ends] for ends in steps.nonzero())] = True
-    reaches = np.isfinite(csgraph.shortest_path(csr_array(between), unweighted=True))
+    reaches = np.isfinite(csgraph.shortest_path(between.astype(float), unweighted=True))
     return np.unique(label, return_index=True)[1][label], reaches[np.ix_(label, label)]
 
 

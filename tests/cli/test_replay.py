@@ -115,7 +115,7 @@ def test_a_fault_that_does_not_recur_is_injected(replay, store):
     with Replayer(RunFolder.open(Store(store), "state")) as replayer:
         again = replayer.replay(index)
     (fault,) = [step.fault for step in again.steps if step.fault and step.seat == 0]
-    assert "RuntimeError: tired (as recorded; it did not recur)" in fault.message
+    assert "RuntimeError: tired (as recorded; it did not happen this time)" in fault.message
     assert again.outcome.faults[0] == again.record.outcome.faults[0]
 
 

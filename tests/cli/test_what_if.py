@@ -74,7 +74,7 @@ def test_tune_writes_a_deck_within_the_range_and_leaves_locked_cards_alone(comma
     assert [card["points"] for card in tuned["cards"]] == [card.points for card in written]
     twins, run, two_make_third, triple = (card.points for card in written)
     assert (3 <= twins < two_make_third < triple, run, triple) == (True, 25, 20)
-    assert "Locked, and far from an even yield: Run." in tuned["notes"]
+    assert "Locked, and still far from the average yield: “Run”." in tuned["notes"]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["mine.csv", "new.csv"]
 
 

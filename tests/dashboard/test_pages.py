@@ -8,6 +8,8 @@ import pytest
 
 from dashboard.page import RunPage, all_pages
 from dashboard.theme import PALETTE, bot_colours
+from sim.estimate import Estimate
+from sim.phrases import number
 from sim.reports import run as report
 from sim.store import Store
 from sim.store.runs import RunFolder
@@ -47,7 +49,7 @@ def test_the_newest_run_opens_with_its_bots_in_ranked_order(tab, url, store):
     assert ranked[0] in tab.answer
     assert tab.column("Bot") == ranked
     assert tab.column("Elo") == [
-        report.with_margin(*row) for row in board.select("elo", "elo_low", "elo_high").rows()
+        str(number(Estimate(*row))) for row in board.select("elo", "elo_low", "elo_high").rows()
     ]
     ticks = first_chart(tab).locator(".ytick text").all()
     assert [

@@ -33,7 +33,7 @@ def test_a_report_draws_every_page_on_a_phone_and_asks_for_nothing(browser, stor
     tab.page.wait_for_function(ALL_DRAWN)
     titles = [page.title for page in all_pages() if isinstance(page, RunPage) and page.title != "Replay"]
     assert tab.texts("nav a") == tab.texts("section > .page") == titles
-    assert tab.texts(".alea-answer")[0].startswith(run.verdict(results).partition(" (")[0])
+    assert tab.texts(".alea-answer")[0].startswith(run.verdict(results).headline)
     assert tab.page.locator(".js-plotly-plot:visible").count() >= len(titles)
     assert pl.read_csv(io.BytesIO(tab.download()))["Bot"].to_list() == results.leaderboard["bot"].to_list()
 

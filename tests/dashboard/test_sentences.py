@@ -24,12 +24,12 @@ def text_of(page, results):
 
 
 def test_a_planted_cycle_heads_the_page_and_a_transitive_field_has_none(store):
-    assert "No cycle is beyond noise" in text_of(head_to_head, results_of(store, "spring"))
+    assert "No cycle was found" in text_of(head_to_head, results_of(store, "spring"))
     results = results_of(store, "spring")
     planted = counts_of(np.random.default_rng(1), {(0, 1): 0.7, (1, 2): 0.6, (0, 2): 0.3}, 1000)
     results.counts = pl.concat([results.counts.filter(pl.col("measure") != "head_to_head"), planted])
     a, b, c = results.names[:3]
-    said = f"Rock, paper, scissors: {a} beats {b}, {b} beats {c}, and {c} beats {a}."
+    said = f"Rock, paper, scissors: {a} beats {b}, {b} beats {c} and {c} beats {a}."
     assert text_of(head_to_head, results).startswith(said)
 
 

@@ -45,9 +45,9 @@ def test_from_no_sweep_to_one_that_finishes_while_it_is_shown(store, visit):
 
     sweep = resume_sweep(folder, PlayContext(0))
     tab.page.get_by_text("All that clearly changes").wait_for()
-    assert tab.drawn().answer.startswith(sweep_report.verdict(sweep).rpartition(" (")[0])
-    lengths = [row for row in sweep.rows if row.measure.title == "Game length"]
-    assert tab.column("Difference") == [sweep_report.difference_text(row) for row in lengths]
+    assert tab.drawn().answer.startswith(sweep_report.verdict(sweep).headline)
+    lengths = [row for row in sweep.rows if row.measure.kind == "rounds"]
+    assert tab.column("Difference") == ["", str(sweep_report.difference(lengths[1]))]
     assert tab.column("Clear") == ["", "yes"]
 
 

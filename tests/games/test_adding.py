@@ -23,6 +23,7 @@ from sim.players.bundle import Bundle
 from sim.players.discovery import discover
 from sim.players.hosts.forked import close_zygotes
 from sim.players.limits import Limits
+from sim.reports import balance
 from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.studies.balance.analysis import Balance
@@ -113,21 +114,21 @@ def test_a_replay_and_its_board_tell_a_seat_only_its_own_die(succeeds):
 
 
 def test_every_page_draws_and_the_planted_seat_heads_the_findings(succeeds, work):
-    first = balance_of(work, "planted").findings[0]
-    assert first.sentence.startswith("Seat 2 wins")
+    first = balance.verdict(balance_of(work, "planted"))
+    assert first.headline.startswith("Seat 2 wins")
     succeeds(*STEPS["report"])
     sections = dict(
         re.findall(r'<section id="(.*?)">(.*?)</section>', (work / "planted.html").read_text(), re.S)
     )
     assert set(sections) == {page.path for page in all_pages() if isinstance(page, RunPage)} - {"replay"}
     text = html.unescape(re.sub("<label>.*?</label>|<.*?>", "", sections["balance"])).replace("\xa0", " ")
-    assert text.startswith("Balance" + first.sentence.partition(" (")[0])
+    assert text.startswith("Balance" + first.headline)
 
 
 def test_a_sweep_finds_the_seat_only_where_it_is_planted(succeeds, work):
     sweep = json.loads(succeeds(*STEPS["sweep"], "--seed", 1, "--workers", 0, "--json"))
     found = [
-        [finding.sentence[:11] for finding in balance_of(work, variant["run"]).findings]
+        [finding.headline[:11] for finding in balance.findings(balance_of(work, variant["run"]))]
         for variant in sweep["variants"]
     ]
     assert found == [[], ["Seat 2 wins"]]

@@ -7,6 +7,7 @@ from sim.engine.position import Position, deal_key
 from sim.games import chip_trick, dice216, get_game
 from sim.games.chip_trick import words as chip_words
 from sim.games.dice216 import words as dice_words
+from sim.phrases import YOU
 
 NAMES = ("ann", "bo", "cy")
 
@@ -85,3 +86,26 @@ def test_moves_are_told_as_a_player_would():
     view = dice216.make_view(dice=(2, 3, 5), help_cards=["flip"])
     assert dice_words.describe_move(view, dice216.reroll((0, 2))) == "rerolls the 2 and the 5"
     assert dice_words.describe_move(view, dice216.play_help(view.help_cards[0], 1)) == 'plays "flip" on the 3'
+
+
+def test_a_person_is_offered_moves_in_the_imperative():
+    won = chip_trick.make_view(hand=(1, 2, 5), table=(3, 7, 12), taking=True)
+    assert chip_words.describe_own_move(won, 7) == "take red 7 and bank it"
+    view = dice216.make_view(dice=(2, 3, 5))
+    assert dice_words.describe_own_move(view, dice216.reroll((0, 2))) == "reroll the 2 and the 5"
+    passing = dice_words.describe_own_move(view, dice216.PASS), dice_words.describe_move(view, dice216.PASS)
+    assert passing == ("pass", "passes")
+
+
+@pytest.mark.parametrize(
+    ("name", "verbs"),
+    [("chip-trick", {"are", "win", "total", "earn", "and"}), ("216", {"are", "roll", "have", "draw"})],
+)
+def test_words_speak_to_the_person(name, verbs):
+    lines, names, words = [], (YOU, "bo", "cy"), get_game(name).module("words")
+    for deal in range(20):
+        played = list(steps(name, 3, deal, **({"starting_help": 1} if name == "216" else {})))
+        lines += words.describe_start(played[0][0], names, 0)
+        lines += [line for step in played for line in words.describe_sequel(*step, names, 0)]
+    assert {line.split()[1] for line in lines if line.lower().startswith("you ")} == verbs
+    assert [line for line in lines if "On display" in line or "turns up" in line] == []

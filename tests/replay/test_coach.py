@@ -53,7 +53,7 @@ def test_a_loss_is_judged_from_what_the_seat_knew(monkeypatch):
     (lucky,) = last_take(([4, 7, 11, 10], [9, 6, 5, 2]), 9, monkeypatch)
     assert lucky[1:] == unlucky[1:]
     assert (lucky.better, lucky.words) == (4, "takes red 4 and banks it")
-    assert lucky.low < 1 / 18 < lucky.high < lucky.low + 0.02
+    assert lucky.loss.low < 1 / 18 < lucky.loss.high < lucky.loss.low + 0.02
 
 
 def test_a_move_is_not_marked_merely_because_the_coach_would_make_another(monkeypatch):
@@ -84,5 +84,8 @@ def test_a_planted_blunder_is_marked(command, tmp_path, game, bot, rules):  # no
     assert replayed(index, "--coach", "--seat", slip["seat"])["coach"]["mistakes"] == own
     status, text, _ = command("replay", "slips", index, "--coach")
     assert status == 0
-    assert f"? Better: it {mark['words']}. The move cost {100 * mark['loss']:.1f} points" in text
-    assert f"; {mark['samples']:,} samples)" in text
+    assert (
+        f"? Better: it {mark['words']}. Its own move lowered its chance to win by "
+        f"{100 * mark['loss']:.1f} percentage points" in text
+    )
+    assert f"judging by {mark['samples']:,} imagined games." in text

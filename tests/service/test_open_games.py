@@ -7,7 +7,6 @@ import random
 import numpy as np
 import psutil
 import pytest
-from sim.replay.second_person import YOU, imperative, to_you
 
 from dashboard.play.panel import Panel, panel_of
 from sim.engine import bits
@@ -244,16 +243,3 @@ def test_the_buttons_offer_every_legal_move_and_no_other(game, rules):
             for move in position.legal:
                 assert move in [choice.move for choice in panel.choices(view, panel.dice_of(move))]
         position.play(rng.choice(position.legal))
-
-
-def test_words_speak_to_the_person():
-    for told, heard in (
-        (f"{YOU} takes red 7 and banks it.", "You take red 7 and bank it."),
-        (f"{YOU} passes.", "You pass."),
-        (f"{YOU} is dealt 1 4.", "You are dealt 1 4."),
-        (f"{YOU} has 5 points. The pile is empty.", "You have 5 points. The pile is empty."),
-        (f'{YOU} claims "a pair and its opposite" (9).', 'You claim "a pair and its opposite" (9).'),
-        (f"bots and {YOU} each earn a tile. Tiles: {YOU} 1.", "bots and you each earn a tile. Tiles: you 1."),
-    ):
-        assert to_you(told) == heard
-    assert imperative("rerolls the 2 and the 5") == "Reroll the 2 and the 5"

@@ -7,14 +7,17 @@ import polars as pl
 import pytest
 
 from sim.engine.outcomes import OUTCOME, Games
+from sim.estimate import Estimate
 from sim.games.chip_trick.game import GAME
 from sim.games.dice216 import lab
 from sim.games.dice216.decks.files import stand_in_deck
+from sim.reports import balance as report
+from sim.reports import seats as seats_report
 from sim.stats import effort
 from sim.stats.counting import summarise
 from sim.stats.findings import findings
-from sim.stats.seating import seat_question
-from sim.stats.tallies import Reading, Tallies
+from sim.stats.seating import SeatGap, seat_question
+from sim.stats.tallies import Tallies
 from sim.store import Store
 from sim.studies.balance.analysis import Balance
 from sim.tournament.plan import plan_run
@@ -37,9 +40,9 @@ def test_a_card_at_three_times_its_points_heads_the_findings(tmp_path, label):
     results = played(
         tmp_path, "216", "expert", 3000, rules={"deck": {"name": "planted", "objectives": cards}}
     )
-    first, *others = Balance(results).findings
-    assert f"“{label}” is overpriced" in first.sentence
-    assert not [finding for finding in others if "is overpriced" in finding.sentence]
+    first, *others = report.findings(Balance(results))
+    assert first.headline == f"The card “{label}” gives too many points"
+    assert not [finding for finding in others if "too many points" in finding.headline]
 
 
 def test_an_option_that_favours_the_first_seat_heads_the_findings(tmp_path):
@@ -47,7 +50,7 @@ def test_an_option_that_favours_the_first_seat_heads_the_findings(tmp_path):
     never_refilled = {"deck": {"name": "short", "objectives": cards}, "target": 4}
     results = played(tmp_path, "216", "hasty,tactician", 2000, players=4, rules=never_refilled)
     for bot in (None, "hasty"):
-        assert Balance(results, bot).findings[0].sentence.startswith("Seat 0 wins")
+        assert report.verdict(Balance(results, bot)).headline.startswith("Seat 0 wins more often")
 
 
 def test_at_most_5_of_100_fair_runs_report_a_seat_effect():
@@ -64,16 +67,22 @@ def test_a_seat_that_always_wins_is_found_once_there_are_enough_deals(deals, fou
     ends, numbers = np.zeros(deals, OUTCOME), np.arange(deals)
     ends["winners"] = 2
     counts = summarise(Games(numbers, numbers, np.zeros((deals, 2), np.int64), ends)).counts
-    sentences = [each.sentence for each in findings(Tallies(counts), [seat_question(2)])]
-    assert (
-        sentences == ["Seat 1 wins 100.0 (87.6 to 100.0) points more often than seat 0 (100 games)."] * found
+    sentences = [
+        str(seats_report.uneven(each, False)) for each in findings(Tallies(counts), [seat_question(2)])
+    ]
+    said = (
+        "Seat 1 wins more often than seat 0. It wins 100.0% of the games against 0.0%, "
+        "a gap of 100.0 percentage points (87.6 to 100.0) (100 games)."
     )
+    assert sentences == [said] * found
 
 
 def test_a_gap_between_fixed_seats_is_not_put_down_to_the_seat(tmp_path):
     results = played(tmp_path, "chip-trick", "random,planner,random", 1000, fixed_seats=True)
-    assert "mixed up with the bots" in Balance(results).findings[0].sentence
-    assert "seat" not in [finding.topic for finding in Balance(results, "planner").findings]
+    assert report.verdict(Balance(results)).detail.endswith(
+        "Each bot kept its seat, so the cause may be the bots"
+    )
+    assert SeatGap not in map(type, Balance(results, "planner").findings)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +131,7 @@ def test_a_doubling_gains_the_elo_that_its_share_of_wins_implies():
         orient="row",
     )
     (found,) = effort.doublings(["deep_20", "deep_10", "other"], pairs)
-    assert found == ("deep_10", "deep_20", Reading(pytest.approx(99.95, abs=0.01), 0, None, 50, 25))
+    assert found == ("deep_10", "deep_20", Estimate(pytest.approx(99.95, abs=0.01), 0, None, 50, 25))
     assert effort.doubled_pairs(["entry_2", "entry_3", "entry_4"]) == []
 
 

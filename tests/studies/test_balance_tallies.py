@@ -228,4 +228,4 @@ def test_deals_with_a_forfeit_are_left_out(tmp_path):
     sound = results.games().group_by("deal").agg(pl.col("fault").any()).filter(~pl.col("fault")).collect()
     assert 0 < len(sound) < 50
     assert Tallies(results.counts).mean("watched")[3:] == (3 * len(sound), len(sound))
-    assert (Balance(results).luck_and_skill(), "withheld" in Balance(results).distortion) == (None, True)
+    assert (Balance(results).luck_and_skill(), Balance(results).has_many_forfeits) == (None, True)

@@ -6,10 +6,10 @@ import pytest
 from sim.errors import AleaError
 from sim.games.dice216.decks.cards import Deck, Objective
 from sim.games.dice216.decks.files import read_deck, stand_in_deck
-from sim.games.dice216.tuning.files import write_deck
 from sim.reports import deck_tuning
 from sim.store import Store
 from sim.studies.deck_tuning import playing
+from sim.studies.deck_tuning.files import write_deck
 from sim.studies.deck_tuning.plan import plan_tuning
 from sim.studies.deck_tuning.playing import points_of, repriced, tune
 from sim.tournament.runner import PlayContext
@@ -43,8 +43,8 @@ def test_a_proposal_that_fresh_deals_do_not_confirm_is_dropped(tmp_path):
     tuned = tune(plan_tuning("216", Store(tmp_path), bots="tactician", games=20, seed=1), PlayContext(0))
     assert tuned.after.deck != stand_in_deck()  # so few games propose mostly noise
     assert (tuned.has_gained, tuned.deck) == (False, stand_in_deck())
-    assert deck_tuning.verdict(tuned).startswith("Nothing was gained")
-    assert "Try more --games" in deck_tuning.notes(tuned)[0]
+    assert deck_tuning.verdict(tuned).headline.endswith("did not clearly help, so the deck keeps its points")
+    assert "Try again with more games" in deck_tuning.notes(tuned)[0]
 
 
 def test_on_open_workers_it_outlasts_a_lost_one_and_stops_when_told(tmp_path):

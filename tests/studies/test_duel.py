@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from sim.engine.outcomes import OUTCOME, Games
+from sim.reports.duel import verdict
 from sim.store import Store
 from sim.studies.duel.playing import plan_duel, play_duel
 from sim.studies.duel.samples import Sampling
@@ -35,20 +36,20 @@ def test_the_weaker_bot_is_found_at_every_table_size(tmp_path, players):
     )
     assert duel.verdict == "worse"
     assert duel.elo <= duel.elo_high < 0
-    assert "Elo worse than tactician" in duel.sentence
+    assert "Elo worse than tactician" in str(verdict(duel))
 
 
 @pytest.mark.parametrize("players", [1, 2, 3])
 def test_a_bot_equals_itself(tmp_path, players):
     duel = play_duel(plan_duel("216", "nudger", "nudger", Store(tmp_path), players=players, seed=1))
     assert duel.verdict == "equal"
-    assert duel.sentence.startswith("nudger and nudger (copy) are equal to within 5 Elo")
+    assert str(verdict(duel)).startswith("nudger and nudger (copy) are equal to within 5 Elo")
 
 
 def test_a_duel_is_undecided_when_its_games_run_out(tmp_path):
     duel = play_duel(plan_duel("chip-trick", "careful", "ducker", Store(tmp_path), games=100, seed=1))
     assert (duel.verdict, duel.games, duel.deals) == ("undecided", 102, 34)
-    assert duel.sentence.endswith("(102 games on 34 deals).")
+    assert str(verdict(duel)).endswith("(102 games on 34 deals).")
 
 
 def test_chunk_sizes_change_neither_the_result_nor_the_first_fault(tmp_path):
@@ -66,6 +67,6 @@ def test_a_disqualified_bot_ends_the_duel(tmp_path):
     quitter = write_bot(tmp_path, "quitter", "os._exit(0)", "import os")
     duel = play_duel(plan_duel("chip-trick", "careful", quitter, Store(tmp_path), **SHORT))
     assert (duel.verdict, duel.a.disqualified, duel.b.disqualified) == ("undecided", False, True)
-    assert duel.sentence.startswith("Undecided: quitter was disqualified")
+    assert str(verdict(duel)).startswith("Undecided: quitter was disqualified")
     assert "exit status 0" in duel.b.first_fault
     assert duel.games < 10_000

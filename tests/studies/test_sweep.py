@@ -108,8 +108,8 @@ def test_a_difference_and_its_interval_are_those_of_the_stored_games(grid, name,
 
 
 def test_the_verdict_names_a_real_change_and_not_what_the_table_size_forces(grid):
-    assert sweep_report.verdict(grid).startswith("Changing target from 60 to 100 ")
-    assert "raises the length of a game by" in sweep_report.verdict(grid)
+    assert sweep_report.verdict(grid).headline.startswith("With target=100 instead of 60")
+    assert ", games are longer" in sweep_report.verdict(grid).headline
     seat = measure(grid, 1, "seat_win", seat=0)
     assert (seat["difference_high"] < 0, seat["clear"]) == (True, None)
     assert measure(grid, 1, "seat_win", seat=2)["difference"] is None
@@ -121,7 +121,7 @@ def test_a_rule_that_favours_the_first_seat_is_named(tmp_path):
     (tmp_path / "prize.csv").write_text(rows)
     sweep = swept(tmp_path, {"deck": ["stand-in", tmp_path / "prize.csv"]}, rules={"display": 2})
     assert measure(sweep, 1, "first_seat_edge")["value"] == 0.5
-    assert "raises the first seat's edge by 4" in sweep_report.verdict(sweep)
+    assert "to 50.0 percentage points, a change of 4" in sweep_report.verdict(sweep).detail
 
 
 def test_identical_variants_differ_by_exactly_nothing_but_not_for_certain(tmp_path):
@@ -131,7 +131,9 @@ def test_identical_variants_differ_by_exactly_nothing_but_not_for_certain(tmp_pa
     for found in measures(sweep)[1]:
         assert found["difference_low"] < found["difference"] == 0 < found["difference_high"] < 0.03
         assert found["clear"] is False
-    assert "every game ended as with limit=21; a rare difference may remain" in sweep_report.verdict(sweep)
+    assert "as with limit=21. More games might still show a rare difference" in str(
+        sweep_report.verdict(sweep)
+    )
 
 
 def test_decks_of_one_name_are_told_apart_and_one_new_card_leaves_most_luck_alone(tmp_path):
@@ -174,7 +176,7 @@ def test_a_stopped_sweep_shows_what_it_has_and_resumes_to_the_same_figures(grid,
     assert {total for _, total in told} == {4800}
     stopped = SweepResults(SweepFolder.open(Store(tmp_path), "try"))
     assert [variant.state[-6:] for variant in stopped.variants] == ["mplete", "mplete", "played", "aiting"]
-    assert "2 of 4 variants so far" in sweep_report.verdict(stopped)
+    assert "2 of 4 variants so far" in sweep_report.verdict(stopped).sample
     assert [report["complete"] for report in sweep_report.as_json(stopped)["variants"]] == [1, 1, 0, 0]
     monkeypatch.setattr(runner, "open_workers", lambda *how: opened.append(how) or open_workers(*how))
     assert measures(resume_sweep(stopped.folder, HERE)) == measures(grid)
@@ -208,7 +210,7 @@ def test_whatever_is_damaged_is_left_out_and_then_mended(grid, copy):
 
 def test_an_extended_sweep_is_as_if_it_had_been_that_long(tmp_path):
     short, long = (swept(tmp_path / str(games), {"players": "2,3"}, games=games) for games in (1, 12))
-    assert sweep_report.verdict(short).startswith("No variant clearly differs")
+    assert sweep_report.verdict(short).headline.startswith("No variant clearly differs")
     assert measures(resume_sweep(short.folder, HERE, 12)) == measures(long)
     with pytest.raises(AleaError, match="12 games a variant"):
         resume_sweep(short.folder, HERE, 6)

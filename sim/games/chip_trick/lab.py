@@ -64,7 +64,10 @@ def _most_unusual(
     if clear := {b: rate for b, rate in tallies.shares(measure).items() if shows(rate.less(usual))}:
         b, rate = max(clear.items(), key=lambda item: abs(item[1].value - usual.value))
         weight = weight_of(rate.value / usual.value, notable)
-        detail = f"It earns a tile in {percent(rate)} of its rounds, against {percent(usual)} for an average {thing}"
+        detail = (
+            f"It earns a tile in {percent(rate)} of its rounds, "
+            f"against {percent(usual)} for an average {thing}"
+        )
         verdict = Verdict(f"{who(b)} {_wins(rate, usual, weight)}", detail, counted(rate.occasions, "round"))
         yield Finding(measure, verdict, weight)
 

@@ -111,9 +111,10 @@ def _mispriced(deck: Deck, tallies: Tallies) -> Iterator[Finding]:
         ]
         found.sort(key=lambda each: -weight_of(each[1].value, notable))
         for place, (card, ratio) in enumerate(found[:named], 1):
+            way = "more" if ratio.value > 1 else "less"
             excess = Quantity(ratio.less(Estimate(1, 1, 1)).size().times(100), unit="%", as_range=True)
             detail = (
-                f"At {counted(card.points, 'point')}, it earns {excess} {'more' if ratio.value > 1 else 'less'} "
+                f"At {counted(card.points, 'point')}, it earns {excess} {way} "
                 "than a typical card for each turn that it is on the table"
             )
             if place == named < len(found):

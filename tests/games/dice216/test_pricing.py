@@ -50,6 +50,6 @@ def test_95_percent_of_intervals_hold_the_true_unevenness():
     yields = np.array([0.8, 1.2] * 4)
     for _ in range(400):
         found = pricing.unevenness_by_batch(FAIR, ONE_EACH, rng.binomial(turns, yields / FAIR), turns)
-        _, low, high = pricing.mean_of(found)
+        _, low, high, *_ = pricing.mean_of(found)
         held.append(low <= 0.2 <= high)
     assert 0.92 < np.mean(held) < 0.98

@@ -1,41 +1,14 @@
-"""The deck files of a tuning: the rows of the one that it reads, and the one that it writes."""
+"""The rows of the deck file that a tuning reads."""
 
-import os
 from pathlib import Path
 
-from sim.errors import AleaError, InvalidOptionError, Option
 from sim.games.dice216.decks import cells
-from sim.games.dice216.decks.cards import Deck
-from sim.games.dice216.decks.files import OBJECTIVES, deck_rows
-from sim.games.dice216.decks.saving import deck_csv, rows_xlsx
+from sim.games.dice216.decks.files import OBJECTIVES
 from sim.games.dice216.decks.tables import rows_of_file
 from sim.paths import user_path
-from sim.store import Store, files
 
 
 def card_rows(file: Path) -> list[int]:
     """Where a spreadsheet shows each objective of the sound deck in this file."""
     rows = rows_of_file(user_path(file).read_bytes(), file.name, OBJECTIVES)
     return [row.number for row in rows if cells.whole_number(row.cells.get("copies"), empty=1)]
-
-
-def check_deck_target(file: Path, store: Store, replace: bool) -> None:
-    file = user_path(file)
-    if file.suffix.lower() not in (".csv", ".xlsx"):
-        raise AleaError(f"Cannot tell the format of {file}. End its name in .csv or .xlsx.")
-    files.check_target(file, store)
-    if os.path.lexists(file) and not replace:
-        raise InvalidOptionError(
-            f"{file} exists. Choose another ", Option("out"), ", or replace it with ", Option("force"), "."
-        )
-
-
-def write_deck(deck: Deck, file: Path, replace: bool) -> Path:
-    """Returns the file. If its name was taken since it was checked, the deck goes beside it."""
-    wanted = file = user_path(file)
-    number = 1
-    while os.path.lexists(file) and not replace:
-        number += 1
-        file = wanted.with_stem(f"{wanted.stem}-{number}")
-    files.write_whole(file, deck_csv(deck) if file.suffix.lower() == ".csv" else rows_xlsx(deck_rows(deck)))
-    return file
