@@ -6,13 +6,15 @@ from datetime import datetime, time, timedelta
 
 import streamlit as st
 
-from dashboard import parts, visit
-from sim.errors import AleaError
+from dashboard import parts, uploads, visit
+from sim.errors import AleaError, worded
 from sim.games import game_names, get_game
 from sim.service.contests import organising, times
 from sim.service.contests.overview import Overview
 from sim.service.jobs import job_queue
-from sim.service.rosters.roster import MOST_BYTES, parse_roster
+from sim.service.rosters.roster import parse_roster
+from sim.service.rosters.table import Roster
+from sim.spreadsheets.reading import MOST_BYTES
 from sim.store import Store
 
 DONE, CREATED, ROUND = "contest action done", "contest created", "contests created"
@@ -23,10 +25,14 @@ def _attempt(action: Callable[[], str]) -> None:
     try:
         st.session_state[DONE] = action()
     except AleaError as error:
-        for line in str(error).splitlines():
-            parts.warning(line.strip())
+        _show_error(error)
     else:
         st.rerun()
+
+
+def _show_error(error: AleaError) -> None:
+    for line in worded(error, lambda option: f"“{option.field.capitalize()}”").splitlines():
+        parts.warning(line.strip())
 
 
 def _time_typed(default: datetime, key: str) -> str:
@@ -39,13 +45,12 @@ def _time_typed(default: datetime, key: str) -> str:
 def show_create(store: Store) -> None:
     key, zones = f"new contest {st.session_state.get(ROUND, 0)}", times.zone_names()
     titles = {get_game(name).title: get_game(name) for name in game_names()}
+    # Outside the form, so that the organiser sees how the roster was read before the contest exists.
+    roster = _ask_roster(key)
     with st.form(key, border=False, enter_to_submit=False):
         left, right = st.columns(2)
         name = left.text_input("Name", max_chars=60, key=f"{key} name")
         game = titles[right.selectbox("Game", list(titles), key=f"{key} game")]
-        upload = st.file_uploader(
-            "Roster: CSV, xlsx or a list of names", key=f"{key} roster", max_upload_size=MOST_BYTES // 10**6
-        )
         deadline = _time_typed(datetime.combine(datetime.now() + timedelta(days=7), time(23, 59)), key)
         own = next((zone for zone in (st.context.timezone, times.local_zone()) if zone in zones), "UTC")
         zone = st.selectbox("Time zone", zones, zones.index(own), key=f"{key} zone")
@@ -55,23 +60,39 @@ def show_create(store: Store) -> None:
         rules = right.text_input("Changed rules", placeholder="NAME=VALUE, NAME=VALUE", key=f"{key} rules")
 
         def create() -> str:
-            viewer = visit.viewer()
-            viewer.must_organise("create a contest")  # before the roster is opened
-            if upload is None:
-                raise AleaError("A contest needs a roster. Upload one.")
-            roster = parse_roster(upload.getvalue(), upload.name)
+            if roster is None:
+                raise AleaError("A contest needs a roster that can be read. Upload one above.")
             contest = organising.create(
-                *(store, viewer, name, game.name, roster.names, f"{deadline} {zone}"),
+                *(store, visit.viewer(), name, game.name, roster.names, f"{deadline} {zone}"),
                 players=players,
                 games=games,
                 rules=_rules(rules),
                 most_games=visit.settings().most_games,
             )
             st.session_state.update({CREATED: contest.name, ROUND: st.session_state.get(ROUND, 0) + 1})
-            return " ".join([f"Created {contest.name} from {upload.name}.", *roster.notes])
+            return f"You created {contest.name}."
 
         if st.form_submit_button("Create the contest", type="primary"):
             _attempt(create)
+
+
+def _ask_roster(key: str) -> Roster | None:
+    wide, narrow = st.columns([2, 1])
+    file = wide.file_uploader(
+        "Roster: CSV, xlsx or a list of names", key=f"{key} roster", max_upload_size=MOST_BYTES // 10**6
+    )
+    with narrow:
+        encoding = uploads.choose_encoding(f"{key} encoding")
+    if file is None:
+        return None
+    try:
+        roster = parse_roster(file.getvalue(), file.name, encoding)
+    except AleaError as error:
+        _show_error(error)
+        return None
+    parts.caption(" ".join([f"People on the roster: {len(roster.people):,}.", *roster.notes]))
+    uploads.show_names(file.name, roster.encoding, roster.names)
+    return roster
 
 
 def _rules(text: str) -> dict[str, str]:

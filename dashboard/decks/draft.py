@@ -4,7 +4,7 @@ import base64
 import contextlib
 import zlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, islice
 from typing import Any, NamedTuple, Self
@@ -14,14 +14,14 @@ from pydantic import TypeAdapter
 from sim.errors import AleaError
 from sim.games.dice216.decks import cells
 from sim.games.dice216.decks.cards import Deck, DeckError, DeckFault, Objective
-from sim.games.dice216.decks.files import deck_from_rows, deck_rows, parse_deck
+from sim.games.dice216.decks.files import OBJECTIVES, deck_from_rows, deck_rows, parse_deck
 from sim.games.dice216.decks.saving import Rows, rows_csv, rows_xlsx
-from sim.games.dice216.decks.tables import Layout, rows_of_file
+from sim.games.dice216.decks.tables import table_of_file
 from sim.games.dice216.kinds import KINDS
 from sim.games.dice216.options import Options
 from sim.games.dice216.state import MOST_CARDS
 
-COLUMNS = ("name", "kind", "faces", "total", "points", "copies")
+COLUMNS = OBJECTIVES.columns
 NUMBERS = ("total", "points", "copies")
 NEW = "new"
 USUAL_DISPLAY: int = Options.model_fields["display"].default
@@ -74,6 +74,7 @@ class Draft:
     name: str
     lines: tuple[Line, ...]
     display: int = USUAL_DISPLAY  # how many cards it must lay out
+    encoding: str = field(default="", compare=False)  # of its file, if that was not Unicode
 
     @classmethod
     def of_deck(cls, deck: Deck, display: int = USUAL_DISPLAY) -> Self:
@@ -81,12 +82,16 @@ class Draft:
         return cls(deck.name, tuple(Line.of(*row) for row in enumerate(deck_rows(deck), 2)), display)
 
     @classmethod
-    def of_file(cls, content: bytes, name: str) -> Self:
+    def of_file(cls, content: bytes, name: str, encoding: str | None = None) -> Self:
         """Faulty cells are kept, to be mended. A file that cannot be laid out as a table is refused."""
-        rows = list(islice(rows_of_file(content, name, Layout(COLUMNS, ("kind", "points"))), MOST_CARDS + 1))
+        table = table_of_file(content, name, OBJECTIVES, encoding)
+        rows = list(islice(table.rows, MOST_CARDS + 1))
         if not 0 < len(rows) <= MOST_CARDS or any(row.overflows for row in rows):
-            return cls.of_deck(parse_deck(content, name))  # which passes only if the excess is set aside
-        return cls(name, tuple(Line.of(row.number, row.cells).tidied() for row in rows))
+            # This passes only if the rows that are too many have no copies.
+            lines = cls.of_deck(parse_deck(content, name, encoding=encoding)).lines
+        else:
+            lines = tuple(Line.of(row.number, row.cells).tidied() for row in rows)
+        return cls(name, lines, encoding=table.encoding)
 
     def with_rows(self, rows: Iterable[Mapping[str, Any]]) -> Self:
         """From an editor, whose added rows are all called `NEW`, or nothing."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from dashboard import links, parts, visit
+from dashboard import links, parts, uploads, visit
 from dashboard.choices import newest_first
 from dashboard.decks.draft import NEW, NUMBERS, Draft, Line
 from sim.errors import AleaError
@@ -20,7 +20,7 @@ from sim.store import Store
 from sim.store.runs import RunFolder
 
 LONGEST_LINK = 6000  # characters of a packed deck; proxies often refuse a request line over 8 kB
-_DESK, _SOURCE, _UPLOAD = "deck desk", "deck source", "deck upload"
+_DESK, _SOURCE, _UPLOAD, _ENCODING = "deck desk", "deck source", "deck upload", "deck encoding"
 _RUN, _FILE, TUNING = "run ", "file ", "tuning "
 _HINTS = {
     "row": "As in the file. Faults name it.",
@@ -80,7 +80,7 @@ def choose_source(store: Store) -> None:
         dict.fromkeys([STAND_IN, *(_RUN + name for name in _runs_with_decks(store)), *desk.drafts])
     )
     links.restore(_SOURCE, "from", sources)
-    chooser, uploader = st.columns([1, 2])
+    chooser, uploader, beside = st.columns([1, 2, 1])
     desk.source = chooser.selectbox("Start from", sources, key=_SOURCE, persist_state="session")
     uploader.file_uploader(
         "Or upload a deck, as CSV or xlsx of up to 5 MB",
@@ -88,6 +88,10 @@ def choose_source(store: Store) -> None:
         max_upload_size=5,
         on_change=_take_upload,
     )
+    with beside:
+        uploads.choose_encoding(_ENCODING, on_change=_take_upload)
+    if opened := desk.uploads.get(desk.source):
+        uploads.show_names(opened.name, opened.encoding, (line.name for line in opened.lines))
     links.record("from", [desk.source])
     if desk.source not in desk.drafts:
         desk.drafts[desk.source] = desk.originals[desk.source] = _original(store, desk.source)
@@ -120,7 +124,7 @@ def _take_upload() -> None:
     if file is None:
         return
     try:
-        draft = Draft.of_file(file.getvalue(), file.name)
+        draft = Draft.of_file(file.getvalue(), file.name, st.session_state.get(_ENCODING))
     except DeckError as error:
         desk.refusal = error
         return

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import streamlit as st
 
-from dashboard import parts
+from dashboard import parts, uploads
 from sim.engine.game import Game
 from sim.service.launches.plans import bot_choices
 from sim.service.launches.specs import Attachment, Rule, Value, rules_of
@@ -71,7 +71,8 @@ def value_of(game: Game, rule: Rule) -> Value:
         place = rule.choices.index(rule.default)
         return st.selectbox(label, rule.choices, place, key=key, persist_state="session")
     file = st.file_uploader(f"{label}, if not the {rule.default}", key=key, max_upload_size=_MOST_MEGABYTES)
-    return Attachment.of(file.name, file.getvalue()) if file else rule.default
+    encoding = uploads.choose_encoding(f"{key} encoding")
+    return Attachment.of(file.name, uploads.in_unicode(file, encoding)) if file else rule.default
 
 
 def varied(game: Game) -> dict[str, tuple[Value, ...]]:
@@ -97,10 +98,12 @@ def _values_of(game: Game, rule: Rule) -> tuple[Value, ...]:
         usual_first = sorted(rule.choices, key=lambda choice: choice != rule.default)
         return tuple(st.multiselect(label, rule.choices, usual_first, key=key, persist_state="session"))
     files = st.file_uploader(label, accept_multiple_files=True, key=key, max_upload_size=_MOST_MEGABYTES)
+    encoding = uploads.choose_encoding(f"{key} encoding")
+    decks = [Attachment.of(file.name, uploads.in_unicode(file, encoding)) for file in files]
     has_usual = st.checkbox(
         f"Begin with the {rule.default}", True, key=f"{key} usual", persist_state="session"
     )
-    return (*[rule.default] * has_usual, *(Attachment.of(file.name, file.getvalue()) for file in files))
+    return (rule.default, *decks) if has_usual else tuple(decks)
 
 
 def _label(name: str) -> str:

@@ -6,7 +6,9 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from sim.cli import flags
+from sim.cli.invite import Encoding, open_roster
 from sim.cli.output import print_json, say, warn
+from sim.games import get_game
 from sim.paths import user_path
 from sim.store import Store
 from sim.store.files import write_whole
@@ -28,6 +30,7 @@ def create(
         str, Option(metavar="N", help="For each entry: in the final, and again against the built-in bots.")
     ] = "6000",
     rule: flags.Rules = None,
+    encoding: Encoding = None,
     results: flags.Results = None,
     as_json: flags.Json = False,
 ) -> None:
@@ -35,14 +38,14 @@ def create(
     from sim.cli.show_contest import show_contest
     from sim.service.access import ORGANISER
     from sim.service.contests import organising
-    from sim.service.rosters.roster import read_roster
 
-    store, people, rules = Store.named(results), read_roster(roster), flags.pairs("--rule", rule)
+    store, people, rules = Store.named(results), open_roster(roster, encoding), flags.pairs("--rule", rule)
     contest = organising.create(
         store, ORGANISER, name, game, people.names, deadline, players=players, games=games, rules=rules
     )
-    for note in people.notes:
-        warn(f"{roster}: {note}", "dim")
+    if rules:
+        for note in get_game(game).options.parse(rules).caveats():
+            warn(note)
     show_contest(store, contest.name, as_json, with_tables=False)
 
 

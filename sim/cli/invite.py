@@ -7,13 +7,17 @@ from typer import Argument, Option
 
 from sim.cli import flags
 from sim.cli.output import print_json, print_table, say, warn
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 from sim.phrases import counted
 from sim.store import Store
 
 if TYPE_CHECKING:
     from sim.service.invites import Invitations
-    from sim.service.rosters.roster import Roster
+    from sim.service.rosters.table import Roster
+
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="Of the roster, such as cp1250, if its names are read wrongly.")
+]
 
 
 def invite(
@@ -21,6 +25,7 @@ def invite(
     roster: Annotated[
         Path | None, Option(metavar="FILE", help="Everyone in this CSV, xlsx or list who has no token yet.")
     ] = None,
+    encoding: Encoding = None,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Write the new tokens to this CSV, for a mail merge.")
     ] = None,
@@ -34,15 +39,15 @@ def invite(
     """Issue tokens for `alea serve`. From the first one on, the service asks everybody for theirs."""
     given = {"NAME": name is not None, "--roster": roster, "--list": listing, "--revoke": revoke}
     _check_together({**given, "--organiser": organiser, "--replace": replace, "--out": out})
+    if encoding is not None and not roster:
+        raise InvalidOptionError("--encoding is for a roster's file. Add --roster FILE, or drop --encoding.")
     from sim.service import access, invites
-    from sim.service.rosters.roster import read_roster, roster_of_one
+    from sim.service.rosters.roster import roster_of_one
 
     store = Store.named(results)
     if listing:
         return _show_list(store, as_json)
-    people = read_roster(roster) if roster else roster_of_one(name or "")
-    for note in people.notes:
-        warn(f"{roster}: {note}", "dim")
+    people = open_roster(roster, encoding) if roster else roster_of_one(name or "")
     if revoke:
         return _revoke(store, people, roster is not None, as_json)
     is_first = not access.invited(store)
@@ -56,6 +61,19 @@ def invite(
     _warn_without_organiser(store)
 
 
+def open_roster(file: Path, encoding: str | None) -> "Roster":
+    """Also says how it was read."""
+    from sim.service.rosters.roster import read_roster
+    from sim.spreadsheets.encodings import checked_encoding, how_names_read
+
+    roster = read_roster(file, None if encoding is None else checked_encoding(encoding))
+    for note in roster.notes:
+        warn(f"{file}: {note}", "dim")
+    if read := how_names_read(roster.encoding, roster.names):
+        warn(f"{file} {read}. If a name looks wrong, give the file's encoding, such as --encoding cp1250.")
+    return roster
+
+
 def _check_together(given: dict[str, object]) -> None:
     clashes = {
         "--list": ("NAME", "--roster", "--revoke", "--organiser", "--replace", "--out"),
@@ -65,9 +83,9 @@ def _check_together(given: dict[str, object]) -> None:
     for flag, others in clashes.items():
         for other in others:
             if given[flag] and given[other]:
-                raise AleaError(f"{flag} does not go with {other}. Drop one of them.")
+                raise InvalidOptionError(f"{flag} does not go with {other}. Drop one of them.")
     if not (given["NAME"] or given["--roster"] or given["--list"]):
-        raise AleaError("Give a NAME, --roster FILE or --list. See `alea invite --help`.")
+        raise InvalidOptionError("Give a NAME, --roster FILE or --list. See `alea invite --help`.")
 
 
 def _show_invited(invited: "Invitations", as_json: bool) -> None:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.fields import FieldInfo
 
 from sim.errors import InvalidOptionError, unknown
 
@@ -28,6 +29,11 @@ class GameOptions(BaseModel):
                 raise InvalidOptionError(cause) from None
             name = str(problem["loc"][0])
             raise InvalidOptionError(f"Rule {name} cannot be {values.get(name)!r}: {cause}.") from None
+
+    @classmethod
+    def rule_fields(cls) -> dict[str, FieldInfo]:
+        """Without the options that only say how to read a file, which no run stores."""
+        return {name: field for name, field in cls.model_fields.items() if not field.exclude}
 
     def record(self, players: int) -> np.ndarray:
         """One item of the game's `rules_dtype`. Raises `AleaError` where the options do not fit the table."""

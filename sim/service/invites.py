@@ -12,7 +12,7 @@ from sim.paths import user_path
 from sim.service import access
 from sim.service.csv_files import check_target, csv_of
 from sim.service.db.tokens import Role, invited
-from sim.service.rosters.roster import Roster
+from sim.service.rosters.table import Roster
 from sim.store import Store
 from sim.store.files import writing_to
 

@@ -1,6 +1,5 @@
 """Turns the bytes of a CSV or xlsx file into rows of cells."""
 
-import codecs
 import csv
 import io
 import re
@@ -10,21 +9,14 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from sim.errors import BadFileError
+from sim.spreadsheets.encodings import Decoded, decoded
 
-MOST_UNPACKED = 10_000_000
+MOST_BYTES, MOST_UNPACKED = 5_000_000, 10_000_000
 MOST_COLUMNS = 100  # read from a workbook
+DELIMITERS = ",;\t|"
 SAVE_AGAIN = "save it from a spreadsheet as CSV or xlsx"
 
 _END = "\uffff"  # not a character, so in no text
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
-_KANA_OR_FULL_WIDTH = re.compile("[\u3000-\u30ff\uff01-\uff5e]")
-_INSIDE_A_LATIN_WORD = re.compile(r"[A-Za-z][^\x00-\x7f]|[^\x00-\x7f][A-Za-z]")
 
 
 class SheetError(BadFileError):
@@ -39,33 +31,31 @@ class Sheet(NamedTuple):
     title: str  # empty for CSV
     rows: Iterator[list[Any]]  # read on demand, so that a huge file is refused early
     delimiter: str = ""
-    encoding: str = ""
+    encoding: str = ""  # of text that is not Unicode
 
 
-def sheets(content: bytes) -> list[Sheet]:
+def sheets(content: bytes, encoding: str | None = None) -> list[Sheet]:
     """A workbook's visible sheets, or a text split by each usual delimiter. The caller decides among them."""
-    if content.startswith(b"PK\x03\x04"):
+    if not (found := text_of(content, encoding)):
         return _workbook_sheets(content)
+    return [
+        Sheet("", _text_rows(found.text, delimiter), delimiter, found.encoding) for delimiter in DELIMITERS
+    ]
+
+
+def text_of(content: bytes, encoding: str | None) -> Decoded | None:
+    """None for a workbook, which needs no encoding."""
+    if len(content) > MOST_BYTES:
+        raise SheetError("the file is over 5 MB; save only the list")
+    if content.startswith(b"PK\x03\x04"):
+        return None
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise SheetError(f"it is an old or password-protected Excel file; {SAVE_AGAIN}")
-    text, encoding = _decoded(content)
-    text = text.rstrip("\x00\x1a")
-    return [Sheet("", _text_rows(text, delimiter), delimiter, encoding) for delimiter in ",;\t|"]
-
-
-def _decoded(content: bytes) -> tuple[str, str]:
-    encoding = next((encoding for mark, encoding in _MARKS.items() if content.startswith(mark)), None)
-    if not encoding and content[:200].count(0) > len(content[:200]) // 4:
-        encoding = "utf-16-le" if content[1:200:2].count(0) > content[:200:2].count(0) else "utf-16-be"
-    for candidate in [encoding] if encoding else ["utf-8", "cp932", "cp1252"]:
-        try:
-            text = content.decode(candidate)
-        except UnicodeDecodeError:
-            continue
-        # Western accents can pass for Shift-JIS, as a stray kanji in a Latin word.
-        if candidate != "cp932" or _KANA_OR_FULL_WIDTH.search(text) or not _INSIDE_A_LATIN_WORD.search(text):
-            return text, candidate
-    raise SheetError("its text is in no known encoding; save it as CSV UTF-8 or as xlsx")
+    try:
+        found = decoded(content, encoding)
+    except UnicodeError as error:
+        raise SheetError(f"{error}; name its encoding, or save it as CSV UTF-8 or as xlsx") from None
+    return found._replace(text=found.text.lstrip("\ufeff").rstrip("\x00\x1a"))
 
 
 def _text_rows(text: str, delimiter: str) -> Iterator[list[Any]]:

@@ -61,6 +61,17 @@ def test_a_contest_is_extended_listed_and_closed_and_has_a_sheet_even_without_en
     assert "has closed" in alea("contest extend Cup --until 2128-01-01T00:00")[2]
 
 
+def test_the_roster_and_the_deck_each_take_their_encoding(alea):
+    Path("class.txt").write_text("Ayşe Doğan\n", encoding="cp1254")
+    Path("deck.csv").write_text("name,kind,points,copies\nBliźnięta,pair,5,4\n", encoding="cp1250")
+    flags = "--deadline +1h --encoding cp1254 --rule deck=deck.csv --rule encoding=cp1250 --json"
+    _, output, errors = alea(f"{CREATE.replace('chip-trick', '216')} {flags}")
+    seen = json.loads(output)
+    assert (seen["authors"][0]["author"], seen["rules"]) == ("Ayşe Doğan", {"deck": "deck.csv"})
+    assert "class.txt was read as Turkish (cp1254) text: 'Ayşe Doğan'." in errors
+    assert "deck.csv was read as Central European (cp1250) text: 'Bliźnięta'." in errors
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

@@ -76,6 +76,23 @@ def test_a_roster_gives_a_private_mail_merge_and_a_grown_one_adds_only_its_newco
     assert holder(again["token"]) == holder(bob["token"]) == VISITOR
 
 
+def test_a_roster_that_is_not_unicode_shows_its_names_and_takes_an_encoding(command):
+    def invite(*words):
+        _, output, errors = command("invite", "--roster", "class.csv", "--json", *words)
+        return [each["name"] for each in json.loads(output)["issued"]], errors.splitlines()[1]
+
+    Path("class.csv").write_text("Name\nPetr Novotný Čech\n", encoding="cp1250")
+    advice = "If a name looks wrong, give the file's encoding, such as --encoding cp1250."
+    assert invite() == (
+        ["Petr Novotný Èech"],
+        f"class.csv was read as Western European (cp1252) text: 'Petr Novotný Èech'. {advice}",
+    )
+    assert invite("--encoding", "cp1250") == (
+        ["Petr Novotný Čech"],
+        f"class.csv was read as Central European (cp1250) text: 'Petr Novotný Čech'. {advice}",
+    )
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
@@ -84,6 +101,9 @@ def test_a_roster_gives_a_private_mail_merge_and_a_grown_one_adds_only_its_newco
         ("ann --list", "--list does not go with NAME"),
         ("ann --revoke", "No tokens were issued"),
         ("--roster good.txt --organiser", "does not go with --organiser"),
+        ("ann --encoding cp1250", "--encoding is for a roster's file"),
+        ("--roster good.txt --encoding czech", "Unknown encoding 'czech'"),
+        ("--roster good.txt --encoding utf-32", "is not in the encoding utf-32"),
         ("--roster missing.txt", "Cannot read the roster"),
         ("--roster twice.txt --out tokens.csv", "rows 1 and 3"),
         ("--roster good.txt --out nowhere/tokens.csv", "no folder"),

@@ -29,7 +29,7 @@ def test_each_way_to_save_a_deck_opens_as_the_clean_one():
     for way, content in SAME_DECK.items():
         verdict = opened(content).verdict
         assert tuple(card for _, card in verdict.cards) == CARDS, way
-        assert [fault.cause[:30] for _, fault in verdict.faults] == ["its cards (3) are fewer than t"], way
+        assert [fault.cause[:30] for _, fault in verdict.faults] == ["it has too few cards (3) for a"], way
 
 
 def test_a_faulty_cell_is_kept_and_named_as_the_command_names_it():

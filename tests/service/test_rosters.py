@@ -67,6 +67,7 @@ def test_each_form_of_a_roster_gives_the_same_people(form):
     [
         ("姓,名\n山田,太郎\nスミス,ジョー\n".encode("cp932"), ["山田 太郎", "スミス ジョー"]),
         ("\n".join(["Фамилия;Имя", "Петров;Иван"]), ["Иван Петров"]),
+        ("Иван Петров".encode("cp1251"), ["Иван Петров"]),
         ("Na\nNone\nمحمد علي\n", ["Na", "None", "محمد علي"]),
         ("King, Martin, Jr.\nAl Ray, Sr.\n", ["Martin King Jr.", "Al Ray Sr."]),
         ("ann.lee@example.org\nbob@example.org\n", ["ann.lee", "bob"]),
@@ -82,16 +83,17 @@ def test_names_keep_their_script_and_their_order(content, names):
     [
         ('Name\nAnn Lee\nBob\n\n"lee, ann"\n', "rows 2 and 5 have the same name"),
         ("Name,Email\nAnn,a@example.org\n,b@example.org\n", "row 3: it has no name"),
-        ("Name\n=1+1\nAnn/Bob\n", "2 faults:\n  row 2: a name cannot be '=1+1'"),
+        ("Name\n=1+1\nAnn/Bob\n", "2 problems:\n  row 2: a name cannot be '=1+1'"),
         ("Name,Email\nLee, Ann,a@example.org\n", "row 2: it has more cells than the header"),
         ('Name\n"Ann\nBob\n', "row 2: a quote is never closed"),
         ("Class 7b\nAnn\nBob\n", "row 1: 'Class 7b' may be a title"),
         ("Oppilas,Posti\nAnn,a@example.org\n", "row 1: 'Oppilas Posti' may be a title"),
-        ("Oppilas,Email\nAnn Lee,a@example.org\n", "no column is headed Name"),
+        ("Oppilas,Email\nAnn Lee,a@example.org\n", "no column has the heading Name"),
         (CLEAN + "\nPrinted by the office\n", "row 6: 'Printed by the office' may be a footnote"),
         ("Ann Lee,Blue\nBob Ray,Red\n", "not clear which cells are the name"),
         ("Ann, Bob, Carol\n", "not clear which cells are the name"),
-        ("Иван Петров".encode("cp1251"), "save it as CSV UTF-8"),
+        ("Name\nŁukasz Żak\n".encode("cp1250"), "read as Western European (cp1252) text: '£ukasz"),
+        (b"Ann\x07\x01\n", "does not look like text"),
         (workbook(A=[["Name"], ["Ann"]], B=[["Name"], ["Bob"]]), "the sheets 'A', 'B'"),
         (b"PK\x03\x04 cut short", "not an xlsx workbook"),
         (b"%PDF-1.7", "not a table"),
@@ -108,10 +110,8 @@ def test_what_cannot_be_read_for_sure_is_refused_with_its_row(content, cause):
     assert cause in str(error.value)
 
 
-def test_a_guessed_encoding_and_a_missing_address_are_told_of():
-    notes = parse_roster(CLEAN.replace("nan@example.org", "").encode("cp1252"), "class.csv").notes
-    assert notes[:2] == [
-        "The names are those under 'Name', below row 1.",
+def test_the_columns_of_the_names_and_a_missing_address_are_told_of():
+    assert parse_roster(CLEAN.replace("nan@example.org", "").encode(), "class.csv").notes == [
+        "The names were read from 'Name', below row 1.",
         "Rows without an e-mail address: 4.",
     ]
-    assert "If 'José García' is misspelt" in notes[2]

@@ -17,6 +17,7 @@ from sim.games.dice216.game import GAME
 from sim.games.dice216.kinds import KIND_NAMES
 from sim.games.dice216.moves import MOST_SLOTS
 from sim.games.dice216.state import MOST_CARDS, RULES
+from sim.spreadsheets.encodings import checked_encoding, how_names_read
 
 
 class Options(GameOptions):
@@ -24,9 +25,15 @@ class Options(GameOptions):
     perfect_bonus: int = Field(default=3, ge=0, le=MOST_POINTS)
     display: int = Field(default=4, ge=1, le=MOST_SLOTS)
     starting_help: int = Field(default=0, ge=0, le=MOST_CARDS)
+    encoding: str | None = Field(default=None, exclude=True)  # of the decks' files; no part of the rules
     deck: Deck = Field(default_factory=deck_files.stand_in_deck)
     help_deck: HelpDeck = Field(default_factory=deck_files.stand_in_help_deck)
     max_rounds: int = Field(default=500, ge=1, le=10_000)
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_known(cls, name: str | None) -> str | None:
+        return None if name is None else checked_encoding(name)
 
     @field_validator("deck", mode="before")
     @classmethod
@@ -34,21 +41,24 @@ class Options(GameOptions):
         if value == STAND_IN:
             return deck_files.stand_in_deck()
         if isinstance(value, str | Path):
-            return deck_files.read_deck(Path(value), display=info.data.get("display", 1))
+            display, encoding = info.data.get("display", 1), info.data.get("encoding")
+            return deck_files.read_deck(Path(value), display=display, encoding=encoding)
         return value
 
     @field_validator("help_deck", mode="before")
     @classmethod
-    def _read_help_deck(cls, value: Any) -> Any:
+    def _read_help_deck(cls, value: Any, info: ValidationInfo) -> Any:
         if value == STAND_IN:
             return deck_files.stand_in_help_deck()
-        return deck_files.read_help_deck(Path(value)) if isinstance(value, str | Path) else value
+        if isinstance(value, str | Path):
+            return deck_files.read_help_deck(Path(value), info.data.get("encoding"))
+        return value
 
     @model_validator(mode="after")
     def _deck_fills_the_display(self) -> Self:
         if len(self.deck.cards) < self.display:
             raise ValueError(
-                f"The deck {self.deck.name} has {len(self.deck.cards)} cards, fewer than the display's "
+                f"The deck {self.deck.name} has too few cards ({len(self.deck.cards)}) for a display of "
                 f"{self.display}. Add cards, or lower the rule display."
             )
         return self
@@ -95,5 +105,12 @@ class Options(GameOptions):
             "objectives": self.deck.objectives == deck_files.stand_in_deck().objectives,
             "help cards": self.help_deck.copies == deck_files.stand_in_help_deck().copies,
         }
-        used = " and ".join(name for name, is_used in stand_ins.items() if is_used)
-        return [f"The {used} are Alea's stand-ins, not the published cards."] if used else []
+        notes = []
+        if used := " and ".join(name for name, is_used in stand_ins.items() if is_used):
+            notes.append(f"The {used} are Alea's stand-ins, not the published cards.")
+        if read := how_names_read(self.deck.encoding, (card.name for card in self.deck.objectives)):
+            notes.append(
+                f"The deck {self.deck.name} {read}. If a name looks wrong, give the file's encoding "
+                "as a rule, such as encoding=cp1250."
+            )
+        return notes

@@ -121,7 +121,7 @@ class Rule(NamedTuple):
 def rules_of(game: Game) -> dict[str, Rule]:
     """An option of any other type than these may read its text as a path, so it takes only a file."""
     defaults, found = game.options().shown(), {}
-    for name, field in game.options.model_fields.items():
+    for name, field in game.options.rule_fields().items():
         if (number := field.annotation) in (int, float) and number:
             least, most = (
                 next((number(getattr(each, bound)) for each in field.metadata if hasattr(each, bound)), None)

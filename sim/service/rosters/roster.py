@@ -1,73 +1,58 @@
 """Reads a roster, or says all that is wrong with it."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from sim.errors import AleaError
+from sim.errors import AleaError, BadFileError, Option
 from sim.paths import user_path
 from sim.service.rosters.names import typed
-from sim.service.rosters.table import MOST_NAMES, TOO_MANY, Person, ReadRows, Row, Table, table_of
+from sim.service.rosters.table import MOST_NAMES, TOO_MANY, Person, Roster, Row, Table, table_of
 from sim.service.rosters.with_header import find_header, read_below
 from sim.service.rosters.without_header import read_list
 from sim.spreadsheets.cells import quoted
-from sim.spreadsheets.reading import SAVE_AGAIN, SheetError, sheets
+from sim.spreadsheets.encodings import how_names_read
+from sim.spreadsheets.reading import MOST_BYTES, SAVE_AGAIN, SheetError, sheets
 from sim.studies.check.registering import checked_author
 
-MOST_BYTES = 5_000_000
-_MOST_FAULTS = 20
-_GUESSED = {"cp1252": "Western European", "cp932": "Japanese"}
-# What Cyrillic, Greek, Chinese, Korean or Polish text becomes under those two encodings.
-_GARBLED = re.compile("[\xa1-\xff]{4}|[\xa1-\xb3\xb9-\xbf\uff61-\uff9f\ue000-\uf8ff]")
-_AS_UTF8 = "save it as CSV UTF-8 or as xlsx"
-
-
-class Roster(NamedTuple):
-    headings: list[str]  # of the file's own columns; one may be empty
-    people: list[Person]
-    notes: list[str]  # how the file was understood
-
-    @property
-    def names(self) -> list[str]:
-        return [person.name for person in self.people]
+_MOST_PROBLEMS = 20
 
 
 def roster_of_one(name: str) -> Roster:
     return Roster([], [Person(checked_author(typed(name), "NAME"), Row(1, []))], [])
 
 
-def read_roster(path: Path) -> Roster:
+def read_roster(path: Path, encoding: str | None = None) -> Roster:
     try:
         with user_path(path).open("rb") as file:
-            return parse_roster(file.read(MOST_BYTES + 1), path.name)
+            return parse_roster(file.read(MOST_BYTES + 1), path.name, encoding)
     except OSError as error:
-        raise AleaError(
+        raise BadFileError(
             f"Cannot read the roster {path}: {error.strerror}. Name a CSV, xlsx or text file."
         ) from None
 
 
-def parse_roster(content: bytes, name: str) -> Roster:
+def parse_roster(content: bytes, name: str, encoding: str | None = None) -> Roster:
     try:
-        headings, people, notes = _reading(content)
+        roster = _roster(content, encoding)
     except SheetError as error:
-        raise AleaError(f"Roster {name!r}: {error}.") from None
-    faults = list(_faults(people))
-    if len(faults) == 1:
-        raise AleaError(f"Roster {name!r}: {faults[0]}.")
-    if faults:
-        lines = "".join(f"\n  {fault}." for fault in faults[:_MOST_FAULTS])
-        more = f"\n  And {len(faults) - _MOST_FAULTS} more." * (len(faults) > _MOST_FAULTS)
-        raise AleaError(f"Roster {name!r} has {len(faults)} faults:{lines}{more}")
-    return Roster(headings, people, notes)
+        raise BadFileError(f"Roster {name!r}: {error}.") from None
+    if not (problems := list(_problems(roster.people))):
+        return roster
+    message = f"Roster {name!r}: {problems[0]}."
+    if len(problems) > 1:
+        lines = [f"{problem}." for problem in problems[:_MOST_PROBLEMS]]
+        if len(problems) > _MOST_PROBLEMS:
+            lines.append(f"And {len(problems) - _MOST_PROBLEMS} more.")
+        message = "\n  ".join([f"Roster {name!r} has {len(problems)} problems:", *lines])
+    if read := how_names_read(roster.encoding, roster.names):
+        raise BadFileError(f"{message}\nIt {read}. If a name looks wrong, set ", Option("encoding"), ".")
+    raise BadFileError(message)
 
 
-def _reading(content: bytes) -> ReadRows:
-    if len(content) > MOST_BYTES:
-        raise SheetError("the file is over 5 MB; save only the list of names")
+def _roster(content: bytes, encoding: str | None) -> Roster:
     if content.lstrip().startswith((b"%PDF", b"{\\rtf", b"<", b"\x89PNG", b"\xff\xd8")):
         raise SheetError(f"it is a document or a picture, not a table; {SAVE_AGAIN}")
-    found, tables, misread = sheets(content), [], []
+    found, tables, misread = sheets(content, encoding), [], []
     for sheet in found:
         try:
             tables.append(table_of(sheet))
@@ -79,12 +64,12 @@ def _reading(content: bytes) -> ReadRows:
         raise misread[0]
     _check_one_sheet([header.table for header in headers] or tables)
     if headers:
-        reading = read_below(max(headers, key=lambda header: header.merit))
+        roster = read_below(max(headers, key=lambda header: header.merit))
     else:
-        reading = read_list(tables) if tables else ReadRows([], [], [])
-    if not 0 < len(reading.people) <= MOST_NAMES:
-        raise SheetError(TOO_MANY if reading.people else "it has no names; put one in each row")
-    return reading._replace(notes=[*reading.notes, *_encoding_notes(found[0].encoding, reading.people)])
+        roster = read_list(tables) if tables else Roster([], [], [])
+    if not 0 < len(roster.people) <= MOST_NAMES:
+        raise SheetError(TOO_MANY if roster.people else "it has no names; put one in each row")
+    return roster._replace(encoding=found[0].encoding)
 
 
 def _check_one_sheet(tables: list[Table]) -> None:
@@ -93,20 +78,7 @@ def _check_one_sheet(tables: list[Table]) -> None:
         raise SheetError(f"the sheets {titles} could each be the roster; hide or remove all but one")
 
 
-def _encoding_notes(encoding: str, people: list[Person]) -> Iterator[str]:
-    """An old encoding can only be guessed, and a wrong guess would misspell somebody for good."""
-    foreign = (
-        [each for each in people if not "".join(each.row.cells).isascii()] if encoding in _GUESSED else []
-    )
-    for person in foreign:
-        for cell in person.row.cells:
-            if _GARBLED.search(cell) and not person.name.isascii():
-                raise SheetError(f"{quoted(cell)} is in no known encoding; {_AS_UTF8}", person.row.number)
-    if spelt := [person.name for person in foreign if not person.name.isascii()]:
-        yield f"It was read as {_GUESSED[encoding]} text. If {quoted(spelt[0])} is misspelt, {_AS_UTF8}."
-
-
-def _faults(people: list[Person]) -> Iterator[str]:
+def _problems(people: list[Person]) -> Iterator[str]:
     rows_of: dict[str, list[Person]] = {}
     for person in people:
         try:

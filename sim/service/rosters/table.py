@@ -36,10 +36,15 @@ class Person(NamedTuple):
     row: Row
 
 
-class ReadRows(NamedTuple):
-    headings: list[str]
+class Roster(NamedTuple):
+    headings: list[str]  # of the file's own columns; one may be empty
     people: list[Person]
-    notes: list[str]  # how it was understood
+    notes: list[str]  # how its rows were understood
+    encoding: str = ""  # of text that is not Unicode
+
+    @property
+    def names(self) -> list[str]:
+        return [person.name for person in self.people]
 
 
 def table_of(sheet: Sheet) -> Table:

@@ -4,7 +4,7 @@ import unicodedata
 from typing import NamedTuple
 
 from sim.service.rosters import names
-from sim.service.rosters.table import HEADER_WITHIN, Person, ReadRows, Row, Table
+from sim.service.rosters.table import HEADER_WITHIN, Person, Roster, Row, Table
 from sim.spreadsheets.cells import quoted, word
 from sim.spreadsheets.reading import SheetError
 
@@ -72,23 +72,24 @@ def _above(table: Table, row: Row) -> list[Row]:
     ]
 
 
-def read_below(header: Header) -> ReadRows:
+def read_below(header: Header) -> Roster:
     places, width, people = _name_places(header), len(header.row.cells), []
     rows = [row for row in header.below if row.cells != header.row.cells and not _sums_up(row)]
     _check_last(rows)
     for row in rows:
         if header.table.delimiter == "," and len(row.cells) > width:
-            cause = 'it has more cells than the header; put quotes round a cell with a comma, as "Lee, Ann"'
+            cause = 'it has more cells than the header; put quotes around a cell such as "Lee, Ann"'
             raise SheetError(cause, row.number)
         name = _name_in(row, places)
         if name or any(letter.isalpha() for letter in "".join(row.cells)):  # not a mere running number
             people.append(Person(name, row))
     used = [quoted(header.row.cells[place]) for place in sorted(places.values())]
-    notes = [f"The names are those under {' and '.join(used)}, below row {header.row.number}."]
+    notes = [f"The names were read from {' and '.join(used)}, below row {header.row.number}."]
     if (place := header.places.get("email")) is not None:
         lacking = [str(each.row.number) for each in people if not names.is_address(each.row.at(place))]
-        notes += [f"Rows without an e-mail address: {', '.join(lacking)}."] * bool(lacking)
-    return ReadRows(header.row.cells, people, notes)
+        if lacking:
+            notes.append(f"Rows without an e-mail address: {', '.join(lacking)}.")
+    return Roster(header.row.cells, people, notes)
 
 
 def _name_places(header: Header) -> dict[str, int]:
@@ -110,7 +111,7 @@ def _name_places(header: Header) -> dict[str, int]:
     if roles & places.keys() == {"email"} and any(
         " " in cell for row in header.below for cell in row.cells if not any(map(str.isdigit, cell))
     ):
-        raise SheetError("no column is headed Name; give the names' column that heading", header.row.number)
+        raise SheetError("no column has the heading Name; put it above the names", header.row.number)
     return {role: place for role, place in places.items() if role in roles}
 
 

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from sim.service.rosters import names
-from sim.service.rosters.table import Person, ReadRows, Row, Table
+from sim.service.rosters.table import Person, Roster, Row, Table
 from sim.spreadsheets.cells import quoted
 from sim.spreadsheets.reading import SheetError
 
@@ -13,7 +13,7 @@ _TITLE = re.compile(r"\b(roster|list|class|course|report|export|exported)\b|:$",
 _ADD_HEADER = "add a header row with Name, or with First name and Last name"
 
 
-def read_list(splits: list[Table]) -> ReadRows:
+def read_list(splits: list[Table]) -> Roster:
     """`splits` is one sheet, or one text under each delimiter, the comma first."""
     table = next((each for each in splits[1:] if 2 * _split_rows(each) > len(each.rows)), splits[0])
     # A spreadsheet writes no space after a comma, so a person typed this: Lee, Ann.
@@ -32,7 +32,7 @@ def read_list(splits: list[Table]) -> ReadRows:
             cause = f"it is not clear which cells are the name; put one person in a row, and {_ADD_HEADER}"
             raise SheetError(cause, row.number)
         people.append(Person(names.whole_name((", " if is_turned else " ").join(cells)), row))
-    return ReadRows(_headings(table.rows), people, ["It has no header, so every row is taken for a name."])
+    return Roster(_headings(table.rows), people, ["It has no header, so every row was read as a name."])
 
 
 def _split_rows(table: Table) -> int:

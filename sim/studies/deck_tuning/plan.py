@@ -60,7 +60,11 @@ def plan_tuning(
     source = given.setdefault("deck", STAND_IN if deck is None else deck)
     given["deck"] = cards = Options.parse(given).deck
     is_file = isinstance(source, str | Path) and source != STAND_IN
-    rows = card_rows(Path(source)) if is_file else list(range(2, len(cards.objectives) + 2))
+    rows = (
+        card_rows(Path(source), given.get("encoding"))
+        if is_file
+        else list(range(2, len(cards.objectives) + 2))
+    )
     bounds = Bounds(*_range(points, cards), _locked(locks, cards, rows))
     if len(cards.objectives) < 2:
         raise InvalidOptionError(

@@ -112,7 +112,7 @@ def _label(values: Mapping[str, Any]) -> str:
 
 
 def _axes(game: Game, vary: Mapping[str, str | Sequence[Any]], fixed: Mapping[str, Any]) -> Axes:
-    known, axes = [PLAYERS, *game.options.model_fields], Axes()
+    known, axes = [PLAYERS, *game.options.rule_fields()], Axes()
     for typed, values in vary.items():
         name = _rule_name(typed)
         if name not in known:

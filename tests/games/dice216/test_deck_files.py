@@ -95,12 +95,42 @@ def test_each_way_to_save_a_deck_gives_the_clean_deck(content):
     assert parsed(content).objectives == CARDS
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("ぞろ目", "cp932"), ("連番", "cp932"), ("Würfel", "cp1252"), ("Devil\u2019s", "cp1252")],
-)
-def test_names_survive_older_encodings(name, encoding):
-    assert parsed(with_column("name", name).encode(encoding)).objectives[0].label == name
+@pytest.mark.parametrize("name", ["Würfel", "Devil\u2019s"])
+def test_names_survive_older_encodings(name):
+    assert parsed(with_column("name", name).encode("cp1252")).objectives[0].label == name
+
+
+@pytest.mark.parametrize("name", ["ぞろ目", "連番"])
+def test_one_short_japanese_name_is_too_little_to_go_by_so_its_encoding_is_named(name):
+    content = with_column("name", name).encode("cp932")
+    assert parsed(content).encoding == "cp1252"
+    assert parsed(content, encoding="cp932").objectives[0].label == name
+
+
+POLISH = "name;kind;points;copies\nBliźnięta;pair;5;3\nŚcieżka;triple;8;2\n"
+
+
+def test_the_rule_encoding_reads_a_deck_and_changes_nothing_that_a_run_stores(tmp_path):
+    file = tmp_path / "deck.csv"
+    file.write_text(POLISH, encoding="utf-8")
+    unicode = GAME.options.parse({"deck": file})
+    file.write_text(POLISH, encoding="cp1250")
+    guessed, named = (
+        GAME.options.parse({"deck": file, **more}) for more in ({}, {"Encoding": "Windows-1250"})
+    )
+    for stored in (type(named).model_dump_json, type(named).shown, type(named).changed, type(named).files):
+        assert stored(named) == stored(unicode)
+    assert "encoding" not in named.model_dump_json()
+    advice = "If a name looks wrong, give the file's encoding as a rule, such as encoding=cp1250."
+    assert [options.caveats()[1:] for options in (unicode, guessed, named)] == [
+        [],
+        [f"The deck deck.csv was read as Western European (cp1252) text: 'BliŸniêta', 'Œcie¿ka'. {advice}"],
+        [f"The deck deck.csv was read as Central European (cp1250) text: 'Bliźnięta', 'Ścieżka'. {advice}"],
+    ]
+    with pytest.raises(DeckError, match="its text is not in the encoding utf-8; name its encoding"):
+        GAME.options.parse({"deck": file, "encoding": "utf8"})
+    with pytest.raises(AleaError, match="Unknown encoding 'polish'"):
+        GAME.options.parse({"encoding": "polish"})
 
 
 FAULTS = [
@@ -143,7 +173,7 @@ def test_all_faults_are_named_at_once_by_the_spreadsheets_rows():
     places = [(fault.row, fault.column) for fault in error.faults]
     assert places == [(4, "points"), (4, "faces"), (6, "kind"), (None, "")]
     assert "row 4, column faces: a die has no face 7" in str(error)
-    assert "fewer than the display's 4" in str(pickle.loads(pickle.dumps(error)))
+    assert "for a display of 4" in str(pickle.loads(pickle.dumps(error)))
 
 
 def test_a_workbooks_dates_and_uncalculated_formulas_are_refused():
@@ -162,7 +192,7 @@ BOMB = zipped(bytes(11_000_000))
 REFUSED_FILES = {
     "empty": (b"", "no row names the columns"),
     "only a header": (HEADER, "no cards"),
-    "no points": (CLEAN.replace("points", "worth"), "column points: the header lacks it"),
+    "no points": (CLEAN.replace("points", "worth"), "column points: the header has no such column"),
     "misspelt column": (CLEAN.replace("copies", "copeis"), "'copeis' instead"),
     "column twice": (with_column("Points", 3), "twice"),
     "1,001 cards": (HEADER + "pair,,,5,1\n" * 1001, "over 1,000 cards"),
@@ -210,7 +240,7 @@ def test_a_path_that_is_no_file_is_refused(tmp_path, name):
 def test_the_deck_rule_reads_a_file_that_must_fill_the_display(tmp_path):
     (tmp_path / "mine.xlsx").write_bytes(workbook(CELLS))
     assert GAME.options.parse({"deck": tmp_path / "mine.xlsx", "display": 3}).deck.objectives == CARDS
-    with pytest.raises(AleaError, match="fewer than the display's 4"):
+    with pytest.raises(AleaError, match="for a display of 4"):
         GAME.options.parse({"deck": str(tmp_path / "mine.xlsx")})
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from sim.errors import BadFileError
 from sim.games.dice216.dice import ROLLS
@@ -24,7 +24,7 @@ class DeckFault(NamedTuple):
     cause: str
 
     def __str__(self) -> str:
-        place = [f"row {self.row}"] * bool(self.row) + [f"column {self.column}"] * bool(self.column)
+        place = [f"{what} {which}" for what, which in (("row", self.row), ("column", self.column)) if which]
         return f"{', '.join(place)}: {self.cause}" if place else self.cause
 
 
@@ -36,7 +36,7 @@ class DeckError(BadFileError):
             super().__init__(f"Deck {name!r}: {faults[0]}.")
         else:
             super().__init__(
-                f"Deck {name!r} has {len(faults)} faults:", *(f"\n  {fault}." for fault in faults)
+                f"Deck {name!r} has {len(faults)} problems:", *(f"\n  {fault}." for fault in faults)
             )
         self.name, self.faults = name, list(faults)
 
@@ -155,6 +155,7 @@ class Objective(_Frozen):
 class Deck(_Frozen):
     name: str
     objectives: tuple[Objective, ...]
+    encoding: str = Field(default="", exclude=True)  # of its file, if that was not Unicode; it is not stored
 
     @model_validator(mode="before")
     @classmethod

@@ -7,12 +7,12 @@ from typing import Any
 
 from sim.games.dice216.decks import cells
 from sim.games.dice216.decks.cards import Deck, DeckError, DeckFault, HelpDeck, objective_faults
-from sim.games.dice216.decks.sheets import MOST_BYTES
-from sim.games.dice216.decks.tables import Layout, Row, rows_of_dicts, rows_of_file
+from sim.games.dice216.decks.tables import Layout, Row, rows_of_dicts, table_of_file
 from sim.games.dice216.kinds import KINDS
 from sim.games.dice216.moves import HELP_CARDS, HELP_KINDS, HELP_VALUES
 from sim.games.dice216.state import MOST_CARDS
 from sim.paths import user_path
+from sim.spreadsheets.reading import MOST_BYTES
 
 STAND_IN = "stand-in"
 
@@ -31,14 +31,15 @@ _READERS: dict[str, Callable[[Any, Card], Any]] = {
 }
 
 
-def read_deck(path: Path, *, display: int = 1) -> Deck:
+def read_deck(path: Path, *, display: int = 1, encoding: str | None = None) -> Deck:
     """`display` is how many cards the deck must be able to lay out."""
-    return parse_deck(_content(path), path.name, display=display)
+    return parse_deck(_content(path), path.name, display=display, encoding=encoding)
 
 
-def parse_deck(content: bytes, name: str, *, display: int = 1) -> Deck:
+def parse_deck(content: bytes, name: str, *, display: int = 1, encoding: str | None = None) -> Deck:
     """From the bytes of a CSV or xlsx file, whatever its name."""
-    return _deck(rows_of_file(content, name, OBJECTIVES), name, display)
+    table = table_of_file(content, name, OBJECTIVES, encoding)
+    return _deck(table.rows, name, display).model_copy(update={"encoding": table.encoding})
 
 
 def deck_from_rows(rows: Sequence[Mapping[str, Any]], name: str, *, display: int = 1) -> Deck:
@@ -46,12 +47,13 @@ def deck_from_rows(rows: Sequence[Mapping[str, Any]], name: str, *, display: int
     return _deck(rows_of_dicts(rows, name, OBJECTIVES), name, display)
 
 
-def read_help_deck(path: Path) -> HelpDeck:
-    return parse_help_deck(_content(path), path.name)
+def read_help_deck(path: Path, encoding: str | None = None) -> HelpDeck:
+    return parse_help_deck(_content(path), path.name, encoding)
 
 
-def parse_help_deck(content: bytes, name: str) -> HelpDeck:
-    cards, faults = _cards(rows_of_file(content, name, _HELP), name, _HELP, HELP_KINDS, _help_faults)
+def parse_help_deck(content: bytes, name: str, encoding: str | None = None) -> HelpDeck:
+    rows = table_of_file(content, name, _HELP, encoding).rows
+    cards, faults = _cards(rows, name, _HELP, HELP_KINDS, _help_faults)
     if faults:
         raise DeckError(name, faults)
     copies = [0] * HELP_CARDS
@@ -75,7 +77,9 @@ def _deck(rows: Iterable[Row], name: str, display: int) -> Deck:
     cards, faults = _cards(rows, name, OBJECTIVES, tuple(KINDS), objective_faults)
     count = sum(max(1, card.get("copies", MOST_CARDS)) for card in cards)  # unread copies may be enough
     if 0 < count < display:
-        cause = f"its cards ({count}) are fewer than the display's {display}; add some, or lower that rule"
+        cause = (
+            f"it has too few cards ({count}) for a display of {display}; add cards, or lower the rule display"
+        )
         faults.append(DeckFault(None, "", cause))
     if faults:
         raise DeckError(name, faults)
@@ -106,7 +110,7 @@ def _cards(
             cause = f"with this row the deck has over {MOST_CARDS:,} cards; remove rows or lower their copies"
             raise DeckError(name, [*faults, DeckFault(row.number, "copies", cause)])
         if row.overflows:
-            cause = 'it has more cells than the header; put quotes round a cell with commas, such as "1,2"'
+            cause = 'it has more cells than the header; put quotes around a cell with commas, such as "1,2"'
             faults.append(DeckFault(row.number, "", cause))
             cards.append({})
         elif card.get("copies") != 0:  # no copies sets a card aside
@@ -135,9 +139,9 @@ def deck_rows(deck: Deck) -> list[dict[str, Any]]:
 
 @functools.cache
 def stand_in_deck() -> Deck:
-    return parse_deck(Path(__file__).with_name("stand_in_deck.csv").read_bytes(), STAND_IN)
+    return parse_deck(Path(__file__).with_name("stand_in_deck.csv").read_bytes(), STAND_IN, encoding="utf-8")
 
 
 @functools.cache
 def stand_in_help_deck() -> HelpDeck:
-    return parse_help_deck(Path(__file__).with_name("stand_in_help.csv").read_bytes(), STAND_IN)
+    return parse_help_deck(Path(__file__).with_name("stand_in_help.csv").read_bytes(), STAND_IN, "utf-8")

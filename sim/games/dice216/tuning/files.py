@@ -4,11 +4,11 @@ from pathlib import Path
 
 from sim.games.dice216.decks import cells
 from sim.games.dice216.decks.files import OBJECTIVES
-from sim.games.dice216.decks.tables import rows_of_file
+from sim.games.dice216.decks.tables import table_of_file
 from sim.paths import user_path
 
 
-def card_rows(file: Path) -> list[int]:
+def card_rows(file: Path, encoding: str | None) -> list[int]:
     """Where a spreadsheet shows each objective of the sound deck in this file."""
-    rows = rows_of_file(user_path(file).read_bytes(), file.name, OBJECTIVES)
+    rows = table_of_file(user_path(file).read_bytes(), file.name, OBJECTIVES, encoding).rows
     return [row.number for row in rows if cells.whole_number(row.cells.get("copies"), empty=1)]
