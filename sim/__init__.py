@@ -1,7 +1,7 @@
 """Alea: seeded tournaments between board-game bots.
 
 The public interface is `__all__` here and in `sim.games.chip_trick`, `sim.games.dice216` and
-`sim.pettingzoo`. docs/compatibility.md lists the names in `sim.engine` that a game may import. Every other
+`sim.pettingzoo`. docs/architecture.md lists the names in `sim.engine` that a game may import. Every other
 name is private and may change.
 """
 

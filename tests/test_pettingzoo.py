@@ -69,13 +69,6 @@ def test_a_waiting_agent_sees_its_own_hand_and_not_the_movers():
     assert [seen_in(first, seat) == seen_in(second, seat) for seat in range(2)] == [False, True]
 
 
-@pytest.mark.parametrize("name", game_names())
-def test_an_observation_has_the_documented_length_at_every_table(name):
-    tables = (env(name, players=players) for players in get_game(name).players)
-    ((length,),) = {each.observation_space("player_0")["observation"].shape for each in tables}
-    assert f"`{name}`: {length} numbers" in (ROOT / "docs/learning.md").read_text("utf-8")
-
-
 @pytest.mark.parametrize("action", [0, 13, -1, None, 4.0, "4", np.array([4, 5])])
 def test_an_illegal_action_is_refused_and_the_game_goes_on(action):
     played = env("chip-trick", render_mode="ansi")

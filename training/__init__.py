@@ -1,1 +1,1 @@
-"""Trains `champion`, and probes it with best responses. docs/champion.md gives the method."""
+"""Trains `champion`, and probes it with best responses. docs/chip-trick.md gives the method."""

@@ -81,4 +81,4 @@ def _warn_of_gaps(settings: "Settings") -> None:
     if access.needs_tokens(settings) and not access.has_organiser(settings.store):
         warn("This service requires tokens, and no organiser has one. Issue it: alea invite NAME --organiser")
     if not settings.is_on_loopback:
-        warn("Tokens cross the network in the clear. docs/service.md shows how to put TLS in front.")
+        warn("Tokens cross the network in the clear. docs/servers.md shows how to put TLS in front.")

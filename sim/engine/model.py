@@ -1,4 +1,4 @@
-"""The forward model: whole states that a bot may imagine and play on. docs/forward-model.md shows its use.
+"""The forward model: whole states that a bot may imagine and play on. docs/bot-reference.md shows its use.
 
 In a plain bot the rules run uncompiled, on Python numbers, so nothing loads numba or compiles in mid-game.
 `compiled_model` compiles the members of `State` that it does not replace.

@@ -1,4 +1,4 @@
-"""The games as PettingZoo environments, and the way back to a batch bot. See docs/learning.md."""
+"""The games as PettingZoo environments, and the way back to a batch bot. See docs/python.md."""
 
 from __future__ import annotations
 

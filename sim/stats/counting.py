@@ -16,7 +16,7 @@ from sim.engine.outcomes import OUTCOME, Games, win_of
 from sim.engine.tallies.tally import CELL, Tally, add, add_part, close_deal, gather
 from sim.stats.summary import CONDUCT, COUNTS, EXAMPLES, EXAMPLES_KEPT, WORST_LOSS, Summary, lineup_columns
 
-# docs/store.md says what `a`, `b`, `x` and `n` are for each.
+# docs/formats.md says what `a`, `b`, `x` and `n` are for each.
 MEASURES = (
     *("win", "score", "score_is", "fault_is", "head_to_head"),
     *("seat_win", "seat_score", "seat_gap", "rounds", "ending"),

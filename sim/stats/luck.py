@@ -1,6 +1,6 @@
 """Splits the variance of who wins into the deal's part, the bots' part and the rest.
 
-docs/balance.md derives it.
+docs/statistics.md derives it.
 """
 
 from typing import NamedTuple

@@ -1,6 +1,6 @@
 """Head-to-head results against what ratings predict, and the cycles that no ranking can describe.
 
-Every pair is looked at, so each test allows for the number of pairs. docs/ratings.md explains the method.
+Every pair is looked at, so each test allows for the number of pairs. docs/statistics.md explains the method.
 """
 
 import math

@@ -14,7 +14,7 @@ from sim.engine.outcomes import WHOLE_WIN
 from sim.estimate import Estimate
 from sim.stats import estimates
 
-# docs/what-if.md says what `a`, `x` and `n` are for each.
+# docs/formats.md says what `a`, `x` and `n` are for each.
 EDGE, ROUNDS, WINNING_SCORE, MARGIN = "first_seat_edge", "rounds", "winning_score", "margin"
 SHARED, SEAT_WIN, BOT_WIN = "shared_wins", "seat_win", "bot_win"
 HOUSE_SEAT = -1  # its place moves with the table size

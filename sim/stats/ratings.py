@@ -1,4 +1,4 @@
-"""Elo ratings with 95% intervals, rank ranges and flags. docs/ratings.md explains the method."""
+"""Elo ratings with 95% intervals, rank ranges and flags. docs/statistics.md explains the method."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The folder of a sweep, which ties the runs of its variants together. docs/what-if.md describes it."""
+"""The folder of a sweep, which ties the runs of its variants together. docs/formats.md describes it."""
 
 import contextlib
 import itertools

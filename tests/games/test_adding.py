@@ -4,7 +4,6 @@ import html
 import json
 import os
 import re
-import shlex
 import shutil
 import sys
 from dataclasses import replace
@@ -29,14 +28,15 @@ from sim.store.runs import RunFolder
 from sim.studies.balance.analysis import Balance
 from sim.tournament.results import Results
 from tests.cli.conftest import command  # noqa: F401
+from tests.docs.blocks import page
+from tests.docs.following import commands_in
 from tests.games.tables import dealt, play
 from tests.players.table import needs_confinement
 from tests.support.processes import alea, run
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-GUIDE = (CHECKOUT / "docs/adding-a-game.md").read_text("utf-8")
-FOLDER = CHECKOUT / re.search(r"export ALEA_GAMES=(\S+)", GUIDE)[1]
-STEPS = {line.split()[1]: shlex.split(line)[1:] for line in re.findall(r"^alea .*", GUIDE, re.MULTILINE)}
+FOLDER = CHECKOUT / "tests/games/close_call"
+STEPS = {words[1]: words[1:] for words in commands_in(page("adding-a-game.md").blocks[0])}
 
 
 def copy_of_game(where):
@@ -86,12 +86,6 @@ def balance_of(work, name):
     return Balance(Results(RunFolder.open(Store(work / "results"), name)))
 
 
-def test_the_guide_quotes_the_game_as_it_is():
-    source = "".join(path.read_text("utf-8") for path in FOLDER.glob("*.py"))
-    quoted = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
-    assert [code in source for code in quoted] == [True] * 3
-
-
 def test_a_built_in_beats_a_confined_bot_which_passes_the_check(succeeds):
     report = json.loads(succeeds("report", "planted", "--json"))
     found = [(bot["name"], bot["rank_high"], bot["faults"]) for bot in report["bots"]]
@@ -120,7 +114,7 @@ def test_every_page_draws_and_the_planted_seat_heads_the_findings(succeeds, work
     sections = dict(
         re.findall(r'<section id="(.*?)">(.*?)</section>', (work / "planted.html").read_text(), re.S)
     )
-    assert set(sections) == {page.path for page in all_pages() if isinstance(page, RunPage)} - {"replay"}
+    assert set(sections) == {each.path for each in all_pages() if isinstance(each, RunPage)} - {"replay"}
     text = html.unescape(re.sub("<label>.*?</label>|<.*?>", "", sections["balance"])).replace("\xa0", " ")
     assert text.startswith("Balance" + first.headline)
 

@@ -1,4 +1,4 @@
-"""A program that was written against a release still works. docs/compatibility.md states the promise."""
+"""A program that was written against a release still works. docs/architecture.md states the promise."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The batch views of 12 Chip Trick as rows of numbers, for learning. docs/learning.md lists them."""
+"""The batch views of 12 Chip Trick as rows of numbers, for learning. docs/python.md lists them."""
 
 import numpy as np
 

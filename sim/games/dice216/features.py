@@ -1,4 +1,4 @@
-"""The batch views of 216 as rows of numbers, for learning. docs/learning.md lists them."""
+"""The batch views of 216 as rows of numbers, for learning. docs/python.md lists them."""
 
 import numpy as np
 

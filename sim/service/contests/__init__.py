@@ -1,1 +1,1 @@
-"""Contests: a roster, a deadline, one entry an author, a final and its sheet. See docs/contests.md."""
+"""Contests: a roster, a deadline, one entry an author, a final and its sheet. See docs/service.md."""

@@ -1,4 +1,4 @@
-"""A contest's result sheet. docs/contests.md describes its columns."""
+"""A contest's result sheet. docs/formats.md describes its columns."""
 
 from datetime import datetime
 from typing import Any

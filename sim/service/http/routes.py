@@ -1,4 +1,4 @@
-"""The HTTP interface. docs/http.md describes it; it parses, calls one function and answers."""
+"""The HTTP interface. docs/service.md describes it; it parses, calls one function and answers."""
 
 import contextlib
 from collections.abc import Awaitable, Callable
@@ -116,4 +116,4 @@ def _retire(settings: Settings, viewer: Viewer, request: Request, _: bytes) -> d
 
 
 def _unknown(settings: Settings, viewer: Viewer, request: Request, _: bytes) -> None:
-    raise NotFoundError("There is no such route. The service's docs/http.md lists them.")
+    raise NotFoundError("There is no such route. The service's docs/service.md lists them.")

@@ -1,1 +1,1 @@
-"""Lists of people, as teachers have them. docs/contests.md says what is understood."""
+"""Lists of people, as teachers have them. docs/formats.md says what is understood."""

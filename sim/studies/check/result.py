@@ -11,7 +11,7 @@ Severity = Literal["failure", "warning", "note"]
 
 class CheckFinding(BaseModel):
     severity: Severity
-    kind: str  # a fault's kind, or one of those in docs/authoring.md
+    kind: str  # a fault's kind, or one of those in docs/commands.md
     message: str
     advice: str = ""
     count: int = 1
