@@ -2,22 +2,20 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 import polars as pl
-from pydantic import TypeAdapter, ValidationError
 
 from sim.errors import AleaError
 from sim.forks import check_not_stuck_by_fork
 from sim.players.inside.loading import is_bots_process
-from sim.players.naming import BotName
 from sim.reports.run import as_json, setting
 from sim.store import Store
-from sim.store.runs import RunFolder, check_new_run_name
-from sim.tournament.plan import DEFAULT_GAMES, plan_run
+from sim.store.runs import RunFolder
+from sim.tournament.requests import RunRequest, WorkersRequest
 from sim.tournament.results import Results
-from sim.tournament.runner import PlayContext, start_run
+from sim.tournament.runner import PlayContext, play_run
+from sim.tournament.signatures import from_requests
 
 Folder = str | os.PathLike[str]
 
@@ -52,22 +50,8 @@ class Run:
         return f"<Run {self.name!r}: {setting(self._results)}, {self._results.games_played:,} games>"
 
 
-def run(
-    game: str,
-    bots: BotName | Iterable[BotName] | None = None,
-    games: int | float | str = DEFAULT_GAMES,
-    *,
-    players: int | None = None,
-    seed: int | str | None = None,
-    rules: Mapping[str, Any] | None = None,
-    name: str | None = None,
-    fixed_seats: bool = False,
-    workers: int | None = None,
-    address: str | None = None,
-    move_time: float = 1.0,
-    mean_time: float | None = None,
-    results: Folder | None = None,
-) -> Run:
+@from_requests("game", "bots", "games")
+def run(request: RunRequest, where: WorkersRequest, results: Folder | None = None) -> Run:
     """Play and store a tournament, as `alea run` does. Bad input raises `AleaError`.
 
     A bot is a name, a path, or a `@bot` function. A function's file is imported again in the bot's own
@@ -78,38 +62,10 @@ def run(
             'sim.run was called again in a bot\'s process. Put it under `if __name__ == "__main__":`.'
         )
     check_not_stuck_by_fork()
-    players, workers = _checked("players", players, int | None), _checked("workers", workers, int | None)
-    name, address = _checked("name", name, str | None), _checked("address", address, str | None)
-    move_time, mean_time = (
-        _checked("move_time", move_time, float),
-        _checked("mean_time", mean_time, float | None),
+    context = PlayContext(
+        where.workers, where.address, on_note=lambda note: warnings.warn(note, stacklevel=2)
     )
-    rules = _checked("rules", rules, dict[str, Any] | None)
-    store = Store.named(results)
-    if name is not None:
-        check_new_run_name(store, name)
-    plan = plan_run(
-        game,
-        bots,
-        store,
-        games=games,
-        players=players,
-        seed=seed,
-        rules=rules,
-        fixed_seats=fixed_seats,
-        move_time=move_time,
-        mean_time=mean_time,
-    )
-    context = PlayContext(workers, address, on_note=lambda note: warnings.warn(note, stacklevel=2))
-    return Run(start_run(plan, store, name, context))
-
-
-def _checked(argument: str, value: Any, kind: Any) -> Any:
-    try:
-        return TypeAdapter(kind).validate_python(value)
-    except ValidationError as error:
-        cause = error.errors()[0]["msg"].replace("Input should be", "it must be")
-        raise AleaError(f"sim.run cannot take {argument}={value!r}: {cause}.") from None
+    return Run(play_run(request, Store.named(results), context))
 
 
 def open_run(name: str, results: Folder | None = None) -> Run:

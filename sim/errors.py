@@ -20,6 +20,12 @@ def as_keyword(option: Option) -> str:
     return f"`{option.field}`" if option.value is None else f"`{option.field}={option.value!r}`"
 
 
+def as_flag(option: Option) -> str:
+    # These two flags are given once for each value.
+    flag = "--" + {"rules": "rule", "locks": "lock"}.get(option.field, option.field).replace("_", "-")
+    return flag if option.value is None else f"{flag} {option.value}"
+
+
 class AleaError(Exception):
     """Something that you can mend. The message names the thing, the cause and the way out."""
 

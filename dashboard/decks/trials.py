@@ -7,16 +7,16 @@ import streamlit as st
 from dashboard import parts, visit
 from dashboard.decks import editor, takeaway
 from dashboard.decks.draft import USUAL_DISPLAY, Draft
-from dashboard.launching import fields, form, outcomes, queue, starter
+from dashboard.launching import fields, outcomes, queue, starter
 from sim.games.dice216.decks.files import STAND_IN, stand_in_deck
 from sim.games.dice216.game import GAME
 from sim.service.jobs import job_queue
 from sim.service.launches import launching
-from sim.service.launches.specs import Attachment, Spec, Sweep, Tuning, Value, digest_of
+from sim.service.launches.specs import Attachment, Launch, Value, digest_of
 from sim.store import Store
-from sim.studies.deck_tuning.plan import DEFAULT_GAMES
 
 _COMPARE, _TUNE = "Compare it", "Tune it"
+_USUAL_GAMES = 20_000
 
 
 def show(draft: Draft, store: Store) -> None:
@@ -40,31 +40,32 @@ def show(draft: Draft, store: Store) -> None:
         starter.show(spec, request, missing)
 
 
-def _comparison(draft: Draft, store: Store) -> tuple[Spec, str]:
+def _comparison(draft: Draft, store: Store) -> tuple[Launch, str]:
     stem, before = takeaway.file_stem(draft), editor.origin(store)
     is_edited = before is not None and before.cards not in ((), draft.cards)
     first = _as_value(before, f"{stem}-before") if before and is_edited else STAND_IN
     called = "the stand-in deck" if first == STAND_IN else "the deck that it came from"
     parts.caption(f"A sweep plays it and {called} on the same luck, and shows what changes.")
     second = _as_value(draft, stem)
-    spec = Sweep(vary={"deck": (first, second)}, **_asked(Sweep, draft, store))
+    spec = Launch(vary={"deck": (first, second)}, **_asked("sweep", draft, store))
     return spec, "It is still the stand-in deck. Change a card, or upload a deck." * (first == second)
 
 
-def _tuning(draft: Draft, store: Store) -> Spec:
+def _tuning(draft: Draft, store: Store) -> Launch:
     parts.caption("A tuning proposes points that even out value for difficulty. Your deck stays as it is.")
-    given = _asked(Tuning, draft, store)
+    given = _asked("tuning", draft, store)
     given["rules"]["deck"] = _as_value(draft, takeaway.file_stem(draft))
     narrow, wide = st.columns([1, 2])
     with narrow:
-        points = form.points("deck")
+        points = fields.option("tuning", "points", "deck")
     rows = {f"{line.row}: {card.label}": draft.saved_row(line) for line, card in draft.verdict.cards}
     locked = wide.multiselect("Locked cards", rows, key="deck locks", placeholder="They keep their points")
-    return Tuning(points=points, locks=tuple(f"row {rows[card]}" for card in locked), **given)
+    given |= {"points": points, "locks": tuple(f"row {rows[card]}" for card in locked)}
+    return Launch(**given)
 
 
-def _asked(kind: type[Spec], draft: Draft, store: Store) -> dict[str, Any]:
-    given: dict[str, Any] = {"game": GAME.name}
+def _asked(kind: str, draft: Draft, store: Store) -> dict[str, Any]:
+    given: dict[str, Any] = {"kind": kind, "game": GAME.name}
     given["rules"] = {} if draft.display == USUAL_DISPLAY else {"display": draft.display}
     bots, players, games = st.columns(3)
     with bots:
@@ -72,7 +73,7 @@ def _asked(kind: type[Spec], draft: Draft, store: Store) -> dict[str, Any]:
     with players:
         given["players"] = fields.players(GAME, "deck")
     with games:
-        given["games"] = form.games(kind, "deck", DEFAULT_GAMES)
+        given["games"] = fields.option(kind, "games", "deck", _USUAL_GAMES)
     if "/" in "".join(given["bots"]):
         given["lifts_mean_time"] = fields.lifts_mean_time(visit.settings().mean_time, "deck")
     return given

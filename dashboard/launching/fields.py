@@ -1,15 +1,18 @@
 """The fields of a launch. Each keeps its value while it is out of sight, a file excepted."""
 
 from collections.abc import Collection
+from typing import Any
 
 import streamlit as st
 
 from dashboard import parts, uploads
 from sim.engine.game import Game
+from sim.service.launches.kinds import KINDS
 from sim.service.launches.plans import bot_choices
 from sim.service.launches.specs import Attachment, Rule, Value, rules_of
 from sim.store import Store
-from sim.studies.sweep.plan import PLAYERS
+from sim.studies.sweep.request import PLAYERS
+from sim.tournament.requests import entry_of
 
 _MOST_MEGABYTES, _RULES_IN_A_ROW = 5, 3
 
@@ -19,6 +22,24 @@ def text(label: str, key: str, value: str = "", placeholder: str = "", hint: str
         label, value, 200, key=f"launch {key}", help=hint, placeholder=placeholder, persist_state="session"
     )
     return (typed or "").strip()
+
+
+def option(kind: str, name: str, form: str, usual: int | None = None) -> Any:
+    """The field for one of a request's options, as the request declares it."""
+    field = KINDS[kind].request.model_fields[name]
+    label, hint, key = field.title or name, field.description or "", f"{form} {name}"
+    match entry_of(field)[0]:
+        case "count":
+            return text(label, f"{key} of {kind}", f"{usual or field.default:,}", hint=hint)
+        case "number":
+            return st.number_input(
+                label, 0.0, None, field.default, 1.0, "%g", f"launch {key}", hint, persist_state="session"
+            )
+        case "list":
+            typed = text(label, key, placeholder="With semicolons between them", hint=hint)
+            return tuple(each.strip() for each in typed.split(";") if each.strip())
+        case _:
+            return text(label, key, placeholder="Optional", hint=hint) or None
 
 
 def players(game: Game, key: str) -> int:

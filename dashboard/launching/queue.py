@@ -96,15 +96,14 @@ def _link_to_result(details: JobDetails) -> str:
 
 
 def _state(job: Job) -> str:
-    about = "about " * (job.kind == "duel")
+    about = "about " if job.kind == "duel" else ""
     played, left = f"{job.done:,} of {about}{job.total:,} games", _time_left(job)
     if job.state == "done" and job.ended:
         return f"done on {job.ended.astimezone():%d %b at %H:%M} · {job.total:,} games"
     if job.state == "running":
         return " · ".join(filter(None, [played if job.total else "starting", left]))
-    begins_again = job.kind in launching.KINDS and not launching.KINDS[job.kind].can_pause
     state = "waiting" if job.state == "queued" else job.state
-    return state + f" after {played}{'; it begins again, on the same seed' * begins_again}" * bool(job.done)
+    return f"{state} after {played}" if job.done else state
 
 
 def _time_left(job: Job) -> str:

@@ -1,21 +1,17 @@
 """The end of a form: how long the job will take, its command, and the button that starts it."""
 
-import re
 import secrets
 
 import streamlit as st
 
 from dashboard import parts, visit
-from sim.errors import AleaError
+from sim.errors import AleaError, worded
 from sim.service.launches import launching
 from sim.service.launches.forecast import in_words
 from sim.service.launches.launching import Preview
-from sim.service.launches.specs import Duel, Spec
+from sim.service.launches.specs import Launch
 
 _REQUEST = "launch request"
-# The planners' errors name a command's flags.
-_FIELDS = {"games": "Games", "name": "Name", "points": "Points", "lock": "Locked cards", "seed": "Seed"}
-_FLAG = re.compile(rf"--({'|'.join(_FIELDS)})\b")
 
 
 def request() -> str:
@@ -27,7 +23,7 @@ def renew() -> None:
     st.session_state.pop(_REQUEST, None)
 
 
-def show(spec: Spec, request: str, missing: str = "") -> None:
+def show(spec: Launch, request: str, missing: str = "") -> None:
     """`missing` is what the form still lacks. Once a job has started, the page is drawn anew."""
     preview = None if missing else _preview(spec)
     if missing:
@@ -38,35 +34,36 @@ def show(spec: Spec, request: str, missing: str = "") -> None:
         try:
             launching.launch(visit.settings(), visit.viewer(), spec, request)
         except AleaError as error:
-            _explain(error)
+            _explain(spec, error)
         else:
             st.rerun()
     if preview:
-        parts.caption(
-            "The same in a terminal" + ", once Start has kept the deck" * bool(spec.attachments()) + ":"
-        )
+        when = ", after Start has saved the deck" if spec.attachments() else ""
+        parts.caption(f"The same in a terminal{when}:")
         parts.copyable(preview.command)
 
 
-def _preview(spec: Spec) -> Preview | None:
+def _preview(spec: Launch) -> Preview | None:
     try:
         return launching.preview(visit.settings(), visit.viewer(), spec)
     except AleaError as error:
-        _explain(error)
+        _explain(spec, error)
         return None
 
 
-def _explain(error: AleaError) -> None:
-    for line in str(error).splitlines()[:12]:
-        parts.warning(_FLAG.sub(lambda flag: f"“{_FIELDS[flag[1]]}”", line))
+def _explain(spec: Launch, error: AleaError) -> None:
+    labels = launching.KINDS[spec.kind].request.labels()
+    message = worded(error, lambda option: f"“{labels.get(option.field, option.field.capitalize())}”")
+    for line in message.splitlines()[:12]:
+        parts.warning(line)
 
 
-def _show_forecast(spec: Spec, preview: Preview) -> None:
-    games = f"{'Up to ' * isinstance(spec, Duel)}{preview.games:,} games"
+def _show_forecast(spec: Launch, preview: Preview) -> None:
+    games = f"Up to {preview.games:,} games" if spec.kind == "duel" else f"{preview.games:,} games"
     if seconds := preview.forecast.seconds:
         low, high = map(in_words, seconds)
         start = "" if low == high else f"{low.removesuffix(high[high.index(' ') :])} to "
         parts.heading(f"{games}, in {start}{high} of play")
     else:
-        parts.heading(f"{games}, in a time that cannot be told yet")
+        parts.heading(f"{games}, and it is not yet known how long they take")
     parts.caption(preview.forecast.basis)

@@ -1,5 +1,7 @@
 """What is being played? The organiser starts, cancels and resumes jobs here."""
 
+import math
+
 import streamlit as st
 
 from dashboard import links, parts, visit
@@ -7,7 +9,7 @@ from dashboard.launching import form, outcomes, queue, starter
 from dashboard.page import StorePage
 from sim.service.access import NotFoundError
 from sim.service.launches import launching
-from sim.service.launches.specs import Spec, Sweep
+from sim.service.launches.specs import Launch
 from sim.store import Store
 
 
@@ -30,8 +32,8 @@ def show(store: Store) -> None:
     queue.show_list(store)
 
 
-def _missing(spec: Spec) -> str:
-    if isinstance(spec, Sweep) and not (spec.vary and spec.runs > 1):
+def _missing(spec: Launch) -> str:
+    if spec.kind == "sweep" and math.prod(map(len, spec.vary.values())) < 2:
         return "A sweep compares at least two variants. Choose what to vary, and give it two values or more."
     return ""
 

@@ -5,10 +5,9 @@ import signal
 import sys
 from typing import NoReturn
 
-from sim.errors import AleaError, Option, worded
+from sim.errors import AleaError, as_flag, worded
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-_SINGULAR_FLAGS = {"rules": "rule", "locks": "lock"}  # each is given once for each value
 
 
 def main() -> NoReturn:
@@ -31,11 +30,6 @@ def main() -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
     sys.exit(status)
-
-
-def as_flag(option: Option) -> str:
-    flag = "--" + _SINGULAR_FLAGS.get(option.field, option.field).replace("_", "-")
-    return flag if option.value is None else f"{flag} {option.value}"
 
 
 def _warn_if_code_was_not_kept() -> None:

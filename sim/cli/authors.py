@@ -11,30 +11,27 @@ from sim.cli.output import print_json, print_table, say, warn
 from sim.cli.show_status import status_line
 from sim.errors import AleaError
 from sim.store import Store
+from sim.studies.check.request import CheckRequest
+from sim.studies.duel.request import DuelRequest
+from sim.tournament.requests import HOW_TO_NAME_A_BOT, TimedRequest, WorkersRequest
 
-_NAMING = "NAME, NAME@VERSION, PATH or PATH:FUNCTION."
-Bot = Annotated[str, Argument(metavar="BOT", help=_NAMING)]
+Bot = Annotated[str, Argument(metavar="BOT", help=HOW_TO_NAME_A_BOT)]
 OfGame = Annotated[str | None, Option("--game", metavar="GAME", help="Only bots for this game.")]
 
 
-def check(
-    names: Annotated[
-        list[str], Argument(metavar="BOT...", help=f"{_NAMING} Or a folder of entries, or `all`.")
-    ],
-    game: OfGame = None,
-    move_time: flags.MoveTime = 1.0,
-    results: flags.Results = None,
-    as_json: flags.Json = False,
-) -> None:
+@flags.from_requests
+def check(request: CheckRequest, results: flags.Results = None, as_json: flags.Json = False) -> None:
     """Try bots at every table size, and show their faults and their speed."""
     from sim.cli.show_check import show
     from sim.reports import check as report
     from sim.studies.check.checking import check_bots
     from sim.studies.check.compiling import CompilingTrial
 
-    with CompilingTrial(move_time) as trial:
+    with CompilingTrial(request.move_time) as trial:
         with _checking() as on_table:
-            checks = check_bots(names, game, Store.named(results), move_time, on_table, trial.start)
+            checks = check_bots(
+                request.bot, request.game, Store.named(results), request.move_time, on_table, trial.start
+            )
         if not as_json:
             show(report.about_checks(checks))  # before the wait for the compiler
         with status_line("Trying it with compiled=True"):
@@ -59,8 +56,10 @@ def _checking() -> Iterator[Callable[[str, int, int], None]]:
         yield lambda name, done, total: show(f"Checking {name}: table {done + 1} of {total}")
 
 
+@flags.from_requests
 def submit(
     name: Bot,
+    limits: TimedRequest,
     author: Annotated[str | None, Option(metavar="NAME", help="Default: your login name.")] = None,
     description: Annotated[str | None, Option(metavar="TEXT", help="Default: from the docstring.")] = None,
     game: OfGame = None,
@@ -68,7 +67,6 @@ def submit(
     token: Annotated[
         str | None, Option("--token", metavar="TOKEN", envvar="ALEA_TOKEN", help="For --server.")
     ] = None,
-    move_time: flags.MoveTime = 1.0,
     results: flags.Results = None,
     as_json: flags.Json = False,
 ) -> None:
@@ -77,7 +75,7 @@ def submit(
         from sim.cli.remote import Server
         from sim.cli.show_receipt import submit_to
 
-        if results is not None or move_time != 1.0:
+        if results is not None or limits != TimedRequest():
             raise AleaError("The service has its own store and limits. Drop --results and --move-time.")
         details = {"author": author, "description": description, "game": game}
         return submit_to(Server(server, token), name, details, as_json)
@@ -93,7 +91,7 @@ def submit(
             game=game,
             author=author,
             description=description,
-            move_time=move_time,
+            move_time=limits.move_time,
             on_table=on_table,
         )
     full = f"{bot.name}@{bot.short_version}"
@@ -176,52 +174,31 @@ def retire(
         say(f"{bot.name} by {bot.author} has already retired in {store}. Nothing changed.")
 
 
+@flags.from_requests
 def duel(
-    game: flags.Game,
-    a: Annotated[str, Argument(metavar="A", help=_NAMING)],
-    b: Annotated[str, Argument(metavar="B", help="The bot to compare it with.")],
-    players: flags.Players = None,
-    seed: flags.Seed = None,
-    precision: Annotated[float, Option(metavar="ELO", help="The widest ± that may end the duel.")] = 10.0,
-    games: Annotated[str, Option(metavar="N", help="Give up after this many games.")] = "1M",
-    rules: flags.Rules = None,
-    move_time: flags.MoveTime = 1.0,
-    mean_time: flags.MeanTime = None,
-    results: flags.Results = None,
-    as_json: flags.Json = False,
+    request: DuelRequest, where: WorkersRequest, results: flags.Results = None, as_json: flags.Json = False
 ) -> None:
     """Play two bots on paired deals until it is clear which is better. Nothing is stored."""
     with status_line("Loading") as show:
         from sim.players.hosts.early import prepare_hosts
 
-        prepare_hosts([a, b])
+        prepare_hosts([request.a, request.b])
         from sim.cli.show_duel import show_duel
         from sim.reports.duel import lead
-        from sim.studies.duel.playing import plan_duel, play_duel
+        from sim.studies.duel.plan import plan_duel
+        from sim.studies.duel.playing import play_duel
         from sim.studies.duel.result import Duel
+        from sim.tournament.runner import PlayContext
 
-        store, changed = Store.named(results), flags.pairs("--rule", rules)
-        plan = plan_duel(
-            game,
-            a,
-            b,
-            store,
-            games=games,
-            players=players,
-            seed=seed,
-            rules=changed,
-            move_time=move_time,
-            mean_time=mean_time,
-        )
-        standing = ""
+        plan, standing = plan_duel(request, Store.named(results)), ""
 
-        def on_progress(so_far: Duel) -> None:
+        def on_standing(so_far: Duel) -> None:
             nonlocal standing
             standing = f"{so_far.a.name} against {so_far.b.name}: {lead(so_far)} after {so_far.games:,} games"
             show(standing)
 
         try:
-            result = play_duel(plan, precision, on_progress)
+            result = play_duel(plan, PlayContext(where.workers, where.address, on_note=warn), on_standing)
         except KeyboardInterrupt:
             raise KeyboardInterrupt(f"Stopped. {standing}." if standing else "") from None
     show_duel(result, as_json)

@@ -12,7 +12,8 @@ from sim.cli.show_run import show_run
 from sim.reports import run as report
 from sim.store import Store
 from sim.store.files import writing_to
-from sim.tournament.plan import parse_games, plan_run
+from sim.tournament.plan import plan_run
+from sim.tournament.requests import RunRequest, parse_games
 from sim.tournament.results import Results
 from sim.tournament.runner import PlayContext, precompile, start_run
 from sim.workers.opening import open_workers
@@ -21,15 +22,15 @@ from sim.workers.opening import open_workers
 class DemoRun(NamedTuple):
     name: str
     game: str
-    bots: str | None = None  # None is the game's default field
+    bots: tuple[str, ...] | None = None  # None is the game's default field
     share: float = 1  # of --games
 
 
 RUNS = (
     DemoRun("demo-chip-trick", "chip-trick"),
     DemoRun("demo-216", "216"),
-    DemoRun("demo-216-strong", "216", "expert,tactician,hasty", 0.02),
-    DemoRun("demo-chip-trick-strong", "chip-trick", "champion,search,ducker", 0.0006),
+    DemoRun("demo-216-strong", "216", ("expert", "tactician", "hasty"), 0.02),
+    DemoRun("demo-chip-trick-strong", "chip-trick", ("champion", "search", "ducker"), 0.0006),
 )
 
 
@@ -37,9 +38,8 @@ def play_demo(store: Store, games: str, worker_count: int | None, *, quiet: bool
     """Each report is shown as soon as its run ends; with `quiet`, only its warnings are."""
     count = parse_games(games)
     # Planned last to first, since the dashboard opens on the newest run.
-    plans = [plan_run(run.game, run.bots, store, games=math.ceil(count * run.share)) for run in RUNS[::-1]][
-        ::-1
-    ]
+    requests = [RunRequest(game=run.game, bots=run.bots, games=math.ceil(count * run.share)) for run in RUNS]
+    plans = [plan_run(request, store) for request in requests[::-1]][::-1]
     _check_writable(store.runs)
     warn("Starting. The first launch also compiles the games, which takes up to a minute.", "dim")
     played = []

@@ -1,42 +1,53 @@
-"""The arguments and flags that several commands share."""
+"""How a request's options become a command's flags, and the flags that several commands share."""
 
+from collections.abc import Callable
+from inspect import Parameter
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
+from pydantic.fields import FieldInfo
 from typer import Argument, Option
 
-from sim.errors import AleaError
-from sim.games import game_names
+from sim import errors
+from sim.errors import AleaError, as_flag
+from sim.tournament.requests import PlayRequest, WorkersRequest, entry_of, short_count, split_names
+from sim.tournament.signatures import taking_options
 
-Game = Annotated[str, Argument(metavar="GAME", help=f"One of {', '.join(game_names())}.")]
-RunName = Annotated[str, Argument(metavar="RUN", help="A name from `alea runs`.")]
-Bots = Annotated[
-    list[str] | None,
-    Option(
-        "--bots",
-        metavar="A,B,C",
-        help="Each is NAME, NAME@VERSION, PATH, PATH:FUNCTION, a folder of entries, or `all` "
-        "(the registered bots). Default: the quick built-ins.",
-    ),
-]
-Games = Annotated[str, Option(metavar="N", help="As 50000, 1e6 or 1M; rounded up to whole deals.")]
-Players = Annotated[int | None, Option(metavar="P", help="The table size. Default: the game's usual one.")]
-Seed = Annotated[str | None, Option(metavar="S", help="Any text. Default: 128 random bits, recorded.")]
-Rules = Annotated[list[str] | None, Option("--rule", metavar="NAME=VALUE", help="A rule option; may repeat.")]
-Name = Annotated[str | None, Option(metavar="RUN", help="Default: the game and the time.")]
-FixedSeats = Annotated[bool, Option("--fixed-seats", help="Seat the listed bots in that order, once a deal.")]
-Workers = Annotated[
-    int | None, Option(metavar="W", help="Default: all cores, on Ray. 0 plays in this process.")
-]
-Address = Annotated[str | None, Option(metavar="RAY_ADDRESS", help="Play on this Ray cluster.")]
-MoveTime = Annotated[float, Option(metavar="SECONDS", help="The CPU time that one decision may take.")]
-MeanTime = Annotated[
-    float | None, Option(metavar="SECONDS", help="Disqualify a bot whose decisions take longer on average.")
-]
-Results = Annotated[
-    Path | None, Option(metavar="DIR", help="The store. Default: ALEA_RESULTS, else ./results.")
-]
-Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+_TYPES = {"integer": int, "number": float, "switch": bool}
+_REPEATED = ("arguments", "list", "pairs")
+
+
+def _flag(name: str, field: FieldInfo) -> Any:
+    entry, placeholder = entry_of(field)
+    if entry in ("argument", "arguments"):
+        return Argument(metavar=placeholder, help=field.description)
+    return Option(as_flag(errors.Option(name)), metavar=placeholder or None, help=field.description)
+
+
+def _parameter(name: str, field: FieldInfo) -> Parameter:
+    entry, default = entry_of(field)[0], Parameter.empty if field.is_required() else field.default
+    kind: Any = list[str] if entry in _REPEATED else _TYPES.get(entry, str)
+    annotation: Any = Annotated[kind | None if default is None else kind, _flag(name, field)]
+    typed_default = short_count(field.default) if entry == "count" else default
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=typed_default, annotation=annotation)
+
+
+def _value(name: str, field: FieldInfo, given: Any) -> Any:
+    if entry_of(field)[0] == "pairs":
+        return pairs(as_flag(errors.Option(name)), given)
+    if name == "bots" and given:
+        return [bot for text in given for bot in split_names(text)]
+    return given
+
+
+def _comes_later(parameter: Parameter) -> bool:
+    """The help begins with what must be given, and with the bots."""
+    return parameter.default is not Parameter.empty and parameter.name != "bots"
+
+
+def from_requests(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command a flag for each option of the requests that it takes."""
+    return taking_options(command, _parameter, _comes_later, _value)
 
 
 def pairs(flag: str, given: list[str] | None) -> dict[str, str]:
@@ -49,3 +60,18 @@ def pairs(flag: str, given: list[str] | None) -> dict[str, str]:
         if found.setdefault(name, value) != value:
             raise AleaError(f"{flag} gives {name} twice, as {found[name]} and {value}. Keep one.")
     return found
+
+
+# For commands that take only one or two options of a request.
+_FIELDS = PlayRequest.model_fields | WorkersRequest.model_fields
+Game = Annotated[str, _flag("game", _FIELDS["game"])]
+Players = Annotated[int | None, _flag("players", _FIELDS["players"])]
+Rules = Annotated[list[str] | None, _flag("rules", _FIELDS["rules"])]
+Workers = Annotated[int | None, _flag("workers", _FIELDS["workers"])]
+Address = Annotated[str | None, _flag("address", _FIELDS["address"])]
+
+RunName = Annotated[str, Argument(metavar="RUN", help="A name from `alea runs`.")]
+Results = Annotated[
+    Path | None, Option(metavar="DIR", help="The store. Default: ALEA_RESULTS, else ./results.")
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]

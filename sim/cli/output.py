@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
@@ -15,6 +15,10 @@ from rich.table import Table
 from rich.text import Text
 
 from sim.players.text import harmless
+from sim.tournament.requests import WorkersRequest
+
+if TYPE_CHECKING:
+    from sim.tournament.runner import PlayContext
 
 _LONGEST_TEXT = 1_000_000
 _LOG_SECONDS = 5.0
@@ -88,3 +92,12 @@ def progress_bar(title: str) -> Iterator[Callable[..., None]]:
                 warn(f"{title}: {state}", style="")
 
         yield show
+
+
+@contextlib.contextmanager
+def playing(title: str, where: WorkersRequest) -> Iterator["PlayContext"]:
+    """Shows the progress and the warnings of what is played in it."""
+    from sim.tournament.runner import PlayContext
+
+    with progress_bar(title) as progress:
+        yield PlayContext(where.workers, where.address, on_progress=progress, on_note=warn)

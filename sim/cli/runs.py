@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from sim.cli import flags
-from sim.cli.output import print_json, print_table, progress_bar, say, warn
+from sim.cli.output import playing, print_json, print_table, say, warn
 from sim.store import Store
+from sim.tournament.requests import RunRequest, WorkersRequest, parse_games
 
 if TYPE_CHECKING:
     from sim.reports.listing import Listed
@@ -15,57 +16,26 @@ if TYPE_CHECKING:
     from sim.tournament.results import Results
 
 
+@flags.from_requests
 def run(
-    game: flags.Game,
-    bots: flags.Bots = None,
-    games: flags.Games = "100k",
-    players: flags.Players = None,
-    seed: flags.Seed = None,
-    rules: flags.Rules = None,
-    name: flags.Name = None,
-    fixed_seats: flags.FixedSeats = False,
-    workers: flags.Workers = None,
-    address: flags.Address = None,
-    move_time: flags.MoveTime = 1.0,
-    mean_time: flags.MeanTime = None,
-    results: flags.Results = None,
-    as_json: flags.Json = False,
+    request: RunRequest, where: WorkersRequest, results: flags.Results = None, as_json: flags.Json = False
 ) -> None:
     """Play a tournament, store it and report on it."""
     from sim.cli.show_run import show_run
-    from sim.store.runs import check_new_run_name
-    from sim.tournament.plan import plan_run, split_names
-    from sim.tournament.runner import PlayContext, start_run
+    from sim.tournament.runner import play_run
 
-    store = Store.named(results)
-    if name is not None:
-        check_new_run_name(store, name)
-    plan = plan_run(
-        game,
-        bots and [bot for text in bots for bot in split_names(text)],
-        store,
-        games=games,
-        players=players,
-        seed=seed,
-        rules=flags.pairs("--rule", rules),
-        fixed_seats=fixed_seats,
-        move_time=move_time,
-        mean_time=mean_time,
-    )
-    with progress_bar(name or game) as progress:
-        played = start_run(
-            plan, store, name, PlayContext(workers, address, on_progress=progress, on_note=warn)
-        )
+    with playing(request.name or request.game, where) as context:
+        played = play_run(request, Store.named(results), context)
     show_run(played, as_json)
 
 
+@flags.from_requests
 def resume(
     name: flags.RunName,
+    where: WorkersRequest,
     games: Annotated[
         str | None, Option(metavar="N", help="Extend the run, or each variant, to this many games in all.")
     ] = None,
-    workers: flags.Workers = None,
-    address: flags.Address = None,
     results: flags.Results = None,
     as_json: flags.Json = False,
 ) -> None:
@@ -73,16 +43,15 @@ def resume(
     from sim.reports.listing import open_stored
     from sim.store.runs import RunFolder
     from sim.studies.sweep.runner import resume_sweep
-    from sim.tournament.runner import PlayContext, resume_run
+    from sim.tournament.runner import resume_run
 
     folder = open_stored(Store.named(results), name)
-    with progress_bar(name) as progress:
-        context = PlayContext(workers, address, on_progress=progress, on_note=warn)
-        played = (
-            resume_run(folder, context, games)
-            if isinstance(folder, RunFolder)
-            else resume_sweep(folder, context, games)
-        )
+    total = None if games is None else parse_games(games)
+    with playing(name, where) as context:
+        if isinstance(folder, RunFolder):
+            played: Results | SweepResults = resume_run(folder, context, total)
+        else:
+            played = resume_sweep(folder, context, total)
     _show(played, as_json)
 
 
@@ -122,7 +91,8 @@ def runs(results: flags.Results = None, as_json: flags.Json = False) -> None:
 
 
 def _described(entry: "Listed") -> list[str]:
-    name, manifest = entry.name + f" (sweep of {len(entry.variants)})" * bool(entry.variants), entry.manifest
+    name = f"{entry.name} (sweep of {len(entry.variants)})" if entry.variants else entry.name
+    manifest = entry.manifest
     if manifest is None:
         return [name, *[""] * 5, entry.state]
     sizes = sorted({variant.manifest.players for variant in entry.variants} or {manifest.players})

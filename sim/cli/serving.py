@@ -36,14 +36,14 @@ def serve(
 ) -> None:
     """Serve the dashboard, take submissions, keep the ladders current and play queued jobs."""
     from sim.service.settings import Settings
-    from sim.tournament.plan import parse_games
+    from sim.tournament.requests import parse_games
     from sim.workers.opening import check_worker_count
 
     check_worker_count(workers, address)
     if not 0 < mean_time < math.inf:
         raise AleaError(f"--mean-time cannot be {mean_time:g}. Give a number of seconds above 0.")
     limits = {"placement_games": placement_games, "most_games": most_games}
-    games = {name: parse_games(value, f"--{name.replace('_', '-')}") for name, value in limits.items()}
+    games = {name: parse_games(value, name) for name, value in limits.items()}
     with launcher.open_port(port, host) as listener:
         settings = Settings(
             store=Store.named(results),

@@ -39,7 +39,7 @@ def _show_tables(results: Results) -> None:
             say(f"- {finding}")
         say(balance.CERTAINTY, "dim")
     _show_worst_losses(results)
-    for note in [*run.notes(results), run.INTERVALS]:
+    for note in [*(note.text for note in run.notes(results)), run.INTERVALS]:
         say(note, "dim")
 
 

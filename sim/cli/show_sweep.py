@@ -38,6 +38,6 @@ def _show_differences(sweep: SweepResults) -> None:
     say()
     if left_out:
         say(f"--json also has the wins of the other {counted(len(left_out), 'bot')}.", "dim")
-    for note in [*report.legend(sweep), INTERVALS, *report.notes(sweep)]:
+    for note in [*report.legend(sweep), INTERVALS, *(note.text for note in report.notes(sweep))]:
         say(note, "dim")
     say()

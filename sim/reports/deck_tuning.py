@@ -77,7 +77,7 @@ def notes(tuning: Tuning) -> list[str]:
         if names:
             quoted = [f"“{name}”" for name in names]
             found.append(f"{cause}, and still far from the average yield: {listed(quoted, _MOST_NAMED)}.")
-    return [*found, *tuning.plan.run.manifest.notes]
+    return [*found, *(note.text for note in tuning.plan.run.manifest.notes)]
 
 
 def changes(cards: Iterable[Mapping[str, Any]]) -> Table:

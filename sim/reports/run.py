@@ -10,6 +10,7 @@ from sim.estimate import Estimate
 from sim.phrases import Verdict, assigned, counted, games_on_deals, listed, number, percent
 from sim.reports.tables import Cell, Table
 from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, TOO_SLOW, UNSTEADY, WORST_LOSS
+from sim.store.manifest import Note
 from sim.tournament.commands import command_for
 from sim.tournament.results import Results
 
@@ -134,13 +135,13 @@ def _fault_warning(results: Results, bot: dict[str, Any], with_commands: bool) -
     return f"{text}."
 
 
-def notes(results: Results) -> list[str]:
+def notes(results: Results) -> list[Note]:
     """Worth knowing, though nothing went wrong."""
     hints = [
         f"{results.names[bot]} uses a global random generator. Its games repeat, but `rng` is faster."
         for bot in results.summary.amounts(GLOBAL_RANDOM)
     ]
-    return [*results.manifest.notes, *hints[:_MOST_NAMED]]
+    return [*results.manifest.notes, *(Note(text=hint) for hint in hints[:_MOST_NAMED])]
 
 
 def as_json(results: Results) -> dict[str, Any]:
@@ -180,7 +181,7 @@ def as_json(results: Results) -> dict[str, Any]:
         "endings": results.endings(),
         "verdict": str(verdict(results)),
         "warnings": warnings(results),
-        "notes": notes(results),
+        "notes": [note.text for note in notes(results)],
         "bots": bots,
         "seats": results.seats().to_dicts(),
     }

@@ -11,7 +11,9 @@ from sim.reports import run
 from sim.reports.tables import Cell, Number, Table
 from sim.stats import paired
 from sim.stats.estimates import ESTIMATE
-from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults, VariantResults, resume_command
+from sim.store.manifest import Note
+from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults, VariantResults
+from sim.tournament.commands import command_for
 
 # Each kind of measure: its title, and what to say when it rises and when it falls. `{}` is a seat or a bot.
 _WORDS = {
@@ -173,7 +175,7 @@ def progress_warning(sweep: SweepResults) -> str:
 def warnings(sweep: SweepResults) -> list[str]:
     found = []
     if sweep.state != COMPLETE:
-        way_on = f"If no command is playing the sweep, go on with: {resume_command(sweep.folder)}"
+        way_on = f"If no command is playing the sweep, go on with: {command_for('resume', sweep.folder)}"
         found.append(f"{progress_warning(sweep)} {way_on}")
     for variant in sweep.variants:
         results = variant.results
@@ -186,7 +188,7 @@ def warnings(sweep: SweepResults) -> list[str]:
     return found
 
 
-def notes(sweep: SweepResults) -> list[str]:
+def notes(sweep: SweepResults) -> list[Note]:
     """What pairing did, and what holds for the variants' runs."""
     found = []
     if narrowing := sweep.narrowing(at_same_size=True):
@@ -196,12 +198,13 @@ def notes(sweep: SweepResults) -> list[str]:
             f"Variants with different numbers of players share only part of their luck. {_gain(*narrowing)} "
             "The number of players alone changes how often a seat or a bot wins, so that is not marked."
         )
+    told = [Note(text=text) for text in found]
     for note in dict.fromkeys(note for variant in sweep.variants for note in variant.manifest.notes):
         holders = [variant for variant in sweep.variants if note in variant.manifest.notes]
-        found.append(
-            note if len(holders) == len(sweep.variants) else f"With {_common(sweep, holders)}: {note}"
-        )
-    return found
+        if len(holders) < len(sweep.variants):
+            note = Note(text=f"With {_common(sweep, holders)}: {note.text}", audience=note.audience)
+        told.append(note)
+    return told
 
 
 def _common(sweep: SweepResults, some: list[VariantResults]) -> str:
@@ -233,7 +236,7 @@ def as_json(sweep: SweepResults) -> dict[str, Any]:
         "comparisons": sweep.comparisons,
         "verdict": str(verdict(sweep)),
         "warnings": warnings(sweep),
-        "notes": notes(sweep),
+        "notes": [note.text for note in notes(sweep)],
         "variants": [
             {
                 **_report_json(variant),

@@ -18,7 +18,7 @@ from sim.service.access import NotAllowedError, Viewer
 from sim.service.db.jobs import is_seed_in_use
 from sim.stats.summary import OUTPUT
 from sim.store import Store
-from sim.store.manifest import BotVersion
+from sim.store.manifest import BotVersion, Note
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.results import COMPLETE, SweepResults
@@ -104,9 +104,8 @@ def replay_seen_by(viewer: Viewer, results: Results, replay: Replay) -> Replay:
     return dataclasses.replace(replay, steps=tuple(steps))
 
 
-def notes_seen_by(viewer: Viewer, notes: Iterable[str]) -> list[str]:
-    """A run notes the files of bots that share a name, which may lie anywhere on this machine."""
-    return [note for note in notes if viewer.is_organiser or " was read from " not in note]
+def notes_seen_by(viewer: Viewer, notes: Iterable[Note]) -> list[str]:
+    return [note.text for note in notes if viewer.is_organiser or note.audience == "everyone"]
 
 
 def without_paths(store: Store, text: str) -> str:

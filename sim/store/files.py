@@ -44,10 +44,10 @@ def check_target(file: Path, store: Store) -> None:
             raise InvalidOptionError(f"{file} lies among the store's own files. Write it somewhere else.")
 
 
-def check_format(version: object, what: str) -> None:
-    if isinstance(version, int) and version > FORMAT:
+def check_format(version: object, what: str, newest: int = FORMAT) -> None:
+    if isinstance(version, int) and version > newest:
         raise StoreError(
-            f"{what} has store format {version}, and this Alea reads up to {FORMAT}. Upgrade Alea."
+            f"{what} has store format {version}, and this Alea reads up to {newest}. Upgrade Alea."
         )
 
 

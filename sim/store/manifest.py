@@ -3,11 +3,12 @@
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from sim import bundled
 from sim.declare import Form
-from sim.store.files import FORMAT
+
+RUN_FORMAT = 2  # of runs and sweeps
 
 
 def now() -> datetime:
@@ -39,14 +40,19 @@ class BotVersion(Stored):
 
 
 class ScheduleSpec(Stored):
-    kind: Literal["balanced", "fixed", "gauntlet"] = "balanced"
+    kind: Literal["balanced", "fixed", "gauntlet", "duel"] = "balanced"
     version: int = 2
     seating: tuple[int, ...] = ()  # fixed: the bot in each seat; gauntlet: the one that plays every game
     lap: int = 0  # of a gauntlet: the deals in which that bot meets the whole field
 
 
+class Note(Stored):
+    text: str
+    audience: Literal["everyone", "organiser"] = "everyone"
+
+
 class Manifest(Stored):
-    format: int = FORMAT
+    format: int = RUN_FORMAT
     created: datetime = Field(default_factory=now)
     alea: str = Field(default_factory=bundled.fingerprint)  # the version that planned it
     game: str
@@ -55,7 +61,7 @@ class Manifest(Stored):
     # Reports read these three, so that they do not depend on what later versions make of `options`.
     rules: dict[str, Any]
     changed_rules: dict[str, Any]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     players: int
     seed: str
     bots: tuple[BotVersion, ...]
@@ -66,3 +72,15 @@ class Manifest(Stored):
     move_time: float
     mean_time: float | None = None
     watched_deals: int = 0  # the balance lab tallies this many, and then ever fewer
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgrade_format_1(cls, stored: Any) -> Any:
+        """Its notes are bare text. Those that name a bot's files have this one wording."""
+        if not (isinstance(stored, dict) and stored.get("format") == 1):
+            return stored
+        notes = [
+            {"text": text, "audience": "organiser" if " was read from " in str(text) else "everyone"}
+            for text in stored.get("notes") or ()
+        ]
+        return {**stored, "format": RUN_FORMAT, "notes": notes}

@@ -26,7 +26,7 @@ from sim.errors import (
     unknown,
 )
 from sim.store import Store, files, locks
-from sim.store.manifest import BotVersion, Manifest
+from sim.store.manifest import RUN_FORMAT, BotVersion, Manifest
 from sim.store.shards import ShardName, checksum
 
 SERVICE_PREFIX = "service."  # of the many runs that ladders and contests rest on, which lists leave out
@@ -131,7 +131,7 @@ class RunFolder:
     def _read_manifest(self) -> Manifest:
         try:
             content = json.loads(files.read_whole(self.path / _MANIFEST))
-            files.check_format(content.get("format"), f"The run {self.name!r}")
+            files.check_format(content.get("format"), f"The run {self.name!r}", RUN_FORMAT)
             return Manifest.model_validate(content)
         except (OSError, ValueError, AttributeError):
             raise StoreError(

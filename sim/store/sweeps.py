@@ -13,7 +13,7 @@ from pydantic import Field
 
 from sim.errors import AleaError, InvalidOptionError, NameTakenError, Option, StoreError, UnknownNameError
 from sim.store import Store, files, locks
-from sim.store.manifest import BotVersion, Manifest, Stored, now
+from sim.store.manifest import RUN_FORMAT, BotVersion, Manifest, Stored, now
 from sim.store.runs import Revision, RunFolder, check_no_sweep_named, check_run_name, run_names
 from sim.store.shards import checksum
 
@@ -27,7 +27,7 @@ class Variant(Stored):
 
 
 class SweepRecord(Stored):
-    format: int = files.FORMAT
+    format: int = RUN_FORMAT
     created: datetime = Field(default_factory=now)
     variants: tuple[Variant, ...] = Field(min_length=2)
 
@@ -110,8 +110,8 @@ class SweepFolder:
     def _read_record(self) -> SweepRecord:
         try:
             content = json.loads(files.read_whole(self.path / _RECORD))
-            files.check_format(content.get("format"), f"The sweep {self.name!r}")
-            return SweepRecord.model_validate(content)
+            files.check_format(content.get("format"), f"The sweep {self.name!r}", RUN_FORMAT)
+            return SweepRecord.model_validate({**content, "format": RUN_FORMAT})
         except (OSError, ValueError, AttributeError):
             raise StoreError(
                 f"{self.path / _RECORD} is damaged or unreadable. Restore it from a backup; "

@@ -12,9 +12,11 @@ from sim.players.naming import stored_bot
 from sim.store import Store
 from sim.store.locks import TakenError
 from sim.store.manifest import Manifest
-from sim.store.runs import RunFolder
+from sim.store.runs import RunFolder, check_new_run_name
+from sim.store.sweeps import SweepFolder
 from sim.tournament.commands import command_for
-from sim.tournament.plan import Plan, bot_functions_of, parse_games, playable
+from sim.tournament.plan import Plan, bot_functions_of, has_users_bots, plan_run, playable
+from sim.tournament.requests import RunRequest
 from sim.tournament.results import Results
 from sim.tournament.schedule import schedule_of
 from sim.tournament.stored_shards import StoredShards, read_stored_shards
@@ -36,25 +38,36 @@ class PlayContext:
     on_note: Callable[[str], None] = lambda note: None
 
 
+def play_run(request: RunRequest, store: Store, context: PlayContext) -> Results:
+    if request.name is not None:
+        check_new_run_name(store, request.name)  # before any bot is loaded
+    return start_run(plan_run(request, store), store, request.name, context)
+
+
 def start_run(plan: Plan, store: Store, name: str | None, context: PlayContext) -> Results:
     folder = RunFolder.create(store, name, plan.manifest, plan.copies())
     with contextlib.ExitStack() as stack:
         try:
             stack.enter_context(folder.writing())
-            with _saying_how_to_resume(folder, errors=False):
+            with saying_how_to_resume(folder, errors=False):
                 workers = stack.enter_context(workers_of(plan.manifest, context))
         except AleaError as error:
             if not isinstance(error, TakenError):
                 folder.remove()  # nothing was played, and its name stays free
             raise
-        _play(folder, read_stored_shards(folder), plan.bundles, workers, context)
+        with saying_how_to_resume(folder, errors=True):
+            _play(folder, read_stored_shards(folder), plan.bundles, workers, context)
     return Results(folder)
 
 
-def resume_run(folder: RunFolder, context: PlayContext, games: int | float | str | None = None) -> Results:
+def resume_run(
+    folder: RunFolder, context: PlayContext, games: int | None = None, part_of: SweepFolder | None = None
+) -> Results:
     """Play what is missing or damaged. `games` extends the run to that many in all."""
+    whole = part_of or folder
     with folder.writing():
-        manifest, stored_shards = _extended(folder, games), read_stored_shards(folder, thorough=True)
+        manifest = extended(folder.manifest, games, folder.name)
+        stored_shards = read_stored_shards(folder, thorough=True)
         for shard in stored_shards.damaged:
             context.on_note(f"Shard {shard} is damaged or missing, and is played again.")
         if not stored_shards.gaps(manifest.deals):
@@ -63,12 +76,13 @@ def resume_run(folder: RunFolder, context: PlayContext, games: int | float | str
         playable(manifest)
         bundles = bundles_of(folder)
         with contextlib.ExitStack() as stack:
-            with _saying_how_to_resume(folder, errors=False):
+            with saying_how_to_resume(whole, errors=False):
                 workers = stack.enter_context(workers_of(manifest, context))
             if manifest != folder.manifest:
                 folder.replace_manifest(manifest)
             _tidy(folder, stored_shards)
-            _play(folder, stored_shards, bundles, workers, context)
+            with saying_how_to_resume(whole, errors=True):
+                _play(folder, stored_shards, bundles, workers, context)
     return Results(folder)
 
 
@@ -82,15 +96,14 @@ def bundles_of(folder: RunFolder) -> dict[str, Bundle]:
     }
 
 
-def _extended(folder: RunFolder, games: int | float | str | None) -> Manifest:
-    manifest = folder.manifest
+def extended(manifest: Manifest, games: int | None, name: str) -> Manifest:
     if games is None:
         return manifest
     schedule = schedule_of(manifest)
-    deals = schedule.deals_for(parse_games(games))
+    deals = schedule.deals_for(games)
     if deals < manifest.deals:
         raise InvalidOptionError(
-            f"{folder.name!r} is a run of {manifest.games:,} games. Give ",
+            f"{name!r} was planned with {manifest.games:,} games, and cannot be made shorter. Give ",
             Option("games"),
             " a new, larger total.",
         )
@@ -98,10 +111,10 @@ def _extended(folder: RunFolder, games: int | float | str | None) -> Manifest:
 
 
 def _tidy(folder: RunFolder, stored_shards: StoredShards) -> None:
-    from sim.tournament.play.storing import Driver
+    from sim.tournament.play.storing import RunWriter
 
     if not stored_shards.is_saved:
-        Driver(folder, stored_shards).save()
+        RunWriter(folder, stored_shards).save()
         for shard in stored_shards.damaged:
             folder.remove_shard(shard)
 
@@ -113,17 +126,13 @@ def workers_of(manifest: Manifest, context: PlayContext) -> contextlib.AbstractC
             context.on_note(warning)
 
     def warn_of_node(warning: str) -> None:
-        if _has_users_bots(manifest):
+        if has_users_bots(manifest):
             context.on_note(warning)
 
     if context.workers is None or isinstance(context.workers, int):
         return open_workers(context.workers, context.address, prepare, warn_of_node)
     prepare()
     return contextlib.nullcontext(context.workers)
-
-
-def _has_users_bots(manifest: Manifest) -> bool:
-    return not all(bot_function.builtin for bot_function in bot_functions_of(manifest))
 
 
 def precompile(manifest: Manifest) -> None:
@@ -143,16 +152,15 @@ def _play(
     workers: Workers,
     context: PlayContext,
 ) -> None:
-    from sim.tournament.play.storing import Driver
+    from sim.tournament.play.storing import RunWriter
 
-    if _has_users_bots(folder.manifest) and (gap := confinement_gap()):
+    if has_users_bots(folder.manifest) and (gap := confinement_gap()):
         context.on_note(gap)
-    with _saying_how_to_resume(folder, errors=True):
-        Driver(folder, stored_shards, context.shard_games).play(workers, bundles, context.on_progress)
+    RunWriter(folder, stored_shards, context.shard_games).play(workers, bundles, context.on_progress)
 
 
 @contextlib.contextmanager
-def _saying_how_to_resume(folder: RunFolder, *, errors: bool) -> Iterator[None]:
+def saying_how_to_resume(folder: RunFolder | SweepFolder, *, errors: bool) -> Iterator[None]:
     way_on = f"Go on with: {command_for('resume', folder)}"
     try:
         yield
@@ -161,4 +169,5 @@ def _saying_how_to_resume(folder: RunFolder, *, errors: bool) -> Iterator[None]:
     except AleaError as error:
         if not errors:
             raise
-        raise AleaError(error, f" {way_on}") from None
+        error.args += (f" {way_on}",)
+        raise

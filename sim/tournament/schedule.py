@@ -3,7 +3,7 @@
 import bisect
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -257,7 +257,22 @@ def with_copies(bots: int, players: int) -> Cycle:
     return Cycle([rotations(order) for visit in zip(*orders, strict=True) for order in visit])
 
 
+def duel_cycle(players: int) -> Cycle:
+    """The shortest in which two bots hold every seat equally often. A solo duel compares pairs of deals."""
+    return Cycle([[(0,), (1,)]] * 2) if players == 1 else with_copies(2, players)
+
+
+def gaps_in(deals: range, played: Iterable[range]) -> list[range]:
+    """The deals that are still to be played."""
+    ordered = sorted(played, key=lambda each: each.start)
+    starts = [deals.start, *(each.stop for each in ordered)]
+    stops = [*(each.start for each in ordered), deals.stop]
+    return [range(start, stop) for start, stop in zip(starts, stops, strict=True) if start < stop]
+
+
 def make_schedule(spec: ScheduleSpec, bots: int, players: int, seed: str) -> Schedule:
+    if spec.kind == "duel":
+        return duel_cycle(players)
     if spec.kind == "gauntlet" and players > 1:
         return Gauntlet(spec, bots, players, seed)
     if spec.kind != "balanced":

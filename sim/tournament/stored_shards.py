@@ -8,6 +8,7 @@ from sim.stats.summary import Summary
 from sim.store import shards
 from sim.store.runs import Checkpoint, Ledger, RunFolder
 from sim.store.shards import ShardName
+from sim.tournament.schedule import gaps_in
 
 _TABLES = {field.name for field in dataclasses.fields(Summary)}
 _MERGED_AT_ONCE = 64
@@ -27,9 +28,7 @@ class StoredShards:
 
     def gaps(self, deals: int) -> list[range]:
         """The deals below `deals` that are still to be played."""
-        ordered = sorted(self.shards)
-        starts, stops = [0, *(shard.stop for shard in ordered)], [*(shard.start for shard in ordered), deals]
-        return [range(start, stop) for start, stop in zip(starts, stops, strict=True) if start < stop]
+        return gaps_in(range(deals), (range(shard.start, shard.stop) for shard in self.shards))
 
 
 def read_stored_shards(folder: RunFolder, *, thorough: bool = False) -> StoredShards:

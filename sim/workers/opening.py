@@ -3,20 +3,17 @@
 The caller never imports Ray. Ray takes over signal handlers, the environment, logging and the
 module path of the process that drives it, so it is driven from a process of its own:
 
-    caller (ray_client) -> keeper (ray_keeper) -> relay (ray_relay, ray_pool) -> slots (ray_slot)
+    caller (ray/client) -> ray/keeper -> relay (ray/relay, ray/pool) -> slots (ray/slot)
 """
 
-import math
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from sim.errors import AleaError, InvalidOptionError, Option
-from sim.workers.progress import Listener, reporting_to
+from sim.errors import InvalidOptionError, Option
+from sim.workers.local import ThisThread
+from sim.workers.progress import Listener
 from sim.workers.ray.client import RayWorkers, WorkerLost
 
 __all__ = ["Shared", "WorkerLost", "Workers", "open_workers", "usable_cores"]
@@ -79,7 +76,7 @@ def open_workers(
     if count == 0:
         if while_starting:
             while_starting()
-        yield _ThisProcess()
+        yield ThisThread()
         return
     if count is None and address is None:
         count = usable_cores()
@@ -91,37 +88,20 @@ def open_workers(
         workers.pass_on_warnings()
 
 
-def usable_cores(cgroups: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")) -> int:
+def usable_cores() -> int:
     """The cores that this process may run on, or fewer under a container's CPU quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min([cores, *(math.ceil(quota) for quota in _cpu_quotas(cgroups, membership))])
+    import loky
 
-
-def _cpu_quotas(cgroups: Path, membership: Path) -> Iterator[float]:
-    """The quota, in cores, of this process's control group and of each one above it."""
-    for line in _read(membership).splitlines():
-        _, controllers, name = line.split(":", 2)
-        group = Path(name.lstrip("/"))
-        for level in (group, *group.parents):
-            folder = cgroups / controllers / level
-            files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
-            words = " ".join(_read(folder / file) for file in files).split()
-            if words and words[0].isdigit():  # no quota is spelled "max" or "-1"
-                yield int(words[0]) / int(words[1])
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text()
-    except OSError:
-        return ""
+    return int(loky.cpu_count())
 
 
 def check_worker_count(count: int | None, address: str | None) -> None:
     if count is None:
         return
     if count < 0:
-        raise AleaError(f"There cannot be {count} workers. Give 1 or more, or 0 to play in this process.")
+        raise InvalidOptionError(
+            f"There cannot be {count} workers. Give 1 or more, or 0 to play in this process."
+        )
     if count == 0 and address is not None:
         raise InvalidOptionError(
             Option("workers", 0),
@@ -131,39 +111,6 @@ def check_worker_count(count: int | None, address: str | None) -> None:
         )
     most = max(32, 4 * usable_cores())
     if count > most and address is None:
-        raise AleaError(
-            f"{count} workers would swamp this machine's {usable_cores()} cores. Give at most {most}."
+        raise InvalidOptionError(
+            f"{count} workers are too many for this machine's {usable_cores()} cores. Give at most {most}."
         )
-
-
-@dataclass(frozen=True)
-class _Held(Generic[T]):
-    value: T
-
-    def get(self) -> T:
-        return self.value
-
-
-class _ThisProcess:
-    def slots(self) -> int:
-        return 1
-
-    def share(self, value: T) -> Shared[T]:
-        return _Held(value)
-
-    def forget(self) -> None:
-        pass
-
-    def listen(self) -> None:
-        pass
-
-    def submit(
-        self, function: Callable[..., T], *args: Any, on_progress: Listener | None = None
-    ) -> Future[T]:
-        future: Future[T] = Future()
-        try:
-            with reporting_to(on_progress):
-                future.set_result(function(*args))
-        except Exception as error:
-            future.set_exception(error)
-        return future

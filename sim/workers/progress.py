@@ -1,5 +1,6 @@
 """How a long task tells the command how far it is, and learns that it is no longer wanted."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -7,27 +8,31 @@ from contextlib import contextmanager
 
 Listener = Callable[[int], None]
 _SECONDS_APART = 0.5
-_listener: Listener | None = None
-_next_report = 0.0
+
+
+class _Task(threading.local):
+    listener: Listener | None = None
+    next_report = 0.0
+
+
+_task = _Task()
 
 
 def report(done: Callable[[], int]) -> None:
     """For a task to call as often as it likes. It raises if the task should stop."""
-    global _next_report
-    if _listener and time.monotonic() >= _next_report:
-        _next_report = time.monotonic() + _SECONDS_APART
-        _listener(done())
+    if _task.listener and time.monotonic() >= _task.next_report:
+        _task.next_report = time.monotonic() + _SECONDS_APART
+        _task.listener(done())
 
 
 @contextmanager
 def reporting_to(listener: Listener | None) -> Iterator[None]:
     """Around one task. A task that is over within a second never reports."""
-    global _listener, _next_report
-    _listener, _next_report = listener, time.monotonic() + 2 * _SECONDS_APART
+    _task.listener, _task.next_report = listener, time.monotonic() + 2 * _SECONDS_APART
     try:
         yield
     finally:
-        _listener = None
+        _task.listener = None
 
 
 class Mailbox:

@@ -15,10 +15,10 @@ from sim import bundled
 from sim.engine.play import Fixtures, play_games
 from sim.players.local import LocalPolicy
 from sim.store import Store
-from sim.studies.duel.playing import plan_duel
 from sim.studies.duel.samples import Sampling
 from sim.tournament.play.arena import Arena
 from tests.support.bot_files import CAREFUL, now_and_then, write_bot
+from tests.support.plans import plan_duel
 from tests.support.processes import ALEA
 
 PAIRS = [
@@ -77,7 +77,7 @@ def second_duel(folder):
 
 
 def confined_speed(folder, games=4096, repeats=5):
-    plan = plan_duel("chip-trick", folder / "mine.py", "random", Store(folder), seed=1)
+    plan = plan_duel("chip-trick", folder / "mine.py", "random", Store(folder), seed=1).run
     numbers = np.arange(games)
     fixtures = Fixtures(numbers, numbers, np.zeros((games, 3)))
     with Arena(plan.manifest, plan.bundles.__getitem__) as arena:
@@ -97,7 +97,7 @@ def confined_speed(folder, games=4096, repeats=5):
 
 def saving(folder, game, a, b, players, games=60_000):
     """The games that a precision needs grow with the variance of a sample's contribution to the Elo."""
-    plan, sampling = plan_duel(game, a, b, Store(folder), players=players, seed=1), Sampling(players)
+    plan, sampling = plan_duel(game, a, b, Store(folder), players=players, seed=1).run, Sampling(players)
     paired = sampling.seatings(0, games // sampling.games)
     residuals = []
     with Arena(plan.manifest, plan.bundles.__getitem__) as arena:

@@ -6,10 +6,10 @@ import time
 from pathlib import Path
 
 from sim.store import Store
-from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, start_run
 from tests.benchmarks.measuring import measured
 from tests.benchmarks.rivals import ceiling_games_a_second
+from tests.support.plans import plan_run
 
 RULES = (
     "min(view.legal) if view.taking else max(view.legal)",

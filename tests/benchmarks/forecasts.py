@@ -9,12 +9,12 @@ from sim.service.access import ORGANISER
 from sim.service.db import jobs
 from sim.service.jobs import job_queue, runner
 from sim.service.launches import launching
-from sim.service.launches.specs import Duel, Sweep, Tournament, Tuning
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.registry import Registry
 from sim.workers.opening import open_workers
 from tests.support.bot_files import CAREFUL, write_bot
+from tests.support.launches import Duel, Sweep, Tournament, Tuning
 
 CHIPS, PLAIN = "chip-trick", ("ann/mine", "ducker", "random")
 EARLIER = (

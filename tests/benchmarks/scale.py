@@ -7,10 +7,10 @@ from pathlib import Path
 import psutil
 
 from sim.store import Store
-from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, precompile, start_run
 from sim.workers.opening import open_workers
 from tests.benchmarks.measuring import measured
+from tests.support.plans import plan_run
 
 BOTS = "random,lowest,highest"
 

@@ -7,10 +7,10 @@ import polars as pl
 
 from sim.stats import paired
 from sim.store import Store
-from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.runner import start_sweep
 from sim.tournament.runner import PlayContext
 from tests.benchmarks.measuring import measured
+from tests.support.plans import plan_sweep
 
 PIECES, DEALS = 200, 500
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import sim
-from sim.tournament.plan import parse_games
+from sim.tournament.requests import parse_games
 from tests.support.processes import alea, run
 
 QUICK = ("--games", "300", "--workers", "0", "--seed", "1")

@@ -5,11 +5,13 @@ import pytest
 from sim.games import get_game
 from sim.store import Store
 from sim.store.runs import RunFolder
-from sim.tournament.plan import default_field, plan_for, plan_run
+from sim.tournament.plan import default_field, plan_for
+from sim.tournament.requests import PlayRequest
 from sim.tournament.runner import PlayContext, start_run
 from tests.dashboard.runs import GAMES, MARKUP, SECRET_PATH, SECRET_SOURCE
 from tests.support.bot_files import LOWEST, write_bot
 from tests.support.browser import Tab, dashboard_of, open_browser
+from tests.support.plans import plan_run
 
 
 def crowd_plan(name):
@@ -18,7 +20,7 @@ def crowd_plan(name):
     field = default_field(game)
     copies = [(field[number % len(field)], {"author": str(number)}) for number in range(200)]
     bots = [each._replace(bot=each.bot.model_copy(update=author)) for each, author in copies]
-    plan = plan_for(game, game.options(), bots, games=1500, seed=1)
+    plan = plan_for(game, game.options(), bots, PlayRequest(game=name, games=1500, seed=1))
     labels = tuple(f"{MARKUP} {number}" for number in range(200))
     return plan._replace(manifest=plan.manifest.model_copy(update={"labels": labels}))
 

@@ -7,11 +7,11 @@ import threading
 from sim.reports import run
 from sim.store import Store
 from sim.store.runs import RunFolder
-from sim.tournament.plan import plan_run
 from sim.tournament.play import storing
 from sim.tournament.results import Results
 from sim.tournament.runner import PlayContext, resume_run
 from tests.support.browser import Tab, dashboard_of
+from tests.support.plans import plan_run
 from tests.support.waiting import PATIENCE_SECONDS
 
 # At every frame that the browser paints, notes whether the chart is missing or has been dimmed.
@@ -53,7 +53,7 @@ def played_on_demand(folder):
 
 
 def test_a_page_follows_its_run_without_flicker_and_then_falls_silent(browser, tmp_path, monkeypatch):
-    monkeypatch.setattr(storing.Driver, "_next_checkpoint", property(lambda _: 0, lambda *_: None), False)
+    monkeypatch.setattr(storing.RunWriter, "_next_checkpoint", property(lambda _: 0, lambda *_: None), False)
     plan = plan_run("chip-trick", "random,lowest,ducker", Store(tmp_path), games=3000, seed=1)
     folder = RunFolder.create(Store(tmp_path), "live", plan.manifest, plan.copies())
     with dashboard_of(tmp_path) as (command, url):

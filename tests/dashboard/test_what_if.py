@@ -7,10 +7,10 @@ from sim.games.dice216.decks.saving import deck_csv
 from sim.reports import sweep as sweep_report
 from sim.store import Store
 from sim.store.sweeps import SweepFolder
-from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.runner import resume_sweep, start_sweep
 from sim.tournament.runner import PlayContext
 from tests.support.browser import Tab, dashboard_of
+from tests.support.plans import plan_sweep
 
 MARKUP = "<img src=c.png> **d** %{y}.csv"
 

@@ -10,9 +10,9 @@ from sim.reports import export
 from sim.reports.export import export_run, parse_indexes
 from sim.store import Store
 from sim.store.runs import RunFolder
-from sim.tournament.plan import plan_run
 from sim.tournament.results import Results
 from sim.tournament.runner import PlayContext, start_run
+from tests.support.plans import plan_run
 
 
 @pytest.fixture(scope="module")

@@ -17,13 +17,15 @@ from sim.service.db import jobs
 from sim.service.jobs import job_queue
 from sim.service.launches import launching
 from sim.service.launches.forecast import in_words, seconds_left
-from sim.service.launches.specs import Attachment, Duel, Sweep, Tournament, Tuning, rules_of
+from sim.service.launches.specs import Attachment, rules_of
+from sim.service.launches.timings import timing_of
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.registry import Registry
 from sim.store.runs import RunFolder, run_names
 from sim.tournament.results import Results
 from tests.support.bot_files import CAREFUL, LOWEST, write_bot
+from tests.support.launches import Duel, Sweep, Tournament, Tuning
 from tests.support.service import play_all
 
 CHIPS, PAIR = "chip-trick", ("careful", "random")
@@ -38,7 +40,7 @@ def settings(tmp_path):
 
 def register(settings, body=CAREFUL):
     """Without a check."""
-    found = resolve_one(write_bot(settings.store.parent, "mine", body), CHIPS, settings.store)
+    found = resolve_one(write_bot(settings.store.root.parent, "mine", body), CHIPS, settings.store)
     bot = found.bot.model_copy(update={"author": "Ann Lee"})
     return Registry(settings.store).add(bot, found.bundle.files)[0].bot
 
@@ -57,7 +59,7 @@ def played(settings, spec):
 def output_of(command, monkeypatch, folder):
     monkeypatch.chdir(folder)
     words = shlex.split(command)[1:]
-    result = CliRunner().invoke(app, [*words, "--json", *["--workers", "0"] * (words[0] != "duel")])
+    result = CliRunner().invoke(app, [*words, "--json", "--workers", "0"])
     assert result.exit_code == 0, result.exception
     return json.loads(result.stdout)
 
@@ -91,7 +93,7 @@ def test_only_the_organiser_launches_or_sees_a_seed(settings, viewer):
 def test_a_job_over_the_limit_in_all_is_refused(settings, spec):
     with pytest.raises(OverLimitError, match="50,000 games in all"):
         launching.launch(settings, ORGANISER, spec)
-    assert not settings.store.exists()
+    assert not settings.store.root.exists()
 
 
 def test_no_field_makes_the_server_read_a_file(settings, tmp_path, monkeypatch):
@@ -109,18 +111,20 @@ def test_no_field_makes_the_server_read_a_file(settings, tmp_path, monkeypatch):
         (Sweep, {"vary": {"deck": ("stand-in", str(deck))}}, "Upload the file"),
         (Sweep, {"vary": {"help-deck": ("stand-in", str(cards))}}, "Unknown rule"),
         (Tournament, {"rules": {"target": MINE}}, "takes no file"),
+        (Tuning, {"deck": str(deck)}, "Unknown option 'deck'"),
+        (Duel, {"bots": ("random", "hasty"), "a": bot}, "Unknown option 'a'"),
         (Tournament, {"name": "../outside"}, "cannot name a run"),
     ]
     for kind, given, cause in refusals:
         with pytest.raises(AleaError, match=cause):
             launching.launch(settings, ORGANISER, kind(game="216", games=20, **given))
-    assert not settings.store.exists()
+    assert not settings.store.root.exists()
 
 
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [
-        (Tournament(game=CHIPS, games="few"), "games cannot be"),
+        (Tournament(game=CHIPS, games="few"), "`games` cannot be"),
         (Tournament(game=CHIPS, games=9, players=9), "not 9"),
         (
             Tournament(game="216", games=9, rules={"deck": Attachment.of("a.csv", DECK[:-8])}),
@@ -137,7 +141,7 @@ def test_what_would_fail_in_its_turn_is_refused_at_once(settings, spec, cause):
     for act in (launching.preview, launching.launch):
         with pytest.raises(AleaError, match=cause):
             act(settings, ORGANISER, spec)
-    assert not settings.store.exists()
+    assert not settings.store.root.exists()
 
 
 def test_one_request_starts_one_job_whose_names_are_kept_for_it(settings):
@@ -174,7 +178,7 @@ def cancel_at(monkeypatch, games):
     def note_and_cancel(store, job, done, total):
         if done >= games and not seen:
             seen.append(done)
-            job_queue.cancel(Store(store), ORGANISER, job.id)
+            job_queue.cancel(store, ORGANISER, job.id)
         return note(store, job, done, total)
 
     seen = []
@@ -186,12 +190,12 @@ def cancelled_and_resumed(settings, monkeypatch, spec, games):
     cancel_at(monkeypatch, games)
     stopped = played(settings, spec).job
     assert (stopped.state, games <= stopped.done < stopped.total) == ("cancelled", True)
-    kept = {path: path.stat().st_mtime_ns for path in settings.store.glob("runs/*/shards/*")}
+    kept = {path: path.stat().st_mtime_ns for path in settings.store.root.glob("runs/*/shards/*")}
     job_queue.resume(settings.store, ORGANISER, stopped.id)
     watched = play(settings, stopped.id)
     assert (watched.job.state, watched.job.seed) == ("done", stopped.seed)
     assert kept == {path: path.stat().st_mtime_ns for path in kept}
-    assert bool(kept) == launching.KINDS[spec.kind].can_pause
+    assert bool(kept) == (spec.kind in ("tournament", "sweep"))
     return watched
 
 
@@ -208,14 +212,14 @@ def test_a_resumed_sweep_of_decks_has_the_games_of_its_command(settings, monkeyp
     assert [each["digest"] for each in output_of(command, monkeypatch, tmp_path)["variants"]] == digests
 
 
-def test_a_duel_begins_again_and_ends_as_its_command_does(settings, monkeypatch, tmp_path):
+def test_a_resumed_duel_ends_as_its_command_does(settings, monkeypatch, tmp_path):
     spec = Duel(game=CHIPS, bots=PAIR, games="50k", precision=15, seed="1")
     job, _, command = cancelled_and_resumed(settings, monkeypatch, spec, 1)
     assert (job.result["verdict"], job.total) == ("better", job.result["games"])
     assert output_of(command, monkeypatch, tmp_path) == job.result
 
 
-def test_a_tuning_begins_again_and_gives_the_deck_of_its_command(settings, monkeypatch, tmp_path):
+def test_a_resumed_tuning_gives_the_deck_of_its_command(settings, monkeypatch, tmp_path):
     spec = Tuning(
         bots=("hasty",),
         games=40,
@@ -235,7 +239,7 @@ def test_a_tuning_begins_again_and_gives_the_deck_of_its_command(settings, monke
 
 def test_a_job_whose_deck_or_run_was_replaced_fails_and_says_so(settings):
     launching.launch(settings, ORGANISER, Tuning(bots=("hasty",), games=20, rules={"deck": MINE}))
-    next(settings.store.glob("service/decks/*/*")).write_bytes(THEIRS.content)
+    next(settings.store.root.glob("service/decks/*/*")).write_bytes(THEIRS.content)
     for name in ("one", "other"):
         launching.launch(settings, ORGANISER, Tournament(game=CHIPS, games=3, name=name))
     shutil.copytree(
@@ -243,6 +247,11 @@ def test_a_job_whose_deck_or_run_was_replaced_fails_and_says_so(settings):
     )
     assert "changed or deleted" in play(settings, 1).job.message
     assert "no longer what this job planned" in play(settings, 2).job.message
+
+
+def test_the_move_time_of_a_launch_reaches_its_run_and_its_command(settings):
+    _, name, command = played(settings, Tournament(game=CHIPS, games=3, move_time=2.5))
+    assert (results(settings, name).manifest.move_time, "--move-time 2.5" in command) == (2.5, True)
 
 
 def test_the_mean_time_holds_in_a_duel(settings, monkeypatch):
@@ -253,16 +262,22 @@ def test_the_mean_time_holds_in_a_duel(settings, monkeypatch):
     assert (result["a"]["disqualified"], result["b"]["disqualified"]) == (True, False)
 
 
-def test_the_forecast_rests_on_runs_or_says_that_it_cannot_know(settings):
+def test_the_forecast_rests_on_runs_or_says_that_it_cannot_know(settings, monkeypatch):
     def forecast(bots=PAIR, games=3000, **given):
         return launching.preview(
             settings, ORGANISER, Tournament(game=CHIPS, bots=bots, games=games, **given)
         )[1]
 
     assert (forecast().seconds, "No run of 12 Chip Trick" in forecast().basis) == (None, True)
-    run = results(settings, played(settings, Tournament(game=CHIPS, bots=PAIR, games=3000)).stored_as)
-    assert forecast().seconds.low < run.stored_shards.play_seconds < forecast().seconds.high
-    assert "3,000 games in 1 earlier run, and on 1 worker." in forecast().basis
+    played(settings, Tournament(game=CHIPS, bots=PAIR, games=3000))
+
+    def as_if_it_took_two_seconds(*run):
+        timing = timing_of(*run)
+        return timing.model_copy(update={"seconds": 2.0, "thinking": dict.fromkeys(timing.thinking, 0.25)})
+
+    monkeypatch.setattr("sim.service.launches.timings.timing_of", as_if_it_took_two_seconds)
+    assert 0 < forecast().seconds.low < 2 < forecast().seconds.high
+    assert "for 1 worker. It comes from the speed of 3,000 games in 1 earlier run." in forecast().basis
     assert forecast(games=30_000).seconds.low == pytest.approx(10 * forecast().seconds.low)
     longer = forecast(rules={"tiles_to_win": 9})
     assert (longer.seconds.high > forecast().seconds.high, "other rules" in longer.basis) == (True, True)

@@ -10,7 +10,6 @@ from sim.service.db import jobs
 from sim.service.db.database import reading, writing
 from sim.service.db.jobs import Priority
 from sim.service.jobs import job_queue, runner, work
-from sim.service.jobs.running import JobKind
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.workers.opening import open_workers
@@ -21,8 +20,8 @@ def add(store, priority=Priority.LAUNCHED, **options):
         return jobs.enqueue(records, "test", "A test", {}, priority, **options)
 
 
-def state_after(store, monkeypatch, play, can_pause=True):
-    monkeypatch.setitem(work.KINDS, "test", JobKind(play, can_pause))
+def state_after(store, monkeypatch, play):
+    monkeypatch.setitem(work.KINDS, "test", play)
     job = jobs.take_next(Store(store))
     with open_workers(0) as workers:
         runner.play(job, Settings(store=Store(store)), workers)
@@ -37,15 +36,14 @@ def test_urgent_jobs_come_first_then_the_oldest_and_a_key_is_queued_once(tmp_pat
     assert jobs.take_next(Store(tmp_path)) is None
 
 
-@pytest.mark.parametrize(("can_pause", "state"), [(True, "queued"), (False, "done")])
-def test_a_job_that_can_pause_makes_way_for_a_placement(tmp_path, monkeypatch, can_pause, state):
+def test_a_job_makes_way_for_a_placement(tmp_path, monkeypatch):
     def play(task):
         add(tmp_path, Priority.PLACEMENT)
         task.context.on_progress(1, 2)
         return {}
 
     add(tmp_path)
-    assert state_after(tmp_path, monkeypatch, play, can_pause).state == state
+    assert state_after(tmp_path, monkeypatch, play).state == "queued"
 
 
 def test_a_cancelled_job_stops_at_its_next_progress_and_can_be_resumed(tmp_path, monkeypatch):

@@ -17,9 +17,9 @@ from sim.stats.summary import FAULT, OUTPUT
 from sim.store import Store
 from sim.store.files import StoreWriteError
 from sim.store.registry import Registry
-from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, start_run
 from tests.support.bot_files import bot_source, now_and_then, write_bot
+from tests.support.plans import plan_run
 from tests.support.service import check_all, jobs_with, upload
 
 ANN, BOB = Viewer("author", "ann"), Viewer("author", "bob")

@@ -5,8 +5,8 @@ from polars.testing import assert_frame_equal
 from sim.stats.progress import by_thinking_time, order_stands_since
 from sim.stats.ratings import rate
 from sim.store import Store
-from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, start_run
+from tests.support.plans import plan_run
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 from sim.store import Store
 from sim.store.registry import Registry
 from sim.store.versions import versions_of
-from sim.tournament.plan import plan_run
+from tests.support.plans import plan_run
 
 
 def test_versions_come_from_the_registry_and_the_runs_and_another_authors_are_left_out(tmp_path):

@@ -20,9 +20,9 @@ from sim.stats.seating import SeatGap, seat_question
 from sim.stats.tallies import Tallies
 from sim.store import Store
 from sim.studies.balance.analysis import Balance
-from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, start_run
 from tests.games.tables import outcomes
+from tests.support.plans import plan_run
 
 
 def played(store, game, bots, games, name=None, **options):

@@ -15,10 +15,11 @@ from sim.replay.replayer import Replayer
 from sim.stats.tallies import Tallies
 from sim.store import Store
 from sim.studies.balance.analysis import Balance
-from sim.tournament.plan import plan_run, playable
+from sim.tournament.plan import playable
 from sim.tournament.play import tallying
 from sim.tournament.runner import PlayContext, start_run
 from tests.support.bot_files import now_and_then, write_bot
+from tests.support.plans import plan_run
 
 FIGURES = Path(__file__).parents[1] / "games"
 

@@ -10,18 +10,18 @@ from sim.reports import deck_tuning
 from sim.store import Store
 from sim.studies.deck_tuning import playing
 from sim.studies.deck_tuning.files import write_deck
-from sim.studies.deck_tuning.plan import plan_tuning
 from sim.studies.deck_tuning.playing import points_of, repriced, tune
 from sim.tournament.runner import PlayContext
 from sim.workers.opening import WorkerLost, open_workers
 from tests.support.bot_files import write_bot
+from tests.support.plans import plan_tuning
 
 
 def test_a_card_at_three_times_its_points_is_brought_back(tmp_path, monkeypatch):
-    points, seeds, play = points_of(stand_in_deck()), [], playing.play_batches
+    points, seeds, play = points_of(stand_in_deck()), [], playing.Batches
     points[0] *= 3
     monkeypatch.setattr(
-        playing, "play_batches", lambda job, *how: seeds.append(job[0].seed) or play(job, *how)
+        playing, "Batches", lambda manifest, count: seeds.append(manifest.seed) or play(manifest, count)
     )
     plan = plan_tuning("216", Store(tmp_path), deck=repriced(stand_in_deck(), points), games=1000, seed=1)
     tuned = tune(plan, PlayContext(0))

@@ -6,10 +6,14 @@ import pytest
 from sim.engine.outcomes import OUTCOME, Games
 from sim.reports.duel import verdict
 from sim.store import Store
-from sim.studies.duel.playing import plan_duel, play_duel
+from sim.studies.duel.playing import play_duel
 from sim.studies.duel.samples import Sampling
+from sim.studies.duel.score import Score
+from sim.tournament.runner import PlayContext
 from tests.support.bot_files import now_and_then, write_bot
+from tests.support.plans import plan_duel
 
+HERE = PlayContext()
 SHORT = {"players": 2, "seed": 1, "rules": {"tiles_to_win": 1}}
 
 
@@ -32,7 +36,7 @@ def test_a_sample_is_seat_balanced_and_measures_the_elo_of_a_run(players):
 @pytest.mark.parametrize("players", range(1, 7))
 def test_the_weaker_bot_is_found_at_every_table_size(tmp_path, players):
     duel = play_duel(
-        plan_duel("216", "random", "tactician", Store(tmp_path), players=players, seed=1), precision=100
+        plan_duel("216", "random", "tactician", Store(tmp_path), players=players, seed=1, precision=100), HERE
     )
     assert duel.verdict == "worse"
     assert duel.elo <= duel.elo_high < 0
@@ -41,21 +45,21 @@ def test_the_weaker_bot_is_found_at_every_table_size(tmp_path, players):
 
 @pytest.mark.parametrize("players", [1, 2, 3])
 def test_a_bot_equals_itself(tmp_path, players):
-    duel = play_duel(plan_duel("216", "nudger", "nudger", Store(tmp_path), players=players, seed=1))
+    duel = play_duel(plan_duel("216", "nudger", "nudger", Store(tmp_path), players=players, seed=1), HERE)
     assert duel.verdict == "equal"
     assert str(verdict(duel)).startswith("nudger and nudger (copy) are equal to within 5 Elo")
 
 
 def test_a_duel_is_undecided_when_its_games_run_out(tmp_path):
-    duel = play_duel(plan_duel("chip-trick", "careful", "ducker", Store(tmp_path), games=100, seed=1))
+    duel = play_duel(plan_duel("chip-trick", "careful", "ducker", Store(tmp_path), games=100, seed=1), HERE)
     assert (duel.verdict, duel.games, duel.deals) == ("undecided", 102, 34)
     assert str(verdict(duel)).endswith("(102 games on 34 deals).")
 
 
-def test_chunk_sizes_change_neither_the_result_nor_the_first_fault(tmp_path):
+def test_shard_sizes_change_neither_the_result_nor_the_first_fault(tmp_path):
     shaky = write_bot(tmp_path, "shaky", now_and_then("raise KeyError(view.hand)", 0.003))
-    plan = plan_duel("chip-trick", shaky, "highest", Store(tmp_path), **SHORT)
-    small, large = (play_duel(plan, precision=50, chunk_samples=size) for size in (70, None))
+    plan = plan_duel("chip-trick", shaky, "highest", Store(tmp_path), precision=50, **SHORT)
+    small, large = (play_duel(plan, PlayContext(shard_games=size)) for size in (140, None))
     assert small == large
     assert small.verdict == "better"
     assert small.a.fault_kinds == {"exception": small.a.faults}
@@ -65,8 +69,36 @@ def test_chunk_sizes_change_neither_the_result_nor_the_first_fault(tmp_path):
 
 def test_a_disqualified_bot_ends_the_duel(tmp_path):
     quitter = write_bot(tmp_path, "quitter", "os._exit(0)", "import os")
-    duel = play_duel(plan_duel("chip-trick", "careful", quitter, Store(tmp_path), **SHORT))
+    duel = play_duel(plan_duel("chip-trick", "careful", quitter, Store(tmp_path), **SHORT), HERE)
     assert (duel.verdict, duel.a.disqualified, duel.b.disqualified) == ("undecided", False, True)
     assert str(verdict(duel)).startswith("Undecided: quitter was disqualified")
     assert "exit status 0" in duel.b.first_fault
     assert duel.games < 10_000
+
+
+def test_a_duel_is_the_same_in_threads_in_this_process_and_on_ray(tmp_path):
+    plan = plan_duel(
+        "chip-trick", write_bot(tmp_path, "mine"), "random", Store(tmp_path), precision=40, **SHORT
+    )
+    in_threads, here, on_ray = (
+        play_duel(plan, PlayContext(count, shard_games=200)) for count in (None, 0, 2)
+    )
+    assert in_threads == here == on_ray
+    assert in_threads.games > 400
+
+
+def test_a_stopped_duel_goes_on_where_it_was(tmp_path):
+    plan = plan_duel("chip-trick", "careful", "ducker", Store(tmp_path), games=3000, seed=1)
+    score, standings = Score(plan), []
+
+    def stop(games, _):
+        if games >= 900:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        play_duel(plan, PlayContext(0, shard_games=300, on_progress=stop), score=score)
+    resumed = play_duel(
+        plan, PlayContext(0, shard_games=300), lambda duel: standings.append(duel.games), score
+    )
+    assert standings[0] == 1200
+    assert resumed == play_duel(plan, HERE)

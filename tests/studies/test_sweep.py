@@ -13,16 +13,15 @@ from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep import pairing
-from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.results import SweepResults
 from sim.studies.sweep.runner import resume_sweep, start_sweep
 from sim.tournament import runner
-from sim.tournament.plan import plan_run
 from sim.tournament.play.arena import Arena
 from sim.tournament.runner import PlayContext, RunInterrupted, start_run
 from sim.tournament.schedule import schedule_of
 from sim.workers.opening import open_workers
 from tests.support.bot_files import write_bot
+from tests.support.plans import plan_run, plan_sweep
 
 BOTS, GRID = "hasty,tactician,nudger", {"target": "60,100", "players": "2,3"}
 HERE = PlayContext(0)

@@ -6,9 +6,9 @@ from polars.testing import assert_frame_equal
 from sim.players.hosts import pool
 from sim.stats.summary import FAULT
 from sim.store import Store
-from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, resume_run, start_run
 from sim.workers import progress
+from tests.support.plans import plan_run
 
 BOTS, GAMES = 23, 621
 FIELD = """

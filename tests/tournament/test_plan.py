@@ -13,7 +13,7 @@ from sim.players.bundle import read_bundle
 from sim.players.naming import resolve_one
 from sim.store import Store
 from sim.store.registry import Registry
-from sim.tournament.plan import plan_run
+from tests.support.plans import plan_run
 from tests.support.processes import run
 
 BOT = 'from sim import bot\n@bot("216")\ndef {name}(view, rng):\n    return view.legal[{pick}]\n'

@@ -7,8 +7,8 @@ from polars.testing import assert_frame_equal
 
 import sim
 from sim.store import Store
-from sim.tournament.plan import plan_run
 from sim.tournament.runner import PlayContext, start_run
+from tests.support.plans import plan_run
 from tests.support.processes import run
 
 BOT = """

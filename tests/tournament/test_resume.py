@@ -18,6 +18,7 @@ from sim.store.runs import RunFolder
 from sim.tournament import plan
 from sim.tournament.results import Results
 from sim.tournament.runner import PlayContext, RunInterrupted, resume_run, start_run
+from tests.support.plans import plan_run
 
 HERE = PlayContext(0, shard_games=100)
 BOT = 'from sim import bot\n@bot("216")\ndef mine(view, rng):\n    return view.legal[0]\n'
@@ -25,7 +26,7 @@ BOT = 'from sim import bot\n@bot("216")\ndef mine(view, rng):\n    return view.l
 
 def start(store, games=600, bots="hasty,thrifty", context=HERE, **options):
     return start_run(
-        plan.plan_run("216", bots, Store(store), games=games, seed=1, **options), Store(store), "run", context
+        plan_run("216", bots, Store(store), games=games, seed=1, **options), Store(store), "run", context
     )
 
 

@@ -4,13 +4,15 @@ import operator
 import os
 import pickle
 import socket
+import subprocess
+import sys
 from concurrent.futures import CancelledError
 from pathlib import Path
 
 import pytest
 
 from sim.errors import AleaError
-from sim.workers.opening import WorkerLost, open_workers, usable_cores
+from sim.workers.opening import WorkerLost, open_workers
 from tests.support import tasks
 from tests.support.waiting import PATIENCE_SECONDS, wait_until
 
@@ -150,20 +152,26 @@ def test_an_address_where_nothing_listens_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("membership", "files", "cores"),
+    ("files", "cores"),
     [
-        ("0::/a/b", {}, 8),
-        ("0::/a/b", {"a/b/cpu.max": "max 100000"}, 8),
-        ("0::/a/b", {"a/b/cpu.max": "600000 100000", "a/cpu.max": "250000 100000"}, 3),
-        ("0::/", {"cpu.max": "10000 100000"}, 1),
-        ("0::/", {"cpu.max": "6400000 100000"}, 8),
-        ("3:cpu:/docker/1", {"cpu/cpu.cfs_quota_us": "200000", "cpu/cpu.cfs_period_us": "100000"}, 2),
-        ("3:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 8),
+        ({}, 8),
+        ({"cpu.max": "max 100000"}, 8),
+        ({"cpu.max": "250000 100000"}, 3),
+        ({"cpu.max": "10000 100000"}, 1),
+        ({"cpu.max": "6400000 100000"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "200000", "cpu/cpu.cfs_period_us": "100000"}, 2),
+        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 8),
     ],
 )
-def test_usable_cores_obey_affinity_and_the_tightest_quota(tmp_path, monkeypatch, membership, files, cores):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(8)), raising=False)
-    for name, content in {"membership": membership, **files}.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="Only root can mount.")
+def test_usable_cores_obey_affinity_and_a_containers_quota(tmp_path, files, cores):
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(content + "\n")
-    assert usable_cores(tmp_path, tmp_path / "membership") == cores
+    program = (
+        "import os; os.cpu_count, os.sched_getaffinity = lambda: 16, lambda _: set(range(8));"
+        "from sim.workers.opening import usable_cores; print(usable_cores())"
+    )
+    in_a_container = 'mount --bind "$0" /sys/fs/cgroup && exec "$@"'
+    command = ["unshare", "--mount", "sh", "-c", in_a_container, tmp_path, sys.executable, "-c", program]
+    assert int(subprocess.check_output(command)) == cores

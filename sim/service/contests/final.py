@@ -9,11 +9,12 @@ from sim.players.naming import LoadedBot, registered_bot, stored_bot
 from sim.reports import run
 from sim.service.contests.record import Contest, Outcome, Score, load, save
 from sim.service.db.database import reading, writing
-from sim.service.jobs.running import JobKind, RunningJob
+from sim.service.jobs.running import RunningJob
 from sim.store.manifest import BotVersion, ScheduleSpec
 from sim.store.registry import Registration
 from sim.store.runs import SERVICE_PREFIX, RunFolder
 from sim.tournament.plan import Plan, default_field, plan_for
+from sim.tournament.requests import PlayRequest
 from sim.tournament.results import Results
 from sim.tournament.schedule import make_schedule
 
@@ -73,18 +74,17 @@ def _plan(
     """All on the job's seed, which stays hidden until the job ends. Each run starts processes of its own."""
     game = get_game(contest.game)
     entries = [registered_bot(Registration(bot=bot), running.settings.store) for bot in bots]
-    plan = plan_for(
-        game,
-        game.options.model_validate(contest.options),
-        [*entries, *built_ins],
+    request = PlayRequest(
+        game=game.name,
         games=games,
         players=contest.players,
         seed=running.job.seed,
         mean_time=running.settings.mean_time,
-        challenger=0 if len(entries) == 1 else None,
     )
+    options, challenger = game.options.model_validate(contest.options), 0 if len(entries) == 1 else None
+    plan = plan_for(game, options, [*entries, *built_ins], request, challenger=challenger)
     labels = (*(bot.label for bot in bots), *(each.bot.name for each in built_ins))
-    return plan._replace(manifest=plan.manifest.model_copy(update={"labels": labels}))
+    return plan.with_changes(labels=labels)
 
 
 def _plan_against_built_ins(
@@ -121,4 +121,4 @@ def _with_share(score: Score, results: Results) -> Score:
     return score.model_copy(update=update | {"note": "; ".join(filter(None, (score.note, why)))})
 
 
-KINDS = {KIND: JobKind(_play, can_pause=True)}
+KINDS = {KIND: _play}

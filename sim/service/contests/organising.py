@@ -17,7 +17,7 @@ from sim.service.db.jobs import Priority
 from sim.service.rosters.names import typed
 from sim.store import Store
 from sim.store.manifest import now
-from sim.tournament.plan import parse_games
+from sim.tournament.requests import parse_games
 
 DEFAULT_GAMES = 6000
 _NAME = re.compile(r"\w[\w .+-]{0,59}")

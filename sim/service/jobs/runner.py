@@ -27,7 +27,8 @@ from sim.service.jobs.running import RunningJob
 from sim.service.settings import Settings
 from sim.service.submissions import checker
 from sim.tournament.plan import plan_run
-from sim.tournament.play.shard import end_sitting
+from sim.tournament.play.sessions import end_session
+from sim.tournament.requests import RunRequest
 from sim.tournament.runner import PlayContext, precompile
 from sim.workers.opening import WorkerLost, Workers, open_workers
 
@@ -97,7 +98,7 @@ def _chores_when_due(settings: Settings) -> Callable[[], None]:
 
 def _warm(workers: Workers, settings: Settings) -> None:
     for game in game_names():
-        manifest = plan_run(game, None, settings.store).manifest
+        manifest = plan_run(RunRequest(game=game), settings.store).manifest
         wait([workers.submit(precompile, manifest) for _ in range(workers.slots())])
     with contextlib.suppress(WorkerLost):
         if warning := workers.submit(code_cache.take_warning).result():
@@ -114,18 +115,20 @@ def _play_jobs(settings: Settings, workers: Workers) -> None:
 
 
 def play(job: Job, settings: Settings, workers: Workers) -> None:
-    store, kind, next_look = settings.store, work.KINDS[job.kind], 0.0
+    store, next_look = settings.store, 0.0
 
     def on_progress(done: int, total: int) -> None:
         nonlocal next_look
         if time.monotonic() >= next_look or done == total:
             next_look = time.monotonic() + _PROGRESS_SECONDS
             is_cancelled, is_in_the_way = jobs.note_progress(store, job, done, total)
-            if done < total and (is_cancelled or (is_in_the_way and kind.can_pause)):
+            if done < total and (is_cancelled or is_in_the_way):
                 raise _MustStop
 
     try:
-        result = kind.play(RunningJob(job, settings, PlayContext(workers, on_progress=on_progress)))
+        result = work.KINDS[job.kind](
+            RunningJob(job, settings, PlayContext(workers, on_progress=on_progress))
+        )
     except _MustStop:
         jobs.put_back(store, job)
     except KeyboardInterrupt:
@@ -143,7 +146,7 @@ def play(job: Job, settings: Settings, workers: Workers) -> None:
         jobs.finish(store, job, result)
     workers.forget()
     if not jobs.waiting(store):  # or the last job's bots would keep their processes until the next
-        wait([workers.submit(end_sitting) for _ in range(workers.slots())], timeout=_RETRY_SECONDS)
+        wait([workers.submit(end_session) for _ in range(workers.slots())], timeout=_RETRY_SECONDS)
 
 
 def _are_alive(workers: Workers) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sim.service.db.jobs import Job
 from sim.service.settings import Settings
@@ -31,8 +31,3 @@ class RunningJob(NamedTuple):
         if report and total:
             context = replace(context, on_progress=lambda done, _: report(before + done, total))
         return resume_run(RunFolder(store, name), context)
-
-
-class JobKind(NamedTuple):
-    play: Callable[[RunningJob], dict[str, Any]]  # gives the job's result
-    can_pause: bool  # it keeps what it has played, so it makes way for a more urgent job

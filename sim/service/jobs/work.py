@@ -3,12 +3,12 @@
 from contextlib import ExitStack
 
 from sim.service.contests import final, organising
-from sim.service.jobs.running import JobKind
 from sim.service.ladders import boards, placements
 from sim.service.launches import launching
 from sim.service.settings import Settings
 
-KINDS: dict[str, JobKind] = {**placements.KINDS, **final.KINDS, **launching.KINDS}
+# Each plays a job and gives its result. It may be stopped at any progress, and then goes on where it was.
+KINDS = {**placements.KINDS, **final.KINDS, **dict.fromkeys(launching.KINDS, launching.play)}
 
 
 def do_chores(settings: Settings) -> None:

@@ -7,13 +7,14 @@ from sim.players.naming import LoadedBot, registered_bot, stored_bot
 from sim.service.db import jobs
 from sim.service.db.database import writing
 from sim.service.db.jobs import Job, Priority
-from sim.service.jobs.running import JobKind, RunningJob
+from sim.service.jobs.running import RunningJob
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
 from sim.store.runs import SERVICE_PREFIX, RunFolder
 from sim.tournament.plan import MOST_BOTS, Plan, default_field, plan_for
+from sim.tournament.requests import PlayRequest
 
 KIND = "placement"
 ANCHOR_PLACEMENTS = 10  # the built-ins play each other for as long as this many placements
@@ -89,9 +90,10 @@ def _place(running: RunningJob) -> dict[str, Any]:
     def plan_anchors() -> Plan:
         field = sorted(default_field(game), key=lambda each: key_of(each.bot))
         # Built-ins need no secret, and one seed starts every store's ladder from the same ratings.
-        return plan_for(
-            game, game.options(), field, games=ANCHOR_PLACEMENTS * games, players=players, seed="anchors"
+        request = PlayRequest(
+            game=game.name, games=ANCHOR_PLACEMENTS * games, players=players, seed="anchors"
         )
+        return plan_for(game, game.options(), field, request)
 
     # The run keeps copies of the built-ins and the rules, which pins them for this ladder.
     anchors = running.play_run(anchors_run(game.name, players), plan_anchors).folder
@@ -117,16 +119,15 @@ def _plan(running: RunningJob, bot: BotVersion, anchors: RunFolder) -> Plan:
     field.sort(key=lambda each: key_of(each.bot))
     field = field if pinned.players > 1 else [each for each in field if each.bot == bot]
     game = get_game(bot.game)
-    return plan_for(
-        game,
-        game.options.model_validate(pinned.options),
-        field,
+    request = PlayRequest(
+        game=game.name,
         games=running.settings.placement_games,
         players=pinned.players,
         seed=running.job.seed,
         mean_time=running.settings.mean_time,
-        challenger=[each.bot for each in field].index(bot),
     )
+    options, challenger = game.options.model_validate(pinned.options), [each.bot for each in field].index(bot)
+    return plan_for(game, options, field, request, challenger=challenger)
 
 
-KINDS = {KIND: JobKind(_place, can_pause=True)}
+KINDS = {KIND: _place}

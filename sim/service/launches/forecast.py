@@ -10,7 +10,7 @@ from sim.phrases import counted
 from sim.service.launches.timings import Timing, bot_key, checked_thinking, timings_for
 from sim.service.settings import Settings
 from sim.store.manifest import BotVersion, Manifest
-from sim.studies.duel.playing import lane_count, likely_games
+from sim.studies.duel.score import likely_games
 from sim.workers.opening import usable_cores
 
 _NOISE = 1.5  # between two plays of one run, on a machine that has other work too
@@ -37,22 +37,24 @@ def forecast(settings: Settings, manifests: Sequence[Manifest], precision: float
     timings = timings_for(settings.store, first)
     if not timings:
         title = get_game(first.game).title
-        return Forecast(None, f"No run of {title} has been timed in this store. A short tournament will do.")
+        return Forecast(
+            None, f"No run of {title} has been timed in this store. Play a short tournament first."
+        )
     thinking = [_thinking(settings, bot, timings) for bot in first.bots]
     if untimed := [label for label, seconds in zip(first.labels, thinking, strict=True) if seconds is None]:
-        more = f" and {len(untimed) - _MOST_NAMED} more" * (len(untimed) > _MOST_NAMED)
-        named = ", ".join(untimed[:_MOST_NAMED]) + more
+        named = ", ".join(untimed[:_MOST_NAMED])
+        if len(untimed) > _MOST_NAMED:
+            named += f" and {len(untimed) - _MOST_NAMED} more"
         return Forecast(None, f"This store has no timing of {named}. A short tournament would give one.")
 
     workers, hosted = _workers(settings), sum(not bot.builtin for bot in first.bots)
-    at_once = workers if precision is None else lane_count(first)
     thought, engine = fmean(each or 0 for each in thinking), _engine_seconds(timings, workers, bool(hosted))
     low = high = 0.0
     for manifest in manifests:
         games = Span(*likely_games(manifest, precision)) if precision else Span(*[manifest.games] * 2)
         decisions = _decisions_a_game(manifest, timings)
-        low += games.low * decisions.low * (thought + engine.low) / at_once / _NOISE
-        high += games.high * decisions.high * (thought + engine.high) / at_once * _NOISE
+        low += games.low * decisions.low * (thought + engine.low) / workers / _NOISE
+        high += games.high * decisions.high * (thought + engine.high) / workers * _NOISE
         high += _START_SECONDS + hosted * _BOT_START_SECONDS
     return Forecast(Span(low, high), _basis(settings, manifests, timings, precision is not None))
 
@@ -119,18 +121,17 @@ def _basis(
     games, first = sum(each.games for each in timings), manifests[0]
     sample = f"{counted(games, 'game')} in {counted(len(timings), 'earlier run')}"
     is_checked = any(all(bot_key(bot) not in each.decisions for each in timings) for bot in first.bots)
-    sentences = [
-        f"It rests on the bots' thinking times and the games' length over {sample}"
-        + ", on the checks of new bots" * is_checked
-        + ("." if is_duel else f", and on {counted(_workers(settings), 'worker')}.")
-    ]
+    workers = counted(_workers(settings), "worker")
+    sentences = [f"This estimate is for {workers}. It comes from the speed of {sample}."]
+    if is_checked:
+        sentences.append("New bots were timed when they were checked.")
     pairs = [(manifest, _likest(manifest, timings)) for manifest in manifests]
     if any((manifest.players, manifest.rules) != (each.players, each.rules) for manifest, each in pairs):
-        sentences.append("Those had other rules or another table size, so it is rougher.")
+        sentences.append("Those runs had other rules or another table size, so it is less certain.")
     if is_duel:
         sentences.append("The closer the bots are, the longer a duel takes.")
-    elif settings.address and settings.workers is None:
-        sentences.append("The cluster's size is not known here, so this machine's cores stand in for it.")
+    if settings.address and settings.workers is None:
+        sentences.append("The cluster's size is not known here, so this machine's cores are counted.")
     return " ".join(sentences)
 
 

@@ -1,42 +1,44 @@
-"""How the runner plays each kind of launch."""
+"""The kinds of job that the organiser can launch: how each is planned, named and played."""
 
-import time
-from typing import Any, TypeVar
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from sim.errors import AleaError
-from sim.reports import deck_tuning, run
-from sim.reports import duel as duel_report
+from sim.phrases import counted
+from sim.reports import deck_tuning, duel, run
 from sim.reports import sweep as sweep_report
-from sim.service.db.jobs import Job
-from sim.service.jobs.running import JobKind, RunningJob
-from sim.service.launches.plans import plan_of
-from sim.service.launches.specs import Duel, Order
+from sim.service.jobs.running import RunningJob
 from sim.service.launches.timings import TIMING, timing_of
-from sim.store.files import check_format
+from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
-from sim.studies.deck_tuning.plan import TuningPlan
-from sim.studies.deck_tuning.playing import tune
-from sim.studies.duel import result
-from sim.studies.duel.playing import expected_games, play_duel
-from sim.studies.sweep.plan import SweepPlan
+from sim.studies.deck_tuning.plan import TuningPlan, plan_tuning
+from sim.studies.deck_tuning.playing import Measurements, tune
+from sim.studies.deck_tuning.request import MEASUREMENTS, TuningRequest
+from sim.studies.duel.plan import DuelPlan, plan_duel
+from sim.studies.duel.playing import play_duel
+from sim.studies.duel.request import DuelRequest
+from sim.studies.duel.score import Score
+from sim.studies.sweep.plan import SweepPlan, plan_sweep
+from sim.studies.sweep.request import SweepRequest
 from sim.studies.sweep.runner import resume_sweep
-from sim.tournament.plan import Plan
+from sim.tournament.plan import Plan, plan_run
+from sim.tournament.requests import PlayRequest, RunRequest
 
-Planned = TypeVar("Planned", Plan, SweepPlan, TuningPlan)
-
-
-def order_of(job: Job) -> Order:
-    check_format(job.spec.get("format"), f"Job {job.id}")
-    return Order.model_validate(job.spec)
+Result = dict[str, Any]
 
 
-def _plan(running: RunningJob, kind: type[Planned]) -> Planned:
-    store = running.settings.store
-    planned = plan_of(order_of(running.job), store, store.attachments)
-    assert isinstance(planned, kind)
-    return planned
+class Kind(NamedTuple):
+    label: str
+    verb: str  # of its command
+    request: type[PlayRequest]
+    plan: Callable[[Any, Store], Any]
+    manifests: Callable[[Any], list[Manifest]]  # of a plan: one for each time that it plays its `games`
+    subject: Callable[[Any, Manifest], str]  # of a request, for the job's title, which anyone may read
+    play: Callable[[RunningJob, str, Callable[[], Any]], Result]  # given its stored name and its planner
+    create: Callable[[Store, str | None, Any], RunFolder | SweepFolder] | None = None  # if it is stored
 
 
 def _check_is_own(running: RunningJob, name: str, found: Manifest) -> None:
@@ -44,57 +46,90 @@ def _check_is_own(running: RunningJob, name: str, found: Manifest) -> None:
         raise AleaError(f"{name!r} is no longer what this job planned. Rename its folder, then resume.")
 
 
-def _play_tournament(running: RunningJob) -> dict[str, Any]:
-    store, name = running.settings.store, str(order_of(running.job).stored_as)
+def _play_tournament(running: RunningJob, name: str, plan: Callable[[], Plan]) -> Result:
+    store = running.settings.store
     if store.has_run(name):
         _check_is_own(running, name, RunFolder(store, name).manifest)
-    results = running.play_run(name, lambda: _plan(running, Plan))
+    results = running.play_run(name, plan)
     return {"verdict": str(run.verdict(results)), "warnings": run.warnings(results)}
 
 
-def _play_sweep(running: RunningJob) -> dict[str, Any]:
-    store, name = running.settings.store, str(order_of(running.job).stored_as)
-    if not store.has_sweep(name):
-        planned = _plan(running, SweepPlan)
-        SweepFolder.create(store, name, planned.record, planned.copies())
-    folder = SweepFolder.open(store, name)
+def _create_sweep(store: Store, name: str | None, plan: SweepPlan) -> SweepFolder:
+    return SweepFolder.create(store, name, plan.record, plan.copies())
+
+
+def _play_sweep(running: RunningJob, name: str, plan: Callable[[], SweepPlan]) -> Result:
+    store = running.settings.store
+    folder = SweepFolder.open(store, name) if store.has_sweep(name) else _create_sweep(store, name, plan())
     _check_is_own(running, name, folder.record.variants[0].manifest)
     sweep = resume_sweep(folder, running.context)
     return {"verdict": str(sweep_report.verdict(sweep)), "warnings": sweep_report.warnings(sweep)}
 
 
-def _play_duel(running: RunningJob) -> dict[str, Any]:
-    spec, plan = order_of(running.job).spec, _plan(running, Plan)
-    assert isinstance(spec, Duel)
-    tell = running.context.on_progress or (lambda done, total: None)
-
-    def on_progress(so_far: result.Duel) -> None:
-        if so_far.verdict == "undecided":
-            tell(so_far.games, min(plan.manifest.games, expected_games(so_far, spec.precision)))
-
-    tell(0, plan.manifest.games)
-    duel = play_duel(plan, spec.precision, on_progress)
-    tell(duel.games, duel.games)
-    return duel_report.as_json(duel)
+@functools.lru_cache(maxsize=16)
+def _played_so_far(store: Store, job: int, seed: str) -> dict[Any, Any]:
+    """Of a job that stores nothing, while it is paused. After a restart it plays the same games again."""
+    return {}
 
 
-def _play_tuning(running: RunningJob) -> dict[str, Any]:
-    plan, started = _plan(running, TuningPlan), time.monotonic()
-    tuned, manifest = tune(plan, running.context), plan.run.manifest
-    seconds = (time.monotonic() - started) / tuned.measurements
+def _play_duel(running: RunningJob, _: str, plan: Callable[[], DuelPlan]) -> Result:
+    planned, kept = plan(), _played_so_far(running.settings.store, running.job.id, running.job.seed)
+    score = kept.setdefault(Score, Score(planned))
+    return duel.as_json(play_duel(planned, running.context, score=score))
+
+
+def _play_tuning(running: RunningJob, _: str, plan: Callable[[], TuningPlan]) -> Result:
+    planned = plan()
+    kept: Measurements = _played_so_far(running.settings.store, running.job.id, running.job.seed)
+    tuned, manifest = tune(planned, running.context, kept), planned.run.manifest
+    seconds = sum(measurement.seconds for measurement in kept.values()) / len(kept)
     timing = timing_of(manifest, tuned.before.summary.conduct, manifest.games, seconds)
     return {
         **deck_tuning.as_json(tuned),
         "side_effects": deck_tuning.side_effects(tuned),
         "deck": tuned.deck.model_dump(mode="json"),
-        "given_deck": plan.deck.model_dump(mode="json"),
+        "given_deck": planned.deck.model_dump(mode="json"),
         TIMING: timing and timing.model_dump(mode="json"),  # since it leaves no run to learn from
     }
 
 
 KINDS = {
-    "tournament": JobKind(_play_tournament, can_pause=True),
-    "sweep": JobKind(_play_sweep, can_pause=True),
-    "duel": JobKind(_play_duel, can_pause=False),
-    "tuning": JobKind(_play_tuning, can_pause=False),
+    "tournament": Kind(
+        label="Tournament",
+        verb="run",
+        request=RunRequest,
+        plan=plan_run,
+        manifests=lambda plan: [plan.manifest],
+        subject=lambda request, manifest: counted(len(manifest.bots), "bot"),
+        play=_play_tournament,
+        create=lambda store, name, plan: RunFolder.create(store, name, plan.manifest, plan.copies()),
+    ),
+    "duel": Kind(
+        label="Duel",
+        verb="duel",
+        request=DuelRequest,
+        plan=plan_duel,
+        manifests=lambda plan: [plan.run.manifest],
+        subject=lambda request, manifest: " against ".join(manifest.labels),
+        play=_play_duel,
+    ),
+    "sweep": Kind(
+        label="Sweep",
+        verb="sweep",
+        request=SweepRequest,
+        plan=plan_sweep,
+        manifests=lambda plan: [variant.manifest for variant in plan.record.variants],
+        subject=lambda request, manifest: f"varying {' and '.join(request.vary)}",
+        play=_play_sweep,
+        create=_create_sweep,
+    ),
+    "tuning": Kind(
+        label="Deck tuning",
+        verb="tune",
+        request=TuningRequest,
+        plan=plan_tuning,
+        manifests=lambda plan: [plan.run.manifest] * MEASUREMENTS,
+        subject=lambda request, manifest: f"the deck {manifest.rules['deck']}",
+        play=_play_tuning,
+    ),
 }

@@ -3,35 +3,29 @@
 import re
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sim.errors import AleaError, NameTakenError, Option
 from sim.games import get_game
-from sim.phrases import counted
 from sim.service.access import ORGANISER, OverLimitError, Viewer
 from sim.service.db import jobs
 from sim.service.db.database import writing
 from sim.service.db.jobs import Job, Priority
 from sim.service.jobs import job_queue
+from sim.service.jobs.running import RunningJob
 from sim.service.launches.forecast import Forecast, forecast
-from sim.service.launches.kinds import KINDS, order_of
-from sim.service.launches.plans import (
-    Planned,
-    bots_of,
-    command_of,
-    keep_attachments,
-    manifests_of,
-    pinned,
-    plan_of,
-)
-from sim.service.launches.specs import Duel, Order, Spec, Sweep, Tournament, Tuning
+from sim.service.launches.kinds import KINDS, Result
+from sim.service.launches.plans import bots_of, command_of, keep_attachments, pinned, plan_of, request_of
+from sim.service.launches.specs import Launch, Order
 from sim.service.settings import Settings
 from sim.store import Store
+from sim.store.files import check_format
 from sim.store.manifest import Manifest
-from sim.store.runs import RunFolder, check_new_run_name
-from sim.store.sweeps import SweepFolder, check_new_sweep_name, sweep_names
-from sim.studies.sweep.plan import SweepPlan
-from sim.tournament.plan import Plan, checked_seed, parse_games
+from sim.store.runs import check_new_run_name
+from sim.store.sweeps import check_new_sweep_name, sweep_names
+from sim.studies.sweep.request import SweepRequest
+from sim.tournament.plan import seed_or_random
+from sim.tournament.requests import PlayRequest, RunRequest, parse_seed
 
 
 class Preview(NamedTuple):
@@ -46,21 +40,25 @@ class JobDetails(NamedTuple):
     command: str  # for the organiser
 
 
-def preview(settings: Settings, viewer: Viewer, spec: Spec) -> Preview:
+def preview(settings: Settings, viewer: Viewer, spec: Launch) -> Preview:
     """Refuses whatever `launch` would, and changes nothing."""
     viewer.must_organise("launch a job")
-    order, planned = _checked(settings, spec)
-    manifests = manifests_of(spec, planned)
-    time = forecast(settings, manifests, spec.precision if isinstance(spec, Duel) else None)
+    order, asked, planned = _checked(settings, spec)
+    manifests = KINDS[spec.kind].manifests(planned)
+    time = forecast(settings, manifests, getattr(asked, "precision", None))
     return Preview(sum(each.games for each in manifests), time, command_of(order, settings.store))
 
 
-def launch(settings: Settings, viewer: Viewer, spec: Spec, request: str | None = None) -> int:
+def launch(settings: Settings, viewer: Viewer, spec: Launch, request: str | None = None) -> int:
     """The job's number. However often one `request` comes, it starts one job."""
     viewer.must_organise("launch a job")
-    store = settings.store
+    store, kind, seed = (
+        settings.store,
+        KINDS[spec.kind],
+        seed_or_random(parse_seed(getattr(spec, "seed", None))),
+    )
     try:
-        order, planned = _checked(settings, spec.model_copy(update={"seed": checked_seed(spec.seed)}))
+        order, asked, planned = _checked(settings, spec.model_copy(update={"seed": seed}))
     except AleaError:
         if request and (number := started_by(store, request)):  # which has taken the name
             return number
@@ -72,12 +70,13 @@ def launch(settings: Settings, viewer: Viewer, spec: Spec, request: str | None =
             if known := jobs.number_of(records, key):
                 return known
             keep_attachments(spec, store.attachments)
-            folder = _reserve(store, spec, planned)
+            if kind.create and isinstance(asked, RunRequest):
+                # Its folder holds the name against commands too, and copies of the bots against upgrades.
+                _check_name(store, asked)
+                folder = kind.create(store, asked.name, planned)
             order = order.model_copy(update={"stored_as": folder and folder.name})
-            title, stored = _title(order, manifests_of(spec, planned)), order.model_dump(mode="json")
-            return jobs.enqueue(
-                records, spec.kind, title, stored, Priority.LAUNCHED, key=key, seed=order.spec.seed
-            )
+            title, stored = _title(order, asked, kind.manifests(planned)), order.model_dump(mode="json")
+            return jobs.enqueue(records, spec.kind, title, stored, Priority.LAUNCHED, key=key, seed=seed)
     except AleaError:
         if folder:
             folder.remove()
@@ -92,32 +91,34 @@ def started_by(store: Store, request: str) -> int | None:
     return next((job.id for job in jobs.by_keys(store, [_key(request)]).values()), None)
 
 
-def _checked(settings: Settings, spec: Spec) -> tuple[Order, Planned]:
-    games = parse_games(spec.games)
-    if games * spec.runs > settings.most_games:
-        asked = f"{spec.runs:,} times {games:,}" if spec.runs > 1 else f"{games:,}"
-        raise OverLimitError(
-            f"A job may play {settings.most_games:,} games in all, and this one asks for {asked}. "
-            "Ask for fewer, or start the service with a higher --most-games."
-        )
+def _checked(settings: Settings, spec: Launch) -> tuple[Order, PlayRequest, Any]:
+    """With its plan."""
     bots = bots_of(spec, settings.store)
     is_limited = not spec.lifts_mean_time and not all(bot.builtin for bot in bots)
     order = Order(
         spec=spec.model_copy(update={"bots": tuple(map(pinned, bots))}),
         mean_time=settings.mean_time if is_limited else None,
     )
+    asked = request_of(order, settings.store.attachments)
+    if asked.games * asked.runs > settings.most_games:
+        games = f"{asked.runs:,} times {asked.games:,}" if asked.runs > 1 else f"{asked.games:,}"
+        raise OverLimitError(
+            f"A job may play {settings.most_games:,} games in all, and this one asks for {games}. "
+            "Ask for fewer, or start `alea serve` with a higher --most-games."
+        )
     with tempfile.TemporaryDirectory(prefix="alea-launch-") as folder:
         keep_attachments(spec, Path(folder))
         planned = plan_of(order, settings.store, Path(folder))
-    _check_name(settings.store, spec)
-    return order, planned
+    if isinstance(asked, RunRequest):
+        _check_name(settings.store, asked)
+    return order, asked, planned
 
 
-def _check_name(store: Store, spec: Spec) -> None:
-    if not isinstance(spec, Tournament | Sweep) or spec.name is None:
+def _check_name(store: Store, spec: RunRequest) -> None:
+    if spec.name is None:
         return
     check_new_run_name(store, spec.name)
-    if isinstance(spec, Sweep):
+    if isinstance(spec, SweepRequest):
         check_new_sweep_name(store, spec.name, spec.runs)
         check_new_run_name(store, f"{spec.name}.0")
     # A variant's run is made only when its turn comes.
@@ -127,30 +128,21 @@ def _check_name(store: Store, spec: Spec) -> None:
         )
 
 
-def _reserve(store: Store, spec: Spec, planned: Planned) -> RunFolder | SweepFolder | None:
-    """Its folder holds the name against commands too, and copies of the bots against upgrades."""
-    _check_name(store, spec)
-    if isinstance(spec, Tournament) and isinstance(planned, Plan):
-        return RunFolder.create(store, spec.name, planned.manifest, planned.copies())
-    if isinstance(spec, Sweep) and isinstance(planned, SweepPlan):
-        return SweepFolder.create(store, spec.name, planned.record, planned.copies())
-    return None
+def _title(order: Order, asked: PlayRequest, manifests: list[Manifest]) -> str:
+    kind, sizes = KINDS[order.spec.kind], ", ".join(map(str, sorted({each.players for each in manifests})))
+    named = f"{kind.label} {order.stored_as}" if order.stored_as else kind.label
+    return f"{named}: {get_game(asked.game).title} for {sizes}, {kind.subject(asked, manifests[0])}"
 
 
-def _title(order: Order, manifests: list[Manifest]) -> str:
-    """Anyone may read it."""
-    spec, first = order.spec, manifests[0]
-    sizes = sorted({each.players for each in manifests})
-    table = f"{get_game(spec.game).title} for {', '.join(map(str, sizes))}"
-    match spec:
-        case Tournament():
-            return f"Tournament {order.stored_as}: {table}, {counted(len(first.bots), 'bot')}"
-        case Duel():
-            return f"Duel of {' and '.join(first.labels)}: {table}"
-        case Sweep():
-            return f"Sweep {order.stored_as}: {table}, varying {' and '.join(spec.vary)}"
-        case Tuning():
-            return f"Tuning of the deck {first.rules['deck']}: {table}"
+def order_of(job: Job) -> Order:
+    check_format(job.spec.get("format"), f"Job {job.id}")
+    return Order.model_validate(job.spec)
+
+
+def play(running: RunningJob) -> Result:
+    order, store = order_of(running.job), running.settings.store
+    kind = KINDS[order.spec.kind]
+    return kind.play(running, order.stored_as or "", lambda: plan_of(order, store, store.attachments))
 
 
 def details_of(store: Store, viewer: Viewer, job: Job) -> JobDetails:

@@ -1,4 +1,4 @@
-"""Turns a launch into the plan that its command would make, and into that command."""
+"""Turns a launch into the request that its command would make, and into that command."""
 
 import csv
 import io
@@ -7,32 +7,19 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from sim.errors import AleaError, unknown
+from sim.errors import AleaError, Option, as_flag, unknown
 from sim.games import get_game
 from sim.players.naming import builtin_bots
-from sim.service.launches.specs import (
-    Attachment,
-    Duel,
-    Order,
-    Spec,
-    Sweep,
-    Tournament,
-    Tuning,
-    Value,
-    digest_of,
-    rules_of,
-)
-from sim.stats.sequential import DuelEstimate
+from sim.service.launches.kinds import KINDS
+from sim.service.launches.specs import Attachment, Launch, Order, Value, digest_of, rules_of
 from sim.store import Store, files
-from sim.store.manifest import BotVersion, Manifest
+from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
-from sim.studies.deck_tuning.plan import TuningPlan, plan_tuning
-from sim.studies.duel.playing import plan_duel
-from sim.studies.sweep.plan import PLAYERS, SweepPlan, plan_sweep
-from sim.tournament.plan import Plan, default_field, parse_games, plan_run
+from sim.studies.sweep.request import PLAYERS
+from sim.tournament.plan import default_field
+from sim.tournament.requests import PlayRequest, entry_of
 
-Planned = Plan | SweepPlan | TuningPlan
-_VERBS = {"tournament": "run", "duel": "duel", "sweep": "sweep", "tuning": "tune"}
+_ALWAYS_SPELLED = ("games", "precision")
 
 
 def pinned(bot: BotVersion) -> str:
@@ -45,19 +32,19 @@ def bot_choices(store: Store, game: str) -> dict[str, BotVersion]:
     return {bot.label: bot for bot in [*(each.bot for each in builtin_bots(game)), *standing]}
 
 
-def default_bots(game: str, is_tuning: bool = False) -> list[str]:
+def default_bots(game: str, kind: str) -> list[str]:
     chosen = get_game(game)
-    return [chosen.coach] if is_tuning else [each.bot.name for each in default_field(chosen)]
+    return [chosen.coach] if kind == "tuning" else [each.bot.name for each in default_field(chosen)]
 
 
-def bots_of(spec: Spec, store: Store) -> list[BotVersion]:
+def bots_of(spec: Launch, store: Store) -> list[BotVersion]:
     """Only what passes here reaches the planners, which would take an unknown name for a path."""
-    if isinstance(spec, Duel) and len(spec.bots) != 2:
+    if spec.kind == "duel" and len(spec.bots) != 2:
         raise AleaError(f"A duel is between two bots, not {len(spec.bots)}. Choose one for each side.")
     choices = bot_choices(store, spec.game)
     versions = [entry.bot for entry in Registry(store).versions() if entry.bot.game == spec.game]
     known = choices | {pinned(bot): bot for bot in [*choices.values(), *versions]}
-    names = spec.bots or default_bots(spec.game, isinstance(spec, Tuning))
+    names = spec.bots or default_bots(spec.game, spec.kind)
     for name in names:
         if name not in known and (handle := name.partition("@")[0]) in choices:
             raise AleaError(f"This version of {handle} is not here any more. Launch the job anew.")
@@ -70,7 +57,7 @@ def _path(attachment: Attachment, folder: Path) -> Path:
     return folder / attachment.digest / attachment.name
 
 
-def keep_attachments(spec: Spec, folder: Path) -> None:
+def keep_attachments(spec: Launch, folder: Path) -> None:
     for attachment in spec.attachments():
         path = _path(attachment, folder)
         with files.writing_to(path):
@@ -78,7 +65,7 @@ def keep_attachments(spec: Spec, folder: Path) -> None:
         files.write_whole(path, attachment.content)
 
 
-def _check_attachments(spec: Spec, folder: Path) -> None:
+def _check_attachments(spec: Launch, folder: Path) -> None:
     for attachment in spec.attachments():
         path = _path(attachment, folder)
         if not path.is_file() or digest_of(path.read_bytes()) != attachment.digest:
@@ -100,60 +87,50 @@ def _typed(game: str, name: str, values: Iterable[Value], folder: Path) -> list[
     return typed
 
 
-def _rules(spec: Spec, folder: Path) -> dict[str, str]:
-    return {name: _typed(spec.game, name, [value], folder)[0] for name, value in spec.rules.items()}
+def request_of(order: Order, folder: Path) -> PlayRequest:
+    """`folder` holds the attachments. Its bots must pass `bots_of` before it is planned."""
+    spec, kind = order.spec, KINDS[order.spec.kind].request
+    options: dict[str, Any] = dict(spec.model_extra or {})
+    if refused := options.keys() - kind.labels():
+        raise unknown("option", min(refused)[:80], kind.labels())
+    options |= {"a": spec.bots[0], "b": spec.bots[1]} if spec.kind == "duel" else {"bots": spec.bots}
+    if "vary" in kind.model_fields:
+        options["vary"] = {
+            name: list(map(str, values)) if name == PLAYERS else _typed(spec.game, name, values, folder)
+            for name, values in spec.vary.items()
+        }
+    rules = {name: _typed(spec.game, name, [value], folder)[0] for name, value in spec.rules.items()}
+    return kind(game=spec.game, rules=rules, mean_time=order.mean_time, **options)
 
 
-def _varied(spec: Sweep, folder: Path) -> dict[str, list[str]]:
-    return {
-        name: list(map(str, values)) if name == PLAYERS else _typed(spec.game, name, values, folder)
-        for name, values in spec.vary.items()
-    }
-
-
-def plan_of(order: Order, store: Store, folder: Path) -> Planned:
-    """`folder` holds the attachments. No bot's code runs, and nothing is compiled or written."""
-    spec = order.spec
-    _check_attachments(spec, folder)
-    bots = [pinned(bot) for bot in bots_of(spec, store)]
-    shared: dict[str, Any] = {"games": spec.games, "players": spec.players, "seed": spec.seed}
-    shared |= {"rules": _rules(spec, folder), "mean_time": order.mean_time}
-    match spec:
-        case Tournament():
-            return plan_run(spec.game, bots, store, **shared)
-        case Duel():
-            DuelEstimate(spec.precision, most=1)  # or it would be refused only when its turn comes
-            return plan_duel(spec.game, bots[0], bots[1], store, **shared)
-        case Sweep():
-            return plan_sweep(spec.game, _varied(spec, folder), bots, store, **shared)
-        case Tuning():
-            return plan_tuning(spec.game, store, bots=bots, points=spec.points, locks=spec.locks, **shared)
-
-
-def manifests_of(spec: Spec, planned: Planned) -> list[Manifest]:
-    """One for each time that it plays its `games`."""
-    if isinstance(planned, SweepPlan):
-        return [variant.manifest for variant in planned.record.variants]
-    return [planned.run.manifest] * spec.runs if isinstance(planned, TuningPlan) else [planned.manifest]
+def plan_of(order: Order, store: Store, folder: Path) -> Any:
+    """No bot's code runs, and nothing is compiled or written."""
+    _check_attachments(order.spec, folder)
+    bots_of(order.spec, store)
+    return KINDS[order.spec.kind].plan(request_of(order, folder), store)
 
 
 def command_of(order: Order, store: Store) -> str:
     """It plays the same games in any folder of this machine. A name that the job has taken is left out."""
-    spec, folder = order.spec, store.attachments
-    bots = [_short(name) for name in spec.bots]
-    flags: list[tuple[str, object]] = []
-    if isinstance(spec, Sweep):
-        flags += [("vary", f"{name}={_listed(values)}") for name, values in _varied(spec, folder).items()]
-    flags += [("precision", spec.precision)] if isinstance(spec, Duel) else [("bots", ",".join(bots))]
-    flags += [("games", parse_games(spec.games)), ("players", spec.players)]
-    flags += [("rule", f"{name}={value}") for name, value in _rules(spec, folder).items()]
-    if isinstance(spec, Tuning):
-        flags += [("points", spec.points), *(("lock", lock) for lock in spec.locks), ("out", "tuned.csv")]
-    if isinstance(spec, Tournament | Sweep):
-        flags += [("name", None if order.stored_as else spec.name)]
-    flags += [("mean-time", order.mean_time), ("seed", spec.seed), ("results", store)]
-    words = [word for flag, value in flags if value is not None for word in (f"--{flag}", str(value))]
-    return shlex.join(["alea", _VERBS[spec.kind], spec.game, *bots * isinstance(spec, Duel), *words])
+    request, arguments, flags = request_of(order, store.attachments), [], []
+    for name, field in type(request).model_fields.items():
+        value, entry = getattr(request, name), entry_of(field)[0]
+        if entry == "argument":
+            arguments.append(value if name == "game" else _short(value))
+        elif name in _ALWAYS_SPELLED or (value != field.default and not (name == "name" and order.stored_as)):
+            flags += [word for text in _as_typed(name, value) for word in (as_flag(Option(name)), text)]
+    if order.spec.kind == "tuning":
+        flags += ["--out", "tuned.csv"]
+    return shlex.join(["alea", KINDS[order.spec.kind].verb, *arguments, *flags, "--results", str(store)])
+
+
+def _as_typed(name: str, value: Any) -> list[str]:
+    """What follows the flag, for each time that it is given."""
+    if name == "bots":
+        return [",".join(map(_short, value))]
+    if isinstance(value, dict):
+        return [f"{key}={_listed(each) if isinstance(each, list) else each}" for key, each in value.items()]
+    return list(value) if isinstance(value, tuple) else [str(value)]
 
 
 def _short(pinned_name: str) -> str:

@@ -1,17 +1,12 @@
 """What the organiser can launch. No field of these ever names a file of the server's."""
 
 import hashlib
-import math
 import re
-from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin
+from typing import Any, Literal, NamedTuple, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from sim.engine.game import Game
-from sim.studies.deck_tuning import plan as tuning_plan
-from sim.studies.deck_tuning.playing import MEASUREMENTS
-from sim.studies.duel import playing
-from sim.tournament import plan
 
 
 class _Frozen(BaseModel):
@@ -39,70 +34,28 @@ class Attachment(_Frozen):
 Value = int | float | str | Attachment
 
 
-class _Launch(_Frozen):
+class Launch(BaseModel):
+    """A request as a page may make it. Its other fields are the options that `Request.labels` offers."""
+
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+    kind: str
     game: str
-    bots: tuple[str, ...] = ()  # from `launch_plans.bot_choices`; none for the command's default
-    players: int | None = None
+    bots: tuple[str, ...] = ()  # from `plans.bot_choices`; none for the command's default
     rules: dict[str, Value] = {}
-    seed: str | None = None
+    vary: dict[str, tuple[Value, ...]] = {}
     lifts_mean_time: bool = False
 
-    @property
-    def runs(self) -> int:
-        """How many times it plays its `games`."""
-        return 1
-
     def attachments(self) -> list[Attachment]:
-        return [value for value in self.rules.values() if isinstance(value, Attachment)]
-
-
-class Tournament(_Launch):
-    kind: Literal["tournament"] = "tournament"
-    games: int | str = plan.DEFAULT_GAMES
-    name: str | None = None
-
-
-class Duel(_Launch):
-    kind: Literal["duel"] = "duel"
-    games: int | str = playing.DEFAULT_GAMES  # at most
-    precision: float = 10.0
-
-
-class Sweep(_Launch):
-    kind: Literal["sweep"] = "sweep"
-    games: int | str = plan.DEFAULT_GAMES
-    name: str | None = None
-    vary: dict[str, tuple[Value, ...]] = {}
-
-    @property
-    def runs(self) -> int:
-        return math.prod(map(len, self.vary.values()))
-
-    def attachments(self) -> list[Attachment]:
-        varied = [value for values in self.vary.values() for value in values if isinstance(value, Attachment)]
-        return super().attachments() + varied
-
-
-class Tuning(_Launch):
-    kind: Literal["tuning"] = "tuning"
-    game: str = tuning_plan.GAME
-    games: int | str = tuning_plan.DEFAULT_GAMES
-    points: str | None = None
-    locks: tuple[str, ...] = ()
-
-    @property
-    def runs(self) -> int:
-        return MEASUREMENTS
-
-
-Spec = Tournament | Duel | Sweep | Tuning
+        values = [*self.rules.values(), *(value for values in self.vary.values() for value in values)]
+        return [value for value in values if isinstance(value, Attachment)]
 
 
 class Order(_Frozen):
     """A job's spec, as the queue stores it."""
 
     format: int = 1
-    spec: Annotated[Spec, Field(discriminator="kind")]  # each bot with its version
+    spec: Launch  # each bot with its version
     mean_time: float | None
     stored_as: str | None = None  # the name of its run or sweep
 

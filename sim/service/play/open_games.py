@@ -17,7 +17,8 @@ from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, V
 from sim.service.visibility import may_see_logs
 from sim.store import Store
 from sim.store.registry import Registry
-from sim.tournament.plan import checked_seed
+from sim.tournament.plan import seed_or_random
+from sim.tournament.requests import parse_seed
 
 MOST_TABLES = 200
 ABANDONED_MINUTES = 15  # after which a game gives way to a new one, if there is no other room
@@ -77,7 +78,9 @@ class OpenGames:
                 raise NotAllowedError(refusal)
         seat = secrets.randbelow(players) if seat is None else seat % players
         chosen, options = [known[label] for label in against], played.options.parse(rules)
-        table = _Table(PersonGame(played, options, chosen, seat, checked_seed(None), self._store, pulse))
+        table = _Table(
+            PersonGame(played, options, chosen, seat, seed_or_random(parse_seed(None)), self._store, pulse)
+        )
         with self._lock:
             self._make_room()
             self._tables[table_id := secrets.token_urlsafe(16)] = table

@@ -1,9 +1,9 @@
 """Checks a request to tune a deck of 216. Nothing is played or stored."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,12 +14,12 @@ from sim.games.dice216.decks.files import STAND_IN
 from sim.games.dice216.options import Options
 from sim.games.dice216.tuning.files import card_rows
 from sim.games.dice216.tuning.pricing import Bounds
-from sim.players.naming import BotName
 from sim.store import Store
+from sim.studies.deck_tuning.request import GAME, TuningRequest
 from sim.tournament.plan import Plan, plan_run
+from sim.tournament.requests import PlayRequest, RunRequest
 from sim.tournament.schedule import schedule_of
 
-GAME, DEFAULT_GAMES = "216", 20_000
 BATCHES = 20  # of deals in the confirmation, whose spread gives its intervals
 _MOST_GAMES = 10**8
 _RANGE = re.compile(r"\s*(\d{1,9})\s*(?:(?:[-\u2013:]|\.\.|to)\s*(\d{1,9})\s*)?")
@@ -32,27 +32,14 @@ class TuningPlan(NamedTuple):
     bounds: Bounds
 
 
-def plan_tuning(
-    game: str,
-    store: Store,
-    *,
-    deck: str | Path | Deck | None = None,
-    points: str | None = None,
-    locks: Iterable[str] = (),
-    bots: BotName | Iterable[BotName] | None = None,
-    games: int | float | str = DEFAULT_GAMES,
-    players: int | None = None,
-    seed: int | str | None = None,
-    rules: Mapping[str, Any] | None = None,
-    mean_time: float | None = None,
-) -> TuningPlan:
-    """`games` is for each measurement. The store is only read, for its registered bots."""
-    chosen = get_game(str(game))
+def plan_tuning(request: TuningRequest, store: Store) -> TuningPlan:
+    """The store is only read, for its registered bots."""
+    chosen, deck = get_game(request.game), request.deck
     if chosen.name != GAME:
         raise InvalidOptionError(
             f"{chosen.title} has no cards to tune. Tune {GAME}, or compare its rules with `alea sweep`."
         )
-    given = {name.strip().lower(): value for name, value in (rules or {}).items()}
+    given = {name.strip().lower(): value for name, value in request.rules.items()}
     if deck is not None and "deck" in given:
         raise InvalidOptionError(
             Option("deck"), " names the deck, and so does ", Option("rules"), " deck. Drop one."
@@ -65,7 +52,7 @@ def plan_tuning(
         if is_file
         else list(range(2, len(cards.objectives) + 2))
     )
-    bounds = Bounds(*_range(points, cards), _locked(locks, cards, rows))
+    bounds = Bounds(*_range(request.points, cards), _locked(request.locks, cards, rows))
     if len(cards.objectives) < 2:
         raise InvalidOptionError(
             f"The deck {cards.name} has one kind of card, so there is nothing to even out."
@@ -74,23 +61,15 @@ def plan_tuning(
         raise InvalidOptionError(
             "Every card is locked, so there is nothing to tune. Drop a ", Option("locks"), "."
         )
-    run = plan_run(
-        GAME,
-        chosen.coach if bots is None else bots,
-        store,
-        games=games,
-        players=players,
-        seed=seed,
-        rules=given,
-        mean_time=mean_time,
-    )
+    shared = request.model_dump(include=set(PlayRequest.model_fields) - {"rules"})
+    run = plan_run(RunRequest(bots=request.bots or (chosen.coach,), rules=given, **shared), store)
     if run.manifest.games > _MOST_GAMES:
         raise InvalidOptionError(
             "A tuning plays its ", Option("games"), " ten times over. Give at most 100M."
         )
     deals = -(-run.manifest.deals // BATCHES) * BATCHES
-    length = {"deals": deals, "games": schedule_of(run.manifest).first_game(deals), "watched_deals": deals}
-    return TuningPlan(run._replace(manifest=run.manifest.model_copy(update=length)), cards, rows, bounds)
+    games = schedule_of(run.manifest).first_game(deals)
+    return TuningPlan(run.with_changes(deals=deals, games=games, watched_deals=deals), cards, rows, bounds)
 
 
 def _range(text: str | None, deck: Deck) -> tuple[int, int]:

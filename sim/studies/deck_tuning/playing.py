@@ -1,6 +1,6 @@
 """Tunes a deck of 216: measures, reprices and measures again, then compares before and after afresh.
 
-It stores nothing. The same plan gives the same result, so a tuning that was cut off is started again.
+It stores nothing. The same plan gives the same result, so a tuning that was lost is simply started again.
 """
 
 from typing import NamedTuple
@@ -17,15 +17,14 @@ from sim.games.dice216.tuning.pricing import Pricer
 from sim.players.confine import confinement_gap
 from sim.stats import estimates
 from sim.stats.summary import FAULT, Summary
+from sim.studies.deck_tuning.batches import Batches
 from sim.studies.deck_tuning.plan import BATCHES, TuningPlan
-from sim.tournament.plan import bot_functions_of
-from sim.tournament.play.shard import ShardWork
-from sim.tournament.play.unstored import play_batches
+from sim.studies.deck_tuning.request import MEASUREMENTS, STEPS
+from sim.tournament.plan import has_users_bots
 from sim.tournament.runner import PlayContext, workers_of
 from sim.workers.opening import Workers
 
-STEPS = 8
-MEASUREMENTS = STEPS + 2  # with the confirmation, before and after
+Measurements = dict[tuple[str, Deck], Batches]  # by purpose and deck
 
 
 class Measured(NamedTuple):
@@ -75,12 +74,13 @@ class Tuning(NamedTuple):
         return self.before.deck if fits and not self.has_gained else self.after.deck
 
 
-def tune(plan: TuningPlan, context: PlayContext) -> Tuning:
+def tune(plan: TuningPlan, context: PlayContext, kept: Measurements | None = None) -> Tuning:
+    """A tuning that was stopped goes on from where it was, if it is given the same `kept` again."""
     manifest, rolls = plan.run.manifest, [card.rolls for card in plan.deck.objectives]
     copies, twins = copies_of(plan.deck), np.array([rolls.index(each) for each in rolls])
     pricer = Pricer(points_of(plan.deck), copies, twins, plan.bounds)
     with workers_of(manifest, context) as workers:
-        table = _Table(plan, workers, context)
+        table = _Table(plan, workers, context, {} if kept is None else kept)
         for step in range(STEPS):
             (summary,) = table.play(repriced(plan.deck, pricer.points), f"step {step}", batches=1)
             pricer.learn(*_claims_and_turns(summary, len(copies)))
@@ -104,19 +104,21 @@ def repriced(deck: Deck, points: np.ndarray) -> Deck:
 
 
 class _Table:
-    """Plays one deck after another. Each is a sitting, so no bot's process meets a deal twice."""
+    """Plays one deck after another. Each is a session, so no bot's process meets a deal twice."""
 
-    def __init__(self, plan: TuningPlan, workers: Workers, context: PlayContext) -> None:
-        self._manifest, self.workers_of, self._context, self._played = plan.run.manifest, workers, context, 0
+    def __init__(self, plan: TuningPlan, workers: Workers, context: PlayContext, kept: Measurements) -> None:
+        self._manifest, self._workers, self._context, self._kept = plan.run.manifest, workers, context, kept
+        self._played = 0
         self._bundles = {version: workers.share(bundle) for version, bundle in plan.run.bundles.items()}
-        if not all(each.builtin for each in bot_functions_of(self._manifest)) and (gap := confinement_gap()):
+        if has_users_bots(self._manifest) and (gap := confinement_gap()):
             context.on_note(gap)
 
     def play(self, deck: Deck, purpose: str, batches: int) -> list[Summary]:
         options = {**self._manifest.options, "deck": deck.model_dump(mode="json")}
         seed = f"{self._manifest.seed}/{purpose}"
-        work = ShardWork(self._manifest.model_copy(update={"options": options, "seed": seed}), self._bundles)
-        summaries = play_batches(work, batches, self.workers_of, self._tell)
+        manifest = self._manifest.model_copy(update={"options": options, "seed": seed})
+        measurement = self._kept.setdefault((purpose, deck), Batches(manifest, batches))
+        summaries = measurement.play(self._workers, self._bundles, self._tell)
         self._played += self._manifest.games
         # Deals with a forfeit are not tallied.
         if not any(len(_card_cells(summary, "card_claim")) for summary in summaries):

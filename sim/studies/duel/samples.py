@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.engine.outcomes import Games
-from sim.tournament.schedule import Cycle, Seatings, with_copies
+from sim.tournament.schedule import Seatings, duel_cycle
 
 
 class Sampling:
@@ -11,7 +11,7 @@ class Sampling:
 
     def __init__(self, players: int) -> None:
         self._is_solo = players == 1
-        self._cycle = Cycle([[(0,), (1,)]] * 2) if self._is_solo else with_copies(2, players)
+        self._cycle = duel_cycle(players)
         self.deals = self._cycle.length
         self.games = self._cycle.first_game(self.deals)
         block = self.seatings(0, 1)

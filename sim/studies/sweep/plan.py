@@ -1,11 +1,10 @@
 """Checks every variant of a sweep, and plans a run for each. Nothing is played or stored."""
 
-import csv
 import itertools
 import math
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,13 +14,11 @@ from sim.errors import AleaError, InvalidOptionError, Option, unknown
 from sim.games import get_game
 from sim.paths import user_path
 from sim.players.bundle import Bundle
-from sim.players.naming import BotName, hidden_by_builtins, resolve, resolve_each
 from sim.store import Store
 from sim.store.sweeps import SweepRecord, Variant
-from sim.tournament.plan import DEFAULT_GAMES, bot_names, checked_seed, default_field, parse_games, plan_for
+from sim.studies.sweep.request import MOST_VARIANTS, PLAYERS, SweepRequest
+from sim.tournament.plan import load_bots, plan_for, seed_or_random
 
-PLAYERS = "players"
-MOST_VARIANTS = 64
 _MOST_PROBLEMS = 10
 
 Axes = dict[str, list[Any]]
@@ -45,60 +42,33 @@ class _Setting(NamedTuple):
     players: int | None
 
 
-def plan_sweep(
-    game: str,
-    vary: Mapping[str, str | Sequence[Any]],
-    bots: BotName | Iterable[BotName] | None,
-    store: Store,
-    *,
-    games: int | float | str = DEFAULT_GAMES,
-    players: int | None = None,
-    seed: int | str | None = None,
-    rules: Mapping[str, Any] | None = None,
-    fixed_seats: bool = False,
-    move_time: float = 1.0,
-    mean_time: float | None = None,
-) -> SweepPlan:
-    """As `plan_run`. `vary` gives rules, or `players`, their values: in a list, or with commas."""
-    chosen, count, seed = get_game(str(game)), parse_games(games), checked_seed(seed)
-    fixed = {_rule_name(name): value for name, value in (rules or {}).items()}
-    axes = _axes(chosen, vary, fixed)
-    if PLAYERS in axes and (players is not None or fixed_seats):
-        flag = "--fixed-seats" if fixed_seats else "--players"
+def plan_sweep(request: SweepRequest, store: Store) -> SweepPlan:
+    game, fixed = get_game(request.game), {_rule_name(name): value for name, value in request.rules.items()}
+    axes = _axes(game, request.vary, fixed)
+    if PLAYERS in axes and (request.players is not None or request.fixed_seats):
         raise InvalidOptionError(
-            f"{flag} sets the table size, and so does ", Option("vary"), " players. Drop one."
+            Option("fixed_seats" if request.fixed_seats else "players"),
+            " sets the table size, and so does ",
+            Option("vary"),
+            " players. Drop one.",
         )
-    if bots is None and fixed_seats:
-        raise InvalidOptionError(
-            Option("fixed_seats"), " needs ", Option("bots"), ": the bot for each seat, in order."
-        )
-    names = None if bots is None else bot_names(bots)
-    settings = _settings(chosen, axes, fixed, len(names) if names and fixed_seats else players)
-    named = resolve_each if fixed_seats else resolve
-    loaded_bots = default_field(chosen) if names is None else named(names, chosen.name, store)
-    notes = () if names is None else hidden_by_builtins(loaded_bots, store)
+    players = len(request.bots) if request.bots and request.fixed_seats else request.players
+    settings = _settings(game, axes, fixed, players)
+    loaded_bots, notes = load_bots(game, request, store)
+    request = request.model_copy(update={"seed": seed_or_random(request.seed)})
 
     variants, repeats = [], Counter[str]()
     for setting, values in zip(settings, _values_shown(settings), strict=True):
-        manifest, bundles = plan_for(
-            chosen,
-            setting.options,
-            loaded_bots,
-            games=count,
-            players=players if fixed_seats else setting.players,
-            seed=seed,
-            fixed_seats=fixed_seats,
-            move_time=move_time,
-            mean_time=mean_time,
-            notes=notes,
-        )
+        own = request.model_copy(update={"players": setting.players}) if PLAYERS in axes else request
+        manifest, bundles = plan_for(game, setting.options, loaded_bots, own, notes)
         shown = {
             field: {name: values.get(name, value) for name, value in getattr(manifest, field).items()}
             for field in ("rules", "changed_rules")
         }
         label = _label(values)
         repeats[label] += 1
-        label += f" #{repeats[label]}" * (repeats[label] > 1)
+        if repeats[label] > 1:
+            label += f" #{repeats[label]}"
         variants.append(Variant(label=label, values=values, manifest=manifest.model_copy(update=shown)))
     return SweepPlan(SweepRecord(variants=tuple(variants)), bundles)
 
@@ -111,12 +81,12 @@ def _label(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={value}" for name, value in values.items())
 
 
-def _axes(game: Game, vary: Mapping[str, str | Sequence[Any]], fixed: Mapping[str, Any]) -> Axes:
+def _axes(game: Game, vary: Axes, fixed: Mapping[str, Any]) -> Axes:
     known, axes = [PLAYERS, *game.options.rule_fields()], Axes()
     for typed, values in vary.items():
         name = _rule_name(typed)
         if name not in known:
-            raise unknown("name for --vary", typed, known)
+            raise unknown("rule to vary", typed, known)
         if name in axes:
             raise InvalidOptionError(
                 Option("vary"), f" gives {name} twice. List all its values in one, with commas."
@@ -125,7 +95,7 @@ def _axes(game: Game, vary: Mapping[str, str | Sequence[Any]], fixed: Mapping[st
             raise InvalidOptionError(
                 Option("rules"), f" sets {name}, and ", Option("vary"), " varies it. Drop one."
             )
-        axes[name] = _split(name, values) if isinstance(values, str) else list(values)
+        axes[name] = values
     count = math.prod(map(len, axes.values()))
     if count < 2:
         raise InvalidOptionError(
@@ -139,19 +109,6 @@ def _axes(game: Game, vary: Mapping[str, str | Sequence[Any]], fixed: Mapping[st
             f" makes {count:,} variants, and a sweep has at most {MOST_VARIANTS}. List fewer values.",
         )
     return axes
-
-
-def _split(name: str, text: str) -> list[str]:
-    """Double quotes keep a comma in a file's name."""
-    try:
-        values = [value.strip() for value in next(csv.reader([text], skipinitialspace=True))]
-    except csv.Error:
-        values = [""]
-    if not all(values):
-        raise InvalidOptionError(
-            Option("vary"), f" {name} cannot be {text[:80]!r}. Put one comma between each two values."
-        )
-    return values
 
 
 def _settings(game: Game, axes: Axes, fixed: Mapping[str, Any], players: int | None) -> list[_Setting]:
@@ -175,8 +132,9 @@ def _settings(game: Game, axes: Axes, fixed: Mapping[str, Any], players: int | N
         raise InvalidOptionError(*problems)
     if problems:
         lines = [f"With {labels[0]}: {problem}" for problem, labels in problems.items()]
-        more = [f"And {len(lines) - _MOST_PROBLEMS} more."] * (len(lines) > _MOST_PROBLEMS)
-        raise InvalidOptionError("\n".join(lines[:_MOST_PROBLEMS] + more))
+        if len(lines) > _MOST_PROBLEMS:
+            lines[_MOST_PROBLEMS:] = [f"And {len(lines) - _MOST_PROBLEMS} more."]
+        raise InvalidOptionError("\n".join(lines))
     return settings
 
 

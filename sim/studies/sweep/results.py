@@ -1,6 +1,5 @@
 """A stored sweep, read: how far each variant is, and how it differs from the first. No shard is read."""
 
-import shlex
 import statistics
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,7 +10,6 @@ from sim.estimate import Estimate
 from sim.games import get_game
 from sim.stats import paired
 from sim.stats.paired import Difference, Key, Sums
-from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.pairing import is_current
@@ -63,11 +61,6 @@ class Row(NamedTuple):
     estimate: Estimate
     difference: Difference | None  # None in the first variant, and where that has no such seat or bot
     is_tested: bool  # False where the table size alone would move it
-
-
-def resume_command(folder: SweepFolder) -> str:
-    store = [] if folder.store == Store.named() else ["--results", str(folder.store)]
-    return shlex.join(["alea", "resume", folder.name, *store])
 
 
 class SweepResults:

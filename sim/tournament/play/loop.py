@@ -1,4 +1,4 @@
-"""Hands shards to the workers until all are played."""
+"""The one play loop: it hands shards to the workers, and yields them as they are played."""
 
 import secrets
 from collections import Counter
@@ -9,9 +9,9 @@ from functools import partial
 
 from sim.errors import Option, WorkersError
 from sim.stats.summary import LOST_PROCESSES
-from sim.tournament.plan import bot_functions_of
 from sim.tournament.play.pacing import Pacer
-from sim.tournament.play.shard import PlayedShard, ShardWork, end_sitting, play_shard, time_bots
+from sim.tournament.play.sessions import ShardWork, end_session
+from sim.tournament.play.shard import PlayedShard, play_shard, time_bots
 from sim.tournament.schedule import schedule_of
 from sim.workers.opening import WorkerLost, Workers
 
@@ -20,28 +20,22 @@ _POLL_SECONDS = 0.25
 
 
 class ShardLoop:
-    """One sitting: its bots' processes are kept from shard to shard, and see no other sitting's deals."""
+    """One session. Its consumer pauses by raising, and goes on later with a new loop over what is left."""
 
     def __init__(
         self,
         work: ShardWork,
-        gaps: list[range],
+        pacer: Pacer,
         workers: Workers,
         on_progress: Callable[[int], None],
         lost: Mapping[int, int] | None = None,
-        most_games: int | None = None,
     ) -> None:
         """`on_progress` is told often how many games are played, with those of unfinished shards, and may
         raise to stop. `lost` is how many processes each bot has lost so far."""
         self._workers, self._on_progress, self._lost = workers, on_progress, Counter(lost)
-        self._sitting, self._work = secrets.token_hex(8), workers.share(work)
+        self._session, self._work = secrets.token_hex(8), workers.share(work)
         self._schedule, self._bots = schedule_of(work.manifest), list(range(len(work.manifest.bots)))
-        hosted = {
-            bot
-            for bot, bot_function in enumerate(bot_functions_of(work.manifest))
-            if not bot_function.builtin
-        }
-        self._pacer = Pacer(self._schedule, work.manifest.players, gaps, most_games, hosted)
+        self._pacer = pacer
         self._flying: dict[Future[PlayedShard], range] = {}
         self._games, self._games_of_flying = 0, dict[range, int]()
         self._attempts: Counter[int] = Counter()
@@ -58,12 +52,12 @@ class ShardLoop:
                     if played := self._received(deals, future):
                         yield deals, played
         finally:
-            end_sitting()
+            end_session(self._session)
 
     def _time_bots(self) -> None:
         bots, slots = self._bots, self._workers.slots()
         shares = [bots[first::slots] for first in range(min(slots, len(bots)))]
-        timings = [self._workers.submit(time_bots, self._sitting, self._work, share) for share in shares]
+        timings = [self._workers.submit(time_bots, self._session, self._work, share) for share in shares]
         while wait(timings, _POLL_SECONDS).not_done:
             self._tell()
         for timing in timings:
@@ -75,7 +69,7 @@ class ShardLoop:
         slots = self._workers.slots()
         while self._pacer.has_more and len(self._flying) < slots + 1 + slots // 4:
             deals = self._pacer.next_shard(slots)
-            arguments = self._sitting, self._work, deals.start, deals.stop, dict(self._lost)
+            arguments = self._session, self._work, deals.start, deals.stop, dict(self._lost)
             future = self._workers.submit(play_shard, *arguments, on_progress=partial(self._heard, deals))
             self._flying[future] = deals
             if future.done():

@@ -3,13 +3,16 @@
 import math
 from collections import Counter, deque
 from collections.abc import Collection, Mapping
+from typing import Protocol
 
 import polars as pl
 
 from sim.players.hosts.pool import MAX_HOSTS
 from sim.stats.summary import DECISIONS, MESSAGES, THINKING_NS, Summary
+from sim.store.manifest import Manifest
+from sim.tournament.plan import bot_functions_of
 from sim.tournament.play.desks import FEW_PROCESSES
-from sim.tournament.schedule import Schedule
+from sim.tournament.schedule import Schedule, schedule_of
 
 SHARD_SECONDS = 2.0  # long enough to fill a few bots' batches, short enough to lose
 MOST_GAMES = 250_000  # bounds a worker's memory; twice as many where each shard starts its processes anew
@@ -23,7 +26,26 @@ _FIXED_SECONDS_A_PROCESS = 0.02
 _TIMES_THE_FIXED_COST = 8
 
 
-class Pacer:
+class Pacer(Protocol):
+    """Tells the play loop which deals to hand out next."""
+
+    @property
+    def has_more(self) -> bool: ...
+
+    @property
+    def should_time_first(self) -> bool:
+        """Whether it wants to `expect` each bot's time for a seat before the first shard."""
+
+    def expect(self, seconds_a_seat: Mapping[int, float]) -> None: ...
+
+    def next_shard(self, slots: int) -> range: ...
+
+    def put_back(self, deals: range) -> None: ...
+
+    def measure(self, games: int, summary: Summary, seconds: float, starting_seconds: float) -> None: ...
+
+
+class CostPacer:
     def __init__(
         self,
         schedule: Schedule,
@@ -42,6 +64,11 @@ class Pacer:
         self._starting = 0.0  # seconds that the last shard spent starting processes
         self._measured = 0  # shards
         self._round: tuple[int, int] = (0, 0)  # how many shards it has left, and their deals
+
+    @classmethod
+    def of(cls, manifest: Manifest, gaps: list[range], most_games: int | None = None) -> "CostPacer":
+        hosted = {bot for bot, each in enumerate(bot_functions_of(manifest)) if not each.builtin}
+        return cls(schedule_of(manifest), manifest.players, gaps, most_games, hosted)
 
     @property
     def has_more(self) -> bool:

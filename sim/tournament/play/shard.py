@@ -1,4 +1,4 @@
-"""What a worker does: play a range of deals, and send back its file and its summary."""
+"""What a worker does: play a range of deals, and send back what the command needs of them."""
 
 import dataclasses
 import time
@@ -8,75 +8,52 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from sim.engine.outcomes import Games
-from sim.players.bundle import Bundle
-from sim.stats.counting import kernels, summarise
+from sim.stats.counting import summarise
 from sim.stats.summary import CONDUCT, EXAMPLES, Summary
 from sim.store import shards
-from sim.store.manifest import Manifest
-from sim.tournament.play.arena import Arena
+from sim.tournament.play.sessions import ShardWork, lend_arena
 from sim.tournament.play.tallying import unpacked
 from sim.tournament.play.timing import seconds_a_decision
-from sim.tournament.schedule import Schedule, schedule_of
 from sim.workers import progress
 from sim.workers.opening import Shared
 
-
-class ShardWork(NamedTuple):
-    manifest: Manifest
-    bundles: Mapping[str, Shared[Bundle]]
+_ENGINE_SECONDS = 4e-7  # about what the engine and the tallies add to each decision
 
 
 class PlayedShard(NamedTuple):
-    content: bytes
-    summary: Summary
+    summary: Summary  # with `games`, only its examples and conduct
     seconds: float  # without the time to set up
     starting_seconds: float  # the part of that in which bots' processes started
-
-
-_ENGINE_SECONDS = 4e-7  # about what the engine and the tallies add to each decision
-
-# A worker keeps its bots' processes from one shard to the next, but never from one sitting to another.
-_sittings: dict[str, tuple[Arena, Schedule]] = {}
+    file: bytes  # empty unless the work asks for it
+    games: Games | None  # likewise
 
 
 def play_shard(
-    sitting: str, work: Shared[ShardWork], start: int, stop: int, lost: Mapping[int, int]
+    session: str, shared: Shared[ShardWork], start: int, stop: int, lost: Mapping[int, int]
 ) -> PlayedShard:
-    arena, schedule = _sitting(sitting, work)
-    started, starting = time.perf_counter(), arena.pool.starting_seconds
-    games, notes = arena.play(schedule.seatings(start, stop), lost, progress.report)
-    content, summary = shards.encode(games, notes), summary_of(games, notes)
-    return PlayedShard(
-        content, summary, time.perf_counter() - started, arena.pool.starting_seconds - starting
-    )
+    with lend_arena(session, shared) as (work, arena, schedule):
+        started, starting = time.perf_counter(), arena.pool.starting_seconds
+        games, notes = arena.play(schedule.seatings(start, stop), lost, progress.report)
+        starting = arena.pool.starting_seconds - starting
+    file = shards.encode(games, notes) if work.returns == "file" else b""
+    if work.returns == "games":
+        summary = _with_notes(Summary.empty(games.bots.shape[1]), notes)
+        return PlayedShard(summary, time.perf_counter() - started, starting, file, games)
+    return PlayedShard(summary_of(games, notes), time.perf_counter() - started, starting, file, None)
 
 
-def time_bots(sitting: str, work: Shared[ShardWork], bots: list[int]) -> dict[int, float]:
+def time_bots(session: str, shared: Shared[ShardWork], bots: list[int]) -> dict[int, float]:
     """The seconds that each bot is likely to take for a seat in a game."""
-    arena, _ = _sitting(sitting, work)
-    paces = seconds_a_decision(arena, bots)
-    return {
-        bot: (pace + _ENGINE_SECONDS) * arena.decisions_a_seat for bot, pace in zip(bots, paces, strict=True)
-    }
-
-
-def _sitting(name: str, work: Shared[ShardWork]) -> tuple[Arena, Schedule]:
-    if name not in _sittings:
-        end_sitting()
-        manifest, bundles = work.get()
-        _sittings[name] = Arena(manifest, lambda version: bundles[version].get()), schedule_of(manifest)
-        _sittings[name][0].prepare()
-        kernels()
-    return _sittings[name]
-
-
-def end_sitting() -> None:
-    while _sittings:
-        _sittings.popitem()[1][0].pool.close()
+    with lend_arena(session, shared) as (_, arena, _):
+        paces = zip(bots, seconds_a_decision(arena, bots), strict=True)
+        return {bot: (pace + _ENGINE_SECONDS) * arena.decisions_a_seat for bot, pace in paces}
 
 
 def summary_of(games: Games, notes: dict[str, Any]) -> Summary:
-    summary = summarise(games)
+    return _with_notes(summarise(games), notes)
+
+
+def _with_notes(summary: Summary, notes: dict[str, Any]) -> Summary:
     return dataclasses.replace(
         summary,
         counts=pl.concat([summary.counts, unpacked(notes.get("tallies"))]),

@@ -11,7 +11,8 @@ from sim.store.files import StoreWriteError
 from sim.store.runs import RunFolder
 from sim.store.shards import ShardName
 from sim.tournament.play.loop import ShardLoop
-from sim.tournament.play.shard import ShardWork
+from sim.tournament.play.pacing import CostPacer
+from sim.tournament.play.sessions import ShardWork
 from sim.tournament.schedule import schedule_of
 from sim.tournament.stored_shards import StoredShards, save_stored_shards
 from sim.workers.opening import Workers
@@ -20,8 +21,8 @@ OnProgress = Callable[[int, int], None]  # games played, games in all
 _CHECKPOINT_SECONDS = 1.0
 
 
-class Driver:
-    """One sitting. The caller holds the run's lock."""
+class RunWriter:
+    """The caller holds the run's lock."""
 
     def __init__(
         self, folder: RunFolder, stored_shards: StoredShards, shard_games: int | None = None
@@ -42,14 +43,15 @@ class Driver:
             if on_progress:
                 on_progress(games_before + games, manifest.games)
 
-        work = ShardWork(manifest, {version: workers.share(bundle) for version, bundle in bundles.items()})
+        work = ShardWork(
+            manifest, {version: workers.share(each) for version, each in bundles.items()}, "file"
+        )
+        loop = ShardLoop(work, CostPacer.of(manifest, gaps, self._shard_games), workers, tick, lost)
         clock_started = time.monotonic() - stored_shards.play_seconds
         try:
-            with contextlib.closing(
-                ShardLoop(work, gaps, workers, tick, lost, self._shard_games).play()
-            ) as shards:
+            with contextlib.closing(loop.play()) as shards:
                 for deals, played in shards:
-                    shard = self._folder.write_shard(deals.start, deals.stop, played.content)
+                    shard = self._folder.write_shard(deals.start, deals.stop, played.file)
                     self._changed_at[shard] = self._folder.changed_at(shard) or 0
                     self._unsaved.append((shard, played.summary))
                     self._stored_shards.play_seconds = time.monotonic() - clock_started

@@ -10,11 +10,11 @@ from sim.service.access import ORGANISER
 from sim.service.db import jobs
 from sim.service.jobs import job_queue
 from sim.service.launches import launching
-from sim.service.launches.specs import Tournament
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.sweeps import SweepFolder
 from tests.support.browser import PATIENCE_MS, Tab, open_browser
+from tests.support.launches import Tournament
 from tests.support.reader import reader_of
 from tests.support.service import service_of
 from tests.support.waiting import wait_until

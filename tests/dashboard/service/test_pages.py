@@ -23,14 +23,13 @@ from sim.service.submissions import receipts
 from sim.store import Store
 from sim.store.registry import Registry
 from sim.store.runs import RunFolder
-from sim.studies.sweep.plan import plan_sweep
 from sim.studies.sweep.runner import start_sweep
-from sim.tournament.plan import plan_run
 from sim.tournament.results import Results
 from sim.tournament.runner import PlayContext
 from tests.dashboard.runs import MARKUP, READ_AS_MARKUP
 from tests.support.bot_files import CAREFUL, bot_source, now_and_then, write_bot
 from tests.support.browser import Tab, open_browser
+from tests.support.plans import plan_run, plan_sweep
 from tests.support.reader import reader_of
 from tests.support.service import service_of
 from tests.support.waiting import wait_until

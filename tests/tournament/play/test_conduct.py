@@ -4,10 +4,10 @@ import pytest
 
 from sim.stats.summary import LOST_PROCESSES, TOO_SLOW
 from sim.store import Store
-from sim.tournament.plan import plan_run
 from sim.tournament.play.arena import Arena
 from sim.tournament.schedule import schedule_of
 from tests.support.bot_files import LOWEST, write_bot
+from tests.support.plans import plan_run
 
 
 @pytest.fixture

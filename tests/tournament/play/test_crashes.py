@@ -12,8 +12,8 @@ import pytest
 import sim
 from sim.store import Store
 from sim.store.runs import RunFolder
-from sim.tournament.plan import plan_run
 from tests.support.cluster import open_cluster, unshare_as_root
+from tests.support.plans import plan_run
 from tests.support.processes import ALEA, Command, alea, require, run
 
 GAMES = 120_000

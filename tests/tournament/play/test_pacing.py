@@ -3,12 +3,12 @@ import pytest
 
 from sim.stats.summary import CONDUCT, MESSAGES, THINKING_NS, Summary
 from sim.store.manifest import ScheduleSpec
-from sim.tournament.play.pacing import MOST_GAMES, SHARD_SECONDS, Pacer
+from sim.tournament.play.pacing import MOST_GAMES, SHARD_SECONDS, CostPacer
 from sim.tournament.schedule import make_schedule
 
 
 def pacer(gaps):
-    return Pacer(make_schedule(ScheduleSpec(), 2, 2, "s"), 2, gaps)
+    return CostPacer(make_schedule(ScheduleSpec(), 2, 2, "s"), 2, gaps)
 
 
 def timed(seconds_a_seat, games=100_000, messages=0, other_seconds=0):
@@ -53,13 +53,13 @@ def test_every_missing_deal_is_handed_out_once():
 
 
 def class_of_60(deals):
-    cutting = Pacer(make_schedule(ScheduleSpec(), 60, 3, "s"), 3, [range(deals)], hosted=set(range(60)))
+    cutting = CostPacer(make_schedule(ScheduleSpec(), 60, 3, "s"), 3, [range(deals)], hosted=set(range(60)))
     assert cutting.should_time_first
     return cutting
 
 
 def test_few_bots_are_timed_by_their_first_shards():
-    assert not Pacer(
+    assert not CostPacer(
         make_schedule(ScheduleSpec(), 2, 2, "s"), 2, [range(999)], hosted={0, 1}
     ).should_time_first
 

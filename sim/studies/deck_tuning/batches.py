@@ -1,0 +1,48 @@
+"""Plays a run only for its counts, and stores nothing."""
+
+import contextlib
+import time
+from collections.abc import Callable, Mapping
+
+from sim.players.bundle import Bundle
+from sim.stats.summary import Summary
+from sim.store.manifest import Manifest
+from sim.tournament.play.loop import ShardLoop
+from sim.tournament.play.pacing import CostPacer
+from sim.tournament.play.sessions import ShardWork
+from sim.tournament.schedule import gaps_in, schedule_of
+from sim.workers.opening import Shared, Workers
+
+
+class Batches:
+    """The deals in equal ranges, each with a summary. If `play` is stopped, the next call goes on."""
+
+    def __init__(self, manifest: Manifest, count: int) -> None:
+        self.seconds = 0.0
+        self._manifest, self._size = manifest, manifest.deals // count
+        self._played = {start: list[range]() for start in range(0, manifest.deals, self._size)}
+        self._summaries: dict[int, Summary] = {}
+
+    def play(
+        self, workers: Workers, bundles: Mapping[str, Shared[Bundle]], on_games: Callable[[int], None]
+    ) -> list[Summary]:
+        """`on_games` is told how many games are played, and may raise to stop."""
+        manifest, size = self._manifest, self._size
+        gaps = [gap for at, played in self._played.items() for gap in gaps_in(range(at, at + size), played)]
+        if gaps:
+            before = manifest.games - sum(map(schedule_of(manifest).games_in, gaps))
+            work, pacer = ShardWork(manifest, bundles, "summary"), CostPacer.of(manifest, gaps)
+            loop = ShardLoop(work, pacer, workers, lambda games: on_games(before + games))
+            started = time.monotonic() - self.seconds
+            with contextlib.closing(loop.play()) as shards:
+                for deals, shard in shards:
+                    self._add(deals, shard.summary)
+                    self.seconds = time.monotonic() - started
+            on_games(manifest.games)
+        return [self._summaries[start] for start in self._played]
+
+    def _add(self, deals: range, summary: Summary) -> None:
+        start = deals.start - deals.start % self._size
+        known = self._summaries.get(start)
+        self._summaries[start] = Summary.merged([known, summary]) if known else summary
+        self._played[start].append(deals)

@@ -1,0 +1,40 @@
+"""What a user can ask of a deck's tuning."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from sim.tournament.requests import Bots, Games, PlayRequest, option
+
+GAME = "216"
+STEPS = 8
+MEASUREMENTS = STEPS + 2  # with the confirmation, before and after
+
+
+class TuningRequest(PlayRequest):
+    """A tuning proposes card points, so that harder cards are worth as much as easier ones."""
+
+    game: str = option("argument", "GAME", f"{GAME}, which has cards.")
+    games: Games = option(
+        "count", "N", "For each of the ten measurements.", 20_000, label="Games for each measurement"
+    )
+    bots: Bots = option("list", "A,B,C", "As for a run. Default: expert.", None)
+    deck: Any = option("text", "FILE", "The deck to tune. Default: stand-in.", None)
+    points: str | None = option(
+        "text",
+        "LOW-HIGH",
+        "The range of the new points, such as 3-20. Default: from 1 to twice the deck's highest.",
+        None,
+        label="Points",
+    )
+    locks: Annotated[tuple[str, ...], BeforeValidator(lambda locks: locks or ())] = option(
+        "list",
+        "CARD",
+        "A card that keeps its points: a name, a row, or rows as 2-13.",
+        None,
+        label="Locked cards",
+    )
+
+    @property
+    def runs(self) -> int:
+        return MEASUREMENTS

@@ -1,0 +1,53 @@
+"""What a user can ask of a sweep."""
+
+import csv
+import math
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from sim.errors import InvalidOptionError, Option
+from sim.tournament.requests import DEFAULT_GAMES, Games, RunRequest, option
+
+PLAYERS = "players"
+MOST_VARIANTS = 64
+
+
+def _parse_vary(vary: object) -> object:
+    """The values come in a list, or in one text with commas."""
+    if not isinstance(vary, Mapping):
+        return vary
+    return {name: _values(name, values) for name, values in vary.items()}
+
+
+def _values(name: str, given: object) -> list[Any]:
+    if not isinstance(given, str):
+        return list(given) if isinstance(given, Iterable) else [given]
+    try:  # double quotes keep a comma in a file's name
+        values = [value.strip() for value in next(csv.reader([given], skipinitialspace=True))]
+    except csv.Error:
+        values = [""]
+    if not all(values):
+        raise InvalidOptionError(
+            Option("vary"), f" {name} cannot be {given[:80]!r}. Put one comma between each two values."
+        )
+    return values
+
+
+class SweepRequest(RunRequest):
+    """A sweep shows what another rule, deck or table size changes."""
+
+    vary: Annotated[dict[str, list[Any]], BeforeValidator(_parse_vary)] = option(
+        "pairs",
+        "NAME=V1,V2",
+        "A rule, or `players`, and its values. The others are compared with the first. "
+        f"Repeat it to make a grid of up to {MOST_VARIANTS} variants.",
+    )
+    games: Games = option(
+        "count", "N", "For each variant, as 50000, 1e6 or 1M.", DEFAULT_GAMES, label="Games for each variant"
+    )
+
+    @property
+    def runs(self) -> int:
+        return math.prod(map(len, self.vary.values()))
