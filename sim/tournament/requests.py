@@ -117,7 +117,7 @@ class Request(BaseModel):
             super().__init__(**options)
         except ValidationError as error:
             first = error.errors()[0]
-            cause = first["msg"].replace("Input should be", "It must be").replace("a valid ", "a ")
+            cause = first["msg"].replace("Input should be", "It must be")
             raise InvalidOptionError(
                 Option(str(first["loc"][0])), f" cannot be {first['input']!r:.60}. {cause.split(',')[0]}."
             ) from None

@@ -62,7 +62,7 @@ def test_the_newest_run_opens_with_its_bots_in_ranked_order(tab, url, store):
 
 
 def test_every_page_keeps_the_run_and_its_notes_and_a_bot_keeps_its_colour(tab, url, store):
-    (stand_in, *_) = report.notes(results_of(store, "dice"))
+    stand_in = report.notes(results_of(store, "dice"))[0].text
     dots = set()
     for title in every_page(tab, url, "dice"):
         assert stand_in in tab.texts(".alea-note")

@@ -75,7 +75,7 @@ def test_a_name_stays_text_in_a_spreadsheet_and_whole_in_parquet(solo, tmp_path,
 
 def test_a_file_is_replaced_only_when_asked(solo, tmp_path):
     (file := tmp_path / "games.csv").write_text("kept")
-    with pytest.raises(AleaError, match="--force"):
+    with pytest.raises(AleaError, match="`force`"):
         written(solo, file)
     with pytest.raises(AleaError, match="no game 60"):
         written(solo, file, "3,60", replace=True)
@@ -109,5 +109,5 @@ def test_a_damaged_run_writes_nothing_and_an_unplayed_one_its_columns(solo, tmp_
 
 @pytest.mark.parametrize("text", ["", "3,", "-1", "5-3", "1-2-3", "all", "0-99999999999"])
 def test_a_bad_list_of_games_is_refused(text):
-    with pytest.raises(AleaError, match="--moves"):
+    with pytest.raises(AleaError, match="`moves`"):
         parse_indexes(text)

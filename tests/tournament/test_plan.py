@@ -12,6 +12,7 @@ from sim import AleaError
 from sim.players.bundle import read_bundle
 from sim.players.naming import resolve_one
 from sim.store import Store
+from sim.store.manifest import Note
 from sim.store.registry import Registry
 from tests.support.plans import plan_run
 from tests.support.processes import run
@@ -57,8 +58,8 @@ def test_entries_of_one_name_are_traced_to_their_folders(tmp_path):
     manifest = plan_run("216", "entries", Store(tmp_path)).manifest
     alike, other = manifest.labels
     assert manifest.notes[1:] == (
-        f"{alike} was read from ann and bob, which are alike.",
-        f"{other} was read from cy.",
+        Note(text=f"{alike} was read from ann and bob, which are alike.", audience="organiser"),
+        Note(text=f"{other} was read from cy.", audience="organiser"),
     )
 
 
@@ -67,7 +68,7 @@ def test_a_run_says_when_a_built_in_hides_a_registered_bot(tmp_path):
     own = register("mine.py", tmp_path)
     assert (
         f"The registered one is hasty@{own.short_version}"
-        in plan_run("216", "hasty", Store(tmp_path)).manifest.notes[1]
+        in plan_run("216", "hasty", Store(tmp_path)).manifest.notes[1].text
     )
 
 
@@ -110,7 +111,9 @@ def test_bots_and_numbers_may_be_of_any_natural_type(bots):
     ids=str,
 )
 def test_an_argument_of_the_wrong_type_is_named_and_makes_no_run(tmp_path, wrong):
-    with pytest.raises(AleaError, match=r"cannot take \w+=|is not a bot"):
+    (name,) = wrong
+    cause = "3 is not a bot" if name == "bots" else f"`{name}` cannot be .* It must be a valid"
+    with pytest.raises(sim.InvalidOptionError, match=cause):
         sim.run("216", **wrong)
     assert not list(tmp_path.iterdir())
 
