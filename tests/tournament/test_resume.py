@@ -180,6 +180,6 @@ def test_after_the_rules_changed_a_run_opens_but_is_not_played_on(copy, whole, m
 
 
 def test_a_newer_format_is_refused(copy):
-    (copy.path / "manifest.json").write_text(json.dumps({"format": 2, "all": "new"}))
-    with pytest.raises(AleaError, match=r"store format 2.*Upgrade Alea"):
+    (copy.path / "manifest.json").write_text(json.dumps({"format": 3, "all": "new"}))
+    with pytest.raises(AleaError, match=r"store format 3.*Upgrade Alea"):
         sim.open_run("run", results=copy.store)
