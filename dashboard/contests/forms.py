@@ -55,7 +55,7 @@ def show_create(store: Store) -> None:
         own = next((zone for zone in (st.context.timezone, times.local_zone()) if zone in zones), "UTC")
         zone = st.selectbox("Time zone", zones, zones.index(own), key=f"{key} zone")
         left, middle, right = st.columns(3)
-        players = left.number_input("Players", 1, value=None, placeholder="The usual", key=f"{key} players")
+        players = left.number_input("Players", 1, value=None, placeholder="As usual", key=f"{key} players")
         games = middle.text_input("Games for each entry", str(organising.DEFAULT_GAMES), key=f"{key} games")
         rules = right.text_input("Changed rules", placeholder="NAME=VALUE, NAME=VALUE", key=f"{key} rules")
 
@@ -99,7 +99,7 @@ def _rules(text: str) -> dict[str, str]:
     pairs = [pair.partition("=") for pair in re.split(r"[,;]", text) if pair.strip()]
     rules = {name.strip(): value.strip() for name, _, value in pairs}
     if len(rules) < len(pairs) or not all([*rules, *rules.values()]):
-        raise AleaError(f"The rules cannot be {text[:80]!r}. Give each once, as NAME=VALUE, NAME=VALUE.")
+        raise AleaError(f"The rules cannot be {text[:80]!r}. Give each rule once, as NAME=VALUE, NAME=VALUE.")
     return rules
 
 
@@ -109,13 +109,13 @@ def show_extend(store: Store, seen: Overview) -> None:
         authors = sorted((line.author for line in seen.authors), key=str.casefold)
         author = st.selectbox("For", authors, None, placeholder="Everybody", key=f"{key} for")
         until = _time_typed(times.in_zone(seen.deadline, seen.zone) + timedelta(days=1), key)
-        parts.caption(f"In the contest's time zone, {seen.zone}. Only you and that author see an extension.")
+        parts.caption(f"The time is in {seen.zone}. Only you and that author can see an extension.")
         if st.form_submit_button("Extend"):
             _attempt(lambda: organising.extend(store, visit.viewer(), seen.name, until, author)[1])
 
 
 def show_close(store: Store, seen: Overview) -> None:
-    parts.text("Every deadline ends now, extensions too, and the final is played. This cannot be undone.")
+    parts.text("The contest closes now, even for authors with an extension. This cannot be undone.")
     if st.button("Close the contest now", key=f"close {seen.name}"):
         _attempt(lambda: f"You closed {organising.close(store, visit.viewer(), seen.name).name}.")
 
@@ -123,7 +123,7 @@ def show_close(store: Store, seen: Overview) -> None:
 def show_resume(store: Store, job: int) -> None:
     def resume() -> str:
         job_queue.resume(store, visit.viewer(), job)
-        return "The final goes on where it stopped."
+        return "The final continues where it stopped."
 
     if st.button("Resume the final", type="primary"):
         _attempt(resume)

@@ -1,4 +1,4 @@
-"""A deck as typed: rows of text, which may have faults. Nothing here needs a browser."""
+"""A deck as typed: rows of text, which may have problems. Nothing here needs a browser."""
 
 import base64
 import contextlib
@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from sim.errors import AleaError
 from sim.games.dice216.decks import cells
-from sim.games.dice216.decks.cards import Deck, DeckError, DeckFault, Objective
+from sim.games.dice216.decks.cards import Deck, DeckError, DeckProblem, Objective
 from sim.games.dice216.decks.files import OBJECTIVES, deck_from_rows, deck_rows, parse_deck
 from sim.games.dice216.decks.saving import Rows, rows_csv, rows_xlsx
 from sim.games.dice216.decks.tables import table_of_file
@@ -29,7 +29,7 @@ _LINK_FORMAT, _MOST_UNPACKED = "1", 1_000_000
 
 
 class Line(NamedTuple):
-    row: str  # what faults call it: its row in the file, which stays when other rows go
+    row: str  # what problems call it: its row in the file, which stays when other rows go
     name: str
     kind: str
     faces: str
@@ -63,10 +63,10 @@ def _text(cell: Any) -> str:
     return "" if cell is None or cell != cell else str(cell).strip()  # an editor's blank is NaN
 
 
-class Verdict(NamedTuple):
-    deck: Deck | None  # None while there is a fault
-    faults: list[tuple[Line | None, DeckFault]]
-    cards: list[tuple[Line, Objective]]  # those without a fault
+class CheckedDraft(NamedTuple):
+    deck: Deck | None  # None while there is a problem
+    problems: list[tuple[Line | None, DeckProblem]]
+    cards: list[tuple[Line, Objective]]  # those without a problem
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Draft:
 
     @classmethod
     def of_file(cls, content: bytes, name: str, encoding: str | None = None) -> Self:
-        """Faulty cells are kept, to be mended. A file that cannot be laid out as a table is refused."""
+        """Wrong cells are kept, to be fixed. A file that cannot be laid out as a table is refused."""
         table = table_of_file(content, name, OBJECTIVES, encoding)
         rows = list(islice(table.rows, MOST_CARDS + 1))
         if not 0 < len(rows) <= MOST_CARDS or any(row.overflows for row in rows):
@@ -101,33 +101,35 @@ class Draft:
         return type(self)(self.name, lines, self.display)
 
     @cached_property
-    def verdict(self) -> Verdict:
+    def checked(self) -> CheckedDraft:
         lines = [line for line in self.lines if _is_in_play(line)]
         try:
             deck = deck_from_rows([line.cells for line in lines], self.name, display=self.display)
         except DeckError as error:
-            faults = [(lines[fault.row - 1] if fault.row else None, fault) for fault in error.faults]
+            problems = [
+                (lines[problem.row - 1] if problem.row else None, problem) for problem in error.problems
+            ]
         else:
-            return Verdict(deck, [], list(zip(lines, deck.objectives, strict=True)))
-        faulty = {line for line, _ in faults}
-        sound = [line for line in lines if line not in faulty]
+            return CheckedDraft(deck, [], list(zip(lines, deck.objectives, strict=True)))
+        wrong = {line for line, _ in problems}
+        sound = [line for line in lines if line not in wrong]
         try:
             cards = deck_from_rows([line.cells for line in sound], self.name).objectives
         except DeckError:  # there are none, or too many
-            return Verdict(None, faults, [])
-        return Verdict(None, faults, list(zip(sound, cards, strict=True)))
+            return CheckedDraft(None, problems, [])
+        return CheckedDraft(None, problems, list(zip(sound, cards, strict=True)))
 
     @property
     def cards(self) -> tuple[Objective, ...]:
-        """None of them while there is a fault."""
-        return self.verdict.deck.objectives if self.verdict.deck else ()
+        """None of them while there is a problem."""
+        return self.checked.deck.objectives if self.checked.deck else ()
 
     def saved_row(self, line: Line) -> int:
         """Where a spreadsheet shows it in the download."""
         return [each for each in self.lines if any(each[1:])].index(line) + 2
 
     def as_csv(self) -> bytes:
-        """Like `as_xlsx`, with faulty cards and those that are set aside, so that nothing typed is lost."""
+        """Like `as_xlsx`, with wrong cards and those that are set aside, so that nothing typed is lost."""
         return rows_csv(self._rows())
 
     def as_xlsx(self) -> bytes:
@@ -157,7 +159,7 @@ class Draft:
                 name, lines, display = _PACKED.validate_json(content)
                 if stream.eof and len(lines) <= 2 * MOST_CARDS:
                     return cls(name, lines, display)
-        raise AleaError("This link's deck is cut short or damaged. Copy the whole link, or upload the file.")
+        raise AleaError("The deck in this link is incomplete. Copy the whole link, or upload the file.")
 
 
 _PACKED = TypeAdapter(tuple[str, tuple[Line, ...], int])

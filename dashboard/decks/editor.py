@@ -20,18 +20,18 @@ from sim.store import Store
 from sim.store.runs import RunFolder
 
 LONGEST_LINK = 6000  # characters of a packed deck; proxies often refuse a request line over 8 kB
-_DESK, _SOURCE, _UPLOAD, _ENCODING = "deck desk", "deck source", "deck upload", "deck encoding"
+_OPEN, _SOURCE, _UPLOAD, _ENCODING = "open decks", "deck source", "deck upload", "deck encoding"
 _RUN, _FILE, TUNING = "run ", "file ", "tuning "
 _HINTS = {
-    "row": "As in the file. Faults name it.",
-    "faces": "Where the kind needs them, as 1 2. For the kind rolls: 1 1 2 / 3 3 6.",
+    "row": "The card's row in the file.",
+    "faces": "If the kind needs them, such as 1 2. For the kind rolls: 1 1 2 / 3 3 6.",
     "total": "For the kinds with a sum: 3 to 18.",
-    "copies": "1 if empty. 0 sets the card aside.",
+    "copies": "Empty means 1. Type 0 to leave the card out.",
 }
 
 
 @dataclass
-class _Desk:
+class _OpenDecks:
     """What one viewer has open, by source."""
 
     originals: dict[str, Draft] = field(default_factory=dict)  # of the stand-in and of runs
@@ -42,46 +42,46 @@ class _Desk:
     refusal: DeckError | None = None  # of the file in the uploader
 
 
-def _desk() -> _Desk:
-    return st.session_state.setdefault(_DESK, _Desk())
+def _open_decks() -> _OpenDecks:
+    return st.session_state.setdefault(_OPEN, _OpenDecks())
 
 
 def edited_deck() -> Deck | None:
-    """The deck as this viewer last left it. None while it has faults, or before the page was opened."""
-    draft = _desk().drafts.get(_desk().source)
-    return draft.verdict.deck if draft else None
+    """The deck as this viewer last left it. None while it has problems, or before the page was opened."""
+    draft = _open_decks().drafts.get(_open_decks().source)
+    return draft.checked.deck if draft else None
 
 
 def origin(store: Store) -> Draft | None:
     """What the deck on show began as. A link holds only the edits, and may name any source."""
-    desk = _desk()
-    source = desk.source
+    decks = _open_decks()
+    source = decks.source
     with contextlib.suppress(AleaError, KeyError, ValueError):
         if source.startswith(TUNING):
             job = job_queue.job(store, visit.viewer(), int(source.removeprefix(TUNING)))
             return Draft.of_deck(Deck.model_validate(job.result["given_deck"]))
         if source == STAND_IN or source.startswith(_RUN):
-            return desk.originals.get(source) or _original(store, source)
-    return desk.uploads.get(source)
+            return decks.originals.get(source) or _original(store, source)
+    return decks.uploads.get(source)
 
 
 def refusal() -> DeckError | None:
-    return _desk().refusal if st.session_state.get(_UPLOAD) else None
+    return _open_decks().refusal if st.session_state.get(_UPLOAD) else None
 
 
 def choose_source(store: Store) -> None:
-    desk = _desk()
-    if not desk.drafts and "cards" in st.query_params:
+    decks = _open_decks()
+    if not decks.drafts and "cards" in st.query_params:
         try:
-            desk.drafts[st.query_params.get("from") or STAND_IN] = Draft.unpacked(st.query_params["cards"])
+            decks.drafts[st.query_params.get("from") or STAND_IN] = Draft.unpacked(st.query_params["cards"])
         except AleaError as error:
             parts.warning(str(error))
     sources = list(
-        dict.fromkeys([STAND_IN, *(_RUN + name for name in _runs_with_decks(store)), *desk.drafts])
+        dict.fromkeys([STAND_IN, *(_RUN + name for name in _runs_with_decks(store)), *decks.drafts])
     )
     links.restore(_SOURCE, "from", sources)
     chooser, uploader, beside = st.columns([1, 2, 1])
-    desk.source = chooser.selectbox("Start from", sources, key=_SOURCE, persist_state="session")
+    decks.source = chooser.selectbox("Start from", sources, key=_SOURCE, persist_state="session")
     uploader.file_uploader(
         "Or upload a deck, as CSV or xlsx of up to 5 MB",
         key=_UPLOAD,
@@ -90,11 +90,11 @@ def choose_source(store: Store) -> None:
     )
     with beside:
         uploads.choose_encoding(_ENCODING, on_change=_take_upload)
-    if opened := desk.uploads.get(desk.source):
+    if opened := decks.uploads.get(decks.source):
         uploads.show_names(opened.name, opened.encoding, (line.name for line in opened.lines))
-    links.record("from", [desk.source])
-    if desk.source not in desk.drafts:
-        desk.drafts[desk.source] = desk.originals[desk.source] = _original(store, desk.source)
+    links.record("from", [decks.source])
+    if decks.source not in decks.drafts:
+        decks.drafts[decks.source] = decks.originals[decks.source] = _original(store, decks.source)
 
 
 def _runs_with_decks(store: Store) -> list[str]:
@@ -119,27 +119,28 @@ def _original(store: Store, source: str) -> Draft:
 
 
 def _take_upload() -> None:
-    desk, file = _desk(), st.session_state[_UPLOAD]
-    desk.refusal = None
+    decks, file = _open_decks(), st.session_state[_UPLOAD]
+    decks.refusal = None
     if file is None:
         return
     try:
         draft = Draft.of_file(file.getvalue(), file.name, st.session_state.get(_ENCODING))
     except DeckError as error:
-        desk.refusal = error
+        decks.refusal = error
         return
-    names = (_FILE + file.name + f" ({number})" * (number > 1) for number in itertools.count(1))
-    source = st.session_state[_SOURCE] = next(name for name in names if name not in desk.drafts)
-    desk.drafts[source] = desk.uploads[source] = draft
+    first = _FILE + file.name
+    names = itertools.chain([first], (f"{first} ({number})" for number in itertools.count(2)))
+    source = st.session_state[_SOURCE] = next(name for name in names if name not in decks.drafts)
+    decks.drafts[source] = decks.uploads[source] = draft
 
 
 def edit() -> Draft:
     """Draws the table of the chosen source, and gives what it holds now."""
-    desk = _desk()
-    source, key = desk.source, f"deck table of {desk.source}"
+    decks = _open_decks()
+    source, key = decks.source, f"deck table of {decks.source}"
     if key not in st.session_state:  # Streamlit forgets the edits of a table that was out of sight
-        desk.bases[source] = desk.drafts[source]
-    base = desk.bases[source]
+        decks.bases[source] = decks.drafts[source]
+    base = decks.bases[source]
     kinds = list(dict.fromkeys([*KINDS, *filter(None, (line.kind for line in base.lines))]))
     config = {
         column: st.column_config.TextColumn(
@@ -159,16 +160,16 @@ def edit() -> Draft:
         placeholder="",
         column_config=config | {"kind": st.column_config.SelectboxColumn(options=kinds, width=140)},
     )
-    if (draft := base.with_rows(rows)) != desk.drafts[source]:  # else its verdict stands
-        desk.drafts[source] = draft
-    _keep_in_link(desk.drafts[source], desk.originals.get(source))
-    return desk.drafts[source]
+    if (draft := base.with_rows(rows)) != decks.drafts[source]:  # else it need not be checked again
+        decks.drafts[source] = draft
+    _keep_in_link(decks.drafts[source], decks.originals.get(source))
+    return decks.drafts[source]
 
 
 def show_kinds() -> None:
     def needs(kind: Kind) -> str:
         faces = {0: "", 1: "1 face", 3: "2 or 3 faces"}.get(max(kind.face_counts), "rolls of 3 faces")
-        return " and ".join(filter(None, [faces, "a total" * kind.has_total]))
+        return " and ".join(filter(None, [faces, "a total" if kind.has_total else ""]))
 
     with parts.folded("The kinds of card"):
         rows = [[name, needs(kind), kind.words.format(faces="…", total="…")] for name, kind in KINDS.items()]

@@ -1,14 +1,14 @@
-"""What the Deck page says about a draft: its faults, and its cards' odds against their points."""
+"""What the Deck page says about a draft: its problems, and its cards' odds against their points."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from dashboard import parts
 from dashboard.charts.odds import Spot, odds_chart
-from dashboard.decks.draft import Line, Verdict
-from sim.games.dice216.decks.cards import DeckFault, Objective
+from dashboard.decks.draft import CheckedDraft, Line
+from sim.games.dice216.decks.cards import DeckProblem, Objective
 from sim.games.dice216.odds import Price, prices
-from sim.phrases import counted
+from sim.phrases import Verdict, counted
 from sim.reports.tables import Number
 
 _NOTABLE_GAP = 1  # in points; whole numbers cannot keep much closer to a line
@@ -30,9 +30,9 @@ class Priced(NamedTuple):
         return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
 
 
-def priced(verdict: Verdict) -> list[Priced]:
-    found = prices([card for _, card in verdict.cards])
-    return [Priced(*pair, price) for pair, price in zip(verdict.cards, found, strict=True)]
+def priced(checked: CheckedDraft) -> list[Priced]:
+    found = prices([card for _, card in checked.cards])
+    return [Priced(*pair, price) for pair, price in zip(checked.cards, found, strict=True)]
 
 
 def _outlier(cards: Sequence[Priced]) -> Priced | None:
@@ -40,24 +40,31 @@ def _outlier(cards: Sequence[Priced]) -> Priced | None:
     return furthest if abs(furthest.gap) > _NOTABLE_GAP else None
 
 
-def sentence(verdict: Verdict, cards: Sequence[Priced]) -> str:
-    if verdict.faults:
-        return f"This deck has {counted(len(verdict.faults), 'fault')} to mend before it can be played."
-    size = f"({counted(sum(each.card.copies for each in cards), 'card')}, exact odds)"
+def verdict(checked: CheckedDraft, cards: Sequence[Priced]) -> Verdict:
+    if checked.problems:
+        return Verdict(
+            f"This deck has {counted(len(checked.problems), 'problem')} to fix before it can be played"
+        )
+    size = f"{counted(sum(each.card.copies for each in cards), 'card')}, exact odds"
     if far := _outlier(cards):
-        return (
-            f"“{far.label}” is furthest from its odds: it pays {counted(far.card.points, 'point')}, where "
-            f"this deck usually pays {far.price.usual_points:.1f} for a {far.price.chance:.0%} chance {size}."
+        return Verdict(
+            f"“{far.label}” gives too {'many' if far.gap > 0 else 'few'} points for its odds",
+            f"It gives {far.card.points:,}, and this deck usually gives {far.price.usual_points:.1f} "
+            f"for a {far.price.chance:.0%} chance",
+            size,
         )
     if cards[0].price.usual_points is None:
-        return f"This deck can be played, but has too few different odds to compare its points {size}."
-    return f"Every card pays within {counted(_NOTABLE_GAP, 'point')} of the usual for its odds {size}."
+        return Verdict(
+            "This deck can be played", "It has too few different odds to compare their points", size
+        )
+    detail = f"Each is within {counted(_NOTABLE_GAP, 'point')} of what this deck usually gives for its chance"
+    return Verdict("Every card's points fit its odds", detail, size)
 
 
-def show_faults(faults: Sequence[tuple[str, DeckFault]], name: str) -> None:
+def show_problems(problems: Sequence[tuple[str, DeckProblem]], name: str) -> None:
     """Each with what its row is called."""
-    rows = [[row, fault.column, fault.cause] for row, fault in faults]
-    parts.table(["Row", "Column", "Fault"], rows, name)
+    rows = [[row, problem.column, problem.cause] for row, problem in problems]
+    parts.table(["Row", "Column", "Problem"], rows, name)
 
 
 def show_odds(cards: Sequence[Priced]) -> None:
@@ -67,24 +74,21 @@ def show_odds(cards: Sequence[Priced]) -> None:
         for each in cards
     ]
     parts.chart(odds_chart(spots))
+    diamond = " The diamond is the card that is furthest from the line." if far else ""
     parts.caption(
-        "The chance is exact, for a turn that aims at the card with the best reroll and no help card. "
-        "The dotted line is what this deck usually pays for it"
-        + ", and the diamond is furthest from it" * bool(far)
-        + ". What a card is worth in play also depends on the cards beside it, which only a run can show."
+        "The chance is that of meeting the card in one turn, with the best reroll and no help card. The "
+        f"dotted line shows the points that this deck usually gives for that chance.{diamond} What a card "
+        "is worth in a game also depends on the cards beside it. Only a run can show that."
     )
 
 
 def _is_like(card: Priced, other: Priced | None) -> bool:
-    return other is not None and (card.price.chance, card.card.points) == (
-        other.price.chance,
-        other.card.points,
-    )
+    return other is not None and card.price.chance == other.price.chance and card.gap == other.gap
 
 
 def show_cards(cards: Sequence[Priced]) -> None:
     parts.table(
-        ["Row", "Card", ">Points", ">Over the usual", ">In a turn %", ">First rolls of 216", ">Copies"],
+        ["Row", "Card", ">Points", ">Above usual", ">Chance %", ">First rolls of 216", ">Copies"],
         [
             [
                 each.line.row,

@@ -22,10 +22,12 @@ def file_stem(draft: Draft) -> str:
 
 def _command(draft: Draft, store: Store, *start: str) -> str:
     words = ["alea", *start]
-    words += ["--rule", f"display={draft.display}"] * (draft.display != USUAL_DISPLAY)
+    if draft.display != USUAL_DISPLAY:
+        words += ["--rule", f"display={draft.display}"]
     # Others run it on their own machines, and the server's folders are none of their business.
-    is_here = visit.viewer().is_organiser and store != Store.named()
-    return shlex.join(words + ["--results", str(store)] * is_here)
+    if visit.viewer().is_organiser and store != Store.named():
+        words += ["--results", str(store)]
+    return shlex.join(words)
 
 
 def show_downloads(draft: Draft) -> None:
@@ -38,12 +40,12 @@ def show(draft: Draft, store: Store) -> None:
     stem = file_stem(draft)
     with st.container(horizontal=True):
         show_downloads(draft)
-    if draft.verdict.faults:
-        parts.caption("The file keeps the faulty cards too, so that you can mend them later.")
+    if draft.checked.problems:
+        parts.caption("The file also keeps the cards that have problems, so you can fix them later.")
         return
-    parts.caption("To try it, run this in the folder where you saved it, with .xlsx if you chose that:")
+    parts.caption("To try the deck, run this in the folder where you saved it. For xlsx, change the ending.")
     trial = _command(draft, store, "run", "216", "--rule", f"deck={stem}.csv")
     st.code(trial, language=None, wrap_lines=True)
-    parts.caption("To compare it with the stand-in deck, on the same luck:")
+    parts.caption("To compare it with the stand-in deck, with the same luck for both:")
     sweep = _command(draft, store, "sweep", "216", "--vary", f"deck={STAND_IN},{stem}.csv")
     st.code(sweep, language=None, wrap_lines=True)

@@ -20,7 +20,7 @@ _USUAL_GAMES = 20_000
 
 
 def show(draft: Draft, store: Store) -> None:
-    """Of a draft without faults."""
+    """Of a draft without problems."""
     st.html(queue.STYLE)
     parts.heading("Play this deck")
     purpose = st.radio(
@@ -45,20 +45,20 @@ def _comparison(draft: Draft, store: Store) -> tuple[Launch, str]:
     is_edited = before is not None and before.cards not in ((), draft.cards)
     first = _as_value(before, f"{stem}-before") if before and is_edited else STAND_IN
     called = "the stand-in deck" if first == STAND_IN else "the deck that it came from"
-    parts.caption(f"A sweep plays it and {called} on the same luck, and shows what changes.")
+    parts.caption(f"This plays your deck and {called} with the same luck, and shows what changes.")
     second = _as_value(draft, stem)
     spec = Launch(vary={"deck": (first, second)}, **_asked("sweep", draft, store))
-    return spec, "It is still the stand-in deck. Change a card, or upload a deck." * (first == second)
+    return spec, "It is still the stand-in deck. Change a card, or upload a deck." if first == second else ""
 
 
 def _tuning(draft: Draft, store: Store) -> Launch:
-    parts.caption("A tuning proposes points that even out value for difficulty. Your deck stays as it is.")
+    parts.caption("This suggests points that match how hard each card is. Your deck does not change.")
     given = _asked("tuning", draft, store)
     given["rules"]["deck"] = _as_value(draft, takeaway.file_stem(draft))
     narrow, wide = st.columns([1, 2])
     with narrow:
         points = fields.option("tuning", "points", "deck")
-    rows = {f"{line.row}: {card.label}": draft.saved_row(line) for line, card in draft.verdict.cards}
+    rows = {f"{line.row}: {card.label}": draft.saved_row(line) for line, card in draft.checked.cards}
     locked = wide.multiselect("Locked cards", rows, key="deck locks", placeholder="They keep their points")
     given |= {"points": points, "locks": tuple(f"row {rows[card]}" for card in locked)}
     return Launch(**given)

@@ -21,11 +21,11 @@ def show(store: Store, players: int, rung: Rung, colour: str) -> None:
     versions = [list(own) for _, own in groupby(points, key=lambda point: point["version"])]
     parts.chart(history_chart(versions, max(datetime.now(UTC), points[-1]["time"]), colour))
     parts.caption(
-        "A dotted line marks a new version, and the band is the 95% interval. A rating also moves a little "
-        "when rivals come and go, since their placements are games of this bot too."
+        "A dotted line marks a new version, and the band shows how sure the rating is (a 95% interval). "
+        "The rating also moves a little when other bots come and go, because they play against this one."
     )
     parts.table(
-        ["Version", "Placed", ">Latest Elo", ">Games"],
+        ["Version", "First rated", ">Latest Elo", ">Games"],
         [
             [
                 own[0]["version"][:8],

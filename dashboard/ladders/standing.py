@@ -10,7 +10,7 @@ from dashboard import links, parts
 from dashboard.charts.intervals import Interval, interval_chart
 from dashboard.theme import bot_colours
 from sim.estimate import Estimate
-from sim.phrases import Quantity, counted, number
+from sim.phrases import Quantity, Verdict, games_on_deals, number
 from sim.reports.run import rank_range
 from sim.service.db import jobs
 from sim.service.db.ladders import Board, Rung
@@ -21,11 +21,11 @@ from sim.store import Store
 from sim.store.manifest import BotVersion
 
 _STATES = {
-    "queued": "waits for its placement",
-    "running": "is being placed",
-    "failed": "could not be placed: tell the organiser",
-    "cancelling": "has had its placement stopped by the organiser",
-    "cancelled": "has had its placement stopped by the organiser",
+    "queued": "is waiting to play for its rank",
+    "running": "is playing for its rank",
+    "failed": "could not be ranked; tell the organiser",
+    "cancelling": "is not ranked, because the organiser stopped its games",
+    "cancelled": "is not ranked, because the organiser stopped its games",
     "being rated": "is being rated",
 }
 
@@ -52,17 +52,12 @@ def elo(rung: Rung) -> Quantity:
     return number(Estimate.of(vars(rung), "elo"))
 
 
-def sample(rung: Rung) -> str:
-    return f"{counted(rung.games, 'game')} on {counted(rung.deals, 'deal')}"
-
-
-def place_in_words(rung: Rung, board: Board) -> str:
-    """A sentence that ends in its sample."""
+def place_in_words(rung: Rung, board: Board) -> Verdict:
     if rung.rank_low is None:
-        return f"{rung.label} has no rank: {rung.flag or 'its games do not tell'}."
+        return Verdict(f"{rung.label} has no rank: {rung.flag or 'it has played too few games'}")
     ranked = sum(each.rank_low is not None for each in board.rungs)
-    rank = rank_range(rung.rank_low, rung.rank_high)
-    return f"{rung.label} ranks {rank} of {ranked}, at {elo(rung)} Elo ({sample(rung)})."
+    place = f"{rung.label} ranks {rank_range(rung.rank_low, rung.rank_high)} of {ranked}"
+    return Verdict(f"{place}, with {elo(rung)} Elo", sample=games_on_deals(rung.games, rung.deals))
 
 
 def state_in_words(arrival: Arrival) -> str:

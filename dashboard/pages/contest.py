@@ -54,7 +54,7 @@ def _chosen(known: list[str]) -> str:
 
 def _show_contest(store: Store, seen: Overview) -> None:
     parts.answer(seen.sentence)
-    parts.caption(seen.terms + f" Times are in {seen.zone}." * bool(seen.authors))
+    parts.caption(f"{seen.terms} Times are in {seen.zone}." if seen.authors else seen.terms)
     for warning in filter(None, (seen.message, seen.token_warning)):
         parts.warning(warning)
     _show_own(seen)
@@ -66,11 +66,11 @@ def _show_contest(store: Store, seen: Overview) -> None:
         _show_results(seen)
     elif seen.entered:
         parts.heading("Entries")
-        parts.table(*tables.entries_table(seen), "entries")
-    headings, absent = tables.absent_table(seen)
-    if absent and visit.viewer().is_organiser:
+        parts.table(*tables.entries_table(seen))
+    absent = tables.absent_table(seen)
+    if absent.rows and visit.viewer().is_organiser:
         parts.heading("Without an entry")
-        parts.table(headings, absent, "without-an-entry")
+        parts.table(*absent)
 
 
 def _show_own(seen: Overview) -> None:
@@ -84,17 +84,16 @@ def _show_own(seen: Overview) -> None:
     if own.bot:
         said = [f"Your entry is {own.handle}, received {seen.time(own.submitted)} (receipt {own.receipt})."]
     else:
-        said = [f"You have no entry{f': {own.reason}' * bool(own.reason)}."]
+        said = [f"You have no entry: {own.reason}." if own.reason else "You have no entry."]
     if own.score and own.score.rank_low:
         said.append(f"Its rank is {rank_range(own.score.rank_low, own.score.rank_high)} of {seen.entered}.")
     if own.extension:
         said.append(f"Your deadline was extended to {seen.time(own.extension)}.")
-    way_in: list[str | parts.Link] = [
-        " The last accepted bot that you ",
-        parts.Link("submit", "./submit"),
-        " for this game counts.",
-    ]
-    parts.note(" ".join(said), *(way_in if seen.state == "open" else ()))
+    if seen.state == "open":
+        submit = parts.Link("submit", "./submit")
+        parts.note(" ".join(said), " The last accepted bot that you ", submit, " for this game counts.")
+    else:
+        parts.note(" ".join(said))
 
 
 def _show_results(seen: Overview) -> None:
@@ -110,11 +109,13 @@ def _show_results(seen: Overview) -> None:
         if seen.entered > _MOST_DRAWN:
             parts.caption(f"The chart shows the best {_MOST_DRAWN} of the {seen.entered} entries.")
     if scored:
-        headings, rows = tables.ranking_table(seen)
+        headings, rows, _ = tables.ranking_table(seen)
         cells: list[list[parts.Cell]] = [
             [
                 rank,
-                parts.Link(author, bot_link(seen.run or score.built_in_run, label), colour=colours[label]),
+                parts.Link(
+                    str(author), bot_link(seen.run or score.built_in_run, label), colour=colours[label]
+                ),
                 *rest,
             ]
             for (rank, author, *rest), (_, score, label) in zip(rows, scored, strict=True)
@@ -126,10 +127,9 @@ def _show_results(seen: Overview) -> None:
         st.download_button("Download the result sheet", sheet_of(seen), file, "text/csv", on_click="ignore")
         if seen.run:
             parts.text(parts.Link("Open the final's run", links.link_to("ranking", run=seen.run)))
-    headings, rows = tables.shares_table(seen)
-    if rows:
+    if (shares := tables.shares_table(seen)).rows:
         parts.heading("Against the built-in bots")
-        parts.table(headings, rows, with_download=False)
+        parts.table(*shares, with_download=False)
         parts.caption(tables.shares_legend(seen))
 
 

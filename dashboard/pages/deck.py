@@ -35,38 +35,40 @@ def show(store: Store) -> None:
     with st.container(key="alea-deck-editor"):
         parts.caption(_HOW)
         draft = editor.edit()
-    verdict = draft.verdict
-    cards = findings.priced(verdict)
+    checked = draft.checked
+    cards = findings.priced(checked)
     with top:
-        parts.answer(findings.sentence(verdict, cards))
+        parts.answer(findings.verdict(checked, cards))
     with picture:
         if cards:
             findings.show_odds(cards)
-    with st.container(key="alea-deck-faults"):
-        if verdict.faults:
-            parts.heading("Faults")
-            findings.show_faults(
-                [(line.row if line else "", fault) for line, fault in verdict.faults], "faults"
+    with st.container(key="alea-deck-problems"):
+        if checked.problems:
+            parts.heading("Problems")
+            findings.show_problems(
+                [(line.row if line else "", problem) for line, problem in checked.problems], "problems"
             )
     editor.show_kinds()
     takeaway.show(draft, store)
     with st.container(key="alea-deck-trials"):
-        if verdict.deck and visit.is_service() and visit.viewer().is_organiser:
+        if checked.deck and visit.is_service() and visit.viewer().is_organiser:
             trials.show(draft, store)
     if cards:
         parts.heading("Each card's odds")
         findings.show_cards(cards)
     if draft.name == STAND_IN:
-        parts.note("This deck began as Alea's stand-in, not as the published cards.")
+        parts.note("This deck started from Alea's stand-in deck, which is not the published one.")
 
 
 def _show_refusal() -> None:
     if error := editor.refusal():
         with st.container(key="alea-deck-refusal"):
             parts.warning(
-                f"{error.name} was not opened, and the deck below is as it was. Mend the file first."
+                f"{error.name} was not opened, and the deck below has not changed. Fix the file first."
             )
-            findings.show_faults([(str(fault.row or ""), fault) for fault in error.faults], "file-faults")
+            findings.show_problems(
+                [(str(problem.row or ""), problem) for problem in error.problems], "file-problems"
+            )
 
 
 PAGE = StorePage("Deck", "deck", 80, show)

@@ -9,7 +9,7 @@ from dashboard.ladders import history, standing
 from dashboard.page import StorePage
 from sim.engine.game import Game
 from sim.games import game_names, get_game
-from sim.phrases import counted, listed
+from sim.phrases import Verdict, counted, games_on_deals, listed
 from sim.reports.run import rank_range
 from sim.service.db.ladders import Board, Rung
 from sim.service.ladders.standings import Ladder
@@ -62,10 +62,12 @@ def _is_empty(board: Board) -> bool:
 
 def _lead(board: Board, has_arrivals: bool, own: list[Rung]) -> None:
     if _is_empty(board):
-        parts.answer("The first bots are on their way." if has_arrivals else "Nobody is on this ladder yet.")
+        parts.answer(
+            "The first bots will be ranked soon." if has_arrivals else "Nobody is on this ladder yet."
+        )
         parts.text(
             parts.Link("Submit a bot", "./submit"),
-            " as a file, or edit a template in the page. It is checked, plays the field, and is ranked here.",
+            " as a file, or edit a template in the page. It is checked, and then ranked here.",
         )
         return
     ranked = [rung for rung in board.rungs if rung.rank_low is not None]
@@ -74,15 +76,14 @@ def _lead(board: Board, has_arrivals: bool, own: list[Rung]) -> None:
         parts.text(f"Your best: {standing.place_in_words(own[0], board)}")
 
 
-def _verdict(ranked: list[Rung]) -> str:
+def _verdict(ranked: list[Rung]) -> Verdict:
     if not ranked:
-        return "No bot has a rank on this ladder."
+        return Verdict("No bot has a rank on this ladder")
     first, *others = ranked
-    close = [rung.label for rung in others if rung.rank_low == 1]
-    rivals = listed(close) if len(close) <= 2 else counted(len(close), "other")
-    doubt = f", but {rivals} may be as strong" * bool(close)
-    leads = f"leads a field of {len(ranked)} at {standing.elo(first)} Elo"
-    return f"{first.label} {leads}{doubt} ({standing.sample(first)})."
+    leads = f"{first.label} leads {counted(len(ranked), 'bot')} with {standing.elo(first)} Elo"
+    if close := [rung.label for rung in others if rung.rank_low == 1]:
+        leads += f", but {listed(close, 2)} may be as strong"
+    return Verdict(leads, sample=games_on_deals(first.games, first.deals))
 
 
 def _show_arrivals(store: Store, ladder: Ladder) -> None:
@@ -96,7 +97,7 @@ def _show_arrivals(store: Store, ladder: Ladder) -> None:
             ]
             for each in sorted(ladder.arrivals, key=lambda each: each.state != "running")[:_MOST_ARRIVALS]
         ]
-        parts.table(["On their way", "State", ">Played"], rows, with_download=False)
+        parts.table(["Not ranked yet", "State", ">Played"], rows, with_download=False)
         if more := len(ladder.arrivals) - len(rows):
             parts.caption(f"And {more:,} more.")
 
@@ -106,7 +107,8 @@ def _show_board(board: Board, own: list[Rung]) -> None:
     drawn = [rung for place, rung in enumerate(rated) if place < _MOST_DRAWN or rung in own]
     standing.show_chart(drawn, board)
     if len(drawn) < len(rated):
-        parts.caption(f"The chart shows the best {_MOST_DRAWN} of {len(rated)}{', and yours' * bool(own)}.")
+        best = f"The chart shows the best {_MOST_DRAWN} of {len(rated)} bots"
+        parts.caption(f"{best}, and yours." if own else f"{best}.")
     colours = standing.colours(board)
     parts.table(
         ["Rank", "Bot", ">Elo", ">Games", ">Faults", "Note", "Placement"],
@@ -125,10 +127,11 @@ def _show_board(board: Board, own: list[Rung]) -> None:
         "ladder",
     )
     parts.caption(
-        f"The anchors are the built-in {listed(board.anchors)}: their mean is held at {CENTRE:.0f}, so that "
-        "ratings compare over time. ± is a 95% interval, with the deal as its sample. A rank such as 2-3 "
-        "means that the games cannot tell those places apart. Faults are those of the placement, in which a "
-        "new version plays the standing field; the last column leads to those games."
+        "A higher Elo means a stronger bot. ± shows how far the true value may be from it (a 95% interval). "
+        "A rank such as 2-3 means that the games cannot tell those places apart. The anchors are the "
+        f"built-in bots {listed(board.anchors)}. Their average stays at {CENTRE:.0f}, so you can compare "
+        "ratings over time. In its placement, a new version plays the other bots on the ladder. Its faults "
+        "are counted in those games, and the last column links to them."
     )
 
 

@@ -14,7 +14,7 @@ from sim.store import Store
 
 def show(store: Store) -> None:
     if visit.viewer().role == "visitor":
-        _show_way_in()
+        _ask_to_sign_in()
         terms.show()
         return
     # Containers keep the editor in its place, and so its cursor, while what is above it comes and goes.
@@ -30,7 +30,7 @@ def show(store: Store) -> None:
     terms.show()
 
 
-def _show_way_in() -> None:
+def _ask_to_sign_in() -> None:
     parts.answer("Sign in to submit a bot.")
     forms.show_refusal()
     parts.text(
@@ -44,7 +44,7 @@ def _show_way_in() -> None:
 
 def _lead(store: Store) -> None:
     if not (linked := st.query_params.get(forms.LINKED)):
-        parts.answer("Submit a bot: it is checked, plays the field, and takes its place on the ladder.")
+        parts.answer("Submit a bot. It is checked, plays the other bots, and gets a rank on the ladder.")
         standing.show_runner_state(store)
         return
     try:

@@ -18,7 +18,7 @@ from sim.store.registry import Registry
 _MOST_BYTES = 200_000  # the editor's text crosses the network at every change
 
 
-class Draft(NamedTuple):
+class BotDraft(NamedTuple):
     entry: str  # the file that is edited
     text: str
     others: dict[str, bytes]  # they are submitted with it, as they are
@@ -32,9 +32,9 @@ class Draft(NamedTuple):
         return self.entry, content
 
 
-def starts(store: Store, viewer: Viewer) -> dict[str, Callable[[], Draft]]:
+def starts(store: Store, viewer: Viewer) -> dict[str, Callable[[], BotDraft]]:
     """By what the menu calls them. Only the chosen one is read."""
-    found: dict[str, Callable[[], Draft]] = {
+    found: dict[str, Callable[[], BotDraft]] = {
         f"{get_game(game).title}: the {form} template": partial(_of_template, game, form)
         for form in get_args(Form)
         for game in game_names()
@@ -47,17 +47,17 @@ def starts(store: Store, viewer: Viewer) -> dict[str, Callable[[], Draft]]:
     return found
 
 
-def _of_template(game: str, form: Form) -> Draft:
-    return Draft("my_bot.py", template(game, form), {})
+def _of_template(game: str, form: Form) -> BotDraft:
+    return BotDraft("my_bot.py", template(game, form), {})
 
 
-def _of_bot(store: Store, viewer: Viewer, bot: BotVersion) -> Draft:
+def _of_bot(store: Store, viewer: Viewer, bot: BotVersion) -> BotDraft:
     files = dict(receipts.source(store, viewer, bot.game, bot.author, bot.name, bot.version))
     entry = next(iter(files)) if len(files) == 1 else bot.entry
     content, way_out = files.pop(entry), "Download its source below, and upload it when you have changed it."
     if len(content) > _MOST_BYTES:
         raise AleaError(f"{entry} is too long to edit here. {way_out}")
     try:
-        return Draft(entry, content.decode("utf-8-sig").replace("\r\n", "\n"), files, bot)
+        return BotDraft(entry, content.decode("utf-8-sig").replace("\r\n", "\n"), files, bot)
     except UnicodeDecodeError:
         raise AleaError(f"{entry} is not in UTF-8, so it cannot be edited here. {way_out}") from None

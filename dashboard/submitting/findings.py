@@ -22,9 +22,10 @@ def _show_finding(finding: CheckFinding) -> None:
     if finding.traceback:
         parts.copyable(finding.traceback.rstrip())
     if finding.position:
-        times, others = "once" if finding.count == 1 else f"{finding.count:,} times", len(finding.tables) - 1
-        more = f" and at {counted(others, 'more table')}" * bool(others)
-        parts.caption(f"It happened {times}, with {finding.tables[0]}{more}. One such position:")
+        times = "once" if finding.count == 1 else f"{finding.count:,} times"
+        first, *others = finding.tables
+        more = f" and at {counted(len(others), 'more table')}" if others else ""
+        parts.caption(f"It happened {times}, with {first}{more}. Here is one such position:")
         parts.copyable("\n    ".join([f"{finding.position}\n\nLegal moves:", *finding.legal]))
 
 
@@ -35,9 +36,9 @@ def _show_tables(check: Check) -> None:
             [
                 [
                     f"{table.players}, unusual rules" if table.rules else table.name,
-                    f"{table.games:,}",
-                    f"{table.decisions:,}",
-                    f"{table.faults:,}" if table.faults else "",
+                    table.games,
+                    table.decisions,
+                    table.faults or "",
                     duration(table.seconds_a_decision) if table.seconds_a_decision else "",
                 ]
                 for table in check.tables

@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard import parts, visit
 from dashboard.submitting import drafts
-from dashboard.submitting.drafts import Draft
+from dashboard.submitting.drafts import BotDraft
 from sim.errors import AleaError
 from sim.games import game_names, get_game
 from sim.service.submissions import receipts
@@ -70,10 +70,9 @@ def _show_editor(store: Store) -> None:
         text = st.text_area(
             "Source", key=key, height=460, label_visibility="collapsed", persist_state="session"
         )
-    kept = f" Its other files are submitted with {draft.entry}, unchanged." * bool(draft.others)
-    parts.caption(
-        f"The function's name is the bot's. Edits are lost when you reload or close the page.{kept}"
-    )
+    parts.caption("The bot is named after its function. Edits are lost when you reload or close the page.")
+    if draft.others:
+        parts.caption(f"The bot's other files are submitted with {draft.entry}, unchanged.")
     _ask_details(_EDITOR)
     with st.container(horizontal=True):
         st.button("Submit this text", type="primary", on_click=_send_text, args=(draft, key))
@@ -87,7 +86,7 @@ def _show_editor(store: Store) -> None:
 
 
 def _ask_details(way: str) -> None:
-    with parts.folded("Only if needed: a description, or which of several bots"):
+    with parts.folded("Optional: add a description, or choose one of several bots"):
         st.text_input("Description", key=f"{way}'s description", placeholder="From the docstring")
         function, game = st.columns(2)
         function.text_input("Function", key=f"{way}'s function", placeholder="If the file holds several bots")
@@ -108,7 +107,7 @@ def _send_file() -> None:
         _send(_UPLOAD, file.name, file.getvalue())
 
 
-def _send_text(draft: Draft, key: str) -> None:
+def _send_text(draft: BotDraft, key: str) -> None:
     _send(_EDITOR, *draft.upload(st.session_state[key]))
 
 

@@ -8,6 +8,7 @@ from dashboard import links, live, parts, visit
 from dashboard.ladders import standing
 from dashboard.submitting import findings
 from sim.games import get_game
+from sim.phrases import Verdict
 from sim.service.db.ladders import Board, Rung
 from sim.service.db.submissions import Receipt
 from sim.service.ladders.standings import Arrival
@@ -46,7 +47,7 @@ def show(store: Store, receipt: Receipt) -> None:
     if stage.rung:
         _show_place(stage.rung, stage.board)
     if receipt.outcome == "unchanged":
-        parts.note("This very version was already registered, so nothing has changed.")
+        parts.note("Exactly this version was already registered, so nothing has changed.")
     if stage.rung or stage.arrival:
         for note in receipts.notes_on(store, receipt):
             parts.note(note)
@@ -79,10 +80,10 @@ def _show_stage(store: Store, stage: _Stage) -> None:
         )
     if not stage.is_settled:
         standing.show_runner_state(store)
-        parts.caption("You may close this page. Its link leads back here.")
+        parts.caption("You may close this page. Its link will bring you back to this submission.")
 
 
-def _sentence(stage: _Stage) -> str:
+def _sentence(stage: _Stage) -> Verdict | str:
     receipt = stage.receipt
     name = receipt.bot.name if receipt.bot else receipt.file_name
     if receipt.outcome == "waiting":
@@ -102,13 +103,13 @@ def _show_place(rung: Rung, board: Board) -> None:
         first = max(0, min(rated.index(rung) - _NEIGHBOURS // 2, len(rated) - _NEIGHBOURS))
         standing.show_chart(rated[first : first + _NEIGHBOURS], board)
         if rung.flag:
-            parts.warning(f"Its rating is flagged: {rung.flag}.")
+            parts.warning(f"Be careful with its rating: {rung.flag}.")
     if rung.faults:
-        parts.warning(f"It forfeited {rung.faults:,} of its placement's games. Their page says why.")
+        parts.warning(f"It forfeited {rung.faults:,} of its games. The link below shows why.")
     parts.text(
         "See ",
         parts.Link("the whole ladder", standing.link(rung.bot, get_game(rung.bot.game).default_players)),
         ", or ",
-        parts.Link("the games of its placement", links.link_to("bot", run=rung.run)),
+        parts.Link("the games that gave it its rank", links.link_to("bot", run=rung.run)),
         " with its worst losses and their replays.",
     )

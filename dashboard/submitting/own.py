@@ -43,7 +43,7 @@ def _source(bot: BotVersion) -> parts.Link:
 def _row(store: Store, bot: BotVersion) -> list[parts.Cell]:
     game = get_game(bot.game)
     board = standing.read(store, game.name, game.default_players).board
-    figures: list[parts.Cell] = ["to come", "", ""]
+    figures: list[parts.Cell] = ["not yet", "", ""]
     for rung in board.rungs:
         if rung.bot == bot:
             rank = rank_range(rung.rank_low, rung.rank_high) or "none"
@@ -60,7 +60,7 @@ def _offer_to_retire(store: Store, bots: list[BotVersion]) -> None:
             return
         try:
             submissions.retire(store, visit.viewer(), bot.game, bot.author, bot.name)
-            told = f"{bot.label} has retired. To bring it back, submit it again."
+            told = f"{bot.label} is retired. To bring it back, submit it again."
         except AleaError as error:
             told = str(error)
         st.session_state.update({_RETIRED: told, _CHOSEN: None})
@@ -82,7 +82,7 @@ def _show_submissions(store: Store, viewer: Viewer) -> None:
             [
                 parts.Link(str(each.id), links.link_to("submit", **{LINKED: each.id})),
                 f"{each.received.astimezone():%Y-%m-%d %H:%M}",
-                each.author * viewer.is_organiser,
+                each.author if viewer.is_organiser else "",
                 each.bot.name if each.bot else each.file_name,
                 _OUTCOMES.get(each.outcome, each.outcome),
                 _source(each.bot) if each.bot and each.is_accepted else "",

@@ -23,11 +23,9 @@ def show() -> None:
     _show_limits()
     parts.heading("From a terminal")
     server = (st.context.url or "").removesuffix("/").removesuffix("/submit")
-    token = ["--token", "YOUR_TOKEN"] * needs_tokens(visit.settings())
+    token = ["--token", "YOUR_TOKEN"] if needs_tokens(visit.settings()) else []
     parts.copyable(shlex.join(["alea", "submit", "my_bot.py", "--server", server, *token]))
-    parts.caption(
-        "With Alea installed there, “alea check my_bot.py” runs the same check on your own machine."
-    )
+    parts.caption("If you have installed Alea, “alea check my_bot.py” runs the same check on your machine.")
 
 
 @functools.cache
@@ -46,9 +44,9 @@ def _show_libraries() -> None:
     named = [f"{name} {installed[name]}" for name in _USEFUL if name in installed]
     parts.heading("What a bot may import")
     parts.text(
-        f"The standard library of Python {platform.python_version()}, sim, the modules in its own zip, and "
-        f"the packages installed beside Alea, among them {listed(named)}. It runs confined: whatever opens a "
-        "connection, writes a file or starts a process fails, in a library too."
+        f"A bot may import the standard library of Python {platform.python_version()}, sim, the modules in "
+        f"its own zip, and the packages installed here, such as {listed(named)}. Neither the bot nor a "
+        "library can open a connection, write a file or start a process."
     )
     if visit.viewer().role != "visitor":
         with parts.folded(f"All {len(installed)} packages"):
@@ -59,13 +57,13 @@ def _show_limits() -> None:
     settings, limits = visit.settings(), Limits()
     parts.heading("Limits")
     rows = [
-        ("An upload", f"{MOST_UPLOAD_BYTES >> 20} MB"),
-        ("Submissions", f"{settings.submissions_an_hour:,} an hour for each author"),
-        ("Bots", f"{MOST_BOTS_AN_AUTHOR} for each author and game; a new version replaces the old"),
-        ("Thinking, on average", f"{duration(settings.mean_time)} a decision, or it is disqualified"),
-        ("Thinking, at most", f"{duration(limits.move_time)} a decision, or it forfeits that game"),
-        ("Importing", duration(MOST_IMPORT_SECONDS)),
+        ("Size of an upload", f"{MOST_UPLOAD_BYTES >> 20} MB"),
+        ("Submissions", f"{settings.submissions_an_hour:,} per hour for each author"),
+        ("Bots", f"{MOST_BOTS_AN_AUTHOR} for each author and game; a new version replaces the old one"),
+        ("Average time for a decision", f"{duration(settings.mean_time)}; a slower bot is disqualified"),
+        ("Time for one decision", f"{duration(limits.move_time)}; a slower bot forfeits that game"),
+        ("Time to load", duration(MOST_IMPORT_SECONDS)),
         ("Memory", f"{limits.memory >> 30} GiB"),
-        ("A placement", f"{settings.placement_games:,} games at each table size"),
+        ("Games for its rank", f"{settings.placement_games:,} for each number of players"),
     ]
     parts.table(["What", "Limit"], rows, with_download=False)

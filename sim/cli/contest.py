@@ -16,7 +16,7 @@ from sim.store.files import write_whole
 app = Typer(rich_markup_mode=None, help="Hold a contest: a roster, a deadline, a final and a result sheet.")
 
 Name = Annotated[str, Argument(metavar="NAME", help="The contest.")]
-_TIME = 'As "2027-03-01 18:00 Europe/Berlin", 2027-03-01T18:00+01:00, or from now as +90m, +2h or +7d.'
+_TIME = 'Such as "2027-03-01 18:00 Europe/Berlin", 2027-03-01T18:00+01:00, or +90m, +2h or +7d from now.'
 
 
 @app.command()
@@ -24,7 +24,7 @@ def create(
     name: Name,
     game: flags.Game,
     roster: Annotated[Path, Option(metavar="FILE", help="The authors: CSV, xlsx or a list of names.")],
-    deadline: Annotated[str, Option(metavar="TIME", help=f"{_TIME} Without a zone, this machine's.")],
+    deadline: Annotated[str, Option(metavar="TIME", help=f"{_TIME} Default zone: this machine's.")],
     players: flags.Players = None,
     games: Annotated[
         str, Option(metavar="N", help="For each entry: in the final, and again against the built-in bots.")
@@ -52,7 +52,7 @@ def create(
 @app.command()
 def extend(
     name: Name,
-    until: Annotated[str, Option(metavar="TIME", help=f"{_TIME} Without a zone, the contest's.")],
+    until: Annotated[str, Option(metavar="TIME", help=f"{_TIME} Default zone: the contest's.")],
     author: Annotated[str | None, Option(metavar="A", help="Only for this author.")] = None,
     results: flags.Results = None,
     as_json: flags.Json = False,
@@ -64,7 +64,10 @@ def extend(
 
     store = Store.named(results)
     contest, sentence = organising.extend(store, ORGANISER, name, until, author)
-    show_contest(store, contest.name, True) if as_json else say(sentence, "bold")
+    if as_json:
+        show_contest(store, contest.name, as_json)
+    else:
+        say(sentence, "bold")
 
 
 @app.command()
@@ -80,7 +83,7 @@ def close(name: Name, results: flags.Results = None, as_json: flags.Json = False
 
 @app.command()
 def show(name: Name, results: flags.Results = None, as_json: flags.Json = False) -> None:
-    """Who has entered, how far the final is, or its results."""
+    """Show who has entered, how far the final has got, or its results."""
     from sim.cli.show_contest import show_contest
 
     show_contest(Store.named(results), name, as_json)

@@ -30,17 +30,17 @@ def invite(
         Path | None, Option(metavar="FILE", help="Write the new tokens to this CSV, for a mail merge.")
     ] = None,
     organiser: Annotated[bool, Option("--organiser", help="A token that may do everything.")] = False,
-    replace: Annotated[bool, Option("--replace", help="Issue a new token, and end the old one.")] = False,
-    revoke: Annotated[bool, Option("--revoke", help="End the token. The bots stay.")] = False,
+    replace: Annotated[bool, Option("--replace", help="Issue a new token, revoking the old one.")] = False,
+    revoke: Annotated[bool, Option("--revoke", help="Revoke the token. The bots stay.")] = False,
     listing: Annotated[bool, Option("--list", help="Show who has a token.")] = False,
     results: flags.Results = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Issue tokens for `alea serve`. From the first one on, the service asks everybody for theirs."""
+    """Issue tokens for `alea serve`. Once there is one, the service asks everybody for a token."""
     given = {"NAME": name is not None, "--roster": roster, "--list": listing, "--revoke": revoke}
     _check_together({**given, "--organiser": organiser, "--replace": replace, "--out": out})
     if encoding is not None and not roster:
-        raise InvalidOptionError("--encoding is for a roster's file. Add --roster FILE, or drop --encoding.")
+        raise InvalidOptionError("--encoding is for a roster's file. Add --roster FILE, or remove it.")
     from sim.service import access, invites
     from sim.service.rosters.roster import roster_of_one
 
@@ -83,7 +83,7 @@ def _check_together(given: dict[str, object]) -> None:
     for flag, others in clashes.items():
         for other in others:
             if given[flag] and given[other]:
-                raise InvalidOptionError(f"{flag} does not go with {other}. Drop one of them.")
+                raise InvalidOptionError(f"{flag} cannot be used with {other}. Remove one of them.")
     if not (given["NAME"] or given["--roster"] or given["--list"]):
         raise InvalidOptionError("Give a NAME, --roster FILE or --list. See `alea invite --help`.")
 
@@ -94,22 +94,19 @@ def _show_invited(invited: "Invitations", as_json: bool) -> None:
         issued = [{"name": name, "role": role, "token": token} for name, token in tokens.items()]
         return print_json({"issued": issued, "kept": kept, "revoked": revoked, "file": file})
     if file:
-        say(
-            f"Wrote {counted(len(tokens), 'new token')} to {file}. Delete it once they are handed out.",
-            "bold",
-        )
+        say(f"Wrote {counted(len(tokens), 'new token')} to {file}. Delete it after handing them out.", "bold")
     elif tokens:
         for name, token in tokens.items():  # not a table, which a narrow terminal would fold
-            say(f"{token}  {name}{' (organiser)' * (role == 'organiser')}")
-        say("A token is shown only this once.", "bold")
+            say(f"{token}  {name} (organiser)" if role == "organiser" else f"{token}  {name}")
+        say("Copy each token now: it cannot be shown again.", "bold")
     else:
         say("Nobody on the roster needs a token, so none was issued.", "bold")
     if tokens:
-        say("Sign in with it at the service's /sign-in, or set ALEA_TOKEN for `alea submit --server URL`.")
+        say("Use a token on the service's /sign-in page, or as ALEA_TOKEN with `alea submit --server URL`.")
     if kept:
         say(f"{counted(len(kept), 'earlier token')} will go on working.")
     if revoked:
-        say(f"Still revoked: {', '.join(revoked)}. `alea invite NAME` lets one back in.")
+        say(f"Still revoked: {', '.join(revoked)}. `alea invite NAME` issues a new token.")
 
 
 def _revoke(store: Store, people: "Roster", is_roster: bool, as_json: bool) -> None:
@@ -121,12 +118,10 @@ def _revoke(store: Store, people: "Roster", is_roster: bool, as_json: bool) -> N
         ended = [name for name in access.as_known(store, people.names) if access.revoke(store, name)]
     if as_json:
         print_json({"revoked": ended})
+    elif ended:
+        say(f"Revoked: {', '.join(ended)}. Their bots stay.")
     else:
-        say(
-            f"Revoked: {', '.join(ended)}. Their bots stay."
-            if ended
-            else "There was no valid token to revoke."
-        )
+        say("There was no valid token to revoke.")
     _warn_without_organiser(store)
 
 
@@ -144,7 +139,7 @@ def _show_list(store: Store, as_json: bool) -> None:
         print_table(
             ["Name", "Role", "Issued", "Note"],
             [
-                [name, role, f"{issued.astimezone():%Y-%m-%d %H:%M %Z}", "revoked" * is_revoked]
+                [name, role, f"{issued.astimezone():%Y-%m-%d %H:%M %Z}", "revoked" if is_revoked else ""]
                 for name, role, issued, is_revoked in invited
             ],
         )

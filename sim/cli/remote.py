@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from sim.errors import AleaError
+from sim.errors import AleaError, InvalidOptionError
 from sim.paths import user_path
 from sim.players.bundle import ENTRY, read_bundle, zipped
 from sim.players.text import one_line
@@ -28,7 +28,7 @@ class _UnreachableError(AleaError):
     pass
 
 
-class _StayHere(urllib.request.HTTPRedirectHandler):
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
     """A redirect would take the token to a host that the user did not name."""
 
     def redirect_request(self, *_: Any, **__: Any) -> None:
@@ -44,14 +44,15 @@ class Server:
         except ValueError:
             is_sound = False
         if not is_sound or parts.query or parts.fragment or not self.url.isascii():
-            raise AleaError(
+            raise InvalidOptionError(
                 f"--server cannot be {url[:80]!r}. Give its address, such as http://127.0.0.1:8501."
             )
         if not re.fullmatch(r"[!-~]*", self._token):
-            raise AleaError("The token has spaces or odd characters. Copy it again.")
+            raise InvalidOptionError("The token has spaces or unusual characters. Copy it again.")
         is_local = parts.hostname in _LOOPBACK
-        self.is_overheard = bool(self._token) and parts.scheme == "http" and not is_local
-        self._opener = urllib.request.build_opener(_StayHere, *[urllib.request.ProxyHandler({})] * is_local)
+        self.is_token_exposed = bool(self._token) and parts.scheme == "http" and not is_local
+        proxies = urllib.request.ProxyHandler({} if is_local else None)
+        self._opener = urllib.request.build_opener(_NoRedirects, proxies)
 
     def submit(self, name: str, details: dict[str, str | None]) -> tuple[Receipt, list[str]]:
         """The files are read here, but not run."""
@@ -79,7 +80,7 @@ class Server:
             except _UnreachableError as error:
                 if (failures := failures + 1) == _TRIES:
                     raise AleaError(
-                        f"{error} It has submission {number}, so do not send that again."
+                        f"{error} It has received submission {number}, so do not send it again."
                     ) from None
             on_waiting()
             time.sleep(_POLL_SECONDS)
@@ -115,4 +116,6 @@ class Server:
             return kind(
                 f"{self.url} answered with status {error.code}{said} Is it the address of `alea serve`?"
             )
-        return AleaError(cause + " Give it with --token, or in ALEA_TOKEN." * (error.code == 401))
+        if error.code == 401:
+            return AleaError(f"{cause} Give it with --token, or in ALEA_TOKEN.")
+        return AleaError(cause)

@@ -10,7 +10,7 @@ from typer import Option
 
 from sim.cli import flags, launcher
 from sim.cli.output import say, warn
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 from sim.store import Store
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def serve(
     host: Annotated[
-        str, Option(metavar="H", help="The address to listen on. Any but loopback requires tokens.")
+        str, Option(metavar="H", help="The address to listen on. Any but 127.0.0.1 requires tokens.")
     ] = launcher.LOOPBACK,
     port: Annotated[int, Option(metavar="N")] = launcher.DEFAULT_PORT,
     workers: flags.Workers = None,
@@ -41,7 +41,7 @@ def serve(
 
     check_worker_count(workers, address)
     if not 0 < mean_time < math.inf:
-        raise AleaError(f"--mean-time cannot be {mean_time:g}. Give a number of seconds above 0.")
+        raise InvalidOptionError(f"--mean-time cannot be {mean_time:g}. Give a number of seconds above 0.")
     limits = {"placement_games": placement_games, "most_games": most_games}
     games = {name: parse_games(value, name) for name, value in limits.items()}
     with launcher.open_port(port, host) as listener:
@@ -79,6 +79,6 @@ def _warn_of_gaps(settings: "Settings") -> None:
     if refusal := receipts.refusal_of_uploads():
         warn(refusal)
     if access.needs_tokens(settings) and not access.has_organiser(settings.store):
-        warn("This service requires tokens, and no organiser has one. Issue it: alea invite NAME --organiser")
+        warn("This service requires tokens, and no organiser has one. Run: alea invite NAME --organiser")
     if not settings.is_on_loopback:
-        warn("Tokens cross the network in the clear. docs/servers.md shows how to put TLS in front.")
+        warn("Tokens cross the network unencrypted. docs/servers.md shows how to add HTTPS with a proxy.")

@@ -1,6 +1,7 @@
 """Contests, in the terminal."""
 
 from sim.cli.output import print_json, print_table, say, warn
+from sim.reports.tables import Table
 from sim.service.access import ORGANISER
 from sim.service.contests import tables
 from sim.service.contests.overview import Overview, names, overview
@@ -17,7 +18,7 @@ def show_contest(store: Store, name: str, as_json: bool, with_tables: bool = Tru
         if with_tables:
             _show_tables(seen)
         if seen.state in ("closing", "playing"):
-            say("`alea serve` does the rest, while it runs on this store.")
+            say("The final is played by `alea serve`, which must be running on this store.")
     if seen.message:
         warn(f"{seen.message} Resume the final on the service's Contest page.")
     if seen.token_warning:
@@ -25,18 +26,21 @@ def show_contest(store: Store, name: str, as_json: bool, with_tables: bool = Tru
 
 
 def _show_tables(seen: Overview) -> None:
-    is_done, run = seen.state == "done", f" The final is the run {seen.run}." * bool(seen.run)
-    for title, (headings, rows), legend in (
-        ("Ranking", tables.ranking_table(seen), tables.RANKING_LEGEND + run)
-        if is_done
-        else ("Entries", tables.entries_table(seen), f"Times are in {seen.zone}."),
-        ("Against the built-in bots", tables.shares_table(seen), tables.shares_legend(seen)),
-        ("Without an entry", tables.absent_table(seen), ""),
-    ):
-        if rows:
-            say(f"\n{title}", "bold")
-            print_table(headings, rows)
-            say(legend, "dim")
+    if seen.state == "done":
+        _show_table("Ranking", tables.ranking_table(seen), tables.RANKING_LEGEND)
+    else:
+        _show_table("Entries", tables.entries_table(seen), f"Times are in {seen.zone}.")
+    if seen.run:
+        say(f"The final is the run {seen.run}.", "dim")
+    _show_table("Against the built-in bots", tables.shares_table(seen), tables.shares_legend(seen))
+    _show_table("Without an entry", tables.absent_table(seen), "")
+
+
+def _show_table(title: str, table: Table, legend: str) -> None:
+    if table.rows:
+        say(f"\n{title}", "bold")
+        print_table(*table.as_text())
+        say(legend, "dim")
 
 
 def show_contests(store: Store, as_json: bool) -> None:
@@ -45,18 +49,10 @@ def show_contests(store: Store, as_json: bool) -> None:
         shown = {"name", "game", "players", "zone", "deadline", "state", "roster", "entered", "run"}
         print_json({"contests": [seen.model_dump(mode="json", include=shown) for seen in found]})
     elif found:
-        print_table(
-            ["Contest", "Game", "Deadline", "State", ">Entered"],
-            [
-                [
-                    seen.name,
-                    seen.setting,
-                    seen.time(seen.deadline),
-                    seen.state,
-                    f"{seen.entered} of {seen.roster}",
-                ]
-                for seen in found
-            ],
-        )
+        rows = [
+            [one.name, one.setting, one.time(one.deadline), one.state, f"{one.entered} of {one.roster}"]
+            for one in found
+        ]
+        print_table(["Contest", "Game", "Deadline", "State", ">Entered"], rows)
     else:
         say(f"There are no contests in {store}. Make one with `alea contest create`.")

@@ -9,19 +9,19 @@ from sim.cli.output import print_json, say, warn
 from sim.cli.remote import Server
 from sim.cli.show_check import show_check
 from sim.cli.show_status import status_line
-from sim.errors import AleaError
+from sim.errors import BotLoadError
 
 _OUTCOMES = {
     "registered": "is registered",
     "restored": "is the current version again",
     "unchanged": "was already registered",
-    "refused": "was not registered. Mend its failures, and submit it again",
+    "refused": "was not registered. Fix its failures, and submit it again",
 }
 
 
 def submit_to(server: Server, name: str, details: dict[str, str | None], as_json: bool) -> None:
-    if server.is_overheard:
-        warn("Warning: without https, anyone on the way can read your token.")
+    if server.is_token_exposed:
+        warn("Warning: without https, others on the network can read your token.")
     receipt, _ = server.submit(name, details)
     taken = f"Receipt {receipt.id}: {server.url} received {receipt.file_name} from {receipt.author}"
     taken += f" at {receipt.received.astimezone():%Y-%m-%d %H:%M:%S %Z} (SHA-256 {receipt.digest[:16]})."
@@ -35,17 +35,16 @@ def submit_to(server: Server, name: str, details: dict[str, str | None], as_json
         print_json({**receipt.model_dump(mode="json"), "notes": notes, "server": server.url})
     if not receipt.bot:
         failures = receipt.check.failures if receipt.check else []
-        raise AleaError(
-            "\n".join(
-                f"{each.message}\n{textwrap.indent(each.traceback, '  ')}".rstrip() for each in failures
-            )
-        )
+        causes = [f"{each.message}\n{textwrap.indent(each.traceback, '  ')}".rstrip() for each in failures]
+        raise BotLoadError("\n".join(causes))
     if not as_json:
         if receipt.check:
             show_check(receipt.check, with_tables=False)
             say()
         say(f"{receipt.bot.name}@{receipt.bot.short_version} {_OUTCOMES[receipt.outcome]}.", "bold")
-        for note in [*notes, *[f"Its rank will be at {server.url}/ladder."] * receipt.is_accepted]:
+        for note in notes:
             say(note)
+        if receipt.is_accepted:
+            say(f"Its rank will be at {server.url}/ladder.")
     if not receipt.is_accepted:
         raise Exit(CHECK_FAILED)

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sim.errors import AleaError, unknown
+from sim.errors import AleaError, Option, UnknownNameError, unknown
 from sim.service.db import tokens
 from sim.service.db.tokens import Role, invited
 from sim.service.settings import Settings
@@ -18,12 +18,12 @@ class NotAllowedError(AleaError):
     """The viewer lacks the right."""
 
 
-class NotFoundError(AleaError):
-    pass
+class NotFoundError(UnknownNameError):
+    """The service has no such job, submission, bot, contest or open game."""
 
 
 class OverLimitError(AleaError):
-    pass
+    """A request is larger, or comes more often, than the service allows."""
 
 
 class Viewer(NamedTuple):
@@ -39,19 +39,19 @@ class Viewer(NamedTuple):
 
     def must_own(self, author: str, doing: str) -> None:
         if not self.owns(author):
-            raise NotAllowedError(f"Only its author or the organiser may {doing}. {self._way_in}")
+            raise NotAllowedError(f"Only its author or the organiser may {doing}. {self._about_token}")
 
     def must_organise(self, doing: str) -> None:
         if not self.is_organiser:
-            raise NotAllowedError(f"Only the organiser may {doing}. {self._way_in}")
+            raise NotAllowedError(f"Only the organiser may {doing}. {self._about_token}")
 
     def must_be_known(self, doing: str) -> None:
         if self.role == "visitor":
-            raise NotAllowedError(f"It takes a valid token to {doing}. Ask the organiser for one.")
+            raise NotAllowedError(f"You need a valid token to {doing}. Ask the organiser for one.")
 
     @property
-    def _way_in(self) -> str:
-        return f"This token is {self.name}'s." if self.name else "Give a valid token."
+    def _about_token(self) -> str:
+        return f"This token belongs to {self.name}." if self.name else "Give a valid token."
 
 
 VISITOR = Viewer("visitor")
@@ -97,7 +97,9 @@ def revoke(store: Store, name: str) -> bool:
     """Whether the name had a valid token until now. Its bots stay."""
     names = {each.name.casefold(): each.name for each in invited(store)}
     if not names:
-        raise AleaError(f"No tokens were issued in {store}. Name the store with --results.")
+        raise UnknownNameError(
+            f"No tokens were issued in {store}. Name the store with ", Option("results"), "."
+        )
     if name.strip().casefold() not in names:
         raise unknown("invited name", name, names.values())
     return tokens.revoke(store, names[name.strip().casefold()])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError, Option
 from sim.paths import user_path
 from sim.service import access
 from sim.service.csv_files import check_target, csv_of
@@ -16,7 +16,7 @@ from sim.service.rosters.table import Roster
 from sim.store import Store
 from sim.store.files import writing_to
 
-_ADDED = ("author", "token")
+_ADDED = ("author", "token")  # a roster has them too, if it is an earlier file of tokens
 
 
 class Invitations(NamedTuple):
@@ -34,9 +34,10 @@ def invite_one(
     (name,) = access.as_known(store, roster.names)
     held = next((each for each in invited(store) if each.name == name and not each.is_revoked), None)
     if held and not replace:
-        raise AleaError(
-            f"{name} has had a token since {held.issued:%Y-%m-%d}, which cannot be shown again. "
-            "--replace issues a new one, and ends the old one."
+        raise InvalidOptionError(
+            f"{name} got a token on {held.issued:%Y-%m-%d}, and it cannot be shown again. ",
+            Option("replace"),
+            " issues a new token and revokes the old one.",
         )
     role: Role = "organiser" if is_organiser else held.role if held else "author"
     return Invitations(_issued(store, roster, [name], role, out), role, [], [], out)
@@ -92,9 +93,7 @@ def _mail_merge(roster: Roster, tokens: Mapping[str, str]) -> bytes:
     width = max(len(roster.headings), *(len(person.row.cells) for person in people))
     for place, heading in enumerate([*roster.headings, *[""] * (width - len(roster.headings))]):
         cells = [person.row.at(place) for person in people]
-        if heading.lower() not in _ADDED and (
-            heading or any(cells)
-        ):  # an earlier such file can be the roster
+        if heading.lower() not in _ADDED and (heading or any(cells)):
             name = heading or f"column {place + 1}"
             columns[f"{name} {place + 1}" if name in columns else name] = cells
     return csv_of(pl.DataFrame(columns))

@@ -32,7 +32,7 @@ def test_a_deadline_is_echoed_with_its_zone(alea, typed, utc, echo):
 
 def test_a_contest_is_extended_listed_and_closed_and_has_a_sheet_even_without_entries(alea):
     _, _, errors = alea(f"{CREATE} --deadline '2127-07-01 18:00 Asia/Tokyo' --players 4")
-    assert "Without a token, Ann Lee, Bob cannot enter" in errors
+    assert "Ann Lee and Bob cannot enter without a token" in errors
     assert (
         "for everybody until Wed 2127-07-02 18:00 Asia/Tokyo"
         in alea("contest extend Cup --until 2127-07-02T18:00")[1]
@@ -43,7 +43,7 @@ def test_a_contest_is_extended_listed_and_closed_and_has_a_sheet_even_without_en
     assert "4 players" in alea("contest list")[1]
     for line, cause in (
         (f"{CREATE.replace('Cup', 'CUP')} --deadline +1h", "already"),
-        ("contest extend Cup --until +1h", "is no extension"),
+        ("contest extend Cup --until +1h", "The new deadline is too early"),
         ("contest extend Cup --until 2128-01-01T00:00 --author Bib", "Did you mean 'Bob'?"),
         ("contest show Cap", "Did you mean 'Cup'?"),
         ("contest sheet Cup sheet.csv", "before the final is over"),

@@ -98,9 +98,9 @@ def test_a_roster_that_is_not_unicode_shows_its_names_and_takes_an_encoding(comm
     [
         ("", "Give a NAME"),
         ("a/b", "NAME cannot be"),
-        ("ann --list", "--list does not go with NAME"),
+        ("ann --list", "--list cannot be used with NAME"),
         ("ann --revoke", "No tokens were issued"),
-        ("--roster good.txt --organiser", "does not go with --organiser"),
+        ("--roster good.txt --organiser", "cannot be used with --organiser"),
         ("ann --encoding cp1250", "--encoding is for a roster's file"),
         ("--roster good.txt --encoding czech", "Unknown encoding 'czech'"),
         ("--roster good.txt --encoding utf-32", "is not in the encoding utf-32"),

@@ -18,7 +18,7 @@ from sim.errors import AleaError
 from sim.games.dice216.decks.cards import DeckError
 from sim.games.dice216.decks.files import parse_deck, stand_in_deck
 from sim.games.dice216.odds import prices
-from tests.games.dice216.test_deck_files import CARDS, CLEAN, FAULTS, HEADER, REFUSED_FILES, SAME_DECK
+from tests.games.dice216.test_deck_files import CARDS, CLEAN, HEADER, PROBLEMS, REFUSED_FILES, SAME_DECK
 
 
 def opened(content):
@@ -27,22 +27,24 @@ def opened(content):
 
 def test_each_way_to_save_a_deck_opens_as_the_clean_one():
     for way, content in SAME_DECK.items():
-        verdict = opened(content).verdict
-        assert tuple(card for _, card in verdict.cards) == CARDS, way
-        assert [fault.cause[:30] for _, fault in verdict.faults] == ["it has too few cards (3) for a"], way
+        checked = opened(content).checked
+        assert tuple(card for _, card in checked.cards) == CARDS, way
+        assert [problem.cause[:30] for _, problem in checked.problems] == [
+            "it has too few cards (3) for a"
+        ], way
 
 
-def test_a_faulty_cell_is_kept_and_named_as_the_command_names_it():
-    for row, column, cause in FAULTS:
+def test_a_wrong_cell_is_kept_and_named_as_the_command_names_it():
+    for row, column, cause in PROBLEMS:
         if not column:
             with pytest.raises(DeckError, match=cause):
                 opened(CLEAN + row)
             continue
         draft = opened(CLEAN + row)
         for each in (draft, opened(draft.as_csv()), opened(draft.as_xlsx())):
-            ((line, fault),) = each.verdict.faults
-            assert (line.row, fault.column, cause in fault.cause) == ("5", column, True), row
-            assert (each.verdict.deck, len(each.verdict.cards)) == (None, 3)
+            ((line, problem),) = each.checked.problems
+            assert (line.row, problem.column, cause in problem.cause) == ("5", column, True), row
+            assert (each.checked.deck, len(each.checked.cards)) == (None, 3)
 
 
 def test_a_file_that_is_no_deck_is_refused():
@@ -54,7 +56,7 @@ def test_a_file_that_is_no_deck_is_refused():
 def test_a_row_keeps_its_number_when_others_go_and_come():
     draft = opened(f"Title\n\n{HEADER}pair,,,5,9\ntriple,,,x,1\n")
     edited = draft.with_rows([draft.lines[1]._asdict(), {"kind": None}, {"kind": "sum_is", "points": "4"}])
-    assert [(line.row, fault.column) for line, fault in edited.verdict.faults if line] == [
+    assert [(line.row, problem.column) for line, problem in edited.checked.problems if line] == [
         ("5", "points"),
         ("new 2", "total"),
     ]
@@ -71,7 +73,7 @@ def test_a_draft_comes_back_from_its_files_and_its_link(name):
     draft = Draft("test", (named, aside))
     for content in (draft.as_csv(), draft.as_xlsx()):
         assert opened(content) == draft
-        assert parse_deck(content, "test") == draft.verdict.deck
+        assert parse_deck(content, "test") == draft.checked.deck
     assert Draft.unpacked(draft.packed()) == draft
 
 
@@ -88,7 +90,7 @@ def test_a_damaged_link_is_refused():
     whole = Draft.of_deck(stand_in_deck()).packed()
     bomb, other = (base64.urlsafe_b64encode(zlib.compress(each)).decode() for each in (b" " * 10**7, b"[1]"))
     for text in ("", "1.", "1.é", whole[:-3], whole[:50], "2" + whole[1:], f"1.{bomb}", f"1.{other}"):
-        with pytest.raises(AleaError, match="cut short or damaged"):
+        with pytest.raises(AleaError, match="link is incomplete"):
             Draft.unpacked(text)
 
 
@@ -104,13 +106,16 @@ def test_the_odds_are_those_of_counting_every_roll_and_reroll():
     assert price == (15, pytest.approx(sum(best) / 216), None)
 
 
+def headline(draft):
+    return findings.verdict(draft.checked, findings.priced(draft.checked)).headline
+
+
 def test_a_card_at_three_times_its_points_heads_the_page():
     draft = Draft.of_deck(stand_in_deck())
-    assert findings.sentence(draft.verdict, findings.priced(draft.verdict)).startswith("Every card pays")
+    assert headline(draft) == "Every card's points fit its odds"
     rows = [line._asdict() for line in draft.lines]
     rows[3] |= {"name": "Greedy", "points": "24"}
-    verdict = draft.with_rows(rows).verdict
-    assert findings.sentence(verdict, findings.priced(verdict)).startswith("“Greedy” is furthest")
+    assert headline(draft.with_rows(rows)) == "“Greedy” gives too many points for its odds"
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,11 @@ from streamlit.testing.v1 import AppTest
 
 import sim
 from sim.games.dice216.decks.files import read_deck
-from sim.games.dice216.decks.sheets import MOST_BYTES
 from sim.games.dice216.options import Options
 from sim.replay.coach import review
 from sim.replay.replayer import Replayer
 from sim.service.access import ORGANISER
+from sim.spreadsheets.reading import MOST_BYTES
 from sim.store import Store
 from sim.store.runs import RunFolder
 from tests.dashboard.runs import MARKUP
@@ -228,17 +228,17 @@ def test_a_designer_uploads_mends_and_saves_a_deck_and_loses_no_edit(tab, url, t
 
     faulty = "Mine\n\n" + DECK.replace("1 2", "1 7").replace(",10,", ",ten,")
     upload(tab, "my deck.csv", faulty.encode("utf-16"))
-    shows(tab, ".alea-answer", "2 faults")
+    shows(tab, ".alea-answer", "2 problems")
     assert list(zip(tab.column("Row"), tab.column("Column"), strict=True)) == [
         ("4", "faces"),
         ("6", "points"),
     ]
     type_into(tab, 0, 3, "1-3")
-    shows(tab, ".alea-answer", "1 fault ")
+    shows(tab, ".alea-answer", "1 problem ")
     pick(tab, "Start from", "stand-in")
     shows(tab, ".alea-answer", "70 cards")
     pick(tab, "Start from", "file my deck.csv")
-    shows(tab, ".alea-answer", "1 fault ")
+    shows(tab, ".alea-answer", "1 problem ")
     type_into(tab, 2, 5, "11")
     shows(tab, ".alea-answer", "6 cards")
 
@@ -255,3 +255,16 @@ def test_a_designer_uploads_mends_and_saves_a_deck_and_loses_no_edit(tab, url, t
         assert cards == [(MARKUP, (1, 3), 8), ("", (), 5), ("=1+1", (), 11)]
     rule, _, file = shlex.split(tab.texts("code")[0])[4].partition("=")
     assert Options.parse({rule: tmp_path / file}).deck.objectives == read_deck(saved).objectives
+
+
+def test_a_deck_that_is_not_unicode_shows_its_names_and_is_read_again_in_a_chosen_encoding(tab, url):
+    tab.visit(f"{url}/deck")
+    upload(
+        tab,
+        "polish.csv",
+        "name;kind;points;copies\nBliźnięta;pair;5;3\nŚcieżka;triple;8;2\n".encode("cp1250"),
+    )
+    shows(tab, ".alea-note", "polish.csv was read as Western European (cp1252) text: 'BliŸniêta', 'Œcie¿ka'.")
+    pick(tab, "Encoding", "Central European (cp1250)")
+    shows(tab, ".alea-note", "polish.csv was read as Central European (cp1250) text: 'Bliźnięta', 'Ścieżka'.")
+    assert odds_column(tab.drawn(), "Card") == ["Bliźnięta", "Ścieżka"]

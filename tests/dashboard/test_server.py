@@ -16,6 +16,7 @@ UPGRADE = {
     "Sec-WebSocket-Version": "13",
     "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
 }
+WITHOUT_RUNS = {"What if": "There are no sweeps yet.", "Deck": "Every card's points fit its odds."}
 
 
 def status_of(url, path, **headers):
@@ -52,8 +53,9 @@ def test_an_empty_store_says_how_to_make_a_run_whatever_the_users_own_settings(b
     settings = {"HOME": tmp_path, "STREAMLIT_SERVER_BASE_URL_PATH": "mine"}
     with dashboard_of(tmp_path / "none", cwd=tmp_path, env=settings) as (command, url):
         tab = Tab(browser, viewport={"width": 1440, "height": 900}).visit(url)
-        for page in all_pages()[::-1]:
-            assert tab.open(page).answer == "There are no runs yet." or isinstance(page, StorePage)
+        answers = {page.title: tab.open(page).answer.partition(" Each is")[0] for page in all_pages()[::-1]}
+        about_runs = [page.title for page in all_pages() if not isinstance(page, StorePage)]
+        assert answers == dict.fromkeys(about_runs, "There are no runs yet.") | WITHOUT_RUNS
         tab.page.get_by_text(f"alea demo --no-dashboard --results {tmp_path / 'none'}").wait_for()
         command.send(signal.SIGTERM)  # with the tab still open
         assert (command.wait().returncode, command.stderr, command.survivors()) == (

@@ -181,7 +181,7 @@ def test_a_receipt_tells_whether_it_is_the_entry(cup):
     assert said["entry"].startswith("It is your entry for the contest Cup. It plays")
     for what in ("replaced", "refused"):
         assert "not your entry" in said[what]
-        assert f"of receipt {sent['entry'].id}." in said[what]
+        assert f"from receipt {sent['entry'].id}." in said[what]
     assert ("too late" in said["late"], "You have no entry" in said["late"]) == (True, True)
     assert ("too late" in said["late change"], "Your entry is mine@" in said["late change"]) == (True, True)
     assert "not on its roster" in said["stranger"]
@@ -281,12 +281,16 @@ def test_in_a_browser_an_author_reads_the_results_and_the_organiser_holds_anothe
         page.get_by_label("Name", exact=True).fill("Autumn")
         with page.expect_response(lambda response: "upload_file" in response.url):
             page.locator("input[type=file]").set_input_files(
-                {"name": "class.txt", "mimeType": "text/plain", "buffer": b"Lee, Al\nAnn\n"}
+                {"name": "class.txt", "mimeType": "text/plain", "buffer": "Čech, Al\nAnn\n".encode("cp1250")}
             )
+        page.get_by_text("was read as").wait_for()
+        page.get_by_role("combobox", name="Encoding").click()
+        page.get_by_role("option", name="Central European (cp1250)").click()
+        page.get_by_text("class.txt was read as Central European (cp1250) text: 'Al Čech'.").wait_for()
         page.get_by_role("button", name="Create the contest").click()
         page.get_by_text("0 of 2 authors entered").wait_for()
         before = overview(Store(store), ORGANISER, "Autumn")
-        assert before.without_token == ["Al Lee"]
+        assert before.without_token == ["Al Čech"]
         page.get_by_text("Extend the deadline").click()
         page.get_by_role("button", name="Extend", exact=True).click()
         page.get_by_text("is now open for everybody").wait_for()

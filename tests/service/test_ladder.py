@@ -65,7 +65,7 @@ def test_a_newcomer_meets_the_standing_field_which_is_not_replayed(settings):
         assert abs(own.elo - twin.elo) < 4 * error < 120
     assert listed_run_names(settings.store) == []
     copy = f"bots/{board['ann/mine'].bot.version}/mine.py"
-    assert (settings.store.root / copy).samefile(settings.store.root / "runs" / board["bob/mine"].run / copy)
+    assert (settings.store.root / copy).samefile(settings.store.runs / board["bob/mine"].run / copy)
 
     anchors = standings.ladder(settings.store, "chip-trick", 3).board.anchors
     assert statistics.mean(board[name].elo for name in anchors) == pytest.approx(1500)
@@ -108,11 +108,11 @@ def test_a_damaged_run_is_named_on_its_ladder_and_stops_nothing(settings):
     upload(settings, "ann")
     upload(settings, "bob")
     place(settings)
-    (settings.store.root / "runs" / placements.anchors_run("chip-trick", 3) / "manifest.json").write_text("{")
+    (settings.store.runs / placements.anchors_run("chip-trick", 3) / "manifest.json").write_text("{")
     receipts.retire(settings.store, ORGANISER, "chip-trick", "bob", "mine")
     check_all(settings)
     assert [(rung.label, rung.flag) for rung in rungs(settings).values()] == [
-        ("ann/mine", "the built-ins' run cannot be read")
+        ("ann/mine", "the games of the built-in bots cannot be read")
     ]
 
 
@@ -132,7 +132,7 @@ def test_a_slow_bot_is_disqualified_and_nobody_has_to_play_it(settings, monkeypa
     (warning,) = receipts.receipt(settings.store, ORGANISER, 1).check.findings
     assert "allows 1 ms on average" in warning.message
 
-    shutil.rmtree(settings.store.root / "runs" / board["quick/mine"].run)
+    shutil.rmtree(settings.store.runs / board["quick/mine"].run)
     check_all(settings.model_copy(update={"mean_time": 0.1}))
     again = jobs_with(settings.store, state="queued", priority=Priority.PLACEMENT)
     assert [job.spec["bot"]["author"] for job in again] == ["slow", "quick"]

@@ -179,7 +179,8 @@ def test_the_hint_is_the_coachs_move(store):
 
 
 def test_processes_are_bounded_end_when_idle_and_start_again(store, monkeypatch):
-    monkeypatch.setattr(open_games_module, "MOST_AWAKE", 2)
+    monkeypatch.setattr(open_games_module, "MOST_WITH_HOSTS", 2)
+    monkeypatch.setattr(open_games_module, "HOSTS_KEPT_SECONDS", 10**6)
     open_games, before = OpenGames(Store(store)), hosts()
     tables = [open_games.start("chip-trick", ["ann/steady"] * 2, SHORT, carry_on, seat=2) for _ in range(3)]
     counts = [len(open_games.scene(table, carry_on) and hosts() - before) for table in tables]
@@ -188,10 +189,10 @@ def test_processes_are_bounded_end_when_idle_and_start_again(store, monkeypatch)
     assert finish(open_games, tables[2]).forfeits == ()
     assert hosts() == before
 
-    monkeypatch.setattr(open_games_module, "AWAKE_SECONDS", 0.01)
+    monkeypatch.setattr(open_games_module, "HOSTS_KEPT_SECONDS", 0.01)
     while (scene := open_games.scene(tables[0], carry_on)).number < 9:  # by then, the bots were asked again
         open_games.play(tables[0], scene.number, scene.position.legal[0])
-    wait_until(lambda: hosts() == before, timeout=20)
+    wait_until(lambda: hosts() == before)
     assert finish(open_games, tables[0]).forfeits == ()
 
 

@@ -1,5 +1,7 @@
 """The functions behind the pages and routes refuse whoever lacks the right."""
 
+from datetime import timedelta
+
 import pytest
 
 from sim.errors import AleaError
@@ -87,7 +89,9 @@ def test_uploads_past_a_limit_are_refused_and_not_kept(settings, monkeypatch):
     with pytest.raises(AleaError, match="not a bot"):
         receipts.receive(settings, ANN, "a.exe", b"")
     assert [upload(settings, author).id for author in ("ann", "ann", "bob")] == [1, 2, 3]
-    with pytest.raises(OverLimitError, match=r"2 times an hour\. Try again in 60 min"):
+    later = receipts.receipt(settings.store, ANN, 1).received + timedelta(minutes=10, seconds=30)
+    monkeypatch.setattr(receipts, "now", lambda: later)
+    with pytest.raises(OverLimitError, match=r"2 times an hour\. Try again in 50 min"):
         upload(settings, "ann")
     monkeypatch.setattr(receipts, "confinement_gap", lambda: "Bots are not confined.")
     with pytest.raises(NotAllowedError, match="takes no uploads"):
@@ -185,6 +189,6 @@ def test_an_upload_waits_out_a_full_disk_and_authors_take_turns(settings, monkey
 
 def test_an_upload_that_is_slow_to_import_is_refused(settings, monkeypatch):
     monkeypatch.setattr(checker, "MOST_IMPORT_SECONDS", 0.2)
-    number = upload(settings, "ann", "mine", "return 1", "import time\ntime.sleep(15)").id
+    number = upload(settings, "ann", "mine", "return 1", "import time\ntime.sleep(10**6)").id
     check_all(settings)
     assert "while loading" in receipts.receipt(settings.store, ANN, number).check.failures[0].message

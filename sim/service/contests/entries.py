@@ -10,7 +10,7 @@ from sim.service.db.database import Records, reading
 from sim.store import Store
 from sim.store.manifest import BotVersion
 
-LATE_FOR = timedelta(days=7)  # after that, a submission was hardly meant for the contest
+LATE_FOR = timedelta(days=7)  # after that, a submission was probably not meant for the contest
 Absence = Literal["checking", "late", "refused", "nothing"]
 
 
@@ -41,7 +41,7 @@ def attempts_in(records: Records, contest: Contest) -> dict[str, list[Attempt]]:
 
 
 def entries_of(contest: Contest, attempts: dict[str, list[Attempt]]) -> dict[str, Entry]:
-    """Each author's last accepted submission in time. Retiring cannot change it, least of all too late."""
+    """Each author's last accepted submission in time. Retiring a bot does not withdraw it."""
     if contest.entries is not None:
         return contest.entries
     return {
@@ -59,7 +59,7 @@ def is_being_checked(own: list[Attempt]) -> bool:
 def absence(contest: Contest, own: list[Attempt]) -> tuple[Absence, str]:
     """Why an author without an entry has none: in a word, and in full."""
     if is_being_checked(own):
-        return "checking", "its check is not over"
+        return "checking", "the submission is still being checked"
     in_time, reasons = [each for each in own if not each.is_late], dict[Absence, str]()
     if late := next((each for each in own if each.is_late), None):
         reasons["late"] = f"receipt {late.receipt} came late, at {shown(late.received, contest.zone)}"
@@ -79,20 +79,19 @@ def notes_on_entry(store: Store, name: str, receipt: int, received: datetime, ga
                     entry = entries_of(contest, {author: own}).get(author)
                     notes.append(_note(contest, author, this, entry))
             elif game == contest.game and contest.opened < received <= contest.deadline_of():
-                notes.append(f"It is no entry for the contest {contest.name}: {name} is not on its roster.")
+                notes.append(f"It does not enter the contest {contest.name}: {name} is not on its roster.")
     return notes
 
 
 def _note(contest: Contest, author: str, this: Attempt, entry: Entry | None) -> str:
     deadline, title = shown(contest.deadline_of(author), contest.zone), f"the contest {contest.name}"
     if entry and entry.receipt == this.receipt:
-        replacing = f" A later submission replaces it until {deadline}." * (contest.entries is None)
-        return f"It is your entry for {title}.{replacing}"
-    standing = (
-        f"Your entry is {entry.bot.name}@{entry.bot.short_version}, of receipt {entry.receipt}."
-        if entry
-        else "You have no entry."
-    )
+        if contest.entries is None:
+            return f"It is your entry for {title}. You can replace it by submitting again until {deadline}."
+        return f"It is your entry for {title}."
+    instead = "You have no entry."
+    if entry:
+        instead = f"Your entry is {entry.bot.name}@{entry.bot.short_version}, from receipt {entry.receipt}."
     if this.is_late:
-        return f"It came too late for {title}, whose deadline was {deadline}. {standing}"
-    return f"It is not your entry for {title}. {standing}"
+        return f"It came too late for {title}, whose deadline was {deadline}. {instead}"
+    return f"It is not your entry for {title}. {instead}"

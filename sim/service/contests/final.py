@@ -27,10 +27,8 @@ def _play(running: RunningJob) -> dict[str, Any]:
     with reading(running.settings.store) as records:
         contest = load(records, running.job.spec["contest"])
     bots = {author: entry.bot for author, entry in (contest.entries or {}).items()}
-    name, each = (
-        f"{SERVICE_PREFIX}final-{running.job.id}",
-        -(-contest.games // contest.players) * contest.players,
-    )
+    name = f"{SERVICE_PREFIX}final-{running.job.id}"
+    each = -(-contest.games // contest.players) * contest.players
     done = games_of_final(len(bots), contest.players, contest.games, running.job.seed)
     total = done + each * len(bots)
     if len(bots) > 1:
@@ -102,11 +100,9 @@ def _outcome_of(results: Results, authors: list[str]) -> Outcome:
     author_of, scores = dict(zip(results.manifest.labels, authors, strict=True)), {}
     for row in results.leaderboard.to_dicts():
         if row["bot"] in author_of:  # the house is not
-            note = (
-                results.why_disqualified(results.names.index(row["bot"]))
-                if row["disqualified"]
-                else row["flag"] or ""
-            )
+            note = row["flag"] or ""
+            if row["disqualified"]:
+                note = results.why_disqualified(results.names.index(row["bot"]))
             scores[author_of[row["bot"]]] = Score(**{name: row[name] for name in _RATED}, note=note)
     return Outcome(scores=scores, verdict=str(run.verdict(results)), run=results.name)
 
@@ -117,7 +113,7 @@ def _with_share(score: Score, results: Results) -> Score:
     update = {"built_in_games": row["games"], "built_in_faults": row["faults"], "built_in_run": results.name}
     if not row["disqualified"]:
         return score.model_copy(update=update | {name: row[name] for name in _SHARE})
-    why = f"disqualified against the built-ins: {results.why_disqualified(0)}"
+    why = f"disqualified in its games against the built-in bots: {results.why_disqualified(0)}"
     return score.model_copy(update=update | {"note": "; ".join(filter(None, (score.note, why)))})
 
 

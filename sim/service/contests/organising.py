@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.errors import AleaError, unknown
+from sim.errors import AleaError, InvalidOptionError, NameTakenError, unknown
 from sim.games import get_game
 from sim.service.access import OverLimitError, Viewer, as_known
 from sim.service.contests import final
@@ -39,26 +39,24 @@ def create(
     """It opens at once. A `deadline` without a zone is in this machine's."""
     viewer.must_organise("create a contest")
     if not _NAME.fullmatch(name := typed(name)):
-        raise AleaError(
-            f"{name[:70]!r} cannot name a contest. Use up to 60 letters, digits, spaces and dashes."
+        raise InvalidOptionError(
+            f"A contest cannot be called {name[:70]!r}. Use up to 60 letters, digits, spaces and dashes."
         )
     chosen, count = get_game(game), parse_games(games)
-    options, players = (
-        chosen.options.parse(rules or {}),
-        chosen.default_players if players is None else players,
-    )
+    options = chosen.options.parse(rules or {})
+    players = chosen.default_players if players is None else players
     options.record(players)
     time, zone = parse_time(deadline, local_zone(), "The deadline")
     if time <= now():
-        raise AleaError(f"The deadline {shown(time, zone)} has passed. Give a later one.")
+        raise InvalidOptionError(f"The deadline {shown(time, zone)} has passed. Give a later one.")
     if most_games and (total := len(authors) * (count + count // players)) > most_games:
         raise OverLimitError(
-            f"This final could take {total:,} games, and a job may have {most_games:,}. Ask for fewer."
+            f"This final could take {total:,} games, but the limit is {most_games:,}. Ask for fewer games."
         )
     known = list(dict.fromkeys(as_known(store, authors)))
     with writing(store) as records:
         if name.casefold() in map(str.casefold, contests.names(records)):
-            raise AleaError(f"There is a contest {name!r} already. Choose another name.")
+            raise NameTakenError(f"There is already a contest {name!r}. Choose another name.")
         contest = Contest(
             name=name,
             game=chosen.name,
@@ -87,22 +85,19 @@ def extend(
         time, _ = parse_time(until, contest.zone, "The new deadline")
         if author is not None and not (author := contest.on_roster(wanted := typed(author))):
             raise unknown("author", wanted[:80], contest.authors)
-        # An author's extension can be taken in again, but not so far that it ousts what they have sent.
+        # An author's extension can be shortened, but not so much that what they have sent becomes late.
         least = max(contest.deadline, min(now(), contest.deadline_of(author)))
         if time <= least:
-            raise AleaError(
-                f"{shown(time, contest.zone)} is no extension. Go beyond {shown(least, contest.zone)}."
+            raise InvalidOptionError(
+                f"The new deadline is too early. Give one after {shown(least, contest.zone)}."
             )
         if author:
             contest.extensions[author] = time
         else:
             contest.deadline = time
         save(records, contest)
-    whose = f"for {author}" if author else "for everybody"
-    return (
-        contest,
-        f"{contest.name} is now open {whose} until {shown(time, contest.zone)}, which is {from_now(time)}.",
-    )
+    end = f"{shown(time, contest.zone)}, which is {from_now(time)}"
+    return contest, f"{contest.name} is now open for {author or 'everybody'} until {end}."
 
 
 def close(store: Store, viewer: Viewer, name: str) -> Contest:
@@ -111,7 +106,7 @@ def close(store: Store, viewer: Viewer, name: str) -> Contest:
     with writing(store) as records:
         contest = load(records, name)
         if contest.entries is not None:
-            raise AleaError(f"{contest.name} has closed already. `alea contest show` tells how it stands.")
+            raise AleaError(f"{contest.name} has closed already. See it with `alea contest show`.")
         contest.cut_off = contest.cut_off or now()
         save(records, contest)
         _freeze_if_ready(store, records, contest)
@@ -119,7 +114,7 @@ def close(store: Store, viewer: Viewer, name: str) -> Contest:
 
 
 def close_due(store: Store) -> None:
-    """The runner's chore. It goes by the records alone, so it does not matter how late it comes."""
+    """For the runner. It uses only the stored times, so it does not matter how late it is called."""
     with reading(store) as records:
         due = [
             each.name for each in all_contests(records) if each.entries is None and each.last_deadline < now()

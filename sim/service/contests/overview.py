@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from sim.games import get_game
-from sim.phrases import counted
+from sim.phrases import assigned, counted, listed
 from sim.service.access import Viewer
 from sim.service.contests.entries import Absence, Attempt, absence, attempts_in, entries_of
 from sim.service.contests.record import Contest, Entry, Score, load
@@ -79,13 +79,12 @@ class Overview(BaseModel):
 
     @property
     def setting(self) -> str:
-        rules = [f"{name}={value}" for name, value in self.rules.items()]
-        return ", ".join([get_game(self.game).title, counted(self.players, "player"), *rules])
+        return ", ".join([get_game(self.game).title, counted(self.players, "player"), *assigned(self.rules)])
 
     @property
     def terms(self) -> str:
         deadline = f"{'Closed early' if self.closed_early else 'Deadline'}: {self.time(self.deadline)}"
-        return f"{deadline}. {self.setting}; {self.games:,} games an entry."
+        return f"{deadline}. {self.setting}; {self.games:,} games for each entry."
 
     @property
     def sentence(self) -> str:
@@ -93,12 +92,12 @@ class Overview(BaseModel):
         if self.state == "open":
             due = self.own.extension if self.own and self.own.extension else self.deadline
             if due < now():
-                return f"{self.name} is open only for those with an extension; {entered}."
+                return f"{self.name} is now open only for authors with an extension; {entered}."
             return f"{self.name} closes {from_now(due)}; {entered}."
         played = f"{self.games_played:,} of {self.games_in_all:,} games"
         progress = f"is being played: {played}" if self.games_in_all else "waits for its turn"
         return {
-            "closing": f"The deadline of {self.name} has passed, but not all entries are in; {entered}.",
+            "closing": f"{self.name} is past its deadline, and waits for its last entries; {entered}.",
             "playing": f"{self.name} has closed, {entered}, and the final {progress}.",
             "stopped": f"{self.name} has closed, and its final has stopped. The organiser can resume it.",
             "done": self.verdict,
@@ -106,12 +105,10 @@ class Overview(BaseModel):
 
     @property
     def token_warning(self) -> str:
-        if not (lacking := self.without_token):
+        if not self.without_token:
             return ""
-        named = ", ".join(lacking[:5]) + f" and {len(lacking) - 5} more" * (len(lacking) > 5)
-        return (
-            f"Without a token, {named} cannot enter. Issue them: alea invite --roster FILE --out tokens.csv"
-        )
+        command = "alea invite --roster FILE --out tokens.csv"
+        return f"{listed(self.without_token, 5)} cannot enter without a token. Issue tokens with: {command}"
 
 
 def names(store: Store) -> list[str]:

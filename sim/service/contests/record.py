@@ -87,7 +87,7 @@ def all_contests(records: Records) -> list[Contest]:
 def load(records: Records, name: str) -> Contest:
     names = {known.casefold(): known for known in contests.names(records)}
     if not names:
-        raise NotFoundError("There are no contests. Make one with `alea contest create`, or give --results.")
+        raise NotFoundError("This store has no contests. Create one with `alea contest create`.")
     if not (known := names.get(name.strip().casefold())):
         raise NotFoundError(unknown("contest", name[:80], names.values()))
     return _read(records, known)

@@ -25,7 +25,7 @@ _COLUMNS = {
 def sheet_of(seen: Overview) -> bytes:
     """It holds what the overview's viewer may see."""
     if seen.state != "done":
-        raise AleaError(f"There is no sheet before the final is over. {seen.sentence}")
+        raise AleaError(f"There is no result sheet before the final is over. {seen.sentence}")
     frame = pl.DataFrame([_row(line, seen.zone) for line in seen.authors], _COLUMNS)
     return csv_of(frame.with_columns(pl.col(_ELO).round(1), pl.col(_SHARE).round(4)))
 

@@ -1,13 +1,14 @@
-"""An overview's tables in words, for the terminal and the page. A heading with `>` is aligned right."""
+"""A contest's tables, for the terminal and the page."""
 
-from sim.phrases import with_margin
+from sim.estimate import Estimate
+from sim.phrases import listed, number, percent
 from sim.reports.run import rank_range
+from sim.reports.tables import Cell, Table
 from sim.service.contests.overview import Overview
 
-Table = tuple[list[str], list[list[str]]]
 RANKING_LEGEND = (
-    "A rank such as 2-3 means that the games cannot tell those places apart. "
-    "± is a 95% interval, with the deal as the sample."
+    "A higher Elo means a stronger bot. ± shows how far the true value may be from it (a 95% interval). "
+    "A rank such as 2-3 means that the games cannot tell those places apart."
 )
 
 
@@ -17,7 +18,7 @@ def entries_table(seen: Overview) -> Table:
         for line in seen.authors
         if line.bot
     ]
-    return ["Author", "Bot", "Submitted", "Extension"], rows
+    return Table(["Author", "Bot", "Submitted", "Extension"], rows, "entries")
 
 
 def absent_table(seen: Overview) -> Table:
@@ -26,44 +27,40 @@ def absent_table(seen: Overview) -> Table:
         for line in seen.authors
         if not line.bot
     ]
-    return ["Author", "Why", "Extension"], rows
+    return Table(["Author", "Why", "Extension"], rows, "without-an-entry")
 
 
 def ranking_table(seen: Overview) -> Table:
-    rows = [
+    rows: list[list[Cell]] = [
         [
             rank_range(score.rank_low, score.rank_high),
             line.author,
             line.handle,
-            with_margin(score.elo, score.elo_low, score.elo_high) if seen.run else "",
-            _number(score.games),
-            _number(score.faults),
-            "disqualified: " * score.disqualified + score.note,
+            number(Estimate.of(vars(score), "elo")) if seen.run else "",
+            score.games or "",
+            score.faults or "",
+            f"disqualified: {score.note}" if score.disqualified else score.note,
         ]
         for line in seen.authors
         if (score := line.score)
     ]
-    return ["Rank", "Author", "Bot", ">Elo", ">Games", ">Faults", "Note"], rows
+    return Table(["Rank", "Author", "Bot", ">Elo", ">Games", ">Faults", "Note"], rows)
 
 
 def shares_table(seen: Overview) -> Table:
-    rows = [
+    rows: list[list[Cell]] = [
         [
             line.author,
-            with_margin(score.win_share, score.win_share_low, score.win_share_high, 1, 100),
-            _number(score.built_in_games),
-            _number(score.built_in_faults),
+            percent(Estimate.of(vars(score), "win_share")),
+            score.built_in_games,
+            score.built_in_faults or "",
         ]
         for line in seen.authors
         if (score := line.score) and score.built_in_games
     ]
-    return ["Author", ">Wins %", ">Games", ">Faults"], rows
+    return Table(["Author", ">Wins %", ">Games", ">Faults"], rows)
 
 
 def shares_legend(seen: Overview) -> str:
-    rivals = f"the same rivals ({', '.join(seen.built_ins)})" if seen.players > 1 else "the house"
-    return f"Every entry met {rivals} on the same deals, so its share does not depend on who else entered."
-
-
-def _number(count: int) -> str:
-    return f"{count:,}" if count else ""
+    rivals = listed(seen.built_ins) if seen.players > 1 else "the house"
+    return f"Every entry played {rivals} on the same deals, so its wins do not depend on who else entered."

@@ -6,7 +6,7 @@ import re
 import zoneinfo
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 from sim.phrases import counted
 
 _UNITS = {"d": ("day", 86400), "h": ("hour", 3600), "m": ("minute", 60), "s": ("second", 1)}
@@ -38,21 +38,23 @@ def parse_time(text: str, default_zone: str, what: str) -> tuple[datetime, str]:
         seconds = int(found[1]) * _UNITS[found[2]][1]
         return (datetime.now(UTC) + timedelta(seconds=seconds)).replace(microsecond=0), default_zone
     if not (found := _ON_THE_CLOCK.fullmatch(typed)):
-        raise AleaError(f"{what} cannot be {text[:60]!r}: it needs a date and a time of day. {_FORMS}")
+        raise InvalidOptionError(
+            f"{what} cannot be {text[:60]!r}: it needs a date and a time of day. {_FORMS}"
+        )
     *numbers, written = found.groups()
     if not (zone := _zone_named(written) if written else default_zone):
-        raise AleaError(f"{what} has the unknown time zone {written[:40]!r}. {_FORMS}")
+        raise InvalidOptionError(f"{what} has the unknown time zone {written[:40]!r}. {_FORMS}")
     try:
         year, month, day, hour, minute, second = (int(number or 0) for number in numbers)
         time = datetime(year, month, day, hour, minute, second, tzinfo=_zone(zone))
         if not 1970 < year < 3000:
             raise ValueError("the year is out of range")
     except ValueError as error:
-        raise AleaError(f"{what} cannot be {text[:60]!r}: {error}. {_FORMS}") from None
+        raise InvalidOptionError(f"{what} cannot be {text[:60]!r}: {error}. {_FORMS}") from None
     if time.utcoffset() != time.replace(fold=1).utcoffset():
-        raise AleaError(
+        raise InvalidOptionError(
             f"The clocks of {zone} change at {time:%Y-%m-%d %H:%M}, so that time comes twice or not at all. "
-            f"Choose another, or give its offset, as {_offset_name(time)}."
+            f"Choose another time, or give its offset, such as {_offset_name(time)}."
         )
     return time.astimezone(UTC), zone
 
@@ -82,8 +84,8 @@ def in_zone(time: datetime, zone: str) -> datetime:
 
 def shown(time: datetime, zone: str) -> str:
     there = in_zone(time, zone)
-    clock = f"{there:%a %Y-%m-%d %H:%M}" + f":{there:%S}" * bool(there.second)
-    return f"{clock} {zone}" + f" ({_offset_name(there)})" * ("/" in zone)
+    clock = f"{there:%a %Y-%m-%d %H:%M:%S}" if there.second else f"{there:%a %Y-%m-%d %H:%M}"
+    return f"{clock} {zone} ({_offset_name(there)})" if "/" in zone else f"{clock} {zone}"
 
 
 def from_now(time: datetime) -> str:

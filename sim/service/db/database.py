@@ -94,8 +94,8 @@ def _connected(store: Store, mode: str | bool) -> Iterator[Records]:
             ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
         ):
             raise StoreWriteError(
-                f"Cannot use {store.database}: {error}. Check its owner, and that its disk has room and can "
-                "lock files, which some network disks cannot."
+                f"Cannot use {store.database}: {error}. Check who owns it, that its disk has free space, "
+                "and that the disk can lock files. Some network disks cannot."
             ) from None
         raise
 

@@ -67,7 +67,7 @@ class Gate:
         if not await run_in_threadpool(needs_tokens, self._settings):
             return "Open the service at 127.0.0.1 or localhost. To let others in, use `alea invite`."
         if "origin" in headers and _host_of(headers["origin"]) != headers.get("host", "").lower():
-            return "Another site's page may not use this service. A proxy must pass on the Host header."
+            return "Pages of other sites may not use this service. A proxy must forward the Host header."
         return None
 
 

@@ -21,10 +21,14 @@ from sim.service.submissions.receipts import UploadTooLargeError
 from sim.store.files import StoreWriteError
 
 Handler = Callable[[Settings, Viewer, Request, bytes], Any]
-_STATUS = (
-    *((UploadTooLargeError, 413), (OverLimitError, 429), (NotAllowedError, 403)),
-    *((NotFoundError, 404), (StoreWriteError, 503), (AleaError, 400)),
-)
+_STATUS = {  # the first that fits
+    UploadTooLargeError: 413,
+    OverLimitError: 429,
+    NotAllowedError: 403,
+    NotFoundError: 404,
+    StoreWriteError: 503,
+    AleaError: 400,
+}
 _PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 
 
@@ -38,10 +42,8 @@ def api_routes(settings: Settings) -> list[Route]:
         ("DELETE", bot, _retire),
     ]
     routes = [Route(path, _endpoint(settings, handler), methods=[method]) for method, path, handler in table]
-    return [
-        *routes,
-        Route("/api/{rest:path}", _endpoint(settings, _unknown), methods=["GET", "POST", "PUT", "DELETE"]),
-    ]
+    rest = Route("/api/{rest:path}", _endpoint(settings, _unknown), methods=["GET", "POST", "PUT", "DELETE"])
+    return [*routes, rest]
 
 
 def _endpoint(settings: Settings, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
@@ -55,7 +57,7 @@ def _endpoint(settings: Settings, handler: Handler) -> Callable[[Request], Await
                 body = await limited_body(request, MOST_UPLOAD_BYTES)
             answer = await run_in_threadpool(handler, settings, viewer, request, body)
         except AleaError as error:
-            status = next(status for kind, status in _STATUS if isinstance(error, kind))
+            status = next(status for kind, status in _STATUS.items() if isinstance(error, kind))
             if status == 403 and viewer and viewer.role == "visitor":
                 return JSONResponse({"error": str(error)}, 401, {**_PRIVATE, "www-authenticate": "Bearer"})
             # The store's own errors name its files.
@@ -80,7 +82,7 @@ async def limited_body(request: Request, most: int) -> bytes:
             if len(body) > most:
                 raise UploadTooLargeError
         return bytes(body)
-    raise AleaError("The upload was cut short. Send it again.")
+    raise AleaError("Only a part of the upload arrived. Send it again.")
 
 
 def _as_json(settings: Settings, receipt: Receipt) -> dict[str, Any]:

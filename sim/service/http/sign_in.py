@@ -36,7 +36,7 @@ _PAGE = """<!doctype html>
 </html>
 """
 _REFUSED = (
-    '<p role="alert">That token is not valid here. Copy it whole, or ask the organiser for a new one.</p>'
+    '<p role="alert">That token is not valid here. Copy all of it, or ask the organiser for a new one.</p>'
 )
 
 

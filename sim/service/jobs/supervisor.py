@@ -66,6 +66,4 @@ def _keep_running(settings: Settings, stopping: threading.Event) -> None:
             except subprocess.TimeoutExpired:
                 runner.kill()
         if not stopping.wait(_RESTART_SECONDS):
-            print(
-                f"alea: The runner ended with status {runner.returncode}, and starts again.", file=sys.stderr
-            )
+            print(f"alea: The runner ended with status {runner.returncode}. Restarting it.", file=sys.stderr)

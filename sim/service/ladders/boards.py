@@ -19,7 +19,7 @@ from sim.store.manifest import BotVersion
 from sim.store.runs import RunFolder
 from sim.tournament.results import Results
 
-_LEAST_ANCHOR_SHARE = 0.02  # the rating of a built-in that hardly ever wins is too loose to hang others on
+_LEAST_ANCHOR_SHARE = 0.02  # the rating of a built-in that hardly ever wins is too uncertain to anchor others
 _UNREADABLE = "its placement cannot be read"
 _RATED = ("elo", "elo_low", "elo_high", "rank_low", "rank_high", "flag", "games", "deals")
 
@@ -47,7 +47,7 @@ def _rated_or_explained(store: Store, game: str, players: int, field: dict[BotVe
         return _rated(store, game, players, field)
     except AleaError as error:
         logging.getLogger(__name__).error("%s", error)
-        flag = "the built-ins' run cannot be read"
+        flag = "the games of the built-in bots cannot be read"
         return Board(rungs=[Rung(bot=bot, label=bot.label, flag=flag) for bot in field])
 
 

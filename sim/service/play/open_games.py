@@ -22,8 +22,8 @@ from sim.tournament.requests import parse_seed
 
 MOST_TABLES = 200
 ABANDONED_MINUTES = 15  # after which a game gives way to a new one, if there is no other room
-MOST_AWAKE = 8  # tables whose bots have processes
-AWAKE_SECONDS = 60.0  # after the bots' last move
+MOST_WITH_HOSTS = 8  # tables whose bots have their processes
+HOSTS_KEPT_SECONDS = 60.0  # after the bots' last move
 
 
 def opponents(store: Store, game: str) -> dict[str, SeatedBot]:
@@ -39,7 +39,7 @@ def opponents(store: Store, game: str) -> dict[str, SeatedBot]:
 
 def refusal_of_users_bots() -> str | None:
     gap = confinement_gap()
-    return gap and f"Only built-in bots play people on this machine. {gap}"
+    return gap and f"Only built-in bots can play against people on this machine. {gap}"
 
 
 @dataclass(eq=False)
@@ -47,7 +47,7 @@ class _Table:
     person_game: PersonGame
     lock: threading.Lock = field(default_factory=threading.Lock)  # held to use `person_game`
     used: float = field(default_factory=time.monotonic)
-    alarm: threading.Timer | None = None
+    timer: threading.Timer | None = None
 
 
 class OpenGames:
@@ -56,7 +56,7 @@ class OpenGames:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._tables: dict[str, _Table] = {}
-        self._awake: set[_Table] = set()
+        self._with_hosts: set[_Table] = set()
         self._lock = threading.RLock()  # for those two. Its holder never waits for a table's lock
 
     def start(
@@ -96,15 +96,15 @@ class OpenGames:
         """Once the bots have made the moves that are due."""
         table = self._table(table_id)
         with held(table.lock, pulse):
-            if wakes := table.person_game.needs_processes:
-                self._wake(table, pulse)
+            if needs_hosts := table.person_game.needs_processes:
+                self._wait_for_room(table, pulse)
             try:
                 return table.person_game.play_on(pulse)
             finally:
                 if table.person_game.is_over:
-                    self._rest(table)
-                elif wakes:
-                    self._set_alarm(table)
+                    self._stop_hosts(table)
+                elif needs_hosts:
+                    self._stop_hosts_later(table)
 
     def play(self, table_id: str, number: int, move: int) -> bool:
         """Makes the game's move `number`. False for a second click, or one on a page that is out of date."""
@@ -136,13 +136,13 @@ class OpenGames:
     def leave(self, table_id: str) -> None:
         with self._lock:
             if table := self._tables.pop(table_id, None):
-                self._rest_unless_busy(table)  # else its alarm will
+                self._stop_hosts_unless_busy(table)  # else its timer will
 
     def _table(self, table_id: str) -> _Table:
         if not (table := self._tables.get(table_id)):
             raise NotFoundError(
-                "That game is no longer here: it gave way to a new one, or the service has restarted. "
-                "Start another."
+                "That game is no longer here. Its table was needed for a new game, or the service has "
+                "restarted. Start another game."
             )
         table.used = time.monotonic()
         return table
@@ -163,41 +163,41 @@ class OpenGames:
             )
         self.leave(min(spare)[-1])
 
-    def _wake(self, table: _Table, pulse: Pulse) -> None:
+    def _wait_for_room(self, table: _Table, pulse: Pulse) -> None:
         while True:
             with self._lock:
-                has_room = table in self._awake or len(self._awake) < MOST_AWAKE
-                idlest_first = sorted(self._awake, key=lambda other: other.used)
-                if has_room or any(map(self._rest_unless_busy, idlest_first)):
-                    self._awake.add(table)
+                has_room = table in self._with_hosts or len(self._with_hosts) < MOST_WITH_HOSTS
+                idlest_first = sorted(self._with_hosts, key=lambda other: other.used)
+                if has_room or any(map(self._stop_hosts_unless_busy, idlest_first)):
+                    self._with_hosts.add(table)
                     return
             pulse()
             time.sleep(PULSE_SECONDS)
 
-    def _set_alarm(self, table: _Table) -> None:
-        def rest() -> None:
+    def _stop_hosts_later(self, table: _Table) -> None:
+        def stop() -> None:
             with table.lock:
-                self._rest(table)
+                self._stop_hosts(table)
 
-        if table.alarm:
-            table.alarm.cancel()
-        table.alarm = threading.Timer(AWAKE_SECONDS, rest)
-        table.alarm.daemon = True
-        table.alarm.start()
+        if table.timer:
+            table.timer.cancel()
+        table.timer = threading.Timer(HOSTS_KEPT_SECONDS, stop)
+        table.timer.daemon = True
+        table.timer.start()
 
-    def _rest_unless_busy(self, table: _Table) -> bool:
+    def _stop_hosts_unless_busy(self, table: _Table) -> bool:
         if not table.lock.acquire(blocking=False):
             return False
         try:
-            self._rest(table)
+            self._stop_hosts(table)
         finally:
             table.lock.release()
         return True
 
-    def _rest(self, table: _Table) -> None:
+    def _stop_hosts(self, table: _Table) -> None:
         """The caller holds the table's lock."""
-        if table.alarm:
-            table.alarm.cancel()
+        if table.timer:
+            table.timer.cancel()
         table.person_game.rest()
         with self._lock:
-            self._awake.discard(table)
+            self._with_hosts.discard(table)

@@ -75,7 +75,7 @@ def _slowness(check: Check, limit: float) -> list[CheckFinding]:
     if (pace := check.tables[0].seconds_a_decision or 0) <= limit:
         return []
     message = (
-        f"It thought {pace * 1000:.3g} ms a decision, and this service allows {limit * 1000:g} ms on average."
+        f"It took {pace * 1000:.3g} ms per decision, but this service allows {limit * 1000:g} ms on average."
     )
     advice = "Ladders and contests will disqualify it. Make it quicker, or submit an earlier version again."
     return [CheckFinding(severity="warning", kind="slow", message=message, advice=advice)]
@@ -89,7 +89,7 @@ def _lack_of_room(store: Store, bot: BotVersion) -> str | None:
     ]
     if len(others) >= MOST_BOTS_AN_AUTHOR:
         return (
-            f"An author may have {MOST_BOTS_AN_AUTHOR} bots for a game. Retire one of {', '.join(others)}, "
-            "or give this one its name."
+            f"An author may have at most {MOST_BOTS_AN_AUTHOR} bots for a game. Retire one of "
+            f"{', '.join(others)}, or replace one by giving this bot the same name."
         )
     return None

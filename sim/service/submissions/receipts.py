@@ -1,9 +1,9 @@
 """Uploads: taken in at once, and checked by the runner. Nothing here runs an upload's code."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
-from sim.errors import AleaError
+from sim.errors import BotLoadError, InvalidOptionError
 from sim.games import get_game
 from sim.players.confine import confinement_gap
 from sim.players.naming import stored_bot
@@ -15,14 +15,14 @@ from sim.service.db.database import Records, writing
 from sim.service.db.submissions import Receipt, Upload
 from sim.service.settings import MOST_UPLOAD_BYTES, Settings
 from sim.store import Store
-from sim.store.manifest import BotVersion
+from sim.store.manifest import BotVersion, now
 from sim.store.registry import Registry
 from sim.studies.check.registering import checked_description
 
 
 class UploadTooLargeError(OverLimitError):
     def __init__(self) -> None:
-        super().__init__(f"An upload may have {MOST_UPLOAD_BYTES >> 20} MB. Keep only what the bot needs.")
+        super().__init__(f"The upload is over {MOST_UPLOAD_BYTES >> 20} MB. Keep only what the bot needs.")
 
 
 def refusal_of_uploads() -> str | None:
@@ -51,7 +51,7 @@ def receive(
     if len(content) > MOST_UPLOAD_BYTES:
         raise UploadTooLargeError
     if function and not (function.isidentifier() and len(function) <= 200):
-        raise AleaError(f"{one_line(function, 60)!r} cannot be a function's name.")
+        raise InvalidOptionError(f"{one_line(function, 60)!r} cannot be a function's name.")
     game = get_game(game).name if game else None
     description = checked_description(description) if description else None
     upload = Upload(author, _plain_name(file_name), function or None, game, description, content)
@@ -64,7 +64,7 @@ def receive(
 def _plain_name(file_name: str) -> str:
     stem, dot, suffix = re.split(r"[/\\]", file_name)[-1].rpartition(".")
     if not dot or suffix.lower() not in ("py", "zip"):
-        raise AleaError(
+        raise BotLoadError(
             f"{one_line(file_name, 60)!r} is not a bot. Upload a .py file, or a .zip with a bot.py."
         )
     plain = re.sub(r"[^\w .-]", "_", stem).strip(" .")[:50]
@@ -72,13 +72,13 @@ def _plain_name(file_name: str) -> str:
 
 
 def _check_rate(records: Records, author: str, most: int) -> None:
-    hour, now = timedelta(hours=1), datetime.now(UTC)
-    times = submissions.times_since(records, author, now - hour)
+    hour, time = timedelta(hours=1), now()
+    times = submissions.times_since(records, author, time - hour)
     if len(times) >= most:
-        minutes = (times[most - 1] + hour - now) // timedelta(minutes=1) + 1
+        minutes = (times[most - 1] + hour - time) // timedelta(minutes=1) + 1
         raise OverLimitError(
-            f"An author may submit {most} times an hour. Try again in {minutes} min; "
-            "`alea check` runs the same check on your own machine."
+            f"An author may submit {most} times an hour. Try again in {minutes} min. "
+            "Meanwhile, `alea check` runs the same check on your own machine."
         )
 
 
@@ -105,10 +105,7 @@ def notes_on(store: Store, checked: Receipt) -> list[str]:
     if not (checked.is_accepted and bot):
         return notes
     game = get_game(bot.game)
-    return [
-        *notes,
-        f"It plays on the ladders of {game.title}, first at the table for {game.default_players}.",
-    ]
+    return [*notes, f"It plays on each ladder of {game.title}, first with {game.default_players} players."]
 
 
 def _versions(store: Store, game: str, author: str, name: str) -> list[BotVersion]:

@@ -109,9 +109,15 @@ def on_submit(tab, way):
 def pick(tab, label, option):
     """A list closes when the page scrolls, as it may on the way to its box."""
     box, choice = tab.page.get_by_role("combobox", name=label), tab.page.get_by_role("option", name=option)
-    wait_until(
-        lambda: choice.is_visible() or box.fill("") or box.fill(option) or tab.page.wait_for_timeout(200)
-    )
+
+    def is_offered():
+        if not choice.is_visible():
+            box.fill("")
+            box.fill(option)
+            tab.page.wait_for_timeout(200)  # between two tries
+        return choice.is_visible()
+
+    wait_until(is_offered)
     choice.click()
 
 
@@ -130,14 +136,14 @@ def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, an
     assert ann.page.get_by_role("button", name="Submit the file").is_disabled()  # or it would send old bytes
     rung = served.rung("ann/careful")
     rank, elo = rank_range(rung.rank_low, rung.rank_high), with_margin(rung.elo, rung.elo_low, rung.elo_high)
-    assert re.match(rf"ann/careful ranks {rank} of \d+, at {re.escape(elo)} Elo", said := ann.answer)
+    assert re.match(rf"ann/careful ranks {rank} of \d+, with {re.escape(elo)} Elo", said := ann.answer)
     assert ann.visit(ann.page.url).answer == said
     with ann.page.expect_download() as started:
         ann.page.get_by_role("link", name=f"{rung.bot.short_version}.zip").first.click()
     assert (
         zipfile.ZipFile(io.BytesIO(started.value.path().read_bytes())).read("careful.py") == source.encode()
     )
-    assert " leads a field of " in ann.open(ladder.PAGE).answer
+    assert re.search(r" leads \d+ bots with ", ann.open(ladder.PAGE).answer)
     place = ann.column("Bot").index("ann/careful")
     assert (ann.column("Rank")[place], ann.column("Elo")[place]) == (rank, elo)
     assert ann.texts(".annotation-text") == [rung.bot.short_version]
@@ -228,7 +234,7 @@ def test_a_revoked_token_stops_an_open_tab_from_submitting(served, ann):
     access.revoke(Store(served.store), "ann")
     ann.page.get_by_role("button", name="Submit this text").click()
     answered(ann, "Sign in to submit")
-    assert ann.texts(".alea-warning")[0].startswith("Nothing was submitted. It takes a valid token")
+    assert ann.texts(".alea-warning")[0].startswith("Nothing was submitted. You need a valid token")
     assert receipts.receipts(Store(served.store), ORGANISER) == before
 
 

@@ -133,7 +133,7 @@ def test_the_rule_encoding_reads_a_deck_and_changes_nothing_that_a_run_stores(tm
         GAME.options.parse({"encoding": "polish"})
 
 
-FAULTS = [
+PROBLEMS = [
     *(
         (f"contains,{date},,8,1", "faces", "date")
         for date in ("2-Jan", "1/2/2026", "2026-01-02", "1月2日", "46024")
@@ -161,16 +161,16 @@ FAULTS = [
 ]
 
 
-@pytest.mark.parametrize(("row", "column", "cause"), FAULTS, ids=[row[:30] for row, *_ in FAULTS])
-def test_a_fault_is_named_by_row_column_and_cause(row, column, cause):
-    (fault,) = refusal(CLEAN + row).faults
-    assert (fault.row, fault.column) == (5, column)
-    assert cause in fault.cause
+@pytest.mark.parametrize(("row", "column", "cause"), PROBLEMS, ids=[row[:30] for row, *_ in PROBLEMS])
+def test_a_problem_is_named_by_row_column_and_cause(row, column, cause):
+    (problem,) = refusal(CLEAN + row).problems
+    assert (problem.row, problem.column) == (5, column)
+    assert cause in problem.cause
 
 
-def test_all_faults_are_named_at_once_by_the_spreadsheets_rows():
+def test_all_problems_are_named_at_once_by_the_spreadsheets_rows():
     error = refusal(f"Title\n\n{HEADER}contains,1 7,,x,1\n\nwhat,,,5,1\n", display=4)
-    places = [(fault.row, fault.column) for fault in error.faults]
+    places = [(problem.row, problem.column) for problem in error.problems]
     assert places == [(4, "points"), (4, "faces"), (6, "kind"), (None, "")]
     assert "row 4, column faces: a die has no face 7" in str(error)
     assert "for a display of 4" in str(pickle.loads(pickle.dumps(error)))
@@ -178,7 +178,7 @@ def test_all_faults_are_named_at_once_by_the_spreadsheets_rows():
 
 def test_a_workbooks_dates_and_uncalculated_formulas_are_refused():
     error = refusal(workbook([CELLS[0], ["contains", datetime.date(2026, 1, 2), None, 8, "=1+1"]]))
-    assert [(fault.row, fault.column) for fault in error.faults] == [(2, "faces"), (2, "copies")]
+    assert [(problem.row, problem.column) for problem in error.problems] == [(2, "faces"), (2, "copies")]
 
 
 def zipped(content):
@@ -196,7 +196,7 @@ REFUSED_FILES = {
     "misspelt column": (CLEAN.replace("copies", "copeis"), "'copeis' instead"),
     "column twice": (with_column("Points", 3), "twice"),
     "1,001 cards": (HEADER + "pair,,,5,1\n" * 1001, "over 1,000 cards"),
-    "endless faults": (HEADER + "what,,,5,x\n" * 100_000, "over 1,000 cards"),
+    "endless problems": (HEADER + "what,,,5,x\n" * 100_000, "over 1,000 cards"),
     "endless empty rows": (CLEAN + "\n" * 4_000_000, "over 20,000 rows"),
     "over 5 MB": (CLEAN + " " * 5_000_000, "over 5 MB"),
     "zip bomb": (BOMB, "unpacks to over"),
@@ -286,7 +286,7 @@ def test_a_deck_built_from_a_dict_is_checked_too():
     ]
     with pytest.raises(DeckError) as caught:
         GAME.options.parse({"deck": {"name": "mine", "objectives": objectives}})
-    assert [fault[:2] for fault in caught.value.faults] == [(1, "kind"), (2, "points"), (3, "faces")]
+    assert [problem[:2] for problem in caught.value.problems] == [(1, "kind"), (2, "points"), (3, "faces")]
     with pytest.raises(DeckError, match="over 1,000 cards"):
         deck(card("pair", copies=1000), card("triple"))
     with pytest.raises(DeckError, match="control character"):
@@ -305,10 +305,10 @@ def test_one_workbook_may_hold_both_decks():
     assert parsed(book).objectives == CARDS
 
 
-def test_a_help_decks_faults_are_named_at_once():
+def test_a_help_decks_problems_are_named_at_once():
     with pytest.raises(DeckError) as caught:
         parse_help_deck(b"kind,value,copies\nadd,3,1\nflip,1,1\nswap,,1\nset,6,-2\n", "test")
-    assert [fault[:2] for fault in caught.value.faults] == [
+    assert [problem[:2] for problem in caught.value.problems] == [
         (2, "value"),
         (3, "value"),
         (4, "kind"),

@@ -18,7 +18,7 @@ LONGEST_NAME = 100
 _NUMBERS = {"points": (0, MOST_POINTS), "copies": (1, MOST_CARDS)}
 
 
-class DeckFault(NamedTuple):
+class DeckProblem(NamedTuple):
     row: int | None  # as a spreadsheet counts; None for the whole deck
     column: str
     cause: str
@@ -29,23 +29,23 @@ class DeckFault(NamedTuple):
 
 
 class DeckError(BadFileError):
-    """All that is wrong with one deck, a line for each fault."""
+    """All that is wrong with one deck, a line for each problem."""
 
-    def __init__(self, name: str, faults: Sequence[DeckFault]) -> None:
-        if len(faults) == 1:
-            super().__init__(f"Deck {name!r}: {faults[0]}.")
+    def __init__(self, name: str, problems: Sequence[DeckProblem]) -> None:
+        if len(problems) == 1:
+            super().__init__(f"Deck {name!r}: {problems[0]}.")
         else:
             super().__init__(
-                f"Deck {name!r} has {len(faults)} problems:", *(f"\n  {fault}." for fault in faults)
+                f"Deck {name!r} has {len(problems)} problems:", *(f"\n  {problem}." for problem in problems)
             )
-        self.name, self.faults = name, list(faults)
+        self.name, self.problems = name, list(problems)
 
     @classmethod
     def because(cls, name: str, cause: str) -> Self:
-        return cls(name, [DeckFault(None, "", cause)])
+        return cls(name, [DeckProblem(None, "", cause)])
 
-    def __reduce__(self) -> tuple[type[Self], tuple[str, list[DeckFault]]]:
-        return type(self), (self.name, self.faults)
+    def __reduce__(self) -> tuple[type[Self], tuple[str, list[DeckProblem]]]:
+        return type(self), (self.name, self.problems)
 
 
 def _too_many_cards(name: str) -> DeckError:
@@ -57,7 +57,7 @@ def _rolls(kind: str, faces: tuple[int, ...], total: int) -> int:
     return sum(KINDS[kind].is_met(dice, faces, total) << number for number, dice in enumerate(ROLLS))
 
 
-def _faces_fault(kind: str | None, faces: tuple[int, ...]) -> str | None:
+def _faces_problem(kind: str | None, faces: tuple[int, ...]) -> str | None:
     if wrong := [face for face in faces if not 1 <= face <= 6]:
         return f"a die has no face {wrong[0]}; use 1 to 6"
     if kind is None or len(faces) in KINDS[kind].face_counts:
@@ -71,13 +71,13 @@ def _faces_fault(kind: str | None, faces: tuple[int, ...]) -> str | None:
     return f"{kind} needs {wanted}, not {len(faces)}"
 
 
-def objective_faults(card: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """The column and cause of each fault. Columns that could not be read are left out of `card`."""
+def objective_problems(card: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """The column and cause of each problem. Columns that could not be read are left out of `card`."""
     kind, sound = card.get("kind"), {"kind", "faces", "total"} <= card.keys()
     if kind is not None and kind not in KINDS:
         yield "kind", f"unknown kind {kind!r}; choose from {', '.join(KINDS)}"
         kind, sound = None, False
-    if "faces" in card and (cause := _faces_fault(kind, card["faces"])):
+    if "faces" in card and (cause := _faces_problem(kind, card["faces"])):
         sound = False
         yield "faces", cause
     if kind and "total" in card:
@@ -108,11 +108,11 @@ class _Frozen(BaseModel):
             made = validate(given)
         except ValidationError as error:
             name = given.get("name") if isinstance(given, Mapping) else None
-            faults = [
-                DeckFault(None, ".".join(map(str, fault["loc"])), fault["msg"].lower())
-                for fault in error.errors()
+            problems = [
+                DeckProblem(None, ".".join(map(str, problem["loc"])), problem["msg"].lower())
+                for problem in error.errors()
             ]
-            raise DeckError(str(name or "unnamed"), faults) from None
+            raise DeckError(str(name or "unnamed"), problems) from None
         made._check()
         return made
 
@@ -134,8 +134,8 @@ class Objective(_Frozen):
         return " ".join(name.split())
 
     def _check(self) -> None:
-        if faults := [DeckFault(None, *fault) for fault in objective_faults(dict(self))]:
-            raise DeckError(self.name or "unnamed", faults)
+        if problems := [DeckProblem(None, *problem) for problem in objective_problems(dict(self))]:
+            raise DeckError(self.name or "unnamed", problems)
 
     @property
     def rolls(self) -> int:
@@ -162,7 +162,7 @@ class Deck(_Frozen):
     def _every_row_is_checked(cls, given: Any) -> Any:
         if not isinstance(given, Mapping) or not isinstance(given.get("objectives"), list | tuple):
             return given
-        name, objectives, faults = str(given.get("name", "unnamed")), [], []
+        name, objectives, problems = str(given.get("name", "unnamed")), [], []
         if len(given["objectives"]) > MOST_CARDS:
             raise _too_many_cards(name)
         for row, card in enumerate(given["objectives"], 1):
@@ -172,9 +172,9 @@ class Deck(_Frozen):
                     Objective.model_validate(dict(card) if isinstance(card, Objective) else card)
                 )
             except DeckError as error:
-                faults += [fault._replace(row=row) for fault in error.faults]
-        if faults:
-            raise DeckError(name, faults)
+                problems += [problem._replace(row=row) for problem in error.problems]
+        if problems:
+            raise DeckError(name, problems)
         return {**given, "objectives": objectives}
 
     def _check(self) -> None:

@@ -39,7 +39,7 @@ def whole_number(cell: Any, empty: int | None = None) -> int:
         return empty
     if not name(cell):
         raise ValueError("it is empty; type a whole number")
-    cause = _FORMULA if text.startswith("=") else "is not a plain whole number; type one, such as 8"
+    cause = _FORMULA if text.startswith("=") else "is not a whole number; type one, such as 8"
     raise ValueError(f"{quoted(cell)} {cause}")
 
 
@@ -50,7 +50,7 @@ def faces(cell: Any, in_rolls: bool) -> tuple[int, ...]:
     text = match[1] if (match := re.fullmatch(r"([0-9]+)[.,]0+", text)) else text
     if isinstance(cell, datetime.date | datetime.time) or _DATE.search(text):
         raise ValueError(
-            f"{quoted(cell)} looks like a date that a spreadsheet made of the faces; "
+            f"{quoted(cell)} looks like a date, which a spreadsheet may have made of the faces; "
             "type them again with spaces, such as 1 2"
         )
     if not re.fullmatch(r"[0-9\s,;./|&+\-()\[\]\u3001\u30fb]*", text):

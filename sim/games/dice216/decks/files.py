@@ -1,4 +1,4 @@
-"""Reads deck files. Every reader raises `DeckError`, with all of a deck's faults."""
+"""Reads deck files. Every reader raises `DeckError`, with all of a deck's problems."""
 
 import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.games.dice216.decks import cells
-from sim.games.dice216.decks.cards import Deck, DeckError, DeckFault, HelpDeck, objective_faults
+from sim.games.dice216.decks.cards import Deck, DeckError, DeckProblem, HelpDeck, objective_problems
 from sim.games.dice216.decks.tables import Layout, Row, rows_of_dicts, table_of_file
 from sim.games.dice216.kinds import KINDS
 from sim.games.dice216.moves import HELP_CARDS, HELP_KINDS, HELP_VALUES
@@ -43,7 +43,7 @@ def parse_deck(content: bytes, name: str, *, display: int = 1, encoding: str | N
 
 
 def deck_from_rows(rows: Sequence[Mapping[str, Any]], name: str, *, display: int = 1) -> Deck:
-    """From an editor's cells, by column. Faults count the rows from 1."""
+    """From an editor's cells, by column. Problems count the rows from 1."""
     return _deck(rows_of_dicts(rows, name, OBJECTIVES), name, display)
 
 
@@ -53,9 +53,9 @@ def read_help_deck(path: Path, encoding: str | None = None) -> HelpDeck:
 
 def parse_help_deck(content: bytes, name: str, encoding: str | None = None) -> HelpDeck:
     rows = table_of_file(content, name, _HELP, encoding).rows
-    cards, faults = _cards(rows, name, _HELP, HELP_KINDS, _help_faults)
-    if faults:
-        raise DeckError(name, faults)
+    cards, problems = _cards(rows, name, _HELP, HELP_KINDS, _help_problems)
+    if problems:
+        raise DeckError(name, problems)
     copies = [0] * HELP_CARDS
     for card in cards:
         copies[_HELP_CARDS.index((card["kind"], card["value"]))] += card["copies"]
@@ -74,15 +74,15 @@ def _content(path: Path) -> bytes:
 
 
 def _deck(rows: Iterable[Row], name: str, display: int) -> Deck:
-    cards, faults = _cards(rows, name, OBJECTIVES, tuple(KINDS), objective_faults)
+    cards, problems = _cards(rows, name, OBJECTIVES, tuple(KINDS), objective_problems)
     count = sum(max(1, card.get("copies", MOST_CARDS)) for card in cards)  # unread copies may be enough
     if 0 < count < display:
         cause = (
             f"it has too few cards ({count}) for a display of {display}; add cards, or lower the rule display"
         )
-        faults.append(DeckFault(None, "", cause))
-    if faults:
-        raise DeckError(name, faults)
+        problems.append(DeckProblem(None, "", cause))
+    if problems:
+        raise DeckError(name, problems)
     return Deck.model_validate({"name": name, "objectives": cards})
 
 
@@ -91,11 +91,11 @@ def _cards(
     name: str,
     layout: Layout,
     kinds: Sequence[str],
-    faults_of: Callable[[Card], Iterator[tuple[str, str]]],
-) -> tuple[list[Card], list[DeckFault]]:
+    problems_of: Callable[[Card], Iterator[tuple[str, str]]],
+) -> tuple[list[Card], list[DeckProblem]]:
     readers = {**_READERS, "kind": lambda cell, _: cells.kind(cell, kinds)}
     cards: list[Card] = []
-    faults: list[DeckFault] = []
+    problems: list[DeckProblem] = []
     count = 0
     for row in rows:
         card: Card = {}
@@ -108,18 +108,18 @@ def _cards(
         count += max(1, card.get("copies", 1)) if card.get("copies") != 0 else 0
         if count > MOST_CARDS:
             cause = f"with this row the deck has over {MOST_CARDS:,} cards; remove rows or lower their copies"
-            raise DeckError(name, [*faults, DeckFault(row.number, "copies", cause)])
+            raise DeckError(name, [*problems, DeckProblem(row.number, "copies", cause)])
         if row.overflows:
             cause = 'it has more cells than the header; put quotes around a cell with commas, such as "1,2"'
-            faults.append(DeckFault(row.number, "", cause))
+            problems.append(DeckProblem(row.number, "", cause))
             cards.append({})
         elif card.get("copies") != 0:  # no copies sets a card aside
-            faults += [DeckFault(row.number, *fault) for fault in (*found, *faults_of(card))]
+            problems += [DeckProblem(row.number, *problem) for problem in (*found, *problems_of(card))]
             cards.append(card)
-    return cards, faults
+    return cards, problems
 
 
-def _help_faults(card: Card) -> Iterator[tuple[str, str]]:
+def _help_problems(card: Card) -> Iterator[tuple[str, str]]:
     if {"kind", "value"} <= card.keys() and (card["kind"], card["value"]) not in _HELP_CARDS:
         values = ", ".join(str(value) for kind, value in _HELP_CARDS if kind == card["kind"] and value)
         wanted = f"needs one of the values {values}" if values else "takes no value; leave the cell empty"

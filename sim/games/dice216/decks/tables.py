@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from sim.games.dice216.decks import cells as deck_cells
-from sim.games.dice216.decks.cards import DeckError, DeckFault
+from sim.games.dice216.decks.cards import DeckError, DeckProblem
 from sim.spreadsheets.cells import plain, quoted, word
 from sim.spreadsheets.reading import SAVE_AGAIN, Sheet, SheetError, sheets
 
@@ -57,7 +57,7 @@ def _places(header: Sequence[Any], layout: Layout) -> dict[str, list[int]]:
     return places
 
 
-def _header_faults(header: Sequence[Any], layout: Layout) -> Iterator[tuple[str, str]]:
+def _header_problems(header: Sequence[Any], layout: Layout) -> Iterator[tuple[str, str]]:
     places = _places(header, layout)
     used = {place for found in places.values() for place in found}
     others = {word(cell): cell for place, cell in enumerate(header) if place not in used}
@@ -111,7 +111,7 @@ def _as_deck_error(name: str) -> Iterator[None]:
     try:
         yield
     except SheetError as error:
-        raise DeckError(name, [DeckFault(error.row, "", error.cause)]) from None
+        raise DeckError(name, [DeckProblem(error.row, "", error.cause)]) from None
 
 
 def table_of_file(content: bytes, name: str, layout: Layout, encoding: str | None = None) -> Table:
@@ -121,8 +121,8 @@ def table_of_file(content: bytes, name: str, layout: Layout, encoding: str | Non
 
 
 def _rows_below(sheet: Sheet, header_row: int, header: list[Any], name: str, layout: Layout) -> Iterator[Row]:
-    if faults := [DeckFault(header_row, *fault) for fault in _header_faults(header, layout)]:
-        raise DeckError(name, faults)
+    if problems := [DeckProblem(header_row, *problem) for problem in _header_problems(header, layout)]:
+        raise DeckError(name, problems)
     places = {column: found[0] for column, found in _places(header, layout).items()}
     with _as_deck_error(name):
         for number, row in enumerate(sheet.rows, header_row + 1):
@@ -138,8 +138,8 @@ def _rows_below(sheet: Sheet, header_row: int, header: list[Any], name: str, lay
 
 def rows_of_dicts(rows: Sequence[Mapping[str, Any]], name: str, layout: Layout) -> Iterator[Row]:
     header = list(dict.fromkeys(key for row in rows for key in row))
-    if rows and (faults := [DeckFault(None, *fault) for fault in _header_faults(header, layout)]):
-        raise DeckError(name, faults)
+    if rows and (problems := [DeckProblem(None, *problem) for problem in _header_problems(header, layout)]):
+        raise DeckError(name, problems)
     keys = {column: header[found[0]] for column, found in _places(header, layout).items()}
     for number, row in enumerate(rows, 1):
         cells = {column: row.get(key) for column, key in keys.items()}
