@@ -18,7 +18,7 @@ from sim.errors import AleaError
 from sim.games.dice216.decks.cards import DeckError
 from sim.games.dice216.decks.files import parse_deck, stand_in_deck
 from sim.games.dice216.odds import prices
-from tests.games.dice216.test_deck_files import CARDS, CLEAN, HEADER, PROBLEMS, REFUSED_FILES, SAME_DECK
+from tests.games.dice216.decks.test_files import CARDS, CLEAN, HEADER, PROBLEMS, REFUSED_FILES, SAME_DECK
 
 
 def opened(content):
