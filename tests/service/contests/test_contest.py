@@ -283,7 +283,7 @@ def test_in_a_browser_an_author_reads_the_results_and_the_organiser_holds_anothe
             page.locator("input[type=file]").set_input_files(
                 {"name": "class.txt", "mimeType": "text/plain", "buffer": "Čech, Al\nAnn\n".encode("cp1250")}
             )
-        page.get_by_text("was read as").wait_for()
+        page.get_by_text("class.txt was read as Western European").wait_for()
         page.get_by_role("combobox", name="Encoding").click()
         page.get_by_role("option", name="Central European (cp1250)").click()
         page.get_by_text("class.txt was read as Central European (cp1250) text: 'Al Čech'.").wait_for()
