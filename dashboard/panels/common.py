@@ -7,7 +7,6 @@ from dashboard.charts.tallies import bars, grid
 from dashboard.choices import read_run
 from dashboard.panels.cells import more_often, sample, share_table
 from sim.phrases import counted, number, percent
-from sim.players.builtin import builtins
 from sim.stats.effort import doubled_pairs
 from sim.store.runs import RunFolder
 from sim.studies.balance.analysis import Balance
@@ -149,7 +148,7 @@ def _effort(balance: Balance) -> None:
         parts.caption(
             "To see it here, play bots whose names end in how much they search, such as 16, 32 and 64."
         )
-        pairs = doubled_pairs(list(builtins(balance.results.game)))
+        pairs = doubled_pairs(balance.results.game.search_levels)
         if pairs and balance.players > 1:
             bots = ",".join(dict.fromkeys(name for pair in pairs for name in pair))
             parts.code(

@@ -15,7 +15,7 @@ import numpy as np
 
 from sim.engine import default_rules
 from sim.engine.view import View, ViewReader
-from sim.errors import AleaError
+from sim.errors import AleaError, InvalidOptionError
 from sim.game_folders import sources
 
 if TYPE_CHECKING:
@@ -55,6 +55,9 @@ class Game:
     house_joins: int | None = None  # the number of players at which the house takes the last seat
     endings: tuple[str, ...] = ()  # the meaning of each bit of `ending`
     coach: str = "random"  # its strongest built-in bot
+    # The built-ins that play when a run names none. None: those in reference.py and heuristics.py.
+    quick_bots: tuple[str, ...] | None = None
+    search_levels: tuple[str, ...] = ()  # built-ins that are one search with more and more effort
 
     row_dtype: np.dtype  # has a column `round`, which counts from 1
     state_dtype: np.dtype
@@ -140,7 +143,7 @@ class Game:
 
     def check_players(self, players: int) -> None:
         if players not in self.players:
-            raise AleaError(
+            raise InvalidOptionError(
                 f"{self.title} is for {self.players[0]} to {self.players[-1]} players, not {players}. "
                 "Choose a number in that range."
             )

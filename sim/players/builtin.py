@@ -15,18 +15,21 @@ from sim import bundled
 from sim.declare import declaration_of
 from sim.engine.game import Game
 from sim.engine.policy import Inline
-from sim.errors import AleaError, unknown
+from sim.errors import BotLoadError, unknown
 from sim.players.bot_function import BotFunction
 from sim.players.bundle import Bundle
 
 if TYPE_CHECKING:
     from sim.engine.jit.decisions import Decision
 
+_QUICK_FILES = ("reference.py", "heuristics.py")  # for a game that does not declare its `quick_bots`
+
 
 class Builtin(NamedTuple):
     bot_function: BotFunction
     function: Callable[..., Any]
     bundle: Bundle
+    is_quick: bool
 
 
 def bots_folder(game: Game) -> Path:
@@ -47,7 +50,7 @@ def builtins(game: Game) -> dict[str, Builtin]:
         for name, function in vars(_imported(path, f"alea_builtin_{version[:12]}")).items():
             if declaration := declaration_of(function):
                 if declaration != (game.name, "compiled"):
-                    raise AleaError(
+                    raise BotLoadError(
                         f"{name} in {path} is built in, and runs inside the engine's loop. "
                         f'Declare it with @bot("{game.name}", compiled=True).'
                     )
@@ -55,13 +58,21 @@ def builtins(game: Game) -> dict[str, Builtin]:
                 bot_function = BotFunction(
                     name, game.name, declaration.form, description, version, name, builtin=True
                 )
-                found[name] = Builtin(bot_function, function, bundle)
-    if "random" not in found or found["random"].bundle.entry != "reference.py":
-        raise AleaError(
-            f"{game.title} needs a built-in bot `random` to check others against. "
+                is_quick = path.name in _QUICK_FILES if game.quick_bots is None else name in game.quick_bots
+                found[name] = Builtin(bot_function, function, bundle, is_quick)
+    for name in (*(game.quick_bots or ()), *game.search_levels):
+        if name not in found:
+            raise BotLoadError(f"The game.py of {game.title} names a bot {name}, but {folder} has none.")
+    if "random" not in found or not found["random"].is_quick:
+        raise BotLoadError(
+            f"{game.title} needs a quick built-in bot `random` to check others against. "
             f"Put one in {folder / 'reference.py'}."
         )
     return found
+
+
+def is_quick_builtin(game: Game, name: str) -> bool:
+    return name in builtins(game) and builtins(game)[name].is_quick
 
 
 def _imported(path: Path, name: str) -> ModuleType:
@@ -80,7 +91,7 @@ def builtin_decision(game: Game, name: str) -> Decision:
 
     if name not in builtins(game):
         raise unknown("built-in bot", name, builtins(game))
-    bot_function, function, _ = builtins(game)[name]
+    bot_function, function, *_ = builtins(game)[name]
     unique = f"{name}_{bot_function.content_hash[:12]}_{game.stamp}"
     return decisions.Decision(
         machine_code.kept(unique, lambda: decisions.compile_decision(function, game, unique).code)

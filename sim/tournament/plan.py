@@ -9,7 +9,7 @@ from sim.engine.options import GameOptions
 from sim.errors import InvalidOptionError, Option, StoreError
 from sim.games import get_game, stored_game
 from sim.players.bot_function import BotFunction
-from sim.players.builtin import builtins
+from sim.players.builtin import builtins, is_quick_builtin
 from sim.players.bundle import Bundle
 from sim.players.naming import (
     LoadedBot,
@@ -148,7 +148,7 @@ def default_field(game: Game) -> list[LoadedBot]:
 
 
 def _is_quick(bot: BotVersion) -> bool:
-    return bot.entry in ("reference.py", "heuristics.py") if bot.builtin else bot.form == "compiled"
+    return is_quick_builtin(get_game(bot.game), bot.name) if bot.builtin else bot.form == "compiled"
 
 
 def seed_or_random(seed: str | None) -> str:

@@ -239,7 +239,10 @@ def test_a_game_that_the_engine_cannot_hold_is_refused(change, said):
 
 @pytest.mark.parametrize(
     ("old", "new", "said"),
-    [("def random", "def any_move", "needs a built-in bot `random`"), ("=True", "=False", "compiled=True")],
+    [
+        ("def random", "def any_move", "needs a quick built-in bot `random`"),
+        ("=True", "=False", "compiled=True"),
+    ],
 )
 def test_built_in_bots_are_compiled_and_include_random(tmp_path, old, new, said):
     game = replace(get_game("close-call"))

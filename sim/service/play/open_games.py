@@ -28,8 +28,9 @@ HOSTS_KEPT_SECONDS = 60.0  # after the bots' last move
 
 def opponents(store: Store, game: str) -> dict[str, SeatedBot]:
     """By label: the built-in bots, then the standing ones, whether or not this machine may run those."""
-    # The grades of a search are not compiled ahead, and compiling would stall every viewer's page.
-    found = {each.bot.name: each.bot for each in builtin_bots(game) if not each.bot.name[-1].isdigit()}
+    # The levels of a search are not compiled ahead, and compiling would stall every viewer's page.
+    levels = get_game(game).search_levels
+    found = {each.bot.name: each.bot for each in builtin_bots(game) if each.bot.name not in levels}
     for entry in sorted(Registry(store).standing(game), key=lambda entry: entry.identity):
         bot = entry.bot.model_copy(update={"builtin": False})
         label = bot.label
