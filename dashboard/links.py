@@ -5,9 +5,9 @@ from typing import TypeVar
 from urllib.parse import urlencode
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dashboard import parts, sheet
+from dashboard.streamlit_internals import went_back_or_forward
 from sim.errors import unknown
 from sim.service.http import sign_in
 
@@ -44,7 +44,8 @@ def choose(
 def choose_several(label: str, key: str, names: Sequence[str], default: list[str], most: int) -> list[str]:
     """It carries over from page to page. Until the viewer changes it, it follows `default`."""
     state, widget, offered = st.session_state, f"choice of {key}", f"default of {key}"
-    if widget not in state or _went_back():
+    # At other times, a link that differs from its widget only lags behind it.
+    if widget not in state or went_back_or_forward():
         wanted = st.query_params.get_all(key)
     else:
         wanted = default if state[widget] == state.get(offered) else state[widget]
@@ -61,7 +62,7 @@ def choose_several(label: str, key: str, names: Sequence[str], default: list[str
 def restore(widget: str, key: str, names: Sequence[str]) -> None:
     """Gives a widget that has no valid value the link's, else the first. After Back, the link's wins."""
     state, linked = st.session_state, st.query_params.get(key)
-    if state.get(widget) in names and not (linked in names and _went_back()):
+    if state.get(widget) in names and not (linked in names and went_back_or_forward()):
         return
     if linked and linked not in names and widget not in state:
         parts.warning(f"{unknown(key, linked[:80], names)} This is {names[0]}.")
@@ -76,8 +77,3 @@ def record(key: str, values: list[str]) -> None:
         st.query_params[key] = values
     else:
         del st.query_params[key]
-
-
-def _went_back() -> bool:
-    """Or forward. At other times a link that differs from its widget only lags behind it."""
-    return bool(getattr(get_script_run_ctx(), "is_history_navigation", False))

@@ -7,9 +7,8 @@ from types import FrameType
 import streamlit as st
 import uvicorn
 from starlette.middleware import Middleware
-from streamlit import config, net_util
 
-from dashboard import visit
+from dashboard import streamlit_internals, visit
 from dashboard.app import show_store, warm_up
 from dashboard.drawing import plotly_route
 from dashboard.theme import STREAMLIT_THEME
@@ -38,7 +37,10 @@ def serve(
     settings: Settings, listener: socket.socket, on_ready: Callable[[], None], is_service: bool
 ) -> None:
     """Returns after Ctrl-C or SIGTERM."""
-    _configure_streamlit(*listener.getsockname()[:2])
+    address, port = listener.getsockname()[:2]
+    streamlit_internals.configure(
+        {**_SETTINGS, **STREAMLIT_THEME, "server.address": address, "server.port": port}
+    )
     visit.begin(settings, is_service)
 
     def script() -> None:
@@ -55,15 +57,6 @@ def serve(
     )
     warm_up(settings.store)
     _Server(options, on_ready).run([listener])
-
-
-def _configure_streamlit(address: str, port: int) -> None:
-    # A `.streamlit` folder, here or at home, is for the user's own apps. No option turns it off.
-    config.get_config_files = lambda file_name: []
-    # Streamlit would ask outside hosts for this machine's addresses, to compare an Origin with them.
-    net_util.get_internal_ip = net_util.get_external_ip = lambda: None  # type: ignore[assignment]
-    options = {**_SETTINGS, **STREAMLIT_THEME, "server.address": address, "server.port": port}
-    config.get_config_options(force_reparse=True, options_from_flags=options)
 
 
 class _Server(uvicorn.Server):

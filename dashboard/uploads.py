@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from dashboard import parts
 from sim.spreadsheets.encodings import LANGUAGES, described, how_names_read

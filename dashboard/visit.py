@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dashboard import sheet
+from dashboard.streamlit_internals import is_drawing_a_page
 from sim.service.access import ORGANISER, VISITOR, Viewer
 from sim.service.http.gate import viewer_of
 from sim.service.settings import Settings
@@ -30,6 +30,6 @@ def is_service() -> bool:
 
 def viewer() -> Viewer:
     """Never kept, so that a revoked token stops at once. A report is written by a command's user."""
-    if get_script_run_ctx(suppress_warning=True) is None:
+    if not is_drawing_a_page():
         return ORGANISER if sheet.current() else VISITOR  # as in the function that makes a download
     return viewer_of(_settings, st.context.headers)

@@ -69,7 +69,7 @@ class LocalPolicy:
 
     def _ask(self, rows: range) -> dict[int, Fault]:
         self._notes.faults = {}
-        self._generators.watch_unseeded()  # other code in this process may have drawn from them
+        self._generators.note_unseeded()  # other code in this process may have drawn from them
         self._runner.answer(rows)
         return self._notes.faults
 

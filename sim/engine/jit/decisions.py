@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.core.errors import TypingError
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from sim.engine.game import Game
@@ -18,6 +16,7 @@ from sim.engine.jit import (
     states,  # noqa: F401  (two register themselves)
 )
 from sim.engine.jit.intrinsics import DECISION, RAISED, Typed, call_decision, prefetch
+from sim.engine.jit.numba_internals import TypingError, cpu_target
 from sim.engine.jit.rngs import new_rng
 from sim.engine.jit.translate.refusals import CannotCompileError
 from sim.engine.jit.translate.untranslated import allow_in_compiled_code

@@ -6,11 +6,11 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 from sim.engine import bits, chance
 from sim.engine.compilable import compiled_as
+from sim.engine.jit.numba_internals import cgutils
 
 Typed = tuple[Any, Callable[..., Any]]  # a signature, and the function that emits its code
 _I32, _I64, _I128 = ir.IntType(32), ir.IntType(64), ir.IntType(128)

@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import inspect
-import pickle
 import types as python_types
 from collections.abc import Callable
 from pathlib import Path
@@ -11,11 +10,6 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import serialize
-from numba.core.compiler import CompileResult
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
-from numba.cpython import hashing  # noqa: F401  (it defines symbols that kept code may need)
 from numba.extending import overload
 
 from sim.engine import compilable
@@ -23,6 +17,7 @@ from sim.engine.jit import (
     code_cache,
     intrinsics,  # noqa: F401  (`intrinsics` registers itself)
 )
+from sim.engine.jit.numba_internals import CompileResult, cpu_target, dump_result, load_result
 
 # Reference counting would cost more than the rules do, and they never allocate.
 LEAN = {"_nrt": False, "error_model": "numpy"}
@@ -61,14 +56,13 @@ class Compiled:
     def dump(self) -> bytes | None:
         """None where the code points into this process, as it does at a global array above 1 MB."""
         if self._code is None and not self._result.library.has_dynamic_globals:
-            self._code = bytes(serialize.dumps(self._result._reduce()))
+            self._code = dump_result(self._result)
         return self._code
 
     @classmethod
     def load(cls, code: bytes) -> "Compiled":
         """This unpickles: `code` comes from the project's cache, or stays in its own bot's process."""
-        rtsys.initialize(cpu_target.target_context)
-        return cls(CompileResult._rebuild(cpu_target.target_context, *pickle.loads(code)), code=code)
+        return cls(load_result(code), code=code)
 
 
 def renamed(function: Callable[..., Any], name: str) -> Callable[..., Any]:

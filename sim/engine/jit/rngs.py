@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, make_attribute_wrapper, models, overload_method, register_model
 
 from sim.engine.chance import below, word
 from sim.engine.jit.intrinsics import Typed
 from sim.engine.jit.machine_code import chooser
+from sim.engine.jit.numba_internals import cgutils
 from sim.engine.rng import FLOAT_STEP
 
 

@@ -6,11 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import types
-from numba.core import cgutils
-from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl, lower_builtin
-from numba.cpython.unicode import _normalize_slice, _slice_span
 from numba.extending import (
     intrinsic,
+    lower_builtin,
     make_attribute_wrapper,
     models,
     overload,
@@ -21,6 +19,14 @@ from numba.extending import (
 from sim.engine.compilable import compiled_as
 from sim.engine.jit.intrinsics import Typed
 from sim.engine.jit.machine_code import chooser
+from sim.engine.jit.numba_internals import (
+    RefType,
+    cgutils,
+    impl_ret_borrowed,
+    iternext_impl,
+    normalize_slice,
+    slice_span,
+)
 from sim.engine.sequence import sequence
 
 _INLINED: dict[str, Any] = {"jit_options": {"forceinline": True}, "strict": False}
@@ -31,7 +37,7 @@ OWNER = types.MemInfoPointer(types.voidptr)  # counts the references to a piece 
 class SequenceType(types.IterableType):
     def __init__(self, item: Any, source: Any, item_type: Any, owned: bool = False) -> None:
         self.item, self.source, self.dtype, self.owned = item, source, item_type, owned
-        function, owner = item.typing_key, ", owned" * owned
+        function, owner = item.typing_key, ", owned" if owned else ""
         super().__init__(f"sequence({function.__module__}.{function.__qualname__}, {source}{owner})")
 
     @property
@@ -91,7 +97,8 @@ class PointingModel(models.StructModel):
 class _SequenceModel(PointingModel):
     def __init__(self, manager: Any, kind: SequenceType) -> None:
         numbers = [(name, types.int64) for name in ("start", "step", "length")]
-        super().__init__(manager, kind, [("source", kind.source), *numbers, *[("owner", OWNER)] * kind.owned])
+        owner = [("owner", OWNER)] if kind.owned else []
+        super().__init__(manager, kind, [("source", kind.source), *numbers, *owner])
 
 
 @register_model(IteratorType)
@@ -226,8 +233,8 @@ def _at(items: Any, index: int) -> Any:
 
 
 def _sliced(items: Any, index: slice) -> Any:
-    span = _normalize_slice(index, items._length)
-    return _part(items, items._start + span.start * items._step, span.step * items._step, _slice_span(span))
+    span = normalize_slice(index, items._length)
+    return _part(items, items._start + span.start * items._step, span.step * items._step, slice_span(span))
 
 
 def _at_optional(items: Any, index: int | None) -> Any:

@@ -7,7 +7,6 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-from numba.core import cgutils
 from numba.extending import (
     intrinsic,
     make_attribute_wrapper,
@@ -21,6 +20,7 @@ from sim.engine import bits
 from sim.engine.game import Game
 from sim.engine.jit.intrinsics import Typed
 from sim.engine.jit.machine_code import LEAN, chooser
+from sim.engine.jit.numba_internals import cgutils
 from sim.engine.jit.sequences import OWNER, PointingModel
 from sim.engine.jit.views import ViewType
 from sim.engine.model import GAME_OVER, KEYS, State, sample_state

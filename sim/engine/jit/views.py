@@ -6,13 +6,17 @@ from typing import Any
 
 import numba
 from numba import types
-from numba.core import cgutils
-from numba.core.imputils import lower_getattr_generic
-from numba.core.typing.templates import AttributeTemplate
-from numba.extending import infer_getattr, intrinsic, make_attribute_wrapper, register_model
+from numba.extending import (
+    infer_getattr,
+    intrinsic,
+    lower_getattr_generic,
+    make_attribute_wrapper,
+    register_model,
+)
 
 from sim.engine.game import Game
 from sim.engine.jit.intrinsics import Typed
+from sim.engine.jit.numba_internals import AttributeTemplate, cgutils
 from sim.engine.jit.sequences import OWNER, PointingModel, SequenceType, with_owner
 
 
@@ -21,7 +25,7 @@ class ViewType(types.Type):
         """An `owned` view has its row on the heap, as that of a sampled state has."""
         self.game, self.fields, self.owned = game, game.view._fields, owned
         self.row, self.rules = numba.from_dtype(game.row_dtype), numba.from_dtype(game.rules_dtype)
-        super().__init__(f"view of {game.name}" + ", owned" * owned)
+        super().__init__(f"view of {game.name}, owned" if owned else f"view of {game.name}")
 
     def reader(self, typing: Any, name: str) -> tuple[Any, Any]:
         """The type of a field's function, and its signature for this game's columns."""
@@ -38,9 +42,8 @@ class ViewType(types.Type):
 @register_model(ViewType)
 class _ViewModel(PointingModel):
     def __init__(self, manager: Any, kind: ViewType) -> None:
-        super().__init__(
-            manager, kind, [("row", kind.row), ("rules", kind.rules), *[("owner", OWNER)] * kind.owned]
-        )
+        owner = [("owner", OWNER)] if kind.owned else []
+        super().__init__(manager, kind, [("row", kind.row), ("rules", kind.rules), *owner])
 
 
 make_attribute_wrapper(ViewType, "row", "_row")

@@ -21,7 +21,7 @@ _HINTS: dict[type[BaseException], str] = {
         "Install it (not in editable mode, and not through PYTHONPATH), or put it beside bot.py in a folder"
     ),
     FileNotFoundError: "A bot's data goes beside its bot.py, in a folder or zip",
-    EOFError: "A bot has no keyboard",
+    EOFError: "A bot cannot read from the keyboard",
 }
 
 

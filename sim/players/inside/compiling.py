@@ -10,11 +10,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba.core.dispatcher import Dispatcher
-from numba.core.registry import cpu_target
 
 from sim.engine.game import Game
 from sim.engine.jit.decisions import Decision, compile_decision, decide_rows
+from sim.engine.jit.numba_internals import cpu_target, ignore_cache_option
 from sim.engine.jit.translate.refusals import CannotCompileError, Refusal
 from sim.games import get_game
 from sim.players.bot_function import REFUSALS_HEADING
@@ -22,7 +21,7 @@ from sim.players.inside.blame import Blame
 from sim.players.inside.loading import BadBotError
 from sim.players.inside.protocol import TRACEBACK_CHARACTERS
 
-_WAY_OUT = "or drop compiled=True."
+_WAY_OUT = "or remove compiled=True."
 _LAST_LINE_CHARACTERS = 100
 _serial = itertools.count()
 
@@ -76,8 +75,7 @@ def load_row_loop(game: Game) -> None:
     decide_rows(0, rows, rules, np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(1, np.int64), False)
 
 
-def warm_up(game: Game) -> None:
+def prepare_to_load(game: Game) -> None:
     """For a zygote whose hosts may load kept code."""
     load_row_loop(game)
-    # An author's @njit(cache=True) would refuse to load where no file can be written.
-    Dispatcher.enable_caching = lambda self: None  # type: ignore[method-assign]
+    ignore_cache_option()

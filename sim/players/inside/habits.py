@@ -1,6 +1,5 @@
 """Notices a bot that uses global random generators or a clock, and makes the first repeatable."""
 
-import ctypes
 import random
 import re
 import sys
@@ -14,6 +13,11 @@ from typing import Any
 import numpy as np
 
 from sim.players.inside.blame import Blame
+from sim.players.inside.cpython_internals import (
+    generator_state_at,
+    numpy_generator_state,
+    python_generator_state,
+)
 
 _LOW_32_BITS = 2**32 - 1
 _PYTHON_HINT = re.compile(r"(?<![.\w])random\.(?!Random\b)\w+\(|from\s+random\s+import|import\s+random\s+as")
@@ -21,8 +25,6 @@ _NUMPY_HINT = re.compile(
     r"\b(?:np|numpy)\.random\b(?!\.(?:default_rng|[A-Z]))|from\s+numpy\s+import.*\brandom\b"
 )
 _DATETIME_HINT = re.compile(r"\.(?:utc)?now\(")
-_TWISTER_BYTES = 4 * 624  # NumPy keeps the position after the words, and the others before them
-_POSITION_AND_FIRST_WORDS = 16
 _PROBATION = 5000  # decisions without a draw, after which a hint from the source is dropped
 _CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time", "clock_gettime")
 _PROFILED_REQUESTS = 2
@@ -34,34 +36,24 @@ class _Generator:
     state: list[memoryview]  # its position and its first words, one of which changes with every draw
 
 
-def _memory_at(address: int, size: int) -> memoryview:
-    """States are read as bytes in place: `getstate` and `get_state` cost as much as 100 decisions."""
-    return memoryview((ctypes.c_char * size).from_address(address))
-
-
 def _python_generator() -> _Generator:
-    start = id(vars(random)["_inst"]) + object.__basicsize__
-    return _Generator(random.seed, [_memory_at(start, _POSITION_AND_FIRST_WORDS)])
+    return _Generator(random.seed, python_generator_state())
 
 
 def _numpy_generator() -> _Generator:
-    start = np.random.mtrand.get_bit_generator().ctypes.state_address
-    return _Generator(
-        lambda key: np.random.seed(key & _LOW_32_BITS),
-        [_memory_at(start, _POSITION_AND_FIRST_WORDS), _memory_at(start + _TWISTER_BYTES, 4)],
-    )
+    return _Generator(lambda key: np.random.seed(key & _LOW_32_BITS), numpy_generator_state())
 
 
 def _numba_generator() -> _Generator:
-    """Compiled code has its own copies of both generators."""
-    helpers: Any = sys.modules["numba._helperlib"]
-    states = (helpers.rnd_get_py_state_ptr(), helpers.rnd_get_np_state_ptr())
+    from sim.engine.jit.numba_internals import generator_addresses, seed_generator
+
+    addresses = generator_addresses()
 
     def seed(key: int) -> None:
-        for state in states:
-            helpers.rnd_seed(state, key & _LOW_32_BITS)
+        for address in addresses:
+            seed_generator(address, key & _LOW_32_BITS)
 
-    return _Generator(seed, [_memory_at(state, _POSITION_AND_FIRST_WORDS) for state in states])
+    return _Generator(seed, [generator_state_at(address) for address in addresses])
 
 
 def seed_for_import() -> None:
@@ -88,7 +80,7 @@ class GlobalGenerators:
         self.were_used = False
         self._unseeded = [generator for generator in hinted if generator not in self.seeded]
         self._probation = float("inf") if seed_all else _PROBATION
-        self.watch_unseeded()
+        self.note_unseeded()
 
     def seeding(self, function: Callable[..., Any], key: int, *arguments: object) -> Any:
         """Call the function with the generators seeded from `key`."""
@@ -106,21 +98,21 @@ class GlobalGenerators:
     def before_batch(self) -> None:
         if self._probation <= 0 and self.seeded and not self.were_used:
             self.seeded, self._unseeded = [], self._unseeded + self.seeded
-            self.watch_unseeded()
+            self.note_unseeded()
 
     def caught_unseeded(self) -> bool:
         """Whether the batch drew from an unseeded generator, which is seeded from now on."""
-        if b"".join(self._watched) == self._all_states:
+        if b"".join(self._live_states) == self._all_states:
             return False
         changes = zip(self._unseeded, self._states, _states(self._unseeded), strict=True)
         self.seeded += [generator for generator, before, after in changes if before != after]
         self._unseeded = [generator for generator in self._unseeded if generator not in self.seeded]
         self.were_used = True
-        self.watch_unseeded()
+        self.note_unseeded()
         return True
 
-    def watch_unseeded(self) -> None:
-        self._watched = [part for generator in self._unseeded for part in generator.state]
+    def note_unseeded(self) -> None:
+        self._live_states = [part for generator in self._unseeded for part in generator.state]
         self._states = _states(self._unseeded)
         self._all_states = b"".join(self._states)
 
@@ -129,7 +121,7 @@ def _states(generators: list[_Generator]) -> list[bytes]:
     return [b"".join(generator.state) for generator in generators]
 
 
-class ClockWatch:
+class ClockDetector:
     """Wraps the clocks of `time`, so it must be made before the bot is imported."""
 
     def __init__(self, blame: Blame, source: str) -> None:

@@ -126,9 +126,8 @@ class _LegalMoves:
 
     def column(self, part: slice) -> Iterable[tuple[int, ...]]:
         try:
-            return itemgetter(*self._masks[part].tolist(), 0)(
-                self._table
-            )  # the 0 makes it a tuple for one row
+            # The 0 makes it a tuple even for one row.
+            return itemgetter(*self._masks[part].tolist(), 0)(self._table)
         except IndexError:  # this game has higher moves
             self._table = _Remembered(bits.members)
             return self.column(part)

@@ -67,9 +67,9 @@ def prepare(with_numba: bool) -> None:
         with suppress(Exception):
             rehearse(game)
     if with_numba:
-        from sim.players.inside.compiling import warm_up
+        from sim.players.inside.compiling import prepare_to_load
 
-        warm_up(games[0])
+        prepare_to_load(games[0])
     prepare_to_confine()
 
 
@@ -125,7 +125,7 @@ def _describe(folder: Path, entry: str, compiled: list[str], channel: _Channel) 
         blob = None
         if declaration.form == "batch" and not get_game(declaration.game).has_batch_views:
             place = Blame(folder).place_of(function)
-            raise loading.BadBotError(f"{place}{declaration.game} has no batch views. Drop batch=True.")
+            raise loading.BadBotError(f"{place}{declaration.game} has no batch views. Remove batch=True.")
         if declaration.form == "compiled" and name not in compiled:
             from sim.players.inside.compiling import compile_bot
 
@@ -162,7 +162,7 @@ def _prepare_to_play(
 
     def play(folder: Path, blame: Blame) -> None:
         sources = "\n".join(path.read_text("latin-1") for path in folder.rglob("*.py") if path.is_file())
-        clock = habits.ClockWatch(blame, sources)
+        clock = habits.ClockDetector(blame, sources)
         function = getattr(loading.import_entry(folder, setup["entry"]), setup["function"])
         decision = None
         if setup["form"] == "compiled":

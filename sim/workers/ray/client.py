@@ -18,7 +18,7 @@ from typing import IO, Any, TypeVar
 
 from sim import bundled, game_folders
 from sim.engine.jit import code_cache
-from sim.errors import Option, WorkersError
+from sim.errors import Option, Part, WorkersError
 from sim.installed import site_folders
 from sim.workers.progress import Listener
 from sim.workers.ray import messages
@@ -48,7 +48,7 @@ class RayWorkers:
         self._futures: dict[int, Future[Any]] = {}
         self._listeners: dict[int, Listener] = {}
         self._progress: dict[int, int] = {}
-        self._failure: str | None = None
+        self._failure: tuple[Part, ...] = ()
         self._slots = 0
         self._started = threading.Event()
         try:
@@ -71,7 +71,7 @@ class RayWorkers:
             pass
         self.pass_on_warnings()
         if self._failure:
-            raise WorkersError(self._failure)
+            raise WorkersError(*self._failure)
 
     def pass_on_warnings(self) -> None:
         """In the caller's own thread, where a warning may be turned into an error."""
@@ -109,7 +109,7 @@ class RayWorkers:
         future.set_running_or_notify_cancel()
         with self._lock:
             if self._failure:
-                future.set_exception(WorkersError(self._failure))
+                future.set_exception(WorkersError(*self._failure))
             else:
                 self._futures[task.number] = future
                 if on_progress:
@@ -137,7 +137,9 @@ class RayWorkers:
         with pipe:
             for reply in messages.receive(pipe):
                 self._take(reply)
-        self._fail(f"Ray stopped unexpectedly{self._last_words()}. Try again, or use --workers 0.")
+        self._fail(
+            f"Ray stopped unexpectedly{self._last_log_line()}. Try again, or use ", Option("workers", 0), "."
+        )
 
     def _take(self, reply: messages.Reply) -> None:
         if isinstance(reply, messages.Slots):
@@ -148,7 +150,7 @@ class RayWorkers:
             self._warnings.put(reply.warning)
             return
         if isinstance(reply, messages.Failed):
-            self._fail(reply.reason)
+            self._fail(*reply.reason)
             return
         with self._lock:
             if isinstance(reply, messages.Progress):
@@ -166,16 +168,16 @@ class RayWorkers:
         except Exception as error:
             future.set_exception(error)
 
-    def _fail(self, reason: str) -> None:
+    def _fail(self, *reason: Part) -> None:
         """End every task, now and from now on, with the first reason given."""
         with self._lock:
             self._failure = self._failure or reason
             unfinished, self._futures = self._futures, {}
         for future in unfinished.values():
-            future.set_exception(WorkersError(self._failure))
+            future.set_exception(WorkersError(*self._failure))
         self._started.set()
 
-    def _last_words(self) -> str:
+    def _last_log_line(self) -> str:
         size = self._log.seek(0, os.SEEK_END)
         self._log.seek(max(0, size - 2000))
         lines = self._log.read().decode(errors="replace").strip().splitlines()

@@ -1,6 +1,6 @@
 """Runs a command in a fresh folder, and leaves neither a process nor a file of it behind.
 
-    python ray_keeper.py CALLER_ID COMMAND...
+    python keeper.py CALLER_ID COMMAND...
 
 It cleans up when the command ends, on SIGTERM, and when the caller is gone, even by SIGKILL.
 It imports nothing of Alea or Ray, so that it starts at once and does not share their crashes.
@@ -37,7 +37,7 @@ def main(caller_id: int, command: list[str]) -> None:
         child = subprocess.Popen(command, cwd=folder)
         while not signals and _is_alive(caller) and child.poll() is None:
             if adopts_orphans:
-                _bury_orphans(child.pid)
+                _reap_orphans(child.pid)
                 time.sleep(_POLL_SECONDS)
             else:  # an orphan can no longer be traced to us, so note each process while it can
                 seen = set(filter(_is_alive, seen)) | _descendants()
@@ -64,7 +64,7 @@ def _descendants() -> set[psutil.Process]:
     return set(psutil.Process().children(recursive=True))
 
 
-def _bury_orphans(child_id: int) -> None:
+def _reap_orphans(child_id: int) -> None:
     while (dead := os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)) and dead.si_pid != child_id:
         os.waitpid(dead.si_pid, 0)
 

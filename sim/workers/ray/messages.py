@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any, Generic, NamedTuple, TypeVar
 
+from sim.errors import Part
 from sim.workers.progress import Listener, reporting_to
 
 T = TypeVar("T")
@@ -59,7 +60,7 @@ class Unconfined(NamedTuple):
 class Failed(NamedTuple):
     """Nothing more can be run."""
 
-    reason: str
+    reason: tuple[Part, ...]
 
 
 Request = Task | Value | Forget

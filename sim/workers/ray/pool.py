@@ -16,7 +16,7 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from sim.errors import WorkersError
 from sim.workers.ray import messages
-from sim.workers.ray import slot as ray_slot
+from sim.workers.ray import slot as slot_module
 
 _SURVEY_SECONDS = 1
 _PATIENCE_SECONDS = 300  # an autoscaler needs minutes to bring a node
@@ -24,9 +24,9 @@ _STRAGGLER_SECONDS = 30
 _THREADS = 2  # of a slot: one runs its task, and one tells how far that is
 _NODE_LABEL = "ray.io/node-id"
 
-ray.cloudpickle.register_pickle_by_value(ray_slot)
-_SlotActor: Any = ray.remote(num_cpus=1, max_restarts=0, max_task_retries=0)(ray_slot.Slot)
-_identify: Any = ray.remote(num_cpus=0, max_retries=0)(ray_slot.identify)
+ray.cloudpickle.register_pickle_by_value(slot_module)
+_SlotActor: Any = ray.remote(num_cpus=1, max_restarts=0, max_task_retries=0)(slot_module.Slot)
+_identify: Any = ray.remote(num_cpus=0, max_retries=0)(slot_module.identify)
 
 
 @dataclass(eq=False)
@@ -145,7 +145,7 @@ class Pool:
         cpus = {node["NodeID"]: int(node["Resources"].get("CPU", 0)) for node in ray.nodes() if node["Alive"]}
         if self._own_node not in cpus:
             raise WorkersError(
-                "Ray stopped on this machine. Check that it has memory to spare, and try again."
+                "Ray stopped on this machine. Check that it has enough free memory, and try again."
             )
         for node in cpus.keys() - self._nodes:
             self._nodes.add(node)
@@ -171,7 +171,7 @@ class Pool:
             self._last_had_slots = time.monotonic()
         elif time.monotonic() - self._last_had_slots > _PATIENCE_SECONDS:
             raise WorkersError(
-                f"Ray has had no worker to offer for {_PATIENCE_SECONDS} s. "
+                f"Ray has had no free worker for {_PATIENCE_SECONDS} s. "
                 "See with `ray status` whether a node has a free CPU."
             )
 

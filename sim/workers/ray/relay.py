@@ -11,7 +11,7 @@ import threading
 from queue import SimpleQueue
 from typing import IO, Any
 
-from sim.errors import AleaError
+from sim.errors import AleaError, Option
 from sim.workers.ray import messages, start
 
 
@@ -30,10 +30,11 @@ def main(count: int | None, address: str | None, fingerprint: str | None, only_c
         reply = functools.partial(messages.send, replies)
         Pool(count, fingerprint, only_confined, slot_environment, events, reply).serve()
     except AleaError as error:
-        messages.send(replies, messages.Failed(str(error)))
+        messages.send(replies, messages.Failed(error.args))
     except Exception as error:
         cause = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
-        messages.send(replies, messages.Failed(f"Ray failed ({cause}). Try again, or use --workers 0."))
+        reason = f"Ray failed ({cause}). Try again, or use ", Option("workers", 0), "."
+        messages.send(replies, messages.Failed(reason))
     finally:
         os._exit(1)  # Ray's own way out takes seconds
 

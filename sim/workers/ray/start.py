@@ -5,12 +5,10 @@ Only for the relay: this changes the environment and Ray's own classes for good.
 
 import os
 import socket
-import subprocess
 import sys
 import threading
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import psutil
@@ -42,10 +40,6 @@ _ONE_THREAD = {
     for pool in ("POLARS_MAX", "NUMBA_NUM", "OPENBLAS_NUM", "OMP_NUM", "MKL_NUM", "VECLIB_MAXIMUM")
 }
 
-# Other versions start all of their services: slower, but it relies on nothing private.
-_TRIMMED_VERSIONS = ("2.61.",)
-_AGENT_FLAGS = ("--dashboard_agent_command", "--runtime_env_agent_command")
-
 
 def embed(count: int) -> dict[str, str | None]:
     """Start a private Ray in the working folder. Returns what workers must set back."""
@@ -61,8 +55,9 @@ def embed(count: int) -> dict[str, str | None]:
 
     import ray
 
-    if ray.__version__.startswith(_TRIMMED_VERSIONS):
-        _leave_out_services()
+    from sim.workers.ray.ray_internals import leave_out_services
+
+    leave_out_services()
     ray.init(
         address="local",
         num_cpus=count,
@@ -84,35 +79,6 @@ def _end_with(server: psutil.Process) -> None:
     os._exit(1)
 
 
-def _leave_out_services() -> None:
-    """Skip five Python processes that take most of Ray's start and memory, and do nothing here.
-
-    They serve the dashboard, metrics, the autoscaler, log forwarding and runtime environments.
-    Ray has no switch for them.
-    """
-    from ray import _raylet
-    from ray._private import services
-    from ray._private.node import Node
-
-    for name in ("start_api_server", "start_monitor", "start_log_monitor"):
-        setattr(Node, name, lambda *args, **kwargs: None)
-    start_process = services.start_ray_process
-
-    def start_without_agents(command: list[str], *args: Any, **kwargs: Any) -> Any:
-        flags = dict(word.partition("=")[::2] for word in command)
-        if flags.keys() >= set(_AGENT_FLAGS):
-            # The raylet insists on two children. These just wait for it to close their input.
-            idle = subprocess.list2cmdline([sys.executable, "-ISc", "input()"])
-            command = [*command, *(f"{flag}={idle}" for flag in _AGENT_FLAGS)]  # the last value counts
-            for port in ("METRICS_AGENT", "METRICS_EXPORT", "DASHBOARD_AGENT_LISTEN", "RUNTIME_ENV_AGENT"):
-                # The raylet waits for its agents to report these; -1 says that one is not in use.
-                name = getattr(_raylet, f"{port}_PORT_NAME")
-                _raylet.persist_port(flags["--session_dir"], flags["--node_id"], name, -1)  # type: ignore[attr-defined]
-        return start_process(command, *args, **kwargs)
-
-    services.start_ray_process = start_without_agents
-
-
 def join(address: str) -> None:
     """Connect to the user's cluster, with their token."""
     os.environ.update(_ALWAYS)
@@ -120,12 +86,13 @@ def join(address: str) -> None:
         _check_reachable(address)
 
     import ray
-    from ray._private.services import find_node_ids
     from ray.exceptions import AuthenticationError
 
-    if not find_node_ids():
+    from sim.workers.ray.ray_internals import has_local_node
+
+    if not has_local_node():
         raise WorkersError(
-            f"No Ray node runs on this machine, so it cannot drive the cluster at {address!r}. Run Alea on "
+            f"No Ray node runs on this machine, so it cannot use the cluster at {address!r}. Run Alea on "
             "a node, or make this machine one: ray start --address HOST:PORT --num-cpus 0"
         )
     joined: Future[None] = Future()

@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator
 from types import CodeType, ModuleType
 from typing import Any
 
-from numba.core.errors import NumbaError
-from numba.core.registry import cpu_target
 from numba.extending import overload
 
 from sim.engine.jit import machine_code
+from sim.engine.jit.numba_internals import NumbaError, cpu_target
 
 _OPTIONS = {"boundscheck": True, "no_cfunc_wrapper": True, "_nrt": True, "error_model": "python"}
 _allowed: set[Callable[..., Any]] = set()

@@ -65,7 +65,7 @@ _BY_MODULE = {
     "heapq": "Use `sorted` or `min`",
     "collections": "Use a list or a dict",
     "io": "Read the file at the top of the bot's file, and keep its numbers in a global",
-    "sim": "Call it only from a test, or drop the call",
+    "sim": "Call it only from a test, or remove the call",
     "numpy": "Write it as a loop",
     "itertools": "Write it as a loop",
 }

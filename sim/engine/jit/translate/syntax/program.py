@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from numba import types
 
+from sim.engine.jit.numba_internals import lacks_a_callee
 from sim.engine.jit.rngs import RngType
 from sim.engine.jit.translate.refusals import CannotCompileError, Refusal
 from sim.engine.jit.translate.syntax import advice, constants, stand_ins
@@ -19,7 +20,6 @@ from sim.engine.jit.translate.syntax.scopes import loaded_in
 from sim.engine.jit.translate.typed import closures
 from sim.engine.jit.translate.typed.explaining import RefusedError, described
 from sim.engine.jit.translate.typed.inference import Facts, Role
-from sim.engine.jit.translate.typed.parts import lacks_a_callee
 from sim.engine.jit.translate.typed.pipeline import dispatcher_of
 from sim.engine.jit.translate.untranslated import allow_lists_in, numba_knows
 from sim.engine.jit.views import ViewType

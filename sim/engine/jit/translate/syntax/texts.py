@@ -45,7 +45,7 @@ def printed(rewriter: "Rewriter", call: ast.Call) -> ast.expr:
     between, end = (named.get(name, ast.Constant(usual)) for name, usual in (("sep", " "), ("end", "\n")))
     if not all(isinstance(each, ast.Constant) and isinstance(each.value, str) for each in (between, end)):
         return rewriter.refuse(
-            call, "`sep` and `end` must be written out in compiled code", "Use an f-string"
+            call, "in compiled code, `sep` and `end` must be strings in quotes", "Use an f-string"
         )
     values: list[ast.expr] = []
     template = template_of(between, []).join([template_of(argument, values) for argument in call.args])

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import types
-from numba.core import cgutils
-from numba.core.imputils import impl_ret_borrowed, lower_builtin
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from sim.engine.jit.intrinsics import Typed
+from sim.engine.jit.numba_internals import cgutils, impl_ret_borrowed
 
 Lookup = Callable[[], Any]  # gives a function's dispatcher, which exists only when all are translated
 

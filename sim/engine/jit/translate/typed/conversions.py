@@ -3,12 +3,10 @@
 from typing import Any
 
 from numba import types
-from numba.core import cgutils
-from numba.core.imputils import impl_ret_borrowed, lower_builtin
-from numba.cpython.listobj import ListInstance
-from numba.extending import intrinsic, type_callable
+from numba.extending import intrinsic, lower_builtin, type_callable
 
 from sim.engine.jit.intrinsics import Typed
+from sim.engine.jit.numba_internals import ListInstance, cgutils, impl_ret_borrowed
 from sim.engine.jit.sequences import SequenceType
 from sim.engine.jit.translate.typed.kinds import EMPTY_LIST, NOTHING, TRUTH, TableType, stored_tuple
 

@@ -7,10 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from numba import types
-from numba.core import ir, typeinfer
-from numba.core.errors import NotDefinedError, TypingError
-from numba.core.utils import OPERATORS_TO_BUILTINS
 
+from sim.engine.jit.numba_internals import OPERATORS_TO_BUILTINS, NotDefinedError, TypingError, ir, typeinfer
 from sim.engine.jit.rngs import RngType
 from sim.engine.jit.sequences import SequenceType
 from sim.engine.jit.states import StateType
@@ -259,6 +257,9 @@ def unexplained(error: Exception, function: Any) -> Refusal:
         return Refusal(code.co_filename, line, cause, "Give it a value at the start of the function")
     if "runaway recursion" in str(error):
         return Refusal(
-            code.co_filename, line, "this function always calls itself", "Begin with a `return` that does not"
+            code.co_filename,
+            line,
+            "this function always calls itself",
+            "Add a case in which it returns without calling itself, and put that first",
         )
     return Refusal(code.co_filename, line, "compiled code cannot do what this line does", _SIMPLER)

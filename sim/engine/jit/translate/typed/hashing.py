@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.cpython.unsafe.numbers import leading_zeros
 
+from sim.engine.jit.numba_internals import leading_zeros
 from sim.engine.jit.sequences import SequenceType
 from sim.engine.jit.translate.typed.conversions import converted
 from sim.engine.jit.translate.typed.kinds import NOTHING, by_type, native

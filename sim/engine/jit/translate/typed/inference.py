@@ -10,9 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from numba import types
-from numba.core import ir, typeinfer
-from numba.core.errors import TypingError
 
+from sim.engine.jit.numba_internals import UNDEFINED, TypingError, definitions_of, ir, typeinfer
 from sim.engine.jit.translate.typed.closures import compiled_for
 from sim.engine.jit.translate.typed.kinds import (
     COUNTER,
@@ -106,15 +105,13 @@ class Inferer(typeinfer.TypeInferer):
                     failed.append((constraint, error.__cause__ if is_misuse else error))
             if self.get_state_token() == before:
                 return failed
-        raise TypingError("the types do not settle", loc=self.func_ir.loc)
+        raise TypingError(
+            "compiled code cannot tell what kinds of value this function uses", loc=self.func_ir.loc
+        )
 
     def add_type(self, var: str, tp: Any, loc: ir.Loc, unless_locked: bool = False) -> None:
         known = self.typevars[var]
-        if (
-            not known.locked
-            and known.type not in (None, types._undef_var)
-            and common_type(known.type, tp) is None
-        ):
+        if not known.locked and known.type not in (None, UNDEFINED) and common_type(known.type, tp) is None:
             raise ClashError(var, known.type, tp, loc)
         super().add_type(var, tp, loc, unless_locked)
 
@@ -208,7 +205,7 @@ class Inferer(typeinfer.TypeInferer):
             self._widen(container, types.List(_item_of(item)), place)
 
     def _definition(self, variable: Any) -> Any:
-        definitions = self.func_ir._definitions[getattr(variable, "name", variable)]
+        definitions = definitions_of(self.func_ir, getattr(variable, "name", variable))
         return definitions[0] if len(definitions) == 1 else None
 
     def _widen_holder(self, result: ir.Var, expression: ir.Expr) -> None:

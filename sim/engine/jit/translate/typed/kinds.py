@@ -3,13 +3,11 @@
 from typing import Any, ClassVar
 
 from numba import types
-from numba.core.errors import TypingError
-from numba.core.registry import cpu_target
-from numba.core.typing.context import BaseContext
 from numba.extending import make_attribute_wrapper, models, overload, register_model
 
 from sim.engine.jit.intrinsics import Typed
 from sim.engine.jit.machine_code import chooser
+from sim.engine.jit.numba_internals import BaseContext, TypingError, cpu_target
 from sim.engine.jit.sequences import SequenceType
 from sim.engine.jit.translate.typed.parts import PartCompiler
 from sim.engine.jit.translate.typed.raw_lists import item_at, span_of

@@ -4,10 +4,10 @@ import operator
 from typing import Any
 
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 from sim.engine.jit.intrinsics import Typed
+from sim.engine.jit.numba_internals import cgutils
 from sim.engine.jit.translate.typed.conversions import converted
 from sim.engine.jit.translate.typed.kinds import TRUTH, TableType, by_type, native, through
 

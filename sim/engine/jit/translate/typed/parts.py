@@ -5,19 +5,21 @@ bot has dozens of functions, so here that is left to the decision into which the
 """
 
 import functools
-from types import SimpleNamespace
 from typing import Any
 
-from numba.core import cgutils, imputils
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
-from numba.core.funcdesc import default_mangler
+from sim.engine.jit.numba_internals import (
+    Compiler,
+    UnoptimisedLibrary,
+    cgutils,
+    default_mangler,
+    fix_returning_optional,
+)
 
 
 class PartCompiler(Compiler):
     def compile_extra(self, func: Any) -> Any:
         context = self.state.targetctx  # a copy, made for this function
-        self.state.library = _PartLibrary(context.codegen(), func.__qualname__)
+        self.state.library = UnoptimisedLibrary(context.codegen(), func.__qualname__)
         context.call_unresolved = functools.partial(_call_by_name, context)
         # A recursive call would put the caller's flags into the callee's name.
         context.mangler = lambda name, kinds, abi_tags=(), uid=None: default_mangler(name, kinds, uid=uid)
@@ -33,26 +35,4 @@ def _call_by_name(context: Any, builder: Any, name: str, signature: Any, args: A
     status, result = convention.call_function(builder, callee, returned, signature.args, args)
     with cgutils.if_unlikely(builder, status.is_error):
         convention.return_status_propagate(builder, status)
-    return imputils.fix_returning_optional(context, builder, signature, status, result)
-
-
-def lacks_a_callee(result: Any) -> bool:
-    """Whether a recursive call was typed for a version of a function that never came about."""
-    return any(
-        each.is_declaration and each.name.startswith("_ZN") for each in result.library._final_module.functions
-    )
-
-
-class _PartLibrary(JITCodeLibrary):
-    # A part has no environment of Python objects, so it cannot hand an array to Python.
-    codegen = SimpleNamespace(set_env=lambda name, environment: None)
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-    def get_pointer_to_function(self, name: str) -> int:
-        self._ensure_finalized()
-        return 0
+    return fix_returning_optional(context, builder, signature, status, result)

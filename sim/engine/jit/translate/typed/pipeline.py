@@ -5,11 +5,20 @@ from typing import Any
 
 import numba
 from numba import types
-from numba.core import interpreter, ir, ir_utils, typed_passes, untyped_passes
-from numba.core.compiler import DefaultPassBuilder
-from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.errors import NumbaWarning, WarningsFixer  # type: ignore[attr-defined]
 
+from sim.engine.jit.numba_internals import (
+    DefaultPassBuilder,
+    FunctionPass,
+    InterpreterKeepingTemporaries,
+    NumbaWarning,
+    WarningsFixer,
+    ir,
+    ir_utils,
+    rebuild_definitions,
+    register_pass,
+    typed_passes,
+    untyped_passes,
+)
 from sim.engine.jit.translate.typed import explaining
 from sim.engine.jit.translate.typed.conversions import needs_copy, widened
 from sim.engine.jit.translate.typed.explaining import RefusedError
@@ -54,17 +63,12 @@ class _Pipeline(PartCompiler):
             raise RefusedError([explaining.unexplained(error, func)]) from error
 
 
-class _Interpreter(interpreter.Interpreter):
-    def _remove_unused_temporaries(self) -> None:
-        """numba's would also remove the value of `:=`, which is still used."""
-
-
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _ReadByteCode(untyped_passes.TranslateByteCode):
     _name = "read_translated_bytecode"
 
     def run_pass(self, state: Any) -> bool:
-        state.func_ir = _Interpreter(state.func_id).interpret(state.bc)
+        state.func_ir = InterpreterKeepingTemporaries(state.func_id).interpret(state.bc)
         return True
 
 
@@ -104,7 +108,7 @@ class _CopyWidened(FunctionPass):
         copier = _Copier(state)
         for block in state.func_ir.blocks.values():
             block.body = [new for statement in block.body for new in copier.statements_for(statement)]
-        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        rebuild_definitions(state.func_ir)
         return True
 
 

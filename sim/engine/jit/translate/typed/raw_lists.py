@@ -3,11 +3,10 @@
 from typing import Any
 
 from numba import types
-from numba.core.imputils import impl_ret_borrowed
-from numba.cpython.listobj import ListInstance
 from numba.extending import intrinsic
 
 from sim.engine.jit.intrinsics import Typed
+from sim.engine.jit.numba_internals import ListInstance, capacity_of, impl_ret_borrowed
 
 
 @intrinsic
@@ -41,7 +40,7 @@ def append_in_room(_: Any, items: Any, item: Any, most: Any) -> Typed:
         held = ListInstance(context, builder, items, args[0])
         size = held.size
         fits = builder.and_(
-            *(builder.icmp_signed("<", size, limit) for limit in (held._payload.allocated, args[2]))
+            *(builder.icmp_signed("<", size, limit) for limit in (capacity_of(held), args[2]))
         )
         with builder.if_then(fits, likely=True):
             held.inititem(size, args[1], incref=True)

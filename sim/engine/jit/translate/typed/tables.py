@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import types
-from numba.core.imputils import lower_builtin
-from numba.extending import intrinsic, overload, overload_method
+from numba.extending import intrinsic, lower_builtin, overload, overload_method
 
 from sim.engine.jit.intrinsics import Typed
 from sim.engine.jit.translate.typed import hashing

@@ -4,11 +4,10 @@ import functools
 from typing import Any
 
 from numba import types
-from numba.core import cgutils
-from numba.core.imputils import impl_ret_borrowed
 from numba.extending import box, intrinsic
 
 from sim.engine.jit.intrinsics import Typed
+from sim.engine.jit.numba_internals import cgutils, impl_ret_borrowed
 from sim.engine.jit.sequences import SequenceType
 from sim.engine.jit.translate.typed.conversions import emit_conversion, emit_over_list
 from sim.engine.jit.translate.typed.kinds import MisuseError, TableType, is_set, item_types

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import types
-from numba.core.imputils import impl_ret_borrowed
 from numba.extending import intrinsic, overload
 
 from sim.engine.jit.builtin_functions import are_sequences, can_join_in_place
 from sim.engine.jit.intrinsics import Typed
 from sim.engine.jit.machine_code import chooser
+from sim.engine.jit.numba_internals import impl_ret_borrowed
 from sim.engine.jit.sequences import SequenceType
 from sim.engine.jit.translate.typed.conversions import as_tuple, converted, emit_conversion
 from sim.engine.jit.translate.typed.kinds import INLINED, by_type, common_type, item_types, stored_tuple
