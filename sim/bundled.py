@@ -33,7 +33,7 @@ def fingerprint() -> str:
     adds its own, as in `0.1.0+3fa94c0be21d with close-call+0be21d3fa94c`, wherever its folder is.
     """
     games = ", ".join(f"{name}+{_hash_of_game(Path(path))}" for name, path in sorted(named_games().items()))
-    return _own_fingerprint() + f" with {games}" * bool(games)
+    return f"{_own_fingerprint()} with {games}" if games else _own_fingerprint()
 
 
 @cache

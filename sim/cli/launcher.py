@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, NoReturn
 
 from sim import bundled
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 from sim.paths import user_path
 from sim.store import Store, files
 
@@ -26,21 +26,23 @@ _REPORT_MARK = b'<meta name="generator" content="Alea">'
 
 def open_port(port: int, host: str = LOOPBACK) -> socket.socket:
     if not 1 <= port <= 65535:
-        raise AleaError(f"--port cannot be {port}. Give a number from 1 to 65535.")
+        raise InvalidOptionError(f"--port cannot be {port}. Give a number from 1 to 65535.")
     try:
         address = ipaddress.ip_address(LOOPBACK if host.lower() == "localhost" else host.strip("[]"))
         family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
         return socket.create_server((str(address), port), family=family)
     except (ValueError, OSError) as error:
         if not isinstance(error, OSError) or error.errno == errno.EADDRNOTAVAIL:
-            raise AleaError(
+            raise InvalidOptionError(
                 f"--host cannot be {host[:80]!r}. Give an IP address of this machine, or 0.0.0.0 for all."
             ) from None
         if error.errno == errno.EADDRINUSE:
-            raise AleaError(
+            raise InvalidOptionError(
                 f"Port {port} is in use. Stop the program that has it, or choose another with --port."
             ) from None
-        raise AleaError(f"Cannot use port {port}: {error.strerror}. Choose another with --port.") from None
+        raise InvalidOptionError(
+            f"Cannot use port {port}: {error.strerror}. Choose another with --port."
+        ) from None
 
 
 def is_on_loopback(listener: socket.socket) -> bool:
@@ -70,11 +72,13 @@ def write_report(results: "Results", file: Path) -> None:
 
 def _check_report_file(file: Path, store: Store) -> None:
     if file.suffix.lower() not in (".html", ".htm"):
-        raise AleaError(f"A browser would not open {file} as a page. End its name in .html.")
+        raise InvalidOptionError(f"A browser would not open {file} as a page. End its name in .html.")
     files.check_target(file, store)
     with files.writing_to(file):
         if os.path.lexists(file) and not _is_report(file):
-            raise AleaError(f"{file} exists, and is no report of Alea's. Choose another name, or remove it.")
+            raise InvalidOptionError(
+                f"{file} exists, and is not an Alea report. Choose another name, or remove it."
+            )
 
 
 def _is_report(file: Path) -> bool:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from sim.cli import flags
 from sim.cli.output import print_json, say
 from sim.declare import Form
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 
 
 def new(
@@ -23,7 +23,7 @@ def new(
     from sim.players.templates import write_bot
 
     if compiled and batch:
-        raise AleaError("A bot is either compiled or batch. Drop --compiled or --batch.")
+        raise InvalidOptionError("A bot cannot be both compiled and batch. Remove --compiled or --batch.")
     form: Form = "compiled" if compiled else "batch" if batch else "plain"
     written = write_bot(game, file, form)
     if as_json:

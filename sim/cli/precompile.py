@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from sim.engine.jit import code_cache
 from sim.engine.loop import advance_kernel
-from sim.engine.tallies.recount import watch_kernel
+from sim.engine.tallies.recount import recount_kernel
 from sim.games import game_names, get_game
 from sim.players.builtin import builtin_decision, builtins
 from sim.replay import shelf
@@ -18,9 +18,9 @@ def _compile(name: str) -> str | None:
     """Returns a warning if the code cannot be kept."""
     game = get_game(name)
     advance_kernel(game)
-    watch_kernel(game)
+    recount_kernel(game)
     for bot in builtins(game):
-        if not bot[-1].isdigit():  # the grades of a search are seldom wanted
+        if bot not in game.search_levels:  # those are seldom wanted
             builtin_decision(game, bot)
     kernels()
     shelf.precompile(game)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from sim.engine.game import Game
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 
 Item = TypeVar("Item")
 
@@ -28,8 +28,8 @@ class HandMadeState:
         return self._game.views(row, self._rules)[0]
 
 
-def impossible(cause: str) -> AleaError:
-    return AleaError(f"make_view: {cause}.")
+def impossible(cause: str) -> InvalidOptionError:
+    return InvalidOptionError(f"make_view: {cause}.")
 
 
 def options_of(game: Game, rules: Mapping[str, Any] | None) -> Any:
@@ -58,5 +58,5 @@ def for_each_seat(name: str, values: Iterable[Item], seats: int, default: Item) 
     """The last seats may be left out."""
     given = items(name, values)
     if len(given) > seats:
-        raise impossible(f"{name} has {len(given)} entries for {seats} seats. Drop some, or set players")
+        raise impossible(f"{name} has {len(given)} entries for {seats} seats. Remove some, or set players")
     return given + [default] * (seats - len(given))

@@ -7,7 +7,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from sim.errors import AleaError, unknown
+from sim.errors import AleaError, UnknownNameError, unknown
 from sim.game_folders import VARIABLE, all_games, named_games, package_of
 
 if TYPE_CHECKING:
@@ -22,8 +22,9 @@ def game_names() -> list[str]:
     return list(all_games())
 
 
-def unknown_game(name: str) -> AleaError:
-    return AleaError(f"{unknown('game', name, all_games())} For another, name its folder in {VARIABLE}.")
+def unknown_game(name: str) -> UnknownNameError:
+    hint = f" For another, name its folder in {VARIABLE}."
+    return UnknownNameError(unknown("game", name, all_games()), hint)
 
 
 def get_game(name: str) -> Game:
@@ -42,7 +43,9 @@ def get_game(name: str) -> Game:
 def stored_game(name: str) -> Game:
     """The game of a stored run."""
     if name not in all_games():
-        raise AleaError(f"This run is of the game {name!r}, which is missing. Name its folder in {VARIABLE}.")
+        raise UnknownNameError(
+            f"This run is of the game {name!r}, which is missing. Name its folder in {VARIABLE}."
+        )
     return get_game(name)
 
 

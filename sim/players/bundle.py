@@ -221,11 +221,13 @@ def _check_names(names: list[str]) -> None:
     """Every name must be one that any worker's disk can hold, apart from all the others."""
     for name in names:
         if not name.isprintable() or re.search(r"[:\\]", name) or len(name.encode()) > _MAX_PATH_BYTES:
-            raise _RefusedError(f"the name {name[:80]!r} is too long or has odd characters. Rename it")
+            raise _RefusedError(f"the name {name[:80]!r} is too long or has unusual characters. Rename it")
     taken = {parent.as_posix().lower() for name in names for parent in Path(name).parents}
     for name in names:
         if name.lower() in taken:
-            raise _RefusedError(f"the name {name} is used twice, counting upper case as lower. Rename one")
+            raise _RefusedError(
+                f"the name {name} is used twice (upper and lower case count as the same). Rename one"
+            )
         taken.add(name.lower())
 
 
@@ -237,7 +239,9 @@ def _contents(members: list[_Member]) -> dict[str, bytes]:
         with member.open() as file:
             files[member.name] = file.read(member.size + 1)
         if len(files[member.name]) != member.size:
-            raise _RefusedError(f"{member.name} does not have the size that it declares. Try again")
+            raise _RefusedError(
+                f"{member.name} changed while it was read, or its recorded size is wrong. Try again"
+            )
     return files
 
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 
 LOST_PROCESSES_TO_DISQUALIFY = 10
 
@@ -18,7 +18,7 @@ class Limits:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if not (math.isfinite(value) and value > 0):
-                raise AleaError(f"The {name.replace('_', ' ')} limit must be above 0, not {value}.")
+                raise InvalidOptionError(f"The {name.replace('_', ' ')} limit must be above 0, not {value}.")
 
     @property
     def compile_time(self) -> float:

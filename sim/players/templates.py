@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sim.declare import Form
-from sim.errors import AleaError, InvalidOptionError, Option
+from sim.errors import InvalidOptionError, Option
 from sim.games import get_game
 from sim.paths import user_path
 from sim.players.builtin import bots_folder
@@ -20,7 +20,7 @@ from sim.store.files import writing_to
 _PLACEHOLDER = "my_bot"
 _COMPILED_NOTE = """\
 # Alea compiles this function and the helpers that it calls. `alea check` lists any lines that cannot be
-# compiled, and compares the bot with its plain self.
+# compiled, and checks that the bot makes the same moves without compiling.
 """
 _FOR_ANY_GAME = {
     "plain": '''\
@@ -60,7 +60,9 @@ def write_bot(game: str, file: Path, form: Form) -> Written:
     """It never replaces a file. A bot.py is named after its folder."""
     source, file = template(game, form), user_path(file)
     if file.suffix != ".py":
-        raise AleaError(f"A bot is a Python file, and {file} is not named like one. End its name in .py.")
+        raise InvalidOptionError(
+            f"A bot is a Python file, and {file} is not named like one. End its name in .py."
+        )
     path = file.parent if file.name == ENTRY else file
     name = _function_name(path.resolve().name if file.name == ENTRY else file.stem, source)
     with writing_to(file):
@@ -68,7 +70,9 @@ def write_bot(game: str, file: Path, form: Form) -> Written:
         try:
             stream = file.open("x", encoding="utf-8")
         except FileExistsError:
-            raise AleaError(f"{file} exists, and is left as it is. Choose another name.") from None
+            raise InvalidOptionError(
+                f"{file} exists already, and was not changed. Choose another name."
+            ) from None
         try:
             with stream:
                 stream.write(source.replace(_PLACEHOLDER, name))
@@ -81,7 +85,7 @@ def write_bot(game: str, file: Path, form: Form) -> Written:
 def template(game: str, form: Form) -> str:
     chosen, kind = get_game(game), "batch" if form == "batch" else "plain"
     if form == "batch" and not chosen.has_batch_views:
-        raise InvalidOptionError(f"{chosen.title} has no batch views. Drop ", Option("batch"), ".")
+        raise InvalidOptionError(f"{chosen.title} has no batch views. Remove ", Option("batch"), ".")
     own = bots_folder(chosen) / "templates" / f"{kind}.py"
     source = own.read_text("utf-8") if own.is_file() else _FOR_ANY_GAME[kind].format(game=game)
     if form == "compiled":
@@ -100,5 +104,5 @@ def _function_name(stem: str, source: str) -> str:
     if keyword.iskeyword(name) or name in used or hasattr(builtins, name) or name.lower() == "house":
         name += "_bot"
     if problem := name_problem(name):
-        raise AleaError(f"The bot would be called {name}, but {problem}. Choose another file name.")
+        raise InvalidOptionError(f"The bot would be called {name}, but {problem}. Choose another file name.")
     return name

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from sim.errors import BotLoadError
+from sim.phrases import counted
 from sim.studies.check.result import Check, CheckFinding, IfCompiled, Severity
 
 _PRINTED_LINES, _WIDEST = 10, 300
@@ -70,7 +71,7 @@ def about_check(check: Check, with_tables: bool = True) -> Iterator[Line | Table
         return
     decisions = sum(table.decisions for table in check.tables)
     games = sum(table.games for table in check.tables)
-    outcome = f"failed in {_counted(len(check.failures), 'way')}" if check.failures else "passed"
+    outcome = f"failed in {counted(len(check.failures), 'way')}" if check.failures else "passed"
     what = f"{check.bot.game}, {check.bot.form}, version {check.bot.short_version}"
     yield Line(f"{check.name} {outcome} ({what}): {decisions:,} decisions, {games:,} games.", "headline")
     if with_tables:
@@ -132,7 +133,7 @@ def _details(finding: CheckFinding) -> Iterator[str]:
         return
     times = "Once" if finding.count == 1 else f"{finding.count:,} times"
     first, *others = finding.tables
-    elsewhere = f" and at {_counted(len(others), 'more table')}" if others else ""
+    elsewhere = f" and at {counted(len(others), 'more table')}" if others else ""
     yield f"{times}, with {first}{elsewhere}."
     yield finding.traceback
     # The JSON has the whole of a long field, such as the pile.
@@ -153,10 +154,6 @@ def _aligned(table: Table) -> str:
             texts = [heading.lstrip(">"), *cells]
             columns.append([pad(text, max(map(len, texts))) for text in texts])
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _rounded(number: float) -> str:

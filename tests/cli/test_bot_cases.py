@@ -205,7 +205,7 @@ def test_kept_state_and_clocks_are_named_by_check_and_make_a_run_unrepeatable(tm
     result = alea("check", "entries", "--json", cwd=tmp_path)
     (state,), (clock,) = (bot["findings"] for bot in json.loads(result.stdout)["bots"])
     assert result.returncode == 1
-    assert (state["kind"], "keep no state" in state["advice"]) == ("unsteady", True)
+    assert (state["kind"], "must remember nothing between calls" in state["advice"]) == ("unsteady", True)
     assert (clock["kind"], "fixed number of steps" in clock["advice"]) == ("clock", True)
     report, _, errors = run_entries(tmp_path, 20)
     assert not report["repeatable"]

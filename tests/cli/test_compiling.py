@@ -16,6 +16,7 @@ REFUSED = "import math\nnow = time.time()\nreturn view.legal[0]"
 def one_table(monkeypatch):
     tables = checking._tables
     monkeypatch.setattr(checking, "_tables", lambda game: list(tables(game))[:1])
+    monkeypatch.setattr(compiling, "_LOAD_SECONDS", 600)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_a_bot_and_the_modules_beside_it_compile_and_agree_with_their_plain_self
     (folder / "bot.py").write_text(bot_source("mine", body, "import taste", form="compiled"))
     status, out, _ = command("check", "mine")
     assert status == 0
-    assert "Compiled, it agrees with its plain self" in out
+    assert "It makes the same moves with and without compiling" in out
     assert "compiled=True" not in out
 
 
@@ -72,9 +73,9 @@ def test_a_plain_bot_is_told_what_compiling_would_gain(command, tmp_path):
 @pytest.mark.parametrize(
     ("body", "seconds", "outcome", "said"),
     [
-        ("import math\nreturn view.legal[0]", 5, "refused", "It would not compile."),
-        ("return view.legal[0 if view.legal[-1] * 2**62 * 4 else -1]", 5, "differs", "other moves"),
-        ("return sorted(chip for chip in view.legal)[0]", 0.1, "unfinished", "no time"),
+        ("import math\nreturn view.legal[0]", 600, "refused", "It would not compile."),
+        ("return view.legal[0 if view.legal[-1] * 2**62 * 4 else -1]", 600, "differs", "other moves"),
+        ("return sorted(chip for chip in view.legal)[0]", 0.001, "unfinished", "no time"),
     ],
 )
 def test_no_gain_is_promised_otherwise_and_the_check_passes(

@@ -71,7 +71,7 @@ def test_a_bot_is_named_after_its_file_as_far_as_python_allows(command, file, na
         (["216", "mine.py/other.py"], "Cannot write"),
         (["216", "x" * 100 + ".py"], "Choose another file name"),
         (["chess", "other.py"], "Unknown game"),
-        (["216", "other.py", "--batch", "--compiled"], "either compiled or batch"),
+        (["216", "other.py", "--batch", "--compiled"], "cannot be both compiled and batch"),
     ],
 )
 def test_a_refusal_writes_and_overwrites_nothing(command, tmp_path, words, message):

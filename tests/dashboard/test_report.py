@@ -77,7 +77,7 @@ def test_a_report_replaces_only_an_earlier_report_and_a_bad_place_is_explained(s
     (tmp_path / "mine.html").write_text("mine")
     (tmp_path / "folder.html").mkdir()
     for name, cause in (
-        ("mine.html", "is no report"),
+        ("mine.html", "is not an Alea report"),
         ("folder.html", "is a folder"),
         ("none/a.html", "no folder"),
         ("a.pdf", "End its name in .html"),

@@ -54,7 +54,10 @@ def test_results_keep_the_order_of_the_bundles():
         ("x = 1\nraise KeyboardInterrupt", "mine.py:2 KeyboardInterrupt"),
         ("x = 1\nraise ValueError('a\\nb\\x07')", r"mine.py:2 ValueError: a b\x07"),
         ("def mine(view, rng): ...", "mine.py: there is no bot"),
-        ("from sim import bot\n@bot('chess')\ndef mine(view, rng): ...", "mine.py:2 AleaError: Unknown game"),
+        (
+            "from sim import bot\n@bot('chess')\ndef mine(view, rng): ...",
+            "mine.py:2 UnknownNameError: Unknown game",
+        ),
         (source(LOWEST, name="House"), "mine.py:2 the name 'House' is reserved"),
         (source(LOWEST).replace("view, rng", "view"), "mine.py:2 mine must take two arguments"),
         (source("yield 1"), "mine.py:2 mine must return its move"),
@@ -76,7 +79,7 @@ def test_a_file_in_another_encoding_is_told_to_be_saved_as_utf8():
 
 
 @pytest.mark.usefixtures("either_system")
-@pytest.mark.parametrize(("line", "cause"), [("while True: pass", "CPU"), ("time.sleep(99)", "waited")])
+@pytest.mark.parametrize(("line", "cause"), [("while True: pass", "CPU"), ("time.sleep(10**6)", "waited")])
 def test_an_import_that_never_ends_is_stopped_at_its_line(line, cause):
     files = Bundle({"私の bot.py": f"import time\n{line}".encode()}, "私の bot.py")
     message = failure(files, Limits(load_time=0.3)).message

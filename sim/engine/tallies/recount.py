@@ -128,13 +128,13 @@ def _count_luck(tally: Tally, outcomes: np.ndarray, first: int, stop: int, playe
 
 
 @functools.cache
-def watch_kernel(game: Game) -> Callable[..., None]:
+def recount_kernel(game: Game) -> Callable[..., None]:
     own = game.module("tallies")
     start, apply, score, rounds = game.start, game.apply, game.score, game.rounds
     goal, before_move, after_round, after_game = own.goal, own.before_move, own.after_round, own.after_game
     row_size, notes_size = game.row_dtype.itemsize, own.NOTES.itemsize
 
-    def watch(
+    def recount(
         tally: Tally,
         tables: np.ndarray,
         all_notes: np.ndarray,
@@ -178,14 +178,14 @@ def watch_kernel(game: Game) -> Callable[..., None]:
 
     array = machine_code.array
     return machine_code.kernel(
-        watch,
+        recount,
         *map(array, (CELL, TABLE, own.NOTES, game.state_dtype, game.rules_dtype, np.uint64, np.int64)),
         *(array(np.int64, 2), array(OUTCOME), array(np.int8), array(np.int64)),
         tag=game.stamp,
     )
 
 
-def watch_games(
+def recount_games(
     game: Game, rules: np.ndarray, seed: str, games: Games, logs: np.ndarray, log_starts: np.ndarray
 ) -> dict[str, np.ndarray]:
     """The tallies of whole deals, as columns. Each game's moves begin in `logs` at its `log_starts`."""
@@ -194,4 +194,4 @@ def watch_games(
     deals, bots = (np.ascontiguousarray(column, np.int64) for column in (games.deals, games.bots))
     arguments = (*scratch, rules, secrets_of(seed)[0], deals, bots, games.outcomes, logs, log_starts)
     expected_cells = 512 * (len(np.unique(bots)) + 1)
-    return gather(lambda tally: watch_kernel(game)(tally, *arguments), own.MEASURES, expected_cells)
+    return gather(lambda tally: recount_kernel(game)(tally, *arguments), own.MEASURES, expected_cells)

@@ -84,7 +84,7 @@ def _with_display(options: Any, display: list[CardLike]) -> tuple[Any, list[int]
     shown: list[int] = []
     for given in display:
         if not isinstance(given, Card | Mapping):
-            raise impossible(f"{given!r} is no objective. Write it as {{'kind': 'pair', 'points': 4}}")
+            raise impossible(f"{given!r} is not an objective. Write it as {{'kind': 'pair', 'points': 4}}")
         fields = given._asdict() if isinstance(given, Card) else given
         wanted: Any = given if isinstance(given, Card) else Objective(**{"name": "display", **given})
         places = [at for at, card in enumerate(known) if _traits(card) == _traits(wanted) and at not in shown]
@@ -131,4 +131,4 @@ def _help_number(given: HelpLike) -> int:
     for card in cards:
         if given in (card, spellings[card.number]):
             return card.number
-    raise impossible(f"{given!r} is no help card. Choose from {', '.join(map(repr, spellings.values()))}")
+    raise impossible(f"{given!r} is not a help card. Choose from {', '.join(map(repr, spellings.values()))}")

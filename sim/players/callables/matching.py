@@ -7,6 +7,7 @@ from typing import Any
 
 from sim.declare import function_behind
 from sim.errors import BotLoadError
+from sim.phrases import listed
 from sim.players.bundle import ENTRY, Bundle
 from sim.players.callables.fingerprints import Fingerprints
 from sim.players.discovery import fingerprints_in
@@ -70,7 +71,4 @@ def _differing(ours: dict[str, str], theirs: dict[str, str]) -> list[str]:
 
 
 def _listed(labels: list[str]) -> str:
-    *first, last = [f"`{label}`" for label in labels[:_MOST_NAMED]]
-    if len(labels) > _MOST_NAMED:
-        first, last = [*first, last], f"{len(labels) - _MOST_NAMED} more"
-    return f"{', '.join(first)} and {last}" if first else last
+    return listed([f"`{label}`" for label in labels], _MOST_NAMED)

@@ -27,7 +27,7 @@ from sim.players.inside.protocol import HABITS, MAX_REDOS, ROWS, UNANSWERED
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
 
 _DISQUALIFIED = Fault(
-    FaultKind.DISQUALIFIED, f"disqualified after {LOST_PROCESSES_TO_DISQUALIFY} faults that cost its process"
+    FaultKind.DISQUALIFIED, f"disqualified after {LOST_PROCESSES_TO_DISQUALIFY} faults that ended its process"
 )
 _EXCUSED_KILLS = 3
 _GRACE_IN_MOVES = 10
@@ -45,9 +45,7 @@ class Setting:
     scratch: Scratch
     lost_processes: dict[BotFunction, int]
     cancelled: threading.Event = field(default_factory=threading.Event)
-    graceless: set[BotFunction] = field(
-        default_factory=set
-    )  # even a first decision's extra time was too little
+    without_grace: set[BotFunction] = field(default_factory=set)  # they overran even the extra time
     starting_seconds: float = 0.0
 
 
@@ -188,7 +186,7 @@ class Host:
                 self._excused_kills += 1
                 return self._ask(rows, faults, may_excuse=False)
             if watchdog and watchdog.grace and lost.fault.kind == FaultKind.CPU_LIMIT:
-                self._setting.graceless.add(self.bot_function)
+                self._setting.without_grace.add(self.bot_function)
             if watchdog:
                 self.thinking_seconds += watchdog.waited + max(0.0, watchdog.cpu - self._cpu_counted)
             guilty = watchdog.row if watchdog else rows.start
@@ -203,12 +201,12 @@ class Host:
     def _check_idle_time(self, link: Link) -> None:
         move_time = self._setting.limits.move_time
         if link.process.cpu_seconds() - self._cpu_counted > max(1.0, move_time):
-            link.abandon(Fault(FaultKind.CPU_LIMIT, "kept a thread computing between its decisions"))
+            link.abandon(Fault(FaultKind.CPU_LIMIT, "used CPU time in a thread between its decisions"))
 
     def _watchdog(self, link: Link, rows: range, is_first: bool, asked_at: float) -> Watchdog:
         limits = self._setting.limits
         # A bot may load weights or compile helpers when it first needs them.
-        has_grace = is_first and self.bot_function not in self._setting.graceless
+        has_grace = is_first and self.bot_function not in self._setting.without_grace
         grace = min(limits.load_time, _GRACE_IN_MOVES * limits.move_time) if has_grace else 0.0
         progress = partial(self._rows_done, rows)
         watchdog = Watchdog(

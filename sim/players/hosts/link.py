@@ -35,7 +35,7 @@ _STACK_SECONDS = 0.2
 _STACK_LINES = 200
 _FRAME = re.compile(r'  File ".*[/\\]bundle\d+[/\\](.+)", line (\d+) in (.*)')
 _SENT_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT")
-_CONFUSED = Fault(FaultKind.CRASH, "broke the exchange with the engine")
+_UNREADABLE = Fault(FaultKind.CRASH, "sent data that Alea cannot read")
 
 
 class ProcessLostError(Exception):
@@ -68,10 +68,8 @@ class Link:
         except ProcessLostError as lost:
             if lost.from_outside:
                 raise
-            last_words = one_line(self.process.output.take().strip().rpartition("\n")[2])
-            raise AleaError(
-                f"A process for a bot did not start: {last_words or lost.fault.message}"
-            ) from None
+            last_line = one_line(self.process.output.take().strip().rpartition("\n")[2])
+            raise AleaError(f"A process for a bot did not start: {last_line or lost.fault.message}") from None
         self.resident_limit = self.process.resident_bytes() + self._limits.memory
 
     def check_memory(self, cpu_seconds: float) -> None:
@@ -137,7 +135,7 @@ class Link:
                 self.abandon(self._located(fault))
             self._read(watchdog.interval)
 
-    def abandon(self, fault: Fault = _CONFUSED) -> NoReturn:
+    def abandon(self, fault: Fault = _UNREADABLE) -> NoReturn:
         self.close()
         raise ProcessLostError(fault)
 

@@ -85,7 +85,7 @@ class Watchdog:
         if self.waited - self._waited_before_step > self._wait_limit:
             return Fault(FaultKind.WAIT_LIMIT, f"slept or waited for over {self._wait_limit:g} s")
         if cpu - self._cpu_at_first + self.waited > self.allowance:
-            return Fault(FaultKind.CPU_LIMIT, "passed the limit on its mean thinking time")
+            return Fault(FaultKind.CPU_LIMIT, "exceeded the limit on its mean thinking time")
         if self._process.resident_bytes() > self._resident_limit:
             return Fault(FaultKind.MEMORY_LIMIT, "used more memory than its limit")
         return None

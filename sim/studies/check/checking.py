@@ -70,7 +70,7 @@ def check_bot(
         for cause, finding in table.findings.items():
             _merge(findings.setdefault(cause, finding), finding)
         if table.hit_a_limit and (left := len(tables) - done - 1):
-            message = f"The check stopped at the limit, with {left} of {len(tables)} tables left."
+            message = f"The bot hit a limit, so {left} of {len(tables)} tables were not checked."
             findings["stopped"] = CheckFinding(severity="note", kind="stopped", message=message)
             break
     check.findings = sorted(findings.values(), key=lambda finding: _SEVERITIES.index(finding.severity))

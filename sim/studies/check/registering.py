@@ -6,10 +6,10 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 from unicodedata import category
 
-from sim.errors import AleaError, InvalidOptionError, Option, UnknownNameError, unknown
+from sim.errors import InvalidOptionError, Option, Part, UnknownNameError, unknown
 from sim.games import game_names, get_game
 from sim.players.limits import Limits
-from sim.players.naming import BotName, LoadedBot, builtin_bots, resolve_one
+from sim.players.naming import BotName, LoadedBot, ambiguous, builtin_bots, resolve_one
 from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
@@ -17,6 +17,7 @@ from sim.studies.check.checking import OnTable, check_bot
 from sim.studies.check.result import Check
 
 _AUTHOR = re.compile(r"\w[\w .'-]{0,39}")  # it is typed in AUTHOR/NAME@VERSION, in lists split at commas
+_AUTHOR_OPTION = Option("author")
 _LONGEST_DESCRIPTION = 300
 
 
@@ -50,7 +51,7 @@ def submit(
     Registry(store).versions()  # a damaged list is told of before any wait
     found, bundle, _ = resolve_one(name, game, store)
     if found.builtin:
-        raise AleaError(f"{found.name} is built in, and needs no submitting. Name a bot's file.")
+        raise InvalidOptionError(f"{found.name} is built in, so it cannot be submitted. Name a bot's file.")
     bot = found.model_copy(update={"author": found.author or _login_name(), **details})
     return register(LoadedBot(bot, bundle), store, move_time, on_table)
 
@@ -74,14 +75,14 @@ def register(
     )
 
 
-def checked_author(author: str, what: str = "--author") -> str:
+def checked_author(author: str, what: Part = _AUTHOR_OPTION) -> str:
     # Many scripts write vowels as marks, which a pattern does not count as letters.
     unmarked = "".join(
         "_" if at and category(each)[0] == "M" else each for at, each in enumerate(author.strip())
     )
     if not _AUTHOR.fullmatch(unmarked):
-        raise AleaError(
-            f"{what} cannot be {author[:50]!r}. Use up to 40 letters, digits, spaces, dots and dashes."
+        raise InvalidOptionError(
+            what, f" cannot be {author[:50]!r}. Use up to 40 letters, digits, spaces, dots and dashes."
         )
     return author.strip()
 
@@ -127,7 +128,9 @@ def list_bots(store: Store, game: str | None = None, every_version: bool = False
 def retire(name: str, store: Store, game: str | None = None) -> tuple[BotVersion, bool]:
     """The latest version of the bot `[AUTHOR/]NAME`, and whether it stood until now."""
     if "@" in name:
-        raise AleaError(f"A bot retires with all of its versions. Name it as {name.partition('@')[0]}.")
+        raise InvalidOptionError(
+            f"A bot retires with all of its versions. Name it as {name.partition('@')[0]}."
+        )
     author, _, bare = name.rpartition("/")
     games = [get_game(game).name] if game is not None else game_names()
     registry = Registry(store)
@@ -148,12 +151,10 @@ def retire(name: str, store: Store, game: str | None = None) -> tuple[BotVersion
         raise unknown("registered bot", name, known)
     standing = [entry for entry in named if not entry.retired]
     if len({entry.bot.game for entry in standing}) > 1:
-        raise InvalidOptionError(
-            f"There is a bot {name!r} for several games. Choose one with ", Option("game"), "."
-        )
+        raise ambiguous(name, [entry.bot for entry in standing])
     if len(standing) > 1:
-        choices = ", ".join(f"{entry.bot.author}/{bare}" for entry in standing[:5])
-        raise AleaError(f"{name!r} could mean several bots. Name one of: {choices}.")
+        choices = ", ".join(entry.bot.label for entry in standing[:5])
+        raise InvalidOptionError(f"{name!r} could mean several bots. Name one of: {choices}.")
     if standing:
         registry.retire(standing[0].identity)
     return (standing or named)[0].bot, bool(standing)

@@ -13,6 +13,7 @@ from sim.engine.options import GameOptions
 from sim.engine.play import Fixtures, play_games
 from sim.engine.sample import sample_rows
 from sim.games import get_game
+from sim.phrases import counted
 from sim.players.bot_function import BotFunction
 from sim.players.builtin import inline_policy
 from sim.players.examiner import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
@@ -30,14 +31,15 @@ _ADVICE = {
     "cpu_limit": "Look for an endless loop, or search less.",
     "wait_limit": "A bot has nothing to wait for: remove the sleep or the lock.",
     "memory_limit": "Keep less in memory.",
-    "unsteady": "Games are interleaved, so keep no state between calls: read the past from `view.history`, "
-    "and draw random numbers from `rng`.",
+    "unsteady": "A bot plays many games at once, so it must remember nothing between calls. "
+    "Read the past from `view.history`, and take random numbers from `rng`.",
     "clock": "Search for a fixed number of steps, not until a clock runs out.",
-    "global_random": "Its games repeat, but `rng` is faster.",
+    "global_random": "Its games can still be repeated, but `rng` is faster.",
     "compiled_differs": "In compiled code integers wrap at 64 bits, and a list that starts with whole "
-    "numbers may cut the floats that are put into it. Mend the difference, or drop compiled=True.",
-    "batch_size": "Its games will not repeat exactly. Decide each row alone, and round its floats.",
-    "slow": "On a slower machine it may pass the limit and forfeit.",
+    "numbers may cut the floats that are put into it. Fix that, or remove compiled=True.",
+    "batch_size": "Its games will not repeat exactly. Let each move depend only on its own row, and round"
+    " floats before you compare them.",
+    "slow": "On a slower machine it may exceed the limit and forfeit games.",
 }
 
 
@@ -50,7 +52,7 @@ class TableCheck:
         self._game, self._players, self._limits = get_game(bot.game), players, limits
         self._rules, self._changed = options.record(players), options.changed()
         rules = "".join(f", {name}={value}" for name, value in self._changed.items())
-        self._name = f"{players} player{'s' * (players > 1)}{rules}"
+        self._name = counted(players, "player") + rules
         self._pool = HostPool(self._game, self._rules, limits, lambda _: loaded_bot.bundle)
         self._faults = self._asked_again = self._compared = 0
 
@@ -124,7 +126,11 @@ class TableCheck:
         if "global_random" in bot.host.observed:
             self._add("note", "global_random", "It uses a global random generator.")
         if (bot.seconds_a_decision or 0) > self._limits.move_time / 2:
-            self._add("warning", "slow", f"It uses over half of its {self._limits.move_time:g} s on average.")
+            self._add(
+                "warning",
+                "slow",
+                f"An average decision takes over half of the {self._limits.move_time:g} s limit.",
+            )
 
     def _ask_again(self, bot: Examiner, compare_with_plain: bool) -> None:
         questions, moves = bot.answered(min(_ASKED_AGAIN, max(3, bot.affordable(BUDGET_SECONDS / 2))))
@@ -154,7 +160,11 @@ class TableCheck:
     def _compare_with_plain(self, questions: Questions, moves: np.ndarray) -> None:
         def note(fault: Fault, row: np.ndarray) -> None:
             if not fault.kind.is_repeatable:
-                self._add("note", "plain_too_slow", f"Uncompiled, it could not be compared: {fault.message}.")
+                self._add(
+                    "note",
+                    "plain_too_slow",
+                    f"Without compiling it hit a limit, so its moves were not compared: {fault.message}.",
+                )
             else:
                 message = f"It fails only when it is not compiled: {fault.message}"
                 self._add("failure", "compiled_differs", message, row, traceback=fault.traceback)
@@ -162,7 +172,7 @@ class TableCheck:
         with closing(self._pool.fresh(self._bot_function, as_plain=True)) as host:
             plain = Examiner(host, note).ask_in_budget(questions, BUDGET_SECONDS / 2)
         self._compared = int((plain != NO_MOVE).sum())
-        self._differ("failure", "compiled_differs", "uncompiled", questions, moves, plain)
+        self._differ("failure", "compiled_differs", "without compiling", questions, moves, plain)
 
     def _differ(
         self,

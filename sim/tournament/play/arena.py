@@ -14,7 +14,7 @@ from sim.engine.loop import advance_kernel
 from sim.engine.outcomes import OUTCOME, Games
 from sim.engine.policy import Inline, Policy
 from sim.engine.sample import decisions_a_seat, sample_rows
-from sim.engine.tallies.recount import watch_kernel
+from sim.engine.tallies.recount import recount_kernel
 from sim.players.bot_function import BotFunction
 from sim.players.builtin import inline_policy
 from sim.players.bundle import Bundle
@@ -65,7 +65,7 @@ class Arena:
         if self._is_hosted.any():
             draw_preparer()
         if self.manifest.watched_deals:
-            watch_kernel(self.game)
+            recount_kernel(self.game)
         for bot in shipped:
             self.seconds_a_decision(bot)
 

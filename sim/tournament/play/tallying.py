@@ -15,7 +15,7 @@ from sim.engine.game import Game
 from sim.engine.outcomes import Games
 from sim.engine.play import Fixtures, OnFault, play_games
 from sim.engine.policy import Inline, Policy
-from sim.engine.tallies.recount import watch_games
+from sim.engine.tallies.recount import recount_games
 from sim.stats.summary import COUNTS, summed_counts
 from sim.store.manifest import Manifest
 
@@ -95,7 +95,7 @@ class Watcher:
             firsts = np.searchsorted(games.deals, games.deals[logged])
             logged = logged[np.lexsort(np.sort(games.bots[firsts]).T)]
         sample, logs = Games(*(column.take(logged, axis=0) for column in games)), np.concatenate(self._logs)
-        found = watch_games(self._game, self._rules, self._seed, sample, logs, self._log_start[logged])
+        found = recount_games(self._game, self._rules, self._seed, sample, logs, self._log_start[logged])
         return summed_counts([pl.DataFrame(found, COUNTS)])
 
 
