@@ -2,7 +2,7 @@ import pytest
 
 from sim.players.confine import confinement_gap
 from sim.players.hosts import link
-from tests.players.table import Table
+from tests.players.table import STRICT, Table
 
 
 @pytest.fixture(params=["confined", "unconfined"])
@@ -17,6 +17,12 @@ def either_system(request, monkeypatch):
 @pytest.fixture
 def table():
     with Table() as table:
+        yield table
+
+
+@pytest.fixture
+def strict_table():
+    with Table(STRICT) as table:
         yield table
 
 

@@ -20,7 +20,9 @@ GAME = get_game("chip-trick")
 RULES = GAME.options().record(3)
 KEYS = np.random.default_rng(1).integers(0, 2**64, 2048, np.uint64)
 SEED = "918273645546372819"
-QUICK = Limits(move_time=0.05, load_time=20)
+GENEROUS = Limits(move_time=60, load_time=120)  # no sound bot reaches these, however slow the machine is
+STRICT = Limits(move_time=0.05, load_time=120)  # for bots that either answer at once or never
+BLOCK = "time.sleep(10**6)"
 needs_confinement = pytest.mark.skipif(confinement_gap() is not None, reason=str(confinement_gap()))
 
 
@@ -74,7 +76,7 @@ def play(policies, games=range(30)):
 
 
 class Table:
-    def __init__(self, limits=QUICK):
+    def __init__(self, limits=GENEROUS):
         self.limits, self.bundles = limits, {}
         self.pool = HostPool(
             GAME, RULES, limits, lambda bot_function: self.bundles[bot_function.content_hash]

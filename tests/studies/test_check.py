@@ -66,9 +66,10 @@ def test_an_unseeded_generator_of_its_own_fails(check):
 
 
 def test_a_slow_bot_is_checked_on_fewer_decisions(check):
-    result = check(f"time.sleep(0.15)\n{CAREFUL}", "import time", move_time=0.1)
+    burn = "end = time.process_time() + 0.3\nwhile time.process_time() < end: pass"
+    result = check(f"{burn}\n{CAREFUL}", "import time", move_time=0.55)
     assert result.passed
-    assert kinds(result) == [("warning", "slow")]
+    assert kinds(result) == [("warning", "clock"), ("warning", "slow")]
     assert 3 <= result.tables[0].decisions < 20
 
 

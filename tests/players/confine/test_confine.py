@@ -144,7 +144,7 @@ def test_a_bot_inherits_no_environment_and_no_open_file(table, tmp_path, monkeyp
 
 def test_a_bot_cannot_write_the_rows_that_the_engine_checks(table):
     action = """
-        address = sys._getframe(1).f_locals["self"]._rows.ctypes.data // 4096 * 4096
+        address = sys._getframe(2).f_locals["self"]._rows.ctypes.data // 4096 * 4096
         print(ctypes.CDLL(None).mprotect(ctypes.c_void_p(address), ctypes.c_size_t(4096), 3))
         return view.legal[0]
     """

@@ -2,11 +2,10 @@
 
 import os
 import signal
-import subprocess
-import sys
-import time
+from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
 
 from sim.engine.faults import FaultKind
@@ -16,9 +15,11 @@ from sim.games import get_game
 from sim.players.discovery import discover
 from sim.players.hosts.pool import HostPool
 from sim.players.hosts.process import OUTPUT_BYTES
-from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
+from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
 from sim.players.local import LocalPolicy
 from tests.players.table import (
+    BLOCK,
+    GENEROUS,
     KEYS,
     Table,
     ask,
@@ -30,6 +31,7 @@ from tests.players.table import (
     rows,
     source,
 )
+from tests.support.waiting import wait_until
 
 LOWEST = "return view.legal[0]"
 RANDOM = "return rng.choice(view.legal)"
@@ -60,9 +62,9 @@ def test_every_form_answers_a_full_batch(table, form):
 def test_a_host_plays_216_as_the_same_function_does_here(form):
     game = get_game("216")
     rules, files = game.options().record(2), bundle(source(RANDOM, form=form).replace("chip-trick", "216"))
-    ((bot_function,),) = discover([files], Limits())
+    ((bot_function,),) = discover([files], GENEROUS)
     fixtures = Fixtures(np.arange(5), np.arange(5), np.zeros((5, 2)))
-    with HostPool(game, rules, Limits(), lambda _: files) as pool:
+    with HostPool(game, rules, GENEROUS, lambda _: files) as pool:
         policies = [
             pool.fresh(bot_function),
             LocalPolicy(lambda view, rng: rng.choice(view.legal), game, rules),
@@ -136,13 +138,13 @@ def test_a_storm_of_exceptions_formats_few_tracebacks(table):
         ("__import__('ctypes').string_at(0)", FaultKind.CRASH, "mine.py:5 crashed (SIGSEGV)"),
         ("os.abort()", FaultKind.CRASH, "mine.py:5 crashed (SIGABRT)"),
         ("while True: pass", FaultKind.CPU_LIMIT, "mine.py:5 used over 0.05 s of CPU time"),
-        ("time.sleep(99)", FaultKind.WAIT_LIMIT, "mine.py:5 slept or waited for over 2 s"),
+        (BLOCK, FaultKind.WAIT_LIMIT, "mine.py:5 slept or waited for over 2 s"),
     ],
 )
-def test_a_lost_process_forfeits_one_row_and_tells_its_cause(table, action, kind, said):
-    host = table.host(at_rows([17], action))
+def test_a_lost_process_forfeits_one_row_and_tells_its_cause(strict_table, action, kind, said):
+    host = strict_table.host(at_rows([17], action))
     assert only_faults(host, [17])[0][:2] == (kind, said)
-    assert table.pool.lost_processes == {host.bot_function: 1}
+    assert strict_table.pool.lost_processes == {host.bot_function: 1}
 
 
 @needs_confinement
@@ -154,21 +156,24 @@ def test_four_gibibytes_are_over_the_memory_limit(table, form):
 
 @pytest.mark.usefixtures("either_system")
 def test_memory_is_limited_to_what_was_asked():
-    with Table(Limits(memory=100 * 2**20)) as table:
-        only_faults(table.host(at_rows([5], "kept = b'x' * (60 * 2**20); time.sleep(0.2)")), [])
-        greedy = table.host(at_rows([5], "kept = b'x' * (150 * 2**20); time.sleep(5)"))
+    with Table(replace(GENEROUS, memory=100 * 2**20)) as table:
+        # Memory is measured before a request, once the bot has used some CPU time.
+        modest = table.host(at_rows([5], "kept[:] = [b'x' * (60 * 2**20)]; burn(0.1)", f"kept = []\n{BURN}"))
+        only_faults(modest, [])
+        assert ask(modest, 1) == (lowest_moves(1), {})
+        greedy = table.host(at_rows([5], f"kept = b'x' * (150 * 2**20); {BLOCK}"))
         assert only_faults(greedy, [5])[0].kind == FaultKind.MEMORY_LIMIT
 
 
 @pytest.mark.parametrize("form", ["compiled", "batch"])
-def test_an_endless_loop_in_the_other_forms_forfeits_one_row(table, form):
-    host = table.host(at_rows([17], "while np.all(np.array(rng.random()) < 2): pass", form=form))
+def test_an_endless_loop_in_the_other_forms_forfeits_one_row(strict_table, form):
+    host = strict_table.host(at_rows([17], "while np.all(np.array(rng.random()) < 2): pass", form=form))
     assert only_faults(host, [17])[0].kind == FaultKind.CPU_LIMIT
-    assert table.pool.lost_processes == {host.bot_function: 1}
+    assert strict_table.pool.lost_processes == {host.bot_function: 1}
 
 
 @pytest.mark.parametrize("form", ["plain", "compiled"])
-def test_faults_on_both_sides_of_a_lost_process_are_kept(table, form):
+def test_faults_on_both_sides_of_a_lost_process_are_kept(strict_table, form):
     rng = Rng._keyed(int(KEYS[17]))
     _, second_draw = rng.random(), rng.random()
     top = f"""
@@ -177,25 +182,25 @@ def test_faults_on_both_sides_of_a_lost_process_are_kept(table, form):
             while rng.random() < 2: pass
     """
     text = at_rows([5, 17, 30], "fail(rng)", top, form)
-    kinds = [fault.kind for fault in only_faults(table.host(text), [5, 17, 30])]
+    kinds = [fault.kind for fault in only_faults(strict_table.host(text), [5, 17, 30])]
     assert kinds == [FaultKind.EXCEPTION, FaultKind.CPU_LIMIT, FaultKind.EXCEPTION]
 
 
-def test_a_batch_bot_too_slow_for_a_full_call_gets_smaller_ones(table):
-    body = 'burn(0.002 * len(view))\nreturn view["legal"].argmax(axis=1)'
-    host = table.host(source(body, BURN, "batch"))
+def test_a_batch_bot_too_slow_for_a_full_call_gets_smaller_ones(strict_table):
+    body = 'while len(view) > 16: pass\nreturn view["legal"].argmax(axis=1)'
+    host = strict_table.host(source(body, form="batch"))
     ask(host, 1)
     only_faults(host, [], count=128)
-    assert not table.pool.lost_processes
+    assert not strict_table.pool.lost_processes
 
 
-def test_a_bot_that_always_hangs_is_disqualified_in_mid_batch(table):
-    bot_function = table.enter(source("while True: pass"))
-    _, faults = ask(table.pool.policy(bot_function, 0))
+def test_a_bot_that_always_hangs_is_disqualified_in_mid_batch(strict_table):
+    bot_function = strict_table.enter(source("while True: pass"))
+    _, faults = ask(strict_table.pool.policy(bot_function, 0))
     assert [faults[row].kind for row in range(40)] == [FaultKind.CPU_LIMIT] * 10 + [
         FaultKind.DISQUALIFIED
     ] * 30
-    outcomes = play([table.pool.policy(bot_function, 1), table.host(source(LOWEST))])
+    outcomes = play([strict_table.pool.policy(bot_function, 1), strict_table.host(source(LOWEST))])
     assert (outcomes["fault"][:, :3] == [FaultKind.DISQUALIFIED, 0, FaultKind.DISQUALIFIED]).all()
 
 
@@ -207,36 +212,32 @@ def test_a_bot_disqualified_by_another_worker_is_not_asked(table):
 
 
 @needs_confinement
-def test_queueing_for_a_core_counts_against_no_limit(monkeypatch):
-    monkeypatch.setattr(Limits, "wait_time", 0.1)
-    with Table(Limits(move_time=0.1)) as table:
-        host = table.host(source(f"print(os.getpid())\nburn(0.05)\n{LOWEST}", BURN))
-        ask(host, 1)
-        command = [sys.executable, "-S", "-c", "while True: pass"]
-        hogs = [subprocess.Popen(command, start_new_session=True) for _ in range(5)]
-        try:
-            for pid in [int(host.take_output()), *(hog.pid for hog in hogs)]:
-                os.sched_setaffinity(pid, [min(os.sched_getaffinity(0))])
-            only_faults(host, [], count=3)
-        finally:
-            for hog in hogs:
-                hog.kill()
-                hog.wait()
-        assert 0.2 <= host.thinking_seconds < 0.35
-
-
-def test_loading_and_a_first_decision_may_take_longer_than_a_move(table):
-    top = f"import functools\n{BURN}\nburn(0.3)\nweights = functools.cache(lambda: burn(0.25))"
-    only_faults(table.host(source(f"weights()\n{LOWEST}", top)), [])
-
-
-def test_a_thread_may_not_think_between_decisions(table):
-    top = f"import threading\n{BURN}\ndef ponder(): burn(1.2); print('done')"
-    host = table.host(at_rows([0], "threading.Thread(target=ponder).start()", top))
+def test_a_process_is_runnable_only_while_it_wants_a_core(table):
+    """The watchdog relies on this to count no queueing as waiting."""
+    host = table.host(
+        at_rows([1], "threading.Thread(target=burn, args=[10**6]).start()", f"import threading\n{BURN}")
+    )
     ask(host, 1)
-    while "done" not in host.take_output():
-        time.sleep(0.05)
-    assert ask(host, 1, first=1)[1][0].kind == FaultKind.CPU_LIMIT
+    assert wait_until(lambda: not host._link.process.is_runnable())
+    ask(host, 2)
+    assert wait_until(host._link.process.is_runnable)
+
+
+def test_loading_and_a_first_decision_may_take_longer_than_a_move(strict_table):
+    top = f"import functools\n{BURN}\nburn(0.7)\nweights = functools.cache(lambda: burn(0.2))"
+    only_faults(strict_table.host(source(f"weights()\n{LOWEST}", top)), [])
+
+
+def test_a_thread_may_not_think_between_decisions():
+    action = "print(os.getpid()); threading.Thread(target=burn, args=[10**6]).start()"
+    with Table(replace(GENEROUS, move_time=1)) as table:
+        host = table.host(at_rows([0], action, f"import threading\n{BURN}"))
+        only_faults(host, [], count=1)
+        process = psutil.Process(int(host.take_output()))
+        answered = sum(process.cpu_times()[:2])
+        wait_until(lambda: sum(process.cpu_times()[:2]) > answered + 1.1)
+        fault = ask(host, 1, first=1)[1][0]
+    assert fault[:2] == (FaultKind.CPU_LIMIT, "used CPU time in a thread between its decisions")
 
 
 @pytest.mark.usefixtures("either_system")
@@ -287,9 +288,9 @@ def test_input_finds_nothing_to_read(table):
 )
 def test_a_host_that_talks_nonsense_is_ended(table, line):
     top = "channel = sys._getframe(2).f_locals['channel']"
-    action = f"channel._outbox.write({line!r} + b'\\n'); channel._outbox.flush(); time.sleep(9)"
+    action = f"channel._outbox.write({line!r} + b'\\n'); channel._outbox.flush(); {BLOCK}"
     host = table.host(at_rows([0], action, top))
-    assert only_faults(host, [0])[0][:2] == (FaultKind.CRASH, "broke the exchange with the engine")
+    assert only_faults(host, [0])[0][:2] == (FaultKind.CRASH, "sent data that Alea cannot read")
 
 
 def test_changing_the_view_or_patching_sim_changes_no_game(table):

@@ -3,7 +3,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 
 import psutil
@@ -19,7 +18,7 @@ from tests.support.waiting import wait_until
 TELL_PID = at_rows([0], "print(os.getpid())")
 PARENT = """
 import sys
-from sim.players import link
+from sim.players.hosts import link
 from sim.players.limits import Limits
 from tests.players.table import Table, ask, at_rows
 if sys.argv[1] == "False":
@@ -132,7 +131,7 @@ def test_nothing_outlives_a_parent_that_is_killed_or_interrupted(tmp_path, sent,
         family = psutil.Process(parent.pid).children(recursive=True)
         assert len(family) >= 2
         assert any(tmp_path.iterdir())
-        time.sleep(0.1)
+        wait_until(lambda: any(each.status() == psutil.STATUS_RUNNING for each in family))
         os.killpg(parent.pid, sent)
         assert parent.stdout.read() == said
     assert wait_until(lambda: not any(map(is_running, family)), 20)
