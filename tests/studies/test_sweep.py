@@ -225,7 +225,7 @@ def test_another_run_under_a_variants_name_is_never_compared(copy):
 
 def test_a_held_sweep_and_one_of_a_newer_format_are_refused(copy):
     with copy.writing(), pytest.raises(AleaError, match="Another command is playing 'try'"):
-        resume_sweep(SweepFolder(Store(copy.path)), HERE)
+        resume_sweep(SweepFolder(copy.store, copy.name), HERE)
     copy.replace_record(copy.record.model_copy(update={"format": 3}))
     with pytest.raises(AleaError, match="Upgrade Alea"):
-        SweepFolder(Store(copy.path))
+        SweepFolder(copy.store, copy.name)

@@ -140,9 +140,9 @@ def test_shards_stored_after_the_last_checkpoint_are_not_played_twice(tmp_path, 
 
 
 def test_only_one_command_writes_a_run(copy):
-    with RunFolder(Store(copy.path)).writing(), pytest.raises(AleaError, match="Another command is playing"):
+    with RunFolder(copy.store, copy.name).writing(), pytest.raises(AleaError, match="Another command is playing"):
         resume_run(copy, HERE, games=1000)
-    assert RunFolder(Store(copy.path)).manifest.games == 600
+    assert RunFolder(copy.store, copy.name).manifest.games == 600
 
 
 def test_a_run_goes_on_with_its_own_copies_of_bot_and_deck(tmp_path):
@@ -176,7 +176,7 @@ def test_after_the_rules_changed_a_run_opens_but_is_not_played_on(copy, whole, m
     assert run.as_json(Results(copy)) == run.as_json(whole)
     with pytest.raises(AleaError, match=rf"version 1 of the rules of 216.*Alea {bundled.version()}"):
         resume_run(copy, HERE, games=1000)
-    assert RunFolder(Store(copy.path)).manifest.games == 600
+    assert RunFolder(copy.store, copy.name).manifest.games == 600
 
 
 def test_a_newer_format_is_refused(copy):
