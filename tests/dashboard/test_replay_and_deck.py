@@ -187,6 +187,7 @@ def test_the_edited_deck_is_there_for_other_code(folder):
 
         from dashboard.decks.editor import edited_deck
         from dashboard.pages import deck
+        from sim.store import Store
 
         before = edited_deck()
         deck.show(Store(folder))

@@ -35,10 +35,10 @@ def test_a_cache_that_cannot_be_written_is_no_error_and_is_told_once(folder):
 
 KEEP_CODE = """
 import sys
-from sim.engine import jit_cache
-with jit_cache.making(sys.argv[1]):
-    print(jit_cache.read(sys.argv[1]))
-jit_cache.write(sys.argv[1], b"code")
+from sim.engine.jit import code_cache
+with code_cache.making(sys.argv[1]):
+    print(code_cache.read(sys.argv[1]))
+code_cache.write(sys.argv[1], b"code")
 """
 READ_ONLY_HOME = 'mount --bind "$HOME" "$HOME" && mount -o remount,bind,ro "$HOME" && exec "$@"'
 
