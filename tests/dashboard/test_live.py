@@ -41,7 +41,9 @@ def played_on_demand(folder):
 
     def play():
         with contextlib.suppress(KeyboardInterrupt):
-            resume_run(RunFolder(folder.store, folder.name), PlayContext(0, shard_games=300, on_progress=pause))
+            resume_run(
+                RunFolder(folder.store, folder.name), PlayContext(0, shard_games=300, on_progress=pause)
+            )
 
     thread = threading.Thread(target=play)
     thread.start()

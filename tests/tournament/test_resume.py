@@ -140,7 +140,10 @@ def test_shards_stored_after_the_last_checkpoint_are_not_played_twice(tmp_path, 
 
 
 def test_only_one_command_writes_a_run(copy):
-    with RunFolder(copy.store, copy.name).writing(), pytest.raises(AleaError, match="Another command is playing"):
+    with (
+        RunFolder(copy.store, copy.name).writing(),
+        pytest.raises(AleaError, match="Another command is playing"),
+    ):
         resume_run(copy, HERE, games=1000)
     assert RunFolder(copy.store, copy.name).manifest.games == 600
 

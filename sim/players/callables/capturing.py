@@ -11,7 +11,7 @@ import os
 import pickle
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
@@ -84,20 +84,19 @@ class _Pickler(cloudpickle.Pickler):
                 self.files = dict(read_bundle(self._folder).files)
         self._file_names: dict[tuple[str, bytes | str], str] = {}
         self._stand_ins: dict[int, _Call] = {}
-        self._modules: list[ModuleType] = []
+        self._namespaces: dict[int, dict[str, Any]] = {}  # those that the code may look up names in
         self._names: set[str] = set()
         self._sent: set[tuple[int, str]] = set()
         self._is_own_file = functools.cache(self._is_authors)
 
-    def take_named_attributes(self) -> list[tuple[ModuleType, str, object]]:
-        attributes = [
-            (module, name, vars(module)[name])
-            for module in self._modules
-            for name in sorted(self._names & vars(module).keys())
-            if (id(module), name) not in self._sent
-        ]
-        self._sent |= {(id(module), name) for module, name, _ in attributes}
-        self.variables += [(f"{module.__name__}.{name}", value) for module, name, value in attributes]
+    def take_named_attributes(self) -> list[tuple[_Call, str, object]]:
+        attributes = []
+        for key, namespace in self._namespaces.items():
+            for name in sorted(self._names & namespace.keys()):
+                if (key, name) not in self._sent:
+                    self._sent.add((key, name))
+                    self.variables.append((f"{namespace.get('__name__')}.{name}", namespace[name]))
+                    attributes.append((self._stand_in(namespace), name, namespace[name]))
         return attributes
 
     def persistent_id(self, value: object) -> tuple[str, bool] | None:
@@ -112,7 +111,7 @@ class _Pickler(cloudpickle.Pickler):
         if isinstance(value, CodeType):
             return self._reduce_code(value)
         if isinstance(value, ModuleType) and self._is_own(value):
-            self._note_module(value)
+            self._namespaces[id(vars(value))] = vars(value)
             return self._stand_in(vars(value)).__reduce__()
         if isinstance(value, _CACHED) and self._is_own(sys.modules.get(value.__module__)):
             return restoring.cached, (value.__wrapped__, value.cache_parameters()), _attributes_of(value)
@@ -132,6 +131,9 @@ class _Pickler(cloudpickle.Pickler):
             if module and self._is_own(module):
                 with _by_value(module):
                     return super().reducer_override(value)
+        elif self._is_own(sys.modules.get(type(value).__module__)):
+            attributes = getattr(value, "__dict__", {}).items()
+            self.variables += [(f"{type(value).__name__}.{name}", held) for name, held in attributes]
         return super().reducer_override(value)
 
     def _is_authors(self, file: str) -> bool:
@@ -151,10 +153,6 @@ class _Pickler(cloudpickle.Pickler):
         new = _Call(restoring.module, len(self._stand_ins), name, namespace.get("__package__"))
         return self._stand_ins.setdefault(id(namespace), new)
 
-    def _note_module(self, module: ModuleType) -> None:
-        if module not in self._modules:
-            self._modules.append(module)
-
     def _note_function(self, function: FunctionType) -> None:
         # In the host too, a module and its functions share their variables.
         self.globals_ref.setdefault(
@@ -162,17 +160,22 @@ class _Pickler(cloudpickle.Pickler):
         )
         self.variables += own_values(function).items()
         for code in codes_in(function.__code__):
-            self._names.update(code.co_names)
+            self._names.update(code.co_names, _strings_in(code.co_consts))  # for `getattr`
+            if "globals" in code.co_names:
+                self._namespaces[id(function.__globals__)] = function.__globals__
             self.variables += [
                 (name, function.__globals__[name]) for name in code.co_names if name in function.__globals__
             ]
             for instruction in dis.get_instructions(code):
                 module = sys.modules.get(instruction.argval) if instruction.opname == "IMPORT_NAME" else None
                 if module and self._is_own(module):
-                    self._note_module(module)
+                    self._namespaces[id(vars(module))] = vars(module)
 
     def _reduce_code(self, code: CodeType) -> tuple[Any, ...]:
-        file = self._file_name(code) if self._is_own_file(code.co_filename) else code.co_filename
+        file = code.co_filename
+        is_generated = file == "<string>" != self._home  # as the methods of a dataclass are
+        if self._is_own_file(file) and not is_generated:
+            file = self._file_name(code)
         _, fields = self.dispatch_table[CodeType](code)
         return restoring.code_in, (file, fields)
 
@@ -192,6 +195,14 @@ class _Pickler(cloudpickle.Pickler):
                 stem += "_"
             self._file_names[key] = f"{stem}.py"
         return self._file_names[key]
+
+
+def _strings_in(constants: Iterable[object]) -> Iterator[str]:
+    for constant in constants:
+        if isinstance(constant, tuple | frozenset):
+            yield from _strings_in(constant)
+        elif isinstance(constant, str):
+            yield constant
 
 
 def _attributes_of(cached: Any) -> dict[str, Any]:

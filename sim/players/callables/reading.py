@@ -49,14 +49,19 @@ def _codes_of(source: bytes) -> list[CodeType]:
 
 def changed_by(used: Iterable[FunctionType]) -> set[str]:
     """The variables and attributes that these functions may change, such as a cache or a counter."""
-    definitions = filter(None, map(definition_of, used))
-    functions = [each for each in definitions if each.name not in ("__init__", "__post_init__")]
+    functions = list(filter(None, map(definition_of, used)))
     changed: set[str] = set()
     aliases: list[tuple[str, str]] = []  # changing the first changes the second
     for function, node in ((each, node) for each in functions for node in ast.walk(each)):
         match node:
             case ast.Global(names) | ast.Nonlocal(names):
                 changed.update(set(names) & _assigned_in(function))
+            case ast.Attribute(ast.Name("self")) if function.name in ("__init__", "__post_init__"):
+                pass  # this makes a new object
+            case ast.Return(ast.expr() as value):
+                aliases.append((f"{function.name}()", _name_of(value)))
+            case ast.keyword("out", value):
+                changed.add(_name_of(value))
             case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
                 changed.add(_name_of(node))
             case ast.Assign(targets, value):
@@ -70,7 +75,8 @@ def changed_by(used: Iterable[FunctionType]) -> set[str]:
                 if arguments and name in _CHANGING_FUNCTIONS:
                     changed.add(_name_of(arguments[0]))
                 aliases += [(keyword.arg or "", _name_of(keyword.value)) for keyword in keywords]
-                for callee in (each for each in functions if each.name == name):
+                callee_name = "__init__" if name and name[0].isupper() else name
+                for callee in (each for each in functions if each.name == callee_name):
                     parameters = [each.arg for each in callee.args.args if each.arg not in ("self", "cls")]
                     aliases += zip(parameters, map(_name_of, arguments), strict=False)
     while more := {second for first, second in aliases if first and first in changed} - changed:
@@ -90,4 +96,6 @@ def _name_of(node: ast.expr) -> str:
             return _name_of(holder)
         case ast.Name(name) | ast.Attribute(_, name):
             return name
+        case ast.Call(called):
+            return f"{_name_of(called)}()"
     return ""

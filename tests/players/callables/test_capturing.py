@@ -169,6 +169,30 @@ def test_cached_helpers_enums_and_named_tuples_are_copied(cell, hosted):
     assert ask(hosted(main.mine)) == at(-1)
 
 
+def test_values_that_are_looked_up_by_a_string_are_copied(cell, hosted, imported):
+    imported(weights="FIRST, SECOND = 1, -3")
+    main = cell("""
+        import weights
+        THIRD = 1
+        @bot("chip-trick")
+        def mine(view, rng):
+            return view.legal[sum(getattr(weights, name) for name in ("FIRST", "SECOND"))
+                + globals()["THIRD"]]
+    """)
+    assert ask(hosted(main.mine)) == at(-1)
+
+
+def test_an_attribute_that_cannot_be_copied_is_named(cell, captured):
+    main = cell("""
+        import threading
+        class Net:
+            def __init__(self): self.lock = threading.Lock()
+            def move(self, view, rng): return view.legal[0]
+    """)
+    with pytest.raises(BotLoadError, match=r"the value of `Net\.lock` cannot be copied"):
+        captured(bot("chip-trick")(main.Net().move))
+
+
 def test_a_function_of_a_global_generator_is_seeded_as_in_a_file(cell, hosted):
     main = cell(
         'from random import choice\n@bot("chip-trick")\ndef mine(view, rng): return choice(view.legal)'

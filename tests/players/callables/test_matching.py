@@ -57,6 +57,18 @@ class Engine:
         return memo.setdefault(chip, chip)
 
 ENGINE = Engine()
+SHARED, RETURNED, SUMS = {}, {}, np.zeros(1)
+
+class Node:
+    made = 0
+    def __init__(self, table):
+        Node.made += 1
+        self.known = table
+    def visit(self, chip):
+        self.known[chip] = returned()[chip] = np.add(SUMS, 1, out=SUMS)
+
+def returned():
+    return RETURNED
 
 def remembering(function):
     known = {}
@@ -86,6 +98,7 @@ def mine(view, rng):
     SEEN.append(chip)
     STATS["calls"] += 1
     VISITS[chip] += 1
+    Node(SHARED).visit(chip)
     mine.last = chip
     return chip
 """
