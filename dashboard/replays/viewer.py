@@ -14,9 +14,9 @@ from dashboard.replays import controls, story
 from sim.errors import AleaError
 from sim.phrases import Verdict
 from sim.players.confine import confinement_gap
+from sim.replay.cache import CachedReplay, Pulse, ReplayCache
 from sim.replay.coach import Lesson
 from sim.replay.replayer import Replay, Replayer
-from sim.replay.shelf import Pulse, Shelf, Shelved
 from sim.service.access import NotAllowedError
 from sim.service.visibility import replay_seen_by
 from sim.tournament.commands import command_for
@@ -24,7 +24,7 @@ from sim.tournament.results import Results
 
 _STYLE = Path(__file__).with_name("replay.css")
 _PULSE_SECONDS = 0.5
-_shelf = Shelf()
+_cache = ReplayCache()
 
 
 def show(results: Results) -> None:
@@ -37,7 +37,7 @@ def show(results: Results) -> None:
         if not _may_run_bots(results, index, top):
             return
         with _waiting("The bots are playing this game again") as pulse:
-            game = _shelf.game(results.folder, index, pulse)
+            game = _cache.game(results.folder, index, pulse)
         with choices:
             controls.choose_seat(game.whole.names[: results.manifest.players])
             wants_coach = results.game.can_imagine and controls.choose_coach()
@@ -90,7 +90,7 @@ def _waiting(text: str) -> Iterator[Pulse]:
         place.empty()
 
 
-def _lead(game: Shelved) -> None:
+def _lead(game: CachedReplay) -> None:
     replay = game.whole
     verdict = replay.outcome.verdict(replay.names, replay.game.score_name)
     parts.answer(Verdict(f"Game {replay.record.index}: {verdict.headline}", sample=verdict.detail))
@@ -102,7 +102,7 @@ def _lead(game: Shelved) -> None:
 def _step_through(results: Results, replay: Replay, lesson: Lesson | None) -> None:
     """A step shows the table before its move. One more step shows the end.
 
-    The shelf's replays and lessons are whole, since all viewers share them.
+    The cache's replays and lessons are whole, since all viewers share them.
     """
     viewer = visit.viewer()
     try:

@@ -9,7 +9,7 @@ from sim.engine.loop import advance_kernel
 from sim.engine.tallies.recount import recount_kernel
 from sim.games import game_names, get_game
 from sim.players.builtin import builtin_decision, builtins
-from sim.replay import shelf
+from sim.replay import cache
 from sim.stats.counting import kernels
 from sim.workers.opening import usable_cores
 
@@ -23,7 +23,7 @@ def _compile(name: str) -> str | None:
         if bot not in game.search_levels:  # those are seldom wanted
             builtin_decision(game, bot)
     kernels()
-    shelf.precompile(game)
+    cache.precompile(game)
     return code_cache.take_warning()
 
 

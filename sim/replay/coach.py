@@ -37,7 +37,7 @@ class Lesson(NamedTuple):
 
 
 @dataclass
-class _Doubt:
+class _Alternative:
     """A decision at which the coach would have made another move."""
 
     step: Step
@@ -70,22 +70,24 @@ class _Judge:
                 self._sample(doubts, heat, self._effort // (_HEATS + 2), _HEAT_SAMPLES)
                 doubts.sort(key=lambda doubt: -np.mean(doubt.losses))
                 doubts = doubts[: max(MOST_MARKS, len(doubts) // 2)]
-        finalists: dict[int, _Doubt] = {}
+        finalists: dict[int, _Alternative] = {}
         for doubt in doubts:
             if len(finalists) < MOST_MARKS:
-                finalists.setdefault(doubt.step.number, _Doubt(doubt.step, doubt.other))
+                finalists.setdefault(doubt.step.number, _Alternative(doubt.step, doubt.other))
         self._sample(list(finalists.values()), _HEATS, 2 * self._effort // (_HEATS + 2), _FINAL_SAMPLES)
         clear = [mistake for mistake in map(self._measured, finalists.values()) if mistake.loss.is_above(0)]
         return sorted(clear, key=lambda mistake: -mistake.loss.value)
 
-    def _doubts(self, seat: int) -> Iterator[_Doubt]:
+    def _doubts(self, seat: int) -> Iterator[_Alternative]:
         for step in self._replay.steps:
             if step.seat == seat and step.is_decision and not step.fault:
                 row, rules, keys = step.before.row(), step.before.rules, self._keys(step, -1, _ASKINGS)
                 liked = {self._coach.call(row, 0, rules, key) for key in keys}
-                yield from (_Doubt(step, move) for move in sorted(liked - {step.move}))
+                yield from (_Alternative(step, move) for move in sorted(liked - {step.move}))
 
-    def _sample(self, doubts: Sequence[_Doubt], stage: int, effort: int, bounds: tuple[int, int]) -> None:
+    def _sample(
+        self, doubts: Sequence[_Alternative], stage: int, effort: int, bounds: tuple[int, int]
+    ) -> None:
         whole = len(self._replay.steps)
         # The game might have lasted longer than it did.
         cost = sum(2 * (whole - doubt.step.number + whole // 8 + 1) for doubt in doubts)
@@ -104,7 +106,7 @@ class _Judge:
         key = word(word(word(self._key, self._replay.record.index), step.number), stage)
         return words(np.arange(count, dtype=np.uint64) ^ np.uint64(key), 0)
 
-    def _measured(self, doubt: _Doubt) -> Mistake:
+    def _measured(self, doubt: _Alternative) -> Mistake:
         count, loss = len(doubt.losses), float(np.mean(doubt.losses))
         # One imagined sample on each side keeps the interval open where few samples differed, or none.
         margin = Z95 * float(np.std([*doubt.losses, -1, 1], ddof=1)) / count**0.5

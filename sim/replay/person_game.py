@@ -18,7 +18,7 @@ from sim.players.bundle import Bundle
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
 from sim.players.naming import stored_bot
-from sim.replay.judged import Judged
+from sim.replay.forfeits import WithForfeits
 from sim.replay.locks import LOADING, Pulse, held
 from sim.replay.record import scores_in_words, who_wins
 from sim.store import Store
@@ -33,7 +33,7 @@ class SeatedBot(NamedTuple):
     bot: BotVersion
 
 
-class Told(NamedTuple):
+class PlayedMove(NamedTuple):
     """A move, in words that hold only what the person saw."""
 
     seat: int
@@ -57,7 +57,7 @@ class Scene(NamedTuple):
     seat: int
     names: tuple[str, ...]
     opening: tuple[str, ...]
-    story: tuple[Told, ...]
+    story: tuple[PlayedMove, ...]
     forfeits: tuple[str, ...]  # in words, without the faults' messages
     ending: Ending | None
 
@@ -67,7 +67,7 @@ class Scene(NamedTuple):
         return len(self.story)
 
     @property
-    def news(self) -> tuple[Told, ...]:
+    def news(self) -> tuple[PlayedMove, ...]:
         """From the person's last move on."""
         own = (at for at, told in enumerate(self.story) if told.seat == self.seat)
         return self.story[max(own, default=0) :]
@@ -102,7 +102,7 @@ class PersonGame:
         self._words = game.module("words")
         self._names = self._names_by_seat()
         self._opening = tuple(self._words.describe_start(self._position, self._names, seat))
-        self._story: list[Told] = []
+        self._story: list[PlayedMove] = []
         self._decisions = Counter[int]()
 
     @property
@@ -141,7 +141,7 @@ class PersonGame:
             "it now plays random moves, and cannot win."
             for seat, fault in self.faults.items()
         )
-        position, story = Judged(self._position, self.faults), tuple(self._story)
+        position, story = WithForfeits(self._position, self.faults), tuple(self._story)
         ending = self._ending(position) if self.is_over else None
         return Scene(position, self.options, self.seat, names, self._opening, story, forfeits, ending)
 
@@ -195,7 +195,7 @@ class PersonGame:
         event, result = (before, move, after, self._names, self.seat), ""
         if hasattr(words, "describe_round_result") and (not after.legal or after.round > before.round):
             result = " ".join(words.describe_round_result(*event))
-        self._story.append(Told(seat, before.round, said, tuple(words.describe_sequel(*event)), result))
+        self._story.append(PlayedMove(seat, before.round, said, tuple(words.describe_sequel(*event)), result))
         self._position = after
 
     def _names_by_seat(self) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
 from sim.players.naming import stored_bot
 from sim.players.text import harmless
-from sim.replay.judged import Judged
+from sim.replay.forfeits import WithForfeits
 from sim.replay.record import GameRecord, Outcome, Records, outcome_of
 from sim.store.runs import RunFolder
 from sim.tournament.plan import bot_functions_of, playable
@@ -72,7 +72,9 @@ class Replay:
 
     @property
     def end(self) -> Position:
-        return Judged(self.steps[-1].after, [seat for seat, fault in enumerate(self.outcome.faults) if fault])
+        return WithForfeits(
+            self.steps[-1].after, [seat for seat, fault in enumerate(self.outcome.faults) if fault]
+        )
 
     @property
     def opening(self) -> list[str]:

@@ -9,7 +9,7 @@ from sim.engine.loop import winners_after_forfeits
 from sim.engine.position import Position
 
 
-class Judged(Position):
+class WithForfeits(Position):
     def __init__(self, position: Position, forfeited: Iterable[int]) -> None:
         super().__init__(position.game, position.rules, position.copy().state)
         self._forfeited = sum(1 << seat for seat in forfeited)

@@ -15,10 +15,10 @@ from sim.replay.locks import LOADING, Pulse, held
 from sim.replay.replayer import Replay, Replayer
 from sim.store.runs import RunFolder
 
-MOST_STEPS = 10_000  # on the shelf, unless one game has more. A step takes up to 5 kB
+MOST_STEPS = 10_000  # in the cache, unless one game has more. A step takes up to 5 kB
 
 
-class Shelved:
+class CachedReplay:
     """One game, played once, so that even a bot that does not repeat itself shows one story."""
 
     def __init__(self, replay: Replay, seed: str, mismatch: str | None) -> None:
@@ -39,11 +39,11 @@ class Shelved:
         return self._lessons[seat]
 
 
-class Shelf:
+class ReplayCache:
     def __init__(self) -> None:
-        self._games: OrderedDict[tuple[Path, datetime, int], Shelved] = OrderedDict()
+        self._games: OrderedDict[tuple[Path, datetime, int], CachedReplay] = OrderedDict()
 
-    def game(self, folder: RunFolder, index: int, pulse: Pulse) -> Shelved:
+    def game(self, folder: RunFolder, index: int, pulse: Pulse) -> CachedReplay:
         """No process of a bot is left when this returns or raises."""
         key = folder.path, folder.manifest.created, index  # a run's name may be used again
         if found := self._games.get(key):
@@ -54,7 +54,7 @@ class Shelf:
                     replay = replayer.replay(index, pulse=pulse)
                 mismatch = None if replay.repeats else replayer.mismatch(replay)
                 self._make_room(len(replay.steps))
-                self._games[key] = Shelved(replay, folder.manifest.seed, mismatch)
+                self._games[key] = CachedReplay(replay, folder.manifest.seed, mismatch)
             return self._games[key]
 
     def _make_room(self, steps: int) -> None:

@@ -5,8 +5,8 @@ import psutil
 import pytest
 
 import sim
-from sim.replay import shelf as replay_shelf
-from sim.replay.shelf import Shelf
+from sim.replay import cache as replay_cache
+from sim.replay.cache import ReplayCache
 from sim.store import Store
 from sim.store.runs import RunFolder
 from tests.support.bot_files import write_bot
@@ -21,7 +21,7 @@ return view.legal[0]"""
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    store = tmp_path_factory.mktemp("shelf")
+    store = tmp_path_factory.mktemp("cache")
     (store / "secret").write_text("read")
     bots = [
         write_bot(store, "nosy", NOSY.format(secret=str(store / "secret")), "import os"),
@@ -42,10 +42,10 @@ def hosts():
 
 
 def test_threads_share_one_replay_whose_bot_ran_confined_in_a_process_that_is_gone(folder):
-    shelf, before = Shelf(), hosts()
+    cache, before = ReplayCache(), hosts()
     for index in (0, 1):  # the threads that started the first game's processes have ended by the second
         with ThreadPoolExecutor(3) as threads:
-            first, *others = threads.map(lambda at: shelf.game(folder, at, carry_on), [index] * 3)
+            first, *others = threads.map(lambda at: cache.game(folder, at, carry_on), [index] * 3)
         assert others == [first, first]
         (printed,) = {step.output for step in first.whole.steps if step.output}
         pid, outcome = printed.split()
@@ -53,22 +53,22 @@ def test_threads_share_one_replay_whose_bot_ran_confined_in_a_process_that_is_go
     assert hosts() == before
 
 
-def test_giving_up_ends_the_bots_process_and_frees_the_shelf(folder):
-    shelf, before = Shelf(), hosts()
+def test_giving_up_ends_the_bots_process_and_frees_the_cache(folder):
+    cache, before = ReplayCache(), hosts()
 
     def give_up_once_it_runs():
         if hosts() != before:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        shelf.game(folder, 0, give_up_once_it_runs)
+        cache.game(folder, 0, give_up_once_it_runs)
     assert hosts() == before
-    assert shelf.game(folder, 0, carry_on).whole.repeats
+    assert cache.game(folder, 0, carry_on).whole.repeats
 
 
-def test_a_full_shelf_keeps_the_latest_game(folder, monkeypatch):
-    monkeypatch.setattr(replay_shelf, "MOST_STEPS", 1)
-    shelf = Shelf()
-    first, second = (shelf.game(folder, index, carry_on) for index in (0, 1))
-    assert shelf.game(folder, 1, carry_on) is second
-    assert shelf.game(folder, 0, carry_on) is not first
+def test_a_full_cache_keeps_the_latest_game(folder, monkeypatch):
+    monkeypatch.setattr(replay_cache, "MOST_STEPS", 1)
+    cache = ReplayCache()
+    first, second = (cache.game(folder, index, carry_on) for index in (0, 1))
+    assert cache.game(folder, 1, carry_on) is second
+    assert cache.game(folder, 0, carry_on) is not first
