@@ -34,8 +34,7 @@ def show_store(store: Store) -> None:
     try:
         _show_viewer()
     except AleaError as error:  # so nobody's rights are known, and nobody is shown a path
-        parts.answer("The service cannot read its records.")
-        parts.warning(without_paths(store, str(error)))
+        parts.failure("The service cannot read its records.", without_paths(store, str(error)))
         return
     with st.container(key=f"alea-page-{page.path}"):
         if isinstance(page, StorePage):
@@ -98,8 +97,7 @@ def _show_page(page: RunPage, store: Store, names: list[str]) -> None:
         revision = folder.revision()
         results = read_run(store, name, revision)
     except AleaError as error:
-        parts.answer("This run cannot be read.")
-        parts.warning(str(error))
+        parts.failure("This run cannot be read.", error)
         return
     with setting:
         parts.caption(about_run.described(results))
@@ -120,5 +118,4 @@ def _show_or_explain(show: Callable[[Subject], None], subject: Subject) -> None:
     try:
         show(subject)
     except AleaError as error:
-        parts.answer("This cannot be shown.")
-        parts.warning(str(error))
+        parts.failure("This cannot be shown.", error)

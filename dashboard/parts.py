@@ -70,6 +70,11 @@ def copyable(text: str) -> None:
     st.code(_discreet(text), language=None, wrap_lines=True)
 
 
+def failure(headline: str, error: Exception | str) -> None:
+    answer(headline)
+    warning(str(error))
+
+
 def warnings(texts: Sequence[str]) -> None:
     """All but the first few are folded away."""
     for each in texts[:_WARNINGS_ON_TOP]:

@@ -1,12 +1,18 @@
 """What all charts share."""
 
+from collections.abc import Sequence
 from html import escape
+from typing import Any
 
-from plotly.graph_objects import Figure
+from plotly.colors import hex_to_rgb
+from plotly.graph_objects import Figure, Heatmap
 
+from dashboard.theme import GREY, LOSING_TO_WINNING
+from sim.estimate import Estimate
 from sim.players.text import one_line
 
 GRID = "rgba(138,144,154,0.2)"
+DOTTED = {"color": GREY, "dash": "dot", "width": 1.5}
 _LONGEST_TICK = 18
 
 
@@ -18,6 +24,47 @@ def plain(text: str) -> str:
 def tick(name: str) -> str:
     """A long name keeps its end, which tells versions apart."""
     return plain(name if len(name) <= _LONGEST_TICK else f"{name[: _LONGEST_TICK - 8]}…{name[-7:]}")
+
+
+def pale(colour: str) -> str:
+    return f"rgba{(*hex_to_rgb(colour), 0.16)}"
+
+
+def whiskers(estimates: Sequence[Estimate], colour: str = GREY) -> dict[str, Any]:
+    """An open bound has none."""
+    return {
+        "array": [0 if each.high is None else each.high - each.value for each in estimates],
+        "arrayminus": [0 if each.low is None else each.value - each.low for each in estimates],
+        "color": colour,
+        "thickness": 1.5,
+        "width": 0 if len(estimates) > 15 else 4,
+    }
+
+
+def squares(cells: Sequence[Sequence[tuple[float, str, str] | None]]) -> Heatmap:
+    """Each cell has a shade from -1 to 1, a text, and a text to show under the mouse."""
+    shades, texts, hovers = (
+        [[cell[at] if cell else blank for cell in row] for row in cells]
+        for at, blank in enumerate((None, "", ""))
+    )
+    return Heatmap(
+        z=shades,
+        text=texts,
+        hovertext=hovers,
+        hoverinfo="text",
+        hoverongaps=False,
+        texttemplate="%{text}",
+        colorscale=LOSING_TO_WINNING,
+        zmin=-1,
+        zmax=1,
+        showscale=False,
+        xgap=3,
+        ygap=3,
+    )
+
+
+def named_axis(names: Sequence[str], **more: Any) -> dict[str, Any]:
+    return {"tickvals": list(range(len(names))), "ticktext": list(map(tick, names)), **more}
 
 
 def finished(figure: Figure, height: int, top: int = 8) -> Figure:

@@ -7,8 +7,7 @@ import polars as pl
 from plotly.graph_objects import Bar, Figure, Scatter
 from plotly.subplots import make_subplots
 
-from dashboard.charts.base import finished, plain, tick
-from dashboard.theme import GREY
+from dashboard.charts.base import DOTTED, finished, plain, tick, whiskers
 from sim.estimate import Estimate
 from sim.phrases import number, percent
 
@@ -39,7 +38,7 @@ def _mean_mark(bot: Mapping[str, Any], top: float) -> Scatter:
         x=[bot["mean_score"]] * 2,
         y=[0, top * 0.94],
         mode="lines+markers",
-        line={"color": GREY, "dash": "dot", "width": 1},
+        line=DOTTED,
         marker={"symbol": "triangle-down", "size": [0, 10], "opacity": 1, "line_width": 0},
         hovertext=f"mean {mean}",
         hoverinfo="text",
@@ -52,13 +51,7 @@ def _bars(shares: pl.DataFrame, colour: str, unit: str) -> Bar:
         x=[row["score"] for row in rows],
         y=[row["value"] for row in rows],
         marker={"color": colour, "line_width": 0},
-        error_y={
-            "array": [row["high"] - row["value"] for row in rows],
-            "arrayminus": [row["value"] - row["low"] for row in rows],
-            "color": GREY,
-            "thickness": 1,
-            "width": 0,
-        },
+        error_y={**whiskers([Estimate.of(row) for row in rows]), "thickness": 1, "width": 0},
         hovertext=[
             f"<b>{plain(row['bot'])}</b>: {row['score']} {unit}<br>"
             f"{percent(Estimate.of(row))} of {row['count']:,} games"

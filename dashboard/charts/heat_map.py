@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import polars as pl
-from plotly.graph_objects import Figure, Heatmap
+from plotly.graph_objects import Figure
 
-from dashboard.charts.base import finished, plain, tick
-from dashboard.theme import LOSING_TO_WINNING
+from dashboard.charts.base import finished, named_axis, plain, squares
 from sim.estimate import Estimate
 from sim.phrases import percent
 
@@ -39,32 +38,14 @@ def _map(
 ) -> Figure:
     """A shade is from -1 to 1."""
     found = {(pair["bot"], pair["rival"]): pair for pair in pairs.to_dicts()}
-
-    def grid(cell: Callable[[Pair], object], blank: object) -> list[list[object]]:
-        return [[cell(found[a, b]) if (a, b) in found else blank for b in names] for a in names]
-
-    cells = Heatmap(
-        z=grid(shade, None),
-        text=grid(text, ""),
-        hovertext=grid(_described, ""),
-        hoverinfo="text",
-        hoverongaps=False,
-        texttemplate="%{text}",
-        textfont_size=14 if len(names) <= 7 else None,
-        colorscale=LOSING_TO_WINNING,
-        zmin=-1,
-        zmax=1,
-        showscale=False,
-        xgap=3,
-        ygap=3,
+    cells = [[found.get((bot, rival)) for rival in names] for bot in names]
+    figure = Figure(
+        squares(
+            [[(shade(pair), text(pair), _described(pair)) if pair else None for pair in row] for row in cells]
+        )
     )
-    axis = {
-        "tickvals": list(range(len(names))),
-        "ticktext": [tick(name) for name in names],
-        "tickfont_size": 13,
-        "showgrid": False,
-    }
-    figure = Figure(cells)
+    figure.update_traces(textfont_size=14 if len(names) <= 7 else None)
+    axis = named_axis(names, tickfont_size=13, showgrid=False)
     figure.update_layout(
         plot_bgcolor="rgba(138,144,154,0.08)",
         xaxis={**axis, "side": "top", "title": "against"},

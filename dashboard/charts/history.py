@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from plotly.colors import hex_to_rgb
 from plotly.graph_objects import Figure
 
-from dashboard.charts.base import finished
-from dashboard.theme import GREY
+from dashboard.charts.base import DOTTED, finished, pale
 from sim.estimate import Estimate
 from sim.phrases import number
 
@@ -28,21 +26,8 @@ def history_chart(versions: Sequence[Sequence[Point]], until: datetime, colour: 
     traces = []
     for version, end in zip(versions, [*starts[1:], until], strict=True):
         traces += _traces([*version, {**version[-1], "time": end}], edges, colour)
-    line = {
-        "type": "line",
-        "yref": "paper",
-        "y0": 0,
-        "y1": 1,
-        "line": {"color": GREY, "dash": "dot", "width": 1},
-    }
-    name = {
-        "yref": "paper",
-        "y": 1,
-        "xanchor": "left",
-        "yanchor": "top",
-        "textangle": -90,
-        "showarrow": False,
-    }
+    line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": DOTTED}
+    name = {"yref": "paper", "y": 1, "xanchor": "left", "yanchor": "top", "textangle": -90}
     margin = (until - starts[0]) * 0.03
     layout = {
         "xaxis": {
@@ -55,7 +40,7 @@ def history_chart(versions: Sequence[Sequence[Point]], until: datetime, colour: 
         "yaxis": {"title": "Elo", "range": edges, "tickformat": "d"},
         "shapes": [{**line, "x0": _local(start), "x1": _local(start)} for start in starts],
         "annotations": [
-            {**name, "x": _local(first["time"]), "text": first["version"][:8]}
+            {**name, "x": _local(first["time"]), "text": first["version"][:8], "showarrow": False}
             for first in _named([version[0] for version in versions], until)
         ],
     }
@@ -92,7 +77,7 @@ def _traces(points: list[Point], edges: tuple[float, float], colour: str) -> lis
         "hovertext": [_hover(point) for point in points],
         "hoverinfo": "text",
     }
-    shade = {"fill": "tonexty", "fillcolor": f"rgba{(*hex_to_rgb(colour), 0.16)}"}
+    shade = {"fill": "tonexty", "fillcolor": pale(colour)}
     return [{**band, "y": lows}, {**band, "y": highs, **shade}, rating]
 
 

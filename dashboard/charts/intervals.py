@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from plotly.graph_objects import Bar, Figure, Scatter
 
-from dashboard.charts.base import finished, plain, tick
-from dashboard.theme import GREY
+from dashboard.charts.base import DOTTED, finished, plain, tick
 from sim.phrases import Quantity, counted
 
 _LONGEST_BESIDE = 9
@@ -28,7 +27,7 @@ def interval_chart(rows: Sequence[Interval], title: str, reference: float | None
     for place, row in enumerate(rows):
         figure.add_traces([_whisker(row, place, left, right), _dot(row, place)])
     if reference is not None:
-        figure.add_vline(reference, line={"color": GREY, "dash": "dot", "width": 1.5}, layer="below")
+        figure.add_vline(reference, line=DOTTED, layer="below")
         figure.add_trace(_stems(rows, reference))
     places = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.5, -0.5]}
     figure.update_layout(

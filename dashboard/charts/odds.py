@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from plotly.graph_objects import Figure, Scatter
 
-from dashboard.charts.base import finished, plain
-from dashboard.theme import GREY, ORANGE, SEAT
+from dashboard.charts.base import DOTTED, finished, plain
+from dashboard.theme import ORANGE, SEAT
 
 _TICKS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
 _MOST_NAMED = 6
@@ -31,7 +31,7 @@ def odds_chart(cards: Sequence[Spot]) -> Figure:
         x=[card.chance for card in ends],
         y=[card.usual_points for card in ends],
         mode="lines",
-        line={"color": GREY, "dash": "dot", "width": 1.5},
+        line=DOTTED,
         hoverinfo="skip",
     )
     points = Scatter(

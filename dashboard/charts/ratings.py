@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from plotly.colors import hex_to_rgb
 from plotly.graph_objects import Figure
 
-from dashboard.charts.base import finished, plain, tick
-from dashboard.theme import GREY
+from dashboard.charts.base import DOTTED, finished, pale, plain, tick, whiskers
 from sim.estimate import Estimate
 from sim.phrases import number
 
@@ -44,7 +42,7 @@ def thinking_chart(bots: pl.DataFrame, colours: Mapping[str, str]) -> Figure:
         "x": frontier["seconds_a_decision"].to_list(),
         "y": frontier["elo"].to_list(),
         "mode": "lines",
-        "line": {"color": GREY, "dash": "dot", "width": 1.5, "shape": "hv"},
+        "line": {**DOTTED, "shape": "hv"},
         "hoverinfo": "skip",
     }
     dots = [_timed_dot(bot, colours[bot["bot"]]) for bot in rows]
@@ -127,19 +125,18 @@ def _band(stages: list[dict[str, Any]], colour: str) -> dict[str, Any]:
         "y": [stage["elo_high"] for stage in stages] + [stage["elo_low"] for stage in stages[::-1]],
         "mode": "none",
         "fill": "toself",
-        "fillcolor": f"rgba{(*hex_to_rgb(colour), 0.16)}",
+        "fillcolor": pale(colour),
         "hoverinfo": "skip",
     }
 
 
 def _timed_dot(bot: Bot, colour: str) -> dict[str, Any]:
-    above, below = (abs((bot[bound] or bot["elo"]) - bot["elo"]) for bound in ("elo_high", "elo_low"))
     return {
         "x": [bot["seconds_a_decision"]],
         "y": [bot["elo"]],
         "mode": "markers",
         "marker": {"color": colour, "size": 12},
-        "error_y": {"array": [above], "arrayminus": [below], "color": colour, "thickness": 1.5},
+        "error_y": whiskers([Estimate.of(bot, "elo")], colour),
         "hovertext": _hover(
             bot, f"{duration(bot['seconds_a_decision'])}, over {bot['decisions']:,} decisions"
         ),

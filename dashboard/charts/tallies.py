@@ -3,29 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from plotly.graph_objects import Bar, Figure, Heatmap, Scatter
+from plotly.graph_objects import Bar, Figure, Scatter
 
-from dashboard.charts.base import finished, plain
-from dashboard.theme import GREY, LOSING_TO_WINNING, SEAT
+from dashboard.charts.base import DOTTED, finished, named_axis, plain, squares, whiskers
+from dashboard.theme import GREY, SEAT
 from sim.estimate import Estimate
 from sim.phrases import number, percent
-
-_DOTTED = {"color": GREY, "dash": "dot", "width": 1.5}
 
 
 def _hover(name: object, estimate: Estimate, as_percent: bool) -> str:
     value = percent(estimate) if as_percent else number(estimate, 2)
     return f"<b>{plain(str(name))}</b><br>{value}<br>of {estimate.occasions:,}, on {estimate.deals:,} deals"
-
-
-def _whiskers(estimates: Sequence[Estimate]) -> dict[str, Any]:
-    return {
-        "array": [0 if each.high is None else each.high - each.value for each in estimates],
-        "arrayminus": [0 if each.low is None else each.value - each.low for each in estimates],
-        "color": GREY,
-        "thickness": 1.5,
-        "width": 0 if len(estimates) > 15 else 4,
-    }
 
 
 def bars(
@@ -42,7 +30,7 @@ def bars(
         Bar(
             x=[key if is_scale else plain(key) for key in estimates],
             y=[each.value for each in estimates.values()],
-            error_y=_whiskers(list(estimates.values())),
+            error_y=whiskers(list(estimates.values())),
             marker={"color": colours, "line_width": 0},
             hovertext=[_hover(key, each, as_percent) for key, each in estimates.items()],
             hoverinfo="text",
@@ -60,43 +48,27 @@ def bars(
     )
     if reference is not None:
         line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": reference, "y1": reference}
-        figure.update_layout(shapes=[{**line, "line": _DOTTED}])
+        figure.update_layout(shapes=[{**line, "line": DOTTED}])
     return finished(figure, 280)
 
 
 def grid(shares: Mapping[tuple[Any, Any], Estimate], titles: tuple[str, str], middle: float) -> Figure:
     """Keys are (row, column), and sort as they are shown. The palest colour is `middle`."""
     rows, columns = (sorted({key[axis] for key in shares}) for axis in (0, 1))
-    cells = [[shares.get((row, column)) for column in columns] for row in rows]
     reach = max(max(abs(each.value - middle) for each in shares.values()), 0.05)
-    figure = Figure(
-        Heatmap(
-            z=[[each and each.value for each in line] for line in cells],
-            text=[[f"{each.value * 100:.0f}" if each else "" for each in line] for line in cells],
-            hovertext=[
-                [
-                    _hover(f"{_name(row)} and {_name(column)}", each, True) if each else ""
-                    for column, each in zip(columns, line, strict=True)
-                ]
-                for row, line in zip(rows, cells, strict=True)
-            ],
-            hoverinfo="text",
-            hoverongaps=False,
-            texttemplate="%{text}",
-            colorscale=LOSING_TO_WINNING,
-            zmin=middle - reach,
-            zmax=middle + reach,
-            showscale=False,
-            xgap=2,
-            ygap=2,
+    cells = {
+        key: (
+            (share.value - middle) / reach,
+            f"{share.value * 100:.0f}",
+            _hover(" and ".join(map(_name, key)), share, True),
         )
+        for key, share in shares.items()
+    }
+    figure = Figure(squares([[cells.get((row, column)) for column in columns] for row in rows]))
+    figure.update_layout(
+        yaxis=named_axis(list(map(_name, rows)), title=titles[0], showgrid=False),
+        xaxis=named_axis(list(map(_name, columns)), title=titles[1], showgrid=False),
     )
-
-    def axis(title: str, keys: list[Any]) -> dict[str, Any]:
-        ticks = {"tickvals": list(range(len(keys))), "ticktext": [plain(_name(key)) for key in keys]}
-        return {"title": title, "showgrid": False, **ticks}
-
-    figure.update_layout(yaxis=axis(titles[0], rows), xaxis=axis(titles[1], columns))
     return finished(figure, 80 + len(rows) * (56 if len(rows) <= 5 else 30))
 
 
@@ -120,7 +92,7 @@ def points(
         Scatter(
             x=[each.x for each in shown],
             y=[each.y.value for each in shown],
-            error_y=_whiskers([each.y for each in shown]),
+            error_y=whiskers([each.y for each in shown]),
             mode="markers+text",
             marker={"color": [each.colour for each in shown], "size": 10, "opacity": 0.85},
             text=[plain(each.name[:24]) if each.is_labelled else "" for each in shown],

@@ -35,8 +35,7 @@ def show(store: Store) -> None:
         revision = folder.revision()
         sweep, warnings = _read(str(store), name, revision, visit.viewer().is_organiser)
     except AleaError as error:
-        parts.answer("This sweep cannot be read.")
-        parts.warning(str(error))
+        parts.failure("This sweep cannot be read.", error)
         return
     with setting:
         parts.caption(f"{report.setting(sweep)} · {folder.record.created.astimezone():%d %b %Y, %H:%M}")

@@ -50,8 +50,7 @@ def show(open_games: OpenGames, table_id: str) -> None:
             hint = open_games.hint(table_id, scene.number, pulse) if draft.wants_hint else None
         _show_scene(open_games, scene, draft, hint)
     except AleaError as error:
-        parts.answer("This game cannot go on.")
-        parts.warning(str(error))
+        parts.failure("This game cannot go on.", error)
         _offer_new_game()
 
 

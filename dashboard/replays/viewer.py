@@ -44,8 +44,7 @@ def show(results: Results) -> None:
         replay = game.seen_by(controls.linked_seat(results.manifest.players))
     except AleaError as error:
         with top:
-            parts.answer("This game cannot be replayed.")
-            parts.warning(str(error))
+            parts.failure("This game cannot be replayed.", error)
         return
     with top:
         _lead(game)

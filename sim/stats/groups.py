@@ -45,10 +45,10 @@ def find_groups(tables: Tables, ranked: Mask, name_order: Ints) -> Groups:
     beaten = _wins_against(tables, tables.wins)
     wins = tables.sum_by_bot(tables.wins)
     winless = beaten.any(axis=0) & (wins == 0)
-    group, reaches = _components(beaten > 0)
+    group, reaches = components(beaten > 0)
     # A winless bot links nobody: else adding one would change the others' ratings.
     met = (beaten + beaten.T > 0) & ~winless & ~winless[:, None]
-    island, _ = _components(met)
+    island, _ = components(met)
     losses_by_island = same(island) @ beaten[:, winless]
     island[winless] = island[name_order[losses_by_island[name_order].argmax(axis=0)]]
 
@@ -75,7 +75,7 @@ def _wins_against(tables: Tables, wins: Floats) -> Floats:
     return beaten
 
 
-def _components(steps: Mask) -> tuple[Ints, Mask]:
+def components(steps: Mask) -> tuple[Ints, Mask]:
     """The first bot of each bot's strongly connected component, and [i, j]: steps lead from i to j."""
     from scipy.sparse import csgraph  # slow to import, and many commands rate nobody
 

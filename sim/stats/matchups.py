@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from sim.stats import estimates
+from sim.stats.groups import components
 from sim.stats.luce import Floats
 
 FALSE_ALARMS = 0.01  # the chance that noise alone marks any pair of the field
@@ -61,34 +62,25 @@ def cycles(pairs: pl.DataFrame) -> list[tuple[int, ...]]:
     share = np.zeros((size, size))
     share[winners, losers] = leads["value"].to_numpy()
     rings = set()
-    for bot in _between_others(share):
-        if ring := _shortest_ring(share, bot):
-            first = ring.index(min(ring))
-            rings.add((*ring[first:], *ring[:first]))
+    group, _ = components(share > 0)
+    for bot in np.flatnonzero(np.bincount(group)[group] > 1).tolist():
+        ring = _shortest_ring(share, bot)
+        first = ring.index(min(ring))
+        rings.add((*ring[first:], *ring[:first]))
     return sorted(
         rings, key=lambda ring: (len(ring), -min(share[step] for step in pairwise(ring + ring[:1])), ring)
     )
-
-
-def _between_others(share: Floats) -> list[int]:
-    """What is left after peeling off bots that lead nobody or trail nobody: none, in a transitive field."""
-    leads, left = share > 0, np.ones(len(share), bool)
-    while (kept := left & leads[:, left].any(axis=1) & leads[left].any(axis=0)).sum() < left.sum():
-        left = kept
-    return np.flatnonzero(left).tolist()
 
 
 def _shortest_ring(share: Floats, start: int) -> list[int]:
     """Breadth first. Of equally short ways to a bot, it keeps the one whose narrowest lead is widest."""
     came_from = np.full(len(share), -1)
     frontier, narrowest = np.array([start]), np.ones(1)
-    while len(frontier) and came_from[start] < 0:
+    while came_from[start] < 0:
         ways = np.minimum(share[frontier], narrowest[:, None]) * (came_from < 0)
         reached = np.flatnonzero(ways.any(axis=0))
         came_from[reached] = frontier[ways.argmax(axis=0)[reached]]
         frontier, narrowest = reached, ways.max(axis=0)[reached]
-    if came_from[start] < 0:
-        return []
     ring = [int(came_from[start])]
     while ring[-1] != start:
         ring.append(int(came_from[ring[-1]]))
