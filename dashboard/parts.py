@@ -27,11 +27,10 @@ def answer(said: Verdict | str) -> None:
     if isinstance(said, str):
         text = escaped(said)
     else:
-        text = f"{escaped(said.headline)}."
+        rest = f' <span class="alea-sample">{escaped(said.sample)}</span>' if said.sample else ""
         if said.detail:
-            text += f' <span class="alea-detail">{escaped(said.detail)}.</span>'
-        if said.sample:
-            text += f' <span class="alea-sample">{escaped(said.sample)}</span>'
+            rest = f' <span class="alea-detail">{escaped(said.detail)}.{rest}</span>'
+        text = f"{escaped(said.headline)}.{rest}"
     unbroken = text.replace(" ± ", "&nbsp;±&nbsp;")
     html(f'<h1 class="alea-answer">{unbroken}</h1>')
 

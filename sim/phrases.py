@@ -99,12 +99,6 @@ def percentage_points(difference: Estimate | None) -> Quantity:
     return percent(difference, " percentage points")
 
 
-def with_margin(
-    value: float | None, low: float | None, high: float | None, digits: int = 0, scale: float = 1
-) -> str:
-    return str(number(None if value is None else Estimate(value, low, high).times(scale), digits))
-
-
 @dataclass(frozen=True)
 class Verdict:
     """The answer to a question. The headline and the detail are sentences without their last full stop."""

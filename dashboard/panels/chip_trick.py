@@ -26,7 +26,7 @@ def topics(balance: Balance) -> dict[str, Callable[[Balance], None]]:
 def hands(balance: Balance) -> None:
     rates, usual = lab.hands(balance.tallies), balance.tallies.share("tile")
     middle = usual.value if usual else 0
-    parts.heading(f"A seat earns a tile in {percent(usual)} of its rounds, depending on its starting hand.")
+    parts.heading(f"An average starting hand earns a tile in {percent(usual)} of its rounds.")
     parts.chart(grid(rates, ("Red chips", "Blue chips"), middle))
     parts.caption(
         "The percentage of rounds that ended in a tile. Purple is above average, orange below. "

@@ -23,7 +23,14 @@ _WORDS = {
     paired.MARGIN: ("Winning margin", "games are won by more", "games are closer"),
     paired.SHARED: ("Shared wins", "more wins are shared", "fewer wins are shared"),
     paired.SEAT_WIN: ("Wins of {}", "{} wins more often", "{} wins less often"),
-    paired.BOT_WIN: ("Wins of {}", "{} wins more often", "{} wins less often"),
+    paired.BOT_WIN: ("Wins of {}", "the bot {} wins more often", "the bot {} wins less often"),
+}
+_SUBJECTS = {
+    paired.EDGE: "The first seat's advantage",
+    paired.ROUNDS: "The length of a game",
+    paired.WINNING_SCORE: "The winner's score",
+    paired.MARGIN: "The winning margin",
+    paired.SHARED: "The share of games with several winners",
 }
 _COMPARISON = (">Difference", "Clear", ">Narrowed", ">Deals")
 
@@ -37,8 +44,8 @@ def setting(sweep: SweepResults) -> str:
 
 
 def _words(measure: Measure) -> list[str]:
-    seat = measure.subject.get("seat")
-    who = measure.subject.get("bot", "the house" if seat == HOUSE else f"seat {seat}")
+    seat, bot = measure.subject.get("seat"), measure.subject.get("bot")
+    who = bot or ("the house" if seat == HOUSE else f"seat {seat}")
     return [words.format(who) for words in _WORDS[measure.kind]]
 
 
@@ -155,16 +162,17 @@ def _change(sweep: SweepResults, row: Row) -> tuple[str, str]:
     measure, change = row.measure, difference(row, sweep.comparisons)
     after = _quantity(measure, row.estimate).estimate.value
     before = after - change.estimate.value
-    name, rises, falls = _words(measure)
+    _, rises, falls = _words(measure)
     effect, units = rises if after > before else falls, unit(sweep, measure)
     if measure.kind == paired.EDGE and before * after > 0:
         effect, way = ("more", "shrinks") if abs(after) < abs(before) else ("less", "grows")
         edge = f"{'advantage' if after > 0 else 'shortfall'} {way} from {abs(before):.1f} to {abs(after):.1f}"
         by = number(change.estimate.size(), change.digits)
         return f"the seats are {effect} even", f"The first seat's {edge} {units}, a change of {by}"
-    mark, digits = "%" if measure.kind in paired.SHARES else "", change.digits
-    span = f"from {before:z.{digits}f}{mark} to {after:z.{digits}f}{mark}"
-    return effect, f"{name}: {span}, a change of {replace(change, unit=f' {units}')}"
+    mark = "%" if measure.kind in paired.SHARES else ""
+    span = f"from {before:z.{change.digits}f}{mark} to {after:z.{change.digits}f}{mark}"
+    what = "Its share of the wins" if measure.subject else _SUBJECTS[measure.kind]
+    return effect, f"{what} goes {span}, a change of {replace(change, unit=f' {units}')}"
 
 
 def progress_warning(sweep: SweepResults) -> str:

@@ -13,6 +13,7 @@ import pytest
 
 from dashboard import boards
 from dashboard.page import RunPage, all_pages
+from dashboard.play.panel import Panel
 from sim import AleaError, Rng, bundled, game_folders, pettingzoo
 from sim.engine.jit import code_cache
 from sim.engine.model import sample_state
@@ -23,6 +24,7 @@ from sim.players.discovery import discover
 from sim.players.hosts.forked import close_zygotes
 from sim.players.limits import Limits
 from sim.reports import balance
+from sim.service.play.open_games import OpenGames
 from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.studies.balance.analysis import Balance
@@ -147,6 +149,17 @@ def test_what_the_game_leaves_out_is_refused_by_name(succeeds, refused, work):
         pettingzoo.env("close-call")
     with pytest.raises(AleaError, match="no `imagine`"):
         sample_state(dealt(get_game("close-call"), 2).view(), Rng(0))
+
+
+def test_words_that_know_only_the_third_person_speak_of_the_persons_seat(tmp_path):
+    open_games, game = OpenGames(Store(tmp_path)), get_game("close-call")
+    table = open_games.start(game.name, ["random"], {}, lambda: None, seat=0)
+    scene = open_games.scene(table, lambda: None)
+    label, move, _ = Panel(game).choices(scene.position.view(), frozenset())[0]
+    open_games.play(table, scene.number, move)
+    told = open_games.scene(table, lambda: None).story[scene.number]
+    assert (label, told.words) == (f"Calls {move}", f"Your seat calls {move}.")
+    assert scene.opening[1] == f"Your seat's die: {scene.position['die']}."
 
 
 def test_a_waiting_seat_is_shown_its_own_die():

@@ -15,7 +15,7 @@ from sim.reports import balance as report
 from sim.reports import seats as seats_report
 from sim.stats import effort
 from sim.stats.counting import summarise
-from sim.stats.findings import findings
+from sim.stats.findings import Finding, Question, findings
 from sim.stats.seating import SeatGap, seat_question
 from sim.stats.tallies import Tallies
 from sim.store import Store
@@ -146,3 +146,10 @@ def test_a_card_that_most_rolls_meet_is_listed_with_its_exact_odds(tmp_path):
     # Alone on display, it is claimed where either of hasty's two rolls meets it.
     assert pair.claim_rate.low < 1 - (126 / 216) ** 2 < pair.claim_rate.high
     assert pair.wait.value == pytest.approx(1 / pair.claim_rate.value)
+
+
+def test_a_games_lab_may_give_a_whole_sentence(tmp_path, monkeypatch):
+    asked = Question(1, lambda tallies: [Finding("dice", "Sixes are rare (20 games).", 1)])
+    monkeypatch.setattr(lab, "questions", lambda *_: [asked])
+    balance = Balance(played(tmp_path, "216", "hasty", 20))
+    assert list(map(str, report.findings(balance))) == ["Sixes are rare (20 games)."]

@@ -68,12 +68,13 @@ def _most_unusual(
             f"It earns a tile in {percent(rate)} of its rounds, "
             f"against {percent(usual)} for an average {thing}"
         )
-        verdict = Verdict(f"{who(b)} {_wins(rate, usual, weight)}", detail, counted(rate.occasions, "round"))
+        verdict = Verdict(f"{who(b)} {_wins(rate, usual)}", detail, counted(rate.occasions, "round"))
         yield Finding(measure, verdict, weight)
 
 
-def _wins(rate: Estimate, usual: Estimate, weight: float) -> str:
+def _wins(rate: Estimate, usual: Estimate) -> str:
     if rate.is_beyond(_RARELY, 1 - _RARELY):
         return "almost always wins" if rate.value > 0.5 else "almost never wins"
     way = "more" if rate.value > usual.value else "less"
-    return f"wins {way} often than others" if weight >= 1 else f"wins somewhat {way} often than others"
+    is_slight = weight_of(rate.value / usual.value, _NOTABLE_LEAD) < 1
+    return f"wins slightly {way} often than others" if is_slight else f"wins {way} often than others"

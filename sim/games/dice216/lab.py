@@ -117,11 +117,10 @@ def _mispriced(deck: Deck, tallies: Tallies) -> Iterator[Finding]:
                 f"At {counted(card.points, 'point')}, it earns {excess} {way} "
                 "than a typical card for each turn that it is on the table"
             )
+            sample = counted(ratio.occasions, "turn")
             if place == named < len(found):
-                detail += f". There are {len(found)} such cards in all"
-            verdict = Verdict(
-                f"The card “{card.label}” gives {flaw}", detail, counted(ratio.occasions, "turn")
-            )
+                sample += f"; it is one of {len(found)} such cards"
+            verdict = Verdict(f"The card “{card.label}” gives {flaw}", detail, sample)
             yield Finding("card", verdict, weight_of(ratio.value, notable))
 
 

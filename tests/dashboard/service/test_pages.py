@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 
 from dashboard.page import RunPage, all_pages
 from dashboard.pages import ladder, submit
-from sim.phrases import with_margin
+from sim.estimate import Estimate
+from sim.phrases import number
 from sim.players.naming import resolve_one
 from sim.reports.run import rank_range
 from sim.service import access, visibility
@@ -135,7 +136,10 @@ def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, an
     answered(ann, "ann/careful ranks")
     assert ann.page.get_by_role("button", name="Submit the file").is_disabled()  # or it would send old bytes
     rung = served.rung("ann/careful")
-    rank, elo = rank_range(rung.rank_low, rung.rank_high), with_margin(rung.elo, rung.elo_low, rung.elo_high)
+    rank, elo = (
+        rank_range(rung.rank_low, rung.rank_high),
+        str(number(Estimate(rung.elo, rung.elo_low, rung.elo_high))),
+    )
     assert re.match(rf"ann/careful ranks {rank} of \d+, with {re.escape(elo)} Elo", said := ann.answer)
     assert ann.visit(ann.page.url).answer == said
     with ann.page.expect_download() as started:
