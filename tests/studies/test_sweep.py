@@ -211,7 +211,7 @@ def test_an_extended_sweep_is_as_if_it_had_been_that_long(tmp_path):
     short, long = (swept(tmp_path / str(games), {"players": "2,3"}, games=games) for games in (1, 12))
     assert sweep_report.verdict(short).headline.startswith("No variant clearly differs")
     assert measures(resume_sweep(short.folder, HERE, 12)) == measures(long)
-    with pytest.raises(AleaError, match="12 games a variant"):
+    with pytest.raises(AleaError, match="planned with 12 games, and cannot be made shorter"):
         resume_sweep(short.folder, HERE, 6)
 
 
