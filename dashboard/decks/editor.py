@@ -46,12 +46,6 @@ def _open_decks() -> _OpenDecks:
     return st.session_state.setdefault(_OPEN, _OpenDecks())
 
 
-def edited_deck() -> Deck | None:
-    """The deck as this viewer last left it. None while it has problems, or before the page was opened."""
-    draft = _open_decks().drafts.get(_open_decks().source)
-    return draft.checked.deck if draft else None
-
-
 def origin(store: Store) -> Draft | None:
     """What the deck on show began as. A link holds only the edits, and may name any source."""
     decks = _open_decks()

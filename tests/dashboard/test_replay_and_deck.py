@@ -181,23 +181,6 @@ def test_where_bots_cannot_be_confined_a_link_alone_runs_none(folder, monkeypatc
     assert is_drawn(app.button[0].click().run())
 
 
-def test_the_edited_deck_is_there_for_other_code(folder):
-    def script(folder):
-        import streamlit as st
-
-        from dashboard.decks.editor import edited_deck
-        from dashboard.pages import deck
-        from sim.store import Store
-
-        before = edited_deck()
-        deck.show(Store(folder))
-        st.session_state["decks"] = before, edited_deck()
-
-    app = AppTest.from_function(script, args=(folder,), default_timeout=PATIENCE_MS / 1000)
-    app.query_params["from"] = "run dice"
-    assert app.run().session_state["decks"] == (None, read_deck(folder / "mine.csv"))
-
-
 def upload(tab, name, content):
     file = {"name": name, "mimeType": "text/csv", "buffer": content}
     tab.page.locator("input[type=file]").set_input_files(file)
