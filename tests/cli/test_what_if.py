@@ -37,6 +37,7 @@ def test_a_sweep_is_reported_resumed_and_listed_by_its_name(command):
     ("words", "messages"),
     [
         ("", ["--vary"]),
+        ("--vary encoding=cp1250,cp1252", ["'encoding'"]),
         ("--vary target", ["NAME=VALUE"]),
         ("--vary target=100", ["at least two variants"]),
         ("--vary target=100,,150", ["one comma between"]),
@@ -103,3 +104,21 @@ def test_report_writes_a_page_and_says_where(command, tmp_path):
     command("run", "216", "--bots", "hasty,random", "--name", "first", *QUICK)
     assert command("report", "first", "--html", "a.html")[:2] == (0, "Wrote the report on first to a.html.\n")
     assert "hasty" in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "run 216 --rule deck=polish.csv",
+        "duel 216 hasty random --rule deck=polish.csv",
+        "sweep 216 --vary deck=stand-in,polish.csv",
+        "tune 216 --deck polish.csv --lock Ścieżka --out tuned.csv",
+    ],
+)
+def test_each_command_reads_a_deck_in_the_named_encoding_and_shows_its_names(command, tmp_path, words):
+    deck = "name;kind;points;copies\nBliźnięta;pair;5;9\nŚcieżka;triple;8;9\n"
+    (tmp_path / "polish.csv").write_text(deck, encoding="cp1250")
+    status, out, errors = command(*words.split(), "--rule", "encoding=cp1250", *QUICK)
+    assert status == 0, errors
+    assert "polish.csv was read as Central European (cp1250) text: 'Bliźnięta', 'Ścieżka'." in out
+    assert out.count("encoding=") == out.count("such as encoding=cp1250"), "It is shown among the rules."

@@ -110,6 +110,22 @@ def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
     assert [[card["points"] for card in deck] for deck in decks] == [[5, 6], [5, 999]]
 
 
+def test_an_uploaded_deck_is_played_in_the_encoding_that_was_chosen_for_it(tab, url, store):
+    deck = "name;kind;points;copies\nBliźnięta;pair;5;9\nŚcieżka;triple;8;9\n".encode("cp1250")
+    tab.visit(f"{url}/launch?kind=Deck+tuning")
+    upload = tab.page.locator("input[type=file]").first
+    upload.set_input_files({"name": "polish.csv", "mimeType": "", "buffer": deck})
+    shows(tab, "polish.csv was read as Western European (cp1252) text: 'BliŸniêta', 'Œcie¿ka'.")
+    tab.page.get_by_role("combobox", name="Encoding").first.click()
+    tab.page.get_by_role("option", name="Central European (cp1250)").click()
+    shows(tab, "polish.csv was read as Central European (cp1250) text: 'Bliźnięta', 'Ścieżka'.")
+    fill(tab, "Games", "40", then="400 games")
+    button(tab, "Start").click()
+    tab.page.wait_for_url(lambda address: "job=" in address)
+    wait_until(lambda: not newest(store).is_active)
+    assert [card["name"] for card in newest(store).result["deck"]["objectives"]] == ["Bliźnięta", "Ścieżka"]
+
+
 def test_a_job_is_cancelled_and_resumed_in_the_list_and_a_visitor_only_watches(tab, url, store):
     spec = Tournament(game="chip-trick", games="1B", name="endless")
     number = launching.launch(Settings(store=Store(store), most_games=10**9), ORGANISER, spec)
