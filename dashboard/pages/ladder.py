@@ -11,6 +11,7 @@ from sim.engine.game import Game
 from sim.games import game_names, get_game
 from sim.phrases import Verdict, counted, games_on_deals, listed
 from sim.reports.run import rank_range
+from sim.service.contests.tables import RANKING_LEGEND
 from sim.service.db.ladders import Board, Rung
 from sim.service.ladders.standings import Ladder
 from sim.stats.ratings import CENTRE
@@ -80,7 +81,7 @@ def _verdict(ranked: list[Rung]) -> Verdict:
     if not ranked:
         return Verdict("No bot has a rank on this ladder")
     first, *others = ranked
-    leads = f"{first.label} leads {counted(len(ranked), 'bot')} with {standing.elo(first)} Elo"
+    leads = f"{first.label} leads a ladder of {counted(len(ranked), 'bot')} with {standing.elo(first)} Elo"
     if close := [rung.label for rung in others if rung.rank_low == 1]:
         leads += f", but {listed(close, 2)} may be as strong"
     return Verdict(leads, sample=games_on_deals(first.games, first.deals))
@@ -127,11 +128,9 @@ def _show_board(board: Board, own: list[Rung]) -> None:
         "ladder",
     )
     parts.caption(
-        "A higher Elo means a stronger bot. ± shows how far the true value may be from it (a 95% interval). "
-        "A rank such as 2-3 means that the games cannot tell those places apart. The anchors are the "
-        f"built-in bots {listed(board.anchors)}. Their average stays at {CENTRE:.0f}, so you can compare "
-        "ratings over time. In its placement, a new version plays the other bots on the ladder. Its faults "
-        "are counted in those games, and the last column links to them."
+        f"{RANKING_LEGEND} The anchors are the built-in bots {listed(board.anchors)}. Their average stays "
+        f"at {CENTRE:.0f}, so you can compare ratings over time. In its placement, a new version plays the "
+        "other bots on the ladder. Its faults are counted in those games, and the last column links to them."
     )
 
 

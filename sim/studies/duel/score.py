@@ -115,7 +115,7 @@ class Score:
                 duel.notes.append(f"{bot.name} uses a global random generator; `rng` is faster.")
         if not all(bot.builtin for bot in self._plan.manifest.bots) and (gap := confinement_gap()):
             duel.warnings.append(gap)
-        duel.notes += self._options.caveats()
+        duel.notes += [note.text for note in self._plan.manifest.notes if note.audience == "everyone"]
         return duel
 
     def _first_fault(self, bot: int) -> dict[str, Any]:

@@ -65,9 +65,9 @@ def newest(store):
 
 def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(browser, tab, url, store):
     first = Tab(browser).visit(f"{url}/launch?kind=Sweep")
-    fill(first, "Games a variant", "600M", then="asks for 2 times 600,000,000")
+    fill(first, "Games for each variant", "600M", then="asks for 2 times 600,000,000")
     expect(button(first, "Start")).to_be_disabled()
-    fill(first, "Games a variant", "600", then="--vary tiles_to_win=3,4")
+    fill(first, "Games for each variant", "600", then="--vary tiles_to_win=3,4")
     button(first, "Start").dblclick()
     first.page.wait_for_url(lambda address: "job=1" in address)
     link = first.page.url
@@ -86,9 +86,9 @@ def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
     tab.visit(f"{url}/deck")
     shows(tab, "It is still the stand-in deck.")
     tab.page.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "", "buffer": DECK})
-    shows(tab, "/mine.csv --bots expert")
+    shows(tab, "/mine.csv --results")
     tab.page.get_by_text("Tune it").click()
-    fill(tab, "Games a measurement", "40", then="400 games")
+    fill(tab, "Games for each measurement", "40", then="400 games")
     button(tab, "Start").click()
     tab.page.get_by_role("link", name="See the result").click()
 
@@ -102,7 +102,7 @@ def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
 
     edited = Draft.of_file(DECK.replace(b",6,6", b",999,6"), "mine.csv")
     tab.visit(f"{url}/{onward}&cards={edited.packed()}")
-    fill(tab, "Games a variant", "50", then="100 games")
+    fill(tab, "Games for each variant", "50", then="100 games")
     button(tab, "Start").click()
     shows(tab, "See the result")
     variants = SweepFolder.open(Store(store), newest(store).spec["stored_as"]).record.variants
@@ -119,7 +119,7 @@ def test_an_uploaded_deck_is_played_in_the_encoding_that_was_chosen_for_it(tab, 
     tab.page.get_by_role("combobox", name="Encoding").first.click()
     tab.page.get_by_role("option", name="Central European (cp1250)").click()
     shows(tab, "polish.csv was read as Central European (cp1250) text: 'Bliźnięta', 'Ścieżka'.")
-    fill(tab, "Games", "40", then="400 games")
+    fill(tab, "Games for each measurement", "40", then="400 games")
     button(tab, "Start").click()
     tab.page.wait_for_url(lambda address: "job=" in address)
     wait_until(lambda: not newest(store).is_active)

@@ -147,7 +147,7 @@ def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, an
     assert (
         zipfile.ZipFile(io.BytesIO(started.value.path().read_bytes())).read("careful.py") == source.encode()
     )
-    assert re.search(r" leads \d+ bots with ", ann.open(ladder.PAGE).answer)
+    assert re.search(r" leads a ladder of \d+ bots with ", ann.open(ladder.PAGE).answer)
     place = ann.column("Bot").index("ann/careful")
     assert (ann.column("Rank")[place], ann.column("Elo")[place]) == (rank, elo)
     assert ann.texts(".annotation-text") == [rung.bot.short_version]
