@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from dashboard.decks.draft import Draft
 from sim.games.dice216.decks.files import parse_deck
+from sim.reports import sweep
 from sim.service import access
 from sim.service.access import ORGANISER
 from sim.service.db import jobs
@@ -13,6 +14,7 @@ from sim.service.launches import launching
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.sweeps import SweepFolder
+from sim.studies.sweep.results import SweepResults
 from tests.support.browser import PATIENCE_MS, Tab, open_browser
 from tests.support.launches import Tournament
 from tests.support.reader import reader_of
@@ -75,11 +77,14 @@ def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(brow
 
     wait_until(lambda: newest(store).state == "done")
     assert jobs.count_by_state(Store(store)) == {"done": 1}
-    assert tab.visit(link).answer.startswith("Changing tiles_to_win")
+    played = SweepResults(SweepFolder.open(Store(store), newest(store).spec["stored_as"]))
+    headline = sweep.verdict(played).headline
+    assert headline.startswith("With tiles_to_win=4 instead of 3, ")
+    assert tab.visit(link).answer.startswith(headline)
     shows(tab, f"--seed {newest(store).seed}")
     with reader_of(url) as reader:
         onward = tab.page.get_by_role("link", name="See the result").get_attribute("href")
-        assert "Changing tiles_to_win" in reader.read(onward.removeprefix("./"))
+        assert "With tiles_to_win=4 instead of 3, " in reader.read(onward.removeprefix("./"))
 
 
 def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
