@@ -209,7 +209,7 @@ def test_kept_state_and_clocks_are_named_by_check_and_make_a_run_unrepeatable(tm
     assert (clock["kind"], "fixed number of steps" in clock["advice"]) == ("clock", True)
     report, _, errors = run_entries(tmp_path, 20)
     assert not report["repeatable"]
-    assert "counting gave another move when asked again; timed reads a clock" in errors
+    assert "counting gave another move when asked again and timed reads a clock" in errors
 
 
 def test_no_process_sees_a_deal_twice_in_a_run_or_a_duel(tmp_path):
