@@ -109,7 +109,7 @@ def test_a_refusal_leaves_the_registry_unchanged(command, ask, tmp_path):
         "submit slip.zip": "leaves the zip's folder",
         "submit careful": "built in",
         "submit mine.py --author a/b": "--author cannot be",
-        "submit mine.py --move-time 0": "above 0",
+        "submit mine.py --move-time 0": "It must be greater than 0",
         "retire careful": "built in",
         "retire mien": "Did you mean 'mine'",
         "retire mine@12": "all of its versions",
