@@ -21,7 +21,7 @@ from sim.errors import (
 )
 
 if TYPE_CHECKING:
-    from sim.api import Run, open_run, run
+    from sim.api.calls import Run, open_run, run
     from sim.engine.rng import BatchRng, Rng
     from sim.stats.ratings import rate
 
@@ -45,7 +45,7 @@ __all__ = [
 
 # Loaded on first use, so that a bot's process and `alea --help` start quickly.
 _LAZY = {
-    **dict.fromkeys(("Run", "open_run", "run"), "sim.api"),
+    **dict.fromkeys(("Run", "open_run", "run"), "sim.api.calls"),
     **dict.fromkeys(("BatchRng", "Rng"), "sim.engine.rng"),
     "rate": "sim.stats.ratings",
 }

@@ -22,7 +22,7 @@ OfGame = Annotated[str | None, Option("--game", metavar="GAME", help="Only bots 
 @flags.from_requests
 def check(request: CheckRequest, results: flags.Results = None, as_json: flags.Json = False) -> None:
     """Try bots at every table size, and show their faults and their speed."""
-    from sim.cli.show_check import show
+    from sim.cli.show import show
     from sim.reports import check as report
     from sim.studies.check.checking import check_bots
     from sim.studies.check.compiling import CompilingTrial
@@ -80,7 +80,7 @@ def submit(
         details = {"author": author, "description": description, "game": game}
         return submit_to(Server(server, token), name, details, as_json)
 
-    from sim.cli.show_check import show_check
+    from sim.cli.show import show_check
     from sim.studies.check import registering
 
     store = Store.named(results)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sim.cli.output import progress_bar, say, warn
-from sim.cli.show_run import show_run
+from sim.reports.run_overview import show_run
 from sim.reports import run as report
 from sim.store import Store
 from sim.store.files import writing_to

@@ -21,7 +21,7 @@ def run(
     request: RunRequest, where: WorkersRequest, results: flags.Results = None, as_json: flags.Json = False
 ) -> None:
     """Play a tournament, store it and report on it."""
-    from sim.cli.show_run import show_run
+    from sim.reports.run_overview import show_run
     from sim.tournament.runner import play_run
 
     with playing(request.name or request.game, where) as context:
@@ -56,7 +56,7 @@ def resume(
 
 
 def _show(played: "Results | SweepResults", as_json: bool) -> None:
-    from sim.cli.show_run import show_run
+    from sim.reports.run_overview import show_run
     from sim.cli.show_sweep import show_sweep
     from sim.tournament.results import Results
 

@@ -7,7 +7,7 @@ from typer import Exit
 from sim.cli import CHECK_FAILED
 from sim.cli.output import print_json, say, warn
 from sim.cli.remote import Server
-from sim.cli.show_check import show_check
+from sim.cli.show import show_check
 from sim.cli.show_status import status_line
 from sim.errors import BotLoadError
 
