@@ -21,7 +21,8 @@ from sim.errors import (
 )
 
 if TYPE_CHECKING:
-    from sim.api.calls import Run, open_run, run
+    from sim.api.calls import check, duel, open_run, run, sweep
+    from sim.api.results import Check, Duel, Replay, Run, Sweep
     from sim.engine.rng import BatchRng, Rng
     from sim.stats.ratings import rate
 
@@ -30,22 +31,30 @@ __all__ = [
     "BadFileError",
     "BatchRng",
     "BotLoadError",
+    "Check",
+    "Duel",
     "InvalidOptionError",
     "NameTakenError",
+    "Replay",
     "Rng",
     "Run",
     "StoreError",
+    "Sweep",
     "UnknownNameError",
     "WorkersError",
     "bot",
+    "check",
+    "duel",
     "open_run",
     "rate",
     "run",
+    "sweep",
 ]
 
 # Loaded on first use, so that a bot's process and `alea --help` start quickly.
 _LAZY = {
-    **dict.fromkeys(("Run", "open_run", "run"), "sim.api.calls"),
+    **dict.fromkeys(("check", "duel", "open_run", "run", "sweep"), "sim.api.calls"),
+    **dict.fromkeys(("Check", "Duel", "Replay", "Run", "Sweep"), "sim.api.results"),
     **dict.fromkeys(("BatchRng", "Rng"), "sim.engine.rng"),
     "rate": "sim.stats.ratings",
 }
@@ -57,3 +66,8 @@ def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module 'sim' has no attribute {name!r}")
     return getattr(importlib.import_module(_LAZY[name]), name)
+
+
+def __dir__() -> list[str]:
+    """So that a notebook completes the names that are not loaded yet."""
+    return sorted({*globals(), *__all__})

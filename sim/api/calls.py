@@ -1,17 +1,28 @@
-"""Runs, for Python programs. `sim` loads this on first use."""
+"""A call for each job. Each takes its command's flags as keywords, and raises `AleaError` on bad input."""
 
+import contextlib
 import os
 import warnings
-from typing import Any
+from collections.abc import Iterator
 
-import polars as pl
-
+from sim.api.progress import progress_bar
+from sim.api.results import Check, Duel, Run, Sweep
 from sim.errors import AleaError
 from sim.forks import check_not_stuck_by_fork
+from sim.players.confine import confinement_gap
 from sim.players.inside.loading import is_bots_process
-from sim.reports.run import as_json, setting
+from sim.reports.check import load_error
 from sim.store import Store
 from sim.store.runs import RunFolder
+from sim.studies.check.checking import check_bots
+from sim.studies.check.compiling import CompilingTrial
+from sim.studies.check.request import CheckRequest
+from sim.studies.duel.plan import plan_duel
+from sim.studies.duel.playing import play_duel
+from sim.studies.duel.request import DuelRequest
+from sim.studies.sweep.plan import plan_sweep
+from sim.studies.sweep.request import SweepRequest
+from sim.studies.sweep.runner import start_sweep
 from sim.tournament.requests import RunRequest, WorkersRequest
 from sim.tournament.results import Results
 from sim.tournament.runner import PlayContext, play_run
@@ -20,55 +31,78 @@ from sim.tournament.signatures import from_requests
 Folder = str | os.PathLike[str]
 
 
-class Run:
-    """A stored run, as it stood when it was opened. `run` and `open_run` make one."""
-
-    def __init__(self, results: Results) -> None:
-        self._results = results
-
-    @property
-    def name(self) -> str:
-        return self._results.name
-
-    def leaderboard(self) -> pl.DataFrame:
-        """A row for each bot, best first: `bot`, its rating, win share and mean score with 95% intervals."""
-        check_not_stuck_by_fork()
-        return self._results.leaderboard.drop("^ahead_.*$")
-
-    def games(self) -> pl.LazyFrame:
-        """A row for each game and seat: `game`, `deal`, `seat`, `bot`, `score`, `win`, `rounds`, `fault`
-        (whether the seat forfeited) and `fault_kind`."""
-        check_not_stuck_by_fork()
-        return self._results.games()
-
-    def report(self) -> dict[str, Any]:
-        """What `alea report --json` prints."""
-        check_not_stuck_by_fork()
-        return as_json(self._results)
-
-    def __repr__(self) -> str:
-        return f"<Run {self.name!r}: {setting(self._results)}, {self._results.games_played:,} games>"
-
-
 @from_requests("game", "bots", "games")
 def run(request: RunRequest, where: WorkersRequest, results: Folder | None = None) -> Run:
-    """Play and store a tournament, as `alea run` does. Bad input raises `AleaError`.
+    """Play and store a tournament, as `alea run` does.
 
-    A bot is a name, a path, or a `@bot` function. A function's file is imported again in the bot's own
-    process, so a script keeps its call of `run` under `if __name__ == "__main__":`.
+    A bot is a name, a path, or a `@bot` function that matches its file. That file is imported again in the
+    bot's own process, so a script keeps its call of `run` under `if __name__ == "__main__":`.
     """
-    if is_bots_process():
-        raise AleaError(
-            'sim.run was called again in a bot\'s process. Put it under `if __name__ == "__main__":`.'
+    with _playing("run", where) as context:
+        return Run(play_run(request, Store.named(results), context))
+
+
+@from_requests("game", "vary", "bots", "games")
+def sweep(request: SweepRequest, where: WorkersRequest, results: Folder | None = None) -> Sweep:
+    """Compare rules, decks or table sizes on the same luck, as `alea sweep` does.
+
+    `vary` gives each rule its values, as in `{"target": [100, 150]}`. Bots are named as for `run`.
+    """
+    with _playing("sweep", where) as context:
+        store = Store.named(results)
+        return Sweep(start_sweep(plan_sweep(request, store), store, request.name, context))
+
+
+@from_requests("game", "a", "b")
+def duel(request: DuelRequest, where: WorkersRequest, results: Folder | None = None) -> Duel:
+    """Play two bots until it is clear which is better, as `alea duel` does. Nothing is stored.
+
+    A `@bot` function is played as it is in memory, so it may come from a notebook's cell.
+    """
+    with _playing("duel", where) as context:
+        return Duel(play_duel(plan_duel(request, Store.named(results)), context))
+
+
+@from_requests("bot")
+def check(request: CheckRequest, results: Folder | None = None) -> Check:
+    """Try a bot, or a list of bots, at every table size, as `alea check` does.
+
+    A `@bot` function is played as it is in memory. A bot that does not load raises `BotLoadError`.
+    """
+    _check_process("check")
+    if gap := confinement_gap():
+        warnings.warn(gap, stacklevel=3)
+    with progress_bar("check", "tables") as show, CompilingTrial(request.move_time) as trial:
+        checks = check_bots(
+            request.bot,
+            request.game,
+            Store.named(results),
+            request.move_time,
+            lambda _, done, total: show(done, total),
+            trial.start,
         )
-    check_not_stuck_by_fork()
-    context = PlayContext(
-        where.workers, where.address, on_note=lambda note: warnings.warn(note, stacklevel=2)
-    )
-    return Run(play_run(request, Store.named(results), context))
+        checks[0].if_compiled = trial.result(checks[0])
+    if error := load_error(checks):
+        raise error
+    return Check(checks)
 
 
 def open_run(name: str, results: Folder | None = None) -> Run:
     """Open a stored run, also one that is still being played."""
     check_not_stuck_by_fork()
     return Run(Results(RunFolder.open(Store.named(results), name)))
+
+
+def _check_process(call: str) -> None:
+    if is_bots_process():
+        raise AleaError(
+            f'sim.{call} was called again in a bot\'s process. Put it under `if __name__ == "__main__":`.'
+        )
+    check_not_stuck_by_fork()
+
+
+@contextlib.contextmanager
+def _playing(call: str, where: WorkersRequest) -> Iterator[PlayContext]:
+    _check_process(call)
+    with progress_bar(call) as show:
+        yield PlayContext(where.workers, where.address, on_progress=show, on_note=warnings.warn)

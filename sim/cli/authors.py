@@ -80,7 +80,8 @@ def submit(
         details = {"author": author, "description": description, "game": game}
         return submit_to(Server(server, token), name, details, as_json)
 
-    from sim.cli.show import show_check
+    from sim.cli.show import show
+    from sim.reports.check import about_check
     from sim.studies.check import registering
 
     store = Store.named(results)
@@ -105,7 +106,7 @@ def submit(
         )
     else:
         if checked:
-            show_check(checked, with_tables=False)
+            show(about_check(checked, with_tables=False))
             say()
         sentences = {
             "registered": f"Registered {full} by {bot.author} in {store}.",
@@ -183,8 +184,8 @@ def duel(
         from sim.players.hosts.early import prepare_hosts
 
         prepare_hosts([request.a, request.b])
-        from sim.cli.show_duel import show_duel
-        from sim.reports.duel import lead
+        from sim.cli.show import show_result
+        from sim.reports import duel as report
         from sim.studies.duel.plan import plan_duel
         from sim.studies.duel.playing import play_duel
         from sim.studies.duel.result import Duel
@@ -194,11 +195,13 @@ def duel(
 
         def on_standing(so_far: Duel) -> None:
             nonlocal standing
-            standing = f"{so_far.a.name} against {so_far.b.name}: {lead(so_far)} after {so_far.games:,} games"
+            standing = (
+                f"{so_far.a.name} against {so_far.b.name}: {report.lead(so_far)} after {so_far.games:,} games"
+            )
             show(standing)
 
         try:
             result = play_duel(plan, PlayContext(where.workers, where.address, on_note=warn), on_standing)
         except KeyboardInterrupt:
             raise KeyboardInterrupt(f"Stopped. {standing}." if standing else "") from None
-    show_duel(result, as_json)
+    show_result(report, result, as_json)

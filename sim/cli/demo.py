@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sim.cli.output import progress_bar, say, warn
-from sim.reports.run_overview import show_run
-from sim.reports import run as report
+from sim.cli.show import show_result, show_warnings
+from sim.reports import run_overview
 from sim.store import Store
 from sim.store.files import writing_to
 from sim.tournament.plan import plan_run
@@ -70,8 +70,7 @@ def _check_writable(folder: Path) -> None:
 
 def _show(results: Results, quiet: bool) -> None:
     if quiet:
-        for warning in report.warnings(results):
-            warn(f"Warning: {warning}")
+        show_warnings(run_overview.warnings(results))
     else:
-        show_run(results)
+        show_result(run_overview, results)
         say()

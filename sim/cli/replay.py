@@ -1,7 +1,6 @@
 """The command that tells one game in words."""
 
-import textwrap
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -12,10 +11,7 @@ from sim.errors import InvalidOptionError
 from sim.store import Store
 
 if TYPE_CHECKING:
-    from sim.replay.coach import Lesson
     from sim.replay.replayer import Replay, Replayer
-
-_MARGIN = " " * 6
 
 
 def replay(
@@ -47,26 +43,20 @@ def replay(
 
     folder = RunFolder.open(Store.named(results), name)
     from sim.replay.replayer import Replayer
+    from sim.reports import replay as report
 
     with Replayer(folder) as replayer:
         if gap := replayer.confinement_gap(index):
             warn(gap)
-        game = replayer.replay(index, retrace=debug is None)
-    if seat is not None:
-        game = game.seen_by(seat)
-    lesson = None
-    if coach:
-        from sim.replay.coach import review
-
-        lesson = review(game, folder.manifest.seed)
+        told = report.tell(replayer, index, seat, coach, retrace=debug is None)
     if debug is not None:
-        _debug(replayer, game, debug, bot)
+        _debug(replayer, told.game, debug, bot)
     elif as_json:
-        print_json(_as_json(name, game) | ({"coach": _lesson_as_json(lesson)} if lesson else {}))
+        print_json(report.as_json(told))
     else:
-        say("\n".join(_lines(name, game, lesson)))
-    if not game.repeats:
-        warn(replayer.mismatch(game), style="red")
+        say("\n".join(report.lines(told)))
+    if told.mismatch:
+        warn(told.mismatch, style="red")
         raise typer.Exit(CHECK_FAILED)
 
 
@@ -80,79 +70,3 @@ def _debug(replayer: "Replayer", game: "Replay", number: int, other: str | None)
     say(f"Decision {number} ({game.choice_at(step)}). In the replay, {happened}")
     say("In pdb, `p view` shows the view, `n` takes a step, `c` goes on and `q` leaves.")
     debug(step, bundle, function, say)
-
-
-def _lines(run: str, game: "Replay", lesson: "Lesson | None") -> list[str]:
-    from sim.reports import replay as report
-
-    seats = ", ".join(f"{seat} {name}" for seat, name in enumerate(game.names))
-    seen = "" if game.watcher is None else f", as {game.names[game.watcher]} saw it"
-    lines = [f"Game {game.record.index} of {run} ({game.game.title}){seen}. Seats: {seats}."]
-    lines += ["A number marks a decision; --debug NUMBER stops there.", ""]
-    lines += [_MARGIN + line for line in game.opening]
-    marks = {mistake.step.number: mistake for mistake in lesson.mistakes} if lesson else {}
-    for step in game.steps:
-        if step.is_decision:
-            said = report.fault(game, step) if step.fault else step.words
-            lines += [f"{step.number:>4}  {said}  ({game.choice_at(step)})", *_quoted(step.output, "| ")]
-        else:
-            lines.append(_MARGIN + step.words)
-        if step.fault:
-            lines += _quoted(step.fault.traceback, "! ")
-            lines.append(f"{_MARGIN}Random moves finish its game. {step.words}")
-        if step.number in marks:
-            lines.append(f"{_MARGIN}  ? {report.advice(marks[step.number])}")
-        lines += [_MARGIN + line for line in step.sequel]
-    lines += ["", *game.closing]
-    if lesson:
-        lines += ["", f"Coach: {report.method(lesson)}"]
-        lines += [
-            f"{each.step.number:>4}  {each.step.words} {report.advice(each)}" for each in lesson.mistakes
-        ]
-        lines += [_MARGIN + line for line in report.without_mistakes(game, lesson)]
-    return lines
-
-
-def _lesson_as_json(lesson: "Lesson") -> dict[str, Any]:
-    mistakes = [
-        {"number": step.number, "seat": step.seat, "move": step.move, "better": better, "words": words}
-        | {"loss": loss.value, "low": loss.low, "high": loss.high, "samples": loss.occasions}
-        for step, better, words, loss in lesson.mistakes
-    ]
-    return {"bot": lesson.coach, "mistakes": mistakes}
-
-
-def _quoted(text: str, mark: str) -> list[str]:
-    """Every line is marked, so that a bot's text cannot pass for the replay's."""
-    return textwrap.indent(text, f"{_MARGIN}  {mark}", lambda _: True).splitlines()
-
-
-def _as_json(run: str, game: "Replay") -> dict[str, Any]:
-    return {
-        "run": run,
-        "game": game.game.name,
-        "index": game.record.index,
-        "deal": game.record.deal,
-        "seats": game.names,
-        "seen_by": game.watcher,
-        "opening": game.opening,
-        "steps": [
-            {
-                "number": step.number,
-                "round": step.before["round"],
-                "seat": step.seat,
-                "move": step.move,
-                "decision": step.is_decision,
-                "legal": step.before.legal if step.is_decision else None,
-                "words": step.words,
-                "sequel": step.sequel,
-                "output": step.output,
-                "fault": {**step.fault._asdict(), "kind": step.fault.kind.label} if step.fault else None,
-            }
-            for step in game.steps
-        ],
-        "closing": game.closing,
-        "scores": game.outcome.scores,
-        "winners": game.outcome.winners,
-        "repeats": game.repeats,
-    }

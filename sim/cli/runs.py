@@ -21,12 +21,11 @@ def run(
     request: RunRequest, where: WorkersRequest, results: flags.Results = None, as_json: flags.Json = False
 ) -> None:
     """Play a tournament, store it and report on it."""
-    from sim.reports.run_overview import show_run
     from sim.tournament.runner import play_run
 
     with playing(request.name or request.game, where) as context:
         played = play_run(request, Store.named(results), context)
-    show_run(played, as_json)
+    _show(played, as_json)
 
 
 @flags.from_requests
@@ -56,14 +55,14 @@ def resume(
 
 
 def _show(played: "Results | SweepResults", as_json: bool) -> None:
-    from sim.reports.run_overview import show_run
-    from sim.cli.show_sweep import show_sweep
+    from sim.cli.show import show_result
+    from sim.reports import run_overview, sweep
     from sim.tournament.results import Results
 
     if isinstance(played, Results):
-        show_run(played, as_json)
+        show_result(run_overview, played, as_json)
     else:
-        show_sweep(played, as_json)
+        show_result(sweep, played, as_json)
 
 
 def runs(results: flags.Results = None, as_json: flags.Json = False) -> None:
@@ -125,6 +124,7 @@ def report(
 
 def _write_page(run: "Results", file: Path, as_json: bool) -> None:
     from sim.cli.launcher import write_report
+    from sim.cli.show import show_warnings
     from sim.reports import run as report
 
     write_report(run, file)
@@ -132,8 +132,7 @@ def _write_page(run: "Results", file: Path, as_json: bool) -> None:
         print_json({**report.as_json(run), "file": str(file)})
     else:
         say(f"Wrote the report on {run.name} to {file}.")
-    for warning in report.warnings(run):
-        warn(f"Warning: {warning}")
+    show_warnings(report.warnings(run))
 
 
 def export(

@@ -7,9 +7,9 @@ from typer import Exit
 from sim.cli import CHECK_FAILED
 from sim.cli.output import print_json, say, warn
 from sim.cli.remote import Server
-from sim.cli.show import show_check
 from sim.cli.show_status import status_line
 from sim.errors import BotLoadError
+from sim.reports.check import about_check
 
 _OUTCOMES = {
     "registered": "is registered",
@@ -39,7 +39,7 @@ def submit_to(server: Server, name: str, details: dict[str, str | None], as_json
         raise BotLoadError("\n".join(causes))
     if not as_json:
         if receipt.check:
-            show_check(receipt.check, with_tables=False)
+            show(about_check(receipt.check, with_tables=False))
             say()
         say(f"{receipt.bot.name}@{receipt.bot.short_version} {_OUTCOMES[receipt.outcome]}.", "bold")
         for note in notes:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from sim.cli import flags
-from sim.cli.output import playing
+from sim.cli.output import playing, print_json, say
 from sim.store import Store
 from sim.studies.deck_tuning.request import TuningRequest
 from sim.studies.sweep.request import SweepRequest
@@ -18,7 +18,8 @@ def sweep(
     request: SweepRequest, where: WorkersRequest, results: flags.Results = None, as_json: flags.Json = False
 ) -> None:
     """Compare rules, decks or table sizes on the same luck."""
-    from sim.cli.show_sweep import show_sweep
+    from sim.cli.show import show_result
+    from sim.reports import sweep as report
     from sim.studies.sweep.plan import plan_sweep
     from sim.studies.sweep.runner import start_sweep
 
@@ -26,7 +27,7 @@ def sweep(
     plan = plan_sweep(request, store)
     with playing(request.name or request.game, where) as context:
         played = start_sweep(plan, store, request.name, context)
-    show_sweep(played, as_json)
+    show_result(report, played, as_json)
 
 
 @flags.from_requests
@@ -39,7 +40,8 @@ def tune(
     as_json: flags.Json = False,
 ) -> None:
     """Propose card points that even out value for difficulty, and write the deck."""
-    from sim.cli.show_tuning import show_tuning
+    from sim.cli.show import show, show_warnings
+    from sim.reports import deck_tuning as report
     from sim.studies.deck_tuning.files import check_deck_target, write_deck
     from sim.studies.deck_tuning.plan import plan_tuning
     from sim.studies.deck_tuning.playing import tune
@@ -49,4 +51,10 @@ def tune(
     plan = plan_tuning(request, store)
     with playing("tuning", where) as context:
         tuned = tune(plan, context)
-    show_tuning(tuned, write_deck(tuned.deck, out, force), as_json)
+    file = write_deck(tuned.deck, out, force)
+    if as_json:
+        print_json({"file": str(file), **report.as_json(tuned)})
+    else:
+        show(report.blocks(tuned))
+        say(f"Wrote {file}, with the points unchanged." if tuned.deck == plan.deck else f"Wrote {file}.")
+    show_warnings(report.warnings(tuned))

@@ -2,11 +2,13 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from sim.errors import BotLoadError
 from sim.phrases import counted
-from sim.studies.check.result import Check, CheckFinding, IfCompiled, Severity
+from sim.reports.blocks import Block, Line
+from sim.reports.tables import Table
+from sim.studies.check.result import Check, CheckFinding, IfCompiled
 
 _PRINTED_LINES, _WIDEST = 10, 300
 _WITHOUT_GAIN = {
@@ -16,18 +18,6 @@ _WITHOUT_GAIN = {
 }
 
 
-class Line(NamedTuple):
-    """One or more lines. The text may be a bot's own, so never show it as markup."""
-
-    text: str = ""
-    tone: Literal["plain", "headline"] | Severity = "plain"
-
-
-class Table(NamedTuple):
-    headings: list[str]  # one that starts with ">" is that of a column of numbers
-    rows: list[list[str]]
-
-
 def as_json(checks: Sequence[Check]) -> dict[str, Any]:
     return {
         "passed": all(check.passed for check in checks),
@@ -35,13 +25,13 @@ def as_json(checks: Sequence[Check]) -> dict[str, Any]:
     }
 
 
-def as_lines(checks: Sequence[Check]) -> list[str]:
-    """All that `alea check` says, as plain text."""
-    parts = [*about_checks(checks), *about_compiling(checks[0].if_compiled)]
-    texts = [_aligned(part) if isinstance(part, Table) else part.text for part in parts]
-    if error := load_error(checks):
-        texts.append(str(error))
-    return "\n".join(texts).splitlines()
+def blocks(checks: Sequence[Check]) -> list[Block]:
+    return [*about_checks(checks), *about_compiling(checks[0].if_compiled)]
+
+
+def warnings(checks: Sequence[Check]) -> list[str]:
+    """None: what a check warns of is among its findings."""
+    return []
 
 
 def load_error(checks: Sequence[Check]) -> BotLoadError | None:
@@ -53,7 +43,7 @@ def load_error(checks: Sequence[Check]) -> BotLoadError | None:
     return BotLoadError("\n".join(lines)) if lines else None
 
 
-def about_checks(checks: Sequence[Check]) -> Iterator[Line | Table]:
+def about_checks(checks: Sequence[Check]) -> Iterator[Block]:
     if len(checks) == 1:
         yield from about_check(checks[0])
         return
@@ -66,7 +56,7 @@ def about_checks(checks: Sequence[Check]) -> Iterator[Line | Table]:
     yield Line(f"{outcome} Failed: {', '.join(failed)}." if failed else outcome, "headline")
 
 
-def about_check(check: Check, with_tables: bool = True) -> Iterator[Line | Table]:
+def about_check(check: Check, with_tables: bool = True) -> Iterator[Block]:
     if not check.bot:
         return
     decisions = sum(table.decisions for table in check.tables)
@@ -144,16 +134,6 @@ def _details(finding: CheckFinding) -> Iterator[str]:
 
 def _indented(text: str) -> Line:
     return Line(textwrap.indent(text.rstrip(), "  "))
-
-
-def _aligned(table: Table) -> str:
-    columns = []
-    for heading, *cells in zip(table.headings, *table.rows, strict=True):
-        if any(cells):
-            pad = str.rjust if heading.startswith(">") else str.ljust
-            texts = [heading.lstrip(">"), *cells]
-            columns.append([pad(text, max(map(len, texts))) for text in texts])
-    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
 def _rounded(number: float) -> str:

@@ -1,11 +1,13 @@
 """A tuning's result in words, as a table, and as the object that `--json` prints."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from sim.estimate import Estimate
 from sim.phrases import Verdict, assigned, counted, listed, number, percent, percentage_points
+from sim.reports.blocks import Block, Line, note_lines
+from sim.reports.run import INTERVALS
 from sim.reports.tables import Table
 from sim.stats import estimates
 from sim.studies.deck_tuning.limits import limits_of, mean_points
@@ -111,6 +113,14 @@ def cards(tuning: Tuning) -> list[dict[str, Any]]:
         }
         for at, card in enumerate(plan.deck.objectives)
     ]
+
+
+def blocks(tuning: Tuning) -> Iterator[Block]:
+    yield from note_lines([f"{setting(tuning)}, seed {tuning.plan.run.manifest.seed}", ""])
+    if (table := changes(cards(tuning))).rows:
+        yield from (table, Line(), Line(side_effects(tuning)))
+    yield from note_lines([YIELD_MEANS, INTERVALS, *notes(tuning), ""])
+    yield Line(str(verdict(tuning)), "headline")
 
 
 def as_json(tuning: Tuning) -> dict[str, Any]:

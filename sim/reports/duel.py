@@ -1,10 +1,12 @@
 """A duel's result in words, as a table, and as the object that `--json` prints."""
 
+import textwrap
 from typing import Any
 
 from sim.estimate import Estimate
 from sim.games import get_game
 from sim.phrases import Quantity, Verdict, assigned, counted, games_on_deals, listed
+from sim.reports.blocks import Block, Line, note_lines
 from sim.reports.run import fault_counts
 from sim.reports.tables import Table
 from sim.stats.sequential import EQUAL_WITHIN
@@ -49,6 +51,20 @@ def table(duel: Duel) -> Table:
 def fault_warning(bot: DuelSide) -> str:
     times = "once" if bot.faults == 1 else f"{bot.faults:,} times"
     return f"{bot.name} forfeited {times} ({fault_counts(bot.fault_kinds)}). First: {bot.first_fault}"
+
+
+def blocks(duel: Duel) -> list[Block]:
+    about = note_lines([f"{setting(duel)}, seed {duel.seed}", *duel.notes, INTERVALS])
+    return [*about, Line(str(verdict(duel)), "headline")]
+
+
+def warnings(duel: Duel) -> list[str]:
+    faults = [
+        f"{fault_warning(bot)}\n{textwrap.indent(bot.traceback, '  ')}".rstrip()
+        for bot in (duel.a, duel.b)
+        if bot.faults
+    ]
+    return [*faults, *duel.warnings]
 
 
 def as_json(duel: Duel) -> dict[str, Any]:

@@ -1,10 +1,30 @@
-"""A replay's faults and the coach's advice, in words."""
+"""A replay with the coach's advice, in words and as JSON."""
 
+import textwrap
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from sim.phrases import percentage_points
-from sim.replay.coach import Lesson, Mistake
-from sim.replay.replayer import Replay, Step
+from sim.replay.coach import Lesson, Mistake, review
+from sim.replay.replayer import Replay, Replayer, Step
+from sim.reports.blocks import Block, Line
+
+_MARGIN = " " * 6
+
+
+class Told(NamedTuple):
+    run: str
+    game: Replay
+    lesson: Lesson | None
+    mismatch: str  # empty if the game ended as the run recorded
+
+
+def tell(replayer: Replayer, index: int, seat: int | None, coach: bool, retrace: bool = True) -> Told:
+    game = replayer.replay(index, retrace=retrace)
+    if seat is not None:
+        game = game.seen_by(seat)
+    lesson = review(game, replayer.manifest.seed) if coach else None
+    return Told(replayer.folder.name, game, lesson, "" if game.repeats else replayer.mismatch(game))
 
 
 def fault(replay: Replay, step: Step) -> str:
@@ -31,3 +51,86 @@ def method(lesson: Lesson) -> str:
 def without_mistakes(replay: Replay, lesson: Lesson) -> list[str]:
     marked = {mistake.step.seat for mistake in lesson.mistakes}
     return [f"{replay.names[seat]} made no clear mistake." for seat in lesson.seats if seat not in marked]
+
+
+def blocks(told: Told) -> list[Block]:
+    return [Line("\n".join(lines(told)))]
+
+
+def warnings(told: Told) -> list[str]:
+    return [told.mismatch] if told.mismatch else []
+
+
+def lines(told: Told) -> list[str]:
+    run, game, lesson, _ = told
+    seats = ", ".join(f"{seat} {name}" for seat, name in enumerate(game.names))
+    seen = "" if game.watcher is None else f", as {game.names[game.watcher]} saw it"
+    lines = [f"Game {game.record.index} of {run} ({game.game.title}){seen}. Seats: {seats}."]
+    lines += ["A number marks a decision. `alea replay --debug NUMBER` stops there.", ""]
+    lines += [_MARGIN + line for line in game.opening]
+    marks = {mistake.step.number: mistake for mistake in lesson.mistakes} if lesson else {}
+    for step in game.steps:
+        if step.is_decision:
+            said = fault(game, step) if step.fault else step.words
+            lines += [f"{step.number:>4}  {said}  ({game.choice_at(step)})", *_quoted(step.output, "| ")]
+        else:
+            lines.append(_MARGIN + step.words)
+        if step.fault:
+            lines += _quoted(step.fault.traceback, "! ")
+            lines.append(f"{_MARGIN}Random moves finish its game. {step.words}")
+        if step.number in marks:
+            lines.append(f"{_MARGIN}  ? {advice(marks[step.number])}")
+        lines += [_MARGIN + line for line in step.sequel]
+    lines += ["", *game.closing]
+    if lesson:
+        lines += ["", f"Coach: {method(lesson)}"]
+        lines += [f"{each.step.number:>4}  {each.step.words} {advice(each)}" for each in lesson.mistakes]
+        lines += [_MARGIN + line for line in without_mistakes(game, lesson)]
+    return lines
+
+
+def _lesson_as_json(lesson: Lesson) -> dict[str, Any]:
+    mistakes = [
+        {"number": step.number, "seat": step.seat, "move": step.move, "better": better, "words": words}
+        | {"loss": loss.value, "low": loss.low, "high": loss.high, "samples": loss.occasions}
+        for step, better, words, loss in lesson.mistakes
+    ]
+    return {"bot": lesson.coach, "mistakes": mistakes}
+
+
+def _quoted(text: str, mark: str) -> list[str]:
+    """Every line is marked, so that a bot's text cannot pass for the replay's."""
+    return textwrap.indent(text, f"{_MARGIN}  {mark}", lambda _: True).splitlines()
+
+
+def as_json(told: Told) -> dict[str, Any]:
+    run, game, lesson, _ = told
+    return {
+        "run": run,
+        "game": game.game.name,
+        "index": game.record.index,
+        "deal": game.record.deal,
+        "seats": game.names,
+        "seen_by": game.watcher,
+        "opening": game.opening,
+        "steps": [
+            {
+                "number": step.number,
+                "round": step.before["round"],
+                "seat": step.seat,
+                "move": step.move,
+                "decision": step.is_decision,
+                "legal": step.before.legal if step.is_decision else None,
+                "words": step.words,
+                "sequel": step.sequel,
+                "output": step.output,
+                "fault": {**step.fault._asdict(), "kind": step.fault.kind.label} if step.fault else None,
+            }
+            for step in game.steps
+        ],
+        "closing": game.closing,
+        "scores": game.outcome.scores,
+        "winners": game.outcome.winners,
+        "repeats": game.repeats,
+        **({"coach": _lesson_as_json(lesson)} if lesson else {}),
+    }

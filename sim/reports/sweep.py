@@ -1,6 +1,7 @@
 """A sweep's results in words, as tables, and as the object that `--json` prints."""
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +9,7 @@ from sim.engine.game import HOUSE
 from sim.estimate import Estimate
 from sim.phrases import Quantity, Verdict, assigned, counted, listed, number, percent
 from sim.reports import run
+from sim.reports.blocks import Block, Line, note_lines
 from sim.reports.tables import Cell, Number, Table
 from sim.stats import paired
 from sim.stats.estimates import ESTIMATE
@@ -32,6 +34,7 @@ _SUBJECTS = {
     paired.MARGIN: "The winning margin",
     paired.SHARED: "The share of games with several winners",
 }
+_MOST_BOTS = 6
 _COMPARISON = (">Difference", "Clear", ">Narrowed", ">Deals")
 
 
@@ -229,6 +232,30 @@ def _gain(typical: float, best: float) -> str:
         return "That did not make the differences more precise."
     usual = "usually no wider, and" if typical < 1.05 else f"usually {typical:.1f} and"
     return f"Without that, the ranges would be {usual} at most {best:.1f} times as wide."
+
+
+def blocks(sweep: SweepResults) -> Iterator[Block]:
+    yield Line(f"{sweep.name}: {setting(sweep)}, seed {sweep.first.manifest.seed}", "note")
+    yield from (Line(), variants(sweep), Line())
+    if sweep.comparisons:
+        left_out = [measure for measure in sweep.measures if "bot" in measure.subject][_MOST_BOTS:]
+        yield from (
+            _narrow(differences(sweep, [row for row in sweep.rows if row.measure not in left_out])),
+            Line(),
+        )
+        if left_out:
+            yield Line(f"The JSON also has the wins of the other {counted(len(left_out), 'bot')}.", "note")
+        yield from note_lines([*legend(sweep), run.INTERVALS, *(note.text for note in notes(sweep)), ""])
+    yield Line(str(verdict(sweep)), "headline")  # last, since the tables are long
+
+
+def _narrow(table: Table) -> Table:
+    """A measure gets a line of its own, and the deals none, so that 80 columns are enough."""
+    lines = list[list[Cell]]()
+    for measure, own in itertools.groupby(table.rows, lambda row: row[0]):
+        lines.append([measure, "", "", "", ""])
+        lines += [[f"  {variant}", *cells] for _, variant, *cells, _ in own]
+    return Table(["Measure and variant", *table.headings[2:-1]], lines)
 
 
 def as_json(sweep: SweepResults) -> dict[str, Any]:
