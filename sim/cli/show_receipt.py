@@ -7,6 +7,7 @@ from typer import Exit
 from sim.cli import CHECK_FAILED
 from sim.cli.output import print_json, say, warn
 from sim.cli.remote import Server
+from sim.cli.show import show as show_blocks
 from sim.cli.show_status import status_line
 from sim.errors import BotLoadError
 from sim.reports.check import about_check
@@ -39,7 +40,7 @@ def submit_to(server: Server, name: str, details: dict[str, str | None], as_json
         raise BotLoadError("\n".join(causes))
     if not as_json:
         if receipt.check:
-            show(about_check(receipt.check, with_tables=False))
+            show_blocks(about_check(receipt.check, with_tables=False))
             say()
         say(f"{receipt.bot.name}@{receipt.bot.short_version} {_OUTCOMES[receipt.outcome]}.", "bold")
         for note in notes:

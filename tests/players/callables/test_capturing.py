@@ -13,7 +13,8 @@ import pytest
 
 from sim import BotLoadError, bot
 from sim.players.naming import labels_of, resolve_each
-from sim.reports.check import as_json, as_lines
+from sim.reports.blocks import as_text
+from sim.reports.check import as_json, blocks
 from sim.store import Store
 from sim.studies.check.checking import check_bots
 from tests.players.table import GAME, RULES, ask, needs_confinement, rows
@@ -257,7 +258,7 @@ def test_a_check_shows_the_lines_of_the_cells(cell, tmp_path):
         "    return chip // ZERO",
     ]
     assert as_json(checks)["passed"] is False
-    lines = as_lines(checks)
+    lines = as_text(blocks(checks)).splitlines()
     assert lines[0].startswith("mine failed in 1 way (chip-trick, plain")
     assert lines[2].split() == ["Table", "Games", "Decisions", "Faults", "Mean", "time"]
     assert f"Failure: {failure.message}" in lines
