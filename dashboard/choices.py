@@ -8,8 +8,8 @@ import polars as pl
 import streamlit as st
 
 from dashboard import links, parts, sheet, visit
-from dashboard.theme import bot_colours
 from sim.errors import AleaError
+from sim.reports.charts.colours import bot_colours
 from sim.service.visibility import results_seen_by
 from sim.store import Store
 from sim.store.manifest import Manifest

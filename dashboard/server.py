@@ -11,7 +11,7 @@ from starlette.middleware import Middleware
 from dashboard import streamlit_internals, visit
 from dashboard.app import show_store, warm_up
 from dashboard.drawing import plotly_route
-from dashboard.theme import STREAMLIT_THEME
+from sim.reports.charts.colours import STREAMLIT_THEME
 from sim.service.http.gate import Gate
 from sim.service.http.routes import api_routes
 from sim.service.http.sign_in import sign_in_route

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dashboard import parts
-from dashboard.charts.odds import Spot, odds_chart
 from dashboard.decks.draft import CheckedDraft, Line
 from sim.games.dice216.decks.cards import DeckProblem, Objective
 from sim.games.dice216.odds import Price, prices
 from sim.phrases import Verdict, counted
+from sim.reports.charts.odds import Spot, odds_chart
 from sim.reports.tables import Number
 
 _NOTABLE_GAP = 1  # in points; whole numbers cannot keep much closer to a line

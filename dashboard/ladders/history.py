@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 from itertools import groupby
 
 from dashboard import parts
-from dashboard.charts.history import history_chart
 from sim.estimate import Estimate
 from sim.phrases import number
+from sim.reports.charts.history import history_chart
 from sim.service.db.ladders import Rung, history
 from sim.store import Store
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from plotly.graph_objects import Figure
 
 from dashboard import links, parts
-from dashboard.charts.intervals import Interval, interval_chart
-from dashboard.theme import bot_colours
 from sim.estimate import Estimate
 from sim.phrases import Quantity, Verdict, games_on_deals, number
+from sim.reports.charts.colours import bot_colours
+from sim.reports.charts.intervals import Interval, interval_chart
 from sim.reports.run import rank_range
 from sim.service.db import jobs
 from sim.service.db.ladders import Board, Rung

@@ -5,18 +5,18 @@ from typing import Any
 import polars as pl
 
 from dashboard import links, parts, rivals, sheet
-from dashboard.charts.distributions import distributions
-from dashboard.charts.intervals import Interval, interval_chart
-from dashboard.charts.ratings import duration
 from dashboard.choices import bot_link, manifests
 from dashboard.page import RunPage
-from dashboard.theme import bot_colours
 from sim.engine.game import HOUSE
 from sim.errors import AleaError
 from sim.estimate import Estimate
 from sim.phrases import Verdict, games_on_deals, number, percent
 from sim.reports import run as report
 from sim.reports import seats
+from sim.reports.charts.colours import bot_colours
+from sim.reports.charts.distributions import distributions
+from sim.reports.charts.intervals import Interval, interval_chart
+from sim.reports.charts.ratings import duration
 from sim.stats.summary import FAULT, OUTPUT, WORST_LOSS
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry

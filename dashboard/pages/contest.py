@@ -3,14 +3,14 @@
 import streamlit as st
 
 from dashboard import links, live, parts, visit
-from dashboard.charts.intervals import Interval, interval_chart
 from dashboard.choices import bot_link
 from dashboard.contests import forms
 from dashboard.ladders import standing
 from dashboard.page import StorePage
-from dashboard.theme import bot_colours
 from sim.estimate import Estimate
 from sim.phrases import number
+from sim.reports.charts.colours import bot_colours
+from sim.reports.charts.intervals import Interval, interval_chart
 from sim.reports.run import rank_range
 from sim.service.contests import tables
 from sim.service.contests.overview import Overview, names, overview

@@ -6,12 +6,12 @@ from typing import Any
 import polars as pl
 
 from dashboard import links, parts
-from dashboard.charts.heat_map import heat_map, surprise_map
 from dashboard.choices import bot_cells, bots_with_games, choose_bots
 from dashboard.page import RunPage
 from dashboard.rivals import rivals_of, show_table, standing
 from sim.estimate import Estimate
 from sim.phrases import Verdict, counted, listed, percent
+from sim.reports.charts.heat_map import heat_map, surprise_map
 from sim.stats.matchups import FALSE_ALARMS
 from sim.tournament.results import Results
 

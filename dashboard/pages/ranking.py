@@ -3,14 +3,14 @@
 import polars as pl
 
 from dashboard import parts
-from dashboard.charts.intervals import Interval, interval_chart
-from dashboard.charts.ratings import duration, settling_chart, thinking_chart
 from dashboard.choices import bot_cells, choose_bots
 from dashboard.page import RunPage
-from dashboard.theme import bot_colours
 from sim.estimate import Estimate
 from sim.phrases import number
 from sim.reports import run
+from sim.reports.charts.colours import bot_colours
+from sim.reports.charts.intervals import Interval, interval_chart
+from sim.reports.charts.ratings import duration, settling_chart, thinking_chart
 from sim.reports.tables import Number
 from sim.stats.progress import by_thinking_time, order_stands_since
 from sim.stats.ratings import CENTRE

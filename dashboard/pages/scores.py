@@ -5,12 +5,12 @@ from typing import Any
 import polars as pl
 
 from dashboard import parts
-from dashboard.charts.distributions import distributions
 from dashboard.choices import bot_cells, bots_with_games, choose_bots
 from dashboard.page import RunPage
-from dashboard.theme import bot_colours
 from sim.estimate import Estimate
 from sim.phrases import Verdict, counted, number
+from sim.reports.charts.colours import bot_colours
+from sim.reports.charts.distributions import distributions
 from sim.tournament.results import Results
 
 

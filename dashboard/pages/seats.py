@@ -1,12 +1,12 @@
 """Does it matter where one sits?"""
 
 from dashboard import parts
-from dashboard.charts.intervals import Interval, interval_chart
 from dashboard.page import RunPage
-from dashboard.theme import GREY, SEAT
 from sim.estimate import Estimate
 from sim.phrases import percent
 from sim.reports import seats
+from sim.reports.charts.colours import GREY, SEAT
+from sim.reports.charts.intervals import Interval, interval_chart
 from sim.tournament.results import Results
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard import links, live, parts, visit
-from dashboard.charts.differences import difference_chart
-from dashboard.charts.intervals import Interval
 from dashboard.page import StorePage
-from dashboard.theme import GREY, SEAT
 from sim.errors import AleaError
 from sim.reports import sweep as report
+from sim.reports.charts.colours import GREY, SEAT
+from sim.reports.charts.differences import difference_chart
+from sim.reports.charts.intervals import Interval
 from sim.reports.run import INTERVALS
 from sim.reports.run import warnings as warnings_of_run
 from sim.service import visibility

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from dashboard import parts
-from dashboard.charts.tallies import bars, grid
 from dashboard.panels.cells import more_often, sample, share_table
-from dashboard.theme import BLUE, GREY, SEAT
 from sim.engine.outcomes import WHOLE_WIN
 from sim.games.chip_trick import is_red, lab
 from sim.phrases import number, percent
+from sim.reports.charts.colours import BLUE, GREY, SEAT
+from sim.reports.charts.tallies import bars, grid
 from sim.studies.balance.analysis import Balance
 
 _RED = "#D55E00"

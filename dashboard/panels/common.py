@@ -3,10 +3,10 @@
 import shlex
 
 from dashboard import parts
-from dashboard.charts.tallies import bars, grid
 from dashboard.choices import read_run
 from dashboard.panels.cells import more_often, sample, share_table
 from sim.phrases import counted, number, percent
+from sim.reports.charts.tallies import bars, grid
 from sim.stats.effort import doubled_pairs
 from sim.store.runs import RunFolder
 from sim.studies.balance.analysis import Balance

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import cast
 
 from dashboard import parts
-from dashboard.charts.tallies import Point, bars, points
 from dashboard.panels.cells import sample, share_table
-from dashboard.theme import BLUE, GREY, ORANGE
 from sim.games.dice216 import lab
 from sim.games.dice216.options import Options
 from sim.phrases import number, percent
+from sim.reports.charts.colours import BLUE, GREY, ORANGE
+from sim.reports.charts.tallies import Point, bars, points
 from sim.reports.tables import Number
 from sim.studies.balance.analysis import Balance
 

@@ -1,8 +1,8 @@
 """A check's result, for the bot's author."""
 
 from dashboard import parts
-from dashboard.charts.ratings import duration
 from sim.phrases import counted
+from sim.reports.charts.ratings import duration
 from sim.studies.check.result import Check, CheckFinding
 
 

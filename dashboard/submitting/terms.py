@@ -8,10 +8,10 @@ from importlib import metadata
 import streamlit as st
 
 from dashboard import parts, visit
-from dashboard.charts.ratings import duration
 from sim.installed import site_folders
 from sim.phrases import listed
 from sim.players.limits import Limits
+from sim.reports.charts.ratings import duration
 from sim.service.access import needs_tokens
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_IMPORT_SECONDS, MOST_UPLOAD_BYTES
 

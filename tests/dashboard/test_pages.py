@@ -7,10 +7,10 @@ import polars as pl
 import pytest
 
 from dashboard.page import RunPage, all_pages
-from dashboard.theme import PALETTE, bot_colours
 from sim.estimate import Estimate
 from sim.phrases import number
 from sim.reports import run as report
+from sim.reports.charts.colours import PALETTE, bot_colours
 from sim.store import Store
 from sim.store.runs import RunFolder
 from tests.dashboard.runs import GAMES, MARKUP, READ_AS_MARKUP, SECRET_SOURCE, results_of

@@ -6,9 +6,9 @@ from typing import Any
 
 from plotly.graph_objects import Figure
 
-from dashboard.charts.base import DOTTED, finished, pale
 from sim.estimate import Estimate
 from sim.phrases import number
+from sim.reports.charts.base import DOTTED, finished, pale
 
 Point = Mapping[str, Any]
 _HEIGHT, _MOST_NAMED = 320, 12

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from plotly.graph_objects import Bar, Figure, Scatter
 
-from dashboard.charts.base import DOTTED, finished, named_axis, plain, squares, whiskers
-from dashboard.theme import GREY, SEAT
 from sim.estimate import Estimate
 from sim.phrases import number, percent
+from sim.reports.charts.base import DOTTED, finished, named_axis, plain, squares, whiskers
+from sim.reports.charts.colours import GREY, SEAT
 
 
 def _hover(name: object, estimate: Estimate, as_percent: bool) -> str:

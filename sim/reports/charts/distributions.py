@@ -7,9 +7,9 @@ import polars as pl
 from plotly.graph_objects import Bar, Figure, Scatter
 from plotly.subplots import make_subplots
 
-from dashboard.charts.base import DOTTED, finished, plain, tick, whiskers
 from sim.estimate import Estimate
 from sim.phrases import number, percent
+from sim.reports.charts.base import DOTTED, finished, plain, tick, whiskers
 
 
 def distributions(

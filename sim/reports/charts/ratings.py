@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 from plotly.graph_objects import Figure
 
-from dashboard.charts.base import DOTTED, finished, pale, plain, tick, whiskers
 from sim.estimate import Estimate
 from sim.phrases import number
+from sim.reports.charts.base import DOTTED, finished, pale, plain, tick, whiskers
 
 Bot = Mapping[str, Any]
 _HEIGHT, _LABEL_GAP = 360, 0.052  # the gap is a share of the plot's height

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from plotly.graph_objects import Bar, Figure, Scatter
 
-from dashboard.charts.base import DOTTED, finished, plain, tick
 from sim.phrases import Quantity, counted
+from sim.reports.charts.base import DOTTED, finished, plain, tick
 
 _LONGEST_BESIDE = 9
 

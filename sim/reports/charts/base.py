@@ -7,9 +7,9 @@ from typing import Any
 from plotly.colors import hex_to_rgb
 from plotly.graph_objects import Figure, Heatmap
 
-from dashboard.theme import GREY, LOSING_TO_WINNING
 from sim.estimate import Estimate
 from sim.players.text import one_line
+from sim.reports.charts.colours import GREY, LOSING_TO_WINNING
 
 GRID = "rgba(138,144,154,0.2)"
 DOTTED = {"color": GREY, "dash": "dot", "width": 1.5}

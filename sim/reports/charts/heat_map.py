@@ -6,9 +6,9 @@ from typing import Any
 import polars as pl
 from plotly.graph_objects import Figure
 
-from dashboard.charts.base import finished, named_axis, plain, squares
 from sim.estimate import Estimate
 from sim.phrases import percent
+from sim.reports.charts.base import finished, named_axis, plain, squares
 
 Pair = dict[str, Any]
 _LEAST_SCALE = 0.1  # else a gap of one point would get the colour of a rout

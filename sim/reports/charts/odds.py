@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from plotly.graph_objects import Figure, Scatter
 
-from dashboard.charts.base import DOTTED, finished, plain
-from dashboard.theme import ORANGE, SEAT
+from sim.reports.charts.base import DOTTED, finished, plain
+from sim.reports.charts.colours import ORANGE, SEAT
 
 _TICKS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
 _MOST_NAMED = 6

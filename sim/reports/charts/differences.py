@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from plotly.graph_objects import Figure
 
-from dashboard.charts.base import tick
-from dashboard.charts.intervals import Interval, interval_chart
+from sim.reports.charts.base import tick
+from sim.reports.charts.intervals import Interval, interval_chart
 
 _LINE_HEIGHT = 18
 
