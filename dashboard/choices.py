@@ -9,6 +9,7 @@ import streamlit as st
 
 from dashboard import links, parts, sheet, visit
 from sim.errors import AleaError
+from sim.reports.charts import of_run
 from sim.reports.charts.colours import bot_colours
 from sim.service.visibility import results_seen_by
 from sim.store import Store
@@ -16,7 +17,7 @@ from sim.store.manifest import Manifest
 from sim.store.runs import Revision, RunFolder, listed_run_names, manifest_changed_at
 from sim.tournament.results import Results
 
-_DRAWN_AT_FIRST, _MOST_DRAWN = 10, 20
+_DRAWN_AT_FIRST = 10
 _RUNS_KEPT = 12
 _runs: dict[tuple[Store, str], tuple[Revision, Results]] = {}  # the last used comes last
 _reading = threading.Lock()
@@ -84,16 +85,17 @@ def bots_with_games(results: Results) -> list[dict[str, Any]]:
     return results.leaderboard.filter(pl.col("games") > 0).to_dicts()
 
 
-def choose_bots(results: Results) -> list[dict[str, Any]]:
+def choose_bots(results: Results) -> list[str]:
     """As many of `bots_with_games` as a chart can hold. The choice carries over from page to page."""
-    bots = bots_with_games(results)
-    if len(bots) <= _DRAWN_AT_FIRST + 2:
-        return bots
-    names = [bot["bot"] for bot in bots]
+    names = [bot["bot"] for bot in bots_with_games(results)]
+    if len(names) <= _DRAWN_AT_FIRST + 2:
+        return names
     best = names[:_DRAWN_AT_FIRST]
     if sheet.current():
-        parts.caption(f"The chart shows the best {len(best)} of the {len(bots)} bots.")
-        return bots[: len(best)]
-    with parts.folded(f"The chart shows some of the {len(bots)} bots. Choose which"):
-        chosen = links.choose_several(f"Up to {_MOST_DRAWN} bots", "bots", names, best, _MOST_DRAWN)
-    return [bot for bot in bots if bot["bot"] in chosen]
+        parts.caption(f"The chart shows the best {len(best)} of the {len(names)} bots.")
+        return best
+    with parts.folded(f"The chart shows some of the {len(names)} bots. Choose which"):
+        chosen = links.choose_several(
+            f"Up to {of_run.MOST_DRAWN} bots", "bots", names, best, of_run.MOST_DRAWN
+        )
+    return [name for name in names if name in chosen]

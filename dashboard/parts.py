@@ -100,7 +100,9 @@ def folded(label: str) -> Iterator[None]:
             yield
 
 
-def chart(figure: Figure) -> None:
+def chart(figure: Figure | None) -> None:
+    if figure is None:
+        return
     if sheet.current():
         html(drawing.as_html(figure))
     else:

@@ -11,12 +11,21 @@ from starlette.middleware import Middleware
 from dashboard import streamlit_internals, visit
 from dashboard.app import show_store, warm_up
 from dashboard.drawing import plotly_route
-from sim.reports.charts.colours import STREAMLIT_THEME
+from sim.reports.charts.colours import SEAT
 from sim.service.http.gate import Gate
 from sim.service.http.routes import api_routes
 from sim.service.http.sign_in import sign_in_route
 from sim.service.settings import MOST_UPLOAD_BYTES, Settings
 
+_THEME = {
+    "theme.baseRadius": "0.5rem",
+    "theme.light.primaryColor": "#54389B",
+    "theme.light.textColor": "#1F2430",
+    "theme.light.secondaryBackgroundColor": "#F3F4F7",
+    "theme.dark.primaryColor": SEAT,
+    "theme.dark.backgroundColor": "#12151C",
+    "theme.dark.secondaryBackgroundColor": "#20242F",
+}
 _SETTINGS = {
     "browser.gatherUsageStats": False,
     "client.allowedOrigins": [],
@@ -38,9 +47,7 @@ def serve(
 ) -> None:
     """Returns after Ctrl-C or SIGTERM."""
     address, port = listener.getsockname()[:2]
-    streamlit_internals.configure(
-        {**_SETTINGS, **STREAMLIT_THEME, "server.address": address, "server.port": port}
-    )
+    streamlit_internals.configure({**_SETTINGS, **_THEME, "server.address": address, "server.port": port})
     visit.begin(settings, is_service)
 
     def script() -> None:

@@ -11,7 +11,8 @@ from dashboard.page import RunPage
 from dashboard.rivals import rivals_of, show_table, standing
 from sim.estimate import Estimate
 from sim.phrases import Verdict, counted, listed, percent
-from sim.reports.charts.heat_map import heat_map, surprise_map
+from sim.reports.charts import of_run
+from sim.reports.charts.heat_map import surprise_map
 from sim.stats.matchups import FALSE_ALARMS
 from sim.tournament.results import Results
 
@@ -26,9 +27,9 @@ def show(results: Results) -> None:
         parts.answer("There is nothing to compare: no game between two different bots has had a winner.")
         return
     parts.answer(_cycle_verdict(results) if results.cycles else _verdict(names[0], results))
-    drawn = [bot["bot"] for bot in choose_bots(results)]
+    drawn = choose_bots(results)
     among_drawn = pairs.filter(pl.col("bot").is_in(drawn), pl.col("rival").is_in(drawn))
-    parts.chart(heat_map(drawn, among_drawn))
+    parts.chart(of_run.head_to_head(results, drawn))
     parts.caption(
         "Take the games in which both bots played and one of them won. The number is the percentage "
         "of those that the row's bot won. "

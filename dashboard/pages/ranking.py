@@ -1,16 +1,13 @@
 """Who is the strongest?"""
 
-import polars as pl
-
 from dashboard import parts
 from dashboard.choices import bot_cells, choose_bots
 from dashboard.page import RunPage
 from sim.estimate import Estimate
 from sim.phrases import number
 from sim.reports import run
-from sim.reports.charts.colours import bot_colours
-from sim.reports.charts.intervals import Interval, interval_chart
-from sim.reports.charts.ratings import duration, settling_chart, thinking_chart
+from sim.reports.charts import of_run
+from sim.reports.charts.ratings import duration
 from sim.reports.tables import Number
 from sim.stats.progress import by_thinking_time, order_stands_since
 from sim.stats.ratings import CENTRE
@@ -20,16 +17,9 @@ _BEST = 10  # in a large field, some two neighbours always change places
 
 
 def show(results: Results) -> None:
-    colours = bot_colours(results.names)
     parts.answer(run.verdict(results))
     drawn = choose_bots(results)
-    ratings = [
-        Interval(bot["bot"], number(Estimate.of(bot, "elo")), colours[bot["bot"]])
-        for bot in drawn
-        if bot["elo"] is not None
-    ]
-    if ratings and len(results.names) > 1:
-        parts.chart(interval_chart(ratings, "Elo", reference=CENTRE))
+    parts.chart(of_run.ranking(results, drawn))
     parts.table(*run.leaderboard(results, bot_cells(results).__getitem__))
     parts.caption(
         f"Elo measures strength. The average bot has {CENTRE:.0f}, and a bot that is 100 Elo ahead wins 1.8 "
@@ -37,19 +27,16 @@ def show(results: Results) -> None:
         "apart. A bot that has two seats in a game has played two games."
     )
     if results.leaderboard["rank_low"].count() > 1:
-        is_drawn = pl.col("bot").is_in([bot["bot"] for bot in drawn])
-        _show_settling(results, is_drawn, colours)
-        _show_thinking(results, is_drawn, colours)
+        _show_settling(results, drawn)
+        _show_thinking(results, drawn)
 
 
-def _show_settling(results: Results, is_drawn: pl.Expr, colours: dict[str, str]) -> None:
+def _show_settling(results: Results, drawn: list[str]) -> None:
     parts.heading("How the ratings settled")
-    history = results.rating_history
-    drawn = history.filter(is_drawn).drop_nulls(["elo_low", "elo_high"])
-    if drawn["played"].n_unique() < 2:
+    if not (chart := of_run.settling(results, drawn)):
         parts.text("There are too few games to tell.")
         return
-    since = order_stands_since(history, _BEST)
+    since = order_stands_since(results.rating_history, _BEST)
     order = (
         f"The order of the best {_BEST}" if results.leaderboard["rank_low"].count() > _BEST else "The order"
     )
@@ -59,7 +46,7 @@ def _show_settling(results: Results, is_drawn: pl.Expr, colours: dict[str, str])
         parts.text(
             f"{order} still changed at the last point. Bots that share a rank may go on changing places."
         )
-    parts.chart(settling_chart(drawn, colours))
+    parts.chart(chart)
     parts.caption("Each point is the rating from all games until then. Its band shows how uncertain it is.")
     cells = bot_cells(results)
     with parts.folded("As a table"):
@@ -67,15 +54,15 @@ def _show_settling(results: Results, is_drawn: pl.Expr, colours: dict[str, str])
             [">Games of the run", "Bot", ">Elo", ">Its games"],
             [
                 [bot["played"], cells[bot["bot"]], number(Estimate.of(bot, "elo")), bot["games"]]
-                for bot in drawn.to_dicts()
+                for bot in of_run.settling_rows(results, drawn).to_dicts()
             ],
             "settling",
         )
 
 
-def _show_thinking(results: Results, is_drawn: pl.Expr, colours: dict[str, str]) -> None:
+def _show_thinking(results: Results, drawn: list[str]) -> None:
     timed = by_thinking_time(results.leaderboard)
-    if len(drawn := timed.filter(is_drawn)) < 2:
+    if not (chart := of_run.thinking_time(results, drawn)):
         return
     parts.heading("Strength against thinking time")
     quickest, best = timed.row(0, named=True), timed.filter("is_frontier").row(-1, named=True)
@@ -88,7 +75,7 @@ def _show_thinking(results: Results, is_drawn: pl.Expr, colours: dict[str, str])
         parts.text(
             f"{thinks}. The quickest, {quickest['bot']}, thinks {duration(quickest['seconds_a_decision'])}."
         )
-    parts.chart(thinking_chart(drawn, colours))
+    parts.chart(chart)
     parts.caption(
         "The dotted line joins the bots that are stronger than every quicker bot. Times depend on the "
         "machine and on its load, so only large differences count. "

@@ -9,16 +9,15 @@ from dashboard.choices import bot_cells, bots_with_games, choose_bots
 from dashboard.page import RunPage
 from sim.estimate import Estimate
 from sim.phrases import Verdict, counted, number
-from sim.reports.charts.colours import bot_colours
-from sim.reports.charts.distributions import distributions
+from sim.reports.charts import of_run
 from sim.tournament.results import Results
 
 
 def show(results: Results) -> None:
-    unit, colours = results.game.score_name, bot_colours(results.names)
+    unit = results.game.score_name
     bots, shares = bots_with_games(results), results.score_distribution()
     parts.answer(_verdict(bots, unit))
-    parts.chart(distributions(choose_bots(results), shares, colours, unit))
+    parts.chart(of_run.scores(results, choose_bots(results)))
     parts.caption(
         "The share of each bot's games that ended on each score, all on one scale. "
         "The thin line on a bar shows how uncertain it is, and the arrowhead marks the average."

@@ -5,25 +5,15 @@ from dashboard.page import RunPage
 from sim.estimate import Estimate
 from sim.phrases import percent
 from sim.reports import seats
-from sim.reports.charts.colours import GREY, SEAT
-from sim.reports.charts.intervals import Interval, interval_chart
+from sim.reports.charts import of_run
 from sim.tournament.results import Results
 
 
 def show(results: Results) -> None:
     players = results.manifest.players
     parts.answer(seats.verdict(results))
-    shares = [
-        Interval(
-            seats.name(results, row["seat"]),
-            percent(Estimate.of(row, "win_share")),
-            SEAT if row["seat"] < players else GREY,
-        )
-        for row in results.seats().to_dicts()
-    ]
-    # The house plays by rules of its own, so beside it no share is the even one.
-    even = 100 / players if 1 < players == results.seat_count else None
-    parts.chart(interval_chart(shares, "Share of the wins", even))
+    parts.chart(of_run.seats(results))
+    even = of_run.even_share(results)
     parts.caption(
         "Seats are numbered from 0, clockwise.", " The dotted line is an even share." if even else ""
     )

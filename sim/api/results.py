@@ -2,10 +2,12 @@
 
 import json
 import warnings
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import polars as pl
 
+from sim.errors import InvalidOptionError, Option
 from sim.forks import check_not_stuck_by_fork
 from sim.replay.replayer import Replayer
 from sim.reports import blocks, check, duel, replay, run, run_overview, sweep
@@ -88,6 +90,9 @@ class Run(_Result[Results]):
     def replay(self, n: int, *, seat: int | None = None, coach: bool = False) -> Replay:
         """Game `n`, counted from 0, as `alea replay` tells it."""
         check_not_stuck_by_fork()
+        if not isinstance(n, Integral):
+            raise InvalidOptionError(Option("n"), f" cannot be {n!r:.60}. Give a game's number, from 0.")
+        n = int(n)
         with Replayer(self._results.folder) as replayer:
             if gap := replayer.confinement_gap(n):
                 warnings.warn(gap, stacklevel=2)

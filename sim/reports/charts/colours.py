@@ -12,16 +12,6 @@ GREY = "#8A909A"
 SEAT = "#7B74D9"  # not a bot's colour
 LOSING_TO_WINNING = ("#B35806", "#F1B567", "#ECECEE", "#AFA8D6", "#54389B")
 
-STREAMLIT_THEME = {
-    "theme.baseRadius": "0.5rem",
-    "theme.light.primaryColor": "#54389B",
-    "theme.light.textColor": "#1F2430",
-    "theme.light.secondaryBackgroundColor": "#F3F4F7",
-    "theme.dark.primaryColor": SEAT,
-    "theme.dark.backgroundColor": "#12151C",
-    "theme.dark.secondaryBackgroundColor": "#20242F",
-}
-
 
 def bot_colours(names: Iterable[str]) -> dict[str, str]:
     """A colour follows from the name, unless another bot of the run has it and one is still free."""
