@@ -3,11 +3,9 @@
 import streamlit as st
 
 from dashboard import links, parts, sheet, visit
-from sim.phrases import counted
-from sim.reports import run
-from sim.service.visibility import notes_seen_by
-from sim.store.runs import SERVICE_PREFIX
-from sim.tournament.results import Results
+from sim.for_pages.common import counted
+from sim.for_pages.results import SERVICE_PREFIX, Results, run
+from sim.for_pages.service import notes_seen_by
 
 
 def described(results: Results) -> str:

@@ -12,12 +12,9 @@ from dashboard import about_run, links, live, parts, sheet, visit
 from dashboard.choices import choose_run, newest_first, read_run
 from dashboard.page import RunPage, StorePage, all_pages, section_of
 from dashboard.pages import welcome
-from sim.errors import AleaError
-from sim.reports import run
-from sim.service.access import needs_tokens
-from sim.service.visibility import without_paths
-from sim.store import Store
-from sim.store.runs import SERVICE_PREFIX, RunFolder, run_names
+from sim.for_pages.common import AleaError, Store
+from sim.for_pages.results import SERVICE_PREFIX, RunFolder, run, run_names
+from sim.for_pages.service import needs_tokens, without_paths
 
 Subject = TypeVar("Subject")
 _LOADED_LATE = ("dashboard.replays.viewer", "pandas", "openpyxl")  # by Replay and Deck

@@ -8,14 +8,17 @@ import polars as pl
 import streamlit as st
 
 from dashboard import links, parts, sheet, visit
-from sim.errors import AleaError
-from sim.reports.charts import of_run
-from sim.reports.charts.colours import bot_colours
-from sim.service.visibility import results_seen_by
-from sim.store import Store
-from sim.store.manifest import Manifest
-from sim.store.runs import Revision, RunFolder, listed_run_names, manifest_changed_at
-from sim.tournament.results import Results
+from sim.for_pages.charts import bot_colours, of_run
+from sim.for_pages.common import AleaError, Store
+from sim.for_pages.results import (
+    Manifest,
+    Results,
+    Revision,
+    RunFolder,
+    listed_run_names,
+    manifest_changed_at,
+)
+from sim.for_pages.service import results_seen_by
 
 _DRAWN_AT_FIRST = 10
 _RUNS_KEPT = 12

@@ -2,9 +2,7 @@
 
 import polars as pl
 
-from sim.phrases import Quantity
-from sim.reports.tables import Cell, Number, Table
-from sim.spreadsheets.writing import csv_bytes
+from sim.for_pages.common import Cell, Number, Quantity, Table, csv_bytes
 
 
 def as_csv(table: Table) -> bytes:

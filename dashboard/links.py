@@ -8,8 +8,8 @@ import streamlit as st
 
 from dashboard import parts, sheet
 from dashboard.streamlit_internals import went_back_or_forward
-from sim.errors import unknown
-from sim.service.http import sign_in
+from sim.for_pages.common import unknown
+from sim.for_pages.service import sign_in
 
 Option = TypeVar("Option")
 SIGN_IN = f"./{sign_in.PATH}"

@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from sim.errors import AleaError
-from sim.store.runs import Revision, RunFolder
-from sim.store.sweeps import SweepFolder
+from sim.for_pages.common import AleaError
+from sim.for_pages.results import Revision, RunFolder, SweepFolder
 
 _PLAYED_SECONDS, _STOPPED_SECONDS = 2, 5
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from dashboard import pages
-from sim.store import Store
-from sim.tournament.results import Results
+from sim.for_pages.common import Store
+from sim.for_pages.results import Results
 
 SERVICE = "Service"  # its pages exist only under `alea serve`
 # The menu's sections, by the lowest `order` in each. The nameless one is spread out; the others drop down.

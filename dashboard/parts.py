@@ -11,12 +11,10 @@ from plotly.graph_objects import Figure
 
 from dashboard import drawing, sheet, visit
 from dashboard.downloads import as_csv
-from sim.phrases import Verdict
-from sim.players.text import harmless
-from sim.reports.tables import LONGEST_TEXT, Table, inline_html
-from sim.reports.tables import Cell as Cell
-from sim.reports.tables import Link as Link
-from sim.service.visibility import without_paths
+from sim.for_pages.common import LONGEST_TEXT, Table, Verdict, harmless, inline_html
+from sim.for_pages.common import Cell as Cell
+from sim.for_pages.common import Link as Link
+from sim.for_pages.service import without_paths
 
 _WARNINGS_ON_TOP = 3
 _PAGE, _DRAWN, _SAVE = "open page", "parts drawn", "Download CSV"

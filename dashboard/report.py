@@ -12,8 +12,7 @@ from dashboard import about_run, parts
 from dashboard.drawing import CHART_JS, PLOTLY_JS
 from dashboard.page import RunPage, all_pages
 from dashboard.sheet import Choice, Sheet, drawing_on
-from sim.reports import run
-from sim.tournament.results import Results
+from sim.for_pages.results import Results, run
 
 _HERE = Path(__file__).parent
 _LEFT_OUT = {"replay"}  # it plays a game again on demand

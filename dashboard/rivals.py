@@ -6,10 +6,8 @@ import polars as pl
 
 from dashboard import parts
 from dashboard.choices import bot_cells
-from sim.estimate import Estimate
-from sim.phrases import percent
-from sim.reports.tables import Number
-from sim.tournament.results import Results
+from sim.for_pages.common import Estimate, Number, percent
+from sim.for_pages.results import Results
 
 
 def rivals_of(results: Results, name: str) -> list[dict[str, Any]]:

@@ -11,11 +11,8 @@ from starlette.middleware import Middleware
 from dashboard import streamlit_internals, visit
 from dashboard.app import show_store, warm_up
 from dashboard.drawing import plotly_route
-from sim.reports.charts.colours import SEAT
-from sim.service.http.gate import Gate
-from sim.service.http.routes import api_routes
-from sim.service.http.sign_in import sign_in_route
-from sim.service.settings import MOST_UPLOAD_BYTES, Settings
+from sim.for_pages.charts import SEAT
+from sim.for_pages.service import MOST_UPLOAD_BYTES, Gate, Settings, api_routes, sign_in_route
 
 _THEME = {
     "theme.baseRadius": "0.5rem",

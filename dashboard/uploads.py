@@ -7,8 +7,7 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from dashboard import parts
-from sim.spreadsheets.encodings import LANGUAGES, described, how_names_read
-from sim.spreadsheets.reading import DELIMITERS, SheetError, text_of
+from sim.for_pages.common import DELIMITERS, LANGUAGES, SheetError, described, how_names_read, text_of
 
 _BETWEEN_CELLS = re.compile(f'[{DELIMITERS}"\r\n]')
 

@@ -6,10 +6,8 @@ import streamlit as st
 
 from dashboard import sheet
 from dashboard.streamlit_internals import is_drawing_a_page
-from sim.service.access import ORGANISER, VISITOR, Viewer
-from sim.service.http.gate import viewer_of
-from sim.service.settings import Settings
-from sim.store import Store
+from sim.for_pages.common import Store
+from sim.for_pages.service import ORGANISER, VISITOR, Settings, Viewer, viewer_of
 
 _settings, _is_service = Settings(store=Store(Path())), False
 

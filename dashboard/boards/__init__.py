@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 from dashboard.boards.pieces import Html, box
 
 if TYPE_CHECKING:
-    from sim.engine.options import GameOptions
-    from sim.engine.position import Position
+    from sim.for_pages.games import GameOptions, Position
 
 STYLE = Path(__file__).with_name("boards.css")  # a page that shows a board passes this to `st.html`
 

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from dashboard.boards.pieces import Html, box, chosen, classes, seat_panel, zone
-from sim.games.chip_trick import chips
+from sim.for_pages.chip_trick import chips
 
 if TYPE_CHECKING:
-    from sim.engine.options import GameOptions
-    from sim.engine.position import Position
+    from sim.for_pages.games import GameOptions, Position
 
 _KEY = "Round chips are red (4 to 9), and the others blue. A dot marks a chip that all saw being taken."
 

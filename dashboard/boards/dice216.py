@@ -6,18 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from dashboard.boards.pieces import Html, box, chosen, classes, seat_panel, zone
-from sim.games.dice216 import moves
-from sim.games.dice216.dice import ROLLS
-from sim.games.dice216.kinds import KINDS
-from sim.games.dice216.moves import Card
-from sim.games.dice216.odds import chance_in_turn
-from sim.games.dice216.options import Options
-from sim.games.dice216.view import View
-from sim.phrases import counted
+from sim.for_pages.common import counted
+from sim.for_pages.dice216 import KINDS, ROLLS, Card, Options, View, chance_in_turn, moves
 
 if TYPE_CHECKING:
-    from sim.engine.options import GameOptions
-    from sim.engine.position import Position
+    from sim.for_pages.games import GameOptions, Position
 
 _PIPS = {1: (4,), 2: (2, 6), 3: (2, 4, 6), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 6: (0, 2, 3, 5, 6, 8)}
 # A digit is a die with that face, a capital a die with any face, `_` a blank die, and the rest is text.

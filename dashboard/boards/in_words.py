@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from dashboard.boards.pieces import Html, box, seat_panel
 
 if TYPE_CHECKING:
-    from sim.engine.options import GameOptions
-    from sim.engine.position import Position
+    from sim.for_pages.games import GameOptions, Position
 
 
 def draw(

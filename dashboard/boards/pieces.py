@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from dashboard.parts import escaped
 
 if TYPE_CHECKING:
-    from sim.engine.position import Position
+    from sim.for_pages.games import Position
 
 
 class Html(str):

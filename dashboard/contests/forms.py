@@ -7,15 +7,9 @@ from datetime import datetime, time, timedelta
 import streamlit as st
 
 from dashboard import parts, uploads, visit
-from sim.errors import AleaError, worded
-from sim.games import game_names, get_game
-from sim.service.contests import organising, times
-from sim.service.contests.overview import Overview
-from sim.service.jobs import job_queue
-from sim.service.rosters.roster import parse_roster
-from sim.service.rosters.table import Roster
-from sim.spreadsheets.reading import MOST_BYTES
-from sim.store import Store
+from sim.for_pages.common import MOST_BYTES, AleaError, Store, worded
+from sim.for_pages.games import game_names, get_game
+from sim.for_pages.service import Overview, Roster, job_queue, organising, parse_roster, times
 
 DONE, CREATED, ROUND = "contest action done", "contest created", "contests created"
 

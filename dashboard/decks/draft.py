@@ -11,15 +11,25 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import TypeAdapter
 
-from sim.errors import AleaError
-from sim.games.dice216.decks import cells
-from sim.games.dice216.decks.cards import Deck, DeckError, DeckProblem, Objective
-from sim.games.dice216.decks.files import OBJECTIVES, deck_from_rows, deck_rows, parse_deck
-from sim.games.dice216.decks.saving import Rows, rows_csv, rows_xlsx
-from sim.games.dice216.decks.tables import table_of_file
-from sim.games.dice216.kinds import KINDS
-from sim.games.dice216.options import Options
-from sim.games.dice216.state import MOST_CARDS
+from sim.for_pages.common import AleaError
+from sim.for_pages.dice216 import (
+    KINDS,
+    MOST_CARDS,
+    OBJECTIVES,
+    Deck,
+    DeckError,
+    DeckProblem,
+    Objective,
+    Options,
+    Rows,
+    cells,
+    deck_from_rows,
+    deck_rows,
+    parse_deck,
+    rows_csv,
+    rows_xlsx,
+    table_of_file,
+)
 
 COLUMNS = OBJECTIVES.columns
 NUMBERS = ("total", "points", "copies")

@@ -9,15 +9,10 @@ import streamlit as st
 from dashboard import links, parts, uploads, visit
 from dashboard.choices import newest_first
 from dashboard.decks.draft import NEW, NUMBERS, Draft, Line
-from sim.errors import AleaError
-from sim.games.dice216.decks.cards import Deck, DeckError
-from sim.games.dice216.decks.files import STAND_IN, stand_in_deck
-from sim.games.dice216.game import GAME
-from sim.games.dice216.kinds import KINDS, Kind
-from sim.games.dice216.options import Options
-from sim.service.jobs import job_queue
-from sim.store import Store
-from sim.store.runs import RunFolder
+from sim.for_pages.common import AleaError, Store
+from sim.for_pages.dice216 import GAME, KINDS, STAND_IN, Deck, DeckError, Kind, Options, stand_in_deck
+from sim.for_pages.results import RunFolder
+from sim.for_pages.service import job_queue
 
 LONGEST_LINK = 6000  # characters of a packed deck; proxies often refuse a request line over 8 kB
 _OPEN, _SOURCE, _UPLOAD, _ENCODING = "open decks", "deck source", "deck upload", "deck encoding"

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from dashboard import parts
 from dashboard.decks.draft import CheckedDraft, Line
-from sim.games.dice216.decks.cards import DeckProblem, Objective
-from sim.games.dice216.odds import Price, prices
-from sim.phrases import Verdict, counted
-from sim.reports.charts.odds import Spot, odds_chart
-from sim.reports.tables import Number
+from sim.for_pages.charts import Spot, odds_chart
+from sim.for_pages.common import Number, Verdict, counted
+from sim.for_pages.dice216 import DeckProblem, Objective, Price, prices
 
 _NOTABLE_GAP = 1  # in points; whole numbers cannot keep much closer to a line
 _LONGEST_LABEL = 60

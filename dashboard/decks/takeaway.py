@@ -7,8 +7,8 @@ import streamlit as st
 
 from dashboard import parts, visit
 from dashboard.decks.draft import USUAL_DISPLAY, Draft
-from sim.games.dice216.decks.files import STAND_IN
-from sim.store import Store
+from sim.for_pages.common import Store
+from sim.for_pages.dice216 import STAND_IN
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _LONGEST_STEM = 60

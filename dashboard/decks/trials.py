@@ -8,12 +8,9 @@ from dashboard import parts, visit
 from dashboard.decks import editor, takeaway
 from dashboard.decks.draft import USUAL_DISPLAY, Draft
 from dashboard.launching import fields, outcomes, queue, starter
-from sim.games.dice216.decks.files import STAND_IN, stand_in_deck
-from sim.games.dice216.game import GAME
-from sim.service.jobs import job_queue
-from sim.service.launches import launching
-from sim.service.launches.specs import Attachment, Launch, Value, digest_of
-from sim.store import Store
+from sim.for_pages.common import Store
+from sim.for_pages.dice216 import GAME, STAND_IN, stand_in_deck
+from sim.for_pages.service import Attachment, Launch, Value, digest_of, job_queue, launching
 
 _COMPARE, _TUNE = "Compare it", "Tune it"
 _USUAL_GAMES = 20_000

@@ -4,11 +4,9 @@ from datetime import UTC, datetime
 from itertools import groupby
 
 from dashboard import parts
-from sim.estimate import Estimate
-from sim.phrases import number
-from sim.reports.charts.history import history_chart
-from sim.service.db.ladders import Rung, history
-from sim.store import Store
+from sim.for_pages.charts import history_chart
+from sim.for_pages.common import Estimate, Store, number
+from sim.for_pages.service import Rung, history
 
 
 def show(store: Store, players: int, rung: Rung, colour: str) -> None:

@@ -7,18 +7,10 @@ from collections.abc import Sequence
 from plotly.graph_objects import Figure
 
 from dashboard import links, parts
-from sim.estimate import Estimate
-from sim.phrases import Quantity, Verdict, games_on_deals, number
-from sim.reports.charts.colours import bot_colours
-from sim.reports.charts.intervals import Interval, interval_chart
-from sim.reports.run import rank_range
-from sim.service.db import jobs
-from sim.service.db.ladders import Board, Rung
-from sim.service.ladders import standings
-from sim.service.ladders.standings import Arrival, Ladder
-from sim.stats.ratings import CENTRE
-from sim.store import Store
-from sim.store.manifest import BotVersion
+from sim.for_pages.charts import Interval, bot_colours, interval_chart
+from sim.for_pages.common import Estimate, Quantity, Store, Verdict, games_on_deals, number
+from sim.for_pages.results import CENTRE, BotVersion, rank_range
+from sim.for_pages.service import Arrival, Board, Ladder, Rung, jobs, standings
 
 _STATES = {
     "queued": "is waiting to play for its rank",

@@ -6,13 +6,9 @@ from typing import Any
 import streamlit as st
 
 from dashboard import parts, uploads
-from sim.engine.game import Game
-from sim.service.launches.kinds import KINDS
-from sim.service.launches.plans import bot_choices
-from sim.service.launches.specs import Attachment, Rule, Value, rules_of
-from sim.store import Store
-from sim.studies.sweep.request import PLAYERS
-from sim.tournament.requests import entry_of
+from sim.for_pages.common import Store
+from sim.for_pages.games import Game
+from sim.for_pages.service import KINDS, PLAYERS, Attachment, Rule, Value, bot_choices, entry_of, rules_of
 
 _MOST_MEGABYTES, _RULES_IN_A_ROW = 5, 3
 

@@ -6,13 +6,10 @@ import streamlit as st
 
 from dashboard import links, parts, visit
 from dashboard.launching import fields
-from sim.games import game_names, get_game
-from sim.service.launches.kinds import KINDS
-from sim.service.launches.plans import default_bots
-from sim.service.launches.specs import Launch, rules_of
-from sim.store import Store
-from sim.studies.deck_tuning.request import GAME as GAME_WITH_CARDS
-from sim.studies.sweep.request import PLAYERS
+from sim.for_pages.common import Store
+from sim.for_pages.games import game_names, get_game
+from sim.for_pages.service import GAME as GAME_WITH_CARDS
+from sim.for_pages.service import KINDS, PLAYERS, Launch, default_bots, rules_of
 
 _FOLDED = ("seed", "move_time")
 _FIELDS_IN_A_ROW = 3

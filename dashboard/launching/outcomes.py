@@ -7,15 +7,11 @@ from dashboard.decks import editor, takeaway
 from dashboard.decks.draft import Draft
 from dashboard.ladders.standing import show_runner_state
 from dashboard.launching import queue
-from sim.games.dice216.decks.cards import Deck
-from sim.reports import deck_tuning
-from sim.reports import duel as duel_report
-from sim.reports.run import INTERVALS
-from sim.service.db.jobs import Job
-from sim.service.jobs import job_queue
-from sim.service.launches import launching
-from sim.store import Store
-from sim.studies.duel.result import Duel
+from sim.for_pages.common import Store
+from sim.for_pages.dice216 import Deck
+from sim.for_pages.results import INTERVALS, Duel, deck_tuning
+from sim.for_pages.results import duel as duel_report
+from sim.for_pages.service import Job, job_queue, launching
 
 _STANDINGS = {
     "queued": "waits for its turn",

@@ -10,15 +10,8 @@ import streamlit as st
 
 from dashboard import links, parts, visit
 from dashboard.ladders.standing import show_runner_state
-from sim.errors import AleaError
-from sim.service.access import Viewer
-from sim.service.db import jobs
-from sim.service.db.jobs import Job
-from sim.service.jobs import job_queue
-from sim.service.launches import launching
-from sim.service.launches.forecast import in_words, seconds_left
-from sim.service.launches.launching import JobDetails
-from sim.store import Store
+from sim.for_pages.common import AleaError, Store
+from sim.for_pages.service import Job, JobDetails, Viewer, in_words, job_queue, jobs, launching, seconds_left
 
 STYLE = Path(__file__).with_name("launching.css")
 SECONDS = 2

@@ -5,11 +5,8 @@ import secrets
 import streamlit as st
 
 from dashboard import parts, visit
-from sim.errors import AleaError, worded
-from sim.service.launches import launching
-from sim.service.launches.forecast import in_words
-from sim.service.launches.launching import Preview
-from sim.service.launches.specs import Launch
+from sim.for_pages.common import AleaError, worded
+from sim.for_pages.service import Launch, Preview, in_words, launching
 
 _REQUEST = "launch request"
 

@@ -8,10 +8,9 @@ from dashboard import links, panels, parts
 from dashboard.choices import bots_with_games
 from dashboard.page import RunPage
 from dashboard.panels import common
-from sim.phrases import games_on_deals
-from sim.reports import balance as report
-from sim.studies.balance.analysis import Balance
-from sim.tournament.results import Results
+from sim.for_pages.common import games_on_deals
+from sim.for_pages.results import Balance, Results
+from sim.for_pages.results import balance as report
 
 _EVERY_BOT = "all bots"  # no bot's name has a space
 

@@ -7,21 +7,11 @@ import polars as pl
 from dashboard import links, parts, rivals, sheet
 from dashboard.choices import bot_link, manifests
 from dashboard.page import RunPage
-from sim.engine.game import HOUSE
-from sim.errors import AleaError
-from sim.estimate import Estimate
-from sim.phrases import Verdict, games_on_deals, number, percent
-from sim.reports import run as report
-from sim.reports import seats
-from sim.reports.charts.colours import bot_colours
-from sim.reports.charts.distributions import distributions
-from sim.reports.charts.intervals import Interval, interval_chart
-from sim.reports.charts.ratings import duration
-from sim.stats.summary import FAULT, OUTPUT, WORST_LOSS
-from sim.store.manifest import BotVersion
-from sim.store.registry import Registry
-from sim.store.versions import versions_of
-from sim.tournament.results import Results
+from sim.for_pages.charts import Interval, bot_colours, distributions, duration, interval_chart
+from sim.for_pages.common import AleaError, Estimate, Verdict, games_on_deals, number, percent
+from sim.for_pages.games import HOUSE
+from sim.for_pages.results import FAULT, OUTPUT, WORST_LOSS, BotVersion, Registry, Results, seats, versions_of
+from sim.for_pages.results import run as report
 
 Bot = dict[str, Any]
 _MOST_RIVALS_DRAWN, _MOST_RUNS = 12, 10

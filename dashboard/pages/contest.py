@@ -7,16 +7,10 @@ from dashboard.choices import bot_link
 from dashboard.contests import forms
 from dashboard.ladders import standing
 from dashboard.page import StorePage
-from sim.estimate import Estimate
-from sim.phrases import number
-from sim.reports.charts.colours import bot_colours
-from sim.reports.charts.intervals import Interval, interval_chart
-from sim.reports.run import rank_range
-from sim.service.contests import tables
-from sim.service.contests.overview import Overview, names, overview
-from sim.service.contests.sheet import sheet_of
-from sim.stats.ratings import CENTRE
-from sim.store import Store
+from sim.for_pages.charts import Interval, bot_colours, interval_chart
+from sim.for_pages.common import Estimate, Store, number
+from sim.for_pages.results import CENTRE, rank_range
+from sim.for_pages.service import Overview, names, overview, sheet_of, tables
 
 _CHOICE, _MOST_DRAWN = "contest shown", 10
 

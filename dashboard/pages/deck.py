@@ -7,9 +7,8 @@ import streamlit as st
 from dashboard import parts, visit
 from dashboard.decks import editor, findings, takeaway, trials
 from dashboard.page import StorePage
-from sim.errors import AleaError
-from sim.games.dice216.decks.files import STAND_IN
-from sim.store import Store
+from sim.for_pages.common import AleaError, Store
+from sim.for_pages.dice216 import STAND_IN
 
 _STYLE = Path(editor.__file__).with_name("deck.css")
 _HOW = (

@@ -9,12 +9,9 @@ from dashboard import links, parts
 from dashboard.choices import bot_cells, bots_with_games, choose_bots
 from dashboard.page import RunPage
 from dashboard.rivals import rivals_of, show_table, standing
-from sim.estimate import Estimate
-from sim.phrases import Verdict, counted, listed, percent
-from sim.reports.charts import of_run
-from sim.reports.charts.heat_map import surprise_map
-from sim.stats.matchups import FALSE_ALARMS
-from sim.tournament.results import Results
+from sim.for_pages.charts import of_run, surprise_map
+from sim.for_pages.common import Estimate, Verdict, counted, listed, percent
+from sim.for_pages.results import FALSE_ALARMS, Results
 
 _MOST_CYCLES = 5
 

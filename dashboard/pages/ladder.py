@@ -7,16 +7,10 @@ import streamlit as st
 from dashboard import links, live, parts, visit
 from dashboard.ladders import history, standing
 from dashboard.page import StorePage
-from sim.engine.game import Game
-from sim.games import game_names, get_game
-from sim.phrases import Verdict, counted, games_on_deals, listed
-from sim.reports.run import rank_range
-from sim.service.contests.tables import RANKING_LEGEND
-from sim.service.db.ladders import Board, Rung
-from sim.service.ladders.standings import Ladder
-from sim.stats.ratings import CENTRE
-from sim.store import Store
-from sim.store.registry import Registry
+from sim.for_pages.common import Store, Verdict, counted, games_on_deals, listed
+from sim.for_pages.games import Game, game_names, get_game
+from sim.for_pages.results import CENTRE, Registry, rank_range
+from sim.for_pages.service import RANKING_LEGEND, Board, Ladder, Rung
 
 _MOST_DRAWN, _MOST_ARRIVALS, _LOOK_SECONDS = 15, 5, 2
 

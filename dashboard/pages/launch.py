@@ -7,10 +7,8 @@ import streamlit as st
 from dashboard import links, parts, visit
 from dashboard.launching import form, outcomes, queue, starter
 from dashboard.page import StorePage
-from sim.service.access import NotFoundError
-from sim.service.launches import launching
-from sim.service.launches.specs import Launch
-from sim.store import Store
+from sim.for_pages.common import Store
+from sim.for_pages.service import Launch, NotFoundError, launching
 
 
 def show(store: Store) -> None:

@@ -1,7 +1,7 @@
 """Can I beat the bots?"""
 
 from dashboard.page import StorePage
-from sim.store import Store
+from sim.for_pages.common import Store
 
 
 def show(store: Store) -> None:

@@ -3,15 +3,9 @@
 from dashboard import parts
 from dashboard.choices import bot_cells, choose_bots
 from dashboard.page import RunPage
-from sim.estimate import Estimate
-from sim.phrases import number
-from sim.reports import run
-from sim.reports.charts import of_run
-from sim.reports.charts.ratings import duration
-from sim.reports.tables import Number
-from sim.stats.progress import by_thinking_time, order_stands_since
-from sim.stats.ratings import CENTRE
-from sim.tournament.results import Results
+from sim.for_pages.charts import duration, of_run
+from sim.for_pages.common import Estimate, Number, number
+from sim.for_pages.results import CENTRE, Results, by_thinking_time, order_stands_since, run
 
 _BEST = 10  # in a large field, some two neighbours always change places
 

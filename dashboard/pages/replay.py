@@ -3,8 +3,8 @@
 from dashboard import parts, visit
 from dashboard.page import RunPage
 from dashboard.replays import controls, starts
-from sim.service.visibility import may_see_luck
-from sim.tournament.results import Results
+from sim.for_pages.results import Results
+from sim.for_pages.service import may_see_luck
 
 
 def show(results: Results) -> None:

@@ -7,10 +7,9 @@ import polars as pl
 from dashboard import parts
 from dashboard.choices import bot_cells, bots_with_games, choose_bots
 from dashboard.page import RunPage
-from sim.estimate import Estimate
-from sim.phrases import Verdict, counted, number
-from sim.reports.charts import of_run
-from sim.tournament.results import Results
+from sim.for_pages.charts import of_run
+from sim.for_pages.common import Estimate, Verdict, counted, number
+from sim.for_pages.results import Results
 
 
 def show(results: Results) -> None:

@@ -2,11 +2,9 @@
 
 from dashboard import parts
 from dashboard.page import RunPage
-from sim.estimate import Estimate
-from sim.phrases import percent
-from sim.reports import seats
-from sim.reports.charts import of_run
-from sim.tournament.results import Results
+from sim.for_pages.charts import of_run
+from sim.for_pages.common import Estimate, percent
+from sim.for_pages.results import Results, seats
 
 
 def show(results: Results) -> None:

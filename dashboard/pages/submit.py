@@ -6,10 +6,8 @@ from dashboard import links, parts, visit
 from dashboard.ladders import standing
 from dashboard.page import StorePage
 from dashboard.submitting import forms, outcome, own, terms
-from sim.errors import AleaError
-from sim.players.text import one_line
-from sim.service.submissions import receipts
-from sim.store import Store
+from sim.for_pages.common import AleaError, Store, one_line
+from sim.for_pages.service import receipts
 
 
 def show(store: Store) -> None:

@@ -3,7 +3,7 @@
 import shlex
 
 from dashboard import parts, visit
-from sim.store import Store
+from sim.for_pages.common import Store
 
 
 def show(store: Store) -> None:

@@ -7,19 +7,21 @@ import streamlit as st
 
 from dashboard import links, live, parts, visit
 from dashboard.page import StorePage
-from sim.errors import AleaError
-from sim.reports import sweep as report
-from sim.reports.charts.colours import GREY, SEAT
-from sim.reports.charts.differences import difference_chart
-from sim.reports.charts.intervals import Interval
-from sim.reports.run import INTERVALS
-from sim.reports.run import warnings as warnings_of_run
-from sim.service import visibility
-from sim.service.access import VISITOR
-from sim.store import Store
-from sim.store.runs import Revision
-from sim.store.sweeps import SweepFolder, sweep_names
-from sim.studies.sweep.results import COMPLETE, Measure, SweepResults, VariantResults
+from sim.for_pages.charts import GREY, SEAT, Interval, difference_chart
+from sim.for_pages.common import AleaError, Store
+from sim.for_pages.results import (
+    COMPLETE,
+    INTERVALS,
+    Measure,
+    Revision,
+    SweepFolder,
+    SweepResults,
+    VariantResults,
+    sweep_names,
+)
+from sim.for_pages.results import sweep as report
+from sim.for_pages.results import warnings as warnings_of_run
+from sim.for_pages.service import VISITOR, visibility
 
 
 def show(store: Store) -> None:

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dashboard import parts
-from sim.estimate import Estimate
-from sim.phrases import percent, percentage_points
+from sim.for_pages.common import Estimate, percent, percentage_points
 
 
 def sample(estimate: Estimate | None) -> int | str:

@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 from dashboard import parts
 from dashboard.panels.cells import more_often, sample, share_table
-from sim.engine.outcomes import WHOLE_WIN
-from sim.games.chip_trick import is_red, lab
-from sim.phrases import number, percent
-from sim.reports.charts.colours import BLUE, GREY, SEAT
-from sim.reports.charts.tallies import bars, grid
-from sim.studies.balance.analysis import Balance
+from sim.for_pages.charts import BLUE, GREY, SEAT, bars, grid
+from sim.for_pages.chip_trick import is_red, lab
+from sim.for_pages.common import number, percent
+from sim.for_pages.games import WHOLE_WIN
+from sim.for_pages.results import Balance
 
 _RED = "#D55E00"
 

@@ -5,12 +5,9 @@ import shlex
 from dashboard import parts
 from dashboard.choices import read_run
 from dashboard.panels.cells import more_often, sample, share_table
-from sim.phrases import counted, number, percent
-from sim.reports.charts.tallies import bars, grid
-from sim.stats.effort import doubled_pairs
-from sim.store.runs import RunFolder
-from sim.studies.balance.analysis import Balance
-from sim.tournament.results import Results
+from sim.for_pages.charts import bars, grid
+from sim.for_pages.common import counted, number, percent
+from sim.for_pages.results import Balance, Results, RunFolder, doubled_pairs
 
 _FEWEST_STANDINGS = 30
 

@@ -6,13 +6,10 @@ from typing import cast
 
 from dashboard import parts
 from dashboard.panels.cells import sample, share_table
-from sim.games.dice216 import lab
-from sim.games.dice216.options import Options
-from sim.phrases import number, percent
-from sim.reports.charts.colours import BLUE, GREY, ORANGE
-from sim.reports.charts.tallies import Point, bars, points
-from sim.reports.tables import Number
-from sim.studies.balance.analysis import Balance
+from sim.for_pages.charts import BLUE, GREY, ORANGE, Point, bars, points
+from sim.for_pages.common import Number, number, percent
+from sim.for_pages.dice216 import Options, lab
+from sim.for_pages.results import Balance
 
 _COLOURS = {lab.TOO_MANY: ORANGE, lab.TOO_FEW: BLUE, "": GREY}
 

@@ -5,10 +5,8 @@ from typing import Any, ClassVar
 
 from dashboard.play import panel
 from dashboard.play.panel import Choice
-from sim.games.chip_trick import chips
-from sim.games.chip_trick.options import Options
-from sim.games.chip_trick.view import View
-from sim.phrases import counted
+from sim.for_pages.chip_trick import Options, View, chips
+from sim.for_pages.common import counted
 
 
 class Panel(panel.Panel):

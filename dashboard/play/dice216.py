@@ -5,10 +5,7 @@ from typing import Any, ClassVar
 
 from dashboard.play import panel
 from dashboard.play.panel import Choice
-from sim.games.dice216 import moves
-from sim.games.dice216.moves import HelpCard
-from sim.games.dice216.options import Options
-from sim.games.dice216.view import View
+from sim.for_pages.dice216 import HelpCard, Options, View, moves
 
 
 class Panel(panel.Panel):

@@ -8,12 +8,9 @@ import streamlit as st
 from dashboard import parts
 from dashboard.play.panel import Panel, panel_of
 from dashboard.play.waiting import waiting
-from sim.engine.game import Game
-from sim.errors import AleaError
-from sim.games import game_names, get_game
-from sim.replay.locks import Pulse
-from sim.service.play.open_games import OpenGames, opponents, refusal_of_users_bots
-from sim.store import Store
+from sim.for_pages.common import AleaError, Store
+from sim.for_pages.games import Game, Pulse, game_names, get_game
+from sim.for_pages.service import OpenGames, opponents, refusal_of_users_bots
 
 LINKED = "table"
 _LAST = "play's last table"  # that this tab started

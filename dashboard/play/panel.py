@@ -5,7 +5,7 @@ import importlib.util
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from sim.engine.game import Game
+from sim.for_pages.games import Game
 
 
 class Choice(NamedTuple):

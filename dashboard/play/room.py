@@ -6,8 +6,8 @@ import streamlit as st
 
 from dashboard import boards
 from dashboard.play import form, table
-from sim.service.play.open_games import OpenGames
-from sim.store import Store
+from sim.for_pages.common import Store
+from sim.for_pages.service import OpenGames
 
 _STYLE = Path(__file__).with_name("play.css")
 _by_store: dict[Store, OpenGames] = {}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dashboard.boards.pieces import Html, box
 from dashboard.play.panel import Panel
-from sim.replay.person_game import Scene
+from sim.for_pages.games import Scene
 
 _MOST_OLD_MOVES = 40
 

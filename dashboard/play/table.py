@@ -10,9 +10,9 @@ from dashboard.boards.pieces import box
 from dashboard.play import form, story
 from dashboard.play.panel import Panel, panel_of
 from dashboard.play.waiting import waiting
-from sim.errors import AleaError
-from sim.replay.person_game import Ending, Hint, Scene
-from sim.service.play.open_games import OpenGames
+from sim.for_pages.common import AleaError
+from sim.for_pages.games import Ending, Hint, Scene
+from sim.for_pages.service import OpenGames
 
 _DRAFT = "play's draft"
 # The form may have been scrolled. This runs again only when its table changes.

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from dashboard.boards.pieces import box
-from sim.replay.locks import Pulse
+from sim.for_pages.games import Pulse
 
 _PULSE_SECONDS = 0.5
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from dashboard import parts
-from sim.errors import InvalidOptionError
+from sim.for_pages.common import InvalidOptionError
 
 Value = TypeVar("Value")
 EVERYONE = "all"

@@ -5,8 +5,7 @@ import polars as pl
 from dashboard import parts
 from dashboard.links import link_to
 from dashboard.replays.controls import EVERYONE
-from sim.stats.summary import FAULT, WORST_LOSS
-from sim.tournament.results import Results
+from sim.for_pages.results import FAULT, WORST_LOSS, Results
 
 _MOST_ROWS = 30
 

@@ -7,9 +7,8 @@ import streamlit as st
 from dashboard import parts
 from dashboard.boards.pieces import Html, box, classes
 from dashboard.replays import controls
-from sim.replay.coach import Lesson, Mistake
-from sim.replay.replayer import Replay, Step
-from sim.reports import replay as report
+from sim.for_pages.games import Lesson, Mistake, Replay, Step
+from sim.for_pages.games import replay as report
 
 _STEPS_TOLD = 40
 

@@ -11,16 +11,10 @@ from streamlit.delta_generator import DeltaGenerator
 from dashboard import boards, parts, visit
 from dashboard.boards.pieces import box
 from dashboard.replays import controls, story
-from sim.errors import AleaError
-from sim.phrases import Verdict
-from sim.players.confine import confinement_gap
-from sim.replay.cache import CachedReplay, Pulse, ReplayCache
-from sim.replay.coach import Lesson
-from sim.replay.replayer import Replay, Replayer
-from sim.service.access import NotAllowedError
-from sim.service.visibility import replay_seen_by
-from sim.tournament.commands import command_for
-from sim.tournament.results import Results
+from sim.for_pages.common import AleaError, Verdict
+from sim.for_pages.games import CachedReplay, Lesson, Pulse, Replay, ReplayCache, Replayer, confinement_gap
+from sim.for_pages.results import Results, command_for
+from sim.for_pages.service import NotAllowedError, replay_seen_by
 
 _STYLE = Path(__file__).with_name("replay.css")
 _PULSE_SECONDS = 0.5

@@ -4,16 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, get_args
 
-from sim.declare import Form
-from sim.errors import AleaError
-from sim.games import game_names, get_game
-from sim.players.bundle import zipped
-from sim.players.templates import template
-from sim.service.access import Viewer
-from sim.service.submissions import receipts
-from sim.store import Store
-from sim.store.manifest import BotVersion
-from sim.store.registry import Registry
+from sim.for_pages.common import AleaError, Store
+from sim.for_pages.games import game_names, get_game
+from sim.for_pages.results import BotVersion, Registry
+from sim.for_pages.service import Form, Viewer, receipts, template, zipped
 
 _MOST_BYTES = 200_000  # the editor's text crosses the network at every change
 

@@ -1,9 +1,9 @@
 """A check's result, for the bot's author."""
 
 from dashboard import parts
-from sim.phrases import counted
-from sim.reports.charts.ratings import duration
-from sim.studies.check.result import Check, CheckFinding
+from sim.for_pages.charts import duration
+from sim.for_pages.common import counted
+from sim.for_pages.service import Check, CheckFinding
 
 
 def show(check: Check) -> None:

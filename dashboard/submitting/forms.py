@@ -5,10 +5,9 @@ import streamlit as st
 from dashboard import parts, visit
 from dashboard.submitting import drafts
 from dashboard.submitting.drafts import BotDraft
-from sim.errors import AleaError
-from sim.games import game_names, get_game
-from sim.service.submissions import receipts
-from sim.store import Store
+from sim.for_pages.common import AleaError, Store
+from sim.for_pages.games import game_names, get_game
+from sim.for_pages.service import receipts
 
 LINKED = "submission"
 _FILE, _REFUSAL, _SENT = "bot's file", "refusal of the upload", "submission sent"

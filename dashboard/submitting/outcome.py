@@ -7,14 +7,10 @@ import streamlit as st
 from dashboard import links, live, parts, visit
 from dashboard.ladders import standing
 from dashboard.submitting import findings
-from sim.games import get_game
-from sim.phrases import Verdict
-from sim.service.db.ladders import Board, Rung
-from sim.service.db.submissions import Receipt
-from sim.service.ladders.standings import Arrival
-from sim.service.submissions import receipts
-from sim.store import Store
-from sim.store.registry import Registry
+from sim.for_pages.common import Store, Verdict
+from sim.for_pages.games import get_game
+from sim.for_pages.results import Registry
+from sim.for_pages.service import Arrival, Board, Receipt, Rung, receipts
 
 _LOOK_SECONDS, _NEIGHBOURS = 1, 5
 

@@ -7,14 +7,11 @@ import streamlit as st
 from dashboard import links, parts, visit
 from dashboard.ladders import standing
 from dashboard.submitting.forms import LINKED
-from sim.errors import AleaError
-from sim.games import get_game
-from sim.reports.run import rank_range
-from sim.service.access import Viewer
-from sim.service.submissions import receipts as submissions
-from sim.store import Store
-from sim.store.manifest import BotVersion
-from sim.store.registry import Registry
+from sim.for_pages.common import AleaError, Store
+from sim.for_pages.games import get_game
+from sim.for_pages.results import BotVersion, Registry, rank_range
+from sim.for_pages.service import Viewer
+from sim.for_pages.service import receipts as submissions
 
 _MOST_LISTED = 200
 _CHOSEN, _RETIRED = "bot to retire", "outcome of retiring"

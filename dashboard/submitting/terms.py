@@ -8,12 +8,15 @@ from importlib import metadata
 import streamlit as st
 
 from dashboard import parts, visit
-from sim.installed import site_folders
-from sim.phrases import listed
-from sim.players.limits import Limits
-from sim.reports.charts.ratings import duration
-from sim.service.access import needs_tokens
-from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_IMPORT_SECONDS, MOST_UPLOAD_BYTES
+from sim.for_pages.charts import duration
+from sim.for_pages.common import listed, site_folders
+from sim.for_pages.service import (
+    MOST_BOTS_AN_AUTHOR,
+    MOST_IMPORT_SECONDS,
+    MOST_UPLOAD_BYTES,
+    Limits,
+    needs_tokens,
+)
 
 _USEFUL = ("numpy", "numba", "scipy", "torch", "jax", "onnxruntime", "scikit-learn")  # named, if installed
 

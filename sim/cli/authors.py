@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 from sim.cli import CHECK_FAILED, flags
 from sim.cli.output import print_json, print_table, say, warn
 from sim.cli.show_status import status_line
-from sim.errors import AleaError
+from sim.errors import AleaError, as_flag
 from sim.store import Store
 from sim.studies.check.request import CheckRequest
 from sim.studies.duel.request import DuelRequest
@@ -30,7 +30,13 @@ def check(request: CheckRequest, results: flags.Results = None, as_json: flags.J
     with CompilingTrial(request.move_time) as trial:
         with _checking() as on_table:
             checks = check_bots(
-                request.bot, request.game, Store.named(results), request.move_time, on_table, trial.start
+                request.bot,
+                request.game,
+                Store.named(results),
+                request.move_time,
+                on_table,
+                trial.start,
+                as_flag,
             )
         if not as_json:
             show(report.about_checks(checks))  # before the wait for the compiler

@@ -71,9 +71,7 @@ def write_report(results: "Results", file: Path) -> None:
 
 
 def _check_report_file(file: Path, store: Store) -> None:
-    if file.suffix.lower() not in (".html", ".htm"):
-        raise InvalidOptionError(f"A browser would not open {file} as a page. End its name in .html.")
-    files.check_target(file, store)
+    files.check_target(file, store, (".html", ".htm"))
     with files.writing_to(file):
         if os.path.lexists(file) and not _is_report(file):
             raise InvalidOptionError(

@@ -1,7 +1,6 @@
 """Writes a run's games, or the moves of some, to a Parquet or CSV file."""
 
 import itertools
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +11,7 @@ import polars as pl
 from sim.errors import InvalidOptionError, Option
 from sim.paths import user_path
 from sim.spreadsheets.writing import write_csv
-from sim.store import Store, files, shards
+from sim.store import files, shards
 from sim.tournament.results import Results
 
 MOST_REPLAYS = 100_000
@@ -31,7 +30,7 @@ _MOVES = {
 def export_run(results: Results, file: Path, *, moves: str | None, replace: bool) -> int:
     """Returns the number of rows. `moves` lists games, as "3,10-20", to write move by move instead."""
     file = user_path(file)
-    _check_target(file, results.folder.store, replace)
+    files.check_target(file, results.folder.store, (".parquet", ".csv"), replace)
     frames = _games(results) if moves is None else _moves(results, parse_indexes(moves))
     with files.whole_file(file) as unfinished, unfinished.open("wb") as stream:
         if file.suffix.lower() == ".parquet":
@@ -55,16 +54,6 @@ def parse_indexes(text: str) -> list[int]:
                 Option("moves"), f" lists over {MOST_REPLAYS:,} games. Export them in several files."
             )
     return sorted(indexes)
-
-
-def _check_target(file: Path, store: Store, replace: bool) -> None:
-    if file.suffix.lower() not in (".parquet", ".csv"):
-        raise InvalidOptionError(f"Cannot tell the format of {file}. End its name in .parquet or .csv.")
-    files.check_target(file, store)
-    if os.path.lexists(file) and not replace:
-        raise InvalidOptionError(
-            f"{file} exists. Choose another name, or replace it with ", Option("force"), "."
-        )
 
 
 def _games(results: Results) -> Iterator[pl.DataFrame]:

@@ -20,8 +20,6 @@ def csv_of(frame: pl.DataFrame) -> bytes:
 
 def check_target(file: Path, store: Store, if_taken: str | None) -> None:
     """`if_taken` is the way out where the file exists; None lets it be replaced."""
-    if file.suffix.lower() != ".csv":
-        raise InvalidOptionError(f"{file} will be a CSV file. End its name in .csv.")
-    files.check_target(file, store)
+    files.check_target(file, store, [".csv"])
     if if_taken and os.path.lexists(file):
         raise InvalidOptionError(f"{file} exists. {if_taken}")

@@ -6,11 +6,11 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from sim.errors import InvalidOptionError, StoreError
+from sim.errors import InvalidOptionError, Option, StoreError
 from sim.store import Store
 
 FORMAT = 1
@@ -31,8 +31,12 @@ class StoreWriteError(StoreError):
     """The disk is full, or the folder may not be written."""
 
 
-def check_target(file: Path, store: Store) -> None:
+def check_target(file: Path, store: Store, suffixes: Sequence[str], replace: bool = True) -> None:
     """Of a file that a command is to write for the user, before any work is done."""
+    if file.suffix.lower() not in suffixes:
+        raise InvalidOptionError(
+            f"Cannot write {file} in that format. End its name in {' or '.join(suffixes)}."
+        )
     with writing_to(file):
         if not file.parent.is_dir():
             raise InvalidOptionError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
@@ -42,6 +46,10 @@ def check_target(file: Path, store: Store) -> None:
             raise InvalidOptionError(f"You may not write in {file.parent}. Write somewhere else.")
         if store.owns(file.parent):
             raise InvalidOptionError(f"{file} lies among the store's own files. Write it somewhere else.")
+    if os.path.lexists(file) and not replace:
+        raise InvalidOptionError(
+            f"{file} exists. Choose another name, or replace it with ", Option("force"), "."
+        )
 
 
 def check_format(version: object, what: str, newest: int = FORMAT) -> None:

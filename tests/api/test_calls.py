@@ -4,11 +4,11 @@ import inspect
 import json
 
 import pytest
-from tests.release.commands import commands_of
 from typer.testing import CliRunner
 
 import sim
 from sim.cli.app import app
+from tests.release.command_line import commands_of
 from tests.support.bot_files import write_bot
 
 CHIPS = "chip-trick"

@@ -114,7 +114,8 @@ def test_a_refusal_leaves_the_registry_unchanged(command, ask, tmp_path):
         "retire mien": "Did you mean 'mine'",
         "retire mine@12": "all of its versions",
         "bots --game chess": "Unknown game",
-        "duel chip-trick careful random --precision 0": "above 0",
+        "duel chip-trick careful random --precision 0": "--precision cannot be 0.0. It must be greater "
+        "than 0",
         "duel chip-trick careful random --players 5": "2 to 4 players",
         "duel chip-trick careful .": "cannot play",
     }

@@ -7,7 +7,7 @@ from pydantic.fields import FieldInfo
 
 from sim.engine.game import Game
 from sim.engine.options import GameOptions
-from sim.errors import AleaError, InvalidOptionError
+from sim.errors import AleaError, Spelling, as_keyword, worded
 from sim.games import get_game
 from sim.players.limits import Limits
 from sim.players.naming import BotName, LoadedBot, find, labels_of
@@ -26,16 +26,14 @@ def check_bots(
     move_time: float = 1.0,
     on_table: OnTable | None = None,
     on_loaded: Callable[[list[LoadedBot]], None] | None = None,
+    spell: Spelling = as_keyword,
 ) -> list[Check]:
     """A check for each bot that the names hold, and a failed one for each name that does not load.
 
-    A callable is checked as it is in memory.
+    A callable is checked as it is in memory. `spell` words the options in a failure's message.
     """
     Limits(move_time)
     found = find(names, game, store, in_memory=True)
-    for each in found:
-        if isinstance(each.error, InvalidOptionError) and each.error.field:
-            raise each.error  # the edge must spell the option
     loaded_bots = {loaded_bot.bot: loaded_bot for each in found for loaded_bot in each.loaded_bots}
     if on_loaded:
         on_loaded(list(loaded_bots.values()))
@@ -44,9 +42,9 @@ def check_bots(
         for loaded_bot, label in zip(loaded_bots.values(), labels_of(list(loaded_bots)), strict=True)
     ]
     for each in found:
-        if each.problem:
+        if each.error:
             failure = CheckFinding(
-                severity="failure", kind="load", message=each.problem, traceback=each.traceback
+                severity="failure", kind="load", message=worded(each.error, spell), traceback=each.traceback
             )
             checks.append(Check(name=each.name, findings=[failure]))
     return checks

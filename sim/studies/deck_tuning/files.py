@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from sim.errors import InvalidOptionError, Option
 from sim.games.dice216.decks.cards import Deck
 from sim.games.dice216.decks.files import deck_rows
 from sim.games.dice216.decks.saving import deck_csv, rows_xlsx
@@ -12,14 +11,7 @@ from sim.store import Store, files
 
 
 def check_deck_target(file: Path, store: Store, replace: bool) -> None:
-    file = user_path(file)
-    if file.suffix.lower() not in (".csv", ".xlsx"):
-        raise InvalidOptionError(f"Cannot tell the format of {file}. End its name in .csv or .xlsx.")
-    files.check_target(file, store)
-    if os.path.lexists(file) and not replace:
-        raise InvalidOptionError(
-            f"{file} exists. Choose another ", Option("out"), ", or replace it with ", Option("force"), "."
-        )
+    files.check_target(user_path(file), store, (".csv", ".xlsx"), replace)
 
 
 def write_deck(deck: Deck, file: Path, replace: bool) -> Path:

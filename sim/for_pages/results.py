@@ -1,0 +1,26 @@
+"""Stored runs, sweeps and studies, and their reports."""
+
+from sim.reports import balance, deck_tuning, duel, run, seats, sweep
+from sim.reports.run import INTERVALS, rank_range, warnings
+from sim.stats.effort import doubled_pairs
+from sim.stats.matchups import FALSE_ALARMS
+from sim.stats.progress import by_thinking_time, order_stands_since
+from sim.stats.ratings import CENTRE
+from sim.stats.summary import FAULT, OUTPUT, WORST_LOSS
+from sim.store.manifest import BotVersion, Manifest
+from sim.store.registry import Registry
+from sim.store.runs import (
+    SERVICE_PREFIX,
+    Revision,
+    RunFolder,
+    listed_run_names,
+    manifest_changed_at,
+    run_names,
+)
+from sim.store.sweeps import SweepFolder, sweep_names
+from sim.store.versions import versions_of
+from sim.studies.balance.analysis import Balance
+from sim.studies.duel.result import Duel
+from sim.studies.sweep.results import COMPLETE, Measure, SweepResults, VariantResults
+from sim.tournament.commands import command_for
+from sim.tournament.results import Results
