@@ -23,7 +23,7 @@ _ALEA = typer.main.get_command(app)
 _SERVERS = ("dashboard", "serve", "demo")
 # Added to each command that takes them. The last value of a flag counts.
 _CHEAPER = {"--games": 30, "--workers": 0, "--placement-games": 6}
-_CHEAPER_FOR = {"duel": {"--games": 2000, "--precision": 150}, "resume": {"--games": 60}}
+_CHEAPER_FOR = {"duel": {"--games": 2000, "--precision": 150}, "resume": {"--games": 60, "--workers": 0}}
 
 
 def command_named(words):
@@ -133,7 +133,7 @@ class Reader:
         return done.returncode, done.stdout + done.stderr
 
     def _run_alea(self, words):
-        settings = _CHEAPER | _CHEAPER_FOR.get(words[0], {}) | ({} if "--seed" in words else {"--seed": 1})
+        settings = _CHEAPER_FOR.get(words[0], _CHEAPER) | ({} if "--seed" in words else {"--seed": 1})
         taken = flags_of(command_named(words))
         words = [*words, *(part for pair in settings.items() if pair[0] in taken for part in pair)]
         if words[0] in _SERVERS:
