@@ -10,7 +10,6 @@ A comment on the line before a block changes that. Any other kind of block must 
 
 - `<!-- file: NAME -->`: it is saved as that file.
 - `<!-- output -->`: the commands before it printed these lines, though perhaps with other numbers.
-- `<!-- exit status: N -->`: its commands must end with that status.
 - `<!-- repeat: WHY -->`: its commands are tried until they succeed.
 - `<!-- quoted from: PATH -->`: it is a part of that file.
 - `<!-- not run: WHY -->`: only its commands and flags are checked.

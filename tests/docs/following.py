@@ -81,7 +81,7 @@ class Reader:
                 assert block.text in (CLONE / block.argument).read_text("utf-8")
             case "output", _:
                 assert _without_numbers(block.text) in _without_numbers(self._latest), self._latest
-            case "" | "exit status" | "repeat", "sh":
+            case "" | "repeat", "sh":
                 self._latest = "".join(self._succeed(words, block) for words in commands_in(block))
             case "", "python":
                 self._run_python(block)
@@ -106,7 +106,7 @@ class Reader:
             printed = ""
         else:
             status, printed = self._run(words)
-            assert status == int(block.argument or 0), f"{shlex.join(words)}\n{printed}"
+            assert status == 0, f"{shlex.join(words)}\n{printed}"
         self.transcript.append((words, printed))
         return printed
 

@@ -16,6 +16,7 @@ from tests.docs.blocks import PAGES, Block, page
 from tests.docs.following import Reader
 from tests.players.table import needs_confinement
 
+pytestmark = pytest.mark.slow
 WITH_OWN_TEST = [
     page(f"{name}.md") for name in ("bots", "organising", "designing", "bot-reference", "python", "service")
 ]
@@ -84,8 +85,10 @@ def test_the_bots_that_look_ahead_find_the_right_move(reader):
     assert reader.names["racer"](last_turn, Rng(1)) == dice216.claim(last_turn.display[1])
 
 
-def test_the_pettingzoo_example_plays_a_game_to_its_end(reader):
+def test_the_python_examples_play_their_games_to_the_end(reader):
     reader.follow(page("python.md").blocks)
+    assert reader.names["duel"].verdict == "better"
+    assert list(reader.names["sweep"].runs()) == ["target=100", "target=150"]
     assert reader.names["env"].agents == []
     assert not np.any(reader.names["seen"]["action_mask"])
 
@@ -105,7 +108,6 @@ def test_the_http_examples_get_a_receipt_and_a_ladder(reader):
         Block("here", "sh", "alea runs", "not run"),
         Block("here", "sh", "alea runs", "skipped", "an unknown mark"),
         Block("here", "sh", "alea report missing"),
-        Block("here", "sh", "alea runs", "exit status", "2"),
         Block("here", "text", "Never printed.", "output"),
         Block("here", "pycon", ">>> 1 + 1\n3\n"),
         Block("here", "python", "# test_forgotten.py\n"),
