@@ -74,7 +74,7 @@ class GameContract:
         return dealt(self.game, players, data.draw(SEEDS), **variant), self.game.options(**variant)
 
     def test_every_option_is_among_the_variants(self):
-        assert {name for variant in self.variants for name in variant} == set(self.game.options.model_fields)
+        assert {name for variant in self.variants for name in variant} == set(self.game.options.rule_fields())
 
     def test_engine_agrees_with_the_referee_at_every_move(self, players):
         for number, variant in enumerate(self.variants):

@@ -128,7 +128,7 @@ def test_no_field_makes_the_server_read_a_file(settings, tmp_path, monkeypatch):
         (Tournament(game=CHIPS, games=9, players=9), "not 9"),
         (
             Tournament(game="216", games=9, rules={"deck": Attachment.of("a.csv", DECK[:-8])}),
-            "'a.csv' has 2 faults",
+            "'a.csv' has 2 problems",
         ),
         (Duel(game=CHIPS, games=9, bots=PAIR, precision=0), "precision"),
         (Duel(game=CHIPS, games=9), "two bots"),
@@ -301,7 +301,7 @@ def test_a_form_offers_every_rule_within_its_bounds(name):
     game = get_game(name)
     rules = rules_of(game)
     assert game.options.parse({name: rule.default for name, rule in rules.items()}) == game.options()
-    assert rules.keys() == game.options.model_fields.keys()
+    assert rules.keys() == game.options.rule_fields().keys()
     for rule in (each for each in rules.values() if each.takes == "number"):
         for beyond in (rule.least - 1, rule.most + 1):
             with pytest.raises(AleaError, match=rule.name):

@@ -73,7 +73,7 @@ def test_a_stopped_run_can_be_read_and_resumed(tmp_path, whole):
 
 
 def test_an_extended_run_is_the_longer_run(tmp_path, whole):
-    assert_same(resume_run(start(tmp_path, games=250).folder, HERE, games="600"), whole)
+    assert_same(resume_run(start(tmp_path, games=250).folder, HERE, games=600), whole)
 
 
 def test_a_run_cannot_be_shortened(copy):
