@@ -20,7 +20,7 @@ endif
 INSTALL_ALEA = $(BIN)/uv pip install --quiet --constraint constraints.txt --reinstall-package alea .
 
 .PHONY: test-pythons
-.PHONY: install demo test lint browser bench bench-scale bench-bots bench-lab bench-service train pins
+.PHONY: install demo test quick lint browser bench bench-scale bench-bots bench-lab bench-service train pins
 .NOTPARALLEL:
 
 install: .venv/has-alea
@@ -31,6 +31,10 @@ demo: install
 
 test: lint browser install
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+
+# Lint, and the tests that are not slow and need neither a browser nor Ray: about two minutes.
+quick: lint install
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not (slow or browser or ray)"
 
 # Users' bots on conda-forge's builds of the oldest and the newest Python. The oldest gets its packages as links.
 test-pythons: .venv/has-dev .pythons/oldest/bin/python .pythons/newest/bin/python

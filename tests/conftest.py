@@ -27,6 +27,13 @@ def pytest_report_header():
     return "network: " + ("loopback only" if ISOLATED else "the machine's own (no namespace could be made)")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "tab"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.browser)
+
+
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_runtest_makereport():
     return fail_if_skipped_under_ci((yield))

@@ -12,6 +12,8 @@ from sim import bundled
 from tests.support.install import CHECKOUT, build_wheel, git_url, install
 from tests.support.processes import run
 
+pytestmark = pytest.mark.slow
+
 DESCRIBE = """
 import json
 from sim import bundled
@@ -41,6 +43,7 @@ def test_the_wheel_claims_only_the_name_sim(wheel):
     assert names == {"sim", f"alea-{bundled.version()}.dist-info"}
 
 
+@pytest.mark.ray
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_alea_is_whole_and_ignores_the_users_modules(source, wheel, tmp_path):
     environment = tmp_path / "an environment"

@@ -26,6 +26,7 @@ def test_a_trace_shows_a_socket_on_all_interfaces(tmp_path):
     assert beyond_loopback(tmp_path / "trace") == {"0.0.0.0"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ci", "status"), [("true", 1), (None, 0)])
 def test_a_skipped_test_fails_the_run_only_under_ci(tmp_path, ci, status):
     shutil.copy(Path(__file__).with_name("conftest.py"), tmp_path)

@@ -24,6 +24,7 @@ HIGHER_GRADES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "bot"), [each for each in BOTS if each not in HIGHER_GRADES])
 def test_a_bot_makes_the_same_legal_move_plain_and_compiled_under_any_rules(name, bot):
     game = get_game(name)

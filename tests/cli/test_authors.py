@@ -9,6 +9,8 @@ from sim.studies.check import checking
 from tests.support.bot_files import CAREFUL, LOWEST, bot_source, write_bot
 from tests.support.processes import ALEA, Command, run
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def one_table(monkeypatch):

@@ -13,6 +13,8 @@ from sim.players.confine import confinement_gap
 from tests.support.bot_files import CAREFUL, LOWEST, bot_source, now_and_then, write_bot
 from tests.support.processes import ALEA, Command, alea
 
+pytestmark = pytest.mark.slow
+
 SHORT = ("--players", "2", "--rule", "tiles_to_win=1", "--seed", "1", "--json")
 IMPORTS = "import ctypes, os, time\nimport numpy as np"
 
@@ -148,6 +150,7 @@ def write_oddities(entries):
         archive.writestr("__MACOSX/packed/._bot.py", b"\0\5")
 
 
+@pytest.mark.ray
 def test_odd_bots_play_the_same_games_in_every_launch_even_on_ray_and_when_edited_meanwhile(tmp_path):
     write_oddities(tmp_path / "entries")
     report, bots, _ = run_entries(tmp_path, 110, bots="entries,careful")

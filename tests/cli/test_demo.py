@@ -12,7 +12,11 @@ from tests.support.browser import Tab, free_port, open_browser, url_printed_by
 from tests.support.processes import ALEA, Command, alea, beyond_loopback, traced
 from tests.support.service import request
 
+pytestmark = pytest.mark.slow
 
+
+@pytest.mark.ray
+@pytest.mark.browser
 def test_the_demo_plays_on_ray_then_serves_its_ranking_and_touches_only_loopback(tmp_path):
     words = traced([ALEA, "demo", "--games", "2k", "--port", free_port(), "--json"], tmp_path / "trace")
     with Command(words, cwd=tmp_path) as command, open_browser() as browser:

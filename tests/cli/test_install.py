@@ -11,7 +11,11 @@ from tests.support.browser import Tab, free_port, open_browser, url_printed_by
 from tests.support.install import build_wheel, git_url, install
 from tests.support.processes import Command
 
+pytestmark = pytest.mark.slow
 
+
+@pytest.mark.ray
+@pytest.mark.browser
 @pytest.mark.parametrize("source", [build_wheel, git_url])
 def test_the_installed_demo_works_among_the_users_own_modules(source, tmp_path):
     programs = install(source(tmp_path / "source"), tmp_path / "an environment")

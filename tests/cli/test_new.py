@@ -17,6 +17,7 @@ from tests.games.tables import wins
 FORMS = {"plain": [], "compiled": ["--compiled"], "batch": ["--batch"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", game_names())
 def test_new_bots_pass_the_check_and_beat_random(command, name):
     for form, flags in FORMS.items():

@@ -17,6 +17,7 @@ def test_importing_sim_loads_no_heavy_library():
     assert not {"ray", "polars", "numba", "streamlit"} & set(loaded)
 
 
+@pytest.mark.slow
 def test_json_holds_the_promised_fields_and_report_repeats_it(tmp_path):
     words = ("run", "chip-trick", "--players", "2", "--bots", "random,careful", "--name", "spring", *QUICK)
     played = json.loads(alea(*words, "--json", cwd=tmp_path).stdout)

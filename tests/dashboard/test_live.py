@@ -4,6 +4,8 @@ import contextlib
 import queue
 import threading
 
+import pytest
+
 from sim.reports import run
 from sim.store import Store
 from sim.store.runs import RunFolder
@@ -13,6 +15,8 @@ from sim.tournament.runner import PlayContext, resume_run
 from tests.support.browser import Tab, dashboard_of
 from tests.support.plans import plan_run
 from tests.support.waiting import PATIENCE_SECONDS
+
+pytestmark = pytest.mark.slow
 
 # At every frame that the browser paints, notes whether the chart is missing or has been dimmed.
 WATCH_FRAMES = """() => {

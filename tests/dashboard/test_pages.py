@@ -15,6 +15,8 @@ from sim.store import Store
 from sim.store.runs import RunFolder
 from tests.dashboard.runs import GAMES, MARKUP, READ_AS_MARKUP, SECRET_SOURCE, results_of
 
+pytestmark = pytest.mark.slow
+
 PAGES = [page for page in all_pages() if isinstance(page, RunPage)]
 OF_THE_STORE = [page for page in all_pages() if page not in PAGES]
 WITH_ESTIMATES = ("Ranking", "Head to head", "Bots", "Scores", "Seats")

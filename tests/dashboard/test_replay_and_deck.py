@@ -22,6 +22,8 @@ from tests.dashboard.runs import MARKUP
 from tests.support.bot_files import write_bot
 from tests.support.browser import PATIENCE_MS, Tab, dashboard_of
 
+pytestmark = pytest.mark.slow
+
 CLUMSY = f"""\
 print("secret", view.hand, {MARKUP!r})
 private_line = 1 / (view.round - 2)

@@ -15,6 +15,8 @@ from sim.reports import run
 from tests.dashboard.runs import MARKUP, READ_AS_MARKUP, SECRET_SOURCE, results_of
 from tests.support.browser import Tab
 
+pytestmark = pytest.mark.slow
+
 ALL_DRAWN = """() => [...document.querySelectorAll('.alea-chart')]
     .every(chart => !chart.checkVisibility() || chart.querySelector('.cartesianlayer g'))"""
 

@@ -10,6 +10,8 @@ from dashboard.page import StorePage, all_pages
 from tests.support.browser import Tab, dashboard_of, free_port, url_printed_by
 from tests.support.processes import ALEA, Command, alea, beyond_loopback, traced
 
+pytestmark = pytest.mark.slow
+
 UPGRADE = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",

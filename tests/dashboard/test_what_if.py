@@ -12,6 +12,8 @@ from sim.tournament.runner import PlayContext
 from tests.support.browser import Tab, dashboard_of
 from tests.support.plans import plan_sweep
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=c.png> **d** %{y}.csv"
 
 

@@ -44,6 +44,7 @@ def test_a_game_is_the_same_alone_in_a_batch_and_through_any_policy(game, player
     assert (play(game, [asked, inline], 200, players).outcomes == together[:200]).all()
 
 
+@pytest.mark.slow
 def test_slots_are_reused_when_more_games_wait_than_a_batch_holds():
     hasty = inline_policy(DICE, "hasty")
     asked = plain(DICE, builtins(DICE)["hasty"].function, 1)

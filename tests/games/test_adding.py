@@ -36,6 +36,8 @@ from tests.games.tables import dealt, play
 from tests.players.table import needs_confinement
 from tests.support.processes import alea, run
 
+pytestmark = pytest.mark.ray
+
 CHECKOUT = Path(__file__).resolve().parents[2]
 FOLDER = CHECKOUT / "tests/games/close_call"
 STEPS = {words[1]: words[1:] for words in commands_in(page("adding-a-game.md").blocks[0])}

@@ -167,6 +167,8 @@ def test_bots_cannot_read_the_caches_beside_the_engines_code(machine):
     assert machine.open_to_bots([], files, env={"ALEA_CACHE": cache}) == ["engine"]
 
 
+@pytest.mark.ray
+@pytest.mark.slow
 def test_rays_workers_find_the_layers_too(machine):
     machine.install("extra", "--link-mode", "symlink")
     write_bot(machine.folder, "mine", top="import extra, scipy.special")

@@ -44,6 +44,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.slow
 def test_a_forked_pool_plays_or_is_told_to_use_spawn(tmp_path):
     (tmp_path / "pools.py").write_text(FORKED_POOLS)
     before, after, spawned = run([sys.executable, "pools.py"], tmp_path).stdout.splitlines()

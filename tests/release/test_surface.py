@@ -8,6 +8,8 @@ import pytest
 from tests.release.compare import breaks
 from tests.release.surface import PARTS
 
+pytestmark = pytest.mark.slow
+
 SNAPSHOTS = {
     path.stem: json.loads(path.read_text()) for path in Path(__file__).parent.glob("snapshots/*.json")
 }

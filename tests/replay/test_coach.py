@@ -61,6 +61,7 @@ def test_a_move_is_not_marked_merely_because_the_coach_would_make_another(monkey
     assert last_take(([4, 2, 11, 10], [9, 6, 7, 5]), 9, monkeypatch) == ()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "bot", "rules"),
     [("chip-trick", "busting", {"tiles_to_win": 1}), ("216", "spurning", {"target": 20})],

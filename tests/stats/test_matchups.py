@@ -41,6 +41,7 @@ def test_a_cycle_of_four_is_found_where_there_is_none_of_three():
     assert cycles(matchups(counts_of(np.random.default_rng(2), shares, 500), {})) == [(0, 1, 2, 3)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("spread", "deals"), [(0, 3), (0, 200), (100, 200), (600, 40)])
 def test_noise_in_a_transitive_field_is_seldom_a_surprise_and_never_a_cycle(spread, deals):
     """Judged one by one, about 22 of the 435 pairs would be a surprise in each field."""

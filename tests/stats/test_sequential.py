@@ -29,6 +29,7 @@ def state(estimate):
     return estimate.verdict, estimate.samples, estimate.elo, estimate.elo_low, estimate.elo_high
 
 
+@pytest.mark.slow
 def test_equal_bots_are_seldom_called_better_or_worse():
     rng = np.random.default_rng(1)
     verdicts = Counter(duel(rng, 0).verdict for _ in range(1000))

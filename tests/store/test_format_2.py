@@ -17,6 +17,8 @@ from sim.studies.sweep.runner import resume_sweep
 from sim.tournament.results import Results
 from sim.tournament.runner import PlayContext, resume_run
 
+pytestmark = pytest.mark.slow
+
 # Each run's digest as it is stored, and with 138 games. `field` is a large field, on schedule version 2.
 RUNS = {
     "namesakes": ("c9d7f778bce305f9dd0057f52d8f6005", "ab5e2c5fd8a3f75d263673a331f61000"),

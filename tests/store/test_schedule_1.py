@@ -19,6 +19,8 @@ from sim.store.runs import RunFolder
 from sim.tournament.runner import PlayContext, resume_run
 from sim.tournament.schedule import schedule_of
 
+pytestmark = pytest.mark.slow
+
 UNFINISHED = Path(__file__).with_name("format_1_unfinished")
 
 

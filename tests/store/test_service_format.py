@@ -41,6 +41,7 @@ def test_tokens_ladders_contests_and_sweeps_open_whole(store):
     ]
 
 
+@pytest.mark.slow
 def test_an_upload_that_waited_is_checked_and_meets_the_stored_field(store):
     play_all(Settings(store=Store(store), placement_games=60), lambda job: job.priority == Priority.PLACEMENT)
     assert rungs(store)["Bob/mine"].games == 60

@@ -33,6 +33,7 @@ def test_a_sample_is_seat_balanced_and_measures_the_elo_of_a_run(players):
     assert max(a.max(), b.max()) <= sampling.most + 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", range(1, 7))
 def test_the_weaker_bot_is_found_at_every_table_size(tmp_path, players):
     duel = play_duel(
@@ -76,6 +77,8 @@ def test_a_disqualified_bot_ends_the_duel(tmp_path):
     assert duel.games < 10_000
 
 
+@pytest.mark.ray
+@pytest.mark.slow
 def test_a_duel_is_the_same_in_threads_in_this_process_and_on_ray(tmp_path):
     plan = plan_duel(
         "chip-trick", write_bot(tmp_path, "mine"), "random", Store(tmp_path), precision=40, **SHORT

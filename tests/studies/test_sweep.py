@@ -148,6 +148,7 @@ def test_decks_of_one_name_are_told_apart_and_one_new_card_leaves_most_luck_alon
     assert measure(sweep, 1, "rounds")["narrowing"] > 1.5
 
 
+@pytest.mark.ray
 def test_no_bot_process_meets_a_deal_again_in_another_variant(tmp_path):
     body = "key = rng.random()\nassert key not in seen\nseen.add(key)\nreturn view.legal[0]"
     bots = [write_bot(tmp_path, "elephant", body, top="seen = set()"), "random"]

@@ -10,6 +10,8 @@ from sim.tournament.runner import PlayContext, resume_run, start_run
 from sim.workers import progress
 from tests.support.plans import plan_run
 
+pytestmark = pytest.mark.slow
+
 BOTS, GAMES = 23, 621
 FIELD = """
 from sim import bot
@@ -50,6 +52,7 @@ def expected(folder):
         return play(folder, PlayContext(0))
 
 
+@pytest.mark.ray
 def test_groups_on_ray_workers_play_the_same_games_and_tell_the_same_faults(folder, expected):
     played = play(folder, PlayContext(2))
     assert played.manifest.schedule.version == 2

@@ -11,6 +11,8 @@ from sim.tournament.runner import PlayContext, start_run
 from tests.support.plans import plan_run
 from tests.support.processes import run
 
+pytestmark = pytest.mark.slow
+
 BOT = """
 from sim import bot
 
@@ -40,6 +42,7 @@ def expected(folder):
     return play(folder, PlayContext(0))
 
 
+@pytest.mark.ray
 @pytest.mark.parametrize("workers", [1, 2])
 def test_ray_workers_play_the_same_games(folder, expected, workers):
     played = play(folder, PlayContext(workers))

@@ -98,6 +98,7 @@ def test_the_bot_draws_its_moves_with_the_chances_of_its_network(number, players
     assert (expected.max(axis=1) < 0.8).any()
 
 
+@pytest.mark.slow
 def test_a_response_finds_the_faults_of_a_predictable_bot():
     rng, target = np.random.default_rng(0), inline_policy(GAME, "planner")
     mimic, agreement = imitate(target, weights.load(champion.STANDARD), RULES, 600, rng)

@@ -15,6 +15,8 @@ from tests.support.cluster import address_of, open_cluster
 from tests.support.processes import ALEA, addresses_in, traced
 from tests.support.waiting import wait_until
 
+pytestmark = [pytest.mark.ray, pytest.mark.slow]
+
 DRIVER = """
 import json, sys, time
 from pathlib import Path

@@ -15,6 +15,8 @@ from tests.support import tasks
 from tests.support.processes import Command, beyond_loopback, run, traced
 from tests.support.waiting import PATIENCE_SECONDS, wait_until
 
+pytestmark = [pytest.mark.ray, pytest.mark.slow]
+
 BYSTANDER = """
 import json, os, signal, sys
 from sim.workers.opening import open_workers

@@ -16,6 +16,8 @@ from sim.workers.opening import WorkerLost, open_workers
 from tests.support import tasks
 from tests.support.waiting import PATIENCE_SECONDS, wait_until
 
+pytestmark = pytest.mark.ray
+
 
 @pytest.fixture(scope="module")
 def on_ray():

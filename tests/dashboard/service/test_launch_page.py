@@ -21,6 +21,8 @@ from tests.support.reader import reader_of
 from tests.support.service import service_of
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 DECK = b"name,kind,points,copies\n![x](http://other.invalid/x) <b>,pair,5,6\nThrice,triple,6,6\n"
 
 

@@ -35,6 +35,8 @@ from tests.support.reader import reader_of
 from tests.support.service import service_of
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 PRINTED, MESSAGE, SOURCE, SEED = "private print", "private message", "private source", "private-seed"
 LOGS = {PRINTED, MESSAGE, SOURCE}
 

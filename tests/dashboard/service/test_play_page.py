@@ -17,6 +17,8 @@ from tests.support.browser import PATIENCE_MS, Tab, open_browser
 from tests.support.registering import register_unchecked
 from tests.support.service import service_of
 
+pytestmark = pytest.mark.slow
+
 # It faults in the second trick, so that its process is at work for a while.
 CLUMSY = """\
 print("printed secret", view.hand)

@@ -7,6 +7,8 @@ from sim.engine.jit.decisions import compile_decision
 from sim.engine.sample import sample_rows
 from sim.games import get_game
 
+pytestmark = pytest.mark.slow
+
 
 def folded(numbers):
     result = 1

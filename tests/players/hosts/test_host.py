@@ -129,6 +129,7 @@ def test_a_storm_of_exceptions_formats_few_tracebacks(table):
     assert 1 <= sum(bool(fault.traceback) for fault in faults.values()) <= 10
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("either_system")
 @pytest.mark.parametrize(
     ("action", "kind", "said"),

@@ -115,6 +115,7 @@ def test_a_killed_zygote_is_replaced_and_no_bot_is_blamed(table):
     assert not table.pool.lost_processes
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("either_system")
 @pytest.mark.parametrize(("sent", "said"), [(signal.SIGKILL, ""), (signal.SIGINT, "interrupted {}\n")])
 def test_nothing_outlives_a_parent_that_is_killed_or_interrupted(tmp_path, sent, said):

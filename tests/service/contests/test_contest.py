@@ -28,6 +28,8 @@ from tests.support.bot_files import CAREFUL, LOWEST
 from tests.support.browser import Tab, open_browser
 from tests.support.service import check_all, jobs_with, play_all, service_of, upload
 
+pytestmark = pytest.mark.slow
+
 ROSTER = b"Name\nAnn\nTwin\nExtended\nBroken\nSlow\nLate\nRefused\nIdle\n"
 GAMES = 90
 # The check plays it for three, and the contest is for four.
@@ -251,6 +253,7 @@ def test_all_entries_of_a_large_field_play_equally_many_games(entries, players, 
     assert max(seats.values()) - min(seats.values()) <= 2 * players
 
 
+@pytest.mark.browser
 def test_in_a_browser_an_author_reads_the_results_and_the_organiser_holds_another_contest(cup, tmp_path):
     store = shutil.copytree(cup[0], tmp_path / "store")
     tokens = access.issue(Store(store), ["Ann"]) | access.issue(Store(store), ["Kim"], "organiser")

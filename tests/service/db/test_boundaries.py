@@ -25,6 +25,7 @@ def sql_in(source):
     return found
 
 
+@pytest.mark.slow
 def test_no_other_source_file_has_sql_or_uses_sqlite():
     files = [file for folder in ("sim", "dashboard") for file in (ROOT / folder).rglob("*.py")]
     with_sql = {file for file in files if sql_in(file.read_text(encoding="utf-8"))}

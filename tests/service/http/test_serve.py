@@ -22,6 +22,8 @@ from tests.support.processes import alea
 from tests.support.service import jobs_with, request, service_of
 from tests.support.waiting import wait_until
 
+pytestmark = [pytest.mark.ray, pytest.mark.slow]
+
 SUBMIT, SOURCE = "/api/submissions?file=mine.py", bot_source("mine").encode()
 
 

@@ -21,6 +21,8 @@ from sim.tournament.results import Results
 from tests.support.bot_files import CAREFUL, LOWEST
 from tests.support.service import check_all, jobs_with, play_all, upload
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def settings(tmp_path):

@@ -16,6 +16,8 @@ from tests.support.cluster import open_cluster, unshare_as_root
 from tests.support.plans import plan_run
 from tests.support.processes import ALEA, Command, alea, require, run
 
+pytestmark = pytest.mark.slow
+
 GAMES = 120_000
 BOTS = "hasty,thrifty"
 # Small shards, so that a signal often finds a file half written.
@@ -64,6 +66,7 @@ def assert_finishes(folder, digest):
     )
 
 
+@pytest.mark.ray
 def test_sigkill_at_twenty_random_moments(folder, digest):
     chance = random.Random(1)
     for attempt in range(20):
@@ -76,6 +79,7 @@ def test_sigkill_at_twenty_random_moments(folder, digest):
     assert_finishes(folder, digest)
 
 
+@pytest.mark.ray
 def test_ctrl_c_and_sigterm_stop_with_the_command_that_resumes(folder, digest):
     for sent, whole_group in ((signal.SIGINT, True), (signal.SIGTERM, False)):
         with Command(resuming(folder, "--workers", 2)) as command:
@@ -89,6 +93,7 @@ def test_ctrl_c_and_sigterm_stop_with_the_command_that_resumes(folder, digest):
     assert_finishes(folder, digest)
 
 
+@pytest.mark.ray
 def test_a_killed_worker_is_replaced(folder, digest):
     with Command(resuming(folder, "--workers", 2)) as command:
         wait_for_shards(command, folder, 5)
@@ -115,6 +120,7 @@ def test_a_full_disk_stops_with_the_command_that_resumes(folder, digest, tmp_pat
     assert_finishes(folder, digest)
 
 
+@pytest.mark.ray
 def test_a_cluster_without_the_store_gives_the_local_digest_even_if_a_node_dies(tmp_path):
     (tmp_path / "mine.py").write_text(
         'from sim import bot\n@bot("216")\ndef mine(view, rng):\n    return view.legal[0]\n'

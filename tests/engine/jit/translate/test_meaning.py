@@ -15,6 +15,8 @@ from sim.games import game_names, get_game
 from sim.players.builtin import builtins
 from tests.engine.jit.translate import probes
 
+pytestmark = pytest.mark.slow
+
 LOADER = """
 import pickle, sys
 from sim.engine.jit.decisions import load_decision
