@@ -27,7 +27,5 @@ GAME = Game(
     apply=rules.apply,
     score=rules.score,
     winners=rules.winners,
-    rounds=rules.rounds,
-    ending=rules.ending,
     imagine=hidden.imagine,
 )

@@ -194,13 +194,3 @@ def winners(state: Record, rules: Record) -> int:
 @compilable
 def score(state: Record, seat: int) -> int:
     return state.tiles[seat]
-
-
-@compilable
-def rounds(state: Record) -> int:
-    return state.round
-
-
-@compilable
-def ending(state: Record) -> int:
-    return 0  # it always ends the same way

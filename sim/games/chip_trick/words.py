@@ -72,9 +72,8 @@ def describe_round_result(
         if watcher in (None, seat):
             # The next round is dealt by now, so the totals come from before the last take.
             total = rules.total(state, seat) + (move if seat == before["seat"] else 0)
-            lines.append(
-                f"{does(name, 'total')} {total}" + (": bust." if total > before.rules["limit"][0] else ".")
-            )
+            bust = ": bust" if total > before.rules["limit"][0] else ""
+            lines.append(f"{does(name, 'total')} {total}{bust}.")
     earners = [name for seat, name in enumerate(names) if after.scores[seat] > before.scores[seat]]
     earn = does(earners[0], "earn") if len(earners) == 1 else f"{subject(*earners)} each earn"
     standing = ", ".join(f"{name} {tiles}" for name, tiles in zip(names, after.scores, strict=True))

@@ -28,7 +28,6 @@ GAME = Game(
     apply=rules.apply,
     score=rules.score,
     winners=rules.winners,
-    rounds=rules.rounds,
     ending=rules.ending,
     imagine=hidden.imagine,
 )

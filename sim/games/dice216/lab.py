@@ -67,11 +67,8 @@ def priced_cards(tallies: Tallies, deck: Deck) -> list[PricedCard]:
         objective = deck.objectives[row]
         card = Card(objective.points, objective.kind, (), 0, -1, row, objective.rolls)
         odds = chance_to_meet((0, 0, 0), card), chance_in_turn(card)
-        cards.append(
-            PricedCard(
-                row, objective, *odds, rate, taken.get(row), yields[row].over(median) if value else None
-            )
-        )
+        relative_yield = yields[row].over(median) if value else None
+        cards.append(PricedCard(row, objective, *odds, rate, taken.get(row), relative_yield))
     return cards
 
 
@@ -89,10 +86,9 @@ def endings(tallies: Tallies) -> dict[str, Estimate]:
 
 def solo_wins(tallies: Tallies) -> Estimate | None:
     """From every game, not only the tallied ones."""
-    whose = (
-        tallies.of(0).shares("seat_win", WHOLE_WIN) if tallies.who < 0 else tallies.shares("win", WHOLE_WIN)
-    )
-    return whose.get(0)
+    if tallies.who < 0:
+        return tallies.of(0).shares("seat_win", WHOLE_WIN).get(0)
+    return tallies.shares("win", WHOLE_WIN).get(0)
 
 
 def questions(tallies: Tallies, options: Options, players: int) -> list[Question]:
@@ -135,7 +131,6 @@ def _early_endings(tallies: Tallies) -> Iterator[Finding]:
 def _solo(tallies: Tallies) -> Iterator[Finding]:
     if (wins := solo_wins(tallies)) and shows(wins, 0.5, 0.5):
         headline = f"The solo game is {'hard' if wins.value < 0.5 else 'easy'}"
-        verdict = Verdict(
-            headline, f"The player wins {percent(wins)} of the games", counted(wins.occasions, "game")
-        )
+        detail = f"The player wins {percent(wins)} of the games"
+        verdict = Verdict(headline, detail, counted(wins.occasions, "game"))
         yield Finding("solo", verdict, weight_of(2 * min(wins.value, 1 - wins.value), _NOTABLE_SOLO))

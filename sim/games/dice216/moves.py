@@ -23,9 +23,8 @@ class Card(NamedTuple):
     def __repr__(self) -> str:
         given = {"faces": self.faces, "total": self.total}
         details = "".join(f", {name}={value}" for name, value in given.items() if value)
-        return f"Card({self.kind!r}{details}, points={self.points}" + (
-            f", slot={self.slot})" if self.slot >= 0 else ")"
-        )
+        slot = f", slot={self.slot}" if self.slot >= 0 else ""
+        return f"Card({self.kind!r}{details}, points={self.points}{slot})"
 
 
 class HelpCard(NamedTuple):

@@ -216,10 +216,5 @@ def score(state: Record, seat: int) -> int:
 
 
 @compilable
-def rounds(state: Record) -> int:
-    return state.round
-
-
-@compilable
 def ending(state: Record) -> int:
     return (state.pile_size == 0) * PILE_RAN_OUT | state.cut_short * CUT_SHORT

@@ -79,11 +79,6 @@ def _end_turn(tally: Tally, table: Record, notes: Record, state: Record, rules: 
     notes.helps = 0
 
 
-@compilable
-def after_round(tally: Tally, table: Record, notes: Record, state: Record, rules: Record) -> None:
-    """Its measures are of turns and of games."""
-
-
 @compiled_apart
 def after_game(tally: Tally, table: Record, notes: Record, state: Record, rules: Record) -> None:
     for slot in range(rules.display):

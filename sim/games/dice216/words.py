@@ -97,7 +97,7 @@ def _claim(view: View, move: int) -> tuple[str, str]:
     if card is None:
         return "claim", f"the empty slot {moves.slot_of(move)}"
     if view.house == 0:
-        return "take", f"{_card(card)}"
+        return "take", _card(card)
     if moves.takes_help(move):
         return "claim", f"{_card(card)}, perfect, for a help card"
     bonus = f", perfect, for {counted(view.rules.perfect_bonus, 'bonus point')}" if view.perfect else ""

@@ -10,9 +10,8 @@ import numpy as np
 from sim.errors import InvalidOptionError, Option, unknown
 from sim.games import get_game
 from sim.games.dice216.decks.cards import MOST_POINTS, Deck
-from sim.games.dice216.decks.files import STAND_IN
+from sim.games.dice216.decks.files import STAND_IN, card_rows
 from sim.games.dice216.options import Options
-from sim.games.dice216.tuning.files import card_rows
 from sim.games.dice216.tuning.pricing import Bounds
 from sim.store import Store
 from sim.studies.deck_tuning.request import GAME, TuningRequest

@@ -35,9 +35,8 @@ class DeckError(BadFileError):
         if len(problems) == 1:
             super().__init__(f"Deck {name!r}: {problems[0]}.")
         else:
-            super().__init__(
-                f"Deck {name!r} has {len(problems)} problems:", *(f"\n  {problem}." for problem in problems)
-            )
+            lines = [f"\n  {problem}." for problem in problems]
+            super().__init__(f"Deck {name!r} has {len(problems)} problems:", *lines)
         self.name, self.problems = name, list(problems)
 
     @classmethod
@@ -168,9 +167,8 @@ class Deck(_Frozen):
         for row, card in enumerate(given["objectives"], 1):
             try:
                 # From its fields, since `model_copy` makes objectives without checking them.
-                objectives.append(
-                    Objective.model_validate(dict(card) if isinstance(card, Objective) else card)
-                )
+                fields = dict(card) if isinstance(card, Objective) else card
+                objectives.append(Objective.model_validate(fields))
             except DeckError as error:
                 problems += [problem._replace(row=row) for problem in error.problems]
         if problems:

@@ -128,6 +128,12 @@ def _help_problems(card: Card) -> Iterator[tuple[str, str]]:
         yield "copies", f"{card['copies']} is not from 1 to {MOST_CARDS:,}"
 
 
+def card_rows(file: Path, encoding: str | None) -> list[int]:
+    """Where a spreadsheet shows each objective of the sound deck in this file."""
+    rows = table_of_file(_content(file), file.name, OBJECTIVES, encoding).rows
+    return [row.number for row in rows if cells.whole_number(row.cells.get("copies"), empty=1)]
+
+
 def deck_rows(deck: Deck) -> list[dict[str, Any]]:
     """For an editor: what `deck_from_rows` turns back into this deck."""
     return [
