@@ -27,7 +27,7 @@ class _Watched:
 
     def decide(self, count: int) -> dict[int, Fault]:
         rows = self.rows[:count]
-        decide_rows(self._bot.address, rows, self._rules, self.keys, self.moves, np.zeros(1, np.int64), False)
+        decide_rows(self._bot.address, rows, self._rules, self.keys, self.moves)
         self.sights.append(sights_of(rows, self._rules))
         self.places.append(np.bitwise_count(rows["legal"] & (1 << self.moves[:count]) - 1))
         return {}

@@ -30,6 +30,5 @@ def draw_preparer() -> Callable[[np.ndarray, np.ndarray, int], None]:
 
     from sim.engine.jit import machine_code
 
-    return machine_code.kernel(
-        _prepare, machine_code.array(np.uint64, 2), machine_code.array(np.float64, 2), types.int64
-    )
+    tables = machine_code.array(np.uint64, 2), machine_code.array(np.float64, 2)
+    return machine_code.kernel(_prepare, *tables, types.int64)

@@ -6,9 +6,9 @@ import hashlib
 import importlib.util
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from types import ModuleType
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -79,18 +79,14 @@ class Game:
     def __post_init__(self) -> None:
         """Compiled code checks no index, so what would pass the engine's arrays is refused here."""
         row, state = self.row_dtype.names or (), self.state_dtype.names or ()
+        tables_fit = all(1 <= self.seats(players) <= MOST_SEATS for players in self.players)
+        secrets_fit = all(own in row and of_all in state for own, of_all in self.secrets.items())
         for holds, need in (
             (self.default_players in self.players, "default_players must be among players"),
-            (
-                all(1 <= self.seats(players) <= MOST_SEATS for players in self.players),
-                f"a table must have 1 to {MOST_SEATS} seats",
-            ),
+            (tables_fit, f"a table must have 1 to {MOST_SEATS} seats"),
             ("round" in row, "its row needs a column `round`"),
             ("legal" in self.view._fields, "its view needs a field `legal`"),
-            (
-                all(own in row and of_all in state for own, of_all in self.secrets.items()),
-                "secrets must pair columns of the row with hidden ones",
-            ),
+            (secrets_fit, "secrets must pair columns of the row with hidden ones"),
         ):
             if not holds:
                 raise AleaError(f"The game {self.name} cannot be played: {need}. See docs/adding-a-game.md.")
@@ -127,7 +123,8 @@ class Game:
         """Loaded on demand. The engine fills in what `words` and `tallies` leave out."""
         own = importlib.import_module(f"{self.package}.{name}") if self.has_module(name) else None
         if name in _WITH_DEFAULTS:
-            return _Completed(own, importlib.import_module(f"sim.engine.default_{name}"))
+            defaults = importlib.import_module(f"sim.engine.default_{name}")
+            return SimpleNamespace(**vars(defaults) | (vars(own) if own else {}))
         if own is None:
             raise AleaError(f"This needs {name}.py in the folder of {self.title}: see docs/adding-a-game.md.")
         return own
@@ -152,21 +149,9 @@ class Game:
         return list(self.view_reader(rules).views(rows))
 
     def view_reader(self, rules: np.ndarray) -> ViewReader:
-        key = rules.tobytes()
-        if key not in self._readers:
-            if len(self._readers) >= 8:
-                self._readers.clear()
-            self._readers[key] = ViewReader(self, rules)
-        return self._readers[key]
-
-    @cached_property
-    def _readers(self) -> dict[bytes, ViewReader]:
-        return {}
+        return _view_reader(self, rules.tobytes())
 
 
-class _Completed:
-    def __init__(self, own: ModuleType | None, defaults: ModuleType) -> None:
-        self._own, self._defaults = own, defaults
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._own if hasattr(self._own, name) else self._defaults, name)
+@lru_cache(maxsize=16)
+def _view_reader(game: Game, rules: bytes) -> ViewReader:
+    return ViewReader(game, np.frombuffer(rules, game.rules_dtype))

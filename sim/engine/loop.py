@@ -162,7 +162,7 @@ def advance_kernel(game: Game) -> Callable[..., tuple[int, int, int]]:
         outcome.rounds, outcome.ending, outcome.moves = rounds(state), ending(state), slot.moves
 
     for inner in (step, play_on, finish):
-        inner.__qualname__ = f"{game.package}.{inner.__name__}"  # see `jit.renamed`
+        inner.__qualname__ = f"{game.package}.{inner.__name__}"  # see `machine_code.renamed`
 
     def advance(
         desks: np.ndarray,

@@ -1,7 +1,7 @@
 """The forward model: whole states that a bot may imagine and play on. docs/bot-reference.md shows its use.
 
 In a plain bot the rules run uncompiled, on Python numbers, so nothing loads numba or compiles in mid-game.
-`compiled_model` compiles the members of `State` that it does not replace.
+`jit.states` compiles the members of `State` that it does not replace.
 """
 
 import operator

@@ -48,12 +48,8 @@ class GameOptions(BaseModel):
         return self.model_dump()
 
     def changed(self) -> dict[str, Any]:
-        defaults = type(self)()
-        return {
-            name: value
-            for name, value in self.shown().items()
-            if getattr(self, name) != getattr(defaults, name)
-        }
+        defaults, shown = type(self)(), self.shown()
+        return {name: shown[name] for name in shown if getattr(self, name) != getattr(defaults, name)}
 
     def files(self) -> dict[str, bytes]:
         """Copies of what the options were read from, by file name."""

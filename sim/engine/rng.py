@@ -18,18 +18,15 @@ class Rng:
     __slots__ = ("_drawn", "_key")
 
     def __init__(self, seed: int = 0) -> None:
-        self._restart(word(operator.index(seed), 0))
+        self._key = word(operator.index(seed), 0)
+        self._drawn = 0
 
     @classmethod
     def _keyed(cls, key: int) -> Self:
         """From one of the engine's keys, which are mixed already."""
         rng = cls()
-        rng._restart(key)
+        rng._key = key
         return rng
-
-    def _restart(self, key: int) -> None:
-        self._key = key
-        self._drawn = 0
 
     def _next(self) -> int:
         drawn = self._drawn

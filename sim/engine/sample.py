@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from sim.engine.bits import count as count_bits
-from sim.engine.bits import nth
+from sim.engine import bits
 from sim.engine.chance import below
 from sim.engine.faults import Fault
 from sim.engine.game import Game
@@ -22,7 +21,7 @@ class _Collector:
     def decide(self, count: int) -> dict[int, Fault]:
         self.kept += self.rows[:count].tobytes()
         pairs = zip(self.rows["legal"][:count].tolist(), self.keys[:count].tolist(), strict=True)
-        self.moves[:count] = [nth(legal, below(key, count_bits(legal))) for legal, key in pairs]
+        self.moves[:count] = [bits.nth(legal, below(key, bits.count(legal))) for legal, key in pairs]
         return {}
 
 

@@ -9,5 +9,5 @@ Items: TypeAlias = tuple[Item, ...]
 
 
 def sequence(item: Callable[[Source, int], Item], source: Source, length: int) -> Items[Item]:
-    """`item(source, 0)`, `item(source, 1)` and so on. `item` is compilable; see `compiled_sequence`."""
+    """`item(source, 0)`, `item(source, 1)` and so on. `item` is compilable; see `jit.sequences`."""
     return tuple([item(source, index) for index in range(length)])

@@ -8,10 +8,8 @@ from numba import types
 from numba.extending import overload
 
 from sim.engine.compilable import compilable
-from sim.engine.jit.machine_code import chooser
-from sim.engine.jit.sequences import Implementation, SequenceType, new_sequence
-
-_INLINED: dict[str, Any] = {"jit_options": {"forceinline": True}, "strict": False}
+from sim.engine.jit.machine_code import INLINED, Implementation, chooser
+from sim.engine.jit.sequences import SequenceType, new_sequence
 
 
 def _sum(items: Any, start: int = 0) -> int:
@@ -34,10 +32,10 @@ def _all(items: Any) -> bool:
     return True
 
 
-overload(sum, **_INLINED)(chooser(_sum, lambda items, *_: isinstance(items, SequenceType)))
+overload(sum, **INLINED)(chooser(_sum, lambda items, *_: isinstance(items, SequenceType)))
 # With lists, since numba has no generators, and `any([... for ...])` takes their place.
-overload(any, **_INLINED)(chooser(_any, lambda items: isinstance(items, SequenceType | types.List)))
-overload(all, **_INLINED)(chooser(_all, lambda items: isinstance(items, SequenceType | types.List)))
+overload(any, **INLINED)(chooser(_any, lambda items: isinstance(items, SequenceType | types.List)))
+overload(all, **INLINED)(chooser(_all, lambda items: isinstance(items, SequenceType | types.List)))
 
 
 def _is_empty_tuple(kind: Any) -> bool:
@@ -58,7 +56,7 @@ def _same_items(left: Any, right: Any) -> bool:
     return same
 
 
-@overload(operator.eq, **_INLINED)
+@overload(operator.eq, **INLINED)
 def _equal(left: Any, right: Any) -> Implementation:
     if not are_sequences(left, right):
         return None
@@ -67,7 +65,7 @@ def _equal(left: Any, right: Any) -> Implementation:
     return _same_items
 
 
-@overload(operator.ne, **_INLINED)
+@overload(operator.ne, **INLINED)
 def _unequal(left: Any, right: Any) -> Implementation:
     return (lambda left, right: not (left == right)) if are_sequences(left, right) else None  # noqa: SIM201
 
@@ -85,7 +83,7 @@ def can_join_in_place(kind: Any) -> bool:
     return isinstance(kind, types.UniTuple | types.NamedUniTuple)
 
 
-@overload(operator.add, **_INLINED)
+@overload(operator.add, **INLINED)
 def _join(left: Any, right: Any) -> Implementation:
     if not (are_sequences(left, right) and can_join_in_place(left) and can_join_in_place(right)):
         return None
@@ -105,7 +103,7 @@ def _with_keywords(extreme: Callable[..., Any], beats: Callable[[Any, Any], bool
                 best, record = item, value
         return best
 
-    @overload(extreme, **_INLINED)
+    @overload(extreme, **INLINED)
     def choose(items: Any, default: Any = None, key: Any = None) -> Implementation:
         if not isinstance(items, SequenceType | types.List) or (default is None and key is None):
             return None
@@ -115,8 +113,8 @@ def _with_keywords(extreme: Callable[..., Any], beats: Callable[[Any, Any], bool
             (True, True): lambda items, default=None, key=None: by_key(items, key) if len(items) else default,
         }[default is not None, key is not None]
 
-    by_key.__qualname__ = f"{extreme.__name__}_by_key"  # see `jit.renamed`
-    overload(by_key, **_INLINED)(chooser(by_key))
+    by_key.__qualname__ = f"{extreme.__name__}_by_key"  # see `machine_code.renamed`
+    overload(by_key, **INLINED)(chooser(by_key))
 
 
 _with_keywords(min, operator.lt)

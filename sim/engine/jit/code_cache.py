@@ -100,9 +100,8 @@ def making(name: str) -> Iterator[None]:
     with contextlib.ExitStack() as held:
         with contextlib.suppress(OSError):  # a timeout is one too
             _make_folder()
-            held.enter_context(
-                filelock.FileLock(cache_folder() / f"{name}.lock", timeout=_LONGEST_WAIT_SECONDS)
-            )
+            lock = filelock.FileLock(cache_folder() / f"{name}.lock", timeout=_LONGEST_WAIT_SECONDS)
+            held.enter_context(lock)
         yield
 
 

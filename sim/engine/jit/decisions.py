@@ -10,19 +10,13 @@ from numba import types
 from numba.extending import intrinsic
 
 from sim.engine.game import Game
-from sim.engine.jit import (
-    builtin_functions,  # noqa: F401  (two register themselves)
-    machine_code,
-    states,  # noqa: F401  (two register themselves)
-)
+from sim.engine.jit import builtin_functions, machine_code, states  # noqa: F401  (two register themselves)
 from sim.engine.jit.intrinsics import DECISION, RAISED, Typed, call_decision, prefetch
 from sim.engine.jit.numba_internals import TypingError, cpu_target
 from sim.engine.jit.rngs import new_rng
 from sim.engine.jit.translate.refusals import CannotCompileError
 from sim.engine.jit.translate.untranslated import allow_in_compiled_code
 from sim.engine.jit.views import ViewType, view_maker
-
-__all__ = ["RAISED", "Decision", "compile_decision", "decide_rows", "load_decision", "row_decider"]
 
 
 class Decision:
@@ -144,13 +138,7 @@ def row_decider(
 
 
 def decide_rows(
-    address: int,
-    rows: np.ndarray,
-    rules: np.ndarray,
-    keys: np.ndarray,
-    moves: np.ndarray,
-    progress: np.ndarray,
-    seed_globals: bool,
+    address: int, rows: np.ndarray, rules: np.ndarray, keys: np.ndarray, moves: np.ndarray
 ) -> None:
     """Answer every row, once."""
-    row_decider(address, rows, rules, keys, moves, progress)(0, len(rows), seed_globals)
+    row_decider(address, rows, rules, keys, moves, np.zeros(1, np.int64))(0, len(rows), False)

@@ -80,36 +80,24 @@ def prefetch(_: Any, address: Any) -> Typed:
     return types.none(types.int64), emit
 
 
-def _pointer_to(item: Any) -> Typed:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
-
-    return types.CPointer(item)(types.int64), emit
-
-
-@intrinsic
-def words_at(_: Any, address: Any) -> Typed:
-    return _pointer_to(types.int64)
-
-
-def record_reader(dtype: Any) -> Callable[[int], Any]:
-    """For compiled code: the record at an address."""
-    kind = numba.from_dtype(dtype)
+def _reader(kind: Any) -> Callable[[int], Any]:
+    """For compiled code: turns an address into a pointer or a record of that type."""
 
     @intrinsic
-    def record_at(_: Any, address: Any) -> Typed:
+    def read_at(_: Any, address: Any) -> Typed:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             return builder.inttoptr(args[0], context.get_value_type(kind))
 
         return kind(types.int64), emit
 
-    return record_at
+    return read_at
 
 
-@intrinsic
-def bytes_at(_: Any, address: Any) -> Typed:
-    return _pointer_to(types.int8)
+def record_reader(dtype: Any) -> Callable[[int], Any]:
+    return _reader(numba.from_dtype(dtype))
 
+
+words_at, bytes_at = _reader(types.CPointer(types.int64)), _reader(types.CPointer(types.int8))
 
 RAISED = -(1 << 62)  # in place of a move, where a compiled bot raised
 DECISION = types.int64(types.int64, types.int64, types.uint64)  # the addresses of row and rules, and a key

@@ -3,36 +3,38 @@
 import functools
 import hashlib
 import inspect
-import types as python_types
 from collections.abc import Callable
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
 import numpy as np
-from numba.extending import overload
+from numba.extending import overload, overload_method
 
 from sim.engine import compilable
-from sim.engine.jit import (
-    code_cache,
-    intrinsics,  # noqa: F401  (`intrinsics` registers itself)
-)
+from sim.engine.jit import code_cache, intrinsics  # noqa: F401  (`intrinsics` registers itself)
 from sim.engine.jit.numba_internals import CompileResult, cpu_target, dump_result, load_result
 
 # Reference counting would cost more than the rules do, and they never allocate.
 LEAN = {"_nrt": False, "error_model": "numpy"}
+INLINED: dict[str, Any] = {"jit_options": {"forceinline": True}, "strict": False}  # for `overload`
+Implementation = Callable[..., Any] | None
 
 
-def chooser(
-    implementation: Callable[..., Any], fits: Callable[..., bool] | None = None
-) -> Callable[..., Any]:
+def chooser(implementation: Callable[..., Any], fits: Callable[..., bool] | None = None) -> Any:
     """What numba's `overload` asks for: a function from argument types to `implementation`, or None."""
 
-    def choose(*args: Any, **kwargs: Any) -> Callable[..., Any] | None:
+    def choose(*args: Any, **kwargs: Any) -> Implementation:
         return implementation if fits is None or fits(*args) else None
 
     choose.__signature__ = inspect.signature(implementation)  # type: ignore[attr-defined]
     return choose
+
+
+def method_of(kind: type, options: dict[str, Any] = INLINED) -> Callable[[Callable[..., Any]], Any]:
+    """In compiled code, the decorated function is a method of that numba type."""
+    return lambda body: overload_method(kind, body.__name__, **options)(chooser(body))
 
 
 def _register(function: Callable[..., Any], implementation: Callable[..., Any], inline: bool) -> None:
@@ -67,7 +69,7 @@ class Compiled:
 
 def renamed(function: Callable[..., Any], name: str) -> Callable[..., Any]:
     """Symbols are named after functions; two of one name from different launches would be mixed up."""
-    copy = python_types.FunctionType(
+    copy = FunctionType(
         function.__code__, function.__globals__, name, function.__defaults__, function.__closure__
     )
     copy.__qualname__ = name

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic, make_attribute_wrapper, models, overload_method, register_model
+from numba.extending import intrinsic, make_attribute_wrapper, models, register_model
 
 from sim.engine.chance import below, word
 from sim.engine.jit.intrinsics import Typed
-from sim.engine.jit.machine_code import chooser
+from sim.engine.jit.machine_code import method_of
 from sim.engine.jit.numba_internals import cgutils
 from sim.engine.rng import FLOAT_STEP
 
@@ -41,38 +41,31 @@ def new_rng(_: Any, key: Any) -> Typed:
     return RngType()(types.uint64), emit
 
 
-def _method(implementation: Any) -> Any:
-    register = overload_method(
-        RngType, implementation.__name__, jit_options={"forceinline": True}, strict=False
-    )
-    return register(chooser(implementation))
-
-
-@_method
+@method_of(RngType)
 def _next(rng: Any) -> int:
     drawn = rng._drawn[0]
     rng._drawn[0] = drawn + 1
     return word(rng._key, drawn) if drawn else rng._key
 
 
-@_method
+@method_of(RngType)
 def random(rng: Any) -> float:
     return np.int64(rng._next() >> np.uint64(11)) * FLOAT_STEP
 
 
-@_method
+@method_of(RngType)
 def randrange(rng: Any, n: int) -> int:
     if n < 1:
         raise ValueError("randrange() needs a number above 0")
     return below(rng._next(), n)
 
 
-@_method
+@method_of(RngType)
 def choice(rng: Any, seq: Any) -> Any:
     return seq[below(rng._next(), len(seq))]
 
 
-@_method
+@method_of(RngType)
 def shuffle(rng: Any, seq: Any) -> None:
     for last in range(len(seq) - 1, 0, -1):
         other = rng.randrange(last + 1)

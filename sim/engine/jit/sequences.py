@@ -12,13 +12,12 @@ from numba.extending import (
     make_attribute_wrapper,
     models,
     overload,
-    overload_method,
     register_model,
 )
 
 from sim.engine.compilable import compiled_as
 from sim.engine.jit.intrinsics import Typed
-from sim.engine.jit.machine_code import chooser
+from sim.engine.jit.machine_code import INLINED, Implementation, chooser, method_of
 from sim.engine.jit.numba_internals import (
     RefType,
     cgutils,
@@ -29,8 +28,6 @@ from sim.engine.jit.numba_internals import (
 )
 from sim.engine.sequence import sequence
 
-_INLINED: dict[str, Any] = {"jit_options": {"forceinline": True}, "strict": False}
-Implementation = Callable[..., Any] | None
 OWNER = types.MemInfoPointer(types.voidptr)  # counts the references to a piece of the heap
 
 
@@ -85,11 +82,9 @@ class PointingModel(models.StructModel):
         return [self.get_model(at) for at in self._counted()]
 
     def _counted(self) -> list[int]:
-        counted = (
-            ("owner", "items", "source")
-            if getattr(self.fe_type, "joins_owned", False)
-            else ("owner", "items")
-        )
+        counted = ["owner", "items"]
+        if getattr(self.fe_type, "joins_owned", False):
+            counted.append("source")
         return [at for at, name in enumerate(self._fields) if name in counted]
 
 
@@ -104,9 +99,8 @@ class _SequenceModel(PointingModel):
 @register_model(IteratorType)
 class _IteratorModel(PointingModel):
     def __init__(self, manager: Any, kind: IteratorType) -> None:
-        super().__init__(
-            manager, kind, [("items", kind.items), ("next", types.EphemeralPointer(types.int64))]
-        )
+        members = [("items", kind.items), ("next", types.EphemeralPointer(types.int64))]
+        super().__init__(manager, kind, members)
 
 
 for _member in ("source", "start", "step", "length"):
@@ -200,7 +194,7 @@ def _for_sequences(operation: Callable[..., Any]) -> Callable[[Callable[..., Any
                 arguments[0], SequenceType
             )
 
-        overload(operation, **_INLINED)(chooser(implementation, fits))
+        overload(operation, **INLINED)(chooser(implementation, fits))
 
     return register
 
@@ -243,37 +237,25 @@ def _at_optional(items: Any, index: int | None) -> Any:
     return items[index + 0]
 
 
-@overload(operator.getitem, **_INLINED)
+@overload(operator.getitem, **INLINED)
 def _get(items: Any, index: Any) -> Implementation:
     if not isinstance(items, SequenceType):
         return None
-    for kind, implementation in (
-        (types.Integer, _at),
-        (types.SliceType, _sliced),
-        (types.Optional, _at_optional),
-    ):
-        if isinstance(index, kind):
-            return implementation
-    return None
+    ways: dict[type, Any] = {types.Integer: _at, types.SliceType: _sliced, types.Optional: _at_optional}
+    return next((way for kind, way in ways.items() if isinstance(index, kind)), None)
 
 
-@overload_method(SequenceType, "count", **_INLINED)
-def _count(items: Any, wanted: Any) -> Implementation:
-    def count(items: Any, wanted: Any) -> int:
-        found = 0
-        for item in items:
-            found += item == wanted
-        return found
-
-    return count
+@method_of(SequenceType)
+def count(items: Any, wanted: Any) -> int:
+    found = 0
+    for item in items:
+        found += item == wanted
+    return found
 
 
-@overload_method(SequenceType, "index", **_INLINED)
-def _index(items: Any, wanted: Any) -> Implementation:
-    def index(items: Any, wanted: Any) -> int:
-        for place, item in enumerate(items):
-            if item == wanted:
-                return place
-        raise ValueError("tuple.index(x): x not in tuple")
-
-    return index
+@method_of(SequenceType)
+def index(items: Any, wanted: Any) -> int:
+    for place, item in enumerate(items):
+        if item == wanted:
+            return place
+    raise ValueError("tuple.index(x): x not in tuple")

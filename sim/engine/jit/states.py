@@ -1,7 +1,6 @@
 """`State` in compiled code: a record on the heap, freed with the last state or view that refers to it."""
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
 import numba
@@ -19,7 +18,7 @@ from numba.extending import (
 from sim.engine import bits
 from sim.engine.game import Game
 from sim.engine.jit.intrinsics import Typed
-from sim.engine.jit.machine_code import LEAN, chooser
+from sim.engine.jit.machine_code import LEAN, Implementation, chooser, method_of
 from sim.engine.jit.numba_internals import cgutils
 from sim.engine.jit.sequences import OWNER, PointingModel
 from sim.engine.jit.views import ViewType
@@ -29,7 +28,6 @@ from sim.errors import AleaError
 _INLINED = {"forceinline": True, "boundscheck": False, "no_cfunc_wrapper": True}
 _BORROWING: dict[str, Any] = {"jit_options": {**_INLINED, **LEAN}, "strict": False}
 _ALLOCATING: dict[str, Any] = {"jit_options": {**_INLINED, "_nrt": True}, "strict": False}
-Implementation = Callable[..., Any] | None
 
 
 class StateType(types.Type):
@@ -122,29 +120,25 @@ def _sample_state(view: Any, rng: Any) -> Implementation:
     return sample
 
 
-def _method(options: dict[str, Any]) -> Callable[[Callable[..., Any]], None]:
-    return lambda body: overload_method(StateType, body.__name__, **options)(chooser(body))
-
-
 for _name in ("legal", "seat", "over", "round", "scores", "wins"):
     overload_attribute(StateType, _name, **_BORROWING)(chooser(vars(State)[_name].fget))
 for _name in ("apply", "finish_round", "finish_game", "_choice"):
-    _method(_BORROWING)(vars(State)[_name])
+    method_of(StateType, _BORROWING)(vars(State)[_name])
 
 
-@_method(_ALLOCATING)
+@method_of(StateType, _ALLOCATING)
 def copy(state: Any) -> Any:
     return _copy_of(state)
 
 
-@_method(_ALLOCATING)
+@method_of(StateType, _ALLOCATING)
 def mover_view(state: Any) -> Any:
     if not state._record.legal:
         raise AleaError(GAME_OVER)
     return _own_view_of(state)
 
 
-@_method(_BORROWING)
+@method_of(StateType, _BORROWING)
 def _lent_view(state: Any) -> Any:
     """Needs no copy: a policy can hand back only a move, and the state rests meanwhile."""
     return _lent_view_of(state)

@@ -30,9 +30,7 @@ class ViewType(types.Type):
     def reader(self, typing: Any, name: str) -> tuple[Any, Any]:
         """The type of a field's function, and its signature for this game's columns."""
         field = self.fields[name]
-        arguments = [
-            self.rules if column == "rules" else self.row.typeof(column) for column in field.parameters
-        ]
+        arguments = [self.rules if each == "rules" else self.row.typeof(each) for each in field.parameters]
         # Python's integers do not overflow at 8 bits, so columns are widened as they are read.
         arguments = [types.int64 if isinstance(kind, types.Integer) else kind for kind in arguments]
         function = typing.resolve_value_type(field.read)

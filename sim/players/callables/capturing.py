@@ -21,9 +21,10 @@ import cloudpickle
 import numpy as np
 
 from sim.declare import function_behind
+from sim.engine.jit.translate.syntax.reading import codes_in
 from sim.errors import BotLoadError
 from sim.players.bundle import ENTRY, PICKLE, Bundle, read_bundle
-from sim.players.callables.reading import codes_in, is_compiled_as_written, own_values
+from sim.players.callables.reading import is_compiled_as_written, own_values
 from sim.players.confine.readable import bots_can_read
 from sim.players.inside import restoring
 
@@ -155,17 +156,14 @@ class _Pickler(cloudpickle.Pickler):
 
     def _note_function(self, function: FunctionType) -> None:
         # In the host too, a module and its functions share their variables.
-        self.globals_ref.setdefault(
-            id(function.__globals__), _Call(vars, self._stand_in(function.__globals__))
-        )
+        scope = function.__globals__
+        self.globals_ref.setdefault(id(scope), _Call(vars, self._stand_in(scope)))
         self.variables += own_values(function).items()
         for code in codes_in(function.__code__):
             self._names.update(code.co_names, _strings_in(code.co_consts))  # for `getattr`
             if "globals" in code.co_names:
-                self._namespaces[id(function.__globals__)] = function.__globals__
-            self.variables += [
-                (name, function.__globals__[name]) for name in code.co_names if name in function.__globals__
-            ]
+                self._namespaces[id(scope)] = scope
+            self.variables += [(name, scope[name]) for name in code.co_names if name in scope]
             for instruction in dis.get_instructions(code):
                 module = sys.modules.get(instruction.argval) if instruction.opname == "IMPORT_NAME" else None
                 if module and self._is_own(module):

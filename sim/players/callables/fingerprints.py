@@ -15,9 +15,11 @@ from typing import Any
 import numpy as np
 
 from sim.declare import declaration_of
-from sim.players.callables.reading import codes_in, own_values
+from sim.engine.jit.translate.syntax.reading import codes_in
+from sim.players.callables.reading import own_values
 
 _DEEPEST = 20
+_SIMPLE = int | float | complex | str | bytes | range | np.generic | PurePath | None
 
 
 class Fingerprints:
@@ -70,17 +72,13 @@ class Fingerprints:
             return None
         if isinstance(value, enum.Enum):
             return value.name, inner(value.value)
-        if value is None or isinstance(
-            value, int | float | complex | str | bytes | range | np.generic | PurePath
-        ):
+        if isinstance(value, _SIMPLE):
             return hex(value) if type(value) is int else repr(value)
         if isinstance(value, np.ndarray):
             return _described_array(value) if not value.dtype.hasobject else inner(value.tolist())
         if isinstance(value, dict | MappingProxyType):
-            # Reading a defaultdict adds entries to it.
-            items = [
-                item for item in value.items() if not (isinstance(value, defaultdict) and _is_blank(item[1]))
-            ]
+            grows = isinstance(value, defaultdict)  # reading it adds entries
+            items = [item for item in value.items() if not (grows and _is_blank(item[1]))]
             return sorted(repr(inner(item)) for item in items)
         if isinstance(value, set | frozenset):
             return sorted(repr(inner(item)) for item in value)

@@ -3,24 +3,17 @@
 import ast
 import functools
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from types import CodeType, FunctionType
 
-from sim.engine.jit.translate.syntax.reading import definition_of
+from sim.engine.jit.translate.syntax.reading import codes_in, definition_of
 
 _CHANGING_METHODS = {
     *("add", "append", "appendleft", "clear", "discard", "extend", "fill", "insert", "move_to_end", "pop"),
     *("popitem", "popleft", "remove", "reverse", "rotate", "setdefault", "sort", "subtract", "update"),
 }
 _CHANGING_FUNCTIONS = {"at", "copyto", "heappop", "heappush", "insort", "setattr", "shuffle"}
-
-
-def codes_in(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from codes_in(constant)
 
 
 def own_values(function: FunctionType) -> dict[str, object]:

@@ -44,9 +44,8 @@ def _rejection(refusals: list[Refusal], name: str, blame: Blame) -> BadBotError:
     message = f"{blame.shorten(first.file)}:{first.line} {name} cannot be compiled"
     if len(refusals) == 1:
         advice = first.rewrite if first.rewrite.endswith("?") else f"{first.rewrite}, {_WAY_OUT}"
-        return BadBotError(
-            f"{message}: {first.cause}. {advice}", blame.stack([(first.file, first.line, name)])
-        )
+        stack = blame.stack([(first.file, first.line, name)])
+        return BadBotError(f"{message}: {first.cause}. {advice}", stack)
     message += f", for {len(refusals)} reasons. Change these lines, {_WAY_OUT}"
     return BadBotError(message, _listed(refusals, blame))
 
@@ -72,7 +71,7 @@ def prepare_to_compile() -> None:
 def load_row_loop(game: Game) -> None:
     """Left to the first decision, this would count against the bot's time."""
     rows, rules = np.zeros(0, game.row_dtype), np.zeros(1, game.rules_dtype)
-    decide_rows(0, rows, rules, np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(1, np.int64), False)
+    decide_rows(0, rows, rules, np.zeros(0, np.uint64), np.zeros(0, np.int64))
 
 
 def prepare_to_load(game: Game) -> None:

@@ -157,9 +157,9 @@ class Arena:
 
 def _time_inline(game: Game, rules: np.ndarray, players: int, address: int) -> float:
     for count in (1, 32, 1024):  # the first call only warms up
-        rows, moves = sample_rows(game, rules, players, count), np.zeros(count + 1, np.int64)
+        rows, moves = sample_rows(game, rules, players, count), np.zeros(count, np.int64)
         started = time.thread_time()
-        decide_rows(address, rows, rules, np.arange(count, dtype=np.uint64), moves, moves[count:], False)
+        decide_rows(address, rows, rules, np.arange(count, dtype=np.uint64), moves)
         seconds = time.thread_time() - started
         if count > 1 and seconds > 0.002:
             break

@@ -10,6 +10,7 @@ from numba.extending import overload
 
 from sim.engine.jit import machine_code
 from sim.engine.jit.numba_internals import NumbaError, cpu_target
+from sim.engine.jit.translate.syntax.reading import codes_in
 
 _OPTIONS = {"boundscheck": True, "no_cfunc_wrapper": True, "_nrt": True, "error_model": "python"}
 _allowed: set[Callable[..., Any]] = set()
@@ -43,9 +44,8 @@ def allow_lists_in(helper: Callable[..., Any]) -> None:
     """A game's helpers count no references, which is quicker. For a list, they need a version that does."""
 
     def needs_counting(*arguments: Any) -> bool:
-        return any(
-            cpu_target.target_context.data_model_manager[kind].contains_nrt_meminfo() for kind in arguments
-        )
+        models = cpu_target.target_context.data_model_manager
+        return any(models[kind].contains_nrt_meminfo() for kind in arguments)
 
     overload(helper, jit_options=_OPTIONS, strict=False)(machine_code.chooser(helper, needs_counting))
     for inner in _functions_named_in(helper):
@@ -58,14 +58,9 @@ def _functions_named_in(function: Callable[..., Any]) -> Iterator[Callable[..., 
     found = [function.__globals__.get(name) for name in names]
     found += [cell.cell_contents for cell in function.__closure__ or ()]
     found += [vars(module).get(name) for module in found if isinstance(module, ModuleType) for name in names]
-    return (
-        item
-        for item in found
-        if inspect.isfunction(item) and not item.__module__.startswith(("numpy", "numba"))
-    )
+    functions = filter(inspect.isfunction, found)
+    return (each for each in functions if not each.__module__.startswith(("numpy", "numba")))
 
 
 def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(
-        *(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType))
-    )
+    return {name for each in codes_in(code) for name in each.co_names}

@@ -5,38 +5,32 @@ import enum
 import inspect
 from typing import Any
 
-# The cause, the rewrite, and whether numba is sure to refuse it too.
-STATEMENTS: dict[type[ast.AST], tuple[str, str, bool]] = {
-    ast.Import: ("an import must be at the top of the file, not in a function", "Move it there", True),
-    ast.ClassDef: (
-        "a class cannot be defined in a function",
-        "Make it a NamedTuple at the top of the file",
-        True,
-    ),
+# The cause and the rewrite.
+STATEMENTS: dict[type[ast.AST], tuple[str, str]] = {
+    ast.Import: ("an import must be at the top of the file, not in a function", "Move it there"),
+    ast.ClassDef: ("a class cannot be defined in a function", "Make it a NamedTuple at the top of the file"),
     ast.Global: (
         "compiled code cannot change a global variable",
         "Keep nothing between calls: read the past from `view.history`",
-        True,
     ),
-    ast.Nonlocal: ("compiled code has no `nonlocal`", "Return the new value from the inner function", False),
+    ast.Nonlocal: ("compiled code has no `nonlocal`", "Return the new value from the inner function"),
     ast.With: (
         "compiled code has no `with`",
         "Do this at the top of the file, and keep the result in a global",
-        False,
     ),
     ast.Try: (
         "compiled code cannot catch exceptions",
         "Test first, as in `if key in table:`, or use `default=` or `.get`",
-        False,
     ),
-    ast.Yield: ("compiled code has no `yield`", "Append the items to a list, and return that", False),
-    ast.AsyncFunctionDef: ("compiled code has no `async`", "Write an ordinary function", True),
+    ast.Yield: ("compiled code has no `yield`", "Append the items to a list, and return that"),
+    ast.AsyncFunctionDef: ("compiled code has no `async`", "Write an ordinary function"),
 }
 STATEMENTS |= {
     ast.ImportFrom: STATEMENTS[ast.Import],
     ast.TryStar: STATEMENTS[ast.Try],
     ast.YieldFrom: STATEMENTS[ast.Yield],
 }
+REFUSED_BY_NUMBA = (ast.Import, ast.ImportFrom, ast.ClassDef, ast.Global, ast.AsyncFunctionDef)
 PATTERN = "compiled code can match only plain values", "Use `if` and `elif`"
 LOOSE_GENERATOR = (
     "a generator must be used up in one place, by a `for` or by a function such as `sum` or `max`",
@@ -48,6 +42,7 @@ LOOSE_FUNCTION = (
 )
 ESCAPING_NAME = "this `:=` sets a name that is used outside its comprehension", "Write a `for` loop"
 VARYING_DEFAULT = "an inner function's default must be a constant", "Use the variable itself in the function"
+INNER_DECORATOR = "an inner function cannot have a decorator", "Remove the decorator"
 MANY_KEYWORDS = "compiled code has no `**` in calls or parameters", "Name each argument"
 CHANGED_ATTRIBUTE = (
     "compiled code cannot change an attribute",
@@ -87,13 +82,10 @@ def for_unknown(name: str, value: Any) -> tuple[str, str]:
     if isinstance(value, enum.EnumType):
         return f"compiled code cannot look up a member of `{name}`", "Use a dict from values to members"
     if inspect.isclass(value) and module != "builtins":
-        return (
-            f"compiled code cannot make a `{name}`",
-            "Make the class a NamedTuple, and its methods functions",
-        )
+        rewrite = "Make the class a NamedTuple, and its methods functions"
+        return f"compiled code cannot make a `{name}`", rewrite
     if callable(value):
         return f"compiled code has no `{name}`", "Write it as a loop or a function of your own"
     cause = f"`{name}` is an object of the class `{type(value).__name__}`, which compiled code cannot hold"
-    return cause, _BY_MODULE.get(
-        type(value).__module__, "Keep its values in a frozen dataclass, a dict or an array"
-    )
+    otherwise = "Keep its values in a frozen dataclass, a dict or an array"
+    return cause, _BY_MODULE.get(type(value).__module__, otherwise)

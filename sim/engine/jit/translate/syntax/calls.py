@@ -12,10 +12,11 @@ import numpy as np
 
 from sim.engine.jit.translate.syntax import advice, constants, stand_ins, texts
 from sim.engine.jit.translate.syntax.consumers import consumed
-from sim.engine.jit.translate.syntax.snippets import Snippets, known
+from sim.engine.jit.translate.syntax.snippets import Snippets, known, tuple_of
 from sim.engine.jit.translate.typed.arithmetic import power, rounded
 from sim.engine.jit.translate.typed.inference import Role
 from sim.engine.jit.translate.typed.tuples import count_of, listed, sliceable, uniform
+from sim.engine.jit.translate.untranslated import numba_knows
 
 if TYPE_CHECKING:
     from sim.engine.jit.translate.syntax.rewriter import Rewriter
@@ -53,9 +54,8 @@ class Call:
         return node
 
     def _is_iterator(self, node: ast.expr) -> bool:
-        return self._rewriter.is_lazy(node) or (
-            isinstance(node, ast.Call) and self._rewriter.callee(node) is zip
-        )
+        is_zip = isinstance(node, ast.Call) and self._rewriter.callee(node) is zip
+        return is_zip or self._rewriter.is_lazy(node)
 
     def _take_lists(self) -> None:
         """For a function that uses up its iterables before it does anything else."""
@@ -74,16 +74,13 @@ class Call:
             try:
                 given = spelled.bind(*node.args, **{word.arg or "": None for word in node.keywords}).arguments
             except TypeError as error:
-                return rewriter.refuse(
-                    node, f"this call does not fit the function: {error}", "Check its arguments"
-                )
+                cause = f"this call does not fit the function: {error}"
+                return rewriter.refuse(node, cause, "Check its arguments")
             for parameter in spelled.parameters.values():
                 if parameter.name not in given and parameter.default is not parameter.empty:
                     default = ast.keyword(parameter.name, known(parameter.default, node))
                     node.keywords.append(ast.copy_location(default, node))
-        return self._with_arguments(
-            rewriter.name(name, node), [rewriter.name(each, node) for each in captured]
-        )
+        return self._with_arguments(rewriter.name(name, node), rewriter.names(captured, node))
 
     def _to_known(self, function: Any) -> ast.expr:
         rewriter, node = self._rewriter, self._node
@@ -100,7 +97,7 @@ class Call:
             return self._to_translated(*own, [])
         if inspect.isclass(function) and (made := self._to_record(function)):
             return made
-        if not rewriter.program.is_native(function):
+        if not numba_knows(function):
             self._take_lists()
             self._with_arguments(node.func)
             return rewriter.refuse_unknown(node.func, function)
@@ -115,10 +112,8 @@ class Call:
             self._take_lists()
             return rewriter.visit(node)
         if function is itertools.product and "repeat" in named and not rewriter.constant(named["repeat"]):
-            pools = ast.copy_location(ast.Tuple(arguments, ast.Load()), node)
-            return self._as(
-                "PRODUCT(POOLS, TIMES)", PRODUCT=stand_ins.product, POOLS=pools, TIMES=named["repeat"]
-            )
+            pools, times = tuple_of(arguments, node), named["repeat"]
+            return self._as("PRODUCT(POOLS, TIMES)", PRODUCT=stand_ins.product, POOLS=pools, TIMES=times)
         if function is print:
             return texts.printed(rewriter, node)
         if starred:
@@ -140,7 +135,7 @@ class Call:
             case [base, exponent] if function is pow:
                 return self._as("POWER(A, B)", POWER=power, A=base, B=exponent)
             case [items, *_] if function is np.array and not isinstance(items, ast.List | ast.Tuple):
-                self._node.args[0] = self._code.expression("LISTED(ITEMS)", LISTED=listed, ITEMS=items)
+                node.args[0] = self._code.expression("LISTED(ITEMS)", LISTED=listed, ITEMS=items)
             case [first, second] if function is zip and getattr(named.get("strict"), "value", None) is True:
                 return self._as("STRICTLY(A, B)", STRICTLY=stand_ins.strictly, A=first, B=second)
             case _ if function is zip and (not named or getattr(named.get("strict"), "value", None) is False):

@@ -120,11 +120,8 @@ class Builder:
                 raise NotConstantError("a collection with a number that needs more than 64 bits")
             return f"{self._name(column)}[{index}]"
         if all(type(value) is type(first) for value in values):
-            if (
-                isinstance(first, tuple)
-                and {len(value) for value in values} == {len(first)}
-                and not is_container(first)
-            ):
+            is_short_tuple = isinstance(first, tuple) and not is_container(first)
+            if is_short_tuple and all(len(value) == len(first) for value in values):
                 parts = "".join(f"{self._column(list(part), index)}, " for part in zip(*values, strict=True))
                 return f"{self._name(type(first)) if hasattr(first, '_fields') else ''}({parts})"
             if type(first) in (tuple, list, range, *_DICTS) and any(map(len, values)):
@@ -145,15 +142,13 @@ class Builder:
         if len({_family(value) for value in values}) > 1:
             kinds_held = " and ".join(sorted({type(value).__name__ for value in values}))
             raise NotConstantError(f"a collection that mixes {kinds_held}")
-        distinct = {value if isinstance(value, str) else id(value): value for value in values}
+        keys = [value if isinstance(value, str) else id(value) for value in values]
+        distinct = dict(zip(keys, values, strict=True))
         places = {key: place for place, key in enumerate(distinct)}
-        chosen = self._column(
-            [places[value if isinstance(value, str) else id(value)] for value in values], index
-        )
+        chosen = self._column([places[key] for key in keys], index)
         return f"({''.join(f'{self._name(value)}, ' for value in distinct.values())})[{chosen}]"
 
 
 def _family(value: Any) -> Any:
-    return next(
-        (family for family in (_SETS, (tuple, list), _NUMBERS) if isinstance(value, family)), type(value)
-    )
+    families = _SETS, (tuple, list), _NUMBERS
+    return next((family for family in families if isinstance(value, family)), type(value))

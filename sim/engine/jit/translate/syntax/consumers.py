@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from numba import types
 
 from sim.engine.jit.translate.syntax.loops import Fuser, Loop, applied_to
-from sim.engine.jit.translate.syntax.snippets import Snippets
+from sim.engine.jit.translate.syntax.snippets import Snippets, tuple_of
 from sim.engine.jit.translate.typed import arithmetic, kinds
 from sim.engine.jit.translate.typed.conversions import as_tuple, empty
 from sim.engine.jit.translate.typed.inference import Role
@@ -53,11 +53,9 @@ class Consumers:
 
     def _fused_before(self, items: ast.expr, *others: Any) -> ast.expr:
         """A list comprehension runs before the other arguments, and a generator after them."""
-        nodes = [
-            other for other in others if isinstance(other, ast.expr) and not isinstance(other, ast.Lambda)
-        ]
+        nodes = [each for each in others if isinstance(each, ast.expr) and not isinstance(each, ast.Lambda)]
         calls = [inner for node in nodes for inner in ast.walk(node) if isinstance(inner, ast.Call)]
-        return as_generator(items) if all(map(self._rewriter.is_pure, calls)) else items
+        return _as_generator(items) if all(map(self._rewriter.is_pure, calls)) else items
 
     def _around(self, loop: Loop, before: str, after: str, **parts: Any) -> Body:
         text = f"SETUP\n{before}\nLOOP\n{after}"
@@ -70,16 +68,11 @@ class Consumers:
         step, result = "_total = _total + _item", "_total"
         if arithmetic.SUM_COMPENSATES:
             step, result = f"_lost = _lost + LOST(_total, _item)\n{step}", "WITH_LOST(_total, _lost)"
-        loop = self._loop(
-            source,
-            f"CHECK(_summed, _item)\n{step}",
-            needs_order,
-            CHECK=summed_over,
-            LOST=arithmetic.lost_in_adding,
-        )
-        before = "_summed = SOURCE\n_total = START\n_lost = 0.0"
+        body = f"CHECK(_summed, _item)\n{step}"
+        loop = self._loop(source, body, needs_order, CHECK=summed_over, LOST=arithmetic.lost_in_adding)
+        before, after = "_summed = SOURCE\n_total = START\n_lost = 0.0", f"return {result}"
         return self._around(
-            loop, before, f"return {result}", SOURCE=loop.source, START=start, WITH_LOST=arithmetic.with_lost
+            loop, before, after, SOURCE=loop.source, START=start, WITH_LOST=arithmetic.with_lost
         )
 
     def any(self, items: ast.expr, /) -> Body:
@@ -105,24 +98,17 @@ class Consumers:
     def _extreme(self, name: str, beats: str, items: Any, key: Any, default: Any) -> Body | None:
         if len(items) > 1 and not _is_given(key) and not any(isinstance(item, ast.Tuple) for item in items):
             return None
-        source = (
-            items[0] if len(items) == 1 else ast.copy_location(ast.Tuple(list(items), ast.Load()), items[0])
-        )
+        source = items[0] if len(items) == 1 else tuple_of(items, items[0])
         setup, result = self._key(key)
         keep = "_best = _item; _record = _result; _found = True"
         step = f"RESULT\nif not _found: {keep}\nelif {beats}: {keep}"
-        loop = self._loop(
-            source if _is_given(key) else self._fused_before(source, default),
-            step,
-            _is_given(key),
-            RESULT=result,
-            LESS=is_less,
-        )
+        if not _is_given(key):
+            source = self._fused_before(source, default)
+        loop = self._loop(source, step, _is_given(key), RESULT=result, LESS=is_less)
         otherwise = "return _default" if default else f"raise ValueError('{name}() of an empty sequence')"
         before = "KEY\n_default = DEFAULT\n_found = False"
-        return self._around(
-            loop, before, f"if _found:\n return _best\n{otherwise}", KEY=setup, DEFAULT=default
-        )
+        after = f"if _found:\n return _best\n{otherwise}"
+        return self._around(loop, before, after, KEY=setup, DEFAULT=default)
 
     def _key(self, key: Any) -> tuple[Body, Body]:
         if _is_given(key):
@@ -132,11 +118,9 @@ class Consumers:
     def sorted(self, items: ast.expr, /, *, key: Any = None, reverse: Any = False) -> Body:
         loop = self._loop(self._fused_before(items, key, reverse), "_items.append(_item)", _is_given(key))
         setup, result = self._key(key)
-        keys = (
-            "_keys = []\nfor _item in _items:\n RESULT\n _keys.append(_result)"
-            if _is_given(key)
-            else "_keys = _items"
-        )
+        keys = "_keys = _items"
+        if _is_given(key):
+            keys = "_keys = []\nfor _item in _items:\n RESULT\n _keys.append(_result)"
         after = f"{keys}\nreturn IN_ORDER(_items, _keys, _reverse)"
         before = "KEY\n_reverse = bool(REVERSE)\n_items = []"
         return self._around(loop, before, after, KEY=setup, REVERSE=reverse, RESULT=result, IN_ORDER=in_order)
@@ -144,7 +128,7 @@ class Consumers:
     def list(self, items: ast.expr | None = None, /) -> Any:
         if items is None:
             return self._code.expression("[]")
-        loop = self._loop(as_generator(items), "_items.append(_item)")
+        loop = self._loop(_as_generator(items), "_items.append(_item)")
         return self._around(loop, "_items = EMPTY(KIND)", "return _items", EMPTY=empty, KIND=kinds.EMPTY_LIST)
 
     def tuple(self, items: ast.expr | None = None, /) -> ast.expr:
@@ -158,7 +142,7 @@ class Consumers:
     def set(self, items: ast.expr | None = None, /) -> Any:
         if items is None:
             return self._table(kinds.SET, types.boolean)
-        source = as_generator(items)
+        source = _as_generator(items)
         loop = self._loop(source, "_set[_item] = True", needs_order=self._rewriter.is_lazy(source))
         new = self._table(kinds.SET, types.boolean)
         if not self._rewriter.is_lazy(source):
@@ -171,7 +155,7 @@ class Consumers:
             return new
         body = self._code.statements("_dict = NEW", NEW=new)
         if items is not None:
-            source = as_generator(items)
+            source = _as_generator(items)
             if not self._rewriter.is_lazy(source):
                 source = self._code.expression("PAIRS(SOURCE)", PAIRS=pairs_of, SOURCE=source)
             body += self._around(self._loop(source, "_key, _value = _item\n_dict[_key] = _value"), "", "")
@@ -183,9 +167,8 @@ class Consumers:
         new = self._table(kinds.COUNTER, types.int64)
         if items is None:
             return new
-        return self._code.statements(
-            "_counts = NEW\n_counts.update(ITEMS)\nreturn _counts", NEW=new, ITEMS=items
-        )
+        text = "_counts = NEW\n_counts.update(ITEMS)\nreturn _counts"
+        return self._code.statements(text, NEW=new, ITEMS=items)
 
     def defaultdict(self, factory: ast.expr, /) -> ast.expr | None:
         found = self._rewriter.constant(factory)
@@ -193,21 +176,15 @@ class Consumers:
         return None if value_type is None else self._table(kinds.DEFAULT_DICT, value_type)
 
 
-def as_generator(items: ast.expr) -> ast.expr:
+def _as_generator(items: ast.expr) -> ast.expr:
     """For a function that takes all of the items before it does anything else."""
     if isinstance(items, ast.ListComp):
         return ast.copy_location(ast.GeneratorExp(items.elt, items.generators), items)
     return items
 
 
-_MAKERS = {
-    sorted: "sorted",
-    list: "list",
-    set: "set",
-    frozenset: "set",
-    dict: "dict",
-    collections.Counter: "counter",
-}
+_MAKERS: dict[Any, str] = {each: each.__name__ for each in (sorted, list, set, dict)}
+_MAKERS |= {frozenset: "set", collections.Counter: "counter"}
 _OTHERS = {each: each.__name__ for each in (sum, any, all, next, min, max, tuple, collections.defaultdict)}
 
 

@@ -2,7 +2,7 @@
 
 import ast
 import itertools
-import operator
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sim.engine.jit.translate.syntax.snippets import Snippets
@@ -34,12 +34,8 @@ class Fuser:
         if isinstance(source, ast.Call) and (fused := self._call(source, target, body, code)):
             return fused
         setup = code.statements("_source = SOURCE", SOURCE=source)
-        (loop,) = code.statements(
-            "for TARGET in EACH(_source):\n BODY",
-            TARGET=target,
-            EACH=uniform if self._keeps_order else any_order,
-            BODY=body,
-        )
+        each = uniform if self._keeps_order else any_order
+        (loop,) = code.statements("for TARGET in EACH(_source):\n BODY", TARGET=target, EACH=each, BODY=body)
         assert isinstance(loop, ast.For)
         loop.is_fused = True  # type: ignore[attr-defined]
         return Loop(setup, loop, code.expression("_source"))
@@ -115,14 +111,9 @@ def applied_to(
         case ast.Lambda(ast.arguments([], [ast.arg(name)], None, [], [], None, []), body):
             parameter = ast.copy_location(ast.Name(name, ast.Store()), function)
             return [], code.statements("NAME = _item\n_result = BODY", NAME=parameter, BODY=body)
-        case ast.Call(args=[ast.Constant(), *_] as picked) if maker in (
-            operator.itemgetter,
-            operator.attrgetter,
-        ):
+        case ast.Call(args=[ast.Constant(), *_] as picked) if maker in (itemgetter, attrgetter):
             values = [ast.literal_eval(each) for each in picked]
-            parts = [
-                f"_item[{value!r}]" if maker is operator.itemgetter else f"_item.{value}" for value in values
-            ]
+            parts = [f"_item[{value!r}]" if maker is itemgetter else f"_item.{value}" for value in values]
             return [], code.statements(f"_result = {', '.join(parts)}")
         case ast.Attribute(owner, name) if not rewriter.constant(function):
             call = "_owner[_item]" if name == "__getitem__" else f"_owner.{name}(_item)"

@@ -3,15 +3,12 @@
 import ast
 from typing import Any
 
-from numba import types
-
 from sim.engine.jit.translate.syntax import advice, texts
 from sim.engine.jit.translate.syntax.calls import Call
-from sim.engine.jit.translate.syntax.consumers import as_generator
 from sim.engine.jit.translate.syntax.loops import Fuser
 from sim.engine.jit.translate.syntax.rewriter import Rewriter
 from sim.engine.jit.translate.syntax.scopes import loaded_in
-from sim.engine.jit.translate.syntax.snippets import Known, Snippets
+from sim.engine.jit.translate.syntax.snippets import Known, Snippets, tuple_of
 from sim.engine.jit.translate.typed.arithmetic import power
 from sim.engine.jit.translate.typed.conversions import empty
 from sim.engine.jit.translate.typed.inference import Role
@@ -25,7 +22,7 @@ _COMPARISONS: dict[type, Any] = {ast.Eq: equal, ast.NotEq: unequal, ast.Lt: is_l
 class NodeRewriter(Rewriter):
     def visit(self, node: Any) -> Any:
         if type(node) in advice.STATEMENTS and not self._only_reads(node):
-            self.refuse(node, *advice.STATEMENTS[type(node)])
+            self.refuse(node, *advice.STATEMENTS[type(node)], isinstance(node, advice.REFUSED_BY_NUMBA))
         if isinstance(node, ast.MatchSequence | ast.MatchMapping | ast.MatchClass):
             return self.refuse(node, *advice.PATTERN)
         if isinstance(node, ast.ClassDef | ast.AsyncFunctionDef):
@@ -73,13 +70,10 @@ class NodeRewriter(Rewriter):
             return self.value(found.held, node)
         index = node.slice
         parts = [index.lower, index.upper, index.step] if isinstance(index, ast.Slice) else [index]
-        if not isinstance(index, ast.Tuple) and not all(
-            part is None or self.constant(part) for part in parts
-        ):
-            fitted = sliceable if isinstance(index, ast.Slice) else uniform
-            node.value = Snippets(self.scope, node).expression(
-                "FITTED(ITEMS)", FITTED=fitted, ITEMS=node.value
-            )
+        is_fixed = isinstance(index, ast.Tuple) or all(part is None or self.constant(part) for part in parts)
+        if not is_fixed:
+            code, fitted = Snippets(self.scope, node), sliceable if isinstance(index, ast.Slice) else uniform
+            node.value = code.expression("FITTED(ITEMS)", FITTED=fitted, ITEMS=node.value)
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> Any:
@@ -97,9 +91,8 @@ class NodeRewriter(Rewriter):
         if not isinstance(node.op, ast.Pow):
             return self.generic_visit(node)
         is_negated = isinstance(node.right, ast.UnaryOp) and isinstance(node.right.op, ast.USub)
-        return self._as(
-            f"POWER(A, {'float(B)' if is_negated else 'B'})", node, POWER=power, A=node.left, B=node.right
-        )
+        text = "POWER(A, float(B))" if is_negated else "POWER(A, B)"
+        return self._as(text, node, POWER=power, A=node.left, B=node.right)
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> Any:
         if isinstance(node.op, ast.Not):
@@ -124,7 +117,7 @@ class NodeRewriter(Rewriter):
                 return self.lifted("in", code.statements(text, WANTED=node.left, ITEMS=items), node)
             case [ast.In() | ast.NotIn() as comparison], [items]:
                 if isinstance(items, ast.List | ast.Set) and items.elts:  # a tuple is cheaper to make
-                    items = ast.copy_location(ast.Tuple(items.elts, ast.Load()), items)
+                    items = tuple_of(items.elts, items)
                 text = f"{'not' if isinstance(comparison, ast.NotIn) else ''} IS_IN(WANTED, EACH(ITEMS))"
                 return self._as(text, node, IS_IN=is_in, WANTED=node.left, EACH=uniform, ITEMS=items)
         return self.generic_visit(node)
@@ -136,19 +129,17 @@ class NodeRewriter(Rewriter):
         return self.refuse(node, *advice.LOOSE_GENERATOR)
 
     def visit_ListComp(self, node: ast.ListComp) -> Any:
-        node.elt = self.item(node.elt)
-        return self._as("list(ITEMS)", node, ITEMS=as_generator(node))
+        return self._collected("list", self.item(node.elt), node)
 
     def visit_SetComp(self, node: ast.SetComp) -> Any:
-        return self._as(
-            "set(ITEMS)", node, ITEMS=ast.copy_location(ast.GeneratorExp(node.elt, node.generators), node)
-        )
+        return self._collected("set", node.elt, node)
 
     def visit_DictComp(self, node: ast.DictComp) -> Any:
-        pair = ast.copy_location(ast.Tuple([node.key, self.item(node.value)], ast.Load()), node.key)
-        return self._as(
-            "dict(ITEMS)", node, ITEMS=ast.copy_location(ast.GeneratorExp(pair, node.generators), node)
-        )
+        return self._collected("dict", tuple_of([node.key, self.item(node.value)], node.key), node)
+
+    def _collected(self, container: str, item: ast.expr, node: Any) -> Any:
+        generator = ast.copy_location(ast.GeneratorExp(item, node.generators), node)
+        return self._as(f"{container}(ITEMS)", node, ITEMS=generator)
 
     def _filled(self, node: Any, start: str, add: str, **parts: Any) -> Any:
         """A display such as `[*hand, chip]`, item by item."""
@@ -172,16 +163,12 @@ class NodeRewriter(Rewriter):
         if not _has_star(node):
             return self.generic_visit(node)
         listed = ast.copy_location(ast.List(node.elts, node.ctx), node)
-        return (
-            self._as("tuple(ITEMS)", node, ITEMS=listed)
-            if isinstance(node.ctx, ast.Load)
-            else self.visit(listed)
-        )
+        if isinstance(node.ctx, ast.Load):
+            return self._as("tuple(ITEMS)", node, ITEMS=listed)
+        return self.visit(listed)
 
     def visit_Set(self, node: ast.Set) -> Any:
-        return self._filled(
-            node, "EMPTY(KIND)", "add", EMPTY=empty, KIND=TableType(LOOSE_SET, NOTHING, types.boolean)
-        )
+        return self._filled(node, "EMPTY(KIND)", "add", EMPTY=empty, KIND=TableType(LOOSE_SET, NOTHING))
 
     def visit_Dict(self, node: ast.Dict) -> Any:
         if not node.keys:
@@ -237,9 +224,8 @@ class NodeRewriter(Rewriter):
     def visit_If(self, node: ast.If) -> Any:
         """`if DEBUG:` may hold anything while `DEBUG` is false."""
         if (is_true := self._decided(node.test)) is not None:
-            return self.block(
-                (node.body if is_true else node.orelse) or [ast.copy_location(ast.Pass(), node)]
-            )
+            taken = node.body if is_true else node.orelse
+            return self.block(taken or [ast.copy_location(ast.Pass(), node)])
         return self._branches(node)
 
     def visit_IfExp(self, node: ast.IfExp) -> Any:
@@ -292,12 +278,9 @@ def _unpacked(targets: list[ast.expr], value: ast.expr, code: Snippets) -> list[
     check = f"if len(_items) < {len(targets) - 1}: raise ValueError('too few values to unpack')"
     body = code.statements(f"_items = list(VALUE)\n{check}", VALUE=value)
     for place, target in enumerate(targets):
-        index = (
-            f"{star}:len(_items) - {len(targets) - star - 1}"
-            if place == star
-            else place - len(targets) * (place > star)
-        )
-        body += code.statements(
-            f"TARGET = _items[{index}]", TARGET=target.value if isinstance(target, ast.Starred) else target
-        )
+        if isinstance(target, ast.Starred):
+            index, target = f"{star}:len(_items) - {len(targets) - star - 1}", target.value
+        else:
+            index = str(place if place < star else place - len(targets))
+        body += code.statements(f"TARGET = _items[{index}]", TARGET=target)
     return body

@@ -60,9 +60,8 @@ class Program:
 
     def unexplained(self) -> Refusal:
         cause = "Alea could not translate it, and cannot tell which line is the cause"
-        return Refusal(
-            *self._place, cause, "Take parts out until it compiles, and write that part more simply"
-        )
+        rewrite = "Take parts out until it compiles, and write that part more simply"
+        return Refusal(*self._place, cause, rewrite)
 
     def compiled(self, view: ViewType, unique_name: str) -> Any:
         """The translated bot, which compiled code can call. Raises CannotCompileError."""
@@ -83,10 +82,8 @@ class Program:
             self._refuse(cause, "Pass and return one kind of value, such as 0.0 in place of 0")
         answer = result.signature.return_type
         if not isinstance(answer.type if isinstance(answer, types.Optional) else answer, types.Integer):
-            self._refuse(
-                f"a move is an int, but the bot returns {described(answer)}",
-                "Return one of `view.legal` on every path",
-            )
+            cause = f"a move is an int, but the bot returns {described(answer)}"
+            self._refuse(cause, "Return one of `view.legal` on every path")
         return self._globals[self._entry]
 
     def _refuse(self, cause: str, rewrite: str) -> NoReturn:
@@ -96,7 +93,7 @@ class Program:
         for definition, file, facts in self._definitions:
             exec(compile(ast.Module([definition], []), file, "exec", dont_inherit=True), self._globals)
             function = self._globals[definition.name]
-            function.__qualname__ = f"{unique_name}.{definition.name}"  # see `jit.renamed`
+            function.__qualname__ = f"{unique_name}.{definition.name}"  # see `machine_code.renamed`
             self._globals[definition.name] = dispatcher_of(function, facts)
         try:
             return closures.compiled_for(self._globals[self._entry], (view, RngType()))
@@ -118,8 +115,6 @@ class Program:
 
     def closure_maker(self, name: str) -> Any:
         return closures.closure_maker(lambda: self._globals[name])
-
-    is_native = staticmethod(numba_knows)
 
     def is_authors(self, function: Any) -> bool:
         if not inspect.isfunction(function) or numba_knows(function):
@@ -144,9 +139,8 @@ class Program:
         code = function.__code__
         place = code.co_filename, code.co_firstlineno
         if not (definition := definition_of(function)):
-            self.refusals.append(
-                Refusal(*place, f"the source of `{code.co_name}` cannot be read", advice.NO_SOURCE)
-            )
+            cause = f"the source of `{code.co_name}` cannot be read"
+            self.refusals.append(Refusal(*place, cause, advice.NO_SOURCE))
             return
         if is_cached and any(each.id == code.co_name for each in loaded_in(definition.body)):
             cause = f"compiled code keeps no cache, which `{code.co_name}` needs since it calls itself"
@@ -169,13 +163,9 @@ class Program:
         """The name of a function that makes this constant. Raises NotConstantError."""
         if id(container) not in self._builders:
             builder, was_needed = constants.Builder(container), self.needs_translation
-            self._builders[id(container)] = (
-                container,
-                self._add_source(builder.source, builder.globals, file, line),
-            )
-            self.needs_translation = (
-                was_needed  # numba takes a long tuple, though not the code that builds it
-            )
+            name = self._add_source(builder.source, builder.globals, file, line)
+            self._builders[id(container)] = container, name
+            self.needs_translation = was_needed  # numba takes a long tuple, but not the code that builds it
         return self._builders[id(container)][1]
 
     def _add_source(self, source: str, names: Mapping[str, Any], file: str, line: int) -> str:

@@ -1,12 +1,19 @@
-"""Finds the source of a function."""
+"""Finds the source of a function, and the code inside it."""
 
 import ast
 import copy
 import functools
 import linecache
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import CodeType
 from typing import Any
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)
 
 
 def definition_of(function: Callable[..., Any]) -> ast.FunctionDef | None:

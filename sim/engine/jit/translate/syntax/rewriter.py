@@ -8,6 +8,7 @@ import builtins
 import inspect
 import itertools
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,11 +17,12 @@ from sim.engine.jit.translate.refusals import Refusal
 from sim.engine.jit.translate.syntax import advice, constants
 from sim.engine.jit.translate.syntax.reading import as_definition, define
 from sim.engine.jit.translate.syntax.scopes import Scope, parameters_of
-from sim.engine.jit.translate.syntax.snippets import Known, Snippets, known
+from sim.engine.jit.translate.syntax.snippets import Known, Snippets, known, tuple_of
 from sim.engine.jit.translate.typed.closures import first_result
 from sim.engine.jit.translate.typed.conversions import empty
 from sim.engine.jit.translate.typed.inference import Role
 from sim.engine.jit.translate.typed.kinds import EMPTY_LIST
+from sim.engine.jit.translate.untranslated import numba_knows
 
 if TYPE_CHECKING:
     from sim.engine.jit.translate.syntax.program import Program
@@ -55,18 +57,20 @@ class Rewriter(ast.NodeTransformer):
     def refuses_change(self, container: ast.expr) -> bool:
         while isinstance(container, ast.Subscript):
             container = container.value
-        if not _is_dotted(container) or not (found := self.constant(container)):
+        if not _is_dotted(container) or not self.constant(container):
             return False
-        self.refuse(
-            container, f"compiled code cannot change the global `{ast.unparse(container)}`", advice.NO_STATE
-        )
-        return bool(found)
+        cause = f"compiled code cannot change the global `{ast.unparse(container)}`"
+        self.refuse(container, cause, advice.NO_STATE)
+        return True
 
     def needs_translation(self) -> None:
         self.program.needs_translation |= not self.is_lenient and not self.file.startswith("<")
 
     def name(self, name: str, place: ast.AST) -> ast.Name:
         return ast.copy_location(ast.Name(name, ast.Load()), place)
+
+    def names(self, names: list[str], place: ast.AST) -> list[ast.Name]:
+        return [self.name(each, place) for each in names]
 
     def global_name(self, value: Any, place: ast.AST) -> ast.Name:
         return self.name(self.program.name_for(value), place)
@@ -86,18 +90,15 @@ class Rewriter(ast.NodeTransformer):
             case ast.Attribute(owner, name) if (found := self.constant(owner)) and hasattr(found.held, name):
                 value = getattr(found.held, name)
                 return None if _is_read_when_run(found.held, value) else self._noted(value, node)
-            case ast.Subscript(owner, index) if (found := self.constant(owner)) and (
-                at := self.constant(index)
-            ):
-                if type(found.held) in (dict, list) or isinstance(found.held, tuple):
-                    try:
+            case ast.Subscript(owner, index) if found := self.constant(owner):
+                at = self.constant(index)
+                if at and (type(found.held) in (dict, list) or isinstance(found.held, tuple)):
+                    with suppress(LookupError, TypeError):
                         return known(found.held[at.held], node)
-                    except (LookupError, TypeError):
-                        return None
         return None
 
     def _noted(self, value: Any, place: ast.AST) -> Known:
-        if not inspect.isfunction(value) and not self.program.is_native(value):
+        if not inspect.isfunction(value) and not numba_knows(value):
             self.needs_translation()
         return known(value, place)
 
@@ -125,9 +126,7 @@ class Rewriter(ast.NodeTransformer):
                 builder = self.program.builder_of(value, self.file, place.lineno)
             except constants.NotConstantError as error:
                 name = f"`{ast.unparse(place)}`" if _is_dotted(place) else "this constant"
-                rewrite = (
-                    advice.NO_STATE if not len(value) else "Use a frozen dataclass, or items of one kind"
-                )
+                rewrite = "Use a frozen dataclass, or items of one kind" if len(value) else advice.NO_STATE
                 cause = f"{name} is {error}, which compiled code cannot hold"
                 return self.refuse(place, cause, rewrite, is_certain=not isinstance(value, tuple))
             return self._call(self.global_name(first_result, place), [self._closure(builder, [], place)])
@@ -135,10 +134,10 @@ class Rewriter(ast.NodeTransformer):
             items = [self.value(item, known(item, place)) for item in value]
             if hasattr(value, "_fields"):
                 return self._call(self.global_name(type(value), place), items)
-            return ast.copy_location(ast.Tuple(items, ast.Load()), place)
+            return tuple_of(items, place)
         if own := self.program.translation_of(value):
             return self._function_value(known(value, place), *own, [])
-        if self.program.is_native(value):
+        if numba_knows(value):
             return self.global_name(value, place)
         return self.refuse_unknown(place, value)
 
@@ -146,7 +145,7 @@ class Rewriter(ast.NodeTransformer):
         return ast.copy_location(ast.Call(function, arguments, []), function)
 
     def _closure(self, name: str, captured: list[str], place: ast.AST) -> ast.expr:
-        held = ast.copy_location(ast.Tuple([self.name(each, place) for each in captured], ast.Load()), place)
+        held = tuple_of(self.names(captured, place), place)
         return self._call(self.global_name(self.program.closure_maker(name), place), [held])
 
     def _function_value(
@@ -189,13 +188,10 @@ class Rewriter(ast.NodeTransformer):
         spelled, parameter = definition.args, inspect.Parameter
         positional = [*spelled.posonlyargs, *spelled.args]
         defaults = dict(zip(reversed(positional), reversed(spelled.defaults), strict=False))
-        defaults |= {
-            each: value for each, value in zip(spelled.kwonlyargs, spelled.kw_defaults, strict=True) if value
-        }
+        named = zip(spelled.kwonlyargs, spelled.kw_defaults, strict=True)
+        defaults |= {each: value for each, value in named if value}
         if definition.decorator_list:
-            self.refuse(
-                definition, "an inner function cannot have a decorator", "Remove the decorator", False
-            )
+            self.refuse(definition, *advice.INNER_DECORATOR, is_certain=False)
         parameters = []
         for each in parameters_of(spelled):
             found = self.constant(defaults[each]) if each in defaults else known(parameter.empty, each)
@@ -225,9 +221,8 @@ class Rewriter(ast.NodeTransformer):
         role: Role,
         rest: Any = None,
     ) -> None:
-        spelled = ast.arguments(
-            [], [ast.arg(each) for each in parameters], rest and ast.arg(rest), [], [], None, []
-        )
+        named = [ast.arg(each) for each in parameters]
+        spelled = ast.arguments([], named, rest and ast.arg(rest), [], [], None, [])
         definition = define(name, spelled, self.block(body), place)
         self.program.add(ast.fix_missing_locations(definition), self.file, role)
 
@@ -235,7 +230,7 @@ class Rewriter(ast.NodeTransformer):
         """A call of a new function with this body, which is yet to be rewritten."""
         name, captured = self.program.new_name(name), self.scope.captured_by(body)
         self.define(name, captured, body, place, role)
-        return self._call(self.name(name, place), [self.name(each, place) for each in captured])
+        return self._call(self.name(name, place), self.names(captured, place))
 
     def block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
         holder = ast.Module(statements, [])

@@ -13,14 +13,8 @@ _SCOPES = (ast.FunctionDef, ast.Lambda, *COMPREHENSIONS)
 
 
 def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
-    every = (
-        *arguments.posonlyargs,
-        *arguments.args,
-        arguments.vararg,
-        *arguments.kwonlyargs,
-        arguments.kwarg,
-    )
-    return [parameter for parameter in every if parameter]
+    positional = *arguments.posonlyargs, *arguments.args, arguments.vararg
+    return [parameter for parameter in (*positional, *arguments.kwonlyargs, arguments.kwarg) if parameter]
 
 
 def _bound_by(node: ast.AST) -> list[str]:
@@ -110,10 +104,7 @@ class Scope:
                 node.is_written = True  # type: ignore[attr-defined]
         self.parameters = {parameter.arg for parameter in parameters_of(definition.args)}
         self.escaping = [target for name, target in renamer.assigned_inside if self._loads[name]]
-        self.variables = {
-            *self._bindings,
-            *(name for name, _ in renamer.assigned_inside if self._loads[name]),
-        }
+        self.variables = self.assigned | {name for name, _ in renamer.assigned_inside if self._loads[name]}
         self.variables -= {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
         self.functions: dict[str, ast.FunctionDef] = {}
         for node in nodes:

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from collections.abc import Iterable
 from typing import Any
 
 from sim.engine.jit.translate.syntax.scopes import Scope
@@ -18,6 +19,10 @@ def known(value: Any, place: ast.AST) -> Known:
     node = Known()
     node.held = value
     return ast.copy_location(node, place)
+
+
+def tuple_of(items: Iterable[ast.expr], place: ast.AST) -> ast.Tuple:
+    return ast.copy_location(ast.Tuple(list(items), ast.Load()), place)
 
 
 class Snippets:

@@ -22,9 +22,8 @@ def compiled_for(dispatcher: Any, arguments: Any) -> Any:
 def _emit_call(context: Any, builder: Any, result: Any, values: list[Any], kinds: Any) -> Any:
     context.add_linking_libs([result.library])
     parts = zip(values, kinds, result.signature.args, strict=True)
-    return context.call_internal(
-        builder, result.fndesc, result.signature, [context.cast(builder, *part) for part in parts]
-    )
+    arguments = [context.cast(builder, *part) for part in parts]
+    return context.call_internal(builder, result.fndesc, result.signature, arguments)
 
 
 class ClosureType(types.Callable):
@@ -65,9 +64,8 @@ def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     closure, *given = signature.args
     captured = cgutils.unpack_tuple(builder, context.make_helper(builder, closure, args[0]).captured)
     kinds = (*closure.captured, *given)
-    return _emit_call(
-        context, builder, compiled_for(closure.dispatcher, kinds), [*captured, *args[1:]], kinds
-    )
+    result = compiled_for(closure.dispatcher, kinds)
+    return _emit_call(context, builder, result, [*captured, *args[1:]], kinds)
 
 
 def closure_maker(lookup: Lookup) -> Any:

@@ -99,20 +99,22 @@ def _widen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return emit_conversion(context, builder, args[0], signature.args[0], signature.return_type)
 
 
-def emit_empty(context: Any, builder: Any, kind: Any) -> Any:
+def _emit_empty(context: Any, builder: Any, kind: Any) -> Any:
     if isinstance(kind, types.List):
         return ListInstance.allocate(context, builder, kind, _FIRST_ROOM).value
     table = context.make_helper(builder, kind)
-    table.entries = emit_empty(context, builder, kind.entries)
+    table.entries = _emit_empty(context, builder, kind.entries)
     return table._getvalue()
+
+
+def emit_new(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _emit_empty(context, builder, signature.return_type)
 
 
 @intrinsic
 def empty(_: Any, kind: Any) -> Typed:
     """A new list or table of that type, or of the wider one that `pipeline` puts into the signature."""
-    return kind.instance_type(kind), lambda context, builder, signature, _: emit_empty(
-        context, builder, signature.return_type
-    )
+    return kind.instance_type(kind), emit_new
 
 
 def emit_over_list(context: Any, builder: Any, kind: SequenceType, items: Any) -> Any:

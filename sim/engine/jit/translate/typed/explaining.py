@@ -19,6 +19,7 @@ from sim.engine.jit.translate.typed.kinds import NOTHING, TRUTH, MisuseError, Ta
 from sim.engine.jit.views import ViewType
 
 _SIMPLER = "Write it with loops, numbers, tuples, lists and dicts"
+_ONE_KIND = "Give both sides one kind, for instance with `list(...)` or `tuple(...)`"
 # For one value, and for several.
 _WORDS: list[tuple[Any, str, str]] = [
     (types.Boolean, "True or False", "truth values"),
@@ -65,9 +66,7 @@ _WRITTEN_AS = {
     "getitem": "[...]",
 }
 _REWRITES = {
-    "+": "Give both sides one kind, for instance with `list(...)` or `tuple(...)`",
-    "==": "Give both sides one kind, for instance with `list(...)` or `tuple(...)`",
-    "!=": "Give both sides one kind, for instance with `list(...)` or `tuple(...)`",
+    **dict.fromkeys(("+", "==", "!="), _ONE_KIND),
     "%": "To put values into a string, use an f-string",
     "[...]": "An index must be a whole number, and the items of a tuple must be of one kind if it varies",
     "for": "Go through a tuple, a list, a range or a dict whose items are of one kind",
@@ -97,17 +96,14 @@ def described(kind: Any, several: bool = False) -> str:
     if isinstance(kind, types.Optional):
         return f"{described(kind.type, several)} or None"
     if isinstance(kind, types.BaseNamedTuple):
-        return (
-            f"`{kind.instance_class.__name__}` values" if several else f"a `{kind.instance_class.__name__}`"
-        )
+        name = kind.instance_class.__name__
+        return f"`{name}` values" if several else f"a `{name}`"
     if isinstance(kind, TableType):
         name = "set" if is_set(kind) else kind.kind
         words, held = f"{name}s" if several else f"a {name}", held_types(kind)[-1:]
     else:
-        words, held = (
-            next(each[1 + several] for each in _WORDS if isinstance(kind, each[0])),
-            held_types(kind),
-        )
+        words = next(many if several else one for known, one, many in _WORDS if isinstance(kind, known))
+        held = held_types(kind)
     items = dict.fromkeys(described(each, True) for each in held if each not in (NOTHING, types.undefined))
     return f"{words} of {' and '.join(items)}" if items else words
 
@@ -158,9 +154,8 @@ def _explained(inferer: Inferer, constraint: Any, error: Exception) -> list[Refu
         case _, typeinfer.StaticGetItemConstraint(fallback=call) if call:
             return _bad_call(inferer, call)
         case _, typeinfer.SetItemConstraint() | typeinfer.StaticSetItemConstraint():
-            target, value = (
-                described(inferer.type_of(each)) for each in (constraint.target, constraint.value)
-            )
+            target = described(inferer.type_of(constraint.target))
+            value = described(inferer.type_of(constraint.value))
             rewrite = "Use a list or a dict whose items are of one kind, and a whole number as a list's index"
             return [_at(place, f"{value} cannot be put into {target} like this", rewrite)]
         case _, typeinfer.ExhaustIterConstraint():
@@ -174,10 +169,8 @@ def _clash(error: ClashError) -> tuple[str, str]:
     first, second = map(described, error.kinds)
     name = _as_written(error.name)
     if name == "return":
-        return (
-            f"this returns {second}, but another line returns {first}",
-            "Return one kind of value everywhere",
-        )
+        cause = f"this returns {second}, but another line returns {first}"
+        return cause, "Return one kind of value everywhere"
     if name == "item":
         return f"this would mix {first} with {second}", "Keep the items, and a dict's keys, of one kind"
     if name.isidentifier() and not name.startswith("_"):
@@ -195,19 +188,16 @@ def _no_attribute(kind: Any, name: str) -> tuple[str, str]:
         return f"{described(kind)} has no `.{name}`", f"Did you mean `.{near[0]}`?"
     if isinstance(inner, ViewType):
         return f"a view has no `.{name}`", f"Its fields are {', '.join(known)}"
-    rewrite = (
-        "If that is a method or a property, make it a function"
-        if known
-        else "Check the name, or write a loop instead"
-    )
-    return f"in compiled code, {described(kind)} has no `.{name}`", rewrite
+    cause = f"in compiled code, {described(kind)} has no `.{name}`"
+    if known:
+        return cause, "If that is a method or a property, make it a function"
+    return cause, "Check the name, or write a loop instead"
 
 
 def _bad_call(inferer: Inferer, call: Any) -> list[Refusal]:
     given = [inferer.type_of(each) for each in (*call.args, *dict(call.kws).values())]
-    function = (
-        call.func if isinstance(call, typeinfer.IntrinsicCallConstraint) else inferer.type_of(call.func)
-    )
+    is_operator = isinstance(call, typeinfer.IntrinsicCallConstraint)
+    function = call.func if is_operator else inferer.type_of(call.func)
     if function is None or None in given:  # an earlier line failed to make it
         return []
     for kind in given:
@@ -218,9 +208,8 @@ def _bad_call(inferer: Inferer, call: Any) -> list[Refusal]:
     name = name_of(function)
     name = _WRITTEN_AS.get(name, name)
     values = " and ".join(map(described, given)) or "nothing"
-    return [
-        _at(call.loc, f"in compiled code, `{name}` does not work on {values}", _REWRITES.get(name, _SIMPLER))
-    ]
+    cause = f"in compiled code, `{name}` does not work on {values}"
+    return [_at(call.loc, cause, _REWRITES.get(name, _SIMPLER))]
 
 
 def _undecided(inferer: Inferer) -> Iterator[Refusal]:
@@ -233,10 +222,8 @@ def _undecided(inferer: Inferer) -> Iterator[Refusal]:
                 cause = "compiled code cannot tell what this empty list will hold"
                 yield _at(assignment.loc, cause, "Append to it in this function, or use a comprehension")
             elif kind is None and None not in (items := list(map(inferer.type_of, assignment.value.items))):
-                cause = (
-                    f"this list mixes {' and '.join(dict.fromkeys(described(each, True) for each in items))}"
-                )
-                yield _at(assignment.loc, cause, "Make it a tuple")
+                mixed = " and ".join(dict.fromkeys(described(each, True) for each in items))
+                yield _at(assignment.loc, f"this list mixes {mixed}", "Make it a tuple")
 
 
 def shared_container(place: ir.Loc, source: Any, target: Any) -> Refusal:
@@ -256,10 +243,6 @@ def unexplained(error: Exception, function: Any) -> Refusal:
         cause = f"`{_as_written(vars(error)['name'])}` is used above the first line that gives it a value"
         return Refusal(code.co_filename, line, cause, "Give it a value at the start of the function")
     if "runaway recursion" in str(error):
-        return Refusal(
-            code.co_filename,
-            line,
-            "this function always calls itself",
-            "Add a case in which it returns without calling itself, and put that first",
-        )
+        rewrite = "Add a case in which it returns without calling itself, and put that first"
+        return Refusal(code.co_filename, line, "this function always calls itself", rewrite)
     return Refusal(code.co_filename, line, "compiled code cannot do what this line does", _SIMPLER)

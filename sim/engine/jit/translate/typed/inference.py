@@ -105,9 +105,8 @@ class Inferer(typeinfer.TypeInferer):
                     failed.append((constraint, error.__cause__ if is_misuse else error))
             if self.get_state_token() == before:
                 return failed
-        raise TypingError(
-            "compiled code cannot tell what kinds of value this function uses", loc=self.func_ir.loc
-        )
+        cause = "compiled code cannot tell what kinds of value this function uses"
+        raise TypingError(cause, loc=self.func_ir.loc)
 
     def add_type(self, var: str, tp: Any, loc: ir.Loc, unless_locked: bool = False) -> None:
         known = self.typevars[var]
@@ -140,10 +139,8 @@ class Inferer(typeinfer.TypeInferer):
         if isinstance(fnty, types.RecursiveCall):
             pos_args = tuple(map(types.unliteral, pos_args))
             kw_args = {name: types.unliteral(kind) for name, kind in kw_args.items()}
-            signature, callee = (
-                super().resolve_call(fnty, pos_args, kw_args),
-                fnty.dispatcher_type.dispatcher.py_func,
-            )
+            signature = super().resolve_call(fnty, pos_args, kw_args)
+            callee = fnty.dispatcher_type.dispatcher.py_func
             if callee is not self.func_id.func:
                 callee.facts.guesses.append(signature)
             return signature

@@ -12,12 +12,7 @@ from sim.engine.jit.sequences import SequenceType
 from sim.engine.jit.translate.typed.parts import PartCompiler
 from sim.engine.jit.translate.typed.raw_lists import item_at, span_of
 
-INLINED: dict[str, Any] = {
-    "forceinline": True,
-    "_nrt": True,
-    "error_model": "python",
-    "pipeline_class": PartCompiler,
-}
+INLINED = {"forceinline": True, "_nrt": True, "error_model": "python", "pipeline_class": PartCompiler}
 NOTHING = types.Opaque("nothing")  # what an empty dict or set holds, until a later line tells
 EMPTY_LIST = types.List(NOTHING)  # one that is put straight into another container
 # `view.table and chip > 3` is a tuple or a bool. Of such a value, only whether it is true is kept.
@@ -100,7 +95,7 @@ class TableType(types.IterableType):
 
     def __init__(self, kind: str, key_type: Any, value_type: Any = types.boolean) -> None:
         self.kind, self.key_type, self.value_type = kind, key_type, value_type
-        # The last two are links, by which `tables` finds a key among many.
+        # The last two are links, by which `hashing` finds a key among many.
         self.entry = types.Tuple((key_type, value_type, types.int64, types.int64))
         self.entries = types.List(self.entry)
         super().__init__(f"{kind}({key_type}, {value_type})")
@@ -125,10 +120,8 @@ class TableType(types.IterableType):
         if self.key_type is NOTHING:
             raise MisuseError("nothing is ever put into this dict or set", "Remove it")
         if not self.has_order:
-            raise MisuseError(
-                "compiled code cannot go through this set in the order that Python would",
-                "Put `sorted(...)` around the set",
-            )
+            cause = "compiled code cannot go through this set in the order that Python would"
+            raise MisuseError(cause, "Put `sorted(...)` around the set")
         return (stored_tuple(self.key_type) if self.kind == SET else self.part("keys")).iterator_type
 
 

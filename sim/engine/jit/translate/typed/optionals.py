@@ -68,9 +68,8 @@ def is_in(_: Any, wanted: Any, items: Any) -> Typed | None:
     if not (found := through(_has_equal if needs_care else operator.contains, items, wanted)):
         return None
     signature, emit = found
-    return signature.return_type(*signature.args[::-1]), lambda context, builder, _, args: emit(
-        context, builder, _, args[::-1]
-    )
+    swapped = signature.return_type(*signature.args[::-1])
+    return swapped, lambda context, builder, _, args: emit(context, builder, _, args[::-1])
 
 
 def _ordering(compare: Any) -> Any:
@@ -83,7 +82,7 @@ def _ordering(compare: Any) -> Any:
         are_tuples = isinstance(left, types.BaseTuple) and isinstance(right, types.BaseTuple)
         return through(by_items if are_tuples and _may_be_none(*left, *right) else compare, left, right)
 
-    by_items.__qualname__ = f"items_{compare.__name__}"  # see `jit.renamed`
+    by_items.__qualname__ = f"items_{compare.__name__}"  # see `machine_code.renamed`
     ordered_types.__name__ = compare.__name__
     native(by_items)
     ordered = intrinsic(ordered_types)

@@ -29,9 +29,8 @@ class PartCompiler(Compiler):
 def _call_by_name(context: Any, builder: Any, name: str, signature: Any, args: Any) -> Any:
     """For recursion, where numba would look for the callee's machine code when it runs."""
     convention, returned = context.call_conv, signature.return_type
-    callee = cgutils.get_or_insert_function(
-        builder.module, convention.get_function_type(returned, signature.args), name
-    )
+    function_type = convention.get_function_type(returned, signature.args)
+    callee = cgutils.get_or_insert_function(builder.module, function_type, name)
     status, result = convention.call_function(builder, callee, returned, signature.args, args)
     with cgutils.if_unlikely(builder, status.is_error):
         convention.return_status_propagate(builder, status)

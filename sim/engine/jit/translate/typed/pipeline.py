@@ -1,6 +1,5 @@
 """How numba compiles a translated function: with `inference`, and with copies where types were widened."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numba
@@ -117,13 +116,12 @@ class _Copier:
         self._types, self._calls, self._arguments = state.typemap, state.calltypes, state.args
         self._added: list[ir.Stmt] = []
 
-    def statements_for(self, statement: ir.Stmt) -> Iterator[ir.Stmt]:
+    def statements_for(self, statement: ir.Stmt) -> list[ir.Stmt]:
+        self._added = []
         if isinstance(statement, ir.Assign):
             self._fit_parts(statement)
             self._fit_result(statement)
-        yield from self._added
-        self._added.clear()
-        yield statement
+        return [*self._added, statement]
 
     def _fit_parts(self, assignment: ir.Assign) -> None:
         value, target = assignment.value, self._types[assignment.target.name]

@@ -39,9 +39,8 @@ def append_in_room(_: Any, items: Any, item: Any, most: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         held = ListInstance(context, builder, items, args[0])
         size = held.size
-        fits = builder.and_(
-            *(builder.icmp_signed("<", size, limit) for limit in (capacity_of(held), args[2]))
-        )
+        has_room = builder.icmp_signed("<", size, capacity_of(held))
+        fits = builder.and_(has_room, builder.icmp_signed("<", size, args[2]))
         with builder.if_then(fits, likely=True):
             held.inititem(size, args[1], incref=True)
             held.size = builder.add(size, size.type(1))

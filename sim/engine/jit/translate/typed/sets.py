@@ -10,7 +10,7 @@ from numba.extending import intrinsic
 from sim.engine.jit.intrinsics import Typed
 from sim.engine.jit.machine_code import chooser
 from sim.engine.jit.translate.typed import hashing
-from sim.engine.jit.translate.typed.conversions import emit_empty, empty
+from sim.engine.jit.translate.typed.conversions import emit_new, empty
 from sim.engine.jit.translate.typed.kinds import (
     COUNTER,
     LOOSE_SET,
@@ -39,9 +39,8 @@ def any_order(_: Any, items: Any) -> Typed | None:
 def summed_over(_: Any, items: Any, term: Any) -> Typed:
     """Does nothing, but refuses a sum whose rounding would depend on what `any_order` does."""
     if is_set(items) and isinstance(term, types.Float):
-        raise MisuseError(
-            "a sum of floats depends on the order of this set", "Put `sorted(...)` around the set"
-        )
+        cause = "a sum of floats depends on the order of this set"
+        raise MisuseError(cause, "Put `sorted(...)` around the set")
     return types.none(items, term), lambda context, *_: context.get_dummy_value()
 
 
@@ -49,9 +48,7 @@ def summed_over(_: Any, items: Any, term: Any) -> Typed:
 def new_set_for(_: Any, items: Any) -> Typed:
     """Python fills a set in another way from a dict or a set."""
     kind = TableType(LOOSE_SET if isinstance(items, TableType) else SET, NOTHING)
-    return kind(items), lambda context, builder, signature, _: emit_empty(
-        context, builder, signature.return_type
-    )
+    return kind(items), emit_new
 
 
 @method
@@ -179,7 +176,7 @@ def _in_place(combine: Any) -> Callable[[Any, Any], Any]:
         left.update(result)
         return left
 
-    change.__qualname__ = f"sets_in_place_{combine.__name__}"  # see `jit.renamed`
+    change.__qualname__ = f"sets_in_place_{combine.__name__}"  # see `machine_code.renamed`
     return change
 
 

@@ -61,9 +61,8 @@ def _iterate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             builder, lambda table: in_python_order(keys_of(table)), keys_type(table), args
         )
     else:
-        keys = emit_over_list(
-            context, builder, keys_type, context.make_helper(builder, table, args[0]).entries
-        )
+        entries = context.make_helper(builder, table, args[0]).entries
+        keys = emit_over_list(context, builder, keys_type, entries)
     iterator = context.get_function("getiter", signature.return_type(keys_type))(builder, [keys])
     context.nrt.decref(builder, keys_type, keys)
     return iterator
@@ -89,7 +88,7 @@ def _contains(table: Any, key: Any) -> Any:
         start, count = span_of(table._entries)
         return hashing.find(start, count, key) >= 0
 
-    return (contains) if isinstance(table, TableType) else None
+    return contains if isinstance(table, TableType) else None
 
 
 @operation(operator.setitem)
@@ -128,14 +127,10 @@ def _missing(table: Any, key: Any) -> Any:
         items = table[key] = empty(value_type)
         return items
 
-    holds_lists = isinstance(value_type, types.List)
-    if table.kind == COUNTER or table.key_type is NOTHING:
-        return (
-            (lambda table, key: empty(value_type))
-            if holds_lists
-            else lambda table, key: converted(0, value_type)
-        )
-    return new_list if holds_lists else new_zero
+    stores_nothing = table.kind == COUNTER or table.key_type is NOTHING
+    if isinstance(value_type, types.List):
+        return (lambda table, key: empty(value_type)) if stores_nothing else new_list
+    return (lambda table, key: converted(0, value_type)) if stores_nothing else new_zero
 
 
 @operation(operator.getitem)

@@ -53,7 +53,7 @@ def listed(_: Any, items: Any) -> Typed:
 
 @overload(operator.add, jit_options=INLINED, strict=False)
 def _join(left: Any, right: Any) -> Any:
-    """Those that `compiled_builtins` cannot join without a copy."""
+    """Those that `builtin_functions` cannot join without a copy."""
     if not are_sequences(left, right) or (can_join_in_place(left) and can_join_in_place(right)):
         return None
     if (item := common_type(*item_types(left), *item_types(right))) is None:
@@ -74,7 +74,7 @@ def _compare_with(compare: Callable[[Any, Any], bool]) -> None:
                 return compare(first, second)
         return compare(len(left), len(right))
 
-    in_order.__qualname__ = f"tuples_{compare.__name__}"  # see `jit.renamed`
+    in_order.__qualname__ = f"tuples_{compare.__name__}"  # see `machine_code.renamed`
     overload(compare, jit_options=INLINED, strict=False)(chooser(in_order, are_sequences))
 
 
