@@ -33,10 +33,7 @@ class AleaError(Exception):
         super().__init__(*parts)
 
     def __str__(self) -> str:
-        return self._worded(as_keyword)
-
-    def _worded(self, spell: Spelling) -> str:
-        return "".join(spell(part) if isinstance(part, Option) else str(part) for part in self._parts())
+        return worded(self, as_keyword)
 
     def _parts(self) -> Iterator[Part]:
         for part in self.args:
@@ -81,7 +78,7 @@ class WorkersError(AleaError):
 
 def worded(error: AleaError, spell: Spelling) -> str:
     """The message, with the options spelled as an edge spells them."""
-    return error._worded(spell)
+    return "".join(spell(part) if isinstance(part, Option) else str(part) for part in error._parts())
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> UnknownNameError:
@@ -91,6 +88,6 @@ def unknown(what: str, name: str, known: Iterable[str]) -> UnknownNameError:
     near = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.5)
     hint = f" Did you mean {by_lower_case[near[0]]!r}?" if near else ""
     shown = ", ".join(choices[:12]) + (", ..." if len(choices) > 12 else "")
-    return UnknownNameError(
-        f"Unknown {what} {name!r}.{hint}" + (f" Choose from: {shown}." if choices else "")
-    )
+    if choices:
+        hint += f" Choose from: {shown}."
+    return UnknownNameError(f"Unknown {what} {name!r}.{hint}")

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sim.errors import AleaError, InvalidOptionError, NameTakenError, Option
+from sim.errors import InvalidOptionError, NameTakenError, Option
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -89,12 +89,12 @@ def _check(folder: str, entry: str) -> None:
     for mark in _MARKS:
         if not os.path.isfile(os.path.join(folder, mark)):
             cause = f"has no {mark}" if os.path.isdir(folder) else "is not a folder"
-            raise AleaError(
+            raise InvalidOptionError(
                 f"{VARIABLE} names {entry!r}, which {cause}. "
                 f"List the folder of each game itself, with {os.pathsep!r} between two."
             )
     if not re.fullmatch("[a-z][a-z0-9_-]{0,29}", os.path.basename(folder)):
-        raise AleaError(
+        raise InvalidOptionError(
             f"{VARIABLE} names {entry!r}, but a game is named after its folder: up to 30 small letters, "
             "digits and underscores, starting with a letter. Rename the folder."
         )

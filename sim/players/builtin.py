@@ -55,9 +55,7 @@ def builtins(game: Game) -> dict[str, Builtin]:
                         f'Declare it with @bot("{game.name}", compiled=True).'
                     )
                 description = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
-                bot_function = BotFunction(
-                    name, game.name, declaration.form, description, version, name, builtin=True
-                )
+                bot_function = BotFunction(name, *declaration, description, version, name, builtin=True)
                 is_quick = path.name in _QUICK_FILES if game.quick_bots is None else name in game.quick_bots
                 found[name] = Builtin(bot_function, function, bundle, is_quick)
     for name in (*(game.quick_bots or ()), *game.search_levels):
@@ -93,9 +91,8 @@ def builtin_decision(game: Game, name: str) -> Decision:
         raise unknown("built-in bot", name, builtins(game))
     bot_function, function, *_ = builtins(game)[name]
     unique = f"{name}_{bot_function.content_hash[:12]}_{game.stamp}"
-    return decisions.Decision(
-        machine_code.kept(unique, lambda: decisions.compile_decision(function, game, unique).code)
-    )
+    code = machine_code.kept(unique, lambda: decisions.compile_decision(function, game, unique).code)
+    return decisions.Decision(code)
 
 
 def inline_policy(game: Game, name: str) -> Inline:

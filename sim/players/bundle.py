@@ -15,6 +15,7 @@ from typing import IO, Any, NamedTuple
 
 from sim.errors import BotLoadError
 from sim.players.text import one_line
+from sim.store import SECRET_FOLDERS
 
 ENTRY = "bot.py"
 PICKLE = "memory.pickle"  # the entry of a bot that was captured from memory, and never of one that was read
@@ -117,7 +118,8 @@ def _may_be_bot(path: Path) -> bool:
     # A folder with Python but no bot.py is listed too, so that it is refused aloud, not left out.
     if not path.is_dir():
         return path.suffix.lower() in (".py", ".zip")
-    return not any(map(_is_workshop, (path, path / "runs", path / "bots"))) and any(path.rglob("*.py"))
+    folders = path, *(path / name for name in SECRET_FOLDERS)
+    return not any(map(_is_workshop, folders)) and any(path.rglob("*.py"))
 
 
 def _read(path: Path) -> Bundle:
@@ -139,8 +141,7 @@ def _is_clutter(part: str) -> bool:
 
 def _is_workshop(folder: Path) -> bool:
     """A virtual environment or a part of a store. A bot must not carry off seeds and its rivals' sources."""
-    marks = {"runs": "*/manifest.json", "bots": f"{'[0-9a-f]' * 64}/*"}
-    return any(folder.glob(marks.get(folder.name, "pyvenv.cfg")))
+    return any(folder.glob(SECRET_FOLDERS.get(folder.name, "pyvenv.cfg")))
 
 
 def _folder_members(root: Path) -> Iterator[_Member]:

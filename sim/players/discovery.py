@@ -53,7 +53,7 @@ def fingerprints_in(bundle: Bundle, function: str, limits: Limits) -> FileFinger
         folder, numba = scratch.copy_of(bundle), numba_use(bundle, is_compiled=False, has_code=False)
         with closing(Link(start_process(scratch, numba, None, Output()), limits)) as link:
             link.begin(bundle, folder, {"job": "fingerprint", "function": function})
-            match next(link.reply(link.loading_watchdog(), most=1), None):
+            match next(link.loading(most=1), None):
                 case {"code": dict(code), "values": dict(values), "state": list(state)}:
                     return FileFingerprints(code, values, set(map(str, state)))
     return None
@@ -78,10 +78,7 @@ def _load(
 
 def _listen(link: Link, bundle: Bundle, cancelled: threading.Event) -> list[BotFunction]:
     bot_functions: dict[str, BotFunction] = {}
-    watchdog = link.loading_watchdog()
-    watchdog.cancelled = cancelled
-    for message in link.reply(watchdog, most=MAX_BOTS_IN_BUNDLE + 1):
-        link.next_loading_step(watchdog)
+    for message in link.loading(MAX_BOTS_IN_BUNDLE + 1, cancelled):
         if "fault" in message:
             link.abandon(link.fault_in(message))
         if "imported" not in message:
@@ -96,9 +93,7 @@ def _bot_function(message: Message, bundle: Bundle) -> BotFunction | None:
         case {"name": str(name), "game": game, "form": form, "description": str(description)} if (
             game in game_names() and form in get_args(Form) and not name_problem(name)
         ):
-            return BotFunction(
-                name, game, form, one_line(description, 300), bundle.content_hash, function=name
-            )
+            return BotFunction(name, game, form, one_line(description, 300), bundle.content_hash, name)
     return None
 
 

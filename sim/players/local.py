@@ -1,4 +1,4 @@
-"""A policy that runs a bot in the calling process, with no confinement and no limits."""
+"""Asks a bot in the calling process, with no confinement and no limits, so that a debugger can follow it."""
 
 import inspect
 from collections.abc import Callable
@@ -12,77 +12,29 @@ from sim.declare import declaration_of, function_behind
 from sim.engine.draws import draw_preparer
 from sim.engine.faults import Fault
 from sim.engine.game import Game
-from sim.players.answers import add_illegal_moves, find_guilty
+from sim.players.answers import add_illegal_moves
 from sim.players.hosts.exchange import private_arrays
 from sim.players.inside.blame import Blame
 from sim.players.inside.habits import GlobalGenerators
-from sim.players.inside.runner import Runner
+from sim.players.inside.runner import Listener, Runner
 
 
-class LocalPolicy:
-    """For trusted code. `propagate` lets exceptions through; `as_plain` leaves a bot uncompiled."""
-
-    def __init__(
-        self,
-        function: Callable[..., Any],
-        game: Game,
-        rules: np.ndarray,
-        *,
-        propagate: bool = False,
-        as_plain: bool = False,
-    ) -> None:
-        declaration = declaration_of(function)
-        form = declaration.form if declaration else "plain"
-        self._form = "plain" if as_plain and form == "compiled" else form
-        file = Path(inspect.getfile(function_behind(function) or function))
-        blame = Blame(file.parent)
-        decision = None
-        if self._form == "compiled":
-            from sim.players.inside.compiling import compile_bot
-
-            decision = compile_bot(function, game.name, blame)
-        source = ""
-        with suppress(OSError):
-            source = file.read_text("latin-1")
-        # Seeding from the start spares a debugger the decision that is made twice.
-        generators = GlobalGenerators(source, decision is not None, seed_all=propagate and form != "batch")
-        arrays = private_arrays(game.row_dtype)
-        self.rows, self._words, self._floats, self.moves, _ = arrays
-        self.keys = arrays.keys
-        self._notes, self._generators = _Notes(), generators
-        self._runner = Runner(
-            function, self._form, decision, game, rules, arrays, blame, generators, self._notes
-        )
-        self._runner.caught = () if propagate else Exception
-
-    def decide(self, count: int) -> dict[int, Fault]:
-        if not count:
-            return {}
-        if self._form == "plain":
-            draw_preparer()(self._words, self._floats, count)
-        faults = find_guilty(self._call, range(count)) if self._form == "batch" else self._ask(range(count))
-        add_illegal_moves(faults, self.rows[:count], self.moves[:count])
-        return faults
-
-    def _call(self, rows: range) -> Fault | None:
-        return next(iter(self._ask(rows).values()), None)
-
-    def _ask(self, rows: range) -> dict[int, Fault]:
-        self._notes.faults = {}
-        self._generators.note_unseeded()  # other code in this process may have drawn from them
-        self._runner.answer(rows)
-        return self._notes.faults
-
-
-class _Notes:
-    def __init__(self) -> None:
-        self.faults: dict[int, Fault] = {}
-
-    def fault(self, row: int, fault: Fault) -> None:
-        self.faults[row] = fault
-
-    def redo(self) -> None:
-        self.faults.clear()
-
-    def observed(self, habit: str) -> None:
-        """Only a host's habits are reported."""
+def ask_here(
+    bot: Callable[..., Any], game: Game, rules: np.ndarray, row: np.ndarray, key: int
+) -> int | Fault:
+    """The move, or why it is illegal. A compiled bot runs uncompiled, and exceptions reach the caller."""
+    declaration = declaration_of(bot)
+    form = "batch" if declaration and declaration.form == "batch" else "plain"
+    file, source = Path(inspect.getfile(function_behind(bot) or bot)), ""
+    with suppress(OSError):
+        source = file.read_text("latin-1")
+    arrays, listener = private_arrays(game.row_dtype), Listener()
+    arrays.rows[:1], arrays.keys[0] = row, key
+    draw_preparer()(arrays.words, arrays.floats, 1)
+    # Seeding from the start spares a debugger the decision that is made twice.
+    generators = GlobalGenerators(source, compiled=False, seed_all=form == "plain")
+    runner = Runner(bot, form, None, game, rules, arrays, Blame(file.parent), generators, listener)
+    runner.caught = ()
+    runner.answer(range(1))
+    add_illegal_moves(listener.faults, arrays.rows[:1], arrays.moves[:1])
+    return listener.faults.get(0) or int(arrays.moves[0])

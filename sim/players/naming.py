@@ -80,10 +80,10 @@ def loaded_bot_of(bot_function: BotFunction, bundle: Bundle, source: str = "") -
     return LoadedBot(bot, bundle, source)
 
 
-def builtin_bots(game: str) -> list[LoadedBot]:
-    return [
-        loaded_bot_of(builtin.bot_function, builtin.bundle) for builtin in builtins(get_game(game)).values()
-    ]
+def builtin_bots(game: str | None) -> list[LoadedBot]:
+    """Of one game, or of all."""
+    games = map(get_game, [game] if game else game_names())
+    return [loaded_bot_of(each.bot_function, each.bundle) for one in games for each in builtins(one).values()]
 
 
 def stored_bot(bot: BotVersion, files: dict[str, bytes], where: Path) -> LoadedBot:
@@ -153,9 +153,7 @@ def resolve_one(name: BotName, game: str | None, store: Store) -> LoadedBot:
 
 def _all_loaded(names: Sequence[BotName], game: str | None, store: Store, in_memory: bool) -> list[Found]:
     found = find(names, game, store, in_memory=in_memory)
-    errors = {
-        each.problem: _with_refusals(each.error, each.refusals) for each in found if each.error is not None
-    }
+    errors = {each.problem: _with_refusals(each.error, each.refusals) for each in found if each.error}
     if len(errors) > 1:
         kinds = {type(error) for error in errors.values()}
         lines: list[Part] = [part for error in errors.values() for part in ("\n  ", error)]
@@ -296,12 +294,8 @@ def registered(name: str, game: str | None, store: Store) -> list[Registration]:
 
 def _known(name: str, game: str | None, store: Store) -> list[LoadedBot | Registration]:
     bare, _, version = name.partition("@")
-    shipped = [
-        each
-        for candidate in ([game] if game else game_names())
-        for each in builtin_bots(candidate)
-        if each.bot.name == bare and each.bot.version.startswith(version)
-    ]
+    named = [each for each in builtin_bots(game) if each.bot.name == bare]
+    shipped = [each for each in named if each.bot.version.startswith(version)]
     # A built-in keeps its bare name whatever is registered later.
     return [*shipped] or [*registered(name, game, store)]
 
@@ -331,10 +325,8 @@ def _by_name(name: str, game: str | None, store: Store) -> list[LoadedBot]:
         cause = "has no such version" if "@" in name else "has retired"
         listed = ", ".join(f"{bot.name}@{bot.short_version}" for bot in versions[-5:])
         raise UnknownNameError(f"{name.partition('@')[0]} {cause}. Name one of: {listed}.")
-    shipped = [
-        each.bot.name for candidate in ([game] if game else game_names()) for each in builtin_bots(candidate)
-    ]
-    raise unknown("bot", name, {*shipped, *(entry.bot.name for entry in registry.standing(game))})
+    known: list[LoadedBot | Registration] = [*builtin_bots(game), *registry.standing(game)]
+    raise unknown("bot", name, {each.bot.name for each in known})
 
 
 def ambiguous(name: str, bots: Sequence[BotVersion]) -> AleaError:

@@ -95,9 +95,8 @@ def template(game: str, form: Form) -> str:
 
 def _function_name(stem: str, source: str) -> str:
     letters = unicodedata.normalize("NFKC", stem)  # as Python does with a name
-    name = re.sub("_+", "_", "".join(each if f"_{each}".isidentifier() else "_" for each in letters)).strip(
-        "_"
-    )
+    spelled = "".join(each if f"_{each}".isidentifier() else "_" for each in letters)
+    name = re.sub("_+", "_", spelled).strip("_")
     used = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
     if not name.isidentifier():
         name = f"bot_{name}".rstrip("_")

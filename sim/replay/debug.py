@@ -7,12 +7,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from sim.engine.faults import Fault
 from sim.errors import BotLoadError, InvalidOptionError
 from sim.players.bundle import Bundle
 from sim.players.inside.blame import Blame
 from sim.players.inside.habits import seed_for_import
 from sim.players.inside.loading import import_entry
-from sim.players.local import LocalPolicy
+from sim.players.local import ask_here
 from sim.players.naming import resolve
 from sim.replay.replayer import Replay, Replayer, Step
 
@@ -66,22 +67,19 @@ def debug(step: Step, bundle: Bundle, function: str, say: Callable[[str], None])
             bot = getattr(import_entry(folder, bundle.entry), function)
         except (Exception, SystemExit) as error:
             raise BotLoadError(f"{function} does not load here: {blame.fault(error).message}") from None
-        policy = LocalPolicy(_stopping(bot), position.game, position.rules, propagate=True, as_plain=True)
-        policy.rows[:1], policy.keys[0] = position.row(), step.key
         try:
-            fault = policy.decide(1).get(0)
+            answer = ask_here(_stopping(bot), position.game, position.rules, position.row(), step.key)
         except _QuitError:
             return
         except (Exception, SystemExit) as error:
             say(f"{blame.fault(error).traceback}pdb now stands where that was raised; `q` leaves.")
             pdb.post_mortem(error.__traceback__)
             return
-    if fault:
-        say(f"{function} {fault.message}.")
+    if isinstance(answer, Fault):
+        say(f"{function} {answer.message}.")
     else:
-        move = int(policy.moves[0])
-        words = position.game.module("words").describe_move(position.view(), move)
-        say(f"{function} returned {move}: it {words}.")
+        words = position.game.module("words").describe_move(position.view(), answer)
+        say(f"{function} returned {answer}: it {words}.")
 
 
 def _stopping(bot: Callable[..., Any]) -> Callable[..., Any]:

@@ -10,6 +10,9 @@ from sim.game_folders import check_outside_games
 from sim.installed import layers
 from sim.paths import user_path
 
+# The folders that hold seeds and bots' sources, each with a pattern that only a store's own would match.
+SECRET_FOLDERS = {"runs": "*/manifest.json", "bots": f"{'[0-9a-f]' * 64}/*"}
+
 
 @dataclass(frozen=True)
 class Store:

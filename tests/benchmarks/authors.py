@@ -13,11 +13,11 @@ import numpy as np
 
 from sim import bundled
 from sim.engine.play import Fixtures, play_games
-from sim.players.local import LocalPolicy
 from sim.store import Store
 from sim.studies.duel.samples import Sampling
 from sim.tournament.play.arena import Arena
 from tests.support.bot_files import CAREFUL, now_and_then, write_bot
+from tests.support.local_policy import LocalPolicy
 from tests.support.plans import plan_duel
 from tests.support.processes import ALEA
 

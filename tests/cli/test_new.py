@@ -10,9 +10,9 @@ from sim.declare import declaration_of
 from sim.engine.play import Fixtures, play_games
 from sim.games import game_names, get_game
 from sim.players.builtin import inline_policy
-from sim.players.local import LocalPolicy
 from sim.players.templates import write_bot
 from tests.games.tables import wins
+from tests.support.local_policy import LocalPolicy
 
 FORMS = {"plain": [], "compiled": ["--compiled"], "batch": ["--batch"]}
 

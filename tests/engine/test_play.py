@@ -7,7 +7,7 @@ from sim.engine.policy import BATCH
 from sim.engine.position import Position, deal_key
 from sim.games import get_game
 from sim.players.builtin import builtins, inline_policy
-from sim.players.local import LocalPolicy
+from tests.support.local_policy import LocalPolicy
 
 CHIPS, DICE = get_game("chip-trick"), get_game("216")
 

@@ -3,13 +3,22 @@ import runpy
 import pytest
 
 from sim.engine.faults import FaultKind
-from sim.players.local import LocalPolicy
-from tests.players.table import GAME, RULES, ask, at_rows, source
+from sim.players.local import ask_here
+from tests.players.table import GAME, KEYS, RULES, ask, at_rows, rows, source
+from tests.support.local_policy import LocalPolicy
 
 
-def local(tmp_path, text, **options):
+def imported(tmp_path, text):
     (tmp_path / "mine.py").write_text(text)
-    return LocalPolicy(runpy.run_path(str(tmp_path / "mine.py"))["mine"], GAME, RULES, **options)
+    return runpy.run_path(str(tmp_path / "mine.py"))["mine"]
+
+
+def local(tmp_path, text):
+    return LocalPolicy(imported(tmp_path, text), GAME, RULES)
+
+
+def ask_one_by_one(bot):
+    return [ask_here(bot, GAME, RULES, rows()[at : at + 1], KEYS[at]) for at in range(40)]
 
 
 @pytest.mark.parametrize("form", ["plain", "compiled", "batch"])
@@ -20,14 +29,15 @@ def test_a_bot_has_the_same_faults_here_as_in_a_host(tmp_path, table, form):
     assert faults[3].kind == FaultKind.EXCEPTION
 
 
-@pytest.mark.parametrize("propagate", [False, True])
-def test_global_draws_are_the_same_here_as_in_a_host(tmp_path, table, propagate):
+def test_global_draws_are_the_same_here_as_in_a_host(tmp_path, table):
     text = source("return __import__('random').choice(view.legal)")
-    assert ask(local(tmp_path, text, propagate=propagate)) == ask(table.host(text))
+    in_a_host = ask(table.host(text))
+    assert ask(local(tmp_path, text)) == in_a_host
+    assert (ask_one_by_one(imported(tmp_path, text)), {}) == in_a_host
 
 
 @pytest.mark.parametrize("form", ["plain", "compiled", "batch"])
 def test_an_exception_can_be_let_through_to_a_debugger(tmp_path, form):
-    policy = local(tmp_path, at_rows([3], "raise KeyError", form=form), propagate=True, as_plain=True)
+    bot = imported(tmp_path, at_rows([3], "raise KeyError", form=form))
     with pytest.raises(KeyError):
-        ask(policy)
+        ask_one_by_one(bot)

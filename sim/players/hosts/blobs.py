@@ -38,7 +38,7 @@ def keep(bot_function: BotFunction, blob: object) -> None:
     if isinstance(blob, str) and blob.isascii():
         _remember(bot_function.content_hash, bot_function.function, blob)
         with suppress(OSError):  # that costs only time
-            _write(bot_function, blob)
+            _write(bot_function.content_hash, bot_function.function, blob)
 
 
 def _remember(version: str, function: str, blob: str) -> None:
@@ -86,16 +86,14 @@ def _on_disk(version: str) -> dict[str, str]:
     return found
 
 
-def _write(bot_function: BotFunction, blob: str) -> None:
+def _write(version: str, function: str, blob: str) -> None:
     if not (folder := _folder()):
         return
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    content = f"{bot_function.function}\n{blob}".encode()
+    content = f"{function}\n{blob}".encode()
     with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
-        file.write(_checksum(bot_function.content_hash, content) + content)
-    Path(file.name).replace(
-        folder / f"{bot_function.content_hash}-{_platform()}-{_short_hash(bot_function.function)}"
-    )
+        file.write(_checksum(version, content) + content)
+    Path(file.name).replace(folder / f"{version}-{_platform()}-{_short_hash(function)}")
     room = _MOST_ON_DISK
     for entry in sorted(os.scandir(folder), key=lambda entry: -entry.stat().st_mtime):
         room -= entry.stat().st_size

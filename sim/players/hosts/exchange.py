@@ -3,6 +3,7 @@
 import mmap
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,10 +70,8 @@ class Exchange:
         while self.handles:
             os.close(self.handles.pop())
         while self.paths:
-            try:
+            with suppress(OSError):  # Windows keeps a mapped file; it goes with the pool's folder
                 Path(self.paths.pop()).unlink()
-            except OSError:
-                continue  # Windows keeps a mapped file; it goes with the pool's folder
 
 
 def _question_bytes(row_dtype: np.dtype) -> int:

@@ -16,15 +16,7 @@ from pathlib import Path
 
 from sim.errors import AleaError
 from sim.game_folders import named_games
-from sim.players.hosts.process import (
-    OUTPUT_BYTES,
-    NumbaUse,
-    Output,
-    Process,
-    clean_environment,
-    neutral_folder,
-    python_command,
-)
+from sim.players.hosts.process import OUTPUT_BYTES, NumbaUse, Output, Process, start_main
 from sim.players.inside.zygote import END, FORK, FORK_TO_COMPILE, REPLY, REQUEST
 
 _WRITE_SECONDS = 60
@@ -36,14 +28,8 @@ class _Zygote:
         self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._socket.setblocking(True)
         with theirs:
-            self._process = subprocess.Popen(
-                [*python_command("sim.players.inside.zygote"), str(os.getpid()), str(int(with_numba))],
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                env=clean_environment(),
-                cwd=neutral_folder(),
-                start_new_session=True,  # out of reach of Ctrl-C, and of the terminal
-            )
+            command = "sim.players.inside.zygote", str(os.getpid()), str(int(with_numba))
+            self._process = start_main(*command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL)
 
     def is_alive(self) -> bool:
         return self._process.poll() is None

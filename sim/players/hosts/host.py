@@ -259,10 +259,7 @@ class Host:
         process = start_process(setting.scratch, numba, self._exchange, self._output)
         link = self._link = Link(process, setting.limits)
         link.begin(bundle, folder, job)
-        watchdog = link.loading_watchdog()
-        watchdog.cancelled = setting.cancelled
-        for message in link.reply(watchdog, most=2):
-            link.next_loading_step(watchdog)
+        for message in link.loading(most=2, cancelled=setting.cancelled):
             if "fault" in message:
                 fault = link.fault_in(message)
                 kind = fault.kind if fault.kind.costs_process else FaultKind.EXIT

@@ -15,12 +15,12 @@ DONE = "done\n"  # said aloud, since a fork of the parent may be holding the pip
 
 def remove(folder: str | os.PathLike[str]) -> None:
     for _ in range(20):  # Windows holds a dying process's files for a moment
-        with contextlib.suppress(OSError):
-            try:
-                return shutil.rmtree(folder)
-            except FileNotFoundError:
-                return
-        time.sleep(0.05)
+        try:
+            return shutil.rmtree(folder)
+        except FileNotFoundError:
+            return
+        except OSError:
+            time.sleep(0.05)
 
 
 def main(folder: str) -> None:

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import signal
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -82,13 +83,14 @@ class Link:
             if self.process.resident_bytes() > self.resident_limit:
                 self.abandon(Fault(FaultKind.MEMORY_LIMIT, "used more memory than its limit"))
 
-    def loading_watchdog(self) -> Watchdog:
+    def loading(self, most: int, cancelled: threading.Event | None = None) -> Iterator[Message]:
+        """The reply of a host that imports its bot. All that follows the first message is compiling."""
         seconds = min(self._limits.load_time, self._limits.import_time)
-        return Watchdog(self.process, seconds, seconds, self.resident_limit)
-
-    def next_loading_step(self, watchdog: Watchdog) -> None:
-        """All that follows the import is compiling."""
-        watchdog.next_step(self._limits.compile_time)
+        watchdog = Watchdog(self.process, seconds, seconds, self.resident_limit)
+        watchdog.cancelled = cancelled
+        for message in self.reply(watchdog, most):
+            watchdog.next_step(self._limits.compile_time)
+            yield message
 
     def send(self, data: bytes) -> None:
         try:

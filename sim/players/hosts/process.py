@@ -1,11 +1,13 @@
 """What the engine's side needs from a bot's process, however it was started."""
 
 import os
+import subprocess
 import sys
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from enum import Enum
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -18,6 +20,10 @@ from sim.players.text import harmless
 OUTPUT_BYTES = 2**16
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA")
+# Ctrl-C must reach only the command, which then ends its helpers in order.
+_DETACHED: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    _DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 # Imports the caller's own copy of Alea, then looks for libraries where the caller does. The environment's
 # layers are noted first, since the folders around Alea's own libraries may come from PYTHONPATH.
 _BOOTSTRAP = """\
@@ -95,19 +101,22 @@ class Process(ABC):
         return 0
 
 
-def python_command(module: str) -> list[str]:
-    """The command that runs `main()` of one of our modules, unbuffered and blind to the working folder."""
+def start_main(module: str, *arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
+    """Run `main()` of one of our modules, unbuffered and blind to the working folder."""
     home, *packages = (str(folder.parent) for folder in package_folders())
     script = _BOOTSTRAP.format(home=home, sites=own_site_folders(), packages=packages, module=module)
-    return [interpreter(), "-P", "-u", "-X", "utf8", "-c", script]
+    return start_python("-P", "-u", "-X", "utf8", "-c", script, *arguments, **streams)
 
 
-def interpreter() -> str:
+def start_python(*arguments: str | Path, **streams: Any) -> subprocess.Popen[bytes]:
+    """Without this process's environment, working folder and terminal."""
     # A virtual environment's python.exe is only a launcher, whose CPU time would say nothing.
-    return getattr(sys, "_base_executable", sys.executable) if sys.platform == "win32" else sys.executable
+    python = getattr(sys, "_base_executable", sys.executable) if sys.platform == "win32" else sys.executable
+    root = Path(sys.executable).anchor
+    return subprocess.Popen([python, *arguments], env=_clean_environment(), cwd=root, **_DETACHED, **streams)
 
 
-def clean_environment() -> dict[str, str]:
+def _clean_environment() -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
         **{f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD},
@@ -116,7 +125,3 @@ def clean_environment() -> dict[str, str]:
         "ALEA_CACHE": str(code_cache.cache_root().absolute()),
         **game_folders.for_children(),
     }
-
-
-def neutral_folder() -> str:
-    return Path(sys.executable).anchor

@@ -1,22 +1,15 @@
 """A private temporary folder with copies of bundles. A janitor removes it, even after SIGKILL."""
 
-import subprocess
-import sys
 import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from subprocess import DEVNULL, PIPE
 
 from sim.errors import AleaError
 from sim.players.bundle import Bundle
 from sim.players.hosts import janitor
-from sim.players.hosts.process import clean_environment, interpreter, neutral_folder
-
-# Ctrl-C must reach only the command, which then ends its helpers in order.
-DETACHED: dict[str, Any] = {"start_new_session": True}
-if sys.platform == "win32":
-    DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+from sim.players.hosts.process import start_python
 
 
 class Scratch:
@@ -27,14 +20,8 @@ class Scratch:
             raise _no_room(error) from None
         self._lock = threading.Lock()
         self._copies: dict[tuple[str, str], Path] = {}
-        self._janitor = subprocess.Popen(
-            [interpreter(), "-I", "-S", janitor.__file__, self.folder],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            bufsize=0,
-            env=clean_environment(),
-            cwd=neutral_folder(),
-            **DETACHED,
+        self._janitor = start_python(
+            "-I", "-S", janitor.__file__, self.folder, stdin=PIPE, stdout=DEVNULL, bufsize=0
         )
 
     def copy_of(self, bundle: Bundle) -> Path:

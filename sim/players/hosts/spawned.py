@@ -2,25 +2,17 @@
 
 import os
 import queue
-import subprocess
 import tempfile
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
+from subprocess import PIPE, TimeoutExpired
 from typing import IO
 
 import psutil
 
-from sim.players.hosts.process import (
-    OUTPUT_BYTES,
-    Output,
-    Process,
-    clean_environment,
-    neutral_folder,
-    python_command,
-)
-from sim.players.hosts.scratch import DETACHED, Scratch
+from sim.players.hosts.process import OUTPUT_BYTES, Output, Process, start_main
+from sim.players.hosts.scratch import Scratch
 
 _QUEUED_CHUNKS = 16
 _EXIT_SECONDS = 2
@@ -31,16 +23,8 @@ class SpawnedProcess(Process):
     def __init__(self, scratch: Scratch, output: Output) -> None:
         self.output = output
         self._scratch = scratch
-        self._printed = _log_file(scratch.folder)
-        self._child = subprocess.Popen(
-            python_command("sim.players.inside.serve"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._printed,
-            env=clean_environment(),
-            cwd=neutral_folder(),
-            **DETACHED,
-        )
+        self._printed = tempfile.TemporaryFile("a+b", buffering=0, dir=scratch.folder)  # noqa: SIM115
+        self._child = start_main("sim.players.inside.serve", stdin=PIPE, stdout=PIPE, stderr=self._printed)
         self.pid = self._child.pid
         scratch.adopt(self.pid)
         self._meter = psutil.Process(self.pid)
@@ -95,7 +79,7 @@ class SpawnedProcess(Process):
     def end(self) -> int | None:
         self._ended = True
         if self._hung_up:
-            with suppress(subprocess.TimeoutExpired):
+            with suppress(TimeoutExpired):
                 self._child.wait(_EXIT_SECONDS)
         self._child.kill()
         self._scratch.forget(self.pid)
@@ -109,7 +93,3 @@ class SpawnedProcess(Process):
         with suppress(OSError):
             self._child.stdin.close()
         return status
-
-
-def _log_file(folder: Path) -> IO[bytes]:
-    return tempfile.TemporaryFile("a+b", buffering=0, dir=folder)

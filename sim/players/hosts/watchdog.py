@@ -35,7 +35,7 @@ class Watchdog:
     ) -> None:
         self.interval = interval_for(cpu_limit)
         self.grace = grace  # more CPU seconds for the first step; 0 once that is over
-        self.cancelled: threading.Event | None = None  # ends the watch, in a thread that Ctrl-C misses
+        self.cancelled: threading.Event | None = None  # ends the wait, in a thread that Ctrl-C misses
         self.allowance = float("inf")  # seconds of CPU and of waiting, for all steps together
         self.waited = 0.0  # over all steps
         self.row = self._furthest = rows.start
@@ -46,7 +46,7 @@ class Watchdog:
         self._waited_before_step = 0.0
 
     def count_from(self, moment: float, cpu: float) -> None:
-        """For a request that was sent before the watch began: count its waiting and its CPU time too."""
+        """For a request that is older than the watchdog: count its waiting and its CPU time too."""
         self._looked_at, self.cpu, self._cpu_at_first = moment, cpu, cpu
 
     def next_step(self, cpu_limit: float | None = None) -> None:
@@ -73,7 +73,7 @@ class Watchdog:
             return None
         if self.cancelled and self.cancelled.is_set():
             raise CancelledError
-        # A long gap means that the watcher was kept from looking (Ctrl-Z, a closed lid), so it is cut.
+        # A long gap means that the watchdog was kept from looking (Ctrl-Z, a closed lid), so it is cut.
         elapsed = min(now - self._looked_at, 4 * self.interval)
         cpu = max(self.cpu, self._process.cpu_seconds())
         if not self._process.is_runnable():

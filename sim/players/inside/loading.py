@@ -80,10 +80,8 @@ def description_of(function: Callable[..., Any]) -> str:
 
 
 def _is_imported(function: Callable[..., Any]) -> bool:
-    home = getattr(function, "__module__", _MODULE)
-    return (
-        home != _MODULE and getattr(sys.modules.get(home), getattr(function, "__name__", ""), 0) is function
-    )
+    home, name = getattr(function, "__module__", _MODULE), getattr(function, "__name__", "")
+    return home != _MODULE and getattr(sys.modules.get(home), name, 0) is function
 
 
 def _signature_problem(function: Callable[..., Any]) -> str | None:
@@ -103,9 +101,8 @@ def _expose_own_modules(folder: Path) -> None:
     libraries = site.getsitepackages()
     first_library = next((at for at, path in enumerate(sys.path) if path in libraries), len(sys.path))
     sys.path.insert(first_library, str(folder))
-    own = {path.stem for path in folder.glob("*.py")} | {
-        path.parent.name for path in folder.glob("*/__init__.py")
-    }
+    own = {path.stem for path in folder.glob("*.py")}
+    own |= {path.parent.name for path in folder.glob("*/__init__.py")}
     if clashes := own & {*sys.stdlib_module_names, *sys.modules} - {"sim", _MODULE, "__main__"}:
         package = sys.modules[_OWN_PACKAGE] = ModuleType(_OWN_PACKAGE)
         package.__path__ = [str(folder)]

@@ -12,22 +12,13 @@ from typing import Any
 import numpy as np
 
 from sim.declare import bot
-from sim.engine.faults import Fault
 from sim.engine.game import Game
 from sim.players.hosts.exchange import private_arrays
 from sim.players.inside.blame import Blame
 from sim.players.inside.habits import GlobalGenerators
-from sim.players.inside.runner import Runner
+from sim.players.inside.runner import Listener, Runner
 
 _REQUESTS, _ROWS = 20, 8
-
-
-class _Unheard:
-    def fault(self, row: int, fault: Fault) -> None: ...
-
-    def redo(self) -> None: ...
-
-    def observed(self, habit: str) -> None: ...
 
 
 def rehearse(game: Game) -> None:
@@ -44,6 +35,6 @@ def rehearse(game: Game) -> None:
     arrays, rules = private_arrays(game.row_dtype), np.zeros(1, game.rules_dtype)
     arrays.rows["legal"][:_ROWS] = np.arange(_ROWS) + 3
     generators = GlobalGenerators(source, compiled=False)
-    runner = Runner(stand_in, "plain", None, game, rules, arrays, Blame(here.parent), generators, _Unheard())
+    runner = Runner(stand_in, "plain", None, game, rules, arrays, Blame(here.parent), generators, Listener())
     for _ in range(_REQUESTS):
         runner.answer(range(_ROWS))

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from types import FrameType
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -25,14 +25,22 @@ _MOVES = range(63)
 _NO_MOVE = -1
 
 
-class Listener(Protocol):
+class Listener:
+    """Keeps the faults. A host's own listener sends everything to the engine instead."""
+
+    def __init__(self) -> None:
+        self.faults: dict[int, Fault] = {}
+
     def fault(self, row: int, fault: Fault) -> None:
         """A failed call of a batch bot is reported at its first row."""
+        self.faults[row] = fault
 
     def redo(self) -> None:
-        """The request's rows are about to be answered again: forget their faults."""
+        """The request's rows are about to be answered again."""
+        self.faults.clear()
 
-    def observed(self, habit: str) -> None: ...
+    def observed(self, habit: str) -> None:
+        """Only a host's habits are reported."""
 
 
 class Runner:
@@ -123,7 +131,7 @@ class Runner:
 
     def _compiled(self, rows: range) -> None:
         if self._decide_rows(rows.start, rows.stop, bool(self._generators.seeded)):
-            from sim.engine.jit.decisions import RAISED
+            from sim.engine.jit.intrinsics import RAISED
 
             for row in (rows.start + np.flatnonzero(self._moves[rows.start : rows.stop] == RAISED)).tolist():
                 self._progress[0] = row - rows.start

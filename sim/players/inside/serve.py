@@ -24,13 +24,13 @@ from sim.players.inside import habits, loading
 from sim.players.inside.blame import Blame
 from sim.players.inside.protocol import END_OF_REPLY, MAX_BLOB_BYTES, ROWS
 from sim.players.inside.rehearsal import rehearse
-from sim.players.inside.runner import Runner
+from sim.players.inside.runner import Listener, Runner
 
 _END_LINE = END_OF_REPLY + b"\n"
 _LEAVE = os._exit  # a bot may patch `os`
 
 
-class _Channel:
+class _Channel(Listener):
     def __init__(self, inbox: int, outbox: int) -> None:
         self.inbox = io.BufferedReader(io.FileIO(inbox, "r", closefd=False))
         self._outbox = io.BufferedWriter(io.FileIO(outbox, "w", closefd=False))
@@ -119,21 +119,19 @@ def serve(inbox: int, outbox: int, shared: Sequence[int], zygote: int | None) ->
 
 
 def _describe(folder: Path, entry: str, compiled: list[str], channel: _Channel) -> None:
-    bots = loading.bots_in(loading.import_entry(folder, entry), Blame(folder))
+    blame = Blame(folder)
+    bots = loading.bots_in(loading.import_entry(folder, entry), blame)
     channel.send(imported=True)
-    for name, (function, declaration) in bots.items():
+    for name, (function, (game, form)) in bots.items():
         blob = None
-        if declaration.form == "batch" and not get_game(declaration.game).has_batch_views:
-            place = Blame(folder).place_of(function)
-            raise loading.BadBotError(f"{place}{declaration.game} has no batch views. Remove batch=True.")
-        if declaration.form == "compiled" and name not in compiled:
+        if form == "batch" and not get_game(game).has_batch_views:
+            place = blame.place_of(function)
+            raise loading.BadBotError(f"{place}{game} has no batch views. Remove batch=True.")
+        if form == "compiled" and name not in compiled:
             from sim.players.inside.compiling import compile_bot
 
-            blob = _blob(compile_bot(function, declaration.game, Blame(folder)))
-        description = loading.description_of(function)
-        channel.send(
-            name=name, game=declaration.game, form=declaration.form, description=description, blob=blob
-        )
+            blob = _blob(compile_bot(function, game, blame))
+        channel.send(name=name, game=game, form=form, description=loading.description_of(function), blob=blob)
     channel.end_reply()
 
 

@@ -16,7 +16,6 @@ from sim.players.discovery import discover
 from sim.players.hosts.pool import HostPool
 from sim.players.hosts.process import OUTPUT_BYTES
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
-from sim.players.local import LocalPolicy
 from tests.players.table import (
     BLOCK,
     GENEROUS,
@@ -31,6 +30,7 @@ from tests.players.table import (
     rows,
     source,
 )
+from tests.support.local_policy import LocalPolicy
 from tests.support.waiting import wait_until
 
 LOWEST = "return view.legal[0]"

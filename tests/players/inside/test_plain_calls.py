@@ -9,12 +9,12 @@ from sim.engine.rng import Rng
 from sim.engine.sample import sample_rows
 from sim.engine.view import Field
 from sim.games import get_game
-from sim.players.local import LocalPolicy
 from tests.players.table import GAME, KEYS, RULES, ask, lowest_moves, rows
+from tests.support.local_policy import LocalPolicy
 
 
 def policy_of(function, game=GAME, rules=RULES):
-    return LocalPolicy(function, game, rules, propagate=False)
+    return LocalPolicy(function, game, rules)
 
 
 def fields_of(view):
