@@ -59,6 +59,9 @@ def verdict(results: Results) -> Verdict:
     ahead = f"{lead} ahead of {ranked[1]['bot']}"
     if first["rank_high"] == 1:
         return Verdict(f"{name} is the strongest, {ahead}", sample=sample)
+    if results.is_complete:
+        detail = f"In these games, {name} is {ahead}"
+        return Verdict("It is not clear which bot is the strongest", detail, sample)
     return Verdict("It is not yet clear which bot is the strongest", f"So far, {name} is {ahead}", sample)
 
 
@@ -96,9 +99,8 @@ def unrepeatable(results: Results) -> list[str]:
 
 def warnings(results: Results, *, with_commands: bool = True, with_faults: bool = True) -> list[str]:
     """The commands are of use only on this machine, and may name the store's path."""
-    found = [
-        f"Shard {shard} is damaged or missing, and is not counted." for shard in results.stored_shards.damaged
-    ]
+    damaged = results.stored_shards.damaged
+    found = [f"Shard {shard} is damaged or missing, and is not counted." for shard in damaged]
     if not results.is_complete:
         found.append(_unfinished(results, with_commands))
     if with_faults:
