@@ -1,6 +1,5 @@
 """Keeps the latest replays, for a server whose viewers step through them from many threads."""
 
-from collections import OrderedDict
 from datetime import datetime
 from pathlib import Path
 
@@ -41,7 +40,7 @@ class CachedReplay:
 
 class ReplayCache:
     def __init__(self) -> None:
-        self._games: OrderedDict[tuple[Path, datetime, int], CachedReplay] = OrderedDict()
+        self._games: dict[tuple[Path, datetime, int], CachedReplay] = {}  # the oldest first
 
     def game(self, folder: RunFolder, index: int, pulse: Pulse) -> CachedReplay:
         """No process of a bot is left when this returns or raises."""
@@ -58,10 +57,9 @@ class ReplayCache:
             return self._games[key]
 
     def _make_room(self, steps: int) -> None:
-        while (
-            self._games and steps + sum(len(each.whole.steps) for each in self._games.values()) > MOST_STEPS
-        ):
-            self._games.popitem(last=False)
+        games = self._games
+        while games and steps + sum(len(each.whole.steps) for each in games.values()) > MOST_STEPS:
+            del games[next(iter(games))]
 
 
 def precompile(game: Game) -> None:

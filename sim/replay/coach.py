@@ -1,7 +1,7 @@
 """Finds the moves in a replay that cost most, judging each from the mover's row alone."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -85,19 +85,15 @@ class _Judge:
                 liked = {self._coach.call(row, 0, rules, key) for key in keys}
                 yield from (_Alternative(step, move) for move in sorted(liked - {step.move}))
 
-    def _sample(
-        self, doubts: Sequence[_Alternative], stage: int, effort: int, bounds: tuple[int, int]
-    ) -> None:
-        whole = len(self._replay.steps)
+    def _sample(self, doubts: list[_Alternative], stage: int, effort: int, bounds: tuple[int, int]) -> None:
+        whole, coach = len(self._replay.steps), Inline(self._coach.address)
         # The game might have lasted longer than it did.
         cost = sum(2 * (whole - doubt.step.number + whole // 8 + 1) for doubt in doubts)
         count = min(max(effort // max(cost, 1), bounds[0]), bounds[1])
         for doubt in doubts:
             position, keys = doubt.step.before, self._keys(doubt.step, stage, count)
             other, played = (
-                win_shares(
-                    self._game, position.row(), position.rules, move, Inline(self._coach.address), keys
-                )
+                win_shares(self._game, position.row(), position.rules, move, coach, keys)
                 for move in (doubt.other, doubt.step.move)
             )
             doubt.losses += (other - played).tolist()
@@ -111,6 +107,5 @@ class _Judge:
         # One imagined sample on each side keeps the interval open where few samples differed, or none.
         margin = Z95 * float(np.std([*doubt.losses, -1, 1], ddof=1)) / count**0.5
         said = self._game.module("words").describe_move(doubt.step.before.view(), doubt.other)
-        return Mistake(
-            doubt.step, doubt.other, said, Estimate(loss, loss - margin, min(1, loss + margin), count)
-        )
+        estimate = Estimate(loss, loss - margin, min(1, loss + margin), count)
+        return Mistake(doubt.step, doubt.other, said, estimate)

@@ -1,11 +1,11 @@
 """Plays one game of a stored run again, and gives it as a list of steps."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from sim.engine.policy import Inline, Policy
 from sim.engine.position import Position, deal_key, decision_key
 from sim.errors import InvalidOptionError
 from sim.phrases import counted
+from sim.players.bot_function import BotFunction
 from sim.players.builtin import inline_policy
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
@@ -26,6 +27,7 @@ from sim.players.limits import Limits
 from sim.players.naming import stored_bot
 from sim.players.text import harmless
 from sim.replay.forfeits import WithForfeits
+from sim.replay.locks import Pulse
 from sim.replay.record import GameRecord, Outcome, Records, outcome_of
 from sim.store.runs import RunFolder
 from sim.tournament.plan import bot_functions_of, playable
@@ -72,9 +74,8 @@ class Replay:
 
     @property
     def end(self) -> Position:
-        return WithForfeits(
-            self.steps[-1].after, [seat for seat, fault in enumerate(self.outcome.faults) if fault]
-        )
+        forfeited = [seat for seat, fault in enumerate(self.outcome.faults) if fault]
+        return WithForfeits(self.steps[-1].after, forfeited)
 
     @property
     def opening(self) -> list[str]:
@@ -118,12 +119,7 @@ class Replayer:
         self._rules = self._options.record(self.manifest.players)
         self._most_moves = self._options.most_moves(self.manifest.players)
         self._bot_functions = bot_functions_of(self.manifest)
-        self._pool = HostPool(
-            self.game,
-            self._rules,
-            Limits(self.manifest.move_time),
-            lambda bot_function: self.bundle_of(self._bot_functions.index(bot_function)),
-        )
+        self._pool = HostPool(self.game, self._rules, Limits(self.manifest.move_time), self._bundle_for)
 
     def __enter__(self) -> Self:
         return self
@@ -135,12 +131,15 @@ class Replayer:
         stored = self.manifest.bots[bot]
         return stored_bot(stored, self.folder.bot_files(stored), self.folder.path).bundle
 
+    def _bundle_for(self, bot_function: BotFunction) -> Bundle:
+        return self.bundle_of(self._bot_functions.index(bot_function))
+
     def confinement_gap(self, index: int) -> str | None:
         """Why a stranger's bot in this game would not be confined, if so."""
         is_trusted = all(self._bot_functions[bot].builtin for bot in self.records.of_game(index).bots)
         return None if is_trusted else confinement_gap()
 
-    def replay(self, index: int, *, retrace: bool = True, pulse: Callable[[], None] = lambda: None) -> Replay:
+    def replay(self, index: int, *, retrace: bool = True, pulse: Pulse = lambda: None) -> Replay:
         """With `retrace` a bot is asked again where it faulted, for its traceback.
 
         `pulse` is called before each decision of a hosted bot, and may raise to give up.
@@ -157,29 +156,21 @@ class Replayer:
                     host = hosts.enter_context(closing(self._pool.fresh(bot_function)))
                     policies.append(_Seat(host, record, seat, retrace, pulse))
             fixtures = Fixtures(np.array([index]), np.array([record.deal]), np.arange(len(policies))[None])
+            seed, logged = self.manifest.seed, np.ones(1, bool)
             played = play_games(
-                self.game,
-                self._rules,
-                self.manifest.seed,
-                fixtures,
-                policies,
-                logged=np.ones(1, bool),
-                most_moves=self._most_moves,
+                self.game, self._rules, seed, fixtures, policies, logged=logged, most_moves=self._most_moves
             )
         outcome = outcome_of(played.outcomes[0], self.game.seats(self.manifest.players))
         moves = played.logs[0, : played.outcomes["moves"][0]].tolist()
         seats = {seat: policy for seat, policy in enumerate(policies) if isinstance(policy, _Seat)}
         steps = self._steps(record, outcome, moves, seats)
-        return Replay(self.game, record, self._names(record), steps, outcome, None, self._options).seen_by(
-            None
-        )
+        replay = Replay(self.game, record, self._names(record), steps, outcome, options=self._options)
+        return replay.seen_by(None)
 
     def mismatch(self, replay: Replay) -> str:
         """What to tell a user of a replay that did not end as recorded."""
         bot_functions = [self._bot_functions[bot] for bot in replay.record.bots]
-        suspects = " or ".join(
-            dict.fromkeys(bot_function.name for bot_function in bot_functions if not bot_function.builtin)
-        )
+        suspects = " or ".join(dict.fromkeys(each.name for each in bot_functions if not each.builtin))
         stored = replay.record.outcome
         return (
             f"Game {replay.record.index} went differently this time: {suspects or 'a bot'} does not repeat "
@@ -206,12 +197,11 @@ class Replayer:
             step = Step(number, before, after, seat, move, is_decision)
             if is_decision:
                 decided[seat] += 1
-                found: dict[str, Any] = {"key": decision_key(seed, record.index, seat, earlier)}
+                step = step._replace(key=decision_key(seed, record.index, seat, earlier))
                 if seat in hosted:
-                    found |= {"output": hosted[seat].outputs[earlier]}
+                    step = step._replace(output=hosted[seat].outputs[earlier])
                 if forfeit and earlier == forfeit.decision:
-                    found |= {"fault": hosted[seat].fault if seat in hosted else Fault(forfeit.kind)}
-                step = step._replace(**found)
+                    step = step._replace(fault=hosted[seat].fault if seat in hosted else Fault(forfeit.kind))
             steps.append(step)
         return tuple(steps)
 
@@ -219,9 +209,7 @@ class Replayer:
 class _Seat:
     """A host that plays one game, and faults where the run says that it did."""
 
-    def __init__(
-        self, host: Host, record: GameRecord, seat: int, retrace: bool, pulse: Callable[[], None]
-    ) -> None:
+    def __init__(self, host: Host, record: GameRecord, seat: int, retrace: bool, pulse: Pulse) -> None:
         self.rows, self.keys, self.moves = host.rows, host.keys, host.moves
         self.outputs: list[str] = []  # one for each decision
         self.fault: Fault | None = None
@@ -240,10 +228,10 @@ class _Seat:
     def _recorded_fault(self, kind: FaultKind) -> Fault:
         if kind == FaultKind.DISQUALIFIED:
             return Fault(kind, "was disqualified by then, and was not asked")
+        noted = self._noted or Fault(kind)
         if not self._retrace:
-            return self._noted or Fault(kind)
+            return noted
         fault = self._host.decide(1).get(0)
         if fault and fault.kind == kind:
             return fault
-        noted = self._noted or Fault(kind)
         return noted._replace(message=f"{noted.message} (as recorded; it did not happen this time)".lstrip())

@@ -37,9 +37,8 @@ def doublings(names: Sequence[str], head_to_head: pl.DataFrame) -> list[Doubling
         for row in head_to_head.filter(bot=doubled, rival=bot).to_dicts():
             value, low, high = (_elo(row[name]) for name in ("value", "low", "high"))
             if value is not None:
-                found.append(
-                    Doubling(bot, doubled, Estimate(value, low, high, round(row["count"]), row["deals"]))
-                )
+                gain = Estimate(value, low, high, round(row["count"]), row["deals"])
+                found.append(Doubling(bot, doubled, gain))
     return found
 
 

@@ -10,10 +10,9 @@ from typing import Protocol
 import numpy as np
 import polars as pl
 
+from sim.engine.outcomes import WHOLE_WIN
 from sim.errors import InvalidOptionError
 from sim.stats.luce import Floats, Ints, Mask, Tables
-
-UNITS_PER_WIN = 60  # a summary counts in sixtieths, so that a win shared by up to 6 seats is whole
 
 
 class Evidence(Protocol):
@@ -39,7 +38,7 @@ class LineupEvidence:
         self._lineups = lineups
         places = range(sum(column.startswith("bot_") for column in lineups.columns))
         bots = np.stack([lineups[f"bot_{place}"].to_numpy() for place in places]).astype(np.intp)
-        wins = np.stack([self._column(f"wins_{place}") for place in places]) / UNITS_PER_WIN
+        wins = np.stack([self._column(f"wins_{place}") for place in places]) / WHOLE_WIN
         copies = np.stack([(bots == bots[place]).sum(axis=0, dtype=float) for place in places])
         copies[1:] *= bots[1:] != bots[:-1]
         self.tables = Tables(len(names), bots, copies, wins)
@@ -67,7 +66,7 @@ class LineupEvidence:
         for (i, j), product in cross.items():
             residuals = product - chances[i] * centred[j] - chances[j] * centred[i]
             half += tables.sum_by_pair(i, j, residuals / 2 if i == j else residuals)
-        return (half + half.T) / UNITS_PER_WIN**2
+        return (half + half.T) / WHOLE_WIN**2
 
 
 class GameEvidence:

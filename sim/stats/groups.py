@@ -53,11 +53,7 @@ def find_groups(tables: Tables, ranked: Mask, name_order: Ints) -> Groups:
     island[winless] = island[name_order[losses_by_island[name_order].argmax(axis=0)]]
 
     together = same(group)
-    merits = (
-        (together & ranked).sum(axis=1),
-        together.sum(axis=1),
-        (reaches & ~winless).sum(axis=1),
-    )
+    merits = ((together & ranked).sum(axis=1), together.sum(axis=1), (reaches & ~winless).sum(axis=1))
     main = np.zeros_like(winless)
     for label in np.unique(island):
         members = name_order[((island == label) & ~winless)[name_order]]

@@ -28,11 +28,7 @@ def matchups(counts: pl.DataFrame, elo: Mapping[int, float]) -> pl.DataFrame:
     first, second = (pl.col(bot).replace_strict(elo, default=None, return_dtype=pl.Float64) for bot in "ab")
     chance = FALSE_ALARMS / 2 / max(len(sums), 1)
     one_way = sums.with_columns(predicted=1 / (1 + 10 ** ((second - first) / 400))).select(
-        "a",
-        "b",
-        "predicted",
-        lead=_side(pl.lit(0.5), chance),
-        surprise=_side(pl.col("predicted"), chance),
+        "a", "b", "predicted", lead=_side(pl.lit(0.5), chance), surprise=_side(pl.col("predicted"), chance)
     )
     other_way = one_way.with_columns(
         -pl.col("lead", "surprise"), a=pl.col("b"), b=pl.col("a"), predicted=1 - pl.col("predicted")

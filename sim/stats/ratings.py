@@ -7,13 +7,13 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from sim.engine.game import HOUSE
 from sim.forks import check_not_stuck_by_fork
 from sim.stats.evidence import Evidence, GameEvidence, LineupEvidence
 from sim.stats.groups import Groups, find_groups, least_sweep_leads, one_sided_bounds, place_outsiders, same
 from sim.stats.luce import ELO_PER_STRENGTH, Floats, Mask, Tables, fit
 from sim.stats.margins import Margins, find_margins, games_per_deal
 
-HOUSE = "house"
 CENTRE = 1500.0
 FEW_DEALS = 20
 
@@ -42,7 +42,7 @@ def rate(frame: pl.DataFrame | pl.LazyFrame) -> pl.DataFrame:
     (null where open), `rank_low`, `rank_high`, `flag` (null, or why to take care), `games` and `deals`.
     """
     check_not_stuck_by_fork()
-    return _leaderboard(GameEvidence(frame), excluded=()).drop(*_LEADS)
+    return _leaderboard(GameEvidence(frame), excluded=(), anchors=(), unranked=()).drop(*_LEADS)
 
 
 def rate_lineups(
@@ -76,10 +76,7 @@ class _Estimates:
 
 
 def _leaderboard(
-    evidence: Evidence,
-    excluded: Collection[int],
-    anchors: Collection[int] = (),
-    unranked: Collection[int] = (),
+    evidence: Evidence, excluded: Collection[int], anchors: Collection[int], unranked: Collection[int]
 ) -> pl.DataFrame:
     names, tables = evidence.names, evidence.tables
     if not names:
@@ -90,9 +87,8 @@ def _leaderboard(
     deals = evidence.deals(tables.seated)
     if disqualified.any():
         tables = tables.keeping(~disqualified[tables.bots])
-    found = _estimate(
-        evidence, tables, np.isin(np.arange(len(names)), list(anchors)) if anchors else ranked, deals
-    )
+    centred = np.isin(np.arange(len(names)), list(anchors)) if anchors else ranked
+    found = _estimate(evidence, tables, centred, deals)
 
     surely_ahead = (found.least_lead > 0) & ranked & ranked[:, None]
     unrated = tables.sum_by_bot(tables.seated * tables.games) == 0

@@ -9,10 +9,8 @@ import math
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sim.errors import InvalidOptionError
-from sim.stats.luce import ELO_PER_STRENGTH, Floats
+from sim.stats.luce import ELO_PER_STRENGTH, Floats, Mask
 
 Conclusion = Literal["better", "worse", "equal", "undecided"]
 
@@ -38,10 +36,6 @@ class DuelEstimate:
     """
 
     def __init__(self, precision: float = 10.0, *, most: float) -> None:
-        if not 0 < precision < math.inf:
-            raise InvalidOptionError(
-                f"A precision of {precision:g} Elo cannot be reached: give a number above 0."
-            )
         self.precision = precision
         self.samples = 0
         self.verdict: Conclusion = "undecided"
@@ -125,7 +119,7 @@ def _lower_bounds(sums: Floats) -> Floats:
     return np.where(bounded, refuted * ELO_PER_STRENGTH, -np.inf)
 
 
-def _is_refuted(sums: Floats, log_odds: Floats) -> NDArray[np.bool_]:
+def _is_refuted(sums: Floats, log_odds: Floats) -> Mask:
     """Whether the bets made their gambler rich. A sample pays `gain * a - loss * b`, fair at these odds."""
     a, b, aa, bb, ab = sums.T
     gain, loss = np.exp(-np.maximum(log_odds, 0)), np.exp(np.minimum(log_odds, 0))

@@ -4,7 +4,6 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from sim.errors import AleaError
 from sim.stats.sequential import DuelEstimate
 
 
@@ -107,12 +106,6 @@ def test_without_wins_nothing_is_claimed(samples):
     estimate = DuelEstimate(most=2)
     estimate.add(np.zeros(samples), np.zeros(samples))
     assert state(estimate) == ("undecided", samples, 0, None, None)
-
-
-@pytest.mark.parametrize("precision", [0, -1, math.nan, math.inf])
-def test_a_precision_must_be_a_positive_number(precision):
-    with pytest.raises(AleaError, match="give a number above 0"):
-        DuelEstimate(precision, most=2)
 
 
 @pytest.mark.parametrize("wins", [-1, 3, math.nan])

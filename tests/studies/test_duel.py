@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from sim.engine.outcomes import OUTCOME, Games
+from sim.errors import InvalidOptionError
 from sim.reports.duel import verdict
 from sim.store import Store
 from sim.studies.duel.playing import play_duel
@@ -49,6 +50,12 @@ def test_a_bot_equals_itself(tmp_path, players):
     duel = play_duel(plan_duel("216", "nudger", "nudger", Store(tmp_path), players=players, seed=1), HERE)
     assert duel.verdict == "equal"
     assert str(verdict(duel)).startswith("nudger and nudger (copy) are equal to within 5 Elo")
+
+
+@pytest.mark.parametrize("precision", [0, -1, math.nan, math.inf])
+def test_a_precision_must_be_a_positive_number(tmp_path, precision):
+    with pytest.raises(InvalidOptionError, match="`precision` cannot be"):
+        plan_duel("216", "random", "tactician", Store(tmp_path), precision=precision)
 
 
 def test_a_duel_is_undecided_when_its_games_run_out(tmp_path):
