@@ -17,7 +17,7 @@ from sim.for_pages.results import SERVICE_PREFIX, RunFolder, run, run_names
 from sim.for_pages.service import needs_tokens, without_paths
 
 Subject = TypeVar("Subject")
-_LOADED_LATE = ("dashboard.replays.viewer", "pandas", "openpyxl")  # by Replay and Deck
+_LOADED_LATE = ("pandas", "openpyxl")  # by Deck
 _HERE = Path(__file__).parent
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 

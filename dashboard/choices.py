@@ -28,9 +28,8 @@ _reading = threading.Lock()
 
 def manifests(store: Store) -> dict[str, Manifest | None]:
     """Of every run, or None where it is damaged. Nothing else is read, so a large store opens quickly."""
-    return {
-        name: _manifest(store, name, manifest_changed_at(store, name)) for name in listed_run_names(store)
-    }
+    names = listed_run_names(store)
+    return {name: _manifest(store, name, manifest_changed_at(store, name)) for name in names}
 
 
 @functools.lru_cache(2048)
@@ -78,9 +77,7 @@ def bot_link(run: str, name: str) -> str:
 def bot_cells(results: Results) -> dict[str, parts.Link]:
     """Each bot as a table's cell, which has its colour and leads to its page."""
     colours = bot_colours(results.names)
-    return {
-        name: parts.Link(name, bot_link(results.name, name), colour=colours[name]) for name in results.names
-    }
+    return {bot: parts.Link(bot, bot_link(results.name, bot), colour=colours[bot]) for bot in results.names}
 
 
 def bots_with_games(results: Results) -> list[dict[str, Any]]:
@@ -98,7 +95,6 @@ def choose_bots(results: Results) -> list[str]:
         parts.caption(f"The chart shows the best {len(best)} of the {len(names)} bots.")
         return best
     with parts.folded(f"The chart shows some of the {len(names)} bots. Choose which"):
-        chosen = links.choose_several(
-            f"Up to {of_run.MOST_DRAWN} bots", "bots", names, best, of_run.MOST_DRAWN
-        )
+        most = of_run.MOST_DRAWN
+        chosen = links.choose_several(f"Up to {most} bots", "bots", names, best, most)
     return [name for name in names if name in chosen]

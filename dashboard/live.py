@@ -11,7 +11,7 @@ _PLAYED_SECONDS, _STOPPED_SECONDS = 2, 5
 
 
 def follow(folder: RunFolder | SweepFolder, revision: Revision) -> None:
-    """A look costs a few `stat` calls. A stopped run is watched too, since it may be resumed."""
+    """A look costs a few `stat` calls. A stopped run is followed too, since it may be resumed."""
     seconds = _PLAYED_SECONDS if folder.is_being_played() else _STOPPED_SECONDS
     keep_drawing("run", lambda: None, lambda: folder.revision() != revision, seconds)
 

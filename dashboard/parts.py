@@ -11,9 +11,7 @@ from plotly.graph_objects import Figure
 
 from dashboard import drawing, sheet, visit
 from dashboard.downloads import as_csv
-from sim.for_pages.common import LONGEST_TEXT, Table, Verdict, harmless, inline_html
-from sim.for_pages.common import Cell as Cell
-from sim.for_pages.common import Link as Link
+from sim.for_pages.common import LONGEST_TEXT, Cell, Link, Table, Verdict, harmless, inline_html
 from sim.for_pages.service import without_paths
 
 _WARNINGS_ON_TOP = 3
@@ -38,7 +36,7 @@ def heading(text: str) -> None:
 
 
 def text(*pieces: str | Link) -> None:
-    html(f'<p class="alea-text">{"".join(map(_inline, pieces))}</p>')
+    html(f'<p class="alea-text">{_inline(pieces)}</p>')
 
 
 def quote(words: str) -> None:
@@ -47,7 +45,7 @@ def quote(words: str) -> None:
 
 
 def caption(*pieces: str | Link) -> None:
-    html(f'<p class="alea-caption">{"".join(map(_inline, pieces))}</p>')
+    html(f'<p class="alea-caption">{_inline(pieces)}</p>')
 
 
 def warning(text: str) -> None:
@@ -55,7 +53,7 @@ def warning(text: str) -> None:
 
 
 def note(*pieces: str | Link) -> None:
-    html(f'<div class="alea-note">{"".join(map(_inline, pieces))}</div>')
+    html(f'<div class="alea-note">{_inline(pieces)}</div>')
 
 
 def code(text: str) -> None:
@@ -111,21 +109,25 @@ def table(
     headings: Sequence[str], rows: Iterable[Sequence[Cell]], name: str = "", *, with_download: bool = True
 ) -> None:
     """See `Table`. Below it is its download, whose file is called after `name`, else after the page."""
-    cells = list(rows)
-    html(f'<div class="alea-table" tabindex="0">{Table(headings, cells).to_html(escaped)}</div>')
+    whole = Table(headings, list(rows))
+    if paper := sheet.current():
+        paper.blocks.append(whole)  # where its links lead is known only when all pages are drawn
+    else:
+        st.html(table_html(whole))
     if with_download:
-        saved = Table(
-            headings, [[_saved(cell) for cell in row] for row in cells]
-        )  # while the viewer is known
-        _offer(lambda: as_csv(saved), name)
+        saved = [[_saved(cell) for cell in row] for row in whole.rows]  # while the viewer is known
+        _offer(lambda: as_csv(Table(headings, saved)), name)
+
+
+def table_html(whole: Table) -> str:
+    return f'<div class="alea-table" tabindex="0">{whole.to_html(escaped)}</div>'
 
 
 def _offer(csv: Callable[[], bytes], name: str) -> None:
     if sheet.current():
         address = f"data:text/csv;base64,{base64.b64encode(csv()).decode()}"
-        html(
-            f'<a class="alea-download" download="{escape(name or "table")}.csv" href="{address}">{_SAVE}</a>'
-        )
+        file = f"{escape(name or 'table')}.csv"
+        html(f'<a class="alea-download" download="{file}" href="{address}">{_SAVE}</a>')
         return
     number = _next_number("table")
     file, key = f"{name or f'{open_page()}-{number}'}.csv", f"alea-download-{number}"
@@ -147,8 +149,9 @@ def _next_number(kind: str) -> int:
     return drawn[kind]
 
 
-def _inline(piece: str | Link) -> str:
-    return inline_html(piece, escaped)
+def _inline(pieces: Iterable[str | Link]) -> str:
+    """In a report, only tables have links."""
+    return "".join(inline_html(str(piece) if sheet.current() else piece, escaped) for piece in pieces)
 
 
 def _saved(cell: Cell) -> Cell:

@@ -1,24 +1,23 @@
 """A run's pages as one HTML file that asks no host for anything."""
 
-import re
 import sys
 import tempfile
 from collections.abc import Callable, Mapping
-from html import escape, unescape
+from html import escape
 from pathlib import Path
-from urllib.parse import parse_qsl, quote
+from urllib.parse import parse_qsl, quote, urlsplit
 
 from dashboard import about_run, parts
 from dashboard.drawing import CHART_JS, PLOTLY_JS
 from dashboard.page import RunPage, all_pages
 from dashboard.sheet import Choice, Sheet, drawing_on
+from sim.for_pages.common import Cell, Link, Table
 from sim.for_pages.results import Results, run
 
 _HERE = Path(__file__).parent
 _LEFT_OUT = {"replay"}  # it plays a game again on demand
 _MOST_VIEWS = 20  # of one page
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
-_LINK = re.compile(r'<a href="\./([^"?]*)\??([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
 
 Views = dict[str, Sheet]  # of one page, by their ids; the first is the default
 
@@ -26,10 +25,10 @@ Views = dict[str, Sheet]  # of one page, by their ids; the first is the default
 def as_html(results: Results) -> str:
     pages = [page for page in all_pages() if isinstance(page, RunPage) and page.path not in _LEFT_OUT]
     views = {page.path: _views(page, results) for page in pages if results.games_played}
-    head, foot = (_written(_drawn(show, results, {}), {}) for show in (_show_head, about_run.show_notes))
+    head, foot = (_written(_drawn(show, results, {}), {}, {}) for show in (_show_head, about_run.show_notes))
     shown = [page for page in pages if page.path in views]
     menu = "".join(f'<a href="#{page.path}">{escape(page.title)}</a>' for page in shown)
-    sections = _with_inner_links("".join(_section(page, views[page.path]) for page in shown), views)
+    sections = "".join(_section(page, views) for page in shown)
     name = parts.escaped(results.name)
     return f"""<!doctype html>
 <meta charset="utf-8"><meta name="generator" content="Alea">
@@ -96,18 +95,24 @@ def _find(views: Views, wanted: Mapping[str, str]) -> str | None:
     return next((name for name, sheet in views.items() if wanted.items() <= _chosen(sheet).items()), None)
 
 
-def _section(page: RunPage, views: Views) -> str:
+def _section(page: RunPage, by_page: Mapping[str, Views]) -> str:
+    views = by_page[page.path]
     drawn = "".join(
-        f'<div class="view" id="{name}"{" hidden" if place else ""}>{_written(sheet, views)}</div>'
+        f'<div class="view" id="{name}"{" hidden" if place else ""}>{_written(sheet, views, by_page)}</div>'
         for place, (name, sheet) in enumerate(views.items())
     )
     return f'<section id="{page.path}"><p class="page">{escape(page.title)}</p>{drawn}</section>\n'
 
 
-def _written(sheet: Sheet, views: Views) -> str:
-    return "".join(
-        block if isinstance(block, str) else _select(block, sheet, views) for block in sheet.blocks
-    )
+def _written(sheet: Sheet, views: Views, by_page: Mapping[str, Views]) -> str:
+    def markup(block: str | Choice | Table) -> str:
+        if isinstance(block, Table):
+            rows = [[_leading_inside(cell, by_page) for cell in row] for row in block.rows]
+            with drawing_on(sheet):  # which takes paths out of the text
+                return parts.table_html(block._replace(rows=rows))
+        return _select(block, sheet, views) if isinstance(block, Choice) else block
+
+    return "".join(map(markup, sheet.blocks))
 
 
 def _select(choice: Choice, sheet: Sheet, views: Views) -> str:
@@ -123,12 +128,11 @@ def _select(choice: Choice, sheet: Sheet, views: Views) -> str:
     return f"<label>{label}<select>{''.join(options)}</select></label>"
 
 
-def _with_inner_links(markup: str, views: Mapping[str, Views]) -> str:
+def _leading_inside(cell: Cell, by_page: Mapping[str, Views]) -> Cell:
     """A link to a view that the report lacks becomes its text."""
-
-    def inner(link: re.Match[str]) -> str:
-        wanted = {key: name for key, name in parse_qsl(unescape(link[2])) if key != "run"}
-        view = _find(views.get(link[1], {}), wanted)
-        return f'<a href="#{view}">{link[3]}</a>' if view else link[3]
-
-    return _LINK.sub(inner, markup)
+    if not isinstance(cell, Link):
+        return cell
+    address = urlsplit(cell.address)
+    wanted = {key: name for key, name in parse_qsl(address.query) if key != "run"}
+    view = _find(by_page.get(address.path.removeprefix("./"), {}), wanted)
+    return cell._replace(address=f"#{view}" if view else "")

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import polars as pl
-
 from dashboard import parts
 from dashboard.choices import bot_cells
 from sim.for_pages.common import Estimate, Number, percent
@@ -12,7 +10,7 @@ from sim.for_pages.results import Results
 
 def rivals_of(results: Results, name: str) -> list[dict[str, Any]]:
     """Rows of `Results.matchups`, the best rival first."""
-    own = {pair["rival"]: pair for pair in results.matchups.filter(pl.col("bot") == name).to_dicts()}
+    own = {pair["rival"]: pair for pair in results.matchups.filter(bot=name).to_dicts()}
     return [own[rival] for rival in results.leaderboard["bot"] if rival in own]
 
 
@@ -22,19 +20,11 @@ def standing(pair: dict[str, Any]) -> str:
 
 def show_table(results: Results, rivals: list[dict[str, Any]]) -> None:
     cells = bot_cells(results)
-    parts.table(
-        ["Rival", ">Share of wins %", ">Elo predicts %", "Standing", ">Wins of either", ">Deals"],
-        [
-            [
-                cells[pair["rival"]],
-                percent(Estimate.of(pair)),
-                "" if pair["predicted"] is None else Number(pair["predicted"] * 100, 1),
-                standing(pair)
-                + {1: "; better than predicted", 0: "", -1: "; worse than predicted"}[pair["surprise"]],
-                round(pair["count"]),
-                pair["deals"],
-            ]
-            for pair in rivals
-        ],
-        "rivals",
-    )
+    rows: list[list[parts.Cell]] = []
+    for pair in rivals:
+        rival, share = cells[pair["rival"]], percent(Estimate.of(pair))
+        predicted = "" if pair["predicted"] is None else Number(pair["predicted"] * 100, 1)
+        surprise = {1: "; better than predicted", 0: "", -1: "; worse than predicted"}[pair["surprise"]]
+        rows.append([rival, share, predicted, standing(pair) + surprise, round(pair["count"]), pair["deals"]])
+    headings = ["Rival", ">Share of wins %", ">Elo predicts %", "Standing", ">Wins of either", ">Deals"]
+    parts.table(headings, rows, "rivals")

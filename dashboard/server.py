@@ -50,11 +50,9 @@ def serve(
     def script() -> None:
         show_store(settings.store)
 
-    routes = [
-        plotly_route(),
-        sign_in_route(settings, is_service),
-        *(api_routes(settings) if is_service else ()),
-    ]
+    routes = [plotly_route(), sign_in_route(settings, is_service)]
+    if is_service:
+        routes += api_routes(settings)
     app = st.App(script, routes=routes, middleware=[Middleware(Gate, settings, is_service)])
     options = uvicorn.Config(
         app, lifespan="on", log_level="error", proxy_headers=False, timeout_graceful_shutdown=3

@@ -7,6 +7,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sim.for_pages.common import Table
+
 # From the root, a home folder or a drive: up to the closing quote where there is one, else up to a space.
 _ROOT = r"(?:~?/[^\s/'\"]+/|[A-Za-z]:\\|\\\\\w)"
 _PATH = re.compile(rf"(?<=['\"]){_ROOT}[^'\"]*|(?<![\w/<]){_ROOT}[^\s'\"]*")
@@ -25,7 +27,7 @@ class Sheet:
 
     wanted: Mapping[str, str]  # as a link would hold them
     folders: Sequence[str]  # of this machine; a space in their names would end a path too early
-    blocks: list[str | Choice] = field(default_factory=list)
+    blocks: list[str | Choice | Table] = field(default_factory=list)  # a text is markup
 
     @property
     def choices(self) -> list[Choice]:

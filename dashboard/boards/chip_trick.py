@@ -1,29 +1,17 @@
 """12 Chip Trick on the table. Red chips are round, and blue ones have eight corners."""
 
-from __future__ import annotations
-
 from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from dashboard.boards.pieces import Html, box, chosen, classes, seat_panel, zone
+from dashboard.boards.pieces import Html, Shown, box, chosen, classes, seat_panel, zone
 from sim.for_pages.chip_trick import chips
-
-if TYPE_CHECKING:
-    from sim.for_pages.games import GameOptions, Position
+from sim.for_pages.games import Position
 
 _KEY = "Round chips are red (4 to 9), and the others blue. A dot marks a chip that all saw being taken."
 
 
-def draw(
-    position: Position,
-    names: Sequence[str],
-    watcher: int | None,
-    move: int | None,
-    options: GameOptions | None,
-) -> str:
-    seats = [_seat(position, names, seat, watcher, move) for seat in range(position["seats"])]
-    return _table(position, names, move) + box("seats", *seats) + box("key", _KEY)
+def draw(shown: Shown) -> str:
+    seats = [_seat(shown, seat) for seat in range(shown.position["seats"])]
+    return _table(shown) + box("seats", *seats) + box("key", _KEY)
 
 
 def _colour(value: int) -> str:
@@ -41,13 +29,14 @@ def _back(colour: str) -> Html:
     return box("piece", box(f"chip {colour} back", box("face", "?")), label=f"a hidden {colour} chip")
 
 
-def _table(position: Position, names: Sequence[str], move: int | None) -> Html:
+def _table(shown: Shown) -> Html:
+    position, names = shown.position, shown.names
     view, mover, seats = position.view(), position["seat"], position["seats"]
     history = view.history  # all of it is public
     tricks_before, moves_made = divmod(len(history), 2 * seats)
     trick = history[len(history) - moves_made :]
     plays, takes = trick[:seats], list(trick[seats:])
-    wanted, places = move if view.taking else None, []
+    wanted, places = shown.move if view.taking else None, []
     for play in plays:
         seat = (mover + play.seat) % seats
         take = next((take for take in takes if take.chip == play.chip), None)
@@ -68,26 +57,21 @@ def _table(position: Position, names: Sequence[str], move: int | None) -> Html:
     return box("felt", box("facts", facts), box("things centred", *places))
 
 
-def _seat(position: Position, names: Sequence[str], seat: int, watcher: int | None, move: int | None) -> Html:
+def _seat(shown: Shown, seat: int) -> Html:
+    position = shown.position
     goal, limit = (int(position.rules[rule][0]) for rule in ("tiles_to_win", "limit"))
     earned, banked = position["tiles"][seat], position["banked"][seat]
-    tiles = box(
-        "tiles",
-        *(box(classes("tile", earned=place < earned)) for place in range(goal)),
-        label=f"{earned} of {goal} tiles",
-    )
-    is_open = watcher in (None, seat)
-    played = move if seat == position["seat"] and not position["taking"] else None
+    places = [box(classes("tile", earned=place < earned)) for place in range(goal)]
+    tiles = box("tiles", *places, label=f"{earned} of {goal} tiles")
+    is_open = shown.watcher in (None, seat)
+    played = shown.move if seat == position["seat"] and not position["taking"] else None
     total = chips.total(banked) + chips.total(position["hands" if is_open else "known"][seat])
     sum_in_words = f"Total {total} of {limit}" if is_open else f"Total of the chips in sight: {total}"
     holding = "Hand" if seat < position["players"] else "Stack, top first" if is_open else "Stack"
-    zones = box(
-        "zones",
-        zone(holding, _hand(position, seat, is_open, played)),
-        zone("Banked", map(_chip, chips.ascending(banked)), "small"),
-    )
+    hand = zone(holding, _hand(position, seat, is_open, played))
+    zones = box("zones", hand, zone("Banked", map(_chip, chips.ascending(banked)), "small"))
     fact = box("fact over", f"{sum_in_words}, over the limit") if total > limit else box("fact", sum_in_words)
-    return seat_panel(position, names, seat, watcher, tiles, zones, fact)
+    return seat_panel(shown, seat, tiles, zones, fact)
 
 
 def _hand(position: Position, seat: int, is_open: bool, played: int | None) -> list[Html]:

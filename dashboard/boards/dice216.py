@@ -1,16 +1,9 @@
 """216 on the table: the display, the dice, and each seat's points and help cards."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
-from dashboard.boards.pieces import Html, box, chosen, classes, seat_panel, zone
+from dashboard.boards.pieces import Html, Shown, box, chosen, classes, seat_panel, zone
 from sim.for_pages.common import counted
 from sim.for_pages.dice216 import KINDS, ROLLS, Card, Options, View, chance_in_turn, moves
-
-if TYPE_CHECKING:
-    from sim.for_pages.games import GameOptions, Position
+from sim.for_pages.games import Position
 
 _PIPS = {1: (4,), 2: (2, 6), 3: (2, 4, 6), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 6: (0, 2, 3, 5, 6, 8)}
 # A digit is a die with that face, a capital a die with any face, `_` a blank die, and the rest is text.
@@ -33,13 +26,8 @@ _ROLLS_NAMED, _MOST_HELP_DRAWN = 2, 12
 _KEY = "A card's percentage is the exact chance to meet it in one turn that aims at it, without help cards."
 
 
-def draw(
-    position: Position,
-    names: Sequence[str],
-    watcher: int | None,
-    move: int | None,
-    options: GameOptions | None,
-) -> str:
+def draw(shown: Shown) -> str:
+    position, move, options = shown.position, shown.move, shown.options
     view = position.view()  # the mover's: only its public fields are read
     titles = [card.name for card in options.deck.cards] if isinstance(options, Options) else []
     claimed = moves.slot_of(move) if move is not None and moves.is_claim(move) else None
@@ -52,12 +40,11 @@ def draw(
         )
         for card in view.display
     }
-    display = [
-        cards.get(slot, box("card empty", label="an empty slot")) for slot in range(view.rules.display)
-    ]
+    empty = box("card empty", label="an empty slot")
+    display = [cards.get(slot, empty) for slot in range(view.rules.display)]
     facts = f"Round {view.round} · {counted(position['pile_size'], 'card')} in the pile"
     felt = box("felt", box("facts", facts), box("display", *display), _dice(position, view, move))
-    seats = [_seat(position, names, seat, watcher, move) for seat in range(position["seats"])]
+    seats = [_seat(shown, seat) for seat in range(position["seats"])]
     return felt + box("seats", *seats) + box("key", _KEY)
 
 
@@ -110,25 +97,25 @@ def _symbol(token: str) -> Html:
     return box("die lettered", token.strip("_")) if token == "_" or token.isupper() else box("sign", token)
 
 
-def _seat(position: Position, names: Sequence[str], seat: int, watcher: int | None, move: int | None) -> Html:
+def _seat(shown: Shown, seat: int) -> Html:
+    position, move = shown.position, shown.move
     score, target = position["scores"][seat], int(position.rules["target"][0])
     track = box("track", box("covered", style=f"width:{min(score / target, 1):.1%}"))
     points = box("score", box("number", str(score)), f" of {target}")
     if seat == position["players"]:
-        return seat_panel(position, names, seat, watcher, points, track)
+        return seat_panel(shown, seat, points, track)
     is_playing = seat == position["seat"] and move is not None and moves.is_help(move)
     played = [moves.help_number(move)] if move is not None and is_playing else []
     cards = [_help_card(number, is_chosen=True) for number in played]
-    if watcher in (None, seat):
+    if shown.watcher in (None, seat):
         for number, count in enumerate(position["hands"][seat]):
             cards += [_help_card(number)] * (count - played.count(number))
     else:
-        cards += [box("help back", "?", label="a hidden help card")] * (
-            position["help_counts"][seat] - len(played)
-        )
+        hidden = position["help_counts"][seat] - len(played)
+        cards += [box("help back", "?", label="a hidden help card")] * hidden
     if len(cards) > _MOST_HELP_DRAWN + 1:
         cards[_MOST_HELP_DRAWN:] = [box("fact", f"and {len(cards) - _MOST_HELP_DRAWN} more")]
-    return seat_panel(position, names, seat, watcher, points, track, zone("Help cards", cards))
+    return seat_panel(shown, seat, points, track, zone("Help cards", cards))
 
 
 def _help_card(number: int, *, is_chosen: bool = False) -> Html:

@@ -1,15 +1,21 @@
 """What all boards are made of."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from dashboard.parts import escaped
+from sim.for_pages.games import GameOptions, Position
 
-if TYPE_CHECKING:
-    from sim.for_pages.games import Position
+
+class Shown(NamedTuple):
+    """What a board is drawn from."""
+
+    position: Position
+    names: Sequence[str]
+    watcher: int | None  # draw only what this seat may know, or all with None
+    move: int | None  # it is about to be made, and is pointed out
+    options: GameOptions | None  # they add what a position lacks: cards' names
 
 
 class Html(str):
@@ -37,14 +43,12 @@ def zone(title: str, things: Iterable[str], css_classes: str = "") -> Html:
     return box(f"zone {css_classes}", box("zone-title", title), box("things", *things))
 
 
-def seat_panel(
-    position: Position, names: Sequence[str], seat: int, watcher: int | None, score: str, *content: str
-) -> Html:
+def seat_panel(shown: Shown, seat: int, score: str, *content: str) -> Html:
+    position = shown.position
     is_to_move = bool(position.legal) and seat == position["seat"]
     has_won = not position.legal and seat in position.winners
     badges = [text for text, holds in (("to move", is_to_move), ("wins", has_won)) if holds]
-    place = f"seat {seat}, your view" if seat == watcher else f"seat {seat}"
+    place = f"seat {seat}, your view" if seat == shown.watcher else f"seat {seat}"
     who = box("who", box("place", place), *(box("badge", text) for text in badges))
-    return box(
-        classes("seat", active=bool(badges)), box("seat-head", box("name", names[seat]), score, who), *content
-    )
+    head = box("seat-head", box("name", shown.names[seat]), score, who)
+    return box(classes("seat", active=bool(badges)), head, *content)

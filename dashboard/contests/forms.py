@@ -7,7 +7,7 @@ from datetime import datetime, time, timedelta
 import streamlit as st
 
 from dashboard import parts, uploads, visit
-from sim.for_pages.common import MOST_BYTES, AleaError, Store, worded
+from sim.for_pages.common import MOST_BYTES, AleaError, InvalidOptionError, Store, worded
 from sim.for_pages.games import game_names, get_game
 from sim.for_pages.service import Overview, Roster, job_queue, organising, parse_roster, times
 
@@ -55,7 +55,7 @@ def show_create(store: Store) -> None:
 
         def create() -> str:
             if roster is None:
-                raise AleaError("A contest needs a roster that can be read. Upload one above.")
+                raise InvalidOptionError("A contest needs a roster that can be read. Upload one above.")
             contest = organising.create(
                 *(store, visit.viewer(), name, game.name, roster.names, f"{deadline} {zone}"),
                 players=players,
@@ -93,7 +93,9 @@ def _rules(text: str) -> dict[str, str]:
     pairs = [pair.partition("=") for pair in re.split(r"[,;]", text) if pair.strip()]
     rules = {name.strip(): value.strip() for name, _, value in pairs}
     if len(rules) < len(pairs) or not all([*rules, *rules.values()]):
-        raise AleaError(f"The rules cannot be {text[:80]!r}. Give each rule once, as NAME=VALUE, NAME=VALUE.")
+        raise InvalidOptionError(
+            f"The rules cannot be {text[:80]!r}. Give each rule once, as NAME=VALUE, NAME=VALUE."
+        )
     return rules
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import TypeAdapter
 
-from sim.for_pages.common import AleaError
+from sim.for_pages.common import BadFileError
 from sim.for_pages.dice216 import (
     KINDS,
     MOST_CARDS,
@@ -116,9 +116,7 @@ class Draft:
         try:
             deck = deck_from_rows([line.cells for line in lines], self.name, display=self.display)
         except DeckError as error:
-            problems = [
-                (lines[problem.row - 1] if problem.row else None, problem) for problem in error.problems
-            ]
+            problems = [(lines[each.row - 1] if each.row else None, each) for each in error.problems]
         else:
             return CheckedDraft(deck, [], list(zip(lines, deck.objectives, strict=True)))
         wrong = {line for line, _ in problems}
@@ -146,13 +144,8 @@ class Draft:
         return rows_xlsx(self._rows())
 
     def _rows(self) -> Rows:
-        return [
-            {
-                column: int(text) if column in NUMBERS and _is_small_number(text) else text
-                for column, text in typed
-            }
-            for typed in (line.tidied().cells.items() for line in self.lines if any(line[1:]))
-        ]
+        typed = [line.tidied().cells for line in self.lines if any(line[1:])]
+        return [{column: _saved(column, text) for column, text in row.items()} for row in typed]
 
     def packed(self) -> str:
         """For a link."""
@@ -169,7 +162,7 @@ class Draft:
                 name, lines, display = _PACKED.validate_json(content)
                 if stream.eof and len(lines) <= 2 * MOST_CARDS:
                     return cls(name, lines, display)
-        raise AleaError("The deck in this link is incomplete. Copy the whole link, or upload the file.")
+        raise BadFileError("The deck in this link is incomplete. Copy the whole link, or upload the file.")
 
 
 _PACKED = TypeAdapter(tuple[str, tuple[Line, ...], int])
@@ -183,5 +176,6 @@ def _is_in_play(line: Line) -> bool:
     return any(map(cells.plain, line[1:]))
 
 
-def _is_small_number(text: str) -> bool:
-    return text.isascii() and text.isdigit() and len(text) < 10
+def _saved(column: str, text: str) -> int | str:
+    is_small_number = text.isascii() and text.isdigit() and len(text) < 10
+    return int(text) if column in NUMBERS and is_small_number else text

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from dashboard import links, parts, uploads, visit
-from dashboard.choices import newest_first
+from dashboard.choices import manifests, newest_first
 from dashboard.decks.draft import NEW, NUMBERS, Draft, Line
-from sim.for_pages.common import AleaError, Store
+from sim.for_pages.common import AleaError, Store, StoreError
 from sim.for_pages.dice216 import GAME, KINDS, STAND_IN, Deck, DeckError, Kind, Options, stand_in_deck
 from sim.for_pages.results import RunFolder
 from sim.for_pages.service import job_queue
@@ -65,18 +65,14 @@ def choose_source(store: Store) -> None:
             decks.drafts[st.query_params.get("from") or STAND_IN] = Draft.unpacked(st.query_params["cards"])
         except AleaError as error:
             parts.warning(str(error))
-    sources = list(
-        dict.fromkeys([STAND_IN, *(_RUN + name for name in _runs_with_decks(store)), *decks.drafts])
-    )
+    known = manifests(store)
+    runs = [_RUN + name for name in newest_first(store) if (run := known.get(name)) and run.game == GAME.name]
+    sources = list(dict.fromkeys([STAND_IN, *runs, *decks.drafts]))
     links.restore(_SOURCE, "from", sources)
     chooser, uploader, beside = st.columns([1, 2, 1])
     decks.source = chooser.selectbox("Start from", sources, key=_SOURCE, persist_state="session")
-    uploader.file_uploader(
-        "Or upload a deck, as CSV or xlsx of up to 5 MB",
-        key=_UPLOAD,
-        max_upload_size=5,
-        on_change=_take_upload,
-    )
+    label = "Or upload a deck, as CSV or xlsx of up to 5 MB"
+    uploader.file_uploader(label, key=_UPLOAD, max_upload_size=5, on_change=_take_upload)
     with beside:
         uploads.choose_encoding(_ENCODING, on_change=_take_upload)
     if opened := decks.uploads.get(decks.source):
@@ -86,16 +82,6 @@ def choose_source(store: Store) -> None:
         decks.drafts[decks.source] = decks.originals[decks.source] = _original(store, decks.source)
 
 
-def _runs_with_decks(store: Store) -> list[str]:
-    def has_deck(name: str) -> bool:
-        try:
-            return RunFolder(store, name).manifest.game == GAME.name
-        except AleaError:
-            return False
-
-    return list(filter(has_deck, newest_first(store)))
-
-
 def _original(store: Store, source: str) -> Draft:
     if source == STAND_IN:
         return Draft.of_deck(stand_in_deck())
@@ -103,7 +89,7 @@ def _original(store: Store, source: str) -> Draft:
     try:
         options = Options.model_validate(manifest.options)
     except ValueError:
-        raise AleaError(f"The rules of {source} cannot be read. Start from another deck.") from None
+        raise StoreError(f"The rules of {source} cannot be read. Start from another deck.") from None
     return Draft.of_deck(options.deck, options.display)
 
 

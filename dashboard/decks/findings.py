@@ -40,9 +40,8 @@ def _outlier(cards: Sequence[Priced]) -> Priced | None:
 
 def verdict(checked: CheckedDraft, cards: Sequence[Priced]) -> Verdict:
     if checked.problems:
-        return Verdict(
-            f"This deck has {counted(len(checked.problems), 'problem')} to fix before it can be played"
-        )
+        problems = counted(len(checked.problems), "problem")
+        return Verdict(f"This deck has {problems} to fix before it can be played")
     size = f"{counted(sum(each.card.copies for each in cards), 'card')}, exact odds"
     if far := _outlier(cards):
         return Verdict(
@@ -52,9 +51,8 @@ def verdict(checked: CheckedDraft, cards: Sequence[Priced]) -> Verdict:
             size,
         )
     if cards[0].price.usual_points is None:
-        return Verdict(
-            "This deck can be played", "It has too few different odds to compare their points", size
-        )
+        detail = "It has too few different odds to compare their points"
+        return Verdict("This deck can be played", detail, size)
     detail = f"Each is within {counted(_NOTABLE_GAP, 'point')} of what this deck usually gives for its chance"
     return Verdict("Every card's points fit its odds", detail, size)
 
@@ -85,19 +83,10 @@ def _is_like(card: Priced, other: Priced | None) -> bool:
 
 
 def show_cards(cards: Sequence[Priced]) -> None:
-    parts.table(
-        ["Row", "Card", ">Points", ">Above usual", ">Chance %", ">First rolls of 216", ">Copies"],
-        [
-            [
-                each.line.row,
-                each.label,
-                each.card.points,
-                "" if each.price.usual_points is None else Number(each.gap, 1, is_signed=True),
-                Number(100 * each.price.chance, 1),
-                each.price.ways,
-                each.card.copies,
-            ]
-            for each in cards
-        ],
-        "odds",
-    )
+    rows = []
+    for each in cards:
+        above = "" if each.price.usual_points is None else Number(each.gap, 1, is_signed=True)
+        chance, card = Number(100 * each.price.chance, 1), each.card
+        rows.append((each.line.row, each.label, card.points, above, chance, each.price.ways, card.copies))
+    headings = ["Row", "Card", ">Points", ">Above usual", ">Chance %", ">First rolls of 216", ">Copies"]
+    parts.table(headings, rows, "odds")

@@ -22,16 +22,8 @@ def show(store: Store, players: int, rung: Rung, colour: str) -> None:
         "A dotted line marks a new version, and the band shows how sure the rating is (a 95% interval). "
         "The rating also moves a little when other bots come and go, because they play against this one."
     )
-    parts.table(
-        ["Version", "First rated", ">Latest Elo", ">Games"],
-        [
-            [
-                own[0]["version"][:8],
-                f"{own[0]['time'].astimezone():%Y-%m-%d %H:%M}",
-                number(Estimate.of(own[-1], "elo")),
-                own[-1]["games"],
-            ]
-            for own in reversed(versions)
-        ],
-        "versions",
-    )
+    rows: list[list[parts.Cell]] = []
+    for own in reversed(versions):
+        first_rated, last = f"{own[0]['time'].astimezone():%Y-%m-%d %H:%M}", own[-1]
+        rows.append([last["version"][:8], first_rated, number(Estimate.of(last, "elo")), last["games"]])
+    parts.table(["Version", "First rated", ">Latest Elo", ">Games"], rows, "versions")

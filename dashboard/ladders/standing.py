@@ -67,11 +67,8 @@ def show_runner_state(store: Store) -> None:
 
 def show_chart(rungs: Sequence[Rung], board: Board) -> None:
     colour = colours(board)
-    rows = tuple(
-        Interval(rung.label, elo(rung), colour[rung.label]) for rung in rungs if rung.elo is not None
-    )
-    if rows:
-        parts.chart(_chart(rows))
+    if rated := [rung for rung in rungs if rung.elo is not None]:
+        parts.chart(_chart(tuple(Interval(rung.label, elo(rung), colour[rung.label]) for rung in rated)))
 
 
 @functools.lru_cache(maxsize=64)  # a new board reaches all viewers at once

@@ -10,7 +10,7 @@ import streamlit as st
 
 from dashboard import links, parts, visit
 from dashboard.ladders.standing import show_runner_state
-from sim.for_pages.common import AleaError, Store
+from sim.for_pages.common import AleaError, Store, inline_html
 from sim.for_pages.service import Job, JobDetails, Viewer, in_words, job_queue, jobs, launching, seconds_left
 
 STYLE = Path(__file__).with_name("launching.css")
@@ -43,7 +43,7 @@ def show_list(store: Store) -> None:
 def show_job(store: Store, viewer: Viewer, details: JobDetails) -> None:
     job = details.job
     with st.container(key=f"alea-job-{job.id}", horizontal=True, vertical_alignment="center"):
-        title = f'<a href="{escape(link_to_job(job.id))}" target="_self">{parts.escaped(job.title)}</a>'
+        title = inline_html(parts.Link(job.title, links.link_to("launch", job=job.id)), parts.escaped)
         has_bar = job.total and job.state != "done"
         bar = f'<progress value="{job.done}" max="{job.total}"></progress>' if has_bar else ""
         state = f"<span>Job {job.id} · {parts.escaped(_state(job))}</span>{_link_to_result(details)}"
@@ -51,13 +51,9 @@ def show_job(store: Store, viewer: Viewer, details: JobDetails) -> None:
         # Each keeps its place, so that a double click cannot undo itself.
         if viewer.is_organiser and job.state != "done":
             is_going = job.state in ("queued", "running")
-            for label, act, is_off in (
-                ("Cancel", job_queue.cancel, not is_going),
-                ("Resume", job_queue.resume, is_going),
-            ):
-                st.button(
-                    label, f"{label} {job.id}", on_click=_do, args=(act, store, job.id), disabled=is_off
-                )
+            cancel, resume = (job_queue.cancel, store, job.id), (job_queue.resume, store, job.id)
+            st.button("Cancel", f"Cancel {job.id}", on_click=_do, args=cancel, disabled=not is_going)
+            st.button("Resume", f"Resume {job.id}", on_click=_do, args=resume, disabled=is_going)
     if problem := st.session_state.pop(f"{_REFUSAL} {job.id}", job.message):
         parts.warning(problem)
 
@@ -69,23 +65,16 @@ def _do(act: Callable[[Store, Viewer, int], None], store: Store, number: int) ->
         st.session_state[f"{_REFUSAL} {number}"] = str(error)
 
 
-def link_to_job(number: int) -> str:
-    return links.link_to("launch", job=number)
-
-
-def _onward(text: str, address: str) -> str:
-    return f'<a class="alea-onward" href="{escape(address)}" target="_self">{parts.escaped(text)}</a>'
-
-
 def _link_to_result(details: JobDetails) -> str:
     job, name = details.job, details.stored_as
-    text = "See the result" if job.state == "done" else "See it so far"
     if name and job.done:
-        return _onward(
-            text, links.link_to("what-if", sweep=name) if job.kind == "sweep" else links.link_to("", run=name)
-        )
-    is_elsewhere = st.query_params.get("job") != str(job.id)
-    return _onward(text, link_to_job(job.id)) if details.command and job.result and is_elsewhere else ""
+        address = links.link_to("what-if", sweep=name) if job.kind == "sweep" else links.link_to("", run=name)
+    elif details.command and job.result and st.query_params.get("job") != str(job.id):
+        address = links.link_to("launch", job=job.id)
+    else:
+        return ""
+    text = "See the result" if job.state == "done" else "See it so far"
+    return f'<a class="alea-onward" href="{escape(address)}" target="_self">{text}</a>'
 
 
 def _state(job: Job) -> str:

@@ -1,6 +1,8 @@
 """The end of a form: how long the job will take, its command, and the button that starts it."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import streamlit as st
 
@@ -12,7 +14,7 @@ _REQUEST = "launch request"
 
 
 def request() -> str:
-    """Every click is the same request until it is `renewed`, so a double click starts one job."""
+    """Every click is the same request until it is renewed, so a double click starts one job."""
     return st.session_state.setdefault(_REQUEST, secrets.token_hex(8))
 
 
@@ -22,17 +24,17 @@ def renew() -> None:
 
 def show(spec: Launch, request: str, missing: str = "") -> None:
     """`missing` is what the form still lacks. Once a job has started, the page is drawn anew."""
-    preview = None if missing else _preview(spec)
+    preview = None
     if missing:
         parts.note(missing)
+    else:
+        with _explaining_errors(spec):
+            preview = launching.preview(visit.settings(), visit.viewer(), spec)
     if preview:
         _show_forecast(spec, preview)
     if st.button("Start", type="primary", key=f"start {request}", disabled=not preview) and preview:
-        try:
+        with _explaining_errors(spec):
             launching.launch(visit.settings(), visit.viewer(), spec, request)
-        except AleaError as error:
-            _explain(spec, error)
-        else:
             st.rerun()
     if preview:
         when = ", after Start has saved the deck" if spec.attachments() else ""
@@ -40,19 +42,15 @@ def show(spec: Launch, request: str, missing: str = "") -> None:
         parts.copyable(preview.command)
 
 
-def _preview(spec: Launch) -> Preview | None:
+@contextmanager
+def _explaining_errors(spec: Launch) -> Iterator[None]:
     try:
-        return launching.preview(visit.settings(), visit.viewer(), spec)
+        yield
     except AleaError as error:
-        _explain(spec, error)
-        return None
-
-
-def _explain(spec: Launch, error: AleaError) -> None:
-    labels = launching.KINDS[spec.kind].request.labels()
-    message = worded(error, lambda option: f"“{labels.get(option.field, option.field.capitalize())}”")
-    for line in message.splitlines()[:12]:
-        parts.warning(line)
+        labels = launching.KINDS[spec.kind].request.labels()
+        message = worded(error, lambda option: f"“{labels.get(option.field, option.field.capitalize())}”")
+        for line in message.splitlines()[:12]:
+            parts.warning(line)
 
 
 def _show_forecast(spec: Launch, preview: Preview) -> None:

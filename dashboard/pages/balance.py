@@ -1,10 +1,7 @@
 """Is the game fair?"""
 
-import importlib
-import importlib.util
-from collections.abc import Callable
-
 from dashboard import links, panels, parts
+from dashboard.by_game import own_module
 from dashboard.choices import bots_with_games
 from dashboard.page import RunPage
 from dashboard.panels import common
@@ -37,14 +34,10 @@ def show(results: Results) -> None:
     )
     if balance.has_many_forfeits:
         parts.warning(report.forfeits_warning(balance))
-    links.choose("Topic", "topic", _topics(balance))(balance)
+    own = own_module(panels.__name__, results.game)
+    topics = own.topics(balance) if own else {}
+    links.choose("Topic", "topic", topics | common.TOPICS)(balance)
     parts.caption(f"Counted in {games_on_deals(sample.occasions, sample.deals)}.")
-
-
-def _topics(balance: Balance) -> dict[str, Callable[[Balance], None]]:
-    panel = f"{panels.__name__}.{balance.results.game.package.rpartition('.')[2]}"
-    own = importlib.import_module(panel).topics(balance) if importlib.util.find_spec(panel) else {}
-    return own | common.TOPICS
 
 
 PAGE = RunPage("Balance", "balance", 50, show)

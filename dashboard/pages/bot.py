@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import polars as pl
-
 from dashboard import links, parts, rivals, sheet
 from dashboard.choices import bot_link, manifests
 from dashboard.page import RunPage
@@ -83,14 +81,11 @@ def _show_faults(results: Results, bot: Bot) -> None:
     kinds = report.fault_counts(report.fault_kinds(results, bot["bot"]))
     parts.text(f"It forfeited {bot['faults']:,} of {bot['games']:,} games ({kinds}). Here are some:")
     faults = _examples(results, FAULT, bot["bot"])
-    parts.table(
-        [">Game", ">Seat", "Kind", "Message"],
-        [
-            [_replay(results, each), each["seat"], each["kind"].replace("_", " "), each["message"] or ""]
-            for each in faults
-        ],
-        "faults",
-    )
+    rows = [
+        [_replay(results, each), each["seat"], each["kind"].replace("_", " "), each["message"] or ""]
+        for each in faults
+    ]
+    parts.table([">Game", ">Seat", "Kind", "Message"], rows, "faults")
     tracebacks = dict.fromkeys(each["traceback"] for each in faults if each["traceback"])
     if tracebacks and not sheet.current():  # they quote the bot's source
         with parts.folded("Tracebacks"):
@@ -126,7 +121,7 @@ def _show_seats(results: Results, name: str, colour: str) -> None:
 
 
 def _show_scores(results: Results, bot: Bot, colours: dict[str, str]) -> None:
-    unit, shares = results.game.score_name, results.score_distribution().filter(pl.col("bot") == bot["bot"])
+    unit, shares = results.game.score_name, results.score_distribution().filter(bot=bot["bot"])
     parts.heading("Scores")
     parts.text(f"It scores {number(Estimate.of(bot, 'mean_score'), 2)} {unit} in an average game.")
     parts.chart(distributions([bot], shares, colours, unit))
@@ -138,11 +133,9 @@ def _show_scores(results: Results, bot: Bot, colours: dict[str, str]) -> None:
 def _show_worst_losses(results: Results, name: str) -> None:
     if losses := _examples(results, WORST_LOSS, name):
         parts.heading("Worst losses")
-        parts.table(
-            [">Game", ">Seat", f">{results.game.score_name.capitalize()} behind the best"],
-            [[_replay(results, loss), loss["seat"], loss["margin"]] for loss in losses],
-            "worst-losses",
-        )
+        rows = [[_replay(results, loss), loss["seat"], loss["margin"]] for loss in losses]
+        behind = f">{results.game.score_name.capitalize()} behind the best"
+        parts.table([">Game", ">Seat", behind], rows, "worst-losses")
         if not sheet.current():
             parts.caption("A game's number leads to its replay.")
 

@@ -104,16 +104,10 @@ def _show_results(seen: Overview) -> None:
             parts.caption(f"The chart shows the best {_MOST_DRAWN} of the {seen.entered} entries.")
     if scored:
         headings, rows, _ = tables.ranking_table(seen)
-        cells: list[list[parts.Cell]] = [
-            [
-                rank,
-                parts.Link(
-                    str(author), bot_link(seen.run or score.built_in_run, label), colour=colours[label]
-                ),
-                *rest,
-            ]
-            for (rank, author, *rest), (_, score, label) in zip(rows, scored, strict=True)
-        ]
+        cells = []
+        for (rank, author, *rest), (_, score, label) in zip(rows, scored, strict=True):
+            address = bot_link(seen.run or score.built_in_run, label)
+            cells.append([rank, parts.Link(str(author), address, colour=colours[label]), *rest])
         parts.table(headings, cells, with_download=False)
         parts.caption(tables.RANKING_LEGEND)
     with st.container(horizontal=True, vertical_alignment="center"):

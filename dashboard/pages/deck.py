@@ -27,8 +27,7 @@ def show(store: Store) -> None:
             _show_refusal()
     except AleaError as error:
         with top:
-            parts.answer("This deck cannot be opened.")
-            parts.warning(str(error))
+            parts.failure("This deck cannot be opened.", error)
         return
     picture = st.container()
     with st.container(key="alea-deck-editor"):
@@ -44,9 +43,8 @@ def show(store: Store) -> None:
     with st.container(key="alea-deck-problems"):
         if checked.problems:
             parts.heading("Problems")
-            findings.show_problems(
-                [(line.row if line else "", problem) for line, problem in checked.problems], "problems"
-            )
+            problems = [(line.row if line else "", problem) for line, problem in checked.problems]
+            findings.show_problems(problems, "problems")
     editor.show_kinds()
     takeaway.show(draft, store)
     with st.container(key="alea-deck-trials"):
@@ -65,9 +63,8 @@ def _show_refusal() -> None:
             parts.warning(
                 f"{error.name} was not opened, and the deck below has not changed. Fix the file first."
             )
-            findings.show_problems(
-                [(str(problem.row or ""), problem) for problem in error.problems], "file-problems"
-            )
+            problems = [(str(problem.row or ""), problem) for problem in error.problems]
+            findings.show_problems(problems, "file-problems")
 
 
 PAGE = StorePage("Deck", "deck", 80, show)

@@ -25,7 +25,6 @@ def show(results: Results) -> None:
         return
     parts.answer(_cycle_verdict(results) if results.cycles else _verdict(names[0], results))
     drawn = choose_bots(results)
-    among_drawn = pairs.filter(pl.col("bot").is_in(drawn), pl.col("rival").is_in(drawn))
     parts.chart(of_run.head_to_head(results, drawn))
     parts.caption(
         "Take the games in which both bots played and one of them won. The number is the percentage "
@@ -35,7 +34,7 @@ def show(results: Results) -> None:
     name = links.choose("One bot against each rival", "bot", {name: name for name in names})
     show_table(results, rivals_of(results, name))
     if len(names) > 2:  # two ratings always fit their one pair
-        _show_surprises(pairs, drawn, among_drawn.drop_nulls("predicted"))
+        _show_surprises(pairs.drop_nulls("predicted"), drawn)
         _show_cycles(results)
 
 
@@ -64,8 +63,7 @@ def _cycle_verdict(results: Results) -> Verdict:
     return Verdict(f"Rock, paper, scissors: {beats}", detail, counted(narrowest["deals"], "deal"))
 
 
-def _show_surprises(pairs: pl.DataFrame, drawn: list[str], predicted: pl.DataFrame) -> None:
-    judged = pairs.drop_nulls("predicted")
+def _show_surprises(judged: pl.DataFrame, drawn: list[str]) -> None:
     if judged.is_empty():
         return
     parts.heading("Against what Elo predicts")
@@ -79,8 +77,9 @@ def _show_surprises(pairs: pl.DataFrame, drawn: list[str], predicted: pl.DataFra
             f"takes {percent(Estimate.of(top))} of the wins against {top['rival']}, where they predict "
             f"{top['predicted']:.1%} ({counted(top['deals'], 'deal')})."
         )
-    if not predicted.is_empty():
-        parts.chart(surprise_map(drawn, predicted))
+    among_drawn = judged.filter(pl.col("bot").is_in(drawn), pl.col("rival").is_in(drawn))
+    if not among_drawn.is_empty():
+        parts.chart(surprise_map(drawn, among_drawn))
         parts.caption(
             "The row's share of the wins minus the predicted share, in percentage points. Only clear gaps "
             f"have a colour and a star. Luck alone would mark a pair in at most {FALSE_ALARMS:.0%} of runs."
@@ -95,15 +94,12 @@ def _show_cycles(results: Results) -> None:
     cycles, cells = results.cycles[:_MOST_CYCLES], bot_cells(results)
     some = "" if cycles == results.cycles else f" These are {len(cycles)} of {len(results.cycles):,} found."
     parts.text(f"In a cycle each bot clearly beats the next, so no ranking is right for all of them.{some}")
-    parts.table(
-        [">Cycle", "Bot", "Beats", ">Share of wins %", ">Deals"],
-        [
-            [place, cells[pair["bot"]], cells[pair["rival"]], percent(Estimate.of(pair)), pair["deals"]]
-            for place, cycle in enumerate(cycles, 1)
-            for pair in _steps(results, cycle)
-        ],
-        "cycles",
-    )
+    rows: list[list[parts.Cell]] = [
+        [place, cells[pair["bot"]], cells[pair["rival"]], percent(Estimate.of(pair)), pair["deals"]]
+        for place, cycle in enumerate(cycles, 1)
+        for pair in _steps(results, cycle)
+    ]
+    parts.table([">Cycle", "Bot", "Beats", ">Share of wins %", ">Deals"], rows, "cycles")
 
 
 PAGE = RunPage("Head to head", "head-to-head", 20, show)

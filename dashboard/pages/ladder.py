@@ -84,14 +84,10 @@ def _verdict(ranked: list[Rung]) -> Verdict:
 def _show_arrivals(store: Store, ladder: Ladder) -> None:
     standing.show_runner_state(store)
     if ladder.arrivals:
-        rows = [
-            [
-                f"{each.bot.label}@{each.bot.short_version}",
-                standing.state_in_words(each),
-                standing.progress_in_words(each),
-            ]
-            for each in sorted(ladder.arrivals, key=lambda each: each.state != "running")[:_MOST_ARRIVALS]
-        ]
+        rows = []
+        for each in sorted(ladder.arrivals, key=lambda each: each.state != "running")[:_MOST_ARRIVALS]:
+            name = f"{each.bot.label}@{each.bot.short_version}"
+            rows.append([name, standing.state_in_words(each), standing.progress_in_words(each)])
         parts.table(["Not ranked yet", "State", ">Played"], rows, with_download=False)
         if more := len(ladder.arrivals) - len(rows):
             parts.caption(f"And {more:,} more.")
@@ -105,22 +101,19 @@ def _show_board(board: Board, own: list[Rung]) -> None:
         best = f"The chart shows the best {_MOST_DRAWN} of {len(rated)} bots"
         parts.caption(f"{best}, and yours." if own else f"{best}.")
     colours = standing.colours(board)
-    parts.table(
-        ["Rank", "Bot", ">Elo", ">Games", ">Faults", "Note", "Placement"],
+    rows: list[list[parts.Cell]] = [
         [
-            [
-                rank_range(rung.rank_low, rung.rank_high),
-                parts.Link(rung.label, "", colour=colours[rung.label]),
-                standing.elo(rung),
-                rung.games or "",
-                rung.faults or "",
-                "; ".join(filter(None, [_kind(rung, board), rung.flag])),
-                rung.run and parts.Link(rung.bot.short_version, links.link_to("bot", run=rung.run)),
-            ]
-            for rung in board.rungs
-        ],
-        "ladder",
-    )
+            rank_range(rung.rank_low, rung.rank_high),
+            parts.Link(rung.label, "", colour=colours[rung.label]),
+            standing.elo(rung),
+            rung.games or "",
+            rung.faults or "",
+            "; ".join(filter(None, [_kind(rung, board), rung.flag])),
+            rung.run and parts.Link(rung.bot.short_version, links.link_to("bot", run=rung.run)),
+        ]
+        for rung in board.rungs
+    ]
+    parts.table(["Rank", "Bot", ">Elo", ">Games", ">Faults", "Note", "Placement"], rows, "ladder")
     parts.caption(
         f"{RANKING_LEGEND} The anchors are the built-in bots {listed(board.anchors)}. Their average stays "
         f"at {CENTRE:.0f}, so you can compare ratings over time. In its placement, a new version plays the "

@@ -31,9 +31,8 @@ def _show_settling(results: Results, drawn: list[str]) -> None:
         parts.text("There are too few games to tell.")
         return
     since = order_stands_since(results.rating_history, _BEST)
-    order = (
-        f"The order of the best {_BEST}" if results.leaderboard["rank_low"].count() > _BEST else "The order"
-    )
+    ranked = results.leaderboard["rank_low"].count()
+    order = f"The order of the best {_BEST}" if ranked > _BEST else "The order"
     if since < results.games_played:
         parts.text(f"{order} has stayed the same since the first {since:,} games.")
     else:
@@ -43,15 +42,12 @@ def _show_settling(results: Results, drawn: list[str]) -> None:
     parts.chart(chart)
     parts.caption("Each point is the rating from all games until then. Its band shows how uncertain it is.")
     cells = bot_cells(results)
+    rows = [
+        [bot["played"], cells[bot["bot"]], number(Estimate.of(bot, "elo")), bot["games"]]
+        for bot in of_run.settling_rows(results, drawn).to_dicts()
+    ]
     with parts.folded("As a table"):
-        parts.table(
-            [">Games of the run", "Bot", ">Elo", ">Its games"],
-            [
-                [bot["played"], cells[bot["bot"]], number(Estimate.of(bot, "elo")), bot["games"]]
-                for bot in of_run.settling_rows(results, drawn).to_dicts()
-            ],
-            "settling",
-        )
+        parts.table([">Games of the run", "Bot", ">Elo", ">Its games"], rows, "settling")
 
 
 def _show_thinking(results: Results, drawn: list[str]) -> None:
@@ -60,15 +56,12 @@ def _show_thinking(results: Results, drawn: list[str]) -> None:
         return
     parts.heading("Strength against thinking time")
     quickest, best = timed.row(0, named=True), timed.filter("is_frontier").row(-1, named=True)
-    thinks = (
-        f"{best['bot']}, the highest rated, thinks {duration(best['seconds_a_decision'])} for each decision"
-    )
+    best_time, least_time = (duration(bot["seconds_a_decision"]) for bot in (best, quickest))
+    thinks = f"{best['bot']}, the highest rated, thinks {best_time} for each decision"
     if best == quickest:
         parts.text(f"{thinks}, and no bot is quicker.")
     else:
-        parts.text(
-            f"{thinks}. The quickest, {quickest['bot']}, thinks {duration(quickest['seconds_a_decision'])}."
-        )
+        parts.text(f"{thinks}. The quickest, {quickest['bot']}, thinks {least_time}.")
     parts.chart(chart)
     parts.caption(
         "The dotted line joins the bots that are stronger than every quicker bot. Times depend on the "
@@ -76,20 +69,12 @@ def _show_thinking(results: Results, drawn: list[str]) -> None:
         "Built-in bots are timed on a sample of positions."
     )
     cells = bot_cells(results)
+    rows: list[list[parts.Cell]] = []
+    for bot in timed.to_dicts():
+        microseconds = Number(bot["seconds_a_decision"] * 1e6, 3)
+        rows.append([cells[bot["bot"]], microseconds, bot["decisions"], number(Estimate.of(bot, "elo"))])
     with parts.folded("As a table"):
-        parts.table(
-            ["Bot", ">Microseconds for each decision", ">Decisions", ">Elo"],
-            [
-                [
-                    cells[bot["bot"]],
-                    Number(bot["seconds_a_decision"] * 1e6, 3),
-                    bot["decisions"],
-                    number(Estimate.of(bot, "elo")),
-                ]
-                for bot in timed.to_dicts()
-            ],
-            "thinking-time",
-        )
+        parts.table(["Bot", ">Microseconds for each decision", ">Decisions", ">Elo"], rows, "thinking-time")
 
 
 PAGE = RunPage("Ranking", "ranking", 10, show)

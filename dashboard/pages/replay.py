@@ -2,7 +2,7 @@
 
 from dashboard import parts, visit
 from dashboard.page import RunPage
-from dashboard.replays import controls, starts
+from dashboard.replays import controls, starts, viewer
 from sim.for_pages.results import Results
 from sim.for_pages.service import may_see_luck
 
@@ -12,8 +12,6 @@ def show(results: Results) -> None:
         parts.answer("Replays stay hidden until the job that plays this run has ended.")
         parts.caption("A replay would give away the luck of the games that are still to come.")
         return
-    from dashboard.replays import viewer  # loads numba, which no other page needs
-
     controls.forget_other_run(results.name)
     viewer.show(results)
     starts.show(results)

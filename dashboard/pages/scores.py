@@ -23,20 +23,11 @@ def show(results: Results) -> None:
     )
     seen = dict(shares.group_by("bot").agg(pl.col("score")).iter_rows())
     cells = bot_cells(results)
-    parts.table(
-        ["Bot", f">Mean {unit}", ">Lowest", ">Highest", ">Games", ">Deals"],
-        [
-            [
-                cells[bot["bot"]],
-                number(Estimate.of(bot, "mean_score"), 2),
-                min(seen[bot["bot"]]),
-                max(seen[bot["bot"]]),
-                bot["games"],
-                bot["deals"],
-            ]
-            for bot in bots
-        ],
-    )
+    rows: list[list[parts.Cell]] = []
+    for bot in bots:
+        scores, mean = seen[bot["bot"]], number(Estimate.of(bot, "mean_score"), 2)
+        rows.append([cells[bot["bot"]], mean, min(scores), max(scores), bot["games"], bot["deals"]])
+    parts.table(["Bot", f">Mean {unit}", ">Lowest", ">Highest", ">Games", ">Deals"], rows)
 
 
 def _verdict(bots: list[dict[str, Any]], unit: str) -> Verdict:

@@ -8,15 +8,12 @@ from sim.for_pages.results import Results, seats
 
 
 def show(results: Results) -> None:
-    players = results.manifest.players
     parts.answer(seats.verdict(results))
     parts.chart(of_run.seats(results))
-    even = of_run.even_share(results)
-    parts.caption(
-        "Seats are numbered from 0, clockwise.", " The dotted line is an even share." if even else ""
-    )
+    even = " The dotted line is an even share." if of_run.even_share(results) else ""
+    parts.caption(f"Seats are numbered from 0, clockwise.{even}")
     parts.table(*seats.table(results))
-    if players > 2:
+    if results.manifest.players > 2:
         parts.heading("Each pair of seats")
         gaps = [
             (f"seat {gap['a']} minus seat {gap['b']}", percent(Estimate.of(gap)), gap["count"])

@@ -7,7 +7,7 @@ from dashboard.ladders import standing
 from dashboard.page import StorePage
 from dashboard.submitting import forms, outcome, own, terms
 from sim.for_pages.common import AleaError, Store, one_line
-from sim.for_pages.service import receipts
+from sim.for_pages.service import NotFoundError, receipts
 
 
 def show(store: Store) -> None:
@@ -31,13 +31,8 @@ def show(store: Store) -> None:
 def _ask_to_sign_in() -> None:
     parts.answer("Sign in to submit a bot.")
     forms.show_refusal()
-    parts.text(
-        "Ask the organiser for a token, and ",
-        parts.Link("sign in", links.SIGN_IN),
-        " with it. Anyone may look at ",
-        parts.Link("the ladder", "./ladder"),
-        ".",
-    )
+    sign_in, ladder = parts.Link("sign in", links.SIGN_IN), parts.Link("the ladder", "./ladder")
+    parts.text("Ask the organiser for a token, and ", sign_in, " with it. Anyone may look at ", ladder, ".")
 
 
 def _lead(store: Store) -> None:
@@ -47,11 +42,10 @@ def _lead(store: Store) -> None:
         return
     try:
         if not (linked.isdecimal() and len(linked) < 19):
-            raise AleaError(f"There is no submission {one_line(linked, 40)!r}.")
+            raise NotFoundError(f"There is no submission {one_line(linked, 40)!r}.")
         receipt = receipts.receipt(store, visit.viewer(), int(linked))
     except AleaError as error:
-        parts.answer("This submission cannot be shown.")
-        parts.warning(str(error))
+        parts.failure("This submission cannot be shown.", error)
     else:
         outcome.show(store, receipt)
         forms.scroll_to_outcome(receipt.id)

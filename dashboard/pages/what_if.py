@@ -9,18 +9,8 @@ from dashboard import links, live, parts, visit
 from dashboard.page import StorePage
 from sim.for_pages.charts import GREY, SEAT, Interval, difference_chart
 from sim.for_pages.common import AleaError, Store
-from sim.for_pages.results import (
-    COMPLETE,
-    INTERVALS,
-    Measure,
-    Revision,
-    SweepFolder,
-    SweepResults,
-    VariantResults,
-    sweep_names,
-)
+from sim.for_pages.results import COMPLETE, Measure, Revision, SweepFolder, SweepResults, run, sweep_names
 from sim.for_pages.results import sweep as report
-from sim.for_pages.results import warnings as warnings_of_run
 from sim.for_pages.service import VISITOR, visibility
 
 
@@ -72,7 +62,7 @@ def _public_warnings(sweep: SweepResults) -> list[str]:
     for variant in sweep.variants:
         if variant.results and variant.results.is_complete:
             seen = visibility.results_seen_by(VISITOR, variant.results)
-            found += [f"With {variant.label}: {each}" for each in warnings_of_run(seen, with_commands=False)]
+            found += [f"With {variant.label}: {each}" for each in run.warnings(seen, with_commands=False)]
     return found
 
 
@@ -106,16 +96,14 @@ def _show_sweep(sweep: SweepResults) -> None:
         parts.heading("All that clearly changes")
         parts.table(*report.differences(sweep, clear))
     parts.heading("The variants")
-    parts.table(*report.variants(sweep, _run_link))
+    stored = [each.run_name for each in sweep.variants if each.results]
+    addresses = {name: links.link_to("", run=name) for name in stored}
+    parts.table(*report.variants(sweep, lambda name: parts.Link(name, addresses.get(name, ""))))
     viewer = visit.viewer()
     for note in visibility.notes_seen_by(viewer, report.notes(sweep)):
         parts.note(note)
     seed = visibility.seed_of_sweep(viewer, sweep)
-    parts.caption(f"{INTERVALS} Seed: {seed}")
-
-
-def _run_link(variant: VariantResults) -> parts.Link:
-    return parts.Link(variant.run_name, links.link_to("", run=variant.run_name) if variant.results else "")
+    parts.caption(f"{run.INTERVALS} Seed: {seed}")
 
 
 def _show_measure(sweep: SweepResults, measure: Measure) -> None:

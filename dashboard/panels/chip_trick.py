@@ -40,9 +40,8 @@ def hands(balance: Balance) -> None:
         f"and those with the {worst} least, {percent(chips[worst])}."
     )
     colours = [_RED if is_red(chip) else BLUE for chip in chips]
-    parts.chart(
-        bars(chips, ("A chip in the starting hand", "Rounds with a tile"), reference=middle, colours=colours)
-    )
+    titles = ("A chip in the starting hand", "Rounds with a tile")
+    parts.chart(bars(chips, titles, reference=middle, colours=colours))
     share_table(chips, ("Chip", "Tile", "Rounds"), "chips")
 
 
@@ -55,9 +54,8 @@ def totals(balance: Balance) -> None:
     shares = tallies.histogram("total_is", "total")
     colours = [SEAT if total <= limit else GREY for total in shares]
     parts.chart(bars(shares, ("A seat's total at the end of a round", "Rounds"), colours=colours))
-    parts.caption(
-        f"Grey is over the limit of {limit}. The average total is {number(tallies.mean('total'), 2)}."
-    )
+    mean = number(tallies.mean("total"), 2)
+    parts.caption(f"Grey is over the limit of {limit}. The average total is {mean}.")
     share_table(shares, ("Total", "Share", "Rounds"), "totals")
 
 
@@ -85,17 +83,8 @@ def house(balance: Balance) -> None:
     sides = {balance.bot or "the players": own, "the house": theirs}
     rates = {name: rate for name, side in sides.items() if (rate := side.share("tile"))}
     parts.chart(bars(rates, ("", "Rounds with a tile"), colours=[SEAT, GREY]))
-    parts.table(
-        ["", ">Tile %", ">Over the limit %", ">Mean total", ">Rounds"],
-        [
-            [
-                name,
-                percent(rate),
-                percent(sides[name].share("bust")),
-                number(sides[name].mean("total"), 2),
-                sample(rate),
-            ]
-            for name, rate in rates.items()
-        ],
-        "house",
-    )
+    rows = []
+    for name, rate in rates.items():
+        over, total = percent(sides[name].share("bust")), number(sides[name].mean("total"), 2)
+        rows.append((name, percent(rate), over, total, sample(rate)))
+    parts.table(["", ">Tile %", ">Over the limit %", ">Mean total", ">Rounds"], rows, "house")

@@ -21,11 +21,8 @@ def seats(balance: Balance) -> None:
     named = {f"seat {seat}": share for seat, share in shares.items()}
     mean = sum(share.value for share in shares.values()) / max(1, len(shares))
     parts.chart(bars(named, ("", "Games won"), reference=mean))
-    parts.table(
-        ["Seat", ">Wins %", ">Games"],
-        [[name, percent(each), sample(each)] for name, each in named.items()],
-        "seats",
-    )
+    rows = [(name, percent(each), sample(each)) for name, each in named.items()]
+    parts.table(["Seat", ">Wins %", ">Games"], rows, "seats")
     _table_sizes(balance)
 
 
@@ -60,10 +57,8 @@ def _table_sizes(balance: Balance) -> None:
         f"Each row is the newest run with these bots and rules. The gap between the seats is in percentage "
         f"points. The margin is how many {unit} the highest score is ahead of the next."
     )
-    game = balance.results.game
-    if missing := [
-        str(players) for players in game.players if players not in {each.players for each in sizes}
-    ]:
+    played = {each.players for each in sizes}
+    if missing := [str(players) for players in balance.results.game.players if players not in played]:
         parts.caption("To add the other sizes:")
         names = ",".join(bot.name for bot in balance.results.manifest.bots[:8])
         parts.code(_command(balance, "sweep", "--vary", f"players={','.join(missing)}", "--bots", names))
@@ -94,13 +89,10 @@ def lengths(balance: Balance) -> None:
 
 def leads(balance: Balance) -> None:
     tallies, unit = balance.tallies, balance.results.game.score_name
-    comeback = tallies.share("comeback")
-    behind = (
-        f" In {percent(comeback)} of the games, the winner was behind halfway through." if comeback else ""
-    )
-    parts.heading(
-        f"The lead changes {number(tallies.mean('lead_changes'), 2)} times in an average game.{behind}"
-    )
+    said = f"The lead changes {number(tallies.mean('lead_changes'), 2)} times in an average game."
+    if comeback := tallies.share("comeback"):
+        said += f" In {percent(comeback)} of the games, the winner was behind halfway through."
+    parts.heading(said)
     chances = {key: each for key, each in balance.standings().items() if each.deals >= _FEWEST_STANDINGS}
     if not chances:
         parts.caption(f"No pair of scores between two rounds has come up in {_FEWEST_STANDINGS} deals.")
@@ -148,9 +140,8 @@ def _effort(balance: Balance) -> None:
         pairs = doubled_pairs(balance.results.game.search_levels)
         if pairs and balance.players > 1:
             bots = ",".join(dict.fromkeys(name for pair in pairs for name in pair))
-            parts.code(
-                _command(balance, "run", "--bots", bots, "--players", str(balance.players), "--games", "5k")
-            )
+            options = ["--bots", bots, "--players", str(balance.players), "--games", "5k"]
+            parts.code(_command(balance, "run", *options))
         return
     last = doublings[-1]
     parts.text(
@@ -159,11 +150,8 @@ def _effort(balance: Balance) -> None:
     )
     gains = {f"to {each.doubled}": each.gain for each in doublings}
     parts.chart(bars(gains, ("", "Elo gained by doubling"), as_percent=False))
-    parts.table(
-        ["From", "To", ">Elo gained", ">Deals"],
-        [[each.bot, each.doubled, number(each.gain, 0), each.gain.deals] for each in doublings],
-        "doublings",
-    )
+    rows = [(each.bot, each.doubled, number(each.gain, 0), each.gain.deals) for each in doublings]
+    parts.table(["From", "To", ">Elo gained", ">Deals"], rows, "doublings")
 
 
 TOPICS = {

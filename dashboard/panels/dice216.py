@@ -28,14 +28,9 @@ def cards(balance: Balance) -> None:
         f"Of {len(priced)} kinds of card, {flaws[lab.TOO_MANY] or 'none'} clearly give too many points "
         f"for their difficulty, and {flaws[lab.TOO_FEW] or 'none'} too few."
     )
+    extremes = priced[:1] + priced[-1:]
     shown = [
-        Point(
-            card.objective.label,
-            card.chance_in_turn,
-            ratio,
-            _COLOURS[card.flaw],
-            card in (priced[0], priced[-1]),
-        )
+        Point(card.objective.label, card.chance_in_turn, ratio, _COLOURS[card.flaw], card in extremes)
         for card in priced
         if (ratio := card.relative_yield)
     ]
@@ -87,14 +82,12 @@ def help_cards(balance: Balance) -> None:
     else:
         parts.heading("No help card was played.")
     if uses:
-        parts.table(
-            ["Help card", ">Played %", ">Held", ">Points gained each time", ">Plays"],
-            [
-                [use.name, percent(use.played), sample(use.played), number(use.gain, 2), sample(use.gain)]
-                for use in uses
-            ],
-            "help-cards",
-        )
+        rows = [
+            (use.name, percent(use.played), sample(use.played), number(use.gain, 2), sample(use.gain))
+            for use in uses
+        ]
+        headings = ["Help card", ">Played %", ">Held", ">Points gained each time", ">Plays"]
+        parts.table(headings, rows, "help-cards")
 
 
 def turns(balance: Balance) -> None:
@@ -108,11 +101,8 @@ def turns(balance: Balance) -> None:
         "Turns with a perfect claim": tallies.share("perfect"),
         "Perfect claims that take a help card, not the bonus points": tallies.share("bonus_help"),
     }
-    parts.table(
-        ["", ">Share %", ">Of"],
-        [[name, percent(each), sample(each)] for name, each in shares.items() if each],
-        "turns",
-    )
+    rows = [(name, percent(each), sample(each)) for name, each in shares.items() if each]
+    parts.table(["", ">Share %", ">Of"], rows, "turns")
     endings = lab.endings(tallies)
     usual = max(endings, key=lambda way: endings[way].value)
     parts.heading(f"{percent(endings[usual])} of the games end because {usual}.")
@@ -130,11 +120,6 @@ def solo(balance: Balance) -> None:
     wins = {name: won for name, tallies in each.items() if (won := lab.solo_wins(tallies))}
     wins = dict(sorted(wins.items(), key=lambda item: -item[1].value))
     parts.chart(bars(dict(list(wins.items())[:10]), ("", "Games won"), reference=0.5))
-    parts.table(
-        ["Bot", ">Wins %", ">Score minus the house's", ">Games"],
-        [
-            [name, percent(won), number(each[name].mean("house_gap"), 1), sample(won)]
-            for name, won in wins.items()
-        ],
-        "solo",
-    )
+    gaps = {name: number(each[name].mean("house_gap"), 1) for name in wins}
+    rows = [(name, percent(won), gaps[name], sample(won)) for name, won in wins.items()]
+    parts.table(["Bot", ">Wins %", ">Score minus the house's", ">Games"], rows, "solo")

@@ -32,13 +32,13 @@ def show(open_games: OpenGames, store: Store) -> None:
         rules = panel.short_rules if is_short else {}
         against = _choose_opponents(store, panel, players - 1)
         if st.button("Start the game", type="primary"):
-            sit_down(open_games, lambda pulse: open_games.start(game.name, against, rules, pulse))
+            begin(open_games, lambda pulse: open_games.start(game.name, against, rules, pulse))
     with about:
         parts.heading(f"How to play {game.title}")
         parts.bullets(panel.rules(game.options.parse(rules), players), "alea-rules")
 
 
-def sit_down(open_games: OpenGames, start: Callable[[Pulse], str]) -> None:
+def begin(open_games: OpenGames, start: Callable[[Pulse], str]) -> None:
     """A tab has one game in play, so clicks cannot use up the server's tables."""
     state = st.session_state
     try:

@@ -1,10 +1,9 @@
 """How a game is put to a person. Its own `Panel` is in the module named after its package."""
 
-import importlib
-import importlib.util
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from dashboard.by_game import own_module
 from sim.for_pages.games import Game
 
 
@@ -54,5 +53,5 @@ class Panel:
 
 
 def panel_of(game: Game) -> Panel:
-    name = f"{__package__}.{game.package.rpartition('.')[2]}"
-    return (importlib.import_module(name).Panel if importlib.util.find_spec(name) else Panel)(game)
+    own = own_module("dashboard.play", game)
+    return own.Panel(game) if own else Panel(game)

@@ -78,9 +78,8 @@ def linked_seat(players: int) -> int | None:
 
 
 def choose_seat(players: Sequence[str]) -> None:
-    labels = {EVERYONE: "Everything"} | {
-        str(at): f"What seat {at} saw: {name}" for at, name in enumerate(players)
-    }
+    seats = {str(at): f"What seat {at} saw: {name}" for at, name in enumerate(players)}
+    labels = {EVERYONE: "Everything", **seats}
     linked = st.query_params.get("seat", EVERYONE).lower()
     _linked(
         st.selectbox,
@@ -142,8 +141,3 @@ def stepper(number: int, last: int, round_starts: Sequence[int]) -> None:
             max_value=last,
             label_visibility="collapsed",
         )
-
-
-def jump(label: str, key: str, step: int) -> None:
-    """`label` is read as Markdown."""
-    st.button(label, key=key, on_click=go, kwargs={"step": step}, width=110)

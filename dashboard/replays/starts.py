@@ -14,16 +14,12 @@ def show(results: Results) -> None:
     """A fault's message is left out: it may tell a hand that the viewer has chosen not to see."""
     if faults := _examples(results, FAULT):
         parts.heading("Faults in this run")
-        parts.table(
-            ["Game", "Bot", ">Seat", "Fault"],
-            [[*_place(results, row), row["kind"].replace("_", " ")] for row in faults],
-        )
+        rows = [[*_place(results, row), row["kind"].replace("_", " ")] for row in faults]
+        parts.table(["Game", "Bot", ">Seat", "Fault"], rows)
     if losses := _examples(results, WORST_LOSS):
         parts.heading("Worst losses in this run")
-        parts.table(
-            ["Game", "Bot", ">Seat", f">{results.game.score_name.capitalize()} behind"],
-            [[*_place(results, row), row["margin"]] for row in losses],
-        )
+        rows = [[*_place(results, row), row["margin"]] for row in losses]
+        parts.table(["Game", "Bot", ">Seat", f">{results.game.score_name.capitalize()} behind"], rows)
 
 
 def _examples(results: Results, reason: str) -> list[dict]:

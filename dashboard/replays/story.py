@@ -33,9 +33,8 @@ def log(replay: Replay, number: int, marks: Mapping[int, Mistake]) -> Html:
     for step in told:
         flags = {"fault": step.fault, "coach": step.number in marks, "printed": step.output}
         said = box("said", step.words, *(box(f"flag {flag}", flag) for flag, holds in flags.items() if holds))
-        lines.append(
-            box(classes("entry", current=step.number == number), box("count", str(step.number)), said)
-        )
+        entry = classes("entry", current=step.number == number)
+        lines.append(box(entry, box("count", str(step.number)), said))
         lines += [box("aside", line) for line in step.sequel]
     return box("alea-log", box("lines", *lines))
 
@@ -73,5 +72,6 @@ def show_lesson(replay: Replay, lesson: Lesson) -> None:
 
 def _jump_to(step: Step, kind: str, text: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        controls.jump(f"Move {step.number}", f"{kind} {step.number}", step.number)
+        at = step.number
+        st.button(f"Move {at}", key=f"{kind} {at}", on_click=controls.go, kwargs={"step": at}, width=110)
         st.html(box(f"alea-moment {kind}", text))

@@ -106,9 +106,8 @@ def _step_through(results: Results, replay: Replay, lesson: Lesson | None) -> No
     first_fault = next((step.number for step in steps if step.fault), 1)
     with st.container():
         number = controls.linked_step(len(steps) + 1, first_fault)
-        controls.go(
-            game=index, seat=controls.EVERYONE if replay.watcher is None else replay.watcher, step=number
-        )
+        seat = controls.EVERYONE if replay.watcher is None else replay.watcher
+        controls.go(game=index, seat=seat, step=number)
         controls.stepper(number, len(steps) + 1, replay.round_starts)
     step = steps[number - 1] if number <= len(steps) else None
     position, move = (step.before, step.move) if step else (replay.end, None)

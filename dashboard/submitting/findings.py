@@ -3,6 +3,7 @@
 from dashboard import parts
 from sim.for_pages.charts import duration
 from sim.for_pages.common import counted
+from sim.for_pages.results import check as report
 from sim.for_pages.service import Check, CheckFinding
 
 
@@ -13,7 +14,8 @@ def show(check: Check) -> None:
         with parts.folded("What it printed"):
             parts.copyable(check.printed)
     if check.tables:
-        _show_tables(check)
+        with parts.folded(f"The check asked for {sum(each.decisions for each in check.tables):,} decisions"):
+            parts.table(*report.table_of(check, duration), with_download=False)
 
 
 def _show_finding(finding: CheckFinding) -> None:
@@ -27,21 +29,3 @@ def _show_finding(finding: CheckFinding) -> None:
         more = f" and at {counted(len(others), 'more table')}" if others else ""
         parts.caption(f"It happened {times}, with {first}{more}. Here is one such position:")
         parts.copyable("\n    ".join([f"{finding.position}\n\nLegal moves:", *finding.legal]))
-
-
-def _show_tables(check: Check) -> None:
-    with parts.folded(f"The check asked for {sum(table.decisions for table in check.tables):,} decisions"):
-        parts.table(
-            ["Table", ">Games", ">Decisions", ">Faults", ">Mean time"],
-            [
-                [
-                    f"{table.players}, unusual rules" if table.rules else table.name,
-                    table.games,
-                    table.decisions,
-                    table.faults or "",
-                    duration(table.seconds_a_decision) if table.seconds_a_decision else "",
-                ]
-                for table in check.tables
-            ],
-            with_download=False,
-        )

@@ -1,5 +1,7 @@
 """The two ways to hand in a bot: as a file, and from the editor."""
 
+from functools import partial
+
 import streamlit as st
 
 from dashboard import parts, visit
@@ -75,13 +77,8 @@ def _show_editor(store: Store) -> None:
     _ask_details(_EDITOR)
     with st.container(horizontal=True):
         st.button("Submit this text", type="primary", on_click=_send_text, args=(draft, key))
-        st.button(
-            "Discard my edits",
-            type="tertiary",
-            disabled=text == draft.text,
-            on_click=state.update,
-            args=({key: draft.text},),
-        )
+        discard = partial(state.update, {key: draft.text})
+        st.button("Discard my edits", type="tertiary", disabled=text == draft.text, on_click=discard)
 
 
 def _ask_details(way: str) -> None:

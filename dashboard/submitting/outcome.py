@@ -56,24 +56,19 @@ def show(store: Store, receipt: Receipt) -> None:
 
 
 def _stage(store: Store, receipt: Receipt) -> _Stage:
-    def is_it(other: Rung | Arrival) -> bool:
-        return other.bot == bot
-
     bot = receipt.bot
     if not (bot and receipt.is_accepted and any(each.bot == bot for each in Registry(store).standing())):
         return _Stage(receipt)
     board, arrivals = standing.read(store, bot.game, get_game(bot.game).default_players)
-    if rung := next(filter(is_it, board.rungs), None):
+    if rung := next((each for each in board.rungs if each.bot == bot), None):
         return _Stage(receipt, rung=rung, board=board)
-    return _Stage(receipt, next(filter(is_it, arrivals), Arrival(bot, "queued", 0, 0)))
+    return _Stage(receipt, next((each for each in arrivals if each.bot == bot), Arrival(bot, "queued", 0, 0)))
 
 
 def _show_stage(store: Store, stage: _Stage) -> None:
     parts.answer(_sentence(stage))
-    if stage.arrival and stage.arrival.total:
-        st.progress(
-            min(1, stage.arrival.done / stage.arrival.total), standing.progress_in_words(stage.arrival)
-        )
+    if (arrival := stage.arrival) and arrival.total:
+        st.progress(min(1, arrival.done / arrival.total), standing.progress_in_words(arrival))
     if not stage.is_settled:
         standing.show_runner_state(store)
         parts.caption("You may close this page. Its link will bring you back to this submission.")
@@ -102,10 +97,6 @@ def _show_place(rung: Rung, board: Board) -> None:
             parts.warning(f"Be careful with its rating: {rung.flag}.")
     if rung.faults:
         parts.warning(f"It forfeited {rung.faults:,} of its games. The link below shows why.")
-    parts.text(
-        "See ",
-        parts.Link("the whole ladder", standing.link(rung.bot, get_game(rung.bot.game).default_players)),
-        ", or ",
-        parts.Link("the games that gave it its rank", links.link_to("bot", run=rung.run)),
-        " with its worst losses and their replays.",
-    )
+    ladder = parts.Link("the whole ladder", standing.link(rung.bot, get_game(rung.bot.game).default_players))
+    games = parts.Link("the games that gave it its rank", links.link_to("bot", run=rung.run))
+    parts.text("See ", ladder, ", or ", games, " with its worst losses and their replays.")

@@ -73,20 +73,17 @@ def _show_submissions(store: Store, viewer: Viewer) -> None:
     if not (receipts := submissions.receipts(store, viewer, _MOST_LISTED)):
         return
     parts.heading("Everyone's submissions" if viewer.is_organiser else "Your submissions")
-    parts.table(
-        ["Receipt", "Received", "Author", "Bot", "Outcome", "Source"],
+    rows = [
         [
-            [
-                parts.Link(str(each.id), links.link_to("submit", **{LINKED: each.id})),
-                f"{each.received.astimezone():%Y-%m-%d %H:%M}",
-                each.author if viewer.is_organiser else "",
-                each.bot.name if each.bot else each.file_name,
-                _OUTCOMES.get(each.outcome, each.outcome),
-                _source(each.bot) if each.bot and each.is_accepted else "",
-            ]
-            for each in receipts
-        ],
-        "submissions",
-    )
+            parts.Link(str(each.id), links.link_to("submit", **{LINKED: each.id})),
+            f"{each.received.astimezone():%Y-%m-%d %H:%M}",
+            each.author if viewer.is_organiser else "",
+            each.bot.name if each.bot else each.file_name,
+            _OUTCOMES.get(each.outcome, each.outcome),
+            _source(each.bot) if each.bot and each.is_accepted else "",
+        ]
+        for each in receipts
+    ]
+    parts.table(["Receipt", "Received", "Author", "Bot", "Outcome", "Source"], rows, "submissions")
     if len(receipts) == _MOST_LISTED:
         parts.caption(f"These are the latest {_MOST_LISTED}.")

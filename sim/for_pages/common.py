@@ -1,6 +1,6 @@
 """What every page may use: the store, errors, phrases, tables and spreadsheets."""
 
-from sim.errors import AleaError, InvalidOptionError, unknown, worded
+from sim.errors import AleaError, BadFileError, InvalidOptionError, StoreError, unknown, worded
 from sim.estimate import Estimate
 from sim.installed import site_folders
 from sim.phrases import Quantity, Verdict, counted, games_on_deals, listed, number, percent, percentage_points

@@ -1,7 +1,7 @@
 """Stored runs, sweeps and studies, and their reports."""
 
-from sim.reports import balance, deck_tuning, duel, run, seats, sweep
-from sim.reports.run import INTERVALS, rank_range, warnings
+from sim.reports import balance, check, deck_tuning, duel, run, seats, sweep
+from sim.reports.run import INTERVALS, rank_range
 from sim.stats.effort import doubled_pairs
 from sim.stats.matchups import FALSE_ALARMS
 from sim.stats.progress import by_thinking_time, order_stands_since
@@ -21,6 +21,6 @@ from sim.store.sweeps import SweepFolder, sweep_names
 from sim.store.versions import versions_of
 from sim.studies.balance.analysis import Balance
 from sim.studies.duel.result import Duel
-from sim.studies.sweep.results import COMPLETE, Measure, SweepResults, VariantResults
+from sim.studies.sweep.results import COMPLETE, Measure, SweepResults
 from sim.tournament.commands import command_for
 from sim.tournament.results import Results

@@ -15,9 +15,8 @@ def findings(balance: Balance, *, with_seats: bool = True) -> list[Verdict]:
     found = []
     for each in balance.findings:
         if isinstance(each, Finding):
-            found.append(
-                each.verdict if isinstance(each.verdict, Verdict) else Verdict(each.verdict.rstrip("."))
-            )
+            said = each.verdict
+            found.append(said if isinstance(said, Verdict) else Verdict(said.rstrip(".")))
         elif isinstance(each, SeatGap) and with_seats:
             found.append(seats.uneven(each, balance.bots_keep_their_seats))
     return found

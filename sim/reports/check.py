@@ -1,7 +1,7 @@
 """A check's result in words, and as JSON."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from sim.errors import BotLoadError
@@ -65,7 +65,7 @@ def about_check(check: Check, with_tables: bool = True) -> Iterator[Block]:
     what = f"{check.bot.game}, {check.bot.form}, version {check.bot.short_version}"
     yield Line(f"{check.name} {outcome} ({what}): {decisions:,} decisions, {games:,} games.", "headline")
     if with_tables:
-        yield from (Line(), table_of(check), Line())
+        yield from (Line(), table_of(check, _duration), Line())
     if means := [table.seconds_a_decision for table in check.tables if table.seconds_a_decision]:
         spread = " to ".join(dict.fromkeys([_duration(min(means)), _duration(max(means))]))
         yield Line(f"A decision takes {spread} on average, depending on the table.")
@@ -86,14 +86,14 @@ def about_check(check: Check, with_tables: bool = True) -> Iterator[Block]:
         yield from (Line("\nIt printed:"), _indented("\n".join(shown)))
 
 
-def table_of(check: Check) -> Table:
+def table_of(check: Check, duration: Callable[[float], str]) -> Table:
     rows = [
         [
             f"{table.players}, unusual rules" if table.rules else table.name,
             f"{table.games:,}",
             f"{table.decisions:,}",
             f"{table.faults:,}" if table.faults else "",
-            _duration(table.seconds_a_decision) if table.seconds_a_decision else "",
+            duration(table.seconds_a_decision) if table.seconds_a_decision else "",
         ]
         for table in check.tables
     ]
@@ -109,9 +109,8 @@ def about_compiling(trial: IfCompiled | None) -> Iterator[Line]:
     gain, low, high = map(_rounded, (trial.speed_up, trial.speed_up_low, trial.speed_up_high))
     sample = f"{low} to {high}, from {trial.timings} timings of {trial.decisions_a_timing:,} decisions"
     if trial.speed_up_low > 1:
-        yield Line(
-            f"\nAdd compiled=True to @bot, and it decides {gain} times as fast ({sample}).", "headline"
-        )
+        suggestion = f"Add compiled=True to @bot, and it decides {gain} times as fast ({sample})."
+        yield Line(f"\n{suggestion}", "headline")
     else:
         yield Line(f"\nIt would compile, but would not be clearly faster: {gain} times as fast ({sample}).")
     yield Line(f"Compiled, it made the same moves in all of {trial.compared:,} positions.")

@@ -72,10 +72,8 @@ def notes(tuning: Tuning) -> list[str]:
         )
     if limits.needs_more_games:
         found.append("There were too few games to tell whether new points help. Try again with more games.")
-    for cause, names in (
-        ("Locked", limits.locked),
-        ("At the end of the range of points", limits.at_end_of_range),
-    ):
+    stuck = {"Locked": limits.locked, "At the end of the range of points": limits.at_end_of_range}
+    for cause, names in stuck.items():
         if names:
             quoted = [f"“{name}”" for name in names]
             found.append(f"{cause}, and still far from the average yield: {listed(quoted, _MOST_NAMED)}.")

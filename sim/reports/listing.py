@@ -41,9 +41,8 @@ def newest_first(entries: Iterable[Listed]) -> list[Listed]:
 def list_runs(store: Store, sweeps: Sequence[Listed] = ()) -> list[Listed]:
     """Newest first, each with its sweep among `sweeps`. One damaged run does not hide the others."""
     owners = {each.run_name: sweep.name for sweep in sweeps for each in sweep.variants if each.results}
-    return newest_first(
-        _listed(store, name)._replace(sweep=owners.get(name)) for name in listed_run_names(store)
-    )
+    names = listed_run_names(store)
+    return newest_first(_listed(store, name)._replace(sweep=owners.get(name)) for name in names)
 
 
 def _listed(store: Store, name: str) -> Listed:
@@ -51,12 +50,9 @@ def _listed(store: Store, name: str) -> Listed:
         results = Results(RunFolder(store, name))
     except AleaError as error:
         return Listed(name, None, 0, str(error))
-    state = (
-        COMPLETE if results.is_complete else f"{results.games_played * 100 // results.manifest.games}% played"
-    )
-    return Listed(
-        name, results.manifest, results.games_played, DAMAGED if results.stored_shards.damaged else state
-    )
+    manifest, games = results.manifest, results.games_played
+    state = COMPLETE if results.is_complete else f"{games * 100 // manifest.games}% played"
+    return Listed(name, manifest, games, DAMAGED if results.stored_shards.damaged else state)
 
 
 def list_sweeps(store: Store) -> list[Listed]:

@@ -31,9 +31,8 @@ def verdict(results: Results) -> Verdict:
 def uneven(widest: SeatGap, bots_keep_their_seats: bool) -> Verdict:
     how = "more often" if widest.weight >= 1 else "slightly more often"
     better, worse = widest.shares
-    detail = (
-        f"It wins {better:.1%} of the games against {worse:.1%}, a gap of {percentage_points(widest.gap)}"
-    )
+    gap = percentage_points(widest.gap)
+    detail = f"It wins {better:.1%} of the games against {worse:.1%}, a gap of {gap}"
     if bots_keep_their_seats:
         detail += ". Each bot kept its seat, so the cause may be the bots"
     headline = f"Seat {widest.better} wins {how} than seat {widest.worse}"

@@ -72,11 +72,8 @@ def difference(row: Row, comparisons: int = 1) -> Quantity:
     return replace(_quantity(row.measure, row.difference.estimate(comparisons)), is_signed=True)
 
 
-def variants(sweep: SweepResults, run_cell: Callable[[VariantResults], Cell] | None = None) -> Table:
-    rows = [
-        (each.label, run_cell(each) if run_cell else each.run_name, each.games_played, each.state)
-        for each in sweep.variants
-    ]
+def variants(sweep: SweepResults, run_cell: Callable[[str], Cell] = str) -> Table:
+    rows = [(each.label, run_cell(each.run_name), each.games_played, each.state) for each in sweep.variants]
     return Table(["Variant", "Run", ">Games", "State"], rows, "variants")
 
 
@@ -85,9 +82,8 @@ def measure_table(sweep: SweepResults, measure: Measure) -> Table:
     return Table(["Variant", f">{_heading(sweep, measure)}", *_COMPARISON], rows, "measure")
 
 
-def differences(sweep: SweepResults, rows: Sequence[Row] | None = None) -> Table:
-    """Of these rows, or of every measure in every variant."""
-    cells = [[_heading(sweep, row.measure), *_cells(sweep, row)] for row in rows or sweep.rows]
+def differences(sweep: SweepResults, rows: Sequence[Row]) -> Table:
+    cells = [[_heading(sweep, row.measure), *_cells(sweep, row)] for row in rows]
     return Table(["Measure", "Variant", ">Value", *_COMPARISON], cells, "changes")
 
 
@@ -239,10 +235,8 @@ def blocks(sweep: SweepResults) -> Iterator[Block]:
     yield from (Line(), variants(sweep), Line())
     if sweep.comparisons:
         left_out = [measure for measure in sweep.measures if "bot" in measure.subject][_MOST_BOTS:]
-        yield from (
-            _narrow(differences(sweep, [row for row in sweep.rows if row.measure not in left_out])),
-            Line(),
-        )
+        rows = [row for row in sweep.rows if row.measure not in left_out]
+        yield from (_narrow(differences(sweep, rows)), Line())
         if left_out:
             yield Line(f"The JSON also has the wins of the other {counted(len(left_out), 'bot')}.", "note")
         yield from note_lines([*legend(sweep), run.INTERVALS, *(note.text for note in notes(sweep)), ""])

@@ -66,9 +66,6 @@ class Table(NamedTuple):
         body = "".join(f"<tr>{row}</tr>" for row in rows)
         return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
 
-    def _repr_html_(self) -> str:
-        return self.to_html()
-
 
 def _text(cell: Cell) -> str:
     if isinstance(cell, int):

@@ -61,6 +61,13 @@ def test_a_report_holds_no_path_no_source_and_no_seed_of_games_to_come(store, fi
         assert secret not in text + "".join(tables)
 
 
+def test_a_reports_links_lead_to_its_own_views_and_other_links_become_text(file):
+    text = file.read_text(encoding="utf-8").partition("<script>")[0]
+    addresses = set(re.findall(r'<a href="([^"]*)"', text))
+    assert {"#bot-0", "#bot-1"} <= addresses <= {f"#{name}" for name in re.findall(r' id="([^"]*)"', text)}
+    assert "Worst losses" in text  # whose games lead to replays on the page
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

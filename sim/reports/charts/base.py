@@ -13,6 +13,7 @@ from sim.reports.charts.colours import GREY, LOSING_TO_WINNING
 
 GRID = "rgba(138,144,154,0.2)"
 DOTTED = {"color": GREY, "dash": "dot", "width": 1.5}
+LOG_AXIS = {"type": "log", "tickangle": 0, "showgrid": True}
 _LONGEST_TICK = 18
 
 
@@ -67,11 +68,17 @@ def named_axis(names: Sequence[str], **more: Any) -> dict[str, Any]:
     return {"tickvals": list(range(len(names))), "ticktext": list(map(tick, names)), **more}
 
 
-def finished(figure: Figure, height: int, top: int = 8) -> Figure:
+def label_at_the_right(figure: Figure, places: Sequence[float], texts: list[str], span: list[float]) -> None:
+    """The texts stand in a column of their own, where no line can run into them."""
+    ticks = {"tickmode": "array", "tickvals": places, "ticktext": texts}
+    figure.update_layout(yaxis2=dict(ticks, range=span, overlaying="y", side="right", showgrid=False))
+    figure.add_scatter(x=[None], y=[None], yaxis="y2")  # plotly draws no axis without a trace
+
+
+def finished(figure: Figure, height: int, top: int = 8, **layout: Any) -> Figure:
     """Without zooming, which would take a phone's scrolling."""
-    figure.update_layout(
-        height=height, margin={"l": 0, "r": 4, "t": top, "b": 0}, showlegend=False, dragmode=False
-    )
+    margin = {"l": 0, "r": 4, "t": top, "b": 0}
+    figure.update_layout(**layout, height=height, margin=margin, showlegend=False, dragmode=False)
     for update in (figure.update_xaxes, figure.update_yaxes):
         update(fixedrange=True, automargin=True, zeroline=False, gridcolor=GRID, title_font_size=13)
     return figure

@@ -29,7 +29,7 @@ def distributions(
     figure.update_yaxes(range=[0, top], tickformat=".0%", nticks=3)
     figure.update_xaxes(tickformat="d", dtick=1 if max(scores) - min(scores) < 12 else None)
     figure.update_xaxes(title=f"{unit.capitalize()} at the end of a game", row=len(bots), col=1)
-    return finished(figure.update_layout(bargap=0.12), 80 + 105 * max(len(bots), 2), top=26)
+    return finished(figure, 80 + 105 * max(len(bots), 2), top=26, bargap=0.12)
 
 
 def _mean_mark(bot: Mapping[str, Any], top: float) -> Scatter:

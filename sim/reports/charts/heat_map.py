@@ -37,21 +37,15 @@ def _map(
     names: Sequence[str], pairs: pl.DataFrame, shade: Callable[[Pair], float], text: Callable[[Pair], str]
 ) -> Figure:
     """A shade is from -1 to 1."""
-    found = {(pair["bot"], pair["rival"]): pair for pair in pairs.to_dicts()}
-    cells = [[found.get((bot, rival)) for rival in names] for bot in names]
-    figure = Figure(
-        squares(
-            [[(shade(pair), text(pair), _described(pair)) if pair else None for pair in row] for row in cells]
-        )
-    )
+    cells = {
+        (pair["bot"], pair["rival"]): (shade(pair), text(pair), _described(pair)) for pair in pairs.to_dicts()
+    }
+    figure = Figure(squares([[cells.get((bot, rival)) for rival in names] for bot in names]))
     figure.update_traces(textfont_size=14 if len(names) <= 7 else None)
     axis = named_axis(names, tickfont_size=13, showgrid=False)
-    figure.update_layout(
-        plot_bgcolor="rgba(138,144,154,0.08)",
-        xaxis={**axis, "side": "top", "title": "against"},
-        yaxis={**axis, "autorange": "reversed"},
-    )
-    return finished(figure, 90 + len(names) * (54 if len(names) <= 7 else 36))
+    across, down = {**axis, "side": "top", "title": "against"}, {**axis, "autorange": "reversed"}
+    height = 90 + len(names) * (54 if len(names) <= 7 else 36)
+    return finished(figure, height, plot_bgcolor="rgba(138,144,154,0.08)", xaxis=across, yaxis=down)
 
 
 def _described(pair: Pair) -> str:

@@ -1,14 +1,14 @@
 """Estimates as dots with their intervals, one a row."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from plotly.graph_objects import Bar, Figure, Scatter
 
 from sim.phrases import Quantity, counted
-from sim.reports.charts.base import DOTTED, finished, plain, tick
+from sim.reports.charts.base import DOTTED, finished, label_at_the_right, named_axis, plain, tick
 
-_LONGEST_BESIDE = 9
+_LONGEST_BESIDE, _LINE_HEIGHT = 9, 18
 
 
 class Interval(NamedTuple):
@@ -29,30 +29,33 @@ def interval_chart(rows: Sequence[Interval], title: str, reference: float | None
     if reference is not None:
         figure.add_vline(reference, line=DOTTED, layer="below")
         figure.add_trace(_stems(rows, reference))
-    places = {"tickvals": list(range(len(rows))), "range": [len(rows) - 0.5, -0.5]}
-    figure.update_layout(
-        xaxis={
-            "title": title,
-            "range": [left - pad / 4, right + pad / 4],
-            "tickformat": "~g",
-            "ticksuffix": rows[0].shown.unit,
-            "showgrid": True,
-            "tickangle": 0,
-            "nticks": 7,
-        },
-        yaxis={**places, "ticktext": [tick(row.name) for row in rows], "tickfont_size": 14},
-        # The figures stand in a column of their own, where no interval can run into them.
-        yaxis2={
-            **places,
-            "ticktext": [_label(row.shown) for row in rows],
-            "overlaying": "y",
-            "side": "right",
-            "showgrid": False,
-            "tickmode": "array",
-        },
-    )
-    figure.add_trace(Scatter(x=[None], y=[None], yaxis="y2"))  # plotly draws no axis without a trace
-    return finished(figure, 70 + len(rows) * (46 if len(rows) <= 8 else 34))
+    span = [len(rows) - 0.5, -0.5]
+    label_at_the_right(figure, list(range(len(rows))), [_label(row.shown) for row in rows], span)
+    scale = {
+        "title": title,
+        "range": [left - pad / 4, right + pad / 4],
+        "tickformat": "~g",
+        "ticksuffix": rows[0].shown.unit,
+        "showgrid": True,
+        "tickangle": 0,
+        "nticks": 7,
+    }
+    names = named_axis([row.name for row in rows], range=span, tickfont_size=14)
+    return finished(figure, 70 + len(rows) * (46 if len(rows) <= 8 else 34), xaxis=scale, yaxis=names)
+
+
+def difference_chart(rows: Sequence[Interval], values: Sequence[Mapping[str, object]], title: str) -> Figure:
+    """A row has a line for each of its variant's `values`: shortened labels would look alike."""
+    figure = interval_chart(rows, title, reference=0)
+    ticks = ["<br>".join(_line(name, str(value)) for name, value in each.items()) for each in values]
+    height = 70 + len(rows) * max(46, 10 + _LINE_HEIGHT * max(map(len, values)))
+    figure.update_layout(height=height, xaxis={"nticks": 5}, yaxis={"ticktext": ticks, "tickfont_size": 13})
+    return figure
+
+
+def _line(name: str, value: str) -> str:
+    """A long value, such as a file's name, says more than the name of its rule."""
+    return tick(f"{name}={value}" if len(value) < 12 else value)
 
 
 def _label(shown: Quantity) -> str:

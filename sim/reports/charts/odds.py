@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plotly.graph_objects import Figure, Scatter
 
-from sim.reports.charts.base import DOTTED, finished, plain
+from sim.reports.charts.base import DOTTED, LOG_AXIS, finished, plain
 from sim.reports.charts.colours import ORANGE, SEAT
 
 _TICKS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
@@ -27,13 +27,8 @@ def odds_chart(cards: Sequence[Spot]) -> Figure:
     for card in cards:
         dots.setdefault((card.chance, card.points), []).append(card)
     ends = [min(cards, key=lambda card: card.chance), max(cards, key=lambda card: card.chance)]
-    line = Scatter(
-        x=[card.chance for card in ends],
-        y=[card.usual_points for card in ends],
-        mode="lines",
-        line=DOTTED,
-        hoverinfo="skip",
-    )
+    chances, usual = [card.chance for card in ends], [card.usual_points for card in ends]
+    line = Scatter(x=chances, y=usual, mode="lines", line=DOTTED, hoverinfo="skip")
     points = Scatter(
         x=[chance for chance, _ in dots],
         y=[points for _, points in dots],
@@ -47,19 +42,9 @@ def odds_chart(cards: Sequence[Spot]) -> Figure:
         hovertext=[_told(alike) for alike in dots.values()],
         hoverinfo="text",
     )
-    figure = Figure([line, points])
-    figure.update_layout(
-        xaxis={
-            "title": "Chance to meet it in one turn",
-            "type": "log",
-            "tickvals": _TICKS,
-            "tickformat": ".1~%",
-            "tickangle": 0,
-            "showgrid": True,
-        },
-        yaxis={"title": "Points", "rangemode": "tozero"},
-    )
-    return finished(figure, 320)
+    chance = {**LOG_AXIS, "title": "Chance to meet it in one turn", "tickvals": _TICKS, "tickformat": ".1~%"}
+    worth = {"title": "Points", "rangemode": "tozero"}
+    return finished(Figure([line, points]), 320, xaxis=chance, yaxis=worth)
 
 
 def _told(alike: Sequence[Spot]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 from plotly.graph_objects import Figure
 
-from sim.errors import AleaError, unknown
+from sim.errors import InvalidOptionError, unknown
 from sim.estimate import Estimate
 from sim.phrases import number, percent
 from sim.reports import seats as seats_report
@@ -48,9 +48,8 @@ def head_to_head(results: Results, bots: Sequence[str]) -> Figure | None:
 
 def scores(results: Results, bots: Sequence[str]) -> Figure | None:
     rows, colours = _of(results.leaderboard, bots).to_dicts(), bot_colours(results.names)
-    return (
-        distributions(rows, results.score_distribution(), colours, results.game.score_name) if rows else None
-    )
+    shares, unit = results.score_distribution(), results.game.score_name
+    return distributions(rows, shares, colours, unit) if rows else None
 
 
 def even_share(results: Results) -> float | None:
@@ -91,5 +90,7 @@ def named_chart(results: Results, name: str, bots: Sequence[str] | None) -> Figu
     drawn = [bot for bot in played if bot in bots] if bots else played[:MOST_DRAWN]
     figure = _CHARTS[name](results, drawn) if played else None
     if figure is None:
-        raise AleaError(f"The run {results.name!r} has too few bots or games for the chart {name!r}.")
+        raise InvalidOptionError(
+            f"The run {results.name!r} has too few bots or games for the chart {name!r}."
+        )
     return figure.update_layout(template="plotly_white")

@@ -10,7 +10,16 @@ from plotly.graph_objects import Figure
 
 from sim.estimate import Estimate
 from sim.phrases import number
-from sim.reports.charts.base import DOTTED, finished, pale, plain, tick, whiskers
+from sim.reports.charts.base import (
+    DOTTED,
+    LOG_AXIS,
+    finished,
+    label_at_the_right,
+    pale,
+    plain,
+    tick,
+    whiskers,
+)
 
 Bot = Mapping[str, Any]
 _HEIGHT, _LABEL_GAP = 360, 0.052  # the gap is a share of the plot's height
@@ -53,15 +62,7 @@ def _log_axis(title: str, least: float, most: float, pad: float = 0) -> dict[str
     low, high = math.log10(least) - pad, math.log10(most) + pad
     steps = (1,) if high - low > 2.2 else (1, 3) if high - low > 1.2 else (1, 2, 5)
     marks = [step * 10.0**power for power in range(math.floor(low), math.ceil(high) + 1) for step in steps]
-    return {
-        "title": title,
-        "type": "log",
-        "range": [low, high],
-        "tickvals": marks,
-        "tickformat": "~s",
-        "tickangle": 0,
-        "showgrid": True,
-    }
+    return {**LOG_AXIS, "title": title, "range": [low, high], "tickvals": marks, "tickformat": "~s"}
 
 
 def _named_at_the_side(
@@ -77,21 +78,10 @@ def _named_at_the_side(
     low, high = min(known) - pad, max(known) + pad
     bots, height = sorted(bots, key=lambda bot: bot["elo"]), max(_HEIGHT, 28 * len(bots))
     gap = _LABEL_GAP * (high - low) * _HEIGHT / height
-    names = {
-        "range": [low, high],
-        "tickmode": "array",
-        "tickvals": _spread([bot["elo"] for bot in bots], gap, low, high),
-        "ticktext": [
-            f'<span style="color:{colours[bot["bot"]]}">●</span> {tick(bot["bot"])}' for bot in bots
-        ],
-        "overlaying": "y",
-        "side": "right",
-        "showgrid": False,
-    }
+    names = [f'<span style="color:{colours[bot["bot"]]}">●</span> {tick(bot["bot"])}' for bot in bots]
+    label_at_the_right(figure, _spread([bot["elo"] for bot in bots], gap, low, high), names, [low, high])
     elo = {"title": "Elo", "range": [low, high], "tickformat": "d"}
-    figure.update_layout(xaxis=x_axis, yaxis=elo, yaxis2=names)
-    figure.add_scatter(x=[None], y=[None], yaxis="y2")  # plotly draws no axis without a trace
-    return finished(figure, height)
+    return finished(figure, height, xaxis=x_axis, yaxis=elo)
 
 
 def _spread(rising: list[float], gap: float, low: float, high: float) -> list[float]:
@@ -131,14 +121,13 @@ def _band(stages: list[dict[str, Any]], colour: str) -> dict[str, Any]:
 
 
 def _timed_dot(bot: Bot, colour: str) -> dict[str, Any]:
+    time = f"{duration(bot['seconds_a_decision'])}, over {bot['decisions']:,} decisions"
     return {
         "x": [bot["seconds_a_decision"]],
         "y": [bot["elo"]],
         "mode": "markers",
         "marker": {"color": colour, "size": 12},
         "error_y": whiskers([Estimate.of(bot, "elo")], colour),
-        "hovertext": _hover(
-            bot, f"{duration(bot['seconds_a_decision'])}, over {bot['decisions']:,} decisions"
-        ),
+        "hovertext": _hover(bot, time),
         "hoverinfo": "text",
     }
