@@ -73,14 +73,8 @@ def check(request: CheckRequest, results: Folder | None = None) -> Check:
     if gap := confinement_gap():
         warnings.warn(gap, stacklevel=3)
     with progress_bar("check", "tables") as show, CompilingTrial(request.move_time) as trial:
-        checks = check_bots(
-            request.bot,
-            request.game,
-            Store.named(results),
-            request.move_time,
-            lambda _, done, total: show(done, total),
-            trial.start,
-        )
+        store = Store.named(results)
+        checks = check_bots(request, store, lambda _, done, total: show(done, total), trial.start)
         checks[0].if_compiled = trial.result(checks[0])
     if error := load_error(checks):
         raise error

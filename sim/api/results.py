@@ -36,10 +36,8 @@ class _Result(Generic[T]):
 
     def _blocks(self) -> list[blocks.Block]:
         check_not_stuck_by_fork()
-        return [
-            *self._report.blocks(self._results),
-            *blocks.warning_lines(self._report.warnings(self._results)),
-        ]
+        report, results = self._report, self._results
+        return [*report.blocks(results), *blocks.warning_lines(report.warnings(results))]
 
     def __repr__(self) -> str:
         return blocks.as_text(self._blocks())

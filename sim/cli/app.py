@@ -6,7 +6,7 @@ import typer
 
 from sim import bundled
 from sim.cli import authors, contest, invite, new, replay, runs, serving, web, what_if
-from sim.errors import AleaError
+from sim.errors import InvalidOptionError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -50,5 +50,5 @@ def dispatch(arguments: list[str]) -> int:
         where = getattr(error, "ctx", None)
         cause = " ".join(error.format_message().split())
         cause += "" if cause.endswith((".", "?", "?)")) else "."
-        raise AleaError(f"{cause} See `{where.command_path if where else 'alea'} --help`.") from None
+        raise InvalidOptionError(f"{cause} See `{where.command_path if where else 'alea'} --help`.") from None
     return 0

@@ -7,9 +7,8 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from sim.cli import CHECK_FAILED, flags
-from sim.cli.output import print_json, print_table, say, warn
-from sim.cli.show_status import status_line
-from sim.errors import AleaError, as_flag
+from sim.cli.output import print_json, print_table, say, status_line, warn
+from sim.errors import InvalidOptionError, as_flag
 from sim.store import Store
 from sim.studies.check.request import CheckRequest
 from sim.studies.duel.request import DuelRequest
@@ -29,15 +28,7 @@ def check(request: CheckRequest, results: flags.Results = None, as_json: flags.J
 
     with CompilingTrial(request.move_time) as trial:
         with _checking() as on_table:
-            checks = check_bots(
-                request.bot,
-                request.game,
-                Store.named(results),
-                request.move_time,
-                on_table,
-                trial.start,
-                as_flag,
-            )
+            checks = check_bots(request, Store.named(results), on_table, trial.start, as_flag)
         if not as_json:
             show(report.about_checks(checks))  # before the wait for the compiler
         with status_line("Trying it with compiled=True"):
@@ -77,13 +68,15 @@ def submit(
     as_json: flags.Json = False,
 ) -> None:
     """Check a bot, and register it as a version that never changes."""
+    details = {"author": author, "description": description, "game": game}
     if server is not None:
         from sim.cli.remote import Server
         from sim.cli.show_receipt import submit_to
 
         if results is not None or limits != TimedRequest():
-            raise AleaError("The service has its own store and limits. Drop --results and --move-time.")
-        details = {"author": author, "description": description, "game": game}
+            raise InvalidOptionError(
+                "The service has its own store and limits. Remove --results and --move-time."
+            )
         return submit_to(Server(server, token), name, details, as_json)
 
     from sim.cli.show import show
@@ -93,13 +86,7 @@ def submit(
     store = Store.named(results)
     with _checking() as on_table:
         bot, outcome, checked = registering.submit(
-            name,
-            store,
-            game=game,
-            author=author,
-            description=description,
-            move_time=limits.move_time,
-            on_table=on_table,
+            name, store, move_time=limits.move_time, on_table=on_table, **details
         )
     full = f"{bot.name}@{bot.short_version}"
     handle = None
@@ -118,7 +105,7 @@ def submit(
             "registered": f"Registered {full} by {bot.author} in {store}.",
             "restored": f"{full} by {bot.author} is the current version again in {store}.",
             "unchanged": f"{full} by {bot.author} is already registered in {store}. Nothing changed.",
-            "refused": f"{bot.name} was not registered in {store}. Mend its failures, and submit it again.",
+            "refused": f"{bot.name} was not registered in {store}. Fix its failures, and submit it again.",
         }
         say(sentences[outcome], "bold")
         if handle not in (None, bot.name):
@@ -166,15 +153,14 @@ def retire(
     results: flags.Results = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Take a registered bot out of `--bots all`. Its versions and results stay."""
+    """Remove a registered bot from `--bots all`. Its versions and results stay."""
     from sim.studies.check import registering
 
     store = Store.named(results)
     bot, has_changed = registering.retire(name, store, game)
     if as_json:
-        print_json(
-            {"outcome": "retired" if has_changed else "unchanged", "store": str(store), **bot.model_dump()}
-        )
+        outcome = "retired" if has_changed else "unchanged"
+        print_json({"outcome": outcome, "store": str(store), **bot.model_dump()})
     elif has_changed:
         say(f"Retired {bot.name} by {bot.author} in {store}. It still plays as {name}@{bot.short_version}.")
     else:
@@ -201,9 +187,8 @@ def duel(
 
         def on_standing(so_far: Duel) -> None:
             nonlocal standing
-            standing = (
-                f"{so_far.a.name} against {so_far.b.name}: {report.lead(so_far)} after {so_far.games:,} games"
-            )
+            pair = f"{so_far.a.name} against {so_far.b.name}"
+            standing = f"{pair}: {report.lead(so_far)} after {so_far.games:,} games"
             show(standing)
 
         try:

@@ -11,7 +11,7 @@ from sim.cli.output import print_json, say, warn
 from sim.games import get_game
 from sim.paths import user_path
 from sim.store import Store
-from sim.store.files import write_whole
+from sim.store.files import check_target, write_whole
 
 app = Typer(rich_markup_mode=None, help="Hold a contest: a roster, a deadline, a final and a result sheet.")
 
@@ -109,11 +109,10 @@ def sheet(
     from sim.service.access import ORGANISER
     from sim.service.contests.overview import overview
     from sim.service.contests.sheet import sheet_of
-    from sim.service.csv_files import check_target
 
     store, file = Store.named(results), user_path(file)
     seen = overview(store, ORGANISER, name)
-    check_target(file, store, None if force else "Choose another name, or replace it with --force.")
+    check_target(file, store, [".csv"], replace=force)
     write_whole(file, sheet_of(seen))
     if as_json:
         print_json({"contest": seen.name, "file": file, "rows": seen.roster, "entered": seen.entered})

@@ -50,10 +50,13 @@ def play_demo(store: Store, games: str, worker_count: int | None, *, quiet: bool
             name = _free_name(store, run.name)
             with progress_bar(name) as progress:
                 wait(compilation)  # if it failed, the run compiles for itself
-                played.append(
-                    start_run(plan, store, name, PlayContext(workers, on_progress=progress, on_note=warn))
-                )
-            _show(played[-1], quiet)
+                context = PlayContext(workers, on_progress=progress, on_note=warn)
+                played.append(start_run(plan, store, name, context))
+            if quiet:
+                show_warnings(run_overview.warnings(played[-1]))
+            else:
+                show_result(run_overview, played[-1])
+                say()
     return played
 
 
@@ -66,11 +69,3 @@ def _check_writable(folder: Path) -> None:
     with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
-
-
-def _show(results: Results, quiet: bool) -> None:
-    if quiet:
-        show_warnings(run_overview.warnings(results))
-    else:
-        show_result(run_overview, results)
-        say()

@@ -9,7 +9,7 @@ from pydantic.fields import FieldInfo
 from typer import Argument, Option
 
 from sim import errors
-from sim.errors import AleaError, as_flag
+from sim.errors import InvalidOptionError, as_flag
 from sim.tournament.requests import PlayRequest, WorkersRequest, entry_of, short_count, split_names
 from sim.tournament.signatures import taking_options
 
@@ -56,9 +56,9 @@ def pairs(flag: str, given: list[str] | None) -> dict[str, str]:
     for pair in given or []:
         name, equals, value = (part.strip() for part in pair.partition("="))
         if not (name and equals and value):
-            raise AleaError(f"{flag} {pair!r} is not of the form NAME=VALUE. Write it so, without spaces.")
+            raise InvalidOptionError(f"{flag} cannot be {pair!r}. Write it as NAME=VALUE, without spaces.")
         if found.setdefault(name, value) != value:
-            raise AleaError(f"{flag} gives {name} twice, as {found[name]} and {value}. Keep one.")
+            raise InvalidOptionError(f"{flag} gives {name} twice, as {found[name]} and {value}. Keep one.")
     return found
 
 
@@ -71,7 +71,5 @@ Workers = Annotated[int | None, _flag("workers", _FIELDS["workers"])]
 Address = Annotated[str | None, _flag("address", _FIELDS["address"])]
 
 RunName = Annotated[str, Argument(metavar="RUN", help="A name from `alea runs`.")]
-Results = Annotated[
-    Path | None, Option(metavar="DIR", help="The store. Default: ALEA_RESULTS, else ./results.")
-]
+Results = Annotated[Path | None, Option(metavar="DIR", help="The store. Default: ALEA_RESULTS or ./results.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]

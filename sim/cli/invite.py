@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from sim.service.rosters.table import Roster
 
 Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="Of the roster, such as cp1250, if its names are read wrongly.")
+    str | None, Option(metavar="NAME", help="The roster's encoding, such as cp1250, if names look wrong.")
 ]
 
 
@@ -104,7 +104,7 @@ def _show_invited(invited: "Invitations", as_json: bool) -> None:
     if tokens:
         say("Use a token on the service's /sign-in page, or as ALEA_TOKEN with `alea submit --server URL`.")
     if kept:
-        say(f"{counted(len(kept), 'earlier token')} will go on working.")
+        say(f"{counted(len(kept), 'earlier token')} will continue to work.")
     if revoked:
         say(f"Still revoked: {', '.join(revoked)}. `alea invite NAME` issues a new token.")
 
@@ -136,13 +136,11 @@ def _show_list(store: Store, as_json: bool) -> None:
         ]
         print_json({"invited": rows})
     elif invited:
-        print_table(
-            ["Name", "Role", "Issued", "Note"],
-            [
-                [name, role, f"{issued.astimezone():%Y-%m-%d %H:%M %Z}", "revoked" if is_revoked else ""]
-                for name, role, issued, is_revoked in invited
-            ],
-        )
+        cells = [
+            [name, role, f"{issued.astimezone():%Y-%m-%d %H:%M %Z}", "revoked" if is_revoked else ""]
+            for name, role, issued, is_revoked in invited
+        ]
+        print_table(["Name", "Role", "Issued", "Note"], cells)
     else:
         say(f"No tokens were issued in {store}.")
 

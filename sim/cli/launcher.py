@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NoReturn
 from sim import bundled
 from sim.errors import InvalidOptionError
 from sim.paths import user_path
-from sim.store import Store, files
+from sim.store import files
 
 if TYPE_CHECKING:
     from sim.service.settings import Settings
@@ -33,16 +33,12 @@ def open_port(port: int, host: str = LOOPBACK) -> socket.socket:
         return socket.create_server((str(address), port), family=family)
     except (ValueError, OSError) as error:
         if not isinstance(error, OSError) or error.errno == errno.EADDRNOTAVAIL:
-            raise InvalidOptionError(
-                f"--host cannot be {host[:80]!r}. Give an IP address of this machine, or 0.0.0.0 for all."
-            ) from None
+            fix = "Give an IP address of this machine, or 0.0.0.0 for all."
+            raise InvalidOptionError(f"--host cannot be {host[:80]!r}. {fix}") from None
+        problem = f"Cannot use port {port}: {error.strerror}. Choose another with --port."
         if error.errno == errno.EADDRINUSE:
-            raise InvalidOptionError(
-                f"Port {port} is in use. Stop the program that has it, or choose another with --port."
-            ) from None
-        raise InvalidOptionError(
-            f"Cannot use port {port}: {error.strerror}. Choose another with --port."
-        ) from None
+            problem = f"Port {port} is in use. Stop the program that uses it, or choose another with --port."
+        raise InvalidOptionError(problem) from None
 
 
 def is_on_loopback(listener: socket.socket) -> bool:
@@ -66,17 +62,12 @@ def serve(
 def write_report(results: "Results", file: Path) -> None:
     """The run's pages as one HTML file, whole or not at all. It replaces no file but an earlier report."""
     file = user_path(file)
-    _check_report_file(file, results.folder.store)
-    files.write_whole(file, _load("report").as_html(results).encode())
-
-
-def _check_report_file(file: Path, store: Store) -> None:
-    files.check_target(file, store, (".html", ".htm"))
+    files.check_target(file, results.folder.store, (".html", ".htm"))
     with files.writing_to(file):
         if os.path.lexists(file) and not _is_report(file):
-            raise InvalidOptionError(
-                f"{file} exists, and is not an Alea report. Choose another name, or remove it."
-            )
+            fix = "Choose another name, or remove it."
+            raise InvalidOptionError(f"{file} exists, and is not an Alea report. {fix}")
+    files.write_whole(file, _load("report").as_html(results).encode())
 
 
 def _is_report(file: Path) -> bool:

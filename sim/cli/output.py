@@ -14,7 +14,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 from rich.text import Text
 
-from sim.players.text import harmless
+from sim.players.text import harmless, one_line
 from sim.tournament.requests import WorkersRequest
 
 if TYPE_CHECKING:
@@ -57,39 +57,55 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     _console().print(table)
 
 
+def _occasional_log() -> Callable[[str], None]:
+    """In place of a line that changes, where there is no terminal."""
+    logged = time.monotonic()
+
+    def log(text: str) -> None:
+        nonlocal logged
+        if time.monotonic() > logged + _LOG_SECONDS:
+            logged = time.monotonic()
+            warn(text, style="")
+
+    return log
+
+
 @contextlib.contextmanager
-def progress_bar(title: str) -> Iterator[Callable[..., None]]:
-    """Gives `show(games done, games in all, remark="")`. Without a terminal it logs a line now and then."""
+def status_line(first: str) -> Iterator[Callable[[str], None]]:
+    """Gives `show(text)`, for work of unknown length."""
     console = _console(errors=True)
+    if console.is_terminal:
+        with console.status(Text(first)) as status:
+            yield lambda text: status.update(Text(one_line(text)))
+    else:
+        yield _occasional_log()
+
+
+@contextlib.contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives `show(games done, games in all)`."""
+    console, log = _console(errors=True), _occasional_log()
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(20),
         TextColumn("{task.fields[state]}", markup=False),
     )
     samples: list[tuple[float, int]] = []
-    logged = time.monotonic()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(title, total=None, state="starting")
 
-        def show(done: int, total: int, remark: str = "") -> None:
-            nonlocal logged
+        def show(done: int, total: int) -> None:
             now = time.monotonic()
             if not samples or done != samples[-1][1]:
-                samples[:] = [
-                    *(sample for sample in samples[:-1] if sample[0] > now - 30),
-                    *samples[-1:],
-                    (now, done),
-                ]
+                recent = [sample for sample in samples[:-1] if sample[0] > now - 30]
+                samples[:] = [*recent, *samples[-1:], (now, done)]
             state = f"{done:,} of {total:,} games"
-            if len(samples) > 1:
+            if len(samples) > 1 and done > samples[0][1]:  # the count falls back when a worker dies
                 rate = (done - samples[0][1]) / (samples[-1][0] - samples[0][0] + 1e-9)
-                state += (
-                    f", {rate:,.0f}/s, {remark or f'{timedelta(seconds=round((total - done) / rate))} left'}"
-                )
+                state += f", {rate:,.0f}/s, {timedelta(seconds=round((total - done) / rate))} left"
             bar.update(task, completed=done, total=total, state=state)
-            if not console.is_terminal and now > logged + _LOG_SECONDS:
-                logged = now
-                warn(f"{title}: {state}", style="")
+            if not console.is_terminal:
+                log(f"{title}: {state}")
 
         yield show
 

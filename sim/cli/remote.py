@@ -64,9 +64,8 @@ class Server:
         if len(content) > MOST_UPLOAD_BYTES:
             raise UploadTooLargeError
         file = bundle.entry if is_single else f"{user_path(path).absolute().stem}.zip"
-        query = {
-            key: value for key, value in {**details, "file": file, "function": function}.items() if value
-        }
+        details = {**details, "file": file, "function": function}
+        query = {key: value for key, value in details.items() if value}
         return self._receipt(f"/api/submissions?{urlencode(query)}", content)
 
     def checked(self, number: int, on_waiting: Callable[[], None]) -> tuple[Receipt, list[str]]:
@@ -79,9 +78,8 @@ class Server:
                     return receipt, notes
             except _UnreachableError as error:
                 if (failures := failures + 1) == _TRIES:
-                    raise AleaError(
-                        f"{error} It has received submission {number}, so do not send it again."
-                    ) from None
+                    received = f" It has received submission {number}, so do not send it again."
+                    raise AleaError(error, received) from None
             on_waiting()
             time.sleep(_POLL_SECONDS)
 
@@ -113,9 +111,7 @@ class Server:
         except (ValueError, KeyError, TypeError):
             said = f": {one_line(text, 200)}" if error.headers.get_content_type() == "text/plain" else "."
             kind = _UnreachableError if error.code in (502, 503, 504) else AleaError
-            return kind(
-                f"{self.url} answered with status {error.code}{said} Is it the address of `alea serve`?"
-            )
+            return kind(f"{self.url} answered with status {error.code}{said} Is `alea serve` running there?")
         if error.code == 401:
             return AleaError(f"{cause} Give it with --token, or in ALEA_TOKEN.")
         return AleaError(cause)

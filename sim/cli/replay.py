@@ -30,15 +30,13 @@ def replay(
     results: flags.Results = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Tell one game of a run in words, or debug a bot in it."""
+    """Show one game of a run move by move, or debug a bot in it."""
     if bot is not None and debug is None:
-        raise InvalidOptionError("--bot needs --debug N, the decision to put to it.")
+        raise InvalidOptionError("--bot needs --debug N, which says what decision the bot should make.")
     if as_json and debug is not None:
-        raise InvalidOptionError("--debug talks to you, so it cannot print JSON. Drop --json.")
+        raise InvalidOptionError("--debug is interactive, so it cannot print JSON. Remove --json.")
     if coach and debug is not None:
-        raise InvalidOptionError(
-            "--debug shows one decision, and --coach judges the whole game. Drop one of them."
-        )
+        raise InvalidOptionError("--debug shows one decision, but --coach judges a whole game. Remove one.")
     from sim.store.runs import RunFolder
 
     folder = RunFolder.open(Store.named(results), name)
@@ -68,5 +66,5 @@ def _debug(replayer: "Replayer", game: "Replay", number: int, other: str | None)
     warn(f"{function} now runs unconfined, with your rights: debug only bots that you trust.")
     happened = f"{game.names[step.seat]} faults." if step.fault else step.words
     say(f"Decision {number} ({game.choice_at(step)}). In the replay, {happened}")
-    say("In pdb, `p view` shows the view, `n` takes a step, `c` goes on and `q` leaves.")
+    say("In pdb, `p view` shows the view, `n` takes a step, `c` continues and `q` quits.")
     debug(step, bundle, function, say)

@@ -73,18 +73,14 @@ def runs(results: flags.Results = None, as_json: flags.Json = False) -> None:
     sweeps = list_sweeps(store)
     found = list_runs(store, sweeps)
     if as_json:
-        listed = {"runs": found, "sweeps": sweeps}
-        print_json(
-            {"store": str(store)} | {kind: [each.as_json() for each in listed[kind]] for kind in listed}
-        )
+        listed = {"runs": [run.as_json() for run in found], "sweeps": [sweep.as_json() for sweep in sweeps]}
+        print_json({"store": str(store), **listed})
     elif not found and not sweeps:
         say(f"There are no runs in {store}. Make one with `alea run chip-trick`, or `alea demo`.")
     else:
         entries = newest_first([*sweeps, *(run for run in found if not run.sweep)])
-        print_table(
-            ["Run", "Game", ">Players", ">Bots", ">Games", "Started", "State"],
-            [_described(entry) for entry in entries],
-        )
+        headings = ["Run", "Game", ">Players", ">Bots", ">Games", "Started", "State"]
+        print_table(headings, map(_described, entries))
         if sweeps:
             say("A sweep's variants are the runs NAME.0, NAME.1 and so on: see `alea report NAME`.", "dim")
 
@@ -153,9 +149,7 @@ def export(
     stored = Results(open_run_only(Store.named(results), name))
     rows = export_run(stored, file, moves=moves, replace=force)
     if not stored.is_complete:
-        warn(
-            f"Warning: only {stored.games_played:,} of the run's {stored.manifest.games:,} games are played."
-        )
+        warn(f"Warning: only {stored.games_played:,} of {stored.manifest.games:,} games have been played.")
     if as_json:
         print_json({"run": name, "file": str(file), "rows": rows})
     else:

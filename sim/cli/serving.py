@@ -27,9 +27,7 @@ def serve(
     mean_time: Annotated[
         float, Option(metavar="SECONDS", help="Disqualify a bot whose decisions take longer on average.")
     ] = 0.001,
-    placement_games: Annotated[
-        str, Option(metavar="N", help="For each new version, on each ladder.")
-    ] = "6000",
+    placement_games: Annotated[str, Option(metavar="N", help="Per new version, on each ladder.")] = "6000",
     submissions_an_hour: Annotated[int, Option(metavar="N", min=1, help="For each author.")] = 20,
     most_games: Annotated[str, Option(metavar="N", help="In a job that is launched from a page.")] = "20M",
     results: flags.Results = None,

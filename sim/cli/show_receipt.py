@@ -5,10 +5,9 @@ import textwrap
 from typer import Exit
 
 from sim.cli import CHECK_FAILED
-from sim.cli.output import print_json, say, warn
+from sim.cli.output import print_json, say, status_line, warn
 from sim.cli.remote import Server
 from sim.cli.show import show as show_blocks
-from sim.cli.show_status import status_line
 from sim.errors import BotLoadError
 from sim.reports.check import about_check
 

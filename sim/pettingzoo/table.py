@@ -10,7 +10,7 @@ from pettingzoo import AECEnv
 
 from sim.engine.game import Game
 from sim.engine.position import Position, deal_key
-from sim.errors import AleaError, unknown
+from sim.errors import InvalidOptionError, unknown
 
 _RENDER_MODES = ["ansi", "human"]
 
@@ -22,9 +22,9 @@ class Table(AECEnv):
         super().__init__()
         players = game.default_players if players is None else players
         if not _is_integer(players):
-            raise AleaError(f"players must be a whole number, not {players!r}.")
+            raise InvalidOptionError(f"players must be a whole number, not {players!r}.")
         if not isinstance(rules, Mapping | None):
-            raise AleaError(f"rules must be a dict of rule options, not {rules!r}.")
+            raise InvalidOptionError(f"rules must be a dict of rule options, not {rules!r}.")
         if render_mode not in (None, *_RENDER_MODES):
             raise unknown("render mode", str(render_mode), _RENDER_MODES)
         self._game, self._rules = game, game.options.parse(rules or {}).record(players)
@@ -37,13 +37,12 @@ class Table(AECEnv):
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         shape = self.observe(self.possible_agents[0])["observation"].shape
-        self.action_spaces = {
-            agent: spaces.Discrete(self._features.ACTIONS) for agent in self.possible_agents
-        }
+        actions = self._features.ACTIONS
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, 1, shape, np.float32),
-                action_mask=spaces.Box(0, 1, (self._features.ACTIONS,), np.int8),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -76,7 +75,7 @@ class Table(AECEnv):
         if isinstance(action, np.ndarray) and action.ndim == 0:
             action = action.item()
         if not _is_integer(action) or action not in self._position.legal:
-            raise AleaError(
+            raise InvalidOptionError(
                 f"{agent} cannot play {action!r}. Its action_mask allows {self._position.legal}: pick one."
             )
         self._position.play(action)
@@ -106,10 +105,8 @@ class Table(AECEnv):
 
     def render(self) -> str | None:
         """The view of the agent that is to move."""
-        position = self._position
-        text = (
-            f"{self.agent_selection}: {position.view()}" if position.legal else f"Scores: {position.scores}"
-        )
+        position, agent = self._position, self.agent_selection
+        text = f"{agent}: {position.view()}" if position.legal else f"Scores: {position.scores}"
         if self.render_mode == "human":
             print(text)
         return text if self.render_mode == "ansi" else None

@@ -77,10 +77,8 @@ def _hashed(token: str) -> str:
 
 def as_known(store: Store, names: Sequence[str]) -> list[str]:
     """Each name in the letter case in which the store already has it."""
-    known = [
-        *(entry.bot.author for entry in Registry(store).versions()),
-        *(each.name for each in invited(store)),
-    ]
+    known = [entry.bot.author for entry in Registry(store).versions()]
+    known += [each.name for each in invited(store)]
     spelling = {name.casefold(): name for name in known}
     checked = [checked_author(name, "An author's name") for name in names]
     return [spelling.setdefault(name.casefold(), name) for name in checked]

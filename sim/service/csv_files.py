@@ -1,13 +1,8 @@
 """The CSV files that an organiser takes away: tokens for a mail merge, and result sheets."""
 
-import os
-from pathlib import Path
-
 import polars as pl
 
-from sim.errors import InvalidOptionError
 from sim.spreadsheets.writing import csv_bytes
-from sim.store import Store, files
 
 # A spreadsheet leaves these as they are, and an apostrophe would end up in a letter or an address:
 # what has one already, a whole number, a class such as 7b, an e-mail address, a time with its offset.
@@ -16,10 +11,3 @@ _HARMLESS = r"^(?:'.*|0|[1-9]\d{0,10}|\d+\p{L}|\d[\w.+-]*@[\w.-]+|\d{4}-\d\d-\d\
 
 def csv_of(frame: pl.DataFrame) -> bytes:
     return csv_bytes(frame, harmless=_HARMLESS)
-
-
-def check_target(file: Path, store: Store, if_taken: str | None) -> None:
-    """`if_taken` is the way out where the file exists; None lets it be replaced."""
-    files.check_target(file, store, [".csv"])
-    if if_taken and os.path.lexists(file):
-        raise InvalidOptionError(f"{file} exists. {if_taken}")

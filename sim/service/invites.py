@@ -10,11 +10,11 @@ import polars as pl
 from sim.errors import InvalidOptionError, Option
 from sim.paths import user_path
 from sim.service import access
-from sim.service.csv_files import check_target, csv_of
+from sim.service.csv_files import csv_of
 from sim.service.db.tokens import Role, invited
 from sim.service.rosters.table import Roster
 from sim.store import Store
-from sim.store.files import writing_to
+from sim.store.files import check_target, writing_to
 
 _ADDED = ("author", "token")  # a roster has them too, if it is an earlier file of tokens
 
@@ -47,11 +47,8 @@ def invite_all(store: Store, roster: Roster, replace: bool, out: Path | None) ->
     """Those who never had a token; with `replace`, also the authors who have one."""
     names, known = access.as_known(store, roster.names), {each.name: each for each in invited(store)}
     revoked = [name for name in names if name in known and known[name].is_revoked]
-    kept = [
-        name
-        for name in names
-        if name in known and name not in revoked and (not replace or known[name].role == "organiser")
-    ]
+    holders = [name for name in names if name in known and name not in revoked]
+    kept = [name for name in holders if not replace or known[name].role == "organiser"]
     if not (new := [name for name in names if name not in kept and name not in revoked]):
         return Invitations({}, "author", kept, revoked, None)
     return Invitations(_issued(store, roster, new, "author", out), "author", kept, revoked, out)
@@ -68,7 +65,10 @@ def _issued(store: Store, roster: Roster, names: list[str], role: Role, out: Pat
     if out is None:
         return access.issue(store, names, role)
     out = user_path(out)
-    check_target(out, store, "It may hold the only copy of some tokens, so choose another name.")
+    check_target(out, store, [".csv"])
+    if os.path.lexists(out):
+        risk = "It may hold the only copy of some tokens"
+        raise InvalidOptionError(f"{out} exists. {risk}, so choose another name.")
     with writing_to(out), open(out, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
         try:
             # The room is taken first, so that a full disk stops this before any token exists.

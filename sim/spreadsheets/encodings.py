@@ -22,17 +22,8 @@ LANGUAGES = {  # what spreadsheets save as plain "CSV", by Python's names
     "cp932": "Japanese",
     "cp949": "Korean",
 }
-_UNICODE = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "utf-32-le",
-    "utf-32-be",
-)
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", *_WIDE)
 # With more of them, short Western files are misread. The others have to be named.
 _DETECTED = (*_UNICODE, "cp1252", "cp1251", "gb18030", "cp932", "cp949")
 _MOST_NAMES = 8

@@ -16,6 +16,7 @@ MOST_COLUMNS = 100  # read from a workbook
 DELIMITERS = ",;\t|"
 SAVE_AGAIN = "save it from a spreadsheet as CSV or xlsx"
 
+_UNREADABLE = f"it is damaged, or not an xlsx workbook; {SAVE_AGAIN}"
 _END = "\uffff"  # not a character, so in no text
 
 
@@ -38,9 +39,7 @@ def sheets(content: bytes, encoding: str | None = None) -> list[Sheet]:
     """A workbook's visible sheets, or a text split by each usual delimiter. The caller decides among them."""
     if not (found := text_of(content, encoding)):
         return _workbook_sheets(content)
-    return [
-        Sheet("", _text_rows(found.text, delimiter), delimiter, found.encoding) for delimiter in DELIMITERS
-    ]
+    return [Sheet("", _text_rows(found.text, each), each, found.encoding) for each in DELIMITERS]
 
 
 def text_of(content: bytes, encoding: str | None) -> Decoded | None:
@@ -86,10 +85,6 @@ def _unpacked(content: bytes) -> io.BytesIO:
     return copy
 
 
-def _unreadable() -> SheetError:
-    return SheetError(f"it is damaged, or not an xlsx workbook; {SAVE_AGAIN}")
-
-
 def _workbook_sheets(content: bytes) -> list[Sheet]:
     import openpyxl
 
@@ -106,7 +101,7 @@ def _workbook_sheets(content: bytes) -> list[Sheet]:
     except SheetError:
         raise
     except Exception:  # the zip, XML and workbook readers each raise their own kinds
-        raise _unreadable() from None
+        raise SheetError(_UNREADABLE) from None
 
 
 def _sheet_rows(values: Any, formulas: Any) -> Iterator[list[Any]]:
@@ -124,4 +119,4 @@ def _sheet_rows(values: Any, formulas: Any) -> Iterator[list[Any]]:
                 for cell, formula in zip(cells, written, strict=True)
             ]
     except Exception:
-        raise _unreadable() from None
+        raise SheetError(_UNREADABLE) from None

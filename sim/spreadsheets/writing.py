@@ -62,10 +62,9 @@ def xlsx_bytes(title: str, rows: Iterable[Sequence[str | int | None]]) -> bytes:
     sheet.title, sheet.freeze_panes = title, "A2"
     for number, row in enumerate(rows, 1):
         for column, value in enumerate(row, 1):
-            cell = sheet.cell(
-                number, column, _NOT_IN_XML.sub("\ufffd", value) if isinstance(value, str) else value
-            )
+            cell = sheet.cell(number, column, None if isinstance(value, str) else value)
             if isinstance(value, str):
+                cell.value = _NOT_IN_XML.sub("\ufffd", value)
                 cell.data_type, cell.number_format = "s", "@"
                 size = sheet.column_dimensions[get_column_letter(column)]
                 size.width = max(size.width, min(len(value) + 2, 40))

@@ -23,16 +23,11 @@ class Store:
         """The store that the user named, or else the usual one. It need not exist yet."""
         root = user_path(results or os.environ.get("ALEA_RESULTS") or "results").absolute()
         if os.path.isfile(root):  # noqa: PTH113  (it never raises)
-            raise InvalidOptionError(
-                f"The store {root} is a file. Name a folder with ", Option("results"), "."
-            )
+            raise _unfit(root, "is a file. Name a folder")
         check_outside_games(root)
         if any(root.resolve().is_relative_to(Path(layer).resolve()) for layer in layers()):
-            raise InvalidOptionError(
-                f"The store {root} is among installed packages, where any bot could read its seeds. "
-                "Name another with ",
-                Option("results"),
-                ".",
+            raise _unfit(
+                root, "is among installed packages, where any bot could read its seeds. Name another"
             )
         return cls(root)
 
@@ -95,3 +90,7 @@ class Store:
         """Users may keep files of their own in the store, but not in the folders that Alea writes."""
         own = (self.runs, self.sweeps, self.bots, self.service)
         return any(folder.resolve().is_relative_to(each.resolve()) for each in own)
+
+
+def _unfit(root: Path, cause_and_fix: str) -> InvalidOptionError:
+    return InvalidOptionError(f"The store {root} {cause_and_fix} with ", Option("results"), ".")

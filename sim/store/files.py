@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import json
 import os
 import secrets
 import shutil
@@ -9,6 +10,8 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
+
+from pydantic import BaseModel
 
 from sim.errors import InvalidOptionError, Option, StoreError
 from sim.store import Store
@@ -18,13 +21,13 @@ _UNFINISHED = ".unfinished-"
 # Windows cannot replace or remove a file that is being read, nor open one that is being replaced.
 _BUSY_FILE_SECONDS = 10.0 if os.name == "nt" else 0.0
 _FIXES = {
-    errno.ENOLCK: "Its disk cannot lock files, as happens on some network disks. "
-    "Keep the store on a local disk.",
+    errno.ENOLCK: "Its disk cannot lock files. Some network disks cannot. Keep the store on a local disk.",
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space, or choose another disk."),
-    **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), "Choose a place that you may write."),
+    **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), "Choose a place where you may write."),
 }
 
 T = TypeVar("T")
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class StoreWriteError(StoreError):
@@ -34,18 +37,17 @@ class StoreWriteError(StoreError):
 def check_target(file: Path, store: Store, suffixes: Sequence[str], replace: bool = True) -> None:
     """Of a file that a command is to write for the user, before any work is done."""
     if file.suffix.lower() not in suffixes:
-        raise InvalidOptionError(
-            f"Cannot write {file} in that format. End its name in {' or '.join(suffixes)}."
-        )
+        endings = " or ".join(suffixes)
+        raise InvalidOptionError(f"Cannot write {file} in that format. End its name in {endings}.")
     with writing_to(file):
         if not file.parent.is_dir():
             raise InvalidOptionError(f"There is no folder {file.parent}. Make it, or write somewhere else.")
         if file.is_dir():
             raise InvalidOptionError(f"{file} is a folder. Name a file.")
         if not os.access(file.parent, os.W_OK):
-            raise InvalidOptionError(f"You may not write in {file.parent}. Write somewhere else.")
+            raise InvalidOptionError(f"You have no permission to write in {file.parent}. Write elsewhere.")
         if store.owns(file.parent):
-            raise InvalidOptionError(f"{file} lies among the store's own files. Write it somewhere else.")
+            raise InvalidOptionError(f"{file} is among the store's own files. Write it somewhere else.")
     if os.path.lexists(file) and not replace:
         raise InvalidOptionError(
             f"{file} exists. Choose another name, or replace it with ", Option("force"), "."
@@ -81,6 +83,16 @@ def when_not_busy(action: Callable[[], T]) -> T:
 def read_whole(path: Path) -> bytes:
     """Of a file that another process may be replacing."""
     return when_not_busy(path.read_bytes)
+
+
+def read_record(path: Path, model: type[Model], what: str, newest: int, remark: str = "") -> Model:
+    """From a JSON file with a `format`. If the file is damaged, `remark` ends the message."""
+    try:
+        content = json.loads(read_whole(path))
+        check_format(content.get("format"), what, newest)
+        return model.model_validate(content)
+    except (OSError, ValueError, AttributeError):
+        raise StoreError(f"{path} is damaged or unreadable. Restore it from a backup.{remark}") from None
 
 
 @contextlib.contextmanager
@@ -138,6 +150,13 @@ def _put(path: Path, content: bytes | Path) -> None:
             return
         content = content.read_bytes()
     write_whole(path, content)
+
+
+def folders_with(parent: Path, file: str) -> list[str]:
+    """Their names, without those that are still being written."""
+    return sorted(
+        path.parent.name for path in parent.glob(f"*/{file}") if not path.parent.name.startswith(".")
+    )
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:

@@ -33,7 +33,6 @@ class _Index(BaseModel):
 class Registry:
     def __init__(self, store: Store) -> None:
         self.store, self._folder = store, store.bots
-        self._index_path = store.bot_index
 
     def versions(self) -> list[Registration]:
         """Oldest first."""
@@ -79,16 +78,15 @@ class Registry:
                 yield self._read()
 
     def _read(self) -> _Index:
+        path = self.store.bot_index
         try:
-            content = json.loads(files.read_whole(self._index_path))
+            content = json.loads(files.read_whole(path))
             files.check_format(content.get("format"), f"The list of bots in {self.store}")
             return _Index.model_validate(content)
         except (FileNotFoundError, NotADirectoryError):
             return _Index()
         except (OSError, ValueError, AttributeError):
-            raise StoreError(
-                f"{self._index_path} is damaged or unreadable. Restore it from a backup."
-            ) from None
+            raise StoreError(f"{path} is damaged or unreadable. Restore it from a backup.") from None
 
     def _write(self, index: _Index) -> None:
-        files.write_whole(self._index_path, index.model_dump_json(indent=1).encode())
+        files.write_whole(self.store.bot_index, index.model_dump_json(indent=1).encode())

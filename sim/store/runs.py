@@ -3,7 +3,6 @@
 import contextlib
 import io
 import itertools
-import json
 import re
 import shutil
 import sys
@@ -16,15 +15,7 @@ from typing import NamedTuple, Self
 import polars as pl
 from pydantic import BaseModel
 
-from sim.errors import (
-    AleaError,
-    InvalidOptionError,
-    NameTakenError,
-    Option,
-    StoreError,
-    UnknownNameError,
-    unknown,
-)
+from sim.errors import InvalidOptionError, NameTakenError, Option, UnknownNameError, unknown
 from sim.store import Store, files, locks
 from sim.store.manifest import RUN_FORMAT, BotVersion, Manifest
 from sim.store.shards import ShardName, checksum
@@ -48,8 +39,7 @@ class Checkpoint(NamedTuple):
 
 
 def run_names(store: Store) -> list[str]:
-    paths = store.runs.glob(f"*/{_MANIFEST}")
-    return sorted(path.parent.name for path in paths if not path.parent.name.startswith("."))
+    return files.folders_with(store.runs, _MANIFEST)
 
 
 def manifest_changed_at(store: Store, name: str) -> int | None:
@@ -62,42 +52,51 @@ def listed_run_names(store: Store) -> list[str]:
 
 def check_run_name(name: str) -> None:
     if not _RUN_NAME.fullmatch(name) or len(name.encode()) > 200:
-        raise InvalidOptionError(
-            f"{name!r} cannot name a run. Use up to 80 letters, digits, spaces, dots and dashes, and no path."
-        )
+        fix = "Use up to 80 letters, digits, spaces, dots and dashes, and no path."
+        raise InvalidOptionError(f"{name!r} cannot be the name of a run. {fix}")
 
 
 def check_new_run_name(store: Store, name: str) -> None:
     check_run_name(name)
     if name.lower().startswith(SERVICE_PREFIX):
-        raise InvalidOptionError(
-            f"Names that start with {SERVICE_PREFIX!r} are the service's. Choose another ",
-            Option("name"),
-            ".",
-        )
-    check_no_sweep_named(store, name)
-    if store.has_run(name):
-        raise _taken(store, name)
-
-
-def check_no_sweep_named(store: Store, name: str) -> None:
+        reserved = f"Names that start with {SERVICE_PREFIX!r} are reserved for the service."
+        raise InvalidOptionError(f"{reserved} Choose another ", Option("name"), ".")
     if store.has_sweep(name):
-        raise NameTakenError(
-            f"A sweep named {name!r} is already in {store}. Choose another ",
-            Option("name"),
-            ", or resume it.",
-        )
+        raise name_taken("sweep", name, store)
+    if store.has_run(name):
+        raise name_taken("run", name, store)
 
 
-def _taken(store: Store, name: str) -> AleaError:
+def name_taken(kind: str, name: str, store: Store, other_way: str = ", or resume it") -> NameTakenError:
     return NameTakenError(
-        f"A run named {name!r} is already in {store}. Choose another ", Option("name"), ", or resume it."
+        f"A {kind} named {name!r} is already in {store}. Choose another ", Option("name"), f"{other_way}."
     )
 
 
-class RunFolder:
+def copies_to_keep(bots: Mapping[str, Mapping[str, bytes]], decks: Mapping[str, bytes]) -> dict[str, bytes]:
+    """By their paths in the folder of a run or a sweep. `bots` has the files of each version."""
+    copies = {f"decks/{name}": data for name, data in decks.items()}
+    for version, own in bots.items():
+        copies |= {f"bots/{version}/{name}": data for name, data in own.items()}
+    return copies
+
+
+class StoredFolder:
+    """Of a run or a sweep."""
+
+    def __init__(self, store: Store, name: str, path: Path) -> None:
+        self.store, self.name, self.path = store, name, path
+
+    def bot_files(self, bot: BotVersion) -> dict[str, bytes]:
+        return files.read_folder(self.path / "bots" / bot.version)
+
+    def remove(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+
+
+class RunFolder(StoredFolder):
     def __init__(self, store: Store, name: str) -> None:
-        self.store, self.name, self.path = store, name, store.run_path(name)
+        super().__init__(store, name, store.run_path(name))
         self.manifest = self._read_manifest()
 
     @classmethod
@@ -125,25 +124,15 @@ class RunFolder:
             if files.write_folder(path, content):
                 break
             if name:
-                raise _taken(store, name)
+                raise name_taken("run", name, store)
         return cls(store, path.name)
 
     def _read_manifest(self) -> Manifest:
-        try:
-            content = json.loads(files.read_whole(self.path / _MANIFEST))
-            files.check_format(content.get("format"), f"The run {self.name!r}", RUN_FORMAT)
-            return Manifest.model_validate(content)
-        except (OSError, ValueError, AttributeError):
-            raise StoreError(
-                f"{self.path / _MANIFEST} is damaged or unreadable. Restore it from a backup."
-            ) from None
+        return files.read_record(self.path / _MANIFEST, Manifest, f"The run {self.name!r}", RUN_FORMAT)
 
     def replace_manifest(self, manifest: Manifest) -> None:
         files.write_whole(self.path / _MANIFEST, manifest.model_dump_json(indent=1).encode())
         self.manifest = manifest
-
-    def remove(self) -> None:
-        shutil.rmtree(self.path, ignore_errors=True)
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
@@ -169,9 +158,6 @@ class RunFolder:
         except OSError as error:
             return isinstance(error, PermissionError if sys.platform == "win32" else BlockingIOError)
         return False
-
-    def bot_files(self, bot: BotVersion) -> dict[str, bytes]:
-        return files.read_folder(self.path / "bots" / bot.version)
 
     def shard_path(self, shard: ShardName) -> Path:
         return self.path / "shards" / str(shard)

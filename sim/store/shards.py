@@ -42,11 +42,8 @@ def encode(games: Games, notes: dict[str, Any]) -> bytes:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    columns = {
-        "game": games.numbers,
-        "deal": games.deals,
-        **{name: games.outcomes[name] for name in _PER_GAME},
-    }
+    columns = {"game": games.numbers, "deal": games.deals}
+    columns |= {name: games.outcomes[name] for name in _PER_GAME}
     for seat in range(games.bots.shape[1]):
         columns[f"bot_{seat}"] = games.bots[:, seat].astype(np.int16)
         columns |= {f"{name}_{seat}": games.outcomes[name][:, seat] for name in _PER_SEAT}

@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import json
-import shutil
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
@@ -11,10 +10,10 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from sim.errors import AleaError, InvalidOptionError, NameTakenError, Option, StoreError, UnknownNameError
+from sim.errors import AleaError, InvalidOptionError, Option, StoreError, UnknownNameError
 from sim.store import Store, files, locks
-from sim.store.manifest import RUN_FORMAT, BotVersion, Manifest, Stored, now
-from sim.store.runs import Revision, RunFolder, check_no_sweep_named, check_run_name, run_names
+from sim.store.manifest import RUN_FORMAT, Manifest, Stored, now
+from sim.store.runs import Revision, RunFolder, StoredFolder, check_run_name, name_taken, run_names
 from sim.store.shards import checksum
 
 _RECORD = "sweep.json"
@@ -45,8 +44,7 @@ class Comparison(Stored):
 
 
 def sweep_names(store: Store) -> list[str]:
-    paths = store.sweeps.glob(f"*/{_RECORD}")
-    return sorted(path.parent.name for path in paths if not path.parent.name.startswith("."))
+    return files.folders_with(store.sweeps, _RECORD)
 
 
 def is_sweep(store: Store, name: str) -> bool:
@@ -55,22 +53,16 @@ def is_sweep(store: Store, name: str) -> bool:
 
 
 def check_new_sweep_name(store: Store, name: str, variants: int) -> None:
-    _check_name(name, variants)
-    check_no_sweep_named(store, name)
-    if run := _run_in_the_way(store, name, variants):
-        raise NameTakenError(
-            f"A run named {run!r} is already in {store}. Choose another ", Option("name"), "."
-        )
-
-
-def _check_name(name: str, variants: int) -> None:
     check_run_name(name)
     try:
         check_run_name(_run_name(name, variants - 1))
     except AleaError:
-        raise InvalidOptionError(
-            f"{name!r} leaves no room for the variants' numbers. Shorten ", Option("name"), "."
-        ) from None
+        too_long = f"{name!r} is too long, because each variant adds its number to it."
+        raise InvalidOptionError(f"{too_long} Shorten ", Option("name"), ".") from None
+    if store.has_sweep(name):
+        raise name_taken("sweep", name, store)
+    if run := _run_in_the_way(store, name, variants):
+        raise name_taken("run", run, store, other_way="")
 
 
 def _run_name(sweep: str, variant: int) -> str:
@@ -82,9 +74,9 @@ def _run_in_the_way(store: Store, name: str, variants: int) -> str | None:
     return next((run for run in needed if store.has_run(run)), None)
 
 
-class SweepFolder:
+class SweepFolder(StoredFolder):
     def __init__(self, store: Store, name: str) -> None:
-        self.store, self.name, self.path = store, name, store.sweep_path(name)
+        super().__init__(store, name, store.sweep_path(name))
         self.record = self._read_record()
 
     @classmethod
@@ -108,22 +100,13 @@ class SweepFolder:
         return cls(store, path.name)
 
     def _read_record(self) -> SweepRecord:
-        try:
-            content = json.loads(files.read_whole(self.path / _RECORD))
-            files.check_format(content.get("format"), f"The sweep {self.name!r}", RUN_FORMAT)
-            return SweepRecord.model_validate({**content, "format": RUN_FORMAT})
-        except (OSError, ValueError, AttributeError):
-            raise StoreError(
-                f"{self.path / _RECORD} is damaged or unreadable. Restore it from a backup; "
-                "its variants still open as runs."
-            ) from None
+        what, remark = f"The sweep {self.name!r}", " Its variants still open as runs."
+        record = files.read_record(self.path / _RECORD, SweepRecord, what, RUN_FORMAT, remark)
+        return record.model_copy(update={"format": RUN_FORMAT})
 
     def replace_record(self, record: SweepRecord) -> None:
         files.write_whole(self.path / _RECORD, record.model_dump_json().encode())
         self.record = record
-
-    def remove(self) -> None:
-        shutil.rmtree(self.path, ignore_errors=True)
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
@@ -147,13 +130,8 @@ class SweepFolder:
         except AleaError as error:
             raise StoreError(error, " Or delete that run's folder, and resume the sweep.") from None
         if folder.manifest.model_copy(update={"deals": planned.deals, "games": planned.games}) != planned:
-            raise InvalidOptionError(
-                f"{folder.path} is not the run that the sweep planned. Rename that folder."
-            )
+            raise StoreError(f"{folder.path} is not the run that the sweep planned. Rename that folder.")
         return folder
-
-    def bot_files(self, bot: BotVersion) -> dict[str, bytes]:
-        return files.read_folder(self.path / "bots" / bot.version)
 
     def read_comparison(self, variant: int) -> Comparison | None:
         """None where there is none, or it is damaged: the runs hold all that it did."""

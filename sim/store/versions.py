@@ -29,10 +29,10 @@ def versions_of(
     entries = [entry for entry in registered if is_kin(entry.bot)]
     latest = {entry.identity: entry for entry in entries}
     for entry in entries:
-        standing = (
-            "retired" if entry.retired else "current" if entry is latest[entry.identity] else "replaced"
+        standing = "current" if entry is latest[entry.identity] else "replaced"
+        found[entry.bot.version] = Version(
+            entry.bot, entry.submitted, "retired" if entry.retired else standing
         )
-        found[entry.bot.version] = Version(entry.bot, entry.submitted, standing)
     for name, manifest in sorted(runs.items(), key=lambda run: run[1].created, reverse=True):
         for other, label in zip(manifest.bots, manifest.labels, strict=True):
             if is_kin(other):

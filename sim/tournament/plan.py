@@ -11,22 +11,16 @@ from sim.games import get_game, stored_game
 from sim.players.bot_function import BotFunction
 from sim.players.builtin import builtins, is_quick_builtin
 from sim.players.bundle import Bundle
-from sim.players.naming import (
-    LoadedBot,
-    builtin_bots,
-    hidden_by_builtins,
-    labels_of,
-    resolve,
-    resolve_each,
-)
+from sim.players.naming import LoadedBot, builtin_bots, hidden_by_builtins, labels_of, resolve, resolve_each
 from sim.store import Store
 from sim.store.manifest import BotVersion, Manifest, Note, ScheduleSpec
+from sim.store.runs import copies_to_keep
 from sim.tournament.requests import PlayRequest, RunRequest
 from sim.tournament.schedule import make_schedule
 
 MOST_BOTS = 1000
 # Tallying a game costs a few times what quick bots take to play it, and next to nothing beside slow ones.
-_WATCHED_IF_QUICK, _WATCHED_IF_SLOW = 2**14, 2**20
+_TALLIED_IF_QUICK, _TALLIED_IF_SLOW = 2**14, 2**20
 
 
 class Plan(NamedTuple):
@@ -38,10 +32,8 @@ class Plan(NamedTuple):
 
     def copies(self) -> dict[str, bytes]:
         """What the run keeps, so that later edits and upgrades cannot change it."""
-        copies = {f"decks/{name}": data for name, data in playable(self.manifest)[1].files().items()}
-        for version, bundle in self.bundles.items():
-            copies |= {f"bots/{version}/{name}": data for name, data in bundle.files.items()}
-        return copies
+        bots = {version: bundle.files for version, bundle in self.bundles.items()}
+        return copies_to_keep(bots, playable(self.manifest)[1].files())
 
 
 def plan_run(request: RunRequest, store: Store) -> Plan:
@@ -59,9 +51,8 @@ def load_bots(game: Game, request: RunRequest, store: Store) -> tuple[list[Loade
         loaded_bots = (resolve_each if request.fixed_seats else resolve)(request.bots, game.name, store)
         return loaded_bots, hidden_by_builtins(loaded_bots, store)
     if request.fixed_seats:
-        raise InvalidOptionError(
-            Option("fixed_seats"), " needs ", Option("bots"), ": the bot for each seat, in order."
-        )
+        fix = ". List the bot for each seat, in order."
+        raise InvalidOptionError(Option("fixed_seats"), " needs ", Option("bots"), fix)
     return default_field(game), []
 
 
@@ -82,19 +73,13 @@ def plan_for(
     distinct = dict(zip(identities, loaded_bots, strict=True))
     if len(distinct) > MOST_BOTS:
         raise InvalidOptionError(
-            f"{len(distinct):,} bots are too many for one run. Name at most {MOST_BOTS:,}."
+            f"{len(distinct):,} bots are too many for a run. Name at most {MOST_BOTS:,}."
         )
     spec = ScheduleSpec()
     if isinstance(request, RunRequest) and request.fixed_seats:
         if players not in (None, len(loaded_bots)):
-            raise InvalidOptionError(
-                Option("fixed_seats"),
-                f" seats {len(loaded_bots)} bots, but ",
-                Option("players"),
-                f" is {players}. Drop ",
-                Option("players"),
-                ".",
-            )
+            seats, size = f" seats {len(loaded_bots)} bots, but ", Option("players")
+            raise InvalidOptionError(Option("fixed_seats"), seats, size, f" is {players}. Remove ", size, ".")
         players = len(loaded_bots)
         spec = ScheduleSpec(kind="fixed", seating=tuple(map(list(distinct).index, identities)))
     players = game.default_players if players is None else players
@@ -131,7 +116,7 @@ def plan_for(
         games=schedule.first_game(deals),
         move_time=request.move_time,
         mean_time=request.mean_time,
-        watched_deals=_WATCHED_IF_QUICK if all(map(_is_quick, bots)) else _WATCHED_IF_SLOW,
+        watched_deals=_TALLIED_IF_QUICK if all(map(_is_quick, bots)) else _TALLIED_IF_SLOW,
     )
     return Plan(manifest, {each.bot.version: each.bundle for each in distinct.values()})
 
@@ -172,9 +157,8 @@ def has_users_bots(manifest: Manifest) -> bool:
 
 def bot_functions_of(manifest: Manifest) -> list[BotFunction]:
     """A built-in that has changed since plays from the run's copy, confined like anyone's bot."""
-    shipped = {
-        (name, each.bot_function.content_hash) for name, each in builtins(get_game(manifest.game)).items()
-    }
+    present = builtins(get_game(manifest.game))
+    shipped = {(name, each.bot_function.content_hash) for name, each in present.items()}
     return [
         BotFunction(
             name=label,

@@ -7,10 +7,10 @@ loads them all.
 import os
 import re
 from collections.abc import Iterable
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo
 from pydantic.fields import FieldInfo
 
 from sim.errors import InvalidOptionError, Option
@@ -49,12 +49,10 @@ def parse_games(games: object, field: str = "games") -> int:
         count = Decimal(number) * _SUFFIXES[text[len(number) :]]
         if 1 <= count <= MOST_GAMES and count == int(count):
             return int(count)
-    except (InvalidOperation, ArithmeticError, KeyError):
+    except (ArithmeticError, KeyError):
         pass
-    raise InvalidOptionError(
-        Option(field),
-        f" cannot be {str(games)[:40]!r}. Give a whole number from 1 to 100B, such as 50000 or 1M.",
-    )
+    fix = "Give a whole number from 1 to 100B, such as 50000 or 1M."
+    raise InvalidOptionError(Option(field), f" cannot be {str(games)[:40]!r}. {fix}")
 
 
 def short_count(games: int) -> str:
@@ -85,24 +83,21 @@ def _parse_bot(bot: object) -> object:
     return bot
 
 
-def _parse_bots(bots: object) -> tuple[object, ...] | None:
-    if bots is None:
-        return None
+def _parse_bots(bots: object, info: ValidationInfo) -> tuple[object, ...]:
     if isinstance(bots, str):
         bots = split_names(bots)
     elif isinstance(bots, set | frozenset):  # its order would differ from launch to launch
         bots = sorted(bots, key=lambda bot: getattr(bot, "__name__", str(bot)))
     if names := tuple(map(_parse_bot, bots if isinstance(bots, Iterable) else [bots])):
         return names
-    raise InvalidOptionError(
-        Option("bots"), " names no bot. List some, or leave it out to play the built-in ones."
-    )
+    default = ", or leave it out to play the built-in ones" if info.field_name == "bots" else ""
+    raise InvalidOptionError(Option(str(info.field_name)), f" names no bot. List at least one{default}.")
 
 
 Games = Annotated[int, BeforeValidator(lambda games: parse_games(games))]
 Bot = Annotated[Any, BeforeValidator(_parse_bot)]
-Bots = Annotated[tuple[Any, ...] | None, BeforeValidator(_parse_bots)]
-NamedBots = Annotated[tuple[Any, ...], BeforeValidator(_parse_bots)]
+GameName = Annotated[str, BeforeValidator(lambda game: str(game))]  # also the number 216
+Bots = Annotated[tuple[Any, ...], BeforeValidator(_parse_bots)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Switch = Annotated[bool, BeforeValidator(lambda value: bool(value))]
 
@@ -144,9 +139,7 @@ class TimedRequest(Request):
 
 
 class _GameRequest(Request):
-    game: Annotated[str, BeforeValidator(lambda game: str(game))] = option(
-        "argument", "GAME", f"One of {', '.join(game_names())}."
-    )
+    game: GameName = option("argument", "GAME", f"One of {', '.join(game_names())}.")
     games: Games = option(
         "count", "N", "As 50000, 1e6 or 1M. It is rounded up to whole deals.", DEFAULT_GAMES, label="Games"
     )
@@ -154,11 +147,7 @@ class _GameRequest(Request):
         "integer", "P", "The table size. Default: the game's usual one.", None, label="Players"
     )
     seed: Annotated[str | None, BeforeValidator(parse_seed)] = option(
-        "text",
-        "S",
-        "Any text. The same seed gives the same games. Default: a random one.",
-        None,
-        label="Seed",
+        "text", "S", "Any text. The same seed gives the same games. Default: random.", None, label="Seed"
     )
     rules: Annotated[dict[str, Any], BeforeValidator(lambda rules: rules or {})] = option(
         "pairs", "NAME=VALUE", "Change a rule. Repeat it for several rules.", None
@@ -181,7 +170,7 @@ class PlayRequest(TimedRequest, _GameRequest):
 class RunRequest(PlayRequest):
     """A tournament ranks bots, and stores its games."""
 
-    bots: Bots = option(
+    bots: Bots | None = option(
         "list",
         "A,B,C",
         "Each is NAME, NAME@VERSION, PATH, PATH:FUNCTION, a folder of entries, or `all` for the registered "
@@ -189,6 +178,6 @@ class RunRequest(PlayRequest):
         None,
     )
     name: str | None = option(
-        "text", "RUN", "What it is stored as. Default: the game and the time.", None, label="Name"
+        "text", "RUN", "The name to store it under. Default: the game and the time.", None, label="Name"
     )
     fixed_seats: Switch = option("switch", "", "Seat the listed bots in that order, once a deal.", False)

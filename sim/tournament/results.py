@@ -8,7 +8,7 @@ import polars as pl
 from sim.engine.faults import FaultKind
 from sim.engine.game import HOUSE
 from sim.engine.outcomes import WHOLE_WIN
-from sim.errors import AleaError
+from sim.errors import StoreError
 from sim.games import stored_game
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
 from sim.stats import estimates, matchups, progress
@@ -18,7 +18,7 @@ from sim.store import shards
 from sim.store.runs import RunFolder
 from sim.tournament.stored_shards import read_stored_shards
 
-FIXED_SEATS = "mixed up with the seats"
+_FIXED_SEATS = "its fixed seat affects its rating"
 
 
 class Results:
@@ -47,8 +47,8 @@ class Results:
 
     def why_disqualified(self, bot: int) -> str:
         if bot in self.summary.amounts(TOO_SLOW):
-            return f"over {(self.manifest.mean_time or 0) * 1000:g} ms a decision on average"
-        return "it kept losing its process"
+            return f"it took over {(self.manifest.mean_time or 0) * 1000:g} ms per decision on average"
+        return "it crashed or went over a limit too often"
 
     def named(self, frame: pl.DataFrame, **columns: str) -> pl.DataFrame:
         """Replaces bots' numbers by their names: `named(frame, bot="a")` turns `a` into `bot`."""
@@ -61,13 +61,12 @@ class Results:
         """Best first. Win share and mean score are per seat played."""
         ratings = rate_lineups(self.summary.lineups.drop("era"), self.names, self.disqualified)
         if self.manifest.schedule.kind == "fixed":
-            ratings = ratings.with_columns(
-                flag=pl.concat_str("flag", pl.lit(FIXED_SEATS), separator="; ", ignore_nulls=True)
-            )
+            flag = pl.concat_str("flag", pl.lit(_FIXED_SEATS), separator="; ", ignore_nulls=True)
+            ratings = ratings.with_columns(flag=flag)
         decisions, thinking = self.summary.amounts(DECISIONS), self.summary.amounts(THINKING_NS)
-        faults = dict(
-            estimates.cells(self.counts, "fault_is").group_by("a").agg(pl.col("x").sum()).iter_rows()
-        )
+        paces = {bot: thinking.get(bot, 0) / 1e9 / count for bot, count in decisions.items()}
+        forfeits = estimates.cells(self.counts, "fault_is").group_by("a").agg(pl.col("x").sum())
+        faults = dict(forfeits.iter_rows())
         bots = range(len(self.names))
         conduct = pl.DataFrame(
             {
@@ -75,19 +74,12 @@ class Results:
                 "faults": [faults.get(bot, 0) for bot in bots],
                 "disqualified": [bot in self.disqualified for bot in bots],
                 "decisions": [decisions.get(bot, 0) for bot in bots],
-                "seconds_a_decision": pl.Series(
-                    [
-                        thinking.get(bot, 0) / 1e9 / decisions[bot] if bot in decisions else None
-                        for bot in bots
-                    ],
-                    dtype=pl.Float64,
-                ),
+                "seconds_a_decision": pl.Series([paces.get(bot) for bot in bots], dtype=pl.Float64),
             }
         )
         results = self.named(estimates.by_bot(self.counts), bot="a").drop("games", "deals")
-        return ratings.join(results, on="bot", how="left", maintain_order="left").join(
-            conduct, on="bot", maintain_order="left"
-        )
+        rated = ratings.join(results, on="bot", how="left", maintain_order="left")
+        return rated.join(conduct, on="bot", maintain_order="left")
 
     @cached_property
     def rating_history(self) -> pl.DataFrame:
@@ -107,9 +99,8 @@ class Results:
     def _matchups(self) -> pl.DataFrame:
         # A rating with an open bound is only a placeholder, and predicts nothing.
         elo = dict(self.leaderboard.drop_nulls(["elo_low", "elo_high"]).select("bot", "elo").iter_rows())
-        return matchups.matchups(
-            self.counts, {bot: elo[name] for bot, name in enumerate(self.names) if name in elo}
-        )
+        by_number = {bot: elo[name] for bot, name in enumerate(self.names) if name in elo}
+        return matchups.matchups(self.counts, by_number)
 
     def bots_by_seat(self) -> pl.DataFrame:
         """Each `bot`'s win share in each `seat`. It is empty for a run that was stored without this count."""
@@ -151,10 +142,9 @@ class Results:
     def games(self) -> pl.LazyFrame:
         """A row for each game and seat, in order. Every shard's checksum is checked first."""
         whole = self.stored_shards.shards
-        if damaged := self.stored_shards.damaged or [
-            shard for shard in whole if self.folder.read_shard(shard) is None
-        ]:
-            raise AleaError(
+        unreadable = (shard for shard in whole if self.folder.read_shard(shard) is None)
+        if damaged := self.stored_shards.damaged or list(unreadable):
+            raise StoreError(
                 f"Shard {damaged[0]} of {self.name!r} is damaged or missing. `alea resume` plays it again."
             )
         return self.by_seat(shards.scan([self.folder.shard_path(shard) for shard in whole], self.seat_count))

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sim.engine.jit import code_cache
 from sim.errors import AleaError, InvalidOptionError, Option
@@ -12,8 +12,7 @@ from sim.players.naming import stored_bot
 from sim.store import Store
 from sim.store.locks import TakenError
 from sim.store.manifest import Manifest
-from sim.store.runs import RunFolder, check_new_run_name
-from sim.store.sweeps import SweepFolder
+from sim.store.runs import RunFolder, StoredFolder, check_new_run_name
 from sim.tournament.commands import command_for
 from sim.tournament.plan import Plan, bot_functions_of, has_users_bots, plan_run, playable
 from sim.tournament.requests import RunRequest
@@ -34,8 +33,12 @@ class PlayContext:
     workers: int | Workers | None = None  # how many to start, or some that are running
     address: str | None = None
     shard_games: int | None = None
-    on_progress: Callable[[int, int], None] | None = None  # games played, games in all; it may raise to stop
+    on_progress: Callable[[int, int], None] = lambda played, total: None  # in games; it may raise to stop
     on_note: Callable[[str], None] = lambda note: None
+
+    def within(self, others: int, total: int) -> "PlayContext":
+        """For a part of a larger job: its games are reported on top of the `others`, out of `total`."""
+        return replace(self, on_progress=lambda games, _: self.on_progress(others + games, total))
 
 
 def play_run(request: RunRequest, store: Store, context: PlayContext) -> Results:
@@ -61,7 +64,7 @@ def start_run(plan: Plan, store: Store, name: str | None, context: PlayContext) 
 
 
 def resume_run(
-    folder: RunFolder, context: PlayContext, games: int | None = None, part_of: SweepFolder | None = None
+    folder: RunFolder, context: PlayContext, games: int | None = None, part_of: StoredFolder | None = None
 ) -> Results:
     """Play what is missing or damaged. `games` extends the run to that many in all."""
     whole = part_of or folder
@@ -69,12 +72,12 @@ def resume_run(
         manifest = extended(folder.manifest, games, folder.name)
         stored_shards = read_stored_shards(folder, thorough=True)
         for shard in stored_shards.damaged:
-            context.on_note(f"Shard {shard} is damaged or missing, and is played again.")
+            context.on_note(f"Shard {shard} is damaged or missing, so its games will be played again.")
         if not stored_shards.gaps(manifest.deals):
             _tidy(folder, stored_shards)
             return Results(folder)
         playable(manifest)
-        bundles = bundles_of(folder)
+        bundles = _bundles_of(folder)
         with contextlib.ExitStack() as stack:
             with saying_how_to_resume(whole, errors=False):
                 workers = stack.enter_context(workers_of(manifest, context))
@@ -86,7 +89,7 @@ def resume_run(
     return Results(folder)
 
 
-def bundles_of(folder: RunFolder) -> dict[str, Bundle]:
+def _bundles_of(folder: RunFolder) -> dict[str, Bundle]:
     """The run's own copies of the bots that play in processes of their own."""
     pairs = zip(folder.manifest.bots, bot_functions_of(folder.manifest), strict=True)
     return {
@@ -102,11 +105,8 @@ def extended(manifest: Manifest, games: int | None, name: str) -> Manifest:
     schedule = schedule_of(manifest)
     deals = schedule.deals_for(games)
     if deals < manifest.deals:
-        raise InvalidOptionError(
-            f"{name!r} was planned with {manifest.games:,} games, and cannot be made shorter. Give ",
-            Option("games"),
-            " a new, larger total.",
-        )
+        planned = f"{name!r} was planned with {manifest.games:,} games, and cannot be made shorter."
+        raise InvalidOptionError(f"{planned} Give ", Option("games"), " a new, larger total.")
     return manifest.model_copy(update={"deals": deals, "games": schedule.first_game(deals)})
 
 
@@ -156,18 +156,17 @@ def _play(
 
     if has_users_bots(folder.manifest) and (gap := confinement_gap()):
         context.on_note(gap)
-    RunWriter(folder, stored_shards, context.shard_games).play(workers, bundles, context.on_progress)
+    RunWriter(folder, stored_shards).play(workers, bundles, context.on_progress, context.shard_games)
 
 
 @contextlib.contextmanager
-def saying_how_to_resume(folder: RunFolder | SweepFolder, *, errors: bool) -> Iterator[None]:
+def saying_how_to_resume(folder: StoredFolder, *, errors: bool) -> Iterator[None]:
     way_on = f"Go on with: {command_for('resume', folder)}"
     try:
         yield
     except KeyboardInterrupt:
-        raise RunInterrupted(f"Stopped; the finished shards are kept. {way_on}") from None
+        raise RunInterrupted(f"Stopped. The finished games are kept. {way_on}") from None
     except AleaError as error:
-        if not errors:
-            raise
-        error.args += (f" {way_on}",)
+        if errors:
+            error.args += (f" {way_on}",)
         raise

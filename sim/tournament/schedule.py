@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.engine.chance import secret, word
-from sim.errors import AleaError
+from sim.errors import StoreError
 from sim.store.manifest import Manifest, ScheduleSpec
 from sim.tournament.lineups import (
     Seating,
@@ -81,9 +81,8 @@ class Cycle(Schedule):
     def seatings(self, start: int, stop: int) -> Seatings:
         numbers = np.arange(self.first_game(start), self.first_game(stop))
         cycles, rest = np.divmod(numbers, self._starts[-1])
-        return Seatings(
-            numbers, cycles * self.length + self._deal_of_game[rest], self._bots.take(rest, axis=0)
-        )
+        deals = cycles * self.length + self._deal_of_game[rest]
+        return Seatings(numbers, deals, self._bots.take(rest, axis=0))
 
     def stretch(self, deal: int) -> Stretch:
         return Stretch(None, tuple(np.unique(self._bots).tolist()))
@@ -185,9 +184,8 @@ class LargeField(Schedule):
         while deal < stop:
             number, first, after = self._pass(deal)
             end = min(stop, after or stop)
-            orders.append(
-                shuffled(self._bots, word(self._key, number))[self._places(deal - first, end - first)]
-            )
+            shuffle = shuffled(self._bots, word(self._key, number))
+            orders.append(shuffle[self._places(deal - first, end - first)])
             deal = end
         return _in_every_rotation(np.concatenate(orders), start)
 
@@ -215,10 +213,8 @@ class Gauntlet(Schedule):
         each = max(1, spec.lap // len(rivals))
         self._starts = [0, *itertools.accumulate(each * len(pod) for pod in self._pods)]
         # Every seating of a pod at the other seats is one order round the table.
-        self._orders = [
-            make_schedule(ScheduleSpec(version=spec.version), len(pod), players - 1, seed)
-            for pod in self._pods
-        ]
+        balanced = ScheduleSpec(version=spec.version)
+        self._orders = [make_schedule(balanced, len(pod), players - 1, seed) for pod in self._pods]
 
     def first_game(self, deal: int) -> int:
         return deal * self._players
@@ -285,7 +281,5 @@ def make_schedule(spec: ScheduleSpec, bots: int, players: int, seed: str) -> Sch
 
 def schedule_of(manifest: Manifest) -> Schedule:
     if manifest.schedule.version not in _VERSIONS:
-        raise AleaError(
-            f"This run has another version of the schedule. Use Alea {manifest.alea}, which made it."
-        )
+        raise StoreError(f"This run has another version of the schedule. Use Alea {manifest.alea} for it.")
     return make_schedule(manifest.schedule, len(manifest.bots), manifest.players, manifest.seed)

@@ -27,11 +27,8 @@ def taking_options(
         if inspect.isclass(parameter.annotation) and issubclass(parameter.annotation, Request)
     }
     parameters = [parameter_for(*each) for kind in kinds.values() for each in kind.model_fields.items()]
-    parameters += [
-        each.replace(kind=Parameter.KEYWORD_ONLY)
-        for name, each in own.parameters.items()
-        if name not in kinds
-    ]
+    others = [each for name, each in own.parameters.items() if name not in kinds]
+    parameters += [each.replace(kind=Parameter.KEYWORD_ONLY) for each in others]
     signature = own.replace(parameters=sorted(parameters, key=order))
 
     @functools.wraps(function)
@@ -39,9 +36,8 @@ def taking_options(
         given = signature.bind(*arguments, **keywords).arguments
         for parameter, kind in kinds.items():
             fields = {name: field for name, field in kind.model_fields.items() if name in given}
-            given[parameter] = kind(
-                **{name: value_of(name, fields[name], given.pop(name)) for name in fields}
-            )
+            options = {name: value_of(name, field, given.pop(name)) for name, field in fields.items()}
+            given[parameter] = kind(**options)
         return function(**given)
 
     call.__signature__ = signature  # type: ignore[attr-defined]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sim.games import stored_game
 from sim.stats.summary import Summary
 from sim.store import shards
-from sim.store.runs import Checkpoint, Ledger, RunFolder
+from sim.store.runs import Ledger, RunFolder
 from sim.store.shards import ShardName
 from sim.tournament.schedule import gaps_in
 
@@ -68,14 +68,3 @@ def _summary_of_shard(content: bytes) -> Summary:
     from sim.tournament.play.shard import summary_of  # loads numba, which reading a sound run never needs
 
     return summary_of(*shards.decode(content))
-
-
-def save_stored_shards(
-    folder: RunFolder, stored_shards: StoredShards, changed_at: dict[ShardName, int]
-) -> None:
-    """`changed_at` is each shard's time of change when it was last known to be whole."""
-    ledger = Ledger(
-        shards={str(shard): changed_at[shard] for shard in stored_shards.shards},
-        play_seconds=stored_shards.play_seconds,
-    )
-    folder.write_checkpoint(Checkpoint(ledger, vars(stored_shards.summary)))

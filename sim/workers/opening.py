@@ -6,7 +6,7 @@ module path of the process that drives it, so it is driven from a process of its
     caller (ray/client) -> ray/keeper -> relay (ray/relay, ray/pool) -> slots (ray/slot)
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from typing import Any, Protocol, TypeVar
@@ -16,7 +16,7 @@ from sim.workers.local import ThisThread
 from sim.workers.progress import Listener
 from sim.workers.ray.client import RayWorkers, WorkerLost
 
-__all__ = ["Shared", "WorkerLost", "Workers", "open_workers", "usable_cores"]
+__all__ = ["Shared", "WorkerLost", "Workers", "open_workers", "share_each", "usable_cores"]
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -60,7 +60,7 @@ class Workers(Protocol):
 def open_workers(
     count: int | None,
     address: str | None = None,
-    while_starting: Callable[[], None] | None = None,
+    while_starting: Callable[[], None] = lambda: None,
     on_unconfined: Callable[[str], None] = lambda warning: None,
     only_confined: bool = False,
 ) -> Iterator[Workers]:
@@ -74,18 +74,21 @@ def open_workers(
     """
     check_worker_count(count, address)
     if count == 0:
-        if while_starting:
-            while_starting()
+        while_starting()
         yield ThisThread()
         return
     if count is None and address is None:
         count = usable_cores()
     with closing(RayWorkers(count, address, on_unconfined, only_confined)) as workers:
-        if while_starting:
-            while_starting()
+        while_starting()
         workers.wait_until_ready()
         yield workers
         workers.pass_on_warnings()
+
+
+def share_each(workers: Workers, values: Mapping[str, T]) -> dict[str, Shared[T]]:
+    """One by one, so that a worker fetches only those that it needs."""
+    return {key: workers.share(value) for key, value in values.items()}
 
 
 def usable_cores() -> int:
@@ -99,16 +102,10 @@ def check_worker_count(count: int | None, address: str | None) -> None:
     if count is None:
         return
     if count < 0:
-        raise InvalidOptionError(
-            f"There cannot be {count} workers. Give 1 or more, or 0 to play in this process."
-        )
+        raise InvalidOptionError(f"There cannot be {count} workers. Give 1 or more, or 0 for this process.")
     if count == 0 and address is not None:
-        raise InvalidOptionError(
-            Option("workers", 0),
-            " plays in this process, and ",
-            Option("address"),
-            " on a cluster. Leave one out.",
-        )
+        here, there = " plays in this process, but ", " plays on a cluster. Remove one of them."
+        raise InvalidOptionError(Option("workers", 0), here, Option("address"), there)
     most = max(32, 4 * usable_cores())
     if count > most and address is None:
         raise InvalidOptionError(

@@ -136,5 +136,5 @@ def test_an_error_names_an_option_as_its_caller_spells_it():
     with pytest.raises(sim.InvalidOptionError, match="`move_time` cannot be 0") as raised:
         sim.duel(CHIPS, "careful", "random", move_time=0)
     assert raised.value.field == "move_time"
-    with pytest.raises(sim.InvalidOptionError, match=r"Drop `players`\."):
+    with pytest.raises(sim.InvalidOptionError, match=r"Remove `players`\."):
         sim.run(CHIPS, "careful,random", fixed_seats=True, players=3)

@@ -98,7 +98,7 @@ def check(rows, authors):
     late, broken, slow, template, twin, *others = (rows[name_of(number)] for number in range(authors))
     assert len(rows) == authors
     assert (late["status"], late["bot"], "was refused" in late["note"]) == ("late", "", True)
-    assert (slow["status"], slow["rank_low"], "ms a decision" in slow["note"]) == ("disqualified", "", True)
+    assert (slow["status"], slow["rank_low"], "ms per decision" in slow["note"]) == ("disqualified", "", True)
     assert (broken["status"], broken["faults"], broken["win_share"]) == ("ranked", broken["games"], "0.0")
     assert (template["version"], template["win_share"]) == (twin["version"], twin["win_share"])
     for row in (template, twin, *others):

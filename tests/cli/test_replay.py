@@ -137,7 +137,7 @@ def test_a_bot_that_does_not_repeat_itself_fails_the_replay_and_the_export(repla
         ([0, "--seat", 3], "no player in seat 3"),
         ([0, "--debug", 9999], "no decision 9999. The nearest"),
         ([0, "--bot", "a.py"], "--bot needs --debug"),
-        ([0, "--debug", 1, "--json"], "Drop --json"),
+        ([0, "--debug", 1, "--json"], "Remove --json"),
     ],
 )
 def test_bad_input_is_refused_in_one_line(replay, words, message):

@@ -62,7 +62,7 @@ def test_fixed_seats_keep_their_order_and_flag_the_ratings(command):
         "fixed",
     )
     report = json.loads(command(*words, *QUICK, "--json")[1])
-    assert {bot["flag"] for bot in report["bots"]} == {"mixed up with the seats"}
+    assert {bot["flag"] for bot in report["bots"]} == {"its fixed seat affects its rating"}
     games = sim.open_run("fixed").games().collect()
     assert games["bot"].to_list() == ["lowest", "highest", "lowest", "random"] * 300
     assert games["deal"].n_unique() == 300
@@ -127,13 +127,13 @@ def test_ways_to_write_a_million(text):
         ("run 216 --move-time 0", "--move-time"),
         ("run 216 --mean-time nan", "--mean-time"),
         *(
-            (f"run 216 --name {name}", "cannot name a run")
+            (f"run 216 --name {name}", "cannot be the name of a run")
             for name in ("../up", "/tmp/x", "a/b", "a\\b", "..", "x" * 300)
         ),
         ("run 216 --gmes 5", "--games"),
         ("run 216 --zzz", "--zzz. See"),
         ("report spring", "no runs"),
-        ("resume ../spring", "cannot name a run"),
+        ("resume ../spring", "cannot be the name of a run"),
         ("rnu", "run"),
     ],
 )

@@ -40,20 +40,23 @@ def test_a_sweep_is_reported_resumed_and_listed_by_its_name(command):
         ("--vary encoding=cp1250,cp1252", ["'encoding'"]),
         ("--vary target", ["NAME=VALUE"]),
         ("--vary target=100", ["at least two variants"]),
-        ("--vary target=100,,150", ["one comma between"]),
+        ("--vary target=100,,150", ["with single commas"]),
         ("--vary taget=1,2", ["Did you mean 'target'?"]),
         ("--vary target=100,0,x", ["With target=0: Rule target", "With target=x: Rule target"]),
         ("--vary players=2,7,two", ["not 7", "'two' players"]),
         ("--vary players=2,6 --vary starting_help=0,6", ["With players=6, starting_help=6"]),
         ("--vary deck=stand-in,missing.csv", ["no such file"]),
         ("--vary target=1,2 --vary Target=3,4", ["twice"]),
-        ("--vary target=1,2 --rule target=3", ["Drop one"]),
-        ("--vary players=2,3 --players 2", ["--players sets the table size"]),
-        ("--vary players=2,3 --fixed-seats --bots hasty,hasty", ["--fixed-seats sets the table size"]),
+        ("--vary target=1,2 --rule target=3", ["Remove one"]),
+        ("--vary players=2,3 --players 2", ["--players and --vary players both set the table size"]),
+        (
+            "--vary players=2,3 --fixed-seats --bots hasty,hasty",
+            ["--fixed-seats and --vary players both set the table size"],
+        ),
         ("--vary players=1,2,3,4,5 --vary target=1,2,3,4,5 --vary display=1,2,3", ["75 variants", "most 64"]),
         ("--vary target=1,2 --bots nobody", ["Unknown bot"]),
         ("--vary target=1,2 --workers -1", ["-1 workers"]),
-        ("--vary target=1,2 --name ../up", ["cannot name"]),
+        ("--vary target=1,2 --name ../up", ["cannot be the name"]),
         (f"--vary target=1,2 --name {'n' * 80}", ["Shorten --name"]),
     ],
 )
@@ -88,9 +91,12 @@ def test_tune_writes_a_deck_within_the_range_and_leaves_locked_cards_alone(comma
         ("216 --out nowhere/new.csv", "no folder nowhere"),
         ("chip-trick --out new.csv", "no cards to tune"),
         ("216 --out new.csv --deck taken.csv", "no row names the columns"),
-        ("216 --out new.csv --deck stand-in --rule deck=stand-in", "Drop one"),
+        ("216 --out new.csv --deck stand-in --rule deck=stand-in", "Remove one"),
         ("216 --out new.csv --players 7", "not 7"),
-        *((f"216 --out new.csv --points {text}", "rising range") for text in ("9-3", "5", "1-1001", "few")),
+        *(
+            (f"216 --out new.csv --points {text}", "a lower and a higher")
+            for text in ("9-3", "5", "1-1001", "few")
+        ),
     ],
 )
 def test_a_bad_tuning_is_refused_before_any_game(command, tmp_path, words, message):

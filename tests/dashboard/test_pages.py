@@ -98,7 +98,7 @@ def test_the_heat_map_shows_the_share_of_the_rows_bot(tab, url, store):
     ("run", "expected"),
     [
         ("solo", {"Ranking": "only ranked bot", "Bots": "hasty wins", "Seats": "no seats"}),
-        ("one game", {"Ranking": "mixed up with the seats", "Head to head": "nothing to compare"}),
+        ("one game", {"Ranking": "its fixed seat affects its rating", "Head to head": "nothing to compare"}),
     ],
 )
 def test_every_page_copes_with_an_odd_run(tab, url, run, expected):

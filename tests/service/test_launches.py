@@ -113,7 +113,7 @@ def test_no_field_makes_the_server_read_a_file(settings, tmp_path, monkeypatch):
         (Tournament, {"rules": {"target": MINE}}, "takes no file"),
         (Tuning, {"deck": str(deck)}, "Unknown option 'deck'"),
         (Duel, {"bots": ("random", "hasty"), "a": bot}, "Unknown option 'a'"),
-        (Tournament, {"name": "../outside"}, "cannot name a run"),
+        (Tournament, {"name": "../outside"}, "cannot be the name of a run"),
     ]
     for kind, given, cause in refusals:
         with pytest.raises(AleaError, match=cause):
@@ -133,7 +133,7 @@ def test_no_field_makes_the_server_read_a_file(settings, tmp_path, monkeypatch):
         (Duel(game=CHIPS, games=9, bots=PAIR, precision=0), "precision"),
         (Duel(game=CHIPS, games=9), "two bots"),
         (Sweep(game=CHIPS, games=9, vary={"limit": (21, "many")}), "limit cannot be"),
-        (Sweep(game=CHIPS, games=9, vary={"limit": (21, 22)}, name="service"), "the service's"),
+        (Sweep(game=CHIPS, games=9, vary={"limit": (21, 22)}, name="service"), "reserved for the service"),
         (Tuning(games=9, locks=("no such card",)), "Unknown card"),
     ],
 )

@@ -204,7 +204,7 @@ def test_rounds_of_chip_trick_agree_with_the_exact_figures(tmp_path):
 
 
 def test_tallies_do_not_depend_on_shards_or_on_the_room_for_logs(tmp_path, monkeypatch):
-    monkeypatch.setattr("sim.tournament.plan._WATCHED_IF_QUICK", 50)
+    monkeypatch.setattr("sim.tournament.plan._TALLIED_IF_QUICK", 50)
     whole = played(tmp_path, "216", "hasty,nudger,random", 2000)
     monkeypatch.setattr(tallying, "_LOG_BYTES", 30_000)
     cut = played(tmp_path, "216", "hasty,nudger,random", 2000, PlayContext(0, shard_games=334))
@@ -215,12 +215,12 @@ def test_tallies_do_not_depend_on_shards_or_on_the_room_for_logs(tmp_path, monke
 
 
 def test_the_sample_grows_by_half_its_first_size_with_each_doubling_and_keeps_no_step():
-    watched = tallying.is_watched(np.arange(64_000), 2000)
+    watched = tallying.is_tallied(np.arange(64_000), 2000)
     assert watched[:2000].all()
     for start in (2000, 4000, 8000, 16_000, 32_000):
         assert 880 < watched[start : 2 * start].sum() < 1120
     assert np.bincount(np.flatnonzero(watched[2000:]) % 16).min() > 250
-    assert not tallying.is_watched(np.arange(10), 0).any()
+    assert not tallying.is_tallied(np.arange(10), 0).any()
 
 
 def test_deals_with_a_forfeit_are_left_out(tmp_path):

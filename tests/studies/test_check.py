@@ -3,6 +3,7 @@ import pytest
 from sim.store import Store
 from sim.studies.check import checking
 from sim.studies.check.checking import check_bots
+from sim.studies.check.request import CheckRequest
 from tests.support.bot_files import CAREFUL, LOWEST, write_bot
 
 BATCH_LOWEST = "return view['legal'].argmax(axis=1)"
@@ -17,9 +18,8 @@ def check(tmp_path, monkeypatch):
         monkeypatch.setattr(
             checking, "_tables", lambda game: list(tables(game))[: None if every_table else 1]
         )
-        (result,) = check_bots(
-            [write_bot(tmp_path, "mine", *parts, **options)], None, Store(tmp_path), move_time
-        )
+        request = CheckRequest(bot=write_bot(tmp_path, "mine", *parts, **options), move_time=move_time)
+        (result,) = check_bots(request, Store(tmp_path))
         return result
 
     return call
@@ -88,7 +88,7 @@ def test_a_compiled_bot_must_agree_with_its_plain_self(check):
 
 
 def test_a_built_in_passes_and_is_compared_with_its_plain_self(tmp_path):
-    (result,) = check_bots(["careful"], "chip-trick", Store(tmp_path))
+    (result,) = check_bots(CheckRequest(bot="careful", game="chip-trick"), Store(tmp_path))
     assert (result.passed, kinds(result)) == (True, [])
     assert all(table.compared_with_plain for table in result.tables if not table.rules)
 

@@ -88,7 +88,7 @@ SAVED = (
         (["7", "two make the third"], [7, 9]),
         (["5-8"], [7, 8]),
         (["row 4"], [4]),
-        (["4"], "could mean the card of that name or that row"),
+        (["4"], "could be a card's name or a row"),
         (["6"], "rows 4 to 10"),
         (["Twin"], "Did you mean 'Twins'"),
         (["1-99"], "Every card is locked"),

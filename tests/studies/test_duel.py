@@ -7,9 +7,11 @@ from sim.engine.outcomes import OUTCOME, Games
 from sim.errors import InvalidOptionError
 from sim.reports.duel import verdict
 from sim.store import Store
+from sim.studies.duel import playing
 from sim.studies.duel.playing import play_duel
 from sim.studies.duel.samples import Sampling
 from sim.studies.duel.score import Score
+from sim.tournament.play.shard import play_shard
 from sim.tournament.runner import PlayContext
 from tests.support.bot_files import now_and_then, write_bot
 from tests.support.plans import plan_duel
@@ -95,6 +97,28 @@ def test_a_duel_is_the_same_in_threads_in_this_process_and_on_ray(tmp_path):
     )
     assert in_threads == here == on_ray
     assert in_threads.games > 400
+
+
+def test_built_in_bots_play_no_shard_after_the_verdict(tmp_path, monkeypatch):
+    def play_and_note(session, work, start, stop, lost):
+        starts.append(start)
+        return play_shard(session, work, start, stop, lost)
+
+    starts = []
+    monkeypatch.setattr("sim.tournament.play.loop.play_shard", play_and_note)
+    monkeypatch.setattr(playing, "Threads", lambda count: pytest.fail("A thread would play on."))
+    plan = plan_duel("216", "random", "tactician", Store(tmp_path), seed=1, precision=100)
+    duel = play_duel(plan, PlayContext(shard_games=60))
+    assert (duel.verdict, len(starts) > 1, max(starts) < duel.deals) == ("worse", True, True)
+
+
+def test_a_shard_is_as_long_whether_one_worker_timed_the_bots_or_two(tmp_path):
+    plan = plan_duel("chip-trick", "careful", "ducker", Store(tmp_path), **SHORT)
+    together, apart = (playing._DuelPacer(Score(plan), None) for _ in range(2))
+    together.expect({0: 0.01, 1: 0.01})
+    apart.expect({0: 0.01})
+    apart.expect({1: 0.01})
+    assert together.next_shard(slots=2) == apart.next_shard(slots=2)
 
 
 def test_a_stopped_duel_goes_on_where_it_was(tmp_path):

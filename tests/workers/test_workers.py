@@ -133,7 +133,7 @@ def test_no_workers_means_this_process_at_once():
     [
         (-1, None, "cannot be -1 workers"),
         (100_000, None, "100000 workers are too many for this machine"),
-        (0, "127.0.0.1:6379", "Leave one out"),
+        (0, "127.0.0.1:6379", "Remove one of them"),
         (None, "local", "not a Ray address"),
         (None, "", "not a Ray address"),
         (None, "127.0.0.1:port", "not a Ray address"),

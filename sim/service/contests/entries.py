@@ -28,15 +28,13 @@ def attempts_in(records: Records, contest: Contest) -> dict[str, list[Attempt]]:
     """Of each author on the roster since the contest opened, oldest first."""
     found: dict[str, list[Attempt]] = {author: [] for author in contest.authors}
     spelling = {author.casefold(): author for author in contest.authors}
-    for each in submissions.possibly_for(
-        records, contest.game, contest.opened, contest.last_deadline + LATE_FOR
-    ):
+    end = contest.last_deadline + LATE_FOR
+    for each in submissions.possibly_for(records, contest.game, contest.opened, end):
         if author := spelling.get(each.author.casefold()):
             overdue = each.received - contest.deadline_of(author)
             if overdue <= LATE_FOR:
-                found[author].append(
-                    Attempt(each.id, each.received, each.outcome, each.bot, overdue > timedelta())
-                )
+                is_late = overdue > timedelta()
+                found[author].append(Attempt(each.id, each.received, each.outcome, each.bot, is_late))
     return found
 
 

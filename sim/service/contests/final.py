@@ -1,7 +1,7 @@
 """Plays a contest's final: the entries against each other, then each against the same built-ins."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from sim.games import get_game
@@ -14,7 +14,6 @@ from sim.store.manifest import BotVersion, ScheduleSpec
 from sim.store.registry import Registration
 from sim.store.runs import SERVICE_PREFIX, RunFolder
 from sim.tournament.plan import Plan, default_field, plan_for
-from sim.tournament.requests import PlayRequest
 from sim.tournament.results import Results
 from sim.tournament.schedule import make_schedule
 
@@ -63,23 +62,13 @@ def games_of_final(entries: int, players: int, games_an_entry: int, seed: str) -
 
 
 def _plan(
-    running: RunningJob,
-    contest: Contest,
-    built_ins: Sequence[LoadedBot],
-    bots: Sequence[BotVersion],
-    games: int,
+    running: RunningJob, contest: Contest, built_ins: list[LoadedBot], bots: list[BotVersion], games: int
 ) -> Plan:
     """All on the job's seed, which stays hidden until the job ends. Each run starts processes of its own."""
     game = get_game(contest.game)
     entries = [registered_bot(Registration(bot=bot), running.settings.store) for bot in bots]
-    request = PlayRequest(
-        game=game.name,
-        games=games,
-        players=contest.players,
-        seed=running.job.seed,
-        mean_time=running.settings.mean_time,
-    )
     options, challenger = game.options.model_validate(contest.options), 0 if len(entries) == 1 else None
+    request = running.request(game.name, games, contest.players)
     plan = plan_for(game, options, [*entries, *built_ins], request, challenger=challenger)
     labels = (*(bot.label for bot in bots), *(each.bot.name for each in built_ins))
     return plan.with_changes(labels=labels)

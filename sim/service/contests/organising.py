@@ -88,9 +88,8 @@ def extend(
         # An author's extension can be shortened, but not so much that what they have sent becomes late.
         least = max(contest.deadline, min(now(), contest.deadline_of(author)))
         if time <= least:
-            raise InvalidOptionError(
-                f"The new deadline is too early. Give one after {shown(least, contest.zone)}."
-            )
+            earliest = shown(least, contest.zone)
+            raise InvalidOptionError(f"The new deadline is too early. Give one after {earliest}.")
         if author:
             contest.extensions[author] = time
         else:
@@ -109,22 +108,20 @@ def close(store: Store, viewer: Viewer, name: str) -> Contest:
             raise AleaError(f"{contest.name} has closed already. See it with `alea contest show`.")
         contest.cut_off = contest.cut_off or now()
         save(records, contest)
-        _freeze_if_ready(store, records, contest)
+        _freeze_if_ready(records, contest)
     return contest
 
 
 def close_due(store: Store) -> None:
     """For the runner. It uses only the stored times, so it does not matter how late it is called."""
     with reading(store) as records:
-        due = [
-            each.name for each in all_contests(records) if each.entries is None and each.last_deadline < now()
-        ]
-    for name in due:
+        unfrozen = [each for each in all_contests(records) if each.entries is None]
+    for name in [each.name for each in unfrozen if each.last_deadline < now()]:
         with writing(store) as records:
-            _freeze_if_ready(store, records, load(records, name))
+            _freeze_if_ready(records, load(records, name))
 
 
-def _freeze_if_ready(store: Store, records: Records, contest: Contest) -> None:
+def _freeze_if_ready(records: Records, contest: Contest) -> None:
     """A submission is stamped under the same lock, so none can slip in between."""
     attempts = attempts_in(records, contest)
     is_open = now() < contest.last_deadline

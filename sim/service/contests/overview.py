@@ -124,13 +124,10 @@ def overview(store: Store, viewer: Viewer, name: str) -> Overview:
     entries, outcome = entries_of(contest, attempts), contest.outcome
     you = contest.on_roster(viewer.name) if viewer.role != "visitor" else None
     ranking = list(outcome.scores if outcome else ())
-    order = [
-        *ranking,
-        *sorted({*contest.authors} - {*ranking}, key=lambda each: (each not in entries, each.casefold())),
-    ]
+    others = sorted({*contest.authors} - {*ranking}, key=lambda each: (each not in entries, each.casefold()))
     lines = [
         _line(contest, author, entries.get(author), attempts[author], viewer.is_organiser or author == you)
-        for author in order
+        for author in [*ranking, *others]
         if viewer.is_organiser or author == you or author in entries
     ]
     deadline = contest.last_deadline if viewer.is_organiser else contest.deadline_of(you)
@@ -157,12 +154,10 @@ def overview(store: Store, viewer: Viewer, name: str) -> Overview:
 
 def _line(contest: Contest, author: str, entry: Entry | None, own: list[Attempt], is_trusted: bool) -> Line:
     if entry:
-        score = contest.outcome.scores[author] if contest.outcome else None
-        line = Line(
-            author=author, status="entered", bot=entry.bot.name, version=entry.bot.version, score=score
-        )
-        if score:
-            line.status = "disqualified" if score.disqualified else "ranked"
+        line = Line(author=author, status="entered", bot=entry.bot.name, version=entry.bot.version)
+        if contest.outcome:
+            line.score = contest.outcome.scores[author]
+            line.status = "disqualified" if line.score.disqualified else "ranked"
         if is_trusted:
             line.receipt, line.submitted = entry.receipt, entry.received
     else:

@@ -48,16 +48,11 @@ def ranking_table(seen: Overview) -> Table:
 
 
 def shares_table(seen: Overview) -> Table:
-    rows: list[list[Cell]] = [
-        [
-            line.author,
-            percent(Estimate.of(vars(score), "win_share")),
-            score.built_in_games,
-            score.built_in_faults or "",
-        ]
-        for line in seen.authors
-        if (score := line.score) and score.built_in_games
-    ]
+    rows: list[list[Cell]] = []
+    for line in seen.authors:
+        if (score := line.score) and score.built_in_games:
+            share = percent(Estimate.of(vars(score), "win_share"))
+            rows.append([line.author, share, score.built_in_games, score.built_in_faults or ""])
     return Table(["Author", ">Wins %", ">Games", ">Faults"], rows)
 
 

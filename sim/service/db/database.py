@@ -17,6 +17,7 @@ Records: TypeAlias = sqlite3.Connection  # within `reading` or `writing`
 
 FORMAT = 1
 _PATIENCE_SECONDS = 30
+_DISK_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
 _TABLES = (
     """tokens (
         hash TEXT PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL, issued TEXT NOT NULL, revoked TEXT)""",
@@ -90,9 +91,7 @@ def _connected(store: Store, mode: str | bool) -> Iterator[Records]:
         cause = getattr(error, "sqlite_errorname", "")
         if cause.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             raise StoreError(f"{store.database} is damaged. Restore it from a backup.") from None
-        if cause.startswith(
-            ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
-        ):
+        if cause.startswith(_DISK_ERRORS):
             raise StoreWriteError(
                 f"Cannot use {store.database}: {error}. Check who owns it, that its disk has free space, "
                 "and that the disk can lock files. Some network disks cannot."

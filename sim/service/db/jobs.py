@@ -50,9 +50,11 @@ class Job(BaseModel):
 
 def _selected(records: Records, condition: str, *values: object) -> list[Job]:
     rows = records.execute(f"SELECT * FROM jobs WHERE {condition}", values)
-    return [
-        Job(**{**row, "spec": json.loads(row["spec"]), "result": json.loads(row["result"])}) for row in rows
-    ]
+    return [Job(**{**row, **{name: json.loads(row[name]) for name in ("spec", "result")}}) for row in rows]
+
+
+def _has_any(records: Records, condition: str, *values: object) -> bool:
+    return bool(records.execute(f"SELECT 1 FROM jobs WHERE {condition}", values).fetchone())
 
 
 def _read(store: Store, condition: str, *values: object) -> list[Job]:
@@ -98,9 +100,8 @@ def waiting(store: Store) -> int:
 
 def is_seed_in_use(store: Store, seed: str) -> bool:
     """A job of several runs, such as a sweep, plays them all on its seed, or on `SEED/PURPOSE`."""
-    query = "SELECT 1 FROM jobs WHERE state != 'done' AND instr(? || '/', seed || '/') = 1"
     with reading(store) as records:
-        return bool(records.execute(query, (seed,)).fetchone())
+        return _has_any(records, "state != 'done' AND instr(? || '/', seed || '/') = 1", seed)
 
 
 def enqueue(
@@ -176,12 +177,8 @@ def note_progress(store: Store, running: Job, done: int, total: int) -> tuple[bo
     """Whether the job is being cancelled, and whether a more urgent one waits."""
     with writing(store) as records:
         records.execute("UPDATE jobs SET done = ?, total = ? WHERE id = ?", (done, total, running.id))
-        cancelling = "SELECT 1 FROM jobs WHERE id = ? AND state = 'cancelling'"
-        urgent = "SELECT 1 FROM jobs WHERE state = 'queued' AND priority < ?"
-        return (
-            bool(records.execute(cancelling, (running.id,)).fetchone()),
-            bool(records.execute(urgent, (running.priority,)).fetchone()),
-        )
+        is_cancelling = _has_any(records, "id = ? AND state = 'cancelling'", running.id)
+        return is_cancelling, _has_any(records, "state = 'queued' AND priority < ?", running.priority)
 
 
 def put_back(store: Store, running: Job) -> None:

@@ -58,9 +58,8 @@ def bases(store: Store) -> dict[tuple[str, int], str]:
 
 def write_board(store: Store, game: str, players: int, basis: str, board: Board) -> None:
     with writing(store) as records:
-        records.execute(
-            "REPLACE INTO boards VALUES (?, ?, ?, ?)", (game, players, basis, board.model_dump_json())
-        )
+        values = game, players, basis, board.model_dump_json()
+        records.execute("REPLACE INTO boards VALUES (?, ?, ?, ?)", values)
         for rung in board.rungs:
             if rung.elo is not None:
                 whose = (game, players, rung.bot.author, rung.bot.name, rung.bot.version)

@@ -87,9 +87,7 @@ def add(records: Records, upload: Upload) -> Receipt:
     *details, content = upload
     columns = "author, file_name, function, game, description, digest, received, outcome"
     insert = f"INSERT INTO submissions ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, 'waiting')"
-    number = records.execute(
-        insert, (*details, hashlib.sha256(upload.content).hexdigest(), stamp())
-    ).lastrowid
+    number = records.execute(insert, (*details, hashlib.sha256(content).hexdigest(), stamp())).lastrowid
     records.execute("INSERT INTO uploads VALUES (?, ?)", (number, content))
     return _selected(records, "id = ?", number)[0]
 
@@ -97,14 +95,10 @@ def add(records: Records, upload: Upload) -> Receipt:
 def next_waiting(store: Store) -> Waiting | None:
     """Authors take turns, and each one's uploads keep their order."""
     served = "SELECT max(id) FROM submissions WHERE author = own.author AND outcome != 'waiting'"
-    query = (
-        f"SELECT * FROM uploads JOIN submissions AS own ON submission = id ORDER BY ({served}), id LIMIT 1"
-    )
+    waiting = "SELECT * FROM uploads JOIN submissions AS own ON submission = id"
     with reading(store) as records:
-        row = records.execute(query).fetchone()
-    return (
-        Waiting(row["id"], row["crashes"], Upload(*(row[name] for name in Upload._fields))) if row else None
-    )
+        row = records.execute(f"{waiting} ORDER BY ({served}), id LIMIT 1").fetchone()
+    return row and Waiting(row["id"], row["crashes"], Upload(*(row[name] for name in Upload._fields)))
 
 
 def note_crashes(store: Store, number: int, crashes: int) -> None:
@@ -114,8 +108,7 @@ def note_crashes(store: Store, number: int, crashes: int) -> None:
 
 def settle(store: Store, number: int, outcome: Outcome, bot: BotVersion | None, check: Check | None) -> None:
     change = "UPDATE submissions SET outcome = ?, bot = ?, report = ?, crashes = 0 WHERE id = ?"
+    values = outcome, bot and bot.model_dump_json(), check and check.model_dump_json(), number
     with writing(store) as records:
-        records.execute(
-            change, (outcome, bot and bot.model_dump_json(), check and check.model_dump_json(), number)
-        )
+        records.execute(change, values)
         records.execute("DELETE FROM uploads WHERE submission = ?", (number,))

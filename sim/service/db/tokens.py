@@ -37,7 +37,7 @@ def invited(store: Store) -> list[Invited]:
     with reading(store) as records:
         rows = records.execute("SELECT name, role, issued, revoked FROM tokens ORDER BY issued").fetchall()
     latest = {
-        name: Invited(name, role, datetime.fromisoformat(time), bool(end)) for name, role, time, end in rows
+        name: Invited(name, role, datetime.fromisoformat(at), bool(end)) for name, role, at, end in rows
     }
     return sorted(latest.values(), key=lambda each: each.name.casefold())
 

@@ -92,9 +92,8 @@ def _as_json(settings: Settings, receipt: Receipt) -> dict[str, Any]:
 def _submit(settings: Settings, viewer: Viewer, request: Request, body: bytes) -> dict[str, Any]:
     query = request.query_params
     details = {name: query.get(name) for name in ("function", "game", "description", "author")}
-    return _as_json(
-        settings, receipts.receive(settings, viewer, query.get("file", "bot.py"), body, **details)
-    )
+    receipt = receipts.receive(settings, viewer, query.get("file", "bot.py"), body, **details)
+    return _as_json(settings, receipt)
 
 
 def _receipt(settings: Settings, viewer: Viewer, request: Request, _: bytes) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from concurrent.futures import wait
 import filelock
 
 from sim.engine.jit import code_cache
-from sim.errors import AleaError
+from sim.errors import AleaError, WorkersError
 from sim.games import game_names
 from sim.players.confine import confinement_gap
 from sim.service.db import jobs
@@ -84,11 +84,8 @@ def _chores_when_due(settings: Settings) -> Callable[[], None]:
 
     def step() -> None:
         nonlocal last_seen
-        seen = (
-            time.monotonic() // 3,
-            registry.exists() and registry.stat().st_mtime_ns,
-            jobs.count_by_state(settings.store),
-        )
+        changed_at = registry.exists() and registry.stat().st_mtime_ns
+        seen = time.monotonic() // 3, changed_at, jobs.count_by_state(settings.store)
         if seen != last_seen:
             last_seen = seen
             work.do_chores(settings)
@@ -126,9 +123,8 @@ def play(job: Job, settings: Settings, workers: Workers) -> None:
                 raise _MustStop
 
     try:
-        result = work.KINDS[job.kind](
-            RunningJob(job, settings, PlayContext(workers, on_progress=on_progress))
-        )
+        context = PlayContext(workers, on_progress=on_progress)
+        result = work.KINDS[job.kind](RunningJob(job, settings, context))
     except _MustStop:
         jobs.put_back(store, job)
     except KeyboardInterrupt:
@@ -136,12 +132,11 @@ def play(job: Job, settings: Settings, workers: Workers) -> None:
         raise
     except Exception as error:
         if not _are_alive(workers):
-            raise AleaError(str(error)) from None  # `recover` counts it as a crash
+            raise WorkersError(str(error)) from None  # `recover` counts it as a crash
         is_foreseen = isinstance(error, AleaError)
         _log.error("Job %d failed: %s", job.id, error, exc_info=not is_foreseen)
-        jobs.fail(
-            store, job, str(error) if is_foreseen else "It failed unexpectedly. The service's log says why."
-        )
+        message = str(error) if is_foreseen else "It failed unexpectedly. The service's log says why."
+        jobs.fail(store, job, message)
     else:
         jobs.finish(store, job, result)
     workers.forget()

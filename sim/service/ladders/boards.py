@@ -76,9 +76,8 @@ def _rated(store: Store, game: str, players: int, field: dict[BotVersion, Job]) 
         anchors=[place[key_of(bot)] for bot in anchors],
         unranked=[number for key, number in place.items() if key not in shown],
     )
-    rated = {
-        row["bot"]: {name: row[name] for name in _RATED} for row in ratings.to_dicts() if row["bot"] in shown
-    }
+    rows = (row for row in ratings.to_dicts() if row["bot"] in shown)
+    rated = {row["bot"]: {name: row[name] for name in _RATED} for row in rows}
     rungs = []
     for key in [*rated, *(key for key in shown if key not in rated)]:
         bot = shown[key]

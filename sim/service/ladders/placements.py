@@ -64,9 +64,8 @@ def enqueue_missing(settings: Settings) -> None:
             game = get_game(bot.game)
             title = f"Place {bot.label}@{bot.short_version}: {game.title} for {players}"
             priority = Priority.PLACEMENT if players == game.default_players else Priority.OTHER_PLACEMENT
-            jobs.enqueue(
-                records, KIND, title, {"bot": bot.model_dump(), "players": players}, priority, key=key
-            )
+            spec = {"bot": bot.model_dump(), "players": players}
+            jobs.enqueue(records, KIND, title, spec, priority, key=key)
 
 
 def _is_void(job: Job, settings: Settings) -> bool:
@@ -85,14 +84,12 @@ def placed(store: Store, game: str, players: int) -> dict[BotVersion, Job]:
 
 def _place(running: RunningJob) -> dict[str, Any]:
     bot, players = BotVersion.model_validate(running.job.spec["bot"]), running.job.spec["players"]
-    game, games = get_game(bot.game), running.settings.placement_games
+    game, games = get_game(bot.game), ANCHOR_PLACEMENTS * running.settings.placement_games
 
     def plan_anchors() -> Plan:
         field = sorted(default_field(game), key=lambda each: key_of(each.bot))
         # Built-ins need no secret, and one seed starts every store's ladder from the same ratings.
-        request = PlayRequest(
-            game=game.name, games=ANCHOR_PLACEMENTS * games, players=players, seed="anchors"
-        )
+        request = PlayRequest(game=game.name, games=games, players=players, seed="anchors")
         return plan_for(game, game.options(), field, request)
 
     # The run keeps copies of the built-ins and the rules, which pins them for this ladder.
@@ -119,13 +116,7 @@ def _plan(running: RunningJob, bot: BotVersion, anchors: RunFolder) -> Plan:
     field.sort(key=lambda each: key_of(each.bot))
     field = field if pinned.players > 1 else [each for each in field if each.bot == bot]
     game = get_game(bot.game)
-    request = PlayRequest(
-        game=game.name,
-        games=running.settings.placement_games,
-        players=pinned.players,
-        seed=running.job.seed,
-        mean_time=running.settings.mean_time,
-    )
+    request = running.request(game.name, running.settings.placement_games, pinned.players)
     options, challenger = game.options.model_validate(pinned.options), [each.bot for each in field].index(bot)
     return plan_for(game, options, field, request, challenger=challenger)
 

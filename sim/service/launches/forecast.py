@@ -36,10 +36,8 @@ def forecast(settings: Settings, manifests: Sequence[Manifest], precision: float
     first = manifests[0]
     timings = timings_for(settings.store, first)
     if not timings:
-        title = get_game(first.game).title
-        return Forecast(
-            None, f"No run of {title} has been timed in this store. Play a short tournament first."
-        )
+        cause = f"No run of {get_game(first.game).title} has been timed in this store."
+        return Forecast(None, f"{cause} Play a short tournament first.")
     thinking = [_thinking(settings, bot, timings) for bot in first.bots]
     if untimed := [label for label, seconds in zip(first.labels, thinking, strict=True) if seconds is None]:
         named = ", ".join(untimed[:_MOST_NAMED])
@@ -51,10 +49,10 @@ def forecast(settings: Settings, manifests: Sequence[Manifest], precision: float
     thought, engine = fmean(each or 0 for each in thinking), _engine_seconds(timings, workers, bool(hosted))
     low = high = 0.0
     for manifest in manifests:
-        games = Span(*likely_games(manifest, precision)) if precision else Span(*[manifest.games] * 2)
+        fewest, most = likely_games(manifest, precision) if precision else (manifest.games, manifest.games)
         decisions = _decisions_a_game(manifest, timings)
-        low += games.low * decisions.low * (thought + engine.low) / workers / _NOISE
-        high += games.high * decisions.high * (thought + engine.high) / workers * _NOISE
+        low += fewest * decisions.low * (thought + engine.low) / workers / _NOISE
+        high += most * decisions.high * (thought + engine.high) / workers * _NOISE
         high += _START_SECONDS + hosted * _BOT_START_SECONDS
     return Forecast(Span(low, high), _basis(settings, manifests, timings, precision is not None))
 
@@ -86,9 +84,8 @@ def _engine_seconds(timings: Sequence[Timing], workers: int, is_hosted: bool) ->
     alike = [each for each in possible if each.is_hosted or not is_hosted] or possible
     quickest = min(possible, key=lambda each: left_over(each, 0))
     is_telling = sum(quickest.decisions.values()) >= _TELLING_DECISIONS
-    return Span(
-        max(0, left_over(quickest, _START_SECONDS)) * is_telling, min(left_over(each, 0) for each in alike)
-    )
+    low = max(0, left_over(quickest, _START_SECONDS)) if is_telling else 0
+    return Span(low, min(left_over(each, 0) for each in alike))
 
 
 def _likest(manifest: Manifest, timings: Sequence[Timing]) -> Timing:

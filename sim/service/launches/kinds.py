@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from sim.errors import AleaError
+from sim.errors import StoreError
 from sim.phrases import counted
 from sim.reports import deck_tuning, duel, run
 from sim.reports import sweep as sweep_report
@@ -43,7 +43,7 @@ class Kind(NamedTuple):
 
 def _check_is_own(running: RunningJob, name: str, found: Manifest) -> None:
     if found.seed != running.job.seed:
-        raise AleaError(f"{name!r} is no longer what this job planned. Rename its folder, then resume.")
+        raise StoreError(f"{name!r} is no longer what this job planned. Rename its folder, then resume.")
 
 
 def _play_tournament(running: RunningJob, name: str, plan: Callable[[], Plan]) -> Result:

@@ -52,11 +52,8 @@ def preview(settings: Settings, viewer: Viewer, spec: Launch) -> Preview:
 def launch(settings: Settings, viewer: Viewer, spec: Launch, request: str | None = None) -> int:
     """The job's number. However often one `request` comes, it starts one job."""
     viewer.must_organise("launch a job")
-    store, kind, seed = (
-        settings.store,
-        KINDS[spec.kind],
-        seed_or_random(parse_seed(getattr(spec, "seed", None))),
-    )
+    store, kind = settings.store, KINDS[spec.kind]
+    seed = seed_or_random(parse_seed(getattr(spec, "seed", None)))
     try:
         order, asked, planned = _checked(settings, spec.model_copy(update={"seed": seed}))
     except AleaError:
@@ -95,10 +92,8 @@ def _checked(settings: Settings, spec: Launch) -> tuple[Order, PlayRequest, Any]
     """With its plan."""
     bots = bots_of(spec, settings.store)
     is_limited = not spec.lifts_mean_time and not all(bot.builtin for bot in bots)
-    order = Order(
-        spec=spec.model_copy(update={"bots": tuple(map(pinned, bots))}),
-        mean_time=settings.mean_time if is_limited else None,
-    )
+    with_versions = spec.model_copy(update={"bots": tuple(map(pinned, bots))})
+    order = Order(spec=with_versions, mean_time=settings.mean_time if is_limited else None)
     asked = request_of(order, settings.store.attachments)
     if asked.games * asked.runs > settings.most_games:
         games = f"{asked.runs:,} times {asked.games:,}" if asked.runs > 1 else f"{asked.games:,}"
@@ -146,7 +141,7 @@ def play(running: RunningJob) -> Result:
 
 
 def details_of(store: Store, viewer: Viewer, job: Job) -> JobDetails:
-    """Of a job from `jobs.job` or `jobs.recent`, whether it was launched or not."""
+    """Of a job from `job_queue.job` or `job_queue.recent`, whether it was launched or not."""
     if job.kind not in KINDS:
         return JobDetails(job_queue.seen_by(viewer, job), None, "")
     order = order_of(job if job.spec else job_queue.job(store, ORGANISER, job.id))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from sim.errors import AleaError, Option, as_flag, unknown
+from sim.errors import InvalidOptionError, Option, StoreError, UnknownNameError, as_flag, unknown
 from sim.games import get_game
 from sim.players.naming import builtin_bots
 from sim.service.launches.kinds import KINDS
@@ -40,14 +40,16 @@ def default_bots(game: str, kind: str) -> list[str]:
 def bots_of(spec: Launch, store: Store) -> list[BotVersion]:
     """Only what passes here reaches the planners, which would take an unknown name for a path."""
     if spec.kind == "duel" and len(spec.bots) != 2:
-        raise AleaError(f"A duel is between two bots, not {len(spec.bots)}. Choose one for each side.")
+        raise InvalidOptionError(
+            f"A duel is between two bots, not {len(spec.bots)}. Choose one for each side."
+        )
     choices = bot_choices(store, spec.game)
     versions = [entry.bot for entry in Registry(store).versions() if entry.bot.game == spec.game]
     known = choices | {pinned(bot): bot for bot in [*choices.values(), *versions]}
     names = spec.bots or default_bots(spec.game, spec.kind)
     for name in names:
         if name not in known and (handle := name.partition("@")[0]) in choices:
-            raise AleaError(f"This version of {handle} is not here any more. Launch the job anew.")
+            raise UnknownNameError(f"This version of {handle} is not here any more. Launch the job anew.")
         if name not in known:
             raise unknown("built-in or registered bot", name[:120], choices)
     return [known[name] for name in names]
@@ -65,24 +67,16 @@ def keep_attachments(spec: Launch, folder: Path) -> None:
         files.write_whole(path, attachment.content)
 
 
-def _check_attachments(spec: Launch, folder: Path) -> None:
-    for attachment in spec.attachments():
-        path = _path(attachment, folder)
-        if not path.is_file() or digest_of(path.read_bytes()) != attachment.digest:
-            raise AleaError(f"{path} was changed or deleted. Restore it, or launch the job anew.")
-
-
 def _typed(game: str, name: str, values: Iterable[Value], folder: Path) -> list[str]:
     """A rule's values as a command has them. The only paths among them lead into `folder`."""
     rules, typed = rules_of(get_game(game)), []
-    if name not in rules:
+    if not (rule := rules.get(name)):
         raise unknown("rule", name[:80], rules)
-    takes_file = rules[name].takes == "file"
     for value in values:
-        if isinstance(value, Attachment) and not takes_file:
-            raise AleaError(f"Rule {name} takes no file. Give it a {rules[name].takes}.")
-        if takes_file and not isinstance(value, Attachment) and value != rules[name].default:
-            raise AleaError(f"Rule {name} takes {rules[name].default} or an upload. Upload the file.")
+        if isinstance(value, Attachment) and rule.takes != "file":
+            raise InvalidOptionError(f"Rule {name} takes no file. Give it a {rule.takes}.")
+        if rule.takes == "file" and not isinstance(value, Attachment) and value != rule.default:
+            raise InvalidOptionError(f"Rule {name} takes {rule.default} or an upload. Upload the file.")
         typed.append(str(_path(value, folder) if isinstance(value, Attachment) else value))
     return typed
 
@@ -105,7 +99,10 @@ def request_of(order: Order, folder: Path) -> PlayRequest:
 
 def plan_of(order: Order, store: Store, folder: Path) -> Any:
     """No bot's code runs, and nothing is compiled or written."""
-    _check_attachments(order.spec, folder)
+    for attachment in order.spec.attachments():
+        path = _path(attachment, folder)
+        if not path.is_file() or digest_of(path.read_bytes()) != attachment.digest:
+            raise StoreError(f"{path} was changed or deleted. Restore it, or launch the job anew.")
     bots_of(order.spec, store)
     return KINDS[order.spec.kind].plan(request_of(order, folder), store)
 

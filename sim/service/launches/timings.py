@@ -1,7 +1,6 @@
 """How long play has taken in this store. It reads only manifests, summaries and the service's records."""
 
 import functools
-from collections.abc import Iterator
 from typing import Any
 
 import polars as pl
@@ -72,13 +71,11 @@ def timings_for(store: Store, planned: Manifest) -> list[Timing]:
     return found
 
 
-def _likest_first(store: Store, planned: Manifest) -> Iterator[RunFolder]:
+def _likest_first(store: Store, planned: Manifest) -> list[RunFolder]:
     """Placements are many and short, so they come after the other runs."""
-    folders = filter(
-        None, (_folder(store, name, manifest_changed_at(store, name)) for name in run_names(store))
-    )
-    yield from sorted(
-        (each for each in folders if each.manifest.game == planned.game),
+    folders = [_folder(store, name, manifest_changed_at(store, name)) for name in run_names(store)]
+    return sorted(
+        (each for each in folders if each and each.manifest.game == planned.game),
         key=lambda each: (
             each.manifest.players != planned.players,
             each.name.startswith(f"{SERVICE_PREFIX}placement"),

@@ -18,7 +18,6 @@ from sim.service.visibility import may_see_logs
 from sim.store import Store
 from sim.store.registry import Registry
 from sim.tournament.plan import seed_or_random
-from sim.tournament.requests import parse_seed
 
 MOST_TABLES = 200
 ABANDONED_MINUTES = 15  # after which a game gives way to a new one, if there is no other room
@@ -79,9 +78,7 @@ class OpenGames:
                 raise NotAllowedError(refusal)
         seat = secrets.randbelow(players) if seat is None else seat % players
         chosen, options = [known[label] for label in against], played.options.parse(rules)
-        table = _Table(
-            PersonGame(played, options, chosen, seat, seed_or_random(parse_seed(None)), self._store, pulse)
-        )
+        table = _Table(PersonGame(played, options, chosen, seat, seed_or_random(None), self._store, pulse))
         with self._lock:
             self._make_room()
             self._tables[table_id := secrets.token_urlsafe(16)] = table

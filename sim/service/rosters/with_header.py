@@ -22,6 +22,7 @@ _HEADINGS = {
     "email": "email emails mail emailaddress studentemail emailadresse adresseemail courriel correo "
     "correoelectronico メール メールアドレス",
 }
+_BEST_FIRST = ("name", "person", "first", "last", "author", "login", "email")  # to take a name from
 _SUMS = ("total", "totals", "grandtotal", "subtotal", "sum", "count", "average", "pointspossible")
 
 
@@ -65,11 +66,8 @@ def find_header(table: Table) -> Header | None:
 
 def _above(table: Table, row: Row) -> list[Row]:
     """The row right above, if it is as wide: a title seldom is."""
-    return [
-        each
-        for each in table.rows[:HEADER_WITHIN]
-        if each.number == row.number - 1 and each.filled == row.filled
-    ]
+    near_top = table.rows[:HEADER_WITHIN]
+    return [each for each in near_top if each.number == row.number - 1 and each.filled == row.filled]
 
 
 def read_below(header: Header) -> Roster:
@@ -94,17 +92,8 @@ def read_below(header: Header) -> Roster:
 
 def _name_places(header: Header) -> dict[str, int]:
     places = header.places
-    choices = (
-        ("first", "last"),
-        ("name",),
-        ("person",),
-        ("first",),
-        ("last",),
-        ("author",),
-        ("login",),
-        ("email",),
-    )
-    roles = {*next(choice for choice in choices if places.keys() >= set(choice)), "author"}
+    choices = [{"first", "last"}, *({role} for role in _BEST_FIRST)]
+    roles = {*next(choice for choice in choices if places.keys() >= choice), "author"}
     if "name" in roles:  # beside "Surname" or "Vorname", it is the other half
         roles |= {"first", "last"}
     # Addresses under the only known heading: the names are likely under one that is not known.

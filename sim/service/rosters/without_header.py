@@ -64,9 +64,8 @@ def _check_first(rows: list[Row]) -> None:
         len(others) > 2 and {_has_digit(each) for each in texts} == {not _has_digit(text)},
     )
     if any(signs):
-        raise SheetError(
-            f"{quoted(text)} may be a title or a name; {_ADD_HEADER}, above the names", first.number
-        )
+        cause = f"{quoted(text)} may be a title or a name; {_ADD_HEADER}, above the names"
+        raise SheetError(cause, first.number)
 
 
 def _has_digit(text: str) -> bool:

@@ -60,9 +60,8 @@ def _checked(settings: Settings, upload: Upload, crashes: int) -> _Checked:
         names = ", ".join(each.bot.name for each in found.loaded_bots[:10])
         return refused(f"{upload.file_name} holds several bots: {names}. Name the function to submit.")
     bot, bundle, _ = found.loaded_bots[0]
-    bot = bot.model_copy(
-        update={"author": upload.author, "description": upload.description or bot.description}
-    )
+    description = upload.description or bot.description
+    bot = bot.model_copy(update={"author": upload.author, "description": description})
     if refusal := _lack_of_room(store, bot):
         return refused(refusal, kind="service")
     submission = register(LoadedBot(bot, bundle), store)
@@ -74,19 +73,15 @@ def _checked(settings: Settings, upload: Upload, crashes: int) -> _Checked:
 def _slowness(check: Check, limit: float) -> list[CheckFinding]:
     if (pace := check.tables[0].seconds_a_decision or 0) <= limit:
         return []
-    message = (
-        f"It took {pace * 1000:.3g} ms per decision, but this service allows {limit * 1000:g} ms on average."
-    )
+    took, allowed = f"{pace * 1000:.3g} ms", f"{limit * 1000:g} ms"
+    message = f"It took {took} per decision, but this service allows {allowed} on average."
     advice = "Ladders and contests will disqualify it. Make it quicker, or submit an earlier version again."
     return [CheckFinding(severity="warning", kind="slow", message=message, advice=advice)]
 
 
 def _lack_of_room(store: Store, bot: BotVersion) -> str | None:
-    others = [
-        entry.bot.name
-        for entry in Registry(store).standing(bot.game)
-        if entry.bot.author == bot.author and entry.bot.name != bot.name
-    ]
+    standing = [entry.bot for entry in Registry(store).standing(bot.game)]
+    others = [other.name for other in standing if other.author == bot.author and other.name != bot.name]
     if len(others) >= MOST_BOTS_AN_AUTHOR:
         return (
             f"An author may have at most {MOST_BOTS_AN_AUTHOR} bots for a game. Retire one of "

@@ -1,7 +1,7 @@
 """What a run says about the fairness of its game, under all of its bots or one."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from typing import Self
 
@@ -111,22 +111,16 @@ class Balance:
         return "", []
 
     def _same_rules(self) -> list[RunFolder]:
-        own = self.results.manifest
-        alike = [
-            folder
-            for folder in self._runs()
-            if all(getattr(folder.manifest, name) == getattr(own, name) for name in _RULES)
-        ]
-        return sorted(alike, key=lambda folder: folder.manifest.created, reverse=True)
-
-    def _runs(self) -> Iterator[RunFolder]:
-        store = self.results.folder.store
+        store, alike = self.results.folder.store, []
         for name in listed_run_names(store):
             with contextlib.suppress(AleaError):
-                yield RunFolder(store, name)
+                if _rules_of((folder := RunFolder(store, name)).manifest) == _rules_of(self.results.manifest):
+                    alike.append(folder)
+        return sorted(alike, key=lambda folder: folder.manifest.created, reverse=True)
 
 
-_RULES = ("game", "rules_version", "options")
+def _rules_of(manifest: Manifest) -> tuple[object, ...]:
+    return manifest.game, manifest.rules_version, manifest.options
 
 
 def _field_of(manifest: Manifest) -> set[tuple[str, str]]:

@@ -1,6 +1,6 @@
 """Checks bots before they play: for faults, for speed, and for moves that do not repeat."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
@@ -10,8 +10,9 @@ from sim.engine.options import GameOptions
 from sim.errors import AleaError, Spelling, as_keyword, worded
 from sim.games import get_game
 from sim.players.limits import Limits
-from sim.players.naming import BotName, LoadedBot, find, labels_of
+from sim.players.naming import LoadedBot, find, labels_of
 from sim.store import Store
+from sim.studies.check.request import CheckRequest
 from sim.studies.check.result import Check, CheckFinding
 
 OnTable = Callable[[str, int, int], None]  # the bot, tables done, tables in all
@@ -20,32 +21,27 @@ _SEVERITIES = ("failure", "warning", "note")
 
 
 def check_bots(
-    names: Sequence[BotName],
-    game: str | None,
+    request: CheckRequest,
     store: Store,
-    move_time: float = 1.0,
     on_table: OnTable | None = None,
-    on_loaded: Callable[[list[LoadedBot]], None] | None = None,
+    on_loaded: Callable[[list[LoadedBot]], None] = lambda loaded_bots: None,
     spell: Spelling = as_keyword,
 ) -> list[Check]:
     """A check for each bot that the names hold, and a failed one for each name that does not load.
 
     A callable is checked as it is in memory. `spell` words the options in a failure's message.
     """
-    Limits(move_time)
-    found = find(names, game, store, in_memory=True)
+    found = find(request.bot, request.game, store, in_memory=True)
     loaded_bots = {loaded_bot.bot: loaded_bot for each in found for loaded_bot in each.loaded_bots}
-    if on_loaded:
-        on_loaded(list(loaded_bots.values()))
+    on_loaded(list(loaded_bots.values()))
     checks = [
-        check_bot(loaded_bot, move_time, on_table, label)
+        check_bot(loaded_bot, request.move_time, on_table, label)
         for loaded_bot, label in zip(loaded_bots.values(), labels_of(list(loaded_bots)), strict=True)
     ]
     for each in found:
         if each.error:
-            failure = CheckFinding(
-                severity="failure", kind="load", message=worded(each.error, spell), traceback=each.traceback
-            )
+            message = worded(each.error, spell)
+            failure = CheckFinding(severity="failure", kind="load", message=message, traceback=each.traceback)
             checks.append(Check(name=each.name, findings=[failure]))
     return checks
 
@@ -66,19 +62,15 @@ def check_bot(
         check.tables.append(table.run(compare_with_plain="plain_too_slow" not in findings))
         check.printed = check.printed or _beginning(table.printed)
         for cause, finding in table.findings.items():
-            _merge(findings.setdefault(cause, finding), finding)
+            if (known := findings.setdefault(cause, finding)) is not finding:
+                known.count += finding.count
+                known.tables += finding.tables
         if table.hit_a_limit and (left := len(tables) - done - 1):
             message = f"The bot hit a limit, so {left} of {len(tables)} tables were not checked."
             findings["stopped"] = CheckFinding(severity="note", kind="stopped", message=message)
             break
     check.findings = sorted(findings.values(), key=lambda finding: _SEVERITIES.index(finding.severity))
     return check
-
-
-def _merge(known: CheckFinding, new: CheckFinding) -> None:
-    if known is not new:
-        known.count += new.count
-        known.tables += new.tables
 
 
 def _beginning(printed: str) -> str:

@@ -44,9 +44,7 @@ class CompilingTrial:
         (bot, bundle, _), limits = loaded_bots[0], Limits(self._move_time, load_time=_LOAD_SECONDS)
         self._game = get_game(bot.game)
         self._rules = self._game.options().record(self._game.default_players)
-        self._bot_function = BotFunction(
-            bot.name, bot.game, "compiled", bot.description, bot.version, bot.name
-        )
+        self._bot_function = BotFunction(bot.name, bot.game, "compiled", "", bot.version, bot.name)
         self._pool = HostPool(self._game, self._rules, limits, lambda _: bundle)
         # One loss short of disqualification, so that it is compiled only once.
         self._pool.lost_processes[self._bot_function] = LOST_PROCESSES_TO_DISQUALIFY - 1

@@ -8,7 +8,6 @@ from unicodedata import category
 
 from sim.errors import InvalidOptionError, Option, Part, UnknownNameError, unknown
 from sim.games import game_names, get_game
-from sim.players.limits import Limits
 from sim.players.naming import BotName, LoadedBot, ambiguous, builtin_bots, resolve_one
 from sim.store import Store
 from sim.store.manifest import BotVersion
@@ -45,7 +44,6 @@ def submit(
     on_table: OnTable | None = None,
 ) -> Submission:
     """Register the very bytes that were checked, and only if they passed."""
-    Limits(move_time)
     details = {"author": checked_author(author)} if author is not None else {}
     details |= {"description": checked_description(description)} if description is not None else {}
     Registry(store).versions()  # a damaged list is told of before any wait
@@ -70,21 +68,20 @@ def register(
         return Submission(bot, "refused", check)
     entry, has_changed = registry.add(bot, bundle.files)
     was_known = any(other.bot == entry.bot for other in earlier)
-    return Submission(
-        entry.bot, "unchanged" if not has_changed else "restored" if was_known else "registered", check
-    )
+    if not has_changed:
+        return Submission(entry.bot, "unchanged", check)
+    return Submission(entry.bot, "restored" if was_known else "registered", check)
 
 
 def checked_author(author: str, what: Part = _AUTHOR_OPTION) -> str:
     # Many scripts write vowels as marks, which a pattern does not count as letters.
-    unmarked = "".join(
-        "_" if at and category(each)[0] == "M" else each for at, each in enumerate(author.strip())
-    )
+    name = author.strip()
+    unmarked = "".join("_" if at and category(each)[0] == "M" else each for at, each in enumerate(name))
     if not _AUTHOR.fullmatch(unmarked):
         raise InvalidOptionError(
             what, f" cannot be {author[:50]!r}. Use up to 40 letters, digits, spaces, dots and dashes."
         )
-    return author.strip()
+    return name
 
 
 def checked_description(description: str) -> str:
@@ -116,7 +113,7 @@ def list_bots(store: Store, game: str | None = None, every_version: bool = False
             authors.setdefault(entry.bot.name, set()).add(entry.bot.author)
         for entry in sorted(own, key=lambda entry: (entry.bot.name, entry.bot.author)):
             bot = entry.bot
-            handle = f"{bot.author}/{bot.name}" if len(authors[bot.name]) > 1 else bot.name
+            handle = bot.label if len(authors[bot.name]) > 1 else bot.name
             if bot in standing:
                 listed.append(Listed(bot, "current", handle, entry.submitted))
             elif every_version:
@@ -128,16 +125,12 @@ def list_bots(store: Store, game: str | None = None, every_version: bool = False
 def retire(name: str, store: Store, game: str | None = None) -> tuple[BotVersion, bool]:
     """The latest version of the bot `[AUTHOR/]NAME`, and whether it stood until now."""
     if "@" in name:
-        raise InvalidOptionError(
-            f"A bot retires with all of its versions. Name it as {name.partition('@')[0]}."
-        )
+        raise InvalidOptionError(f"A bot retires with all of its versions. Name it as {name.split('@')[0]}.")
     author, _, bare = name.rpartition("/")
     games = [get_game(game).name] if game is not None else game_names()
     registry = Registry(store)
     latest = {entry.identity: entry for entry in registry.versions() if entry.bot.game in games}
-    named = [
-        entry for entry in latest.values() if entry.bot.name == bare and author in ("", entry.bot.author)
-    ]
+    named = [each for each in latest.values() if each.bot.name == bare and author in ("", each.bot.author)]
     if not named:
         if any(each.bot.name == name for candidate in games for each in builtin_bots(candidate)):
             raise InvalidOptionError(

@@ -1,10 +1,10 @@
 """What a user can ask of a check."""
 
-from sim.tournament.requests import HOW_TO_NAME_A_BOT, NamedBots, TimedRequest, option
+from sim.tournament.requests import HOW_TO_NAME_A_BOT, Bots, GameName, TimedRequest, option
 
 
 class CheckRequest(TimedRequest):
     """A check tries bots at every table size, and shows their faults and their speed."""
 
-    bot: NamedBots = option("arguments", "BOT...", f"{HOW_TO_NAME_A_BOT} Or a folder of entries, or `all`.")
-    game: str | None = option("text", "GAME", "Only bots for this game.", None)
+    bot: Bots = option("arguments", "BOT...", f"{HOW_TO_NAME_A_BOT} Or a folder of entries, or `all`.")
+    game: GameName | None = option("text", "GAME", "Only bots for this game.", None)

@@ -27,6 +27,11 @@ _SEED = "check"
 _POSITIONS, _GAMES, _ASKED_AGAIN = 300, 300, 300
 _MOST_CAUSES = 10
 
+_DIFFERENCES: dict[str, tuple[Severity, str]] = {  # with where the bot was asked again
+    "unsteady": ("failure", "in a new process"),
+    "batch_size": ("warning", "in a batch of one"),
+    "compiled_differs": ("failure", "without compiling"),
+}
 _ADVICE = {
     "cpu_limit": "Look for an endless loop, or search less.",
     "wait_limit": "A bot has nothing to wait for: remove the sleep or the lock.",
@@ -126,11 +131,8 @@ class TableCheck:
         if "global_random" in bot.host.observed:
             self._add("note", "global_random", "It uses a global random generator.")
         if (bot.seconds_a_decision or 0) > self._limits.move_time / 2:
-            self._add(
-                "warning",
-                "slow",
-                f"An average decision takes over half of the {self._limits.move_time:g} s limit.",
-            )
+            message = f"An average decision takes over half of the {self._limits.move_time:g} s limit."
+            self._add("warning", "slow", message)
 
     def _ask_again(self, bot: Examiner, compare_with_plain: bool) -> None:
         questions, moves = bot.answered(min(_ASKED_AGAIN, max(3, bot.affordable(BUDGET_SECONDS / 2))))
@@ -142,29 +144,25 @@ class TableCheck:
         with self._new_process() as new:
             again = new.ask(questions)
             self._asked_again = len(again)
-            if self._differ("failure", "unsteady", "in a new process", questions, moves, again):
+            if self._differ("unsteady", questions, moves, again):
                 if "clock" in bot.host.observed:
                     self.findings["unsteady"].advice = _ADVICE["clock"]
                 return
             if is_batch:
                 alone = new.ask_in_budget(questions, BUDGET_SECONDS / 2, singly=True)
-                self._differ("warning", "batch_size", "in a batch of one", questions, moves, alone)
+                self._differ("batch_size", questions, moves, alone)
         # Compiled code has generators of its own, so their draws cannot be compared.
-        if (
-            self._bot_function.form == "compiled"
-            and compare_with_plain
-            and "global_random" not in bot.host.observed
-        ):
+        is_comparable = self._bot_function.form == "compiled" and "global_random" not in bot.host.observed
+        if is_comparable and compare_with_plain:
             self._compare_with_plain(questions, moves)
 
     def _compare_with_plain(self, questions: Questions, moves: np.ndarray) -> None:
         def note(fault: Fault, row: np.ndarray) -> None:
             if not fault.kind.is_repeatable:
-                self._add(
-                    "note",
-                    "plain_too_slow",
-                    f"Without compiling it hit a limit, so its moves were not compared: {fault.message}.",
+                message = (
+                    f"Without compiling it hit a limit, so its moves were not compared: {fault.message}."
                 )
+                self._add("note", "plain_too_slow", message)
             else:
                 message = f"It fails only when it is not compiled: {fault.message}"
                 self._add("failure", "compiled_differs", message, row, traceback=fault.traceback)
@@ -172,17 +170,10 @@ class TableCheck:
         with closing(self._pool.fresh(self._bot_function, as_plain=True)) as host:
             plain = Examiner(host, note).ask_in_budget(questions, BUDGET_SECONDS / 2)
         self._compared = int((plain != NO_MOVE).sum())
-        self._differ("failure", "compiled_differs", "without compiling", questions, moves, plain)
+        self._differ("compiled_differs", questions, moves, plain)
 
-    def _differ(
-        self,
-        severity: Severity,
-        kind: str,
-        where: str,
-        questions: Questions,
-        first: np.ndarray,
-        second: np.ndarray,
-    ) -> bool:
+    def _differ(self, kind: str, questions: Questions, first: np.ndarray, second: np.ndarray) -> bool:
+        severity, where = _DIFFERENCES[kind]
         first = first[: len(second)]
         places = np.flatnonzero((first != second) & (first != NO_MOVE) & (second != NO_MOVE))
         if len(places):

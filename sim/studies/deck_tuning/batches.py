@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from sim.players.bundle import Bundle
 from sim.stats.summary import Summary
@@ -10,6 +10,7 @@ from sim.store.manifest import Manifest
 from sim.tournament.play.loop import ShardLoop
 from sim.tournament.play.pacing import CostPacer
 from sim.tournament.play.sessions import ShardWork
+from sim.tournament.play.storing import OnProgress
 from sim.tournament.schedule import gaps_in, schedule_of
 from sim.workers.opening import Shared, Workers
 
@@ -24,21 +25,20 @@ class Batches:
         self._summaries: dict[int, Summary] = {}
 
     def play(
-        self, workers: Workers, bundles: Mapping[str, Shared[Bundle]], on_games: Callable[[int], None]
+        self, workers: Workers, bundles: Mapping[str, Shared[Bundle]], on_progress: OnProgress
     ) -> list[Summary]:
-        """`on_games` is told how many games are played, and may raise to stop."""
         manifest, size = self._manifest, self._size
         gaps = [gap for at, played in self._played.items() for gap in gaps_in(range(at, at + size), played)]
         if gaps:
             before = manifest.games - sum(map(schedule_of(manifest).games_in, gaps))
             work, pacer = ShardWork(manifest, bundles, "summary"), CostPacer.of(manifest, gaps)
-            loop = ShardLoop(work, pacer, workers, lambda games: on_games(before + games))
+            loop = ShardLoop(work, pacer, workers, lambda games: on_progress(before + games, manifest.games))
             started = time.monotonic() - self.seconds
             with contextlib.closing(loop.play()) as shards:
                 for deals, shard in shards:
                     self._add(deals, shard.summary)
                     self.seconds = time.monotonic() - started
-            on_games(manifest.games)
+            on_progress(manifest.games, manifest.games)
         return [self._summaries[start] for start in self._played]
 
     def _add(self, deals: range, summary: Summary) -> None:

@@ -30,9 +30,8 @@ def limits_of(tuning: Tuning) -> Limits:
     may_gain = not tuning.has_gained and (tuning.gain.high or 0) > _WORTH_A_LOOK
     found = Limits(abs(level / mean_points(deck) - 1) > 0.05, may_gain, [], [])
     cards, yields = tuning.after.deck.objectives, tuning.after.yields()
-    mean = np.average(
-        [each["value"] for each in yields.values()], weights=[cards[at].copies for at in yields]
-    )
+    copies = [cards[at].copies for at in yields]
+    mean = np.average([each["value"] for each in yields.values()], weights=copies)
     for at, each in yields.items():
         card, is_rich, is_poor = cards[at], each["value"] > mean * _FAR, each["value"] < mean / _FAR
         if bounds.is_locked[at] and (is_rich or is_poor):

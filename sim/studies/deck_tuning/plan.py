@@ -40,32 +40,23 @@ def plan_tuning(request: TuningRequest, store: Store) -> TuningPlan:
         )
     given = {name.strip().lower(): value for name, value in request.rules.items()}
     if deck is not None and "deck" in given:
-        raise InvalidOptionError(
-            Option("deck"), " names the deck, and so does ", Option("rules"), " deck. Drop one."
-        )
+        raise InvalidOptionError(Option("deck"), " and ", Option("rules"), " both name the deck. Remove one.")
     source = given.setdefault("deck", STAND_IN if deck is None else deck)
     given["deck"] = cards = Options.parse(given).deck
-    is_file = isinstance(source, str | Path) and source != STAND_IN
-    rows = (
-        card_rows(Path(source), given.get("encoding"))
-        if is_file
-        else list(range(2, len(cards.objectives) + 2))
-    )
+    rows = list(range(2, len(cards.objectives) + 2))
+    if isinstance(source, str | Path) and source != STAND_IN:
+        rows = card_rows(Path(source), given.get("encoding"))
     bounds = Bounds(*_range(request.points, cards), _locked(request.locks, cards, rows))
     if len(cards.objectives) < 2:
-        raise InvalidOptionError(
-            f"The deck {cards.name} has one kind of card, so there is nothing to even out."
-        )
+        raise InvalidOptionError(f"The deck {cards.name} has one kind of card, so there is nothing to tune.")
     if bounds.is_locked.all():
         raise InvalidOptionError(
-            "Every card is locked, so there is nothing to tune. Drop a ", Option("locks"), "."
+            "Every card is locked, so none can be tuned. Remove a ", Option("locks"), "."
         )
     shared = request.model_dump(include=set(PlayRequest.model_fields) - {"rules"})
     run = plan_run(RunRequest(bots=request.bots or (chosen.coach,), rules=given, **shared), store)
     if run.manifest.games > _MOST_GAMES:
-        raise InvalidOptionError(
-            "A tuning plays its ", Option("games"), " ten times over. Give at most 100M."
-        )
+        raise InvalidOptionError("A tuning plays its ", Option("games"), " ten times. Give at most 100M.")
     deals = -(-run.manifest.deals // BATCHES) * BATCHES
     games = schedule_of(run.manifest).first_game(deals)
     return TuningPlan(run.with_changes(deals=deals, games=games, watched_deals=deals), cards, rows, bounds)
@@ -79,41 +70,33 @@ def _range(text: str | None, deck: Deck) -> tuple[int, int]:
     # A card without points yields nothing, so 0 is never proposed.
     low, high = (max(1, int(found[1])), int(found[2])) if found and found[2] else (1, 0)
     if not low < high <= MOST_POINTS:
-        raise InvalidOptionError(
-            Option("points"),
-            f" cannot be {text[:40]!r}. Give a rising range from 1 to {MOST_POINTS}, such as 3-20.",
-        )
+        fix = f"Give a lower and a higher number from 1 to {MOST_POINTS}, such as 3-20."
+        raise InvalidOptionError(Option("points"), f" cannot be {text[:40]!r}. {fix}")
     return low, high
 
 
 def _locked(locks: Iterable[str], deck: Deck, rows: Sequence[int]) -> np.ndarray:
-    labels = [card.label for card in deck.objectives]
-    is_locked = np.zeros(len(labels), bool)
+    is_locked = np.zeros(len(rows), bool)
     for lock in locks:
-        matches = [_plain(label) == _plain(lock) for label in labels]
-        if found := _RANGE.fullmatch(lock):
-            by_row = [int(found[1]) <= row <= int(found[2] or found[1]) for row in rows]
-            if any(matches) and any(by_row) and matches != by_row:
-                row = rows[matches.index(True)]
-                raise InvalidOptionError(
-                    Option("locks"),
-                    f" {lock} could mean the card of that name or that row. Write 'row {row}' for the card, "
-                    f"or 'row {lock}' for the row.",
-                )
-        elif not any(matches):
-            found = _RANGE.fullmatch(re.sub(r"^rows?", "", _plain(lock)))
-        if not any(matches):
-            if not found:
-                raise unknown("card", lock[:120], set(labels))
-            matches = [int(found[1]) <= row <= int(found[2] or found[1]) for row in rows]
-        if not any(matches):
-            raise InvalidOptionError(
-                Option("locks"),
-                f" {lock} is no card's row. The cards of {deck.name} are in rows {rows[0]} to {rows[-1]}, "
-                "counted as in a spreadsheet.",
-            )
-        is_locked |= matches
+        is_locked |= _meant_by(lock, deck, rows)
     return is_locked
+
+
+def _meant_by(lock: str, deck: Deck, rows: Sequence[int]) -> list[bool]:
+    """For each card, whether the lock gives its name or its row."""
+    labels = [card.label for card in deck.objectives]
+    by_name = [_plain(label) == _plain(lock) for label in labels]
+    found = _RANGE.fullmatch(lock if any(by_name) else re.sub(r"^rows?", "", _plain(lock)))
+    by_row = [int(found[1]) <= row <= int(found[2] or found[1]) for row in rows] if found else []
+    if any(by_name) and any(by_row) and by_name != by_row:
+        fix = f"Write 'row {rows[by_name.index(True)]}' for the card, or 'row {lock}' for the row."
+        raise InvalidOptionError(Option("locks"), f" {lock} could be a card's name or a row. {fix}")
+    if any(by_name) or any(by_row):
+        return by_name if any(by_name) else by_row
+    if not found:
+        raise unknown("card", lock[:120], set(labels))
+    fix = f"The cards of {deck.name} are in rows {rows[0]} to {rows[-1]}, counted as in a spreadsheet."
+    raise InvalidOptionError(Option("locks"), f" {lock} is not the row of a card. {fix}")
 
 
 def _plain(name: str) -> str:

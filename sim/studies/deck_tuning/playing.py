@@ -22,7 +22,7 @@ from sim.studies.deck_tuning.plan import BATCHES, TuningPlan
 from sim.studies.deck_tuning.request import MEASUREMENTS, STEPS
 from sim.tournament.plan import has_users_bots
 from sim.tournament.runner import PlayContext, workers_of
-from sim.workers.opening import Workers
+from sim.workers.opening import Workers, share_each
 
 Measurements = dict[tuple[str, Deck], Batches]  # by purpose and deck
 
@@ -51,10 +51,6 @@ class Tuning(NamedTuple):
     plan: TuningPlan
     before: Measured
     after: Measured  # of the proposal
-
-    @property
-    def measurements(self) -> int:
-        return MEASUREMENTS - (self.after is self.before)
 
     @property
     def gain(self) -> Estimate:
@@ -98,9 +94,8 @@ def copies_of(deck: Deck) -> np.ndarray:
 
 def repriced(deck: Deck, points: np.ndarray) -> Deck:
     pairs = zip(deck.objectives, points.tolist(), strict=True)
-    return Deck(
-        name=deck.name, objectives=tuple(card.model_copy(update={"points": new}) for card, new in pairs)
-    )
+    cards = tuple(card.model_copy(update={"points": new}) for card, new in pairs)
+    return Deck(name=deck.name, objectives=cards)
 
 
 class _Table:
@@ -109,7 +104,7 @@ class _Table:
     def __init__(self, plan: TuningPlan, workers: Workers, context: PlayContext, kept: Measurements) -> None:
         self._manifest, self._workers, self._context, self._kept = plan.run.manifest, workers, context, kept
         self._played = 0
-        self._bundles = {version: workers.share(bundle) for version, bundle in plan.run.bundles.items()}
+        self._bundles = share_each(workers, plan.run.bundles)
         if has_users_bots(self._manifest) and (gap := confinement_gap()):
             context.on_note(gap)
 
@@ -118,7 +113,8 @@ class _Table:
         seed = f"{self._manifest.seed}/{purpose}"
         manifest = self._manifest.model_copy(update={"options": options, "seed": seed})
         measurement = self._kept.setdefault((purpose, deck), Batches(manifest, batches))
-        summaries = measurement.play(self._workers, self._bundles, self._tell)
+        part = self._context.within(self._played, MEASUREMENTS * manifest.games)
+        summaries = measurement.play(self._workers, self._bundles, part.on_progress)
         self._played += self._manifest.games
         # Deals with a forfeit are not tallied.
         if not any(len(_card_cells(summary, "card_claim")) for summary in summaries):
@@ -128,10 +124,6 @@ class _Table:
                 f"{self._manifest.labels[faults['bot']]}: {faults['message'].rstrip('.')}. Try `alea check`."
             )
         return summaries
-
-    def _tell(self, games: int) -> None:
-        if self._context.on_progress:
-            self._context.on_progress(self._played + games, MEASUREMENTS * self._manifest.games)
 
     def confirm(self, deck: Deck) -> Measured:
         """On deals that no step has met, and the same for every deck."""

@@ -18,7 +18,7 @@ class TuningRequest(PlayRequest):
     games: Games = option(
         "count", "N", "For each of the ten measurements.", 20_000, label="Games for each measurement"
     )
-    bots: Bots = option("list", "A,B,C", "As for a run. Default: expert.", None)
+    bots: Bots | None = option("list", "A,B,C", "As for a run. Default: expert.", None)
     deck: Any = option("text", "FILE", "The deck to tune. Default: stand-in.", None)
     points: str | None = option(
         "text",

@@ -16,7 +16,7 @@ from sim.tournament.play.sessions import ShardWork
 from sim.tournament.play.shard import PlayedShard
 from sim.tournament.runner import PlayContext, workers_of
 from sim.workers.local import Threads
-from sim.workers.opening import Workers, usable_cores
+from sim.workers.opening import Workers, share_each, usable_cores
 
 _MOST_THREADS, _MOST_PROCESSES = 4, 72
 _SHARD_SECONDS, _SHARD_GAMES = 5.0, 50_000
@@ -35,14 +35,12 @@ def play_duel(
     manifest, score = plan.run.manifest, score or Score(plan)
 
     def tell(_: int = 0) -> None:
-        if context.on_progress:
-            context.on_progress(score.duel.games, score.deals_needed // sampling.deals * sampling.games)
+        context.on_progress(score.duel.games, score.deals_needed // sampling.deals * sampling.games)
 
     sampling, waiting = score.sampling, dict[int, PlayedShard]()
     with _workers(manifest, context) as workers:
-        bundles = {version: workers.share(bundle) for version, bundle in plan.run.bundles.items()}
-        pacer = _DuelPacer(score, context.shard_games)
-        loop = ShardLoop(ShardWork(manifest, bundles, "games"), pacer, workers, tell, score.lost)
+        work = ShardWork(manifest, share_each(workers, plan.run.bundles), "games")
+        loop = ShardLoop(work, _DuelPacer(score, context.shard_games), workers, tell, score.lost)
         with contextlib.closing(loop.play()) as shards:
             while not score.is_over:
                 while score.duel.deals not in waiting:  # shards end in any order, and count in their own
@@ -52,8 +50,7 @@ def play_duel(
                 assert shard.games
                 score.add(shard.games, shard.summary)
                 on_standing(score.duel)
-    if context.on_progress:
-        context.on_progress(score.duel.games, score.duel.games)
+    context.on_progress(score.duel.games, score.duel.games)
     return score.finished()
 
 
@@ -62,12 +59,12 @@ def _workers(manifest: Manifest, context: PlayContext) -> Iterator[Workers]:
     """Most duels are over before Ray would have started, so threads play unless the user asks for workers."""
     with contextlib.ExitStack() as stack:
         if context.workers is None and context.address is None:
-            threads = min(
-                usable_cores(), _MOST_THREADS, _MOST_PROCESSES // Sampling(manifest.players).processes
-            )
-            # Built-in bots play in this process, where threads would only take turns.
-            count = max(1, threads) if has_users_bots(manifest) else 1
-            context = replace(context, workers=stack.enter_context(contextlib.closing(Threads(count))))
+            # Built-in bots play in this thread. Others would only take turns, and could not be stopped early.
+            context = replace(context, workers=0)
+            if has_users_bots(manifest):
+                affordable = _MOST_PROCESSES // Sampling(manifest.players).processes
+                threads = Threads(max(1, min(usable_cores(), _MOST_THREADS, affordable)))
+                context = replace(context, workers=stack.enter_context(contextlib.closing(threads)))
         yield stack.enter_context(workers_of(manifest, context))
 
 
@@ -88,7 +85,8 @@ class _DuelPacer:
         return bool(self._lost_shards) or self._next_deal < self._score.deals_needed
 
     def expect(self, seconds_a_seat: Mapping[int, float]) -> None:
-        self._seconds_a_game += self._score.duel.players * max(seconds_a_seat.values())
+        slowest = self._score.duel.players * max(seconds_a_seat.values())
+        self._seconds_a_game = max(self._seconds_a_game, slowest)  # each worker tells of other bots
 
     def next_shard(self, slots: int) -> range:
         if self._lost_shards:

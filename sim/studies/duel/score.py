@@ -16,7 +16,6 @@ from sim.store.manifest import Manifest
 from sim.studies.duel.plan import DuelPlan
 from sim.studies.duel.result import Duel, DuelSide
 from sim.studies.duel.samples import Sampling
-from sim.tournament.plan import playable
 from sim.tournament.play.arena import Arena
 from sim.tournament.schedule import Seatings
 
@@ -46,7 +45,7 @@ class Score:
     """Counts only the games up to the verdict, wherever in a shard that falls."""
 
     def __init__(self, plan: DuelPlan) -> None:
-        manifest, self._options = plan.run.manifest, playable(plan.run.manifest)[1]
+        manifest = plan.run.manifest
         self._plan, self.sampling = plan.run, Sampling(manifest.players)
         self.estimate = DuelEstimate(plan.precision, most=self.sampling.most)
         self.most_deals = manifest.deals
@@ -55,10 +54,8 @@ class Score:
             DuelSide(name=label, version=bot.version)
             for label, bot in zip(manifest.labels, manifest.bots, strict=True)
         ]
-        rules = self._options.changed()
-        self.duel = Duel(
-            game=manifest.game, players=manifest.players, rules=rules, seed=manifest.seed, a=a, b=b
-        )
+        table = manifest.model_dump(include={"game", "players", "seed"})
+        self.duel = Duel(**table, rules=manifest.changed_rules, a=a, b=b)
         self._habits: set[tuple[int, str]] = set()
         self._first_faulty: dict[int, Games] = {}
         self._examples: dict[int, dict[str, Any]] = {}

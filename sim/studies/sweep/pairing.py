@@ -13,7 +13,7 @@ from sim.tournament.results import Results
 _DEALS_AT_ONCE = 50_000
 
 
-def compare(variant: Results, first: Results, on_piece: Callable[[], None] = lambda: None) -> Comparison:
+def compare(variant: Results, first: Results, on_piece: Callable[[], None]) -> Comparison:
     """`on_piece` is called before each piece, and may raise to stop."""
 
     def piece(start: int) -> dict[paired.Key, paired.Sums]:
@@ -31,10 +31,8 @@ def compare(variant: Results, first: Results, on_piece: Callable[[], None] = lam
 
 def is_current(comparison: Comparison, variant: Results, first: Results) -> bool:
     """False once either run was extended, damaged or played again with other outcomes."""
-    return (comparison.digest, comparison.first_digest) == (
-        variant.summary.digest_text,
-        first.summary.digest_text,
-    )
+    digests = variant.summary.digest_text, first.summary.digest_text
+    return (comparison.digest, comparison.first_digest) == digests
 
 
 def _by_deal(run: Results, start: int) -> dict[paired.Key, paired.Amounts]:

@@ -15,11 +15,13 @@ from sim.games import get_game
 from sim.paths import user_path
 from sim.players.bundle import Bundle
 from sim.store import Store
+from sim.store.runs import copies_to_keep
 from sim.store.sweeps import SweepRecord, Variant
 from sim.studies.sweep.request import MOST_VARIANTS, PLAYERS, SweepRequest
 from sim.tournament.plan import load_bots, plan_for, seed_or_random
 
 _MOST_PROBLEMS = 10
+_VARY = Option("vary")
 
 Axes = dict[str, list[Any]]
 
@@ -29,11 +31,7 @@ class SweepPlan(NamedTuple):
     bundles: dict[str, Bundle]  # by version
 
     def copies(self) -> dict[str, bytes]:
-        return {
-            f"bots/{version}/{name}": data
-            for version, bundle in self.bundles.items()
-            for name, data in bundle.files.items()
-        }
+        return copies_to_keep({version: bundle.files for version, bundle in self.bundles.items()}, {})
 
 
 class _Setting(NamedTuple):
@@ -46,12 +44,8 @@ def plan_sweep(request: SweepRequest, store: Store) -> SweepPlan:
     game, fixed = get_game(request.game), {_rule_name(name): value for name, value in request.rules.items()}
     axes = _axes(game, request.vary, fixed)
     if PLAYERS in axes and (request.players is not None or request.fixed_seats):
-        raise InvalidOptionError(
-            Option("fixed_seats" if request.fixed_seats else "players"),
-            " sets the table size, and so does ",
-            Option("vary"),
-            " players. Drop one.",
-        )
+        size = Option("fixed_seats" if request.fixed_seats else "players")
+        raise InvalidOptionError(size, " and ", _VARY, " players both set the table size. Remove one.")
     players = len(request.bots) if request.bots and request.fixed_seats else request.players
     settings = _settings(game, axes, fixed, players)
     loaded_bots, notes = load_bots(game, request, store)
@@ -88,26 +82,17 @@ def _axes(game: Game, vary: Axes, fixed: Mapping[str, Any]) -> Axes:
         if name not in known:
             raise unknown("rule to vary", typed, known)
         if name in axes:
-            raise InvalidOptionError(
-                Option("vary"), f" gives {name} twice. List all its values in one, with commas."
-            )
+            raise InvalidOptionError(_VARY, f" gives {name} twice. List all its values once, with commas.")
         if name in fixed:
-            raise InvalidOptionError(
-                Option("rules"), f" sets {name}, and ", Option("vary"), " varies it. Drop one."
-            )
+            raise InvalidOptionError(Option("rules"), f" sets {name}, and ", _VARY, " varies it. Remove one.")
         axes[name] = values
     count = math.prod(map(len, axes.values()))
     if count < 2:
-        raise InvalidOptionError(
-            "A sweep compares at least two variants. List the values to try, the present one first, as ",
-            Option("vary"),
-            f" {next(iter(axes), PLAYERS)}=A,B.",
-        )
+        fix = "A sweep compares at least two variants. List the values to try, the current one first, as "
+        raise InvalidOptionError(fix, _VARY, f" {next(iter(axes), PLAYERS)}=A,B.")
     if count > MOST_VARIANTS:
-        raise InvalidOptionError(
-            Option("vary"),
-            f" makes {count:,} variants, and a sweep has at most {MOST_VARIANTS}. List fewer values.",
-        )
+        limit = f"a sweep has at most {MOST_VARIANTS}"
+        raise InvalidOptionError(_VARY, f" makes {count:,} variants, but {limit}. List fewer values.")
     return axes
 
 
@@ -142,9 +127,8 @@ def _table_size(value: Any) -> int:
     try:
         return int(str(value))
     except ValueError:
-        raise InvalidOptionError(
-            f"A table cannot have {str(value)[:40]!r} players. Give whole numbers."
-        ) from None
+        shown = str(value)[:40]
+        raise InvalidOptionError(f"A table cannot have {shown!r} players. Give whole numbers.") from None
 
 
 def _values_shown(settings: Sequence[_Setting]) -> list[dict[str, Any]]:

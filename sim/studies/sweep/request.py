@@ -29,9 +29,8 @@ def _values(name: str, given: object) -> list[Any]:
     except csv.Error:
         values = [""]
     if not all(values):
-        raise InvalidOptionError(
-            Option("vary"), f" {name} cannot be {given[:80]!r}. Put one comma between each two values."
-        )
+        fix = "Separate the values with single commas."
+        raise InvalidOptionError(Option("vary"), f" {name} cannot be {given[:80]!r}. {fix}")
     return values
 
 

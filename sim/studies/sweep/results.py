@@ -83,18 +83,13 @@ class SweepResults:
             problem = str(error)
         first = self.variants[0].results if variant else results
         comparison, sums = self.folder.read_comparison(variant), {}
-        if comparison and results and first and is_current(comparison, results, first):
+        can_be_compared = not variant or self.variants[0].sums
+        if can_be_compared and comparison and results and first and is_current(comparison, results, first):
             sums = {(measure, a): Sums(*each) for measure, a, each in comparison.sums}
-        manifests = [planned.manifest, *([results.manifest] if results else [])]
-        return VariantResults(
-            planned.label,
-            planned.values,
-            self.folder.run_name(variant),
-            max(manifests, key=lambda manifest: manifest.games),
-            results,
-            problem,
-            sums if not variant or self.variants[0].sums else {},
-        )
+        name, manifest = self.folder.run_name(variant), planned.manifest
+        if results and results.manifest.games > manifest.games:
+            manifest = results.manifest
+        return VariantResults(planned.label, planned.values, name, manifest, results, problem, sums)
 
     @property
     def games_played(self) -> int:
@@ -117,9 +112,7 @@ class SweepResults:
         found += [Measure((paired.SEAT_WIN, seat), {"seat": seat}) for seat in range(max(self.game.players))]
         found.append(Measure((paired.SEAT_WIN, paired.HOUSE_SEAT), {"seat": HOUSE}))
         labels = self.first.manifest.labels
-        wins = {
-            bot: sums.x / sums.n for (what, bot), sums in self.first.sums.items() if what == paired.BOT_WIN
-        }
+        wins = {bot: own.x / own.n for (what, bot), own in self.first.sums.items() if what == paired.BOT_WIN}
         if len(labels) > 1:
             ranked = sorted(range(len(labels)), key=lambda bot: -wins.get(bot, -1))
             found += [Measure((paired.BOT_WIN, bot), {"bot": labels[bot]}) for bot in ranked]

@@ -48,13 +48,13 @@ def resume_sweep(folder: SweepFolder, context: PlayContext, games: int | None = 
             folder.replace_record(record)
         done = list(stored)
         for variant in range(len(manifests)):
-            results = _finish(folder, variant, _within(context, sum(done) - done[variant], sum(wanted)))
+            results = _finish(folder, variant, context.within(sum(done) - done[variant], sum(wanted)))
             done[variant] = results.games_played
             if variant == 0:
                 first = results
             comparison = folder.read_comparison(variant)
             if not (comparison and is_current(comparison, results, first)):
-                tell = functools.partial(context.on_progress or (lambda *_: None), sum(done), sum(wanted))
+                tell = functools.partial(context.on_progress, sum(done), sum(wanted))
                 folder.write_comparison(variant, compare(results, first, tell))
     return SweepResults(folder)
 
@@ -64,26 +64,16 @@ def _progress(folder: SweepFolder, variant: int, planned: Manifest) -> tuple[int
     run = folder.run(variant)
     if run is None:
         return 0, planned.games
-    first_game, shards = schedule_of(planned).first_game, read_stored_shards(run, thorough=True).shards
-    stored = sum(first_game(shard.stop) - first_game(shard.start) for shard in shards)
+    gaps = read_stored_shards(run, thorough=True).gaps(run.manifest.deals)
+    stored = run.manifest.games - sum(map(schedule_of(planned).games_in, gaps))
     return stored, max(planned.games, run.manifest.games)
-
-
-def _within(context: PlayContext, others: int, total: int) -> PlayContext:
-    """Reports one run's progress as that of the whole sweep."""
-    if report := context.on_progress:
-        return dataclasses.replace(context, on_progress=lambda games, _: report(others + games, total))
-    return context
 
 
 def _finish(folder: SweepFolder, variant: int, context: PlayContext) -> Results:
     """Each run is a session of its own, so no bot's process lives to meet a deal in a second variant."""
     planned, run = folder.record.variants[variant].manifest, folder.run(variant)
     if run is None:
-        bundles = {
-            bot.version: stored_bot(bot, folder.bot_files(bot), folder.path).bundle for bot in planned.bots
-        }
-        run = RunFolder.create(
-            folder.store, folder.run_name(variant), planned, Plan(planned, bundles).copies()
-        )
+        loaded_bots = [stored_bot(bot, folder.bot_files(bot), folder.path) for bot in planned.bots]
+        plan = Plan(planned, {each.bot.version: each.bundle for each in loaded_bots})
+        run = RunFolder.create(folder.store, folder.run_name(variant), planned, plan.copies())
     return resume_run(run, context, max(planned.games, run.manifest.games), part_of=folder)

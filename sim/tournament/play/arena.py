@@ -20,14 +20,14 @@ from sim.players.builtin import inline_policy
 from sim.players.bundle import Bundle
 from sim.players.hosts.pool import HostPool
 from sim.players.hosts.taking_turns import taking_turns
-from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
+from sim.players.limits import Limits
 from sim.stats.summary import LOST_PROCESSES
 from sim.store.manifest import Manifest
 from sim.tournament.plan import bot_functions_of, playable
 from sim.tournament.play.books import Books, Report
 from sim.tournament.play.conduct import Conduct, MonitoredPolicy
 from sim.tournament.play.desks import Desks, desks_for, groups_of
-from sim.tournament.play.tallying import Watcher, packed
+from sim.tournament.play.tallying import Tallier, packed
 from sim.tournament.schedule import Seatings
 
 
@@ -38,12 +38,9 @@ class Arena:
         self.game, self.options = playable(manifest)
         self.rules = self.options.record(manifest.players)
         cached = functools.lru_cache(maxsize=32)(bundle_of)
-        self.pool = HostPool(
-            self.game, self.rules, Limits(manifest.move_time), lambda bot: cached(bot.content_hash)
-        )
-        self._conduct = [
-            Conduct(bot_function, self.pool, manifest.mean_time) for bot_function in self.bot_functions
-        ]
+        limits = Limits(manifest.move_time)
+        self.pool = HostPool(self.game, self.rules, limits, lambda bot: cached(bot.content_hash))
+        self._conduct = [Conduct(each, self.pool, manifest.mean_time) for each in self.bot_functions]
         self._is_hosted = np.array([not bot_function.builtin for bot_function in self.bot_functions])
         self._most_moves = self.options.most_moves(manifest.players)
         self._inline_cost: dict[int, float] = {}
@@ -73,18 +70,16 @@ class Arena:
         self, seatings: Seatings, lost: Mapping[int, int] | None = None, report: Report | None = None
     ) -> tuple[Games, dict[str, Any]]:
         """The games, and notes on the bots. `lost` is how many processes each has lost in the whole run."""
-        lost_before = self._raise_losses(lost or {})
+        for bot, count in (lost or {}).items():
+            self._conduct[bot].raise_losses(count)
+        lost_before = [conduct.lost_processes for conduct in self._conduct]
         desks = desks_for(seatings, self._is_hosted)
-        games = Games(
-            seatings.numbers,
-            seatings.deals,
-            self._with_house(seatings.bots),
-            np.zeros(len(seatings.deals), OUTCOME),
-        )
-        watcher = Watcher(self.manifest, self.game, self.rules, self._most_moves, games)
+        outcomes = np.zeros(len(seatings.deals), OUTCOME)
+        games = Games(seatings.numbers, seatings.deals, self._with_house(seatings.bots), outcomes)
+        tallier = Tallier(self.manifest, self.game, self.rules, self._most_moves, games)
         books = Books(games, report)
         for group in groups_of(desks, self._is_hosted):
-            self._play_group(desks, np.arange(len(games.numbers))[group], watcher, books)
+            self._play_group(desks, np.arange(len(games.numbers))[group], tallier, books)
 
         bots = {bot for bot, _ in desks.occupants}
         for checked, bot in enumerate(bots):
@@ -94,10 +89,10 @@ class Arena:
         conduct = [(bot, what, amount) for (bot, what), amount in books.amounts.items() if amount]
         notes: dict[str, Any] = {"examples": books.examples(), "conduct": conduct}
         books.note_closing(1 / 2)
-        tallies = watcher.tallies()
+        tallies = tallier.tallies()
         return games, notes | ({"tallies": packed(tallies)} if len(tallies) else {})
 
-    def _play_group(self, desks: Desks, places: np.ndarray, watcher: Watcher, books: Books) -> None:
+    def _play_group(self, desks: Desks, places: np.ndarray, tallier: Tallier, books: Books) -> None:
         of_seat = desks.of_seat if len(places) == len(desks.of_seat) else desks.of_seat[places]
         seats = np.bincount(of_seat.ravel())
         occupants = [desks.occupants[desk] for desk in np.flatnonzero(seats)]
@@ -106,7 +101,7 @@ class Arena:
             books.begin_group(len(places), hosted_seats * self.decisions_a_seat)
         renumbered = (np.cumsum(seats > 0, dtype=np.int32) - 1)[of_seat]
         with taking_turns():
-            decisions = watcher.play(places, renumbered, policies, books.note_fault)
+            decisions = tallier.play(places, renumbered, policies, books.note_fault)
         books.end_group(len(places))
         for (bot, _), policy, asked in zip(occupants, policies, decisions.tolist(), strict=True):
             if isinstance(policy, MonitoredPolicy):
@@ -119,22 +114,12 @@ class Arena:
         self.pool.make_room(self._hosts_of(occupants), self._hosts_of(desks.occupants))
 
     def _hosts_of(self, occupants: list[tuple[int, int]]) -> list[tuple[BotFunction, int]]:
-        return [
-            (self.bot_functions[bot], occurrence) for bot, occurrence in occupants if self._is_hosted[bot]
-        ]
+        return [(self.bot_functions[bot], nth) for bot, nth in occupants if self._is_hosted[bot]]
 
     @functools.cached_property
     def decisions_a_seat(self) -> float:
         """In a game between random players."""
         return decisions_a_seat(self.game, self.rules, self.manifest.players)
-
-    def is_disqualified(self, bot: int) -> bool:
-        return self._conduct[bot].lost_processes >= LOST_PROCESSES_TO_DISQUALIFY
-
-    def _raise_losses(self, lost: Mapping[int, int]) -> list[int]:
-        for bot, count in lost.items():
-            self.pool.lost_processes[self.bot_functions[bot]] = max(count, self._conduct[bot].lost_processes)
-        return [conduct.lost_processes for conduct in self._conduct]
 
     def _policy(self, bot: int, occurrence: int, on_decisions: Callable[[int], None]) -> Policy | Inline:
         bot_function = self.bot_functions[bot]

@@ -1,4 +1,4 @@
-"""Watches hosted bots for what makes a run slow or unrepeatable."""
+"""Monitors hosted bots for what makes a run slow or unrepeatable."""
 
 import math
 from collections.abc import Callable
@@ -34,16 +34,15 @@ class Conduct:
     def lost_processes(self) -> int:
         return self._pool.lost_processes.get(self._bot_function, 0)
 
+    def raise_losses(self, count: int) -> None:
+        self._pool.lost_processes[self._bot_function] = max(count, self.lost_processes)
+
     def seconds_left(self, count: int) -> float:
         """That the bot may take for its next `count` decisions, by the limit on its mean time."""
         if not self._mean_time:
             return math.inf
-        return (
-            self._mean_time * (self._decisions + count)
-            + _SLACK_SECONDS
-            + self.excused_seconds
-            - self._seconds
-        )
+        allowed = self._mean_time * (self._decisions + count) + _SLACK_SECONDS + self.excused_seconds
+        return allowed - self._seconds
 
     def note(self, host: Host, count: int, faults: dict[int, Fault], decisions: int, seconds: float) -> None:
         is_due = self._decisions >= self._next_check
@@ -52,9 +51,7 @@ class Conduct:
         self._habits |= host.observed
         if self.seconds_left(0) < 0:
             self._habits.add(TOO_SLOW)
-            self._pool.lost_processes[self._bot_function] = max(
-                self.lost_processes, LOST_PROCESSES_TO_DISQUALIFY
-            )
+            self.raise_losses(LOST_PROCESSES_TO_DISQUALIFY)
         if is_due and decisions and (not self._sample or host is self._sampled_host):
             self._sampled_host = host
             affordable = min(_SAMPLE, max(4, int(_SAMPLE_SECONDS * self._decisions / (self._seconds + 1e-9))))

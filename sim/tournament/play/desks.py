@@ -47,9 +47,8 @@ def groups_of(desks: Desks, is_hosted: np.ndarray) -> list[np.ndarray | slice]:
     seats = np.where(has_process[desks.of_seat], desks.of_seat, spare)
     first = seats.min(axis=1)
     others = np.where(seats == spare, first[:, None], seats).ravel()
-    links = coo_array(
-        (np.ones(len(others), bool), (np.repeat(first, seats.shape[1]), others)), (spare + 1,) * 2
-    )
+    ends = np.repeat(first, seats.shape[1]), others
+    links = coo_array((np.ones(len(others), bool), ends), (spare + 1,) * 2)
     group = connected_components(links, directed=False)[1][first]
     order = np.argsort(group, kind="stable")
     return [*np.split(order, np.flatnonzero(np.diff(group[order])) + 1)]

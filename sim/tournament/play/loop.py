@@ -93,12 +93,9 @@ class ShardLoop:
         except WorkerLost:
             self._attempts[deals.start] += 1
             if self._attempts[deals.start] == _MOST_ATTEMPTS:
-                raise WorkersError(
-                    f"{_MOST_ATTEMPTS} workers in a row died at deal {deals.start:,}. They may be short of "
-                    "memory: try fewer ",
-                    Option("workers"),
-                    ".",
-                ) from None
+                died = f"{_MOST_ATTEMPTS} workers in a row died at deal {deals.start:,}."
+                fix = "They may have too little memory. Try a lower number for "
+                raise WorkersError(f"{died} {fix}", Option("workers"), ".") from None
             self._pacer.put_back(deals)
             return None
         games = self._schedule.games_in(deals)

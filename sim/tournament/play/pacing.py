@@ -95,10 +95,8 @@ class CostPacer:
         cost = games_a_deal * (self._overhead + self._players * thinking) + 1e-9
         processes = self._players * sum(bot in self._hosted for bot in stretch.bots)
         # A bot that has not been timed may be very slow, so it starts with a single deal.
-        timed = min(
-            (self._seats_timed[bot] for bot in stretch.bots if bot not in self._expected), default=math.inf
-        )
-        trusted = _GROWTH * timed * len(stretch.bots) / self._players
+        seats_timed = (self._seats_timed[bot] for bot in stretch.bots if bot not in self._expected)
+        trusted = _GROWTH * min(seats_timed, default=math.inf) * len(stretch.bots) / self._players
         most_games = min(trusted, self._most_games or MOST_GAMES * (2 if processes > MAX_HOSTS else 1))
         deals = max(1, int(min(self._deals_worth(cost, processes, slots), most_games / games_a_deal)))
         stop = min(gap.start + deals, gap.stop, stretch.stop or gap.stop)
@@ -117,9 +115,7 @@ class CostPacer:
         if processes <= FEW_PROCESSES:
             seconds = max(_SHORTEST_SECONDS, left / (2 * slots)) if slots > 1 else math.inf
             return min(SHARD_SECONDS, seconds) / cost
-        starts_again = (
-            processes > MAX_HOSTS or self._measured > slots
-        )  # else these were the workers' first shards
+        starts_again = processes > MAX_HOSTS or self._measured > slots  # else these were the first shards
         fixed = _FIXED_SECONDS_A_PROCESS * processes + (self._starting if starts_again else 0.0)
         longest = min(_LONGEST_SECONDS, max(SHARD_SECONDS, _TIMES_THE_FIXED_COST * fixed))
         # Small last shards would cost more than they save, so the rest is cut into rounds of equal ones.

@@ -1,11 +1,11 @@
 """The bots' processes that a worker keeps from one shard to the next.
 
-A session is one pass of the play loop. It plays no deal twice, and no process outlives it. So no process
-sees a deal twice, however often a study repeats its deals.
+A session is one pass of the play loop. It plays no deal twice, and no other session uses its processes. So no
+process sees a deal twice, however often a study repeats its deals.
 """
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
@@ -44,7 +44,7 @@ def lend_arena(session: str, shared: Shared[ShardWork]) -> Iterator[_Kept]:
         with _changed:
             if session == _last_ended:  # the task was still waiting for a thread
                 raise CancelledError
-            _close_idle(lambda other: other != session)
+            _close_idle(but_for=session)
             kept = _idle.pop()[1] if _idle else _opened(shared.get())
             _lent[kept.arena] = session
         yield kept
@@ -71,10 +71,10 @@ def end_session(session: str | None = None) -> None:
         for arena in (arena for arena, owner in _lent.items() if owner == session):
             arena.pool.cancelled.set()
         _changed.wait_for(lambda: session not in _lent.values())
-        _close_idle(lambda _: True)
+        _close_idle(but_for=None)
 
 
-def _close_idle(is_unwanted: Callable[[str], bool]) -> None:
-    for entry in [entry for entry in _idle if is_unwanted(entry[0])]:
+def _close_idle(but_for: str | None) -> None:
+    for entry in [entry for entry in _idle if entry[0] != but_for]:
         _idle.remove(entry)
         entry[1].arena.pool.close()

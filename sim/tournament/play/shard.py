@@ -36,10 +36,9 @@ def play_shard(
         games, notes = arena.play(schedule.seatings(start, stop), lost, progress.report)
         starting = arena.pool.starting_seconds - starting
     file = shards.encode(games, notes) if work.returns == "file" else b""
-    if work.returns == "games":
-        summary = _with_notes(Summary.empty(games.bots.shape[1]), notes)
-        return PlayedShard(summary, time.perf_counter() - started, starting, file, games)
-    return PlayedShard(summary_of(games, notes), time.perf_counter() - started, starting, file, None)
+    wants_games = work.returns == "games"
+    summary = _with_notes(Summary.empty(games.bots.shape[1]) if wants_games else summarise(games), notes)
+    return PlayedShard(summary, time.perf_counter() - started, starting, file, games if wants_games else None)
 
 
 def time_bots(session: str, shared: Shared[ShardWork], bots: list[int]) -> dict[int, float]:

@@ -23,7 +23,7 @@ _MANY_BOTS = 16
 _LOG_BYTES = 64 * 2**20
 
 
-def is_watched(deals: np.ndarray, first: int) -> np.ndarray:
+def is_tallied(deals: np.ndarray, first: int) -> np.ndarray:
     """The `first` deals, then half as many in each doubling of the run.
 
     They are picked by a hash, since every n-th deal could fall in step with the line-ups.
@@ -34,15 +34,15 @@ def is_watched(deals: np.ndarray, first: int) -> np.ndarray:
     return words(deals.astype(np.uint64), 0) & ((np.uint64(1) << doublings) - np.uint64(1)) == 0
 
 
-class Watcher:
+class Tallier:
     """Of one shard, whose games may be played in any order. It fills in their outcomes."""
 
     def __init__(
         self, manifest: Manifest, game: Game, rules: np.ndarray, most_moves: int, games: Games
     ) -> None:
         self._game, self._rules, self._most_moves, self._seed = game, rules, most_moves, manifest.seed
-        self._games, self._watched = games, is_watched(games.deals, manifest.watched_deals)
-        self._logs: list[np.ndarray] = []  # the watched games' moves, one game after another
+        self._games, self._tallied = games, is_tallied(games.deals, manifest.watched_deals)
+        self._logs: list[np.ndarray] = []  # the tallied games' moves, one game after another
         self._log_start = np.zeros(len(games.deals), np.int64)
 
     def play(
@@ -50,7 +50,7 @@ class Watcher:
     ) -> np.ndarray:
         """Play the games at these places of the shard. Returns how often each policy was asked."""
         decisions = np.zeros(len(policies), np.int64)
-        for part in self._parts(self._watched[places]):
+        for part in self._parts(self._tallied[places]):
             own = places[part]
             is_range = own[-1] - own[0] == len(own) - 1  # a slice needs no copies
             at = slice(own[0], own[-1] + 1) if is_range else own
@@ -61,20 +61,20 @@ class Watcher:
                 Fixtures(self._games.numbers[at], self._games.deals[at], desks[part]),
                 policies,
                 on_fault=partial(_in_shard, on_fault, own),
-                logged=self._watched[at],
+                logged=self._tallied[at],
                 most_moves=self._most_moves,
             )
             _as_bytes(self._games.outcomes)[at] = _as_bytes(played.outcomes)
             decisions += played.decisions
-            self._keep_logs(own[self._watched[at]], played.logs)
+            self._keep_logs(own[self._tallied[at]], played.logs)
         return decisions
 
-    def _parts(self, watched: np.ndarray) -> list[slice]:
+    def _parts(self, tallied: np.ndarray) -> list[slice]:
         """Games whose logs, each with room for the longest game, fit in a bounded space."""
-        logged = np.flatnonzero(watched)
+        logged = np.flatnonzero(tallied)
         count = max(1, math.ceil(len(logged) / max(1, _LOG_BYTES // self._most_moves)))
         cuts = [int(logged[len(logged) * part // count]) for part in range(1, count)]
-        return list(map(slice, [0, *cuts], [*cuts, len(watched)]))
+        return list(map(slice, [0, *cuts], [*cuts, len(tallied)]))
 
     def _keep_logs(self, places: np.ndarray, logs: np.ndarray) -> None:
         if len(places):
@@ -84,14 +84,12 @@ class Watcher:
 
     def tallies(self) -> pl.DataFrame:
         """Without deals in which a seat forfeited: its random moves are nobody's play."""
-        games, logged = self._games, np.flatnonzero(self._watched)
+        games, logged = self._games, np.flatnonzero(self._tallied)
         deals = games.deals[logged]
         logged = logged[~np.isin(deals, deals[games.outcomes["fault"][logged].any(axis=1)])]
         if not len(logged):
             return pl.DataFrame(schema=COUNTS)
-        if (
-            games.bots.max() >= _MANY_BOTS
-        ):  # their cells would not fit in the cache, so take one line-up at a time
+        if games.bots.max() >= _MANY_BOTS:  # their cells would not fit in the cache, so sort by line-up
             firsts = np.searchsorted(games.deals, games.deals[logged])
             logged = logged[np.lexsort(np.sort(games.bots[firsts]).T)]
         sample, logs = Games(*(column.take(logged, axis=0) for column in games)), np.concatenate(self._logs)

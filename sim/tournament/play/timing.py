@@ -17,20 +17,16 @@ def seconds_a_decision(arena: Arena, bots: list[int]) -> list[float]:
     """On positions from other deals, and in a process that plays no game."""
     rows = sample_rows(arena.game, arena.rules, arena.manifest.players, _POSITIONS)
     questions = Questions(rows, words(np.arange(_POSITIONS, dtype=np.uint64), 1))
-    return [
-        arena.seconds_a_decision(bot)
-        if arena.bot_functions[bot].builtin
-        else _time_hosted(arena, bot, questions)
-        for bot in bots
-    ]
+    hosted = {
+        bot: _time_hosted(arena, bot, questions) for bot in bots if not arena.bot_functions[bot].builtin
+    }
+    return [hosted[bot] if bot in hosted else arena.seconds_a_decision(bot) for bot in bots]
 
 
 def _time_hosted(arena: Arena, bot: int, questions: Questions) -> float:
     bot_function, lost = arena.bot_functions[bot], arena.pool.lost_processes
-    lost_before, lost[bot_function] = (
-        lost.get(bot_function, 0),
-        LOST_PROCESSES_TO_DISQUALIFY - 1,
-    )  # one hang at most
+    lost_before = lost.get(bot_function, 0)
+    lost[bot_function] = LOST_PROCESSES_TO_DISQUALIFY - 1  # one hang at most
     try:
         with closing(arena.pool.fresh(bot_function)) as host:
             examiner = Examiner(host, lambda *_: None)

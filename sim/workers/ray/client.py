@@ -55,9 +55,8 @@ class RayWorkers:
             self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed in close)
             self._keeper = _start_keeper(count, address, only_confined, self._log)
         except OSError as error:
-            raise WorkersError(
-                f"Ray cannot start: {error}. Use ", Option("workers", 0), " to play without it."
-            ) from error
+            fix = "Use ", Option("workers", 0), " to play without it."
+            raise WorkersError(f"Ray cannot start: {error}. ", *fix) from error
         # Only threads touch the pipes, so that Ctrl-C cannot tear a message.
         self._threads = [
             threading.Thread(target=self._send, args=(self._keeper.stdin,), daemon=True),
@@ -95,16 +94,14 @@ class RayWorkers:
     def listen(self) -> None:
         with self._lock:
             news, self._progress = self._progress, {}
-            heard = [
-                (self._listeners[number], done) for number, done in news.items() if number in self._listeners
-            ]
+            heard = [(self._listeners[task], done) for task, done in news.items() if task in self._listeners]
         for listener, done in heard:
             listener(done)
 
     def submit(
         self, function: Callable[..., T], *args: Any, on_progress: Listener | None = None
     ) -> Future[T]:
-        task = messages.Task(next(self._numbers), messages.pack_task(function, args), on_progress is not None)
+        task = messages.Task(next(self._numbers), pickle.dumps((function, args)), on_progress is not None)
         future: Future[T] = Future()
         future.set_running_or_notify_cancel()
         with self._lock:
@@ -137,25 +134,25 @@ class RayWorkers:
         with pipe:
             for reply in messages.receive(pipe):
                 self._take(reply)
-        self._fail(
-            f"Ray stopped unexpectedly{self._last_log_line()}. Try again, or use ", Option("workers", 0), "."
-        )
+        cause = f"Ray stopped unexpectedly{self._last_log_line()}."
+        self._fail(f"{cause} Try again, or use ", Option("workers", 0), ".")
 
     def _take(self, reply: messages.Reply) -> None:
         if isinstance(reply, messages.Slots):
             self._slots = reply.ready
             self._started.set()
-            return
-        if isinstance(reply, messages.Unconfined):
+        elif isinstance(reply, messages.Unconfined):
             self._warnings.put(reply.warning)
-            return
-        if isinstance(reply, messages.Failed):
+        elif isinstance(reply, messages.Failed):
             self._fail(*reply.reason)
-            return
-        with self._lock:
-            if isinstance(reply, messages.Progress):
+        elif isinstance(reply, messages.Progress):
+            with self._lock:
                 self._progress[reply.number] = reply.done
-                return
+        else:
+            self._settle(reply)
+
+    def _settle(self, reply: messages.Done | messages.Lost) -> None:
+        with self._lock:
             future = self._futures.pop(reply.number, None)
             self._listeners.pop(reply.number, None)
         if future is None:
@@ -188,11 +185,14 @@ def _start_keeper(
     count: int | None, address: str | None, only_confined: bool, log: IO[bytes]
 ) -> subprocess.Popen[bytes]:
     fingerprint = None if address is None else bundled.fingerprint()
-    settings = json.dumps(
-        {"count": count, "address": address, "fingerprint": fingerprint, "only_confined": only_confined}
-    )
+    settings = {
+        "count": count,
+        "address": address,
+        "fingerprint": fingerprint,
+        "only_confined": only_confined,
+    }
     # -P keeps the working folder, where a user may have a `sim.py`, off the module path.
-    relay = [sys.executable, "-P", "-m", "sim.workers.ray.relay", settings]
+    relay = [sys.executable, "-P", "-m", "sim.workers.ray.relay", json.dumps(settings)]
     return subprocess.Popen(
         [sys.executable, "-P", str(Path(__file__).with_name("keeper.py")), str(os.getpid()), *relay],
         stdin=subprocess.PIPE,

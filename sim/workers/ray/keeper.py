@@ -28,9 +28,8 @@ def main(caller_id: int, command: list[str]) -> None:
     signals: list[int] = []
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda number, _: signals.append(number))
-    adopts_orphans = sys.platform == "linux" and not ctypes.CDLL(None).prctl(
-        _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0
-    )
+    is_linux = sys.platform == "linux"
+    adopts_orphans = is_linux and not ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     folder = tempfile.mkdtemp(prefix="alea-", dir=_short_temp_folder())
     seen: set[psutil.Process] = set()
     try:

@@ -109,22 +109,14 @@ class SentValue(Generic[T]):
         return FetchedValue, (self.number,)
 
 
-def pack_task(function: Callable[..., Any], args: tuple[Any, ...]) -> bytes:
-    return pickle.dumps((function, args))
-
-
-def run_task(packed: bytes, listener: Listener | None = None) -> bytes:
-    """Run a packed task, and pack what it returns or raises."""
+def run_task(packed: bytes, listener: Listener) -> bytes:
+    """Run a pickled function with its arguments, and pack what it returns or raises."""
     try:
         function, args = pickle.loads(packed)
         with reporting_to(listener):
             return pickle.dumps((function(*args), None))
     except Exception as error:
         return pack_error(error)
-
-
-def pack_error(error: Exception) -> bytes:
-    return pickle.dumps((None, _portable(error)))
 
 
 def unpack_result(packed: bytes) -> Any:
@@ -134,12 +126,12 @@ def unpack_result(packed: bytes) -> Any:
     return result
 
 
-def _portable(error: Exception) -> Exception:
-    """`error` with its traceback as a note, or its words if it would not survive pickling."""
+def pack_error(error: Exception) -> bytes:
+    """With its traceback as a note. Only its words travel if it would not survive pickling."""
     note = "In the worker:\n" + "".join(traceback.format_exception(error))
     try:
         error = pickle.loads(pickle.dumps(error))
     except Exception:
         error = RuntimeError(f"{type(error).__name__}: {error}")
     error.add_note(note)
-    return error
+    return pickle.dumps((None, error))

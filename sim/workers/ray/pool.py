@@ -144,9 +144,7 @@ class Pool:
         """Check nodes that are new, and ask for the slots that are missing."""
         cpus = {node["NodeID"]: int(node["Resources"].get("CPU", 0)) for node in ray.nodes() if node["Alive"]}
         if self._own_node not in cpus:
-            raise WorkersError(
-                "Ray stopped on this machine. Check that it has enough free memory, and try again."
-            )
+            raise WorkersError("Ray stopped on this machine. Check that it has enough memory, and try again.")
         for node in cpus.keys() - self._nodes:
             self._nodes.add(node)
             if cpus[node] and not self._embedded:
@@ -158,9 +156,7 @@ class Pool:
         left_out = self._unconfined & cpus.keys() if self._only_confined else set()
         total = sum(count for node, count in cpus.items() if node not in left_out)
         if left_out and not total:
-            raise WorkersError(
-                "No node of the cluster can confine bots. Add one that has Linux with Landlock."
-            )
+            raise WorkersError("No node of the cluster can confine bots. Add a Linux node with Landlock.")
         elsewhere = {_NODE_LABEL: f"!in({','.join(left_out)})"} if left_out else None
         wanted = min(self._limit, 2 * total + 1) if self._limit else max(1, total)
         for _ in range(wanted - len(self._slots)):
@@ -204,11 +200,8 @@ class Pool:
             )
         if why_unconfined and node not in self._unconfined:
             self._unconfined.add(node)
-            outcome = (
-                "It is refused, and plays no games."
-                if self._only_confined
-                else "Bots can use its files and network, so run only trusted ones, or remove the node."
-            )
+            risk = "Bots can use its files and network, so run only bots that you trust, or remove the node."
+            outcome = "It is refused, and plays no games." if self._only_confined else risk
             self._reply(messages.Unconfined(f"Node {name} cannot confine bots: {why_unconfined}. {outcome}"))
         return not (why_unconfined and self._only_confined)
 

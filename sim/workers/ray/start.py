@@ -113,7 +113,7 @@ def join(address: str) -> None:
         ) from error
     except (TimeoutError, ConnectionError) as error:
         raise WorkersError(
-            f"{address!r} does not answer as a Ray cluster that this machine is a node of. "
+            f"{address!r} does not answer as a Ray cluster, or this machine is not one of its nodes. "
             "Give the address that `ray start --head` printed."
         ) from error
 
@@ -131,5 +131,5 @@ def _check_reachable(address: str) -> None:
     except (OSError, UnicodeError) as error:
         raise WorkersError(
             f"Cannot reach a Ray cluster at {address!r}: {getattr(error, 'strerror', None) or error}. "
-            "Check the address, and that the head node is up."
+            "Check the address, and that the head node is running."
         ) from error

@@ -17,6 +17,7 @@ from sim.reports.blocks import as_text
 from sim.reports.check import as_json, blocks
 from sim.store import Store
 from sim.studies.check.checking import check_bots
+from sim.studies.check.request import CheckRequest
 from tests.players.table import GAME, RULES, ask, needs_confinement, rows
 
 HEADER = "import functools, numpy as np; from sim import bot"
@@ -248,7 +249,7 @@ def test_it_is_unpickled_and_played_only_in_a_confined_host(cell, captured, tmp_
 def test_a_check_shows_the_lines_of_the_cells(cell, tmp_path):
     cell("ZERO = 0\ndef share(chip):\n    return chip // ZERO")
     main = cell('@bot("chip-trick")\ndef mine(view, rng):\n    return share(view.legal[0])')
-    checks = check_bots([main.mine], None, Store(tmp_path))
+    checks = check_bots(CheckRequest(bot=[main.mine]), Store(tmp_path))
     failure = checks[0].failures[0]
     assert failure.message.startswith("cell_share.py:3 ZeroDivisionError")
     assert failure.traceback.splitlines()[1:5] == [

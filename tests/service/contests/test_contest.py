@@ -156,7 +156,7 @@ def test_the_sheet_has_a_row_for_everybody_on_the_roster(cup):
         "0.0",
     )
     assert (broken["rank_high"], slow["rank_low"], slow["win_share"]) == ("4", "", "")
-    assert slow["note"] == "over 1 ms a decision on average"
+    assert slow["note"] == "it took over 1 ms per decision on average"
 
     board = Results(RunFolder.open(Store(store), overview(Store(store), VISITOR, "Cup").run)).leaderboard
     rated = board.filter(bot="Ann/mine").row(0, named=True)

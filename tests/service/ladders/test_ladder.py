@@ -127,7 +127,7 @@ def test_a_slow_bot_is_disqualified_and_nobody_has_to_play_it(settings, monkeypa
     place(settings)
     board = rungs(settings)
     assert (board["slow/mine"].elo, board["slow/mine"].rank_low) == (None, None)
-    assert "over 1 ms a decision" in board["slow/mine"].flag
+    assert "over 1 ms per decision" in board["slow/mine"].flag
     assert list(board)[-1] == "slow/mine"
     field = RunFolder.open(settings.store, board["quick/mine"].run).manifest.bots
     assert {bot.author for bot in field} == {"", "quick"}
