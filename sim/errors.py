@@ -1,7 +1,7 @@
 """The errors that a user can mend. Commands show them as one line, without a traceback."""
 
 import difflib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
 
@@ -30,17 +30,16 @@ class AleaError(Exception):
     """Something that you can mend. The message names the thing, the cause and the way out."""
 
     def __init__(self, *parts: Part) -> None:
-        super().__init__(*parts)
+        self._parts: list[str | Option] = []
+        self._extend(*parts)
 
-    def __str__(self) -> str:
-        return worded(self, as_keyword)
-
-    def _parts(self) -> Iterator[Part]:
-        for part in self.args:
+    def _extend(self, *parts: Part) -> None:
+        for part in parts:
             if isinstance(part, AleaError):
-                yield from part._parts()
+                self._parts += part._parts
             else:
-                yield part
+                self._parts.append(part if isinstance(part, Option) else str(part))
+        self.args = (worded(self, as_keyword),)
 
 
 class InvalidOptionError(AleaError):
@@ -49,7 +48,7 @@ class InvalidOptionError(AleaError):
     @property
     def field(self) -> str | None:
         """The first argument that the message names."""
-        return next((part.field for part in self._parts() if isinstance(part, Option)), None)
+        return next((part.field for part in self._parts if isinstance(part, Option)), None)
 
 
 class UnknownNameError(AleaError):
@@ -78,7 +77,13 @@ class WorkersError(AleaError):
 
 def worded(error: AleaError, spell: Spelling) -> str:
     """The message, with the options spelled as an edge spells them."""
-    return "".join(spell(part) if isinstance(part, Option) else str(part) for part in error._parts())
+    return "".join(spell(part) if isinstance(part, Option) else part for part in error._parts)
+
+
+def with_advice(error: AleaError, advice: str) -> AleaError:
+    """The same error, with one more sentence."""
+    error._extend(" ", advice)
+    return error
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> UnknownNameError:

@@ -73,7 +73,8 @@ class Quantity:
             bound = "no interval" if low is None else f"at least {low:z.{digits}f}"
             return written + self.unit, f"({bound})" if high is None else f"(at most {high:z.{digits}f})"
         narrow, wide = sorted((high - value, value - low))
-        if self.as_range or narrow < wide / 2:
+        # A margin as wide as the longer side must not seem to reach zero where the interval does not.
+        if self.as_range or narrow < wide / 2 or (low * high > 0 and wide >= abs(value)):
             return written + self.unit, f"({low:z.{digits}f} to {high:z.{digits}f})"
         return written, f"± {wide:.{digits}f}{self.unit}"
 

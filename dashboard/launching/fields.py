@@ -55,7 +55,8 @@ def bots(store: Store, game: Game, key: str, default: list[str]) -> tuple[str, .
 
 def duel_sides(store: Store, game: Game) -> tuple[str, ...]:
     names = list(bot_choices(store, game.name))
-    sides = {"Bot": names.index(game.coach) if game.coach in names else 0, "Against": 0}
+    first = names.index(game.coach) if game.coach in names else 0
+    sides = {"Bot": first, "Against": (first + 1) % len(names)}
     return tuple(
         column.selectbox(label, names, place, key=f"launch {game.name} {label}", persist_state="session")
         for column, (label, place) in zip(st.columns(2), sides.items(), strict=True)
@@ -83,11 +84,21 @@ def rules(game: Game, without: Collection[str]) -> dict[str, Value]:
 def value_of(game: Game, rule: Rule) -> Value:
     label, key = _label(rule.name), f"launch {game.name} rule {rule.name}"
     if rule.takes == "number":
-        return st.number_input(label, rule.least, rule.most, rule.default, key=key, persist_state="session")
+        return st.number_input(
+            label,
+            rule.least,
+            rule.most,
+            rule.default,
+            key=key,
+            help=rule.explanation,
+            persist_state="session",
+        )
     if rule.takes == "choice":
         place = rule.choices.index(rule.default)
-        return st.selectbox(label, rule.choices, place, key=key, persist_state="session")
-    file = st.file_uploader(f"{label}, if not the {rule.default}", key=key, max_upload_size=_MOST_MEGABYTES)
+        return st.selectbox(
+            label, rule.choices, place, key=key, help=rule.explanation, persist_state="session"
+        )
+    file = st.file_uploader(f"Your own {label} (optional)", key=key, max_upload_size=_MOST_MEGABYTES)
     encoding = uploads.choose_encoding(f"{key} encoding")
     return Attachment.of(file.name, uploads.in_unicode(file, encoding)) if file else rule.default
 

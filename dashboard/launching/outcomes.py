@@ -56,7 +56,7 @@ def follow(store: Store, first_seen: Job, leads_the_page: bool) -> None:
                 show_runner_state(store)
             queue.show_job(store, viewer, launching.details_of(store, viewer, job))
             if job.is_active:
-                parts.caption("It goes on if you close this page. Its title is its link.")
+                parts.caption("It goes on if you close this page. To come back to it, follow its title.")
 
     look()
 

@@ -34,7 +34,7 @@ def cards(balance: Balance) -> None:
         for card in priced
         if (ratio := card.relative_yield)
     ]
-    titles = ("Exact chance to meet it in a turn", "Yield (a typical card is 1)")
+    titles = ("Exact chance to meet it in a turn", "Yield, compared with a typical card")
     parts.chart(points(shown, titles, (1 / lab.FAIR_WITHIN, lab.FAIR_WITHIN)))
     parts.caption(
         "A card's yield is the points that it earns for each turn that it is on the table. A card above the "

@@ -14,8 +14,7 @@ from sim.players.inside.loading import is_bots_process
 from sim.reports.check import load_error
 from sim.store import Store
 from sim.store.runs import RunFolder
-from sim.studies.check.checking import check_bots
-from sim.studies.check.compiling import CompilingTrial
+from sim.studies.check.checking import run_check
 from sim.studies.check.request import CheckRequest
 from sim.studies.duel.plan import plan_duel
 from sim.studies.duel.playing import play_duel
@@ -72,10 +71,8 @@ def check(request: CheckRequest, results: Folder | None = None) -> Check:
     _check_process("check")
     if gap := confinement_gap():
         warnings.warn(gap, stacklevel=3)
-    with progress_bar("check", "tables") as show, CompilingTrial(request.move_time) as trial:
-        store = Store.named(results)
-        checks = check_bots(request, store, lambda _, done, total: show(done, total), trial.start)
-        checks[0].if_compiled = trial.result(checks[0])
+    with progress_bar("check", "tables") as show:
+        checks = run_check(request, Store.named(results), lambda _, done, total: show(done, total))
     if error := load_error(checks):
         raise error
     return Check(checks)

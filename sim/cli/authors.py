@@ -15,7 +15,7 @@ from sim.studies.duel.request import DuelRequest
 from sim.tournament.requests import HOW_TO_NAME_A_BOT, TimedRequest, WorkersRequest
 
 Bot = Annotated[str, Argument(metavar="BOT", help=HOW_TO_NAME_A_BOT)]
-OfGame = Annotated[str | None, Option("--game", metavar="GAME", help="Only bots for this game.")]
+OfGame = Annotated[str | None, flags.flag_for(CheckRequest, "game")]
 
 
 @flags.from_requests
@@ -23,16 +23,19 @@ def check(request: CheckRequest, results: flags.Results = None, as_json: flags.J
     """Try bots at every table size, and show their faults and their speed."""
     from sim.cli.show import show
     from sim.reports import check as report
-    from sim.studies.check.checking import check_bots
-    from sim.studies.check.compiling import CompilingTrial
+    from sim.studies.check.checking import run_check
+    from sim.studies.check.result import Check
 
-    with CompilingTrial(request.move_time) as trial:
-        with _checking() as on_table:
-            checks = check_bots(request, Store.named(results), on_table, trial.start, as_flag)
+    def on_checked(checks: list[Check]) -> None:
+        status.close()
         if not as_json:
-            show(report.about_checks(checks))  # before the wait for the compiler
-        with status_line("Trying it with compiled=True"):
-            checks[0].if_compiled = trial.result(checks[0])
+            show(report.about_checks(checks))
+        status.enter_context(status_line("Trying it with compiled=True"))
+
+    with contextlib.ExitStack() as status:
+        checks = run_check(
+            request, Store.named(results), status.enter_context(_checking()), on_checked, as_flag
+        )
     if as_json:
         print_json(report.as_json(checks))
     else:

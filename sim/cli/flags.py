@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from sim import errors
 from sim.errors import InvalidOptionError, as_flag
-from sim.tournament.requests import PlayRequest, WorkersRequest, entry_of, short_count, split_names
+from sim.tournament.requests import PlayRequest, Request, WorkersRequest, entry_of, short_count, split_names
 from sim.tournament.signatures import taking_options
 
 _TYPES = {"integer": int, "number": float, "switch": bool}
@@ -62,14 +62,16 @@ def pairs(flag: str, given: list[str] | None) -> dict[str, str]:
     return found
 
 
-# For commands that take only one or two options of a request.
-_FIELDS = PlayRequest.model_fields | WorkersRequest.model_fields
-Game = Annotated[str, _flag("game", _FIELDS["game"])]
-Players = Annotated[int | None, _flag("players", _FIELDS["players"])]
-Rules = Annotated[list[str] | None, _flag("rules", _FIELDS["rules"])]
-Workers = Annotated[int | None, _flag("workers", _FIELDS["workers"])]
-Address = Annotated[str | None, _flag("address", _FIELDS["address"])]
+def flag_for(request: type[Request], name: str) -> Any:
+    """For a command that takes only one or two options of a request."""
+    return _flag(name, request.model_fields[name])
 
+
+Game = Annotated[str, flag_for(PlayRequest, "game")]
+Players = Annotated[int | None, flag_for(PlayRequest, "players")]
+Rules = Annotated[list[str] | None, flag_for(PlayRequest, "rules")]
+Workers = Annotated[int | None, flag_for(WorkersRequest, "workers")]
+Address = Annotated[str | None, flag_for(WorkersRequest, "address")]
 RunName = Annotated[str, Argument(metavar="RUN", help="A name from `alea runs`.")]
 Results = Annotated[Path | None, Option(metavar="DIR", help="The store. Default: ALEA_RESULTS or ./results.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]

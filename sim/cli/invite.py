@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from sim.cli import flags
 from sim.cli.output import print_json, print_table, say, warn
-from sim.errors import InvalidOptionError
+from sim.errors import InvalidOptionError, unknown
 from sim.phrases import counted
 from sim.store import Store
 
@@ -50,13 +50,16 @@ def invite(
     people = open_roster(roster, encoding) if roster else roster_of_one(name or "")
     if revoke:
         return _revoke(store, people, roster is not None, as_json)
-    is_first = not access.invited(store)
+    known = {each.name for each in access.invited(store)}
     if roster:
         invited = invites.invite_all(store, people, replace, out)
     else:
         invited = invites.invite_one(store, people, organiser, replace, out)
+        if replace and (new := invited.tokens.keys() - known):
+            stranger = unknown("name", new.pop(), known)
+            warn(f"No token was replaced. {stranger} This token is for a new person; --revoke takes it back.")
     _show_invited(invited, as_json)
-    if is_first:
+    if not known:
         warn("From now on the service asks everybody for a token, on this machine too.")
     _warn_without_organiser(store)
 

@@ -26,7 +26,10 @@ def env(
 ) -> AECEnv:
     """An environment in which agents take turns. It makes forced moves and the house's by itself."""
     if importlib.util.find_spec("pettingzoo") is None:
-        raise AleaError("PettingZoo is not installed. In Alea's folder, run: pip install '.[pettingzoo]'")
+        raise AleaError(
+            "PettingZoo is not installed. In Alea's folder, run `pip install '.[pettingzoo]'`, or `uv pip "
+            "install '.[pettingzoo]'` if you use uv."
+        )
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
     from sim.pettingzoo.table import Table

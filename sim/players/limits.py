@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from sim.errors import InvalidOptionError
 
+MOVE_TIME = 1.0  # unless a request says otherwise
 LOST_PROCESSES_TO_DISQUALIFY = 10
 
 
 @dataclass(frozen=True)
 class Limits:
-    move_time: float = 1.0  # CPU seconds for a decision, or for one call of a batch bot
+    move_time: float = MOVE_TIME  # CPU seconds for a decision, or for one call of a batch bot
     memory: int = 2**30  # bytes, on top of what Python and Alea take
     load_time: float = 20.0  # seconds of CPU, and as many of waiting, to import
     import_time: float = 20.0  # lowers that for the import alone, and leaves the time to compile

@@ -221,7 +221,10 @@ def _as_bot(candidate: Callable[..., Any]) -> Callable[..., Any]:
         return candidate
     if isinstance(candidate, functools.partial) and (declaration := declaration_of(candidate.func)):
         return declared(functools.partial(candidate), declaration)
-    raise BotLoadError(f'{_name_of(candidate)} is not a bot. Put @bot("GAME") above it.')
+    raise BotLoadError(
+        f'{_name_of(candidate)} is not a bot. Put @bot("GAME") above it. If it makes a bot, call it and '
+        "pass what it returns."
+    )
 
 
 def _captured(bot: Callable[..., Any]) -> _Read:
@@ -325,6 +328,8 @@ def _by_name(name: str, game: str | None, store: Store) -> list[LoadedBot]:
         cause = "has no such version" if "@" in name else "has retired"
         listed = ", ".join(f"{bot.name}@{bot.short_version}" for bot in versions[-5:])
         raise UnknownNameError(f"{name.partition('@')[0]} {cause}. Name one of: {listed}.")
+    if os.path.isfile(f"{name}.py"):  # noqa: PTH113  (it never raises)
+        raise UnknownNameError(f"Unknown bot {name!r}. For the file of that name, write {name}.py.")
     known: list[LoadedBot | Registration] = [*builtin_bots(game), *registry.standing(game)]
     raise unknown("bot", name, {each.bot.name for each in known})
 

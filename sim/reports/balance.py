@@ -6,7 +6,7 @@ from sim.stats.findings import FEWEST_DEALS, Finding
 from sim.stats.seating import SeatGap, widest_gap
 from sim.studies.balance.analysis import Balance
 
-CERTAINTY = "The ranges in these findings are wide enough that all of them hold together, with 99% certainty."
+CERTAINTY = "These findings have wider ranges than the tables, so that it is 99% certain that all are true."
 _MOST_NAMED = 7
 
 

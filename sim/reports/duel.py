@@ -12,7 +12,7 @@ from sim.reports.tables import Table
 from sim.stats.sequential import EQUAL_WITHIN
 from sim.studies.duel.result import Duel, DuelSide
 
-INTERVALS = "± gives the range that holds the true value with 95% certainty, whenever the duel stops."
+INTERVALS = "± gives the range that holds the true value with 95% certainty."
 
 
 def setting(duel: Duel) -> str:

@@ -106,9 +106,10 @@ def _cells(sweep: SweepResults, row: Row) -> list[Cell]:
 def legend(sweep: SweepResults) -> list[str]:
     return [
         f"Each difference is from {sweep.first.label}. Between two percentages, it is in percentage points.",
-        "A difference is clear if it is too large to be chance, "
-        f"even among {counted(sweep.comparisons, 'comparison')}.",
-        "Narrowed is how many times as wide its range would be if the variants had not met the same luck.",
+        f"Among {counted(sweep.comparisons, 'comparison')}, a few would pass their ± by chance. So a "
+        "difference is "
+        "clear only with more proof than that, and the verdict gives it a wider ±.",
+        "The variants met the same luck. Narrowed says how many times smaller that made the ±.",
         "The first seat's advantage is how much more it wins than an even share among the players.",
     ]
 
@@ -128,7 +129,7 @@ def verdict(sweep: SweepResults) -> Verdict:
         who = compared[0].label if len(compared) == 1 else "every variant"
         headline = f"With {who}, every game ended as with {first.label}"
         return Verdict(headline, "More games might still show a rare difference", sample)
-    sample, rows = f"{sample}, allowing for {counted(sweep.comparisons, 'comparison')}", sweep.main_changes
+    sample, rows = f"{sample}, {counted(sweep.comparisons, 'comparison')}", sweep.main_changes
     if not rows:
         return Verdict(f"No variant clearly differs from {first.label}", sample=sample)
     effects, details = map(list, zip(*(_change(sweep, row) for row in rows), strict=True))

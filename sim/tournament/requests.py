@@ -15,6 +15,7 @@ from pydantic.fields import FieldInfo
 
 from sim.errors import InvalidOptionError, Option
 from sim.games import game_names
+from sim.players.limits import MOVE_TIME
 
 DEFAULT_GAMES = 100_000
 MOST_GAMES = 10**11
@@ -127,14 +128,18 @@ class WorkersRequest(Request):
     """Where a job is played. Nothing here changes a game."""
 
     workers: int | None = option(
-        "integer", "W", "How many Ray workers play. 0 plays in this process. Default: use all cores.", None
+        "integer",
+        "W",
+        "How many Ray workers play. 0 plays in this process. Default: one for each core, "
+        "but a duel starts no Ray and uses up to 4 cores.",
+        None,
     )
     address: str | None = option("text", "RAY_ADDRESS", "Play on this Ray cluster.", None)
 
 
 class TimedRequest(Request):
     move_time: Seconds = option(
-        "number", "SECONDS", "The CPU time that one decision may take.", 1.0, label="Seconds for a move"
+        "number", "SECONDS", "The CPU time that one decision may take.", MOVE_TIME, label="Seconds for a move"
     )
 
 

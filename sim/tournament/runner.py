@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from sim.engine.jit import code_cache
-from sim.errors import AleaError, InvalidOptionError, Option
+from sim.errors import AleaError, InvalidOptionError, Option, with_advice
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
 from sim.players.naming import stored_bot
@@ -167,6 +167,4 @@ def saying_how_to_resume(folder: StoredFolder, *, errors: bool) -> Iterator[None
     except KeyboardInterrupt:
         raise RunInterrupted(f"Stopped. The finished games are kept. {way_on}") from None
     except AleaError as error:
-        if errors:
-            error.args += (f" {way_on}",)
-        raise
+        raise (with_advice(error, way_on) if errors else error) from None

@@ -47,12 +47,20 @@ def taking_options(
 
 def from_requests(*positional: str) -> Callable[[Callable[..., T]], Callable[..., T]]:
     """For Python: these options may be given by their place, and the others by keyword."""
+    explanations: list[str] = []
 
     def parameter_for(name: str, field: FieldInfo) -> Parameter:
         kind = Parameter.POSITIONAL_OR_KEYWORD if name in positional else Parameter.KEYWORD_ONLY
-        return Parameter(name, kind, default=Parameter.empty if field.is_required() else field.default)
+        default = Parameter.empty if field.is_required() else field.default
+        explanations.append(f"{name}: {field.description}")
+        return Parameter(name, kind, default=default)
 
     def place(parameter: Parameter) -> int:
         return [*positional, parameter.name].index(parameter.name)
 
-    return lambda function: taking_options(function, parameter_for, place)
+    def decorate(function: Callable[..., T]) -> Callable[..., T]:
+        call = taking_options(function, parameter_for, place)
+        call.__doc__ = "\n".join([inspect.getdoc(function) or "", "", *explanations])
+        return call
+
+    return decorate

@@ -10,7 +10,7 @@ from sim.store import Store
 from sim.studies.duel import playing
 from sim.studies.duel.playing import play_duel
 from sim.studies.duel.samples import Sampling
-from sim.studies.duel.score import Score
+from sim.studies.duel.score import DuelScore
 from sim.tournament.play.shard import play_shard
 from sim.tournament.runner import PlayContext
 from tests.support.bot_files import now_and_then, write_bot
@@ -114,7 +114,7 @@ def test_built_in_bots_play_no_shard_after_the_verdict(tmp_path, monkeypatch):
 
 def test_a_shard_is_as_long_whether_one_worker_timed_the_bots_or_two(tmp_path):
     plan = plan_duel("chip-trick", "careful", "ducker", Store(tmp_path), **SHORT)
-    together, apart = (playing._DuelPacer(Score(plan), None) for _ in range(2))
+    together, apart = (playing._DuelPacer(DuelScore(plan), None) for _ in range(2))
     together.expect({0: 0.01, 1: 0.01})
     apart.expect({0: 0.01})
     apart.expect({1: 0.01})
@@ -123,7 +123,7 @@ def test_a_shard_is_as_long_whether_one_worker_timed_the_bots_or_two(tmp_path):
 
 def test_a_stopped_duel_goes_on_where_it_was(tmp_path):
     plan = plan_duel("chip-trick", "careful", "ducker", Store(tmp_path), games=3000, seed=1)
-    score, standings = Score(plan), []
+    score, standings = DuelScore(plan), []
 
     def stop(games, _):
         if games >= 900:

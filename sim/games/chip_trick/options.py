@@ -11,10 +11,14 @@ from sim.games.chip_trick.state import MOST_EVENTS, RED_FIRST, RULES
 
 
 class Options(GameOptions):
-    tiles_to_win: int = Field(default=3, ge=1, le=20)
-    limit: int = Field(default=21, ge=0, le=100)
-    all_bust: Literal["highest", "lowest"] = "highest"
-    red_first: Literal["everyone", "winner", "nobody"] = "everyone"
+    tiles_to_win: int = Field(default=3, ge=1, le=20, description="How many tiles win the game.")
+    limit: int = Field(default=21, ge=0, le=100, description="The highest total that is not bust.")
+    all_bust: Literal["highest", "lowest"] = Field(
+        default="highest", description="Which total earns the tile when all players are bust."
+    )
+    red_first: Literal["everyone", "winner", "nobody"] = Field(
+        default="everyone", description="Who must take red chips before blue ones."
+    )
 
     @field_validator("all_bust", "red_first", mode="before")
     @classmethod

@@ -21,14 +21,14 @@ from sim.spreadsheets.encodings import checked_encoding, how_names_read
 
 
 class Options(GameOptions):
-    target: int = Field(default=100, ge=1, le=100_000)
-    perfect_bonus: int = Field(default=3, ge=0, le=MOST_POINTS)
-    display: int = Field(default=4, ge=1, le=MOST_SLOTS)
-    starting_help: int = Field(default=0, ge=0, le=MOST_CARDS)
+    target: int = Field(default=100, ge=1, le=100_000, description="The score that ends the game.")
+    perfect_bonus: int = Field(default=3, ge=0, le=MOST_POINTS, description="The bonus for a perfect claim.")
+    display: int = Field(default=4, ge=1, le=MOST_SLOTS, description="How many objectives lie face up.")
+    starting_help: int = Field(default=0, ge=0, le=MOST_CARDS, description="Help cards dealt to each player.")
     encoding: str | None = Field(default=None, exclude=True)  # of the decks' files; no part of the rules
     deck: Deck = Field(default_factory=deck_files.stand_in_deck)
     help_deck: HelpDeck = Field(default_factory=deck_files.stand_in_help_deck)
-    max_rounds: int = Field(default=500, ge=1, le=10_000)
+    max_rounds: int = Field(default=500, ge=1, le=10_000, description="A game ends after this many rounds.")
 
     @field_validator("encoding")
     @classmethod

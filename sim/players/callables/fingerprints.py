@@ -1,12 +1,17 @@
 """Hashes the code and the values that a bot uses, so that two processes can compare their copies of it."""
 
 import dataclasses
+import dis
 import enum
 import functools
 import hashlib
+import re
 import sys
+from array import array
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Mapping
+from decimal import Decimal
+from fractions import Fraction
 from importlib.machinery import SourceFileLoader
 from pathlib import PurePath
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
@@ -19,7 +24,9 @@ from sim.engine.jit.translate.syntax.reading import codes_in
 from sim.players.callables.reading import own_values
 
 _DEEPEST = 20
-_SIMPLE = int | float | complex | str | bytes | range | np.generic | PurePath | None
+_NUMBERS = int | float | complex | Fraction | Decimal | np.generic
+_SIMPLE = _NUMBERS | str | bytes | range | array | re.Pattern | PurePath | None
+_READS_OF_GLOBALS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS")
 
 
 class Fingerprints:
@@ -127,9 +134,12 @@ class Fingerprints:
         self._holders[id(function)] = label, function
         self.functions.append(function)
         self._modules.add(scope.get("__name__", ""))
-        names = sorted({name for code in codes_in(function.__code__) for name in code.co_names})
-        self._names.update(names)
+        codes = list(codes_in(function.__code__))
+        self._names.update(name for code in codes for name in code.co_names)
         self._follow(function, f"{label}.", own_values(function))
+        # `co_names` also has attributes, and `view.scores` is no use of a variable `scores`.
+        steps = (step for code in codes for step in dis.get_instructions(code))
+        names = sorted({step.argval for step in steps if step.opname in _READS_OF_GLOBALS})
         self._follow(scope, "", {name: scope[name] for name in names if name in scope and name[:2] != "__"})
 
 
@@ -143,11 +153,11 @@ def _attributes_of(holder: Any) -> Mapping[str, object]:
     return getattr(holder, "__dict__", {})
 
 
-def _described_array(array: np.ndarray) -> object:
-    if array.dtype.kind == "f":  # the last digits of a computed array depend on the number of threads
+def _described_array(values: np.ndarray) -> object:
+    if values.dtype.kind == "f":  # the last digits of a computed array depend on the number of threads
         with np.errstate(all="ignore"):
-            array = array.astype(np.float32)
-    return array.shape, array.dtype.str, hashlib.sha256(array.tobytes()).hexdigest()
+            values = values.astype(np.float32)
+    return values.shape, values.dtype.str, hashlib.sha256(values.tobytes()).hexdigest()
 
 
 def _is_blank(value: object) -> bool:

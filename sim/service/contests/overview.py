@@ -84,7 +84,7 @@ class Overview(BaseModel):
     @property
     def terms(self) -> str:
         deadline = f"{'Closed early' if self.closed_early else 'Deadline'}: {self.time(self.deadline)}"
-        return f"{deadline}. {self.setting}; {self.games:,} games for each entry."
+        return f"{deadline}. {self.setting}; {counted(self.games, 'game')} for each entry."
 
     @property
     def sentence(self) -> str:

@@ -27,7 +27,7 @@ from sim.service.jobs.running import RunningJob
 from sim.service.settings import Settings
 from sim.service.submissions import checker
 from sim.tournament.plan import plan_run
-from sim.tournament.play.sessions import end_session
+from sim.tournament.play.sessions import close_ended
 from sim.tournament.requests import RunRequest
 from sim.tournament.runner import PlayContext, precompile
 from sim.workers.opening import WorkerLost, Workers, open_workers
@@ -141,7 +141,7 @@ def play(job: Job, settings: Settings, workers: Workers) -> None:
         jobs.finish(store, job, result)
     workers.forget()
     if not jobs.waiting(store):  # or the last job's bots would keep their processes until the next
-        wait([workers.submit(end_session) for _ in range(workers.slots())], timeout=_RETRY_SECONDS)
+        wait([workers.submit(close_ended) for _ in range(workers.slots())], timeout=_RETRY_SECONDS)
 
 
 def _are_alive(workers: Workers) -> bool:

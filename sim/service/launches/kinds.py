@@ -20,7 +20,7 @@ from sim.studies.deck_tuning.request import MEASUREMENTS, TuningRequest
 from sim.studies.duel.plan import DuelPlan, plan_duel
 from sim.studies.duel.playing import play_duel
 from sim.studies.duel.request import DuelRequest
-from sim.studies.duel.score import Score
+from sim.studies.duel.score import DuelScore
 from sim.studies.sweep.plan import SweepPlan, plan_sweep
 from sim.studies.sweep.request import SweepRequest
 from sim.studies.sweep.runner import resume_sweep
@@ -74,7 +74,7 @@ def _played_so_far(store: Store, job: int, seed: str) -> dict[Any, Any]:
 
 def _play_duel(running: RunningJob, _: str, plan: Callable[[], DuelPlan]) -> Result:
     planned, kept = plan(), _played_so_far(running.settings.store, running.job.id, running.job.seed)
-    score = kept.setdefault(Score, Score(planned))
+    score = kept.setdefault(DuelScore, DuelScore(planned))
     return duel.as_json(play_duel(planned, running.context, score=score))
 
 

@@ -88,6 +88,8 @@ def request_of(order: Order, folder: Path) -> PlayRequest:
     if refused := options.keys() - kind.labels():
         raise unknown("option", min(refused)[:80], kind.labels())
     options |= {"a": spec.bots[0], "b": spec.bots[1]} if spec.kind == "duel" else {"bots": spec.bots}
+    if spec.vary and "vary" not in kind.model_fields:
+        raise InvalidOptionError("Only a sweep takes ", Option("vary"), ". Launch a sweep, or leave it out.")
     if "vary" in kind.model_fields:
         options["vary"] = {
             name: list(map(str, values)) if name == PLAYERS else _typed(spec.game, name, values, folder)

@@ -69,6 +69,7 @@ class Rule(NamedTuple):
     choices: tuple[str, ...] = ()
     least: Any = None
     most: Any = None
+    explanation: str | None = None
 
 
 def rules_of(game: Game) -> dict[str, Rule]:
@@ -80,10 +81,12 @@ def rules_of(game: Game) -> dict[str, Rule]:
                 next((number(getattr(each, bound)) for each in field.metadata if hasattr(each, bound)), None)
                 for bound in ("ge", "le")
             )
-            found[name] = Rule(name, "number", number(defaults[name]), least=least, most=most)
+            found[name] = Rule(name, "number", number(defaults[name]), (), least, most, field.description)
         elif field.annotation is bool or get_origin(field.annotation) is Literal:
             choices = get_args(field.annotation) or (False, True)
-            found[name] = Rule(name, "choice", str(defaults[name]), tuple(map(str, choices)))
+            found[name] = Rule(
+                name, "choice", str(defaults[name]), tuple(map(str, choices)), explanation=field.description
+            )
         else:
             found[name] = Rule(name, "file", defaults[name])
     return found

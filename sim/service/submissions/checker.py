@@ -4,7 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from sim.players.limits import Limits
+from sim.players.limits import MOVE_TIME, Limits
 from sim.players.naming import LoadedBot, find
 from sim.service.db import submissions
 from sim.service.db.jobs import MOST_CRASHES
@@ -64,7 +64,7 @@ def _checked(settings: Settings, upload: Upload, crashes: int) -> _Checked:
     bot = bot.model_copy(update={"author": upload.author, "description": description})
     if refusal := _lack_of_room(store, bot):
         return refused(refusal, kind="service")
-    submission = register(LoadedBot(bot, bundle), store)
+    submission = register(LoadedBot(bot, bundle), store, MOVE_TIME)
     if submission.check and submission.check.passed:
         submission.check.findings += _slowness(submission.check, settings.mean_time)
     return submission.outcome, submission.bot, submission.check

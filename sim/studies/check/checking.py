@@ -12,12 +12,28 @@ from sim.games import get_game
 from sim.players.limits import Limits
 from sim.players.naming import LoadedBot, find, labels_of
 from sim.store import Store
+from sim.studies.check.compiling import CompilingTrial
 from sim.studies.check.request import CheckRequest
 from sim.studies.check.result import Check, CheckFinding
 
 OnTable = Callable[[str, int, int], None]  # the bot, tables done, tables in all
 _PRINTED_KEPT = 2000
 _SEVERITIES = ("failure", "warning", "note")
+
+
+def run_check(
+    request: CheckRequest,
+    store: Store,
+    on_table: OnTable,
+    on_checked: Callable[[list[Check]], None] = lambda checks: None,
+    spell: Spelling = as_keyword,
+) -> list[Check]:
+    """With a trial of `compiled=True`, for which `on_checked` does not have to wait."""
+    with CompilingTrial(request.move_time) as trial:
+        checks = check_bots(request, store, on_table, trial.start, spell)
+        on_checked(checks)
+        checks[0].if_compiled = trial.result(checks[0])
+    return checks
 
 
 def check_bots(
@@ -47,7 +63,7 @@ def check_bots(
 
 
 def check_bot(
-    loaded_bot: LoadedBot, move_time: float = 1.0, on_table: OnTable | None = None, label: str = ""
+    loaded_bot: LoadedBot, move_time: float, on_table: OnTable | None = None, label: str = ""
 ) -> Check:
     """The bot runs confined, even if it is built in."""
     from sim.studies.check.table import TableCheck  # after `find`, so that a refusal waits for no numba

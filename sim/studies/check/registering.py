@@ -40,7 +40,7 @@ def submit(
     game: str | None = None,
     author: str | None = None,
     description: str | None = None,
-    move_time: float = 1.0,
+    move_time: float,
     on_table: OnTable | None = None,
 ) -> Submission:
     """Register the very bytes that were checked, and only if they passed."""
@@ -55,7 +55,7 @@ def submit(
 
 
 def register(
-    loaded_bot: LoadedBot, store: Store, move_time: float = 1.0, on_table: OnTable | None = None
+    loaded_bot: LoadedBot, store: Store, move_time: float, on_table: OnTable | None = None
 ) -> Submission:
     bot, bundle, _ = loaded_bot
     registry, identity = Registry(store), Registration(bot=bot).identity

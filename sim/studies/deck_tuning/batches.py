@@ -2,10 +2,11 @@
 
 import contextlib
 import time
+from collections import Counter
 from collections.abc import Mapping
 
 from sim.players.bundle import Bundle
-from sim.stats.summary import Summary
+from sim.stats.summary import LOST_PROCESSES, Summary
 from sim.store.manifest import Manifest
 from sim.tournament.play.loop import ShardLoop
 from sim.tournament.play.pacing import CostPacer
@@ -23,6 +24,7 @@ class Batches:
         self._manifest, self._size = manifest, manifest.deals // count
         self._played = {start: list[range]() for start in range(0, manifest.deals, self._size)}
         self._summaries: dict[int, Summary] = {}
+        self._lost: Counter[int] = Counter()  # processes, so that a disqualified bot stays out
 
     def play(
         self, workers: Workers, bundles: Mapping[str, Shared[Bundle]], on_progress: OnProgress
@@ -32,7 +34,9 @@ class Batches:
         if gaps:
             before = manifest.games - sum(map(schedule_of(manifest).games_in, gaps))
             work, pacer = ShardWork(manifest, bundles, "summary"), CostPacer.of(manifest, gaps)
-            loop = ShardLoop(work, pacer, workers, lambda games: on_progress(before + games, manifest.games))
+            loop = ShardLoop(
+                work, pacer, workers, lambda games: on_progress(before + games, manifest.games), self._lost
+            )
             started = time.monotonic() - self.seconds
             with contextlib.closing(loop.play()) as shards:
                 for deals, shard in shards:
@@ -46,3 +50,4 @@ class Batches:
         known = self._summaries.get(start)
         self._summaries[start] = Summary.merged([known, summary]) if known else summary
         self._played[start].append(deals)
+        self._lost.update(summary.amounts(LOST_PROCESSES))

@@ -12,7 +12,7 @@ MEASUREMENTS = STEPS + 2  # with the confirmation, before and after
 
 
 class TuningRequest(PlayRequest):
-    """A tuning proposes card points, so that harder cards are worth as much as easier ones."""
+    """A tuning proposes card points, so that harder cards give more and every card is worth trying for."""
 
     game: str = option("argument", "GAME", f"{GAME}, which has cards.")
     games: Games = option(
@@ -25,7 +25,7 @@ class TuningRequest(PlayRequest):
         "LOW-HIGH",
         "The range of the new points, such as 3-20. Default: from 1 to twice the deck's highest.",
         None,
-        label="Points",
+        label="Range of points",
     )
     locks: Annotated[tuple[str, ...], BeforeValidator(lambda locks: locks or ())] = option(
         "list",

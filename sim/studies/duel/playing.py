@@ -9,7 +9,7 @@ from sim.store.manifest import Manifest
 from sim.studies.duel.plan import DuelPlan
 from sim.studies.duel.result import Duel
 from sim.studies.duel.samples import Sampling
-from sim.studies.duel.score import Score
+from sim.studies.duel.score import DuelScore
 from sim.tournament.plan import has_users_bots
 from sim.tournament.play.loop import ShardLoop
 from sim.tournament.play.sessions import ShardWork
@@ -26,13 +26,13 @@ def play_duel(
     plan: DuelPlan,
     context: PlayContext,
     on_standing: Callable[[Duel], None] = lambda so_far: None,
-    score: Score | None = None,
+    score: DuelScore | None = None,
 ) -> Duel:
     """The result depends on the plan alone, unless a bot's games do not repeat.
 
     A duel that was stopped goes on from where it was, if it is given the same `score` again.
     """
-    manifest, score = plan.run.manifest, score or Score(plan)
+    manifest, score = plan.run.manifest, score or DuelScore(plan)
 
     def tell(_: int = 0) -> None:
         context.on_progress(score.duel.games, score.deals_needed // sampling.deals * sampling.games)
@@ -76,7 +76,7 @@ class _DuelPacer:
 
     should_time_first = True
 
-    def __init__(self, score: Score, most_games: int | None) -> None:
+    def __init__(self, score: DuelScore, most_games: int | None) -> None:
         self._score, self._sampling, self._most_games = score, score.sampling, most_games or _SHARD_GAMES
         self._next_deal, self._lost_shards, self._seconds_a_game = score.duel.deals, list[range](), 1e-9
 

@@ -41,7 +41,7 @@ def expected_games(duel: Duel, precision: float) -> int:
     return math.ceil(duel.games * 1.15 * max(1.1, narrowing**2))
 
 
-class Score:
+class DuelScore:
     """Counts only the games up to the verdict, wherever in a shard that falls."""
 
     def __init__(self, plan: DuelPlan) -> None:

@@ -1,6 +1,5 @@
 """The one play loop: it hands shards to the workers, and yields them as they are played."""
 
-import secrets
 from collections import Counter
 from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -10,7 +9,7 @@ from functools import partial
 from sim.errors import Option, WorkersError
 from sim.stats.summary import LOST_PROCESSES
 from sim.tournament.play.pacing import Pacer
-from sim.tournament.play.sessions import ShardWork, end_session
+from sim.tournament.play.sessions import ShardWork, new_session
 from sim.tournament.play.shard import PlayedShard, play_shard, time_bots
 from sim.tournament.schedule import schedule_of
 from sim.workers.opening import WorkerLost, Workers
@@ -33,7 +32,7 @@ class ShardLoop:
         """`on_progress` is told often how many games are played, with those of unfinished shards, and may
         raise to stop. `lost` is how many processes each bot has lost so far."""
         self._workers, self._on_progress, self._lost = workers, on_progress, Counter(lost)
-        self._session, self._work = secrets.token_hex(8), workers.share(work)
+        self._session, self._work = "", workers.share(work)
         self._schedule, self._bots = schedule_of(work.manifest), list(range(len(work.manifest.bots)))
         self._pacer = pacer
         self._flying: dict[Future[PlayedShard], range] = {}
@@ -41,7 +40,7 @@ class ShardLoop:
         self._attempts: Counter[int] = Counter()
 
     def play(self) -> Generator[tuple[range, PlayedShard], None, None]:
-        try:
+        with new_session() as self._session:
             if self._pacer.should_time_first:
                 self._time_bots()
             while self._pacer.has_more or self._flying:
@@ -51,8 +50,6 @@ class ShardLoop:
                     deals = self._flying.pop(future)
                     if played := self._received(deals, future):
                         yield deals, played
-        finally:
-            end_session(self._session)
 
     def _time_bots(self) -> None:
         bots, slots = self._bots, self._workers.slots()

@@ -4,8 +4,9 @@ A session is one pass of the play loop. It plays no deal twice, and no other ses
 process sees a deal twice, however often a study repeats its deals.
 """
 
+import secrets
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
@@ -33,7 +34,7 @@ class _Kept(NamedTuple):
 # Each with its session. Where the workers are threads, every one of them borrows an arena of its own.
 _idle: list[tuple[str, _Kept]] = []
 _lent: dict[Arena, str] = {}
-_last_ended: str | None = None
+_is_running: dict[str, bool] = {}  # of the sessions whose loop is in this process
 _changed = threading.Condition()
 
 
@@ -42,7 +43,7 @@ def lend_arena(session: str, shared: Shared[ShardWork]) -> Iterator[_Kept]:
     kept = None
     try:
         with _changed:
-            if session == _last_ended:  # the task was still waiting for a thread
+            if not _is_running.get(session, True):  # the task was still waiting for a thread
                 raise CancelledError
             _close_idle(but_for=session)
             kept = _idle.pop()[1] if _idle else _opened(shared.get())
@@ -63,18 +64,30 @@ def _opened(work: ShardWork) -> _Kept:
     return _Kept(work, arena, schedule_of(work.manifest))
 
 
-def end_session(session: str | None = None) -> None:
-    """Stops what this process is still playing of it, and closes all the bots' processes that it keeps."""
-    global _last_ended
+@contextmanager
+def new_session() -> Iterator[str]:
+    """At its end, it stops what this process is still playing of it, and closes its bots' processes."""
+    session = secrets.token_hex(8)
+    _is_running[session] = True
+    try:
+        yield session
+    finally:
+        with _changed:
+            _is_running[session] = False
+            for arena in (arena for arena, owner in _lent.items() if owner == session):
+                arena.pool.cancelled.set()
+            _changed.wait_for(lambda: session not in _lent.values())
+            close_ended()
+
+
+def close_ended() -> None:
+    """Closes the bots' processes that this process keeps, but for those of a loop that still runs here."""
     with _changed:
-        _last_ended = session
-        for arena in (arena for arena, owner in _lent.items() if owner == session):
-            arena.pool.cancelled.set()
-        _changed.wait_for(lambda: session not in _lent.values())
-        _close_idle(but_for=None)
+        for kept in _take_idle(lambda session: not _is_running.get(session)):
+            kept.arena.pool.close()
 
 
-def _close_idle(but_for: str | None) -> None:
-    for entry in [entry for entry in _idle if entry[0] != but_for]:
+def _take_idle(is_wanted: Callable[[str], bool]) -> Iterator[_Kept]:
+    for entry in [entry for entry in _idle if is_wanted(entry[0])]:
         _idle.remove(entry)
-        entry[1].arena.pool.close()
+        yield entry[1]

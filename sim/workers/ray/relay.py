@@ -30,7 +30,7 @@ def main(count: int | None, address: str | None, fingerprint: str | None, only_c
         reply = functools.partial(messages.send, replies)
         Pool(count, fingerprint, only_confined, slot_environment, events, reply).serve()
     except AleaError as error:
-        messages.send(replies, messages.Failed(error.args))
+        messages.send(replies, messages.Failed((error,)))
     except Exception as error:
         cause = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
         reason = f"Ray failed ({cause}). Try again, or use ", Option("workers", 0), "."

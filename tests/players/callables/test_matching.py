@@ -14,10 +14,10 @@ from sim.store import Store
 from tests.players.table import GAME, RULES, rows
 
 TUNED = """
-import dataclasses, functools, numpy as np
+import dataclasses, fractions, functools, numpy as np
 from sim import bot
 
-FEAR, UNUSED = 4.39, 1
+FEAR, UNUSED, SHARE, legal = 4.39, 1, fractions.Fraction(1, 3), []
 TOP = 3 * 3
 WEIGHTS, TABLE, LEARNED = {"red": 1.5}, np.linspace(0, 1, 13), {}
 
@@ -33,7 +33,7 @@ def set_fear(fear):
 
 @functools.cache
 def worth(chip, bonus=1):
-    return FEAR * TABLE[chip] + WEIGHTS["red"] + LEARNED.get(chip, bonus) + SETTINGS.depth
+    return FEAR * TABLE[chip] + WEIGHTS["red"] + LEARNED.get(chip, bonus) + SETTINGS.depth * SHARE
 
 @bot("chip-trick")
 def mine(view, rng):
@@ -128,6 +128,7 @@ def refusal(version_of):
         ("set_fear(1)", "`FEAR`"),
         ("TOP, FEAR = 8, 0", "`TOP` and `FEAR`"),
         ("WEIGHTS['red'] = 2", "`WEIGHTS`"),
+        ("SHARE *= 2", "`SHARE`"),
         ("TABLE[3] = 7", "`TABLE`"),
         ("LEARNED[3] = 7", "`LEARNED`"),
         ("SETTINGS.depth = 3", "`SETTINGS.depth`"),
@@ -141,6 +142,12 @@ def test_a_value_that_was_changed_in_memory_is_named(imported, refusal, change, 
     assert refusal(module.mine).startswith(
         f"mine no longer matches tuned.py: the value of {named} in memory is not the value in the file."
     )
+
+
+def test_a_variable_that_only_shares_its_name_with_a_field_of_the_view_may_change(imported, version_of):
+    module = imported(tuned=TUNED)
+    module.legal.append(1)
+    assert version_of(module.mine) == version_of(module.__file__)
 
 
 def test_edited_code_is_named_until_the_file_is_imported_again(imported, refusal, version_of):

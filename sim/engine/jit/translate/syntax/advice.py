@@ -53,7 +53,7 @@ NO_STATE = "Make it inside the function. A compiled bot needs no cache, and must
 
 _BY_MODULE = {
     "random": "Use `rng.random`, `rng.randrange`, `rng.choice` or `rng.shuffle`",
-    "time": "Remove it, and search for a fixed number of steps",
+    "time": "Count steps instead of measuring time",
     "copy": "Use the value's own `.copy()`",
     "statistics": "Work it out from `sum` and `len`",
     "logging": "Use `print`",
@@ -85,7 +85,7 @@ def for_unknown(name: str, value: Any) -> tuple[str, str]:
         rewrite = "Make the class a NamedTuple, and its methods functions"
         return f"compiled code cannot make a `{name}`", rewrite
     if callable(value):
-        return f"compiled code has no `{name}`", "Write it as a loop or a function of your own"
+        return f"compiled code has no `{name}`", "Do without it, or write it as a function of your own"
     cause = f"`{name}` is an object of the class `{type(value).__name__}`, which compiled code cannot hold"
     otherwise = "Keep its values in a frozen dataclass, a dict or an array"
     return cause, _BY_MODULE.get(type(value).__module__, otherwise)
