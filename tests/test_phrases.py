@@ -11,6 +11,7 @@ from sim.phrases import YOU, Quantity, Verdict, does, listed, number, percent, s
         ((1500.04, 1500.0, 1500.08), "1500.04 ± 0.04"),
         ((5.2, 0.3, 10.1), "5.2 ± 4.9"),
         ((100, 21, 100), "100 (21 to 100)"),
+        ((32, 3, 66), "32 (3 to 66)"),  # "32 ± 34" would seem to reach zero
         ((1700, 1650, None), "1700 (at least 1650)"),
         ((1300, None, 1350), "1300 (at most 1350)"),
         ((1500, None, None), "1500 (no interval)"),

@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from typer.testing import CliRunner
@@ -119,6 +121,7 @@ def test_a_replay_reports_what_its_command_prints(run):
         (sim.UnknownNameError, lambda run, _: run.plot(bots=["nobody"])),
         (sim.NameTakenError, lambda run, store: sim.run(CHIPS, name="spring", results=store)),
         (sim.InvalidOptionError, lambda run, _: sim.sweep(CHIPS, {"limit": [21]})),
+        (sim.InvalidOptionError, lambda run, _: sim.sweep(CHIPS, {"limit": {21, 19}})),
         (sim.InvalidOptionError, lambda run, _: sim.run(CHIPS, players=9)),
         (sim.InvalidOptionError, lambda run, _: sim.run(CHIPS, rules={"limit": "many"})),
         (sim.InvalidOptionError, lambda run, _: run.replay(3000)),
@@ -135,6 +138,26 @@ def test_each_kind_of_bad_input_has_its_error(run, kind, call):
 def test_an_error_names_an_option_as_its_caller_spells_it():
     with pytest.raises(sim.InvalidOptionError, match="`move_time` cannot be 0") as raised:
         sim.duel(CHIPS, "careful", "random", move_time=0)
-    assert raised.value.field == "move_time"
+    for error in (raised.value, pickle.loads(pickle.dumps(raised.value))):
+        assert (error.field, error.args) == ("move_time", (str(raised.value),))
     with pytest.raises(sim.InvalidOptionError, match=r"Remove `players`\."):
         sim.run(CHIPS, "careful,random", fixed_seats=True, players=3)
+
+
+def test_the_help_of_a_call_explains_its_options():
+    assert "precision: The widest ± that may end the duel." in sim.duel.__doc__
+
+
+def test_a_files_name_without_its_ending_gets_a_hint(tmp_path):
+    write_bot(tmp_path, "wary")
+    with pytest.raises(sim.UnknownNameError, match=r"write wary\.py"):
+        sim.duel(CHIPS, "wary", "random")
+
+
+def test_duels_in_two_threads_give_what_they_give_alone(tmp_path):
+    def duel(seed):
+        return sim.duel(CHIPS, file, "random", seed=seed, games=600).report()
+
+    file = write_bot(tmp_path, "mine")
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(duel, (1, 2))) == [duel(1), duel(2)]

@@ -117,3 +117,10 @@ def test_bad_input_issues_nothing(command, words, cause):
     status, output, errors = command("invite", *words.split())
     assert (status, output, cause in errors) == (2, "", True)
     assert sorted(path.name for path in Path().iterdir()) == ["good.txt", "twice.txt"]
+
+
+def test_replacing_the_token_of_a_misspelt_name_warns_that_nothing_was_replaced(command):
+    command("invite", "Chloé Martin")
+    assert "No token was replaced" not in command("invite", "Chloé Martin", "--replace")[2]
+    errors = command("invite", "Chloe Martin", "--replace")[2]
+    assert "No token was replaced. Unknown name 'Chloe Martin'. Did you mean 'Chloé Martin'?" in errors

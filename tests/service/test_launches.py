@@ -111,6 +111,7 @@ def test_no_field_makes_the_server_read_a_file(settings, tmp_path, monkeypatch):
         (Sweep, {"vary": {"deck": ("stand-in", str(deck))}}, "Upload the file"),
         (Sweep, {"vary": {"help-deck": ("stand-in", str(cards))}}, "Unknown rule"),
         (Tournament, {"rules": {"target": MINE}}, "takes no file"),
+        (Tournament, {"vary": {"deck": ("stand-in", str(deck))}}, "Only a sweep"),
         (Tuning, {"deck": str(deck)}, "Unknown option 'deck'"),
         (Duel, {"bots": ("random", "hasty"), "a": bot}, "Unknown option 'a'"),
         (Tournament, {"name": "../outside"}, "cannot be the name of a run"),

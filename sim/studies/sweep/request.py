@@ -22,6 +22,10 @@ def _parse_vary(vary: object) -> object:
 
 
 def _values(name: str, given: object) -> list[Any]:
+    if isinstance(given, set | frozenset):
+        raise InvalidOptionError(
+            Option("vary"), f" gives {name} a set, which has no first value. Give a list."
+        )
     if not isinstance(given, str):
         return list(given) if isinstance(given, Iterable) else [given]
     try:  # double quotes keep a comma in a file's name

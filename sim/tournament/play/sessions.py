@@ -45,8 +45,10 @@ def lend_arena(session: str, shared: Shared[ShardWork]) -> Iterator[_Kept]:
         with _changed:
             if not _is_running.get(session, True):  # the task was still waiting for a thread
                 raise CancelledError
-            _close_idle(but_for=session)
-            kept = _idle.pop()[1] if _idle else _opened(shared.get())
+            # A Ray worker learns that a session is over when a task of the next one comes.
+            for stale in _take_idle(lambda other: other != session and other not in _is_running):
+                stale.arena.pool.close()
+            kept = next(_take_idle(lambda other: other == session), None) or _opened(shared.get())
             _lent[kept.arena] = session
         yield kept
     finally:
