@@ -21,7 +21,7 @@ from sim.tournament.runner import PlayContext, start_run
 from tests.support.bot_files import now_and_then, write_bot
 from tests.support.plans import plan_run
 
-FIGURES = Path(__file__).parents[1] / "games"
+FIGURES = Path(__file__).parents[2] / "games"
 
 
 def played(store, game, bots, games, context=None, **options):
