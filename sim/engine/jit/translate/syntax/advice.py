@@ -53,7 +53,7 @@ NO_STATE = "Make it inside the function. A compiled bot needs no cache, and must
 
 _BY_MODULE = {
     "random": "Use `rng.random`, `rng.randrange`, `rng.choice` or `rng.shuffle`",
-    "time": "Count steps instead of measuring time",
+    "time": "Remove it. To limit thinking, stop after a fixed number of steps",
     "copy": "Use the value's own `.copy()`",
     "statistics": "Work it out from `sum` and `len`",
     "logging": "Use `print`",
