@@ -29,8 +29,9 @@ install: .venv/has-alea
 demo: install
 	$(BIN)/alea demo
 
+# Many tests wait for a server or a browser, so two cores keep three of them going.
 test: lint browser install
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile
 
 # Lint, and the tests that are not slow and need neither a browser nor Ray: about two minutes.
 quick: lint install
@@ -53,6 +54,7 @@ browser: .venv/has-dev
 		|| $(BIN)/playwright install chromium \
 		|| { echo "The tests need a browser: put chromium on PATH (Debian: apt-get install chromium)." >&2; exit 1; }
 
+# Speed against C and OpenSpiel, classes of up to 60 bots, checks and duels: about ten minutes.
 bench: .venv/has-dev .venv/has-bench install
 	$(BIN)/python -m tests.benchmarks
 
