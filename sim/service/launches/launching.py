@@ -52,18 +52,19 @@ def preview(settings: Settings, viewer: Viewer, spec: Launch) -> Preview:
 def launch(settings: Settings, viewer: Viewer, spec: Launch, request: str | None = None) -> int:
     """The job's number. However often one `request` comes, it starts one job."""
     viewer.must_organise("launch a job")
-    store, kind = settings.store, KINDS[spec.kind]
+    store, kind, key = settings.store, KINDS[spec.kind], request and _key(request)
     seed = seed_or_random(parse_seed(getattr(spec, "seed", None)))
     try:
         order, asked, planned = _checked(settings, spec.model_copy(update={"seed": seed}))
-    except AleaError:
-        if request and (number := started_by(store, request)):  # which has taken the name
-            return number
+    except NameTakenError:
+        # The same request may have taken the name, and not yet stored its job. The lock waits for that.
+        with writing(store) as records:
+            if known := jobs.number_of(records, key):
+                return known
         raise
     folder = None
     try:
         with writing(store) as records:
-            key = request and _key(request)
             if known := jobs.number_of(records, key):
                 return known
             keep_attachments(spec, store.attachments)

@@ -27,6 +27,7 @@ from sim.tournament.results import Results
 from tests.support.bot_files import CAREFUL, LOWEST, write_bot
 from tests.support.launches import Duel, Sweep, Tournament, Tuning
 from tests.support.service import play_all
+from tests.support.waiting import wait_until
 
 CHIPS, PAIR = "chip-trick", ("careful", "random")
 DECK = b"name,kind,points,copies\nTwins,pair,5,6\nThrice,triple,6,6\n"
@@ -153,6 +154,22 @@ def test_one_request_starts_one_job_whose_names_are_kept_for_it(settings):
     for other in (spec, *(Tournament(game=CHIPS, games=30, name=name) for name in ("limits", "limits.1"))):
         with pytest.raises(AleaError, match="Choose another"):
             launching.launch(settings, ORGANISER, other, "another click")
+
+
+def test_a_second_click_waits_for_the_first_that_has_taken_the_name(settings, monkeypatch):
+    def click():
+        return launching.launch(settings, ORGANISER, Tournament(game=CHIPS, games=3, name="spring"), "click")
+
+    def enqueue_during_a_second_click(*job, **how):
+        second.append(threads.submit(click))
+        wait_until(lambda: second[0].done() or len(locks) == 2)
+        return enqueue(*job, **how)
+
+    second, locks, enqueue, writing = [], [], launching.jobs.enqueue, launching.writing
+    monkeypatch.setattr(launching.jobs, "enqueue", enqueue_during_a_second_click)
+    monkeypatch.setattr(launching, "writing", lambda store: locks.append(store) or writing(store))
+    with ThreadPoolExecutor(1) as threads:
+        assert (click(), second[0].result()) == (1, 1)
 
 
 def test_a_tournament_plays_the_versions_that_stood_at_its_launch(settings, monkeypatch, tmp_path):
