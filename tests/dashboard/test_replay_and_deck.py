@@ -20,7 +20,7 @@ from sim.store import Store
 from sim.store.runs import RunFolder
 from tests.dashboard.runs import MARKUP
 from tests.support.bot_files import write_bot
-from tests.support.browser import PATIENCE_MS, Tab, dashboard_of
+from tests.support.browser import PATIENCE_MS, Tab, dashboard_of, pick
 
 pytestmark = pytest.mark.slow
 
@@ -87,11 +87,6 @@ def click(tab, name):
     tab.page.get_by_role("button", name=name).first.click()
 
 
-def pick(tab, label, option):
-    tab.page.get_by_role("combobox", name=label).click()
-    tab.page.get_by_role("option", name=option).click()
-
-
 def replay_of(folder, run, index):
     with Replayer(RunFolder.open(Store(folder), run)) as replayer:
         return replayer.replay(index)
@@ -112,7 +107,7 @@ def test_a_link_opens_a_seats_view_and_nothing_hidden_reaches_the_browser(tab, u
     assert b"ducker is dealt" in b"".join(tab.frames)
     assert tab.page.get_by_role("img", name="a hidden").count() > 0
 
-    pick(tab, "Show", "Everything")
+    pick(tab.page, "Show", "Everything")
     shows(tab, ".alea-moment.fault", "ZeroDivisionError")
     assert all(text in b"".join(tab.frames) for text in hidden)
     assert tab.page.get_by_role("img", name="a hidden").count() == 0
@@ -137,7 +132,7 @@ def test_a_worst_loss_leads_to_its_game_and_the_coach_to_its_marks(tab, url, fol
     scores = worst.filter(game=game)["score"]
     assert tab.column("Points behind")[0] == str(scores.max() - scores.min())
 
-    pick(tab, "Run", "spring")  # opens at its first fault
+    pick(tab.page, "Run", "spring")  # opens at its first fault
     shows(tab, ".alea-move", "after a fault")
     assert tab.column("Fault") == ["exception"] * 3
 
@@ -159,7 +154,7 @@ def test_a_game_that_cannot_be_shown_as_it_was_says_why(tab, url):
         tab.page.keyboard.press("Enter")
         warns(text)
         assert tab.answer == "This game cannot be replayed."
-    pick(tab, "Show", "Everything")
+    pick(tab.page, "Show", "Everything")
     warns("moody does not repeat itself")
 
 
@@ -221,9 +216,9 @@ def test_a_designer_uploads_mends_and_saves_a_deck_and_loses_no_edit(tab, url, t
     ]
     type_into(tab, 0, 3, "1-3")
     shows(tab, ".alea-answer", "1 problem ")
-    pick(tab, "Start from", "stand-in")
+    pick(tab.page, "Start from", "stand-in")
     shows(tab, ".alea-answer", "70 cards")
-    pick(tab, "Start from", "file my deck.csv")
+    pick(tab.page, "Start from", "file my deck.csv")
     shows(tab, ".alea-answer", "1 problem ")
     type_into(tab, 2, 5, "11")
     shows(tab, ".alea-answer", "6 cards")
@@ -251,6 +246,6 @@ def test_a_deck_that_is_not_unicode_shows_its_names_and_is_read_again_in_a_chose
         "name;kind;points;copies\nBliźnięta;pair;5;3\nŚcieżka;triple;8;2\n".encode("cp1250"),
     )
     shows(tab, ".alea-note", "polish.csv was read as Western European (cp1252) text: 'BliŸniêta', 'Œcie¿ka'.")
-    pick(tab, "Encoding", "Central European (cp1250)")
+    pick(tab.page, "Encoding", "Central European (cp1250)")
     shows(tab, ".alea-note", "polish.csv was read as Central European (cp1250) text: 'Bliźnięta', 'Ścieżka'.")
     assert odds_column(tab.drawn(), "Card") == ["Bliźnięta", "Ścieżka"]

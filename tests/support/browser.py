@@ -11,6 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from dashboard.page import section_of
 from tests.support.processes import ALEA, Command
+from tests.support.waiting import wait_until
 
 PATIENCE_MS = 60_000  # ends a hung test; it measures nothing
 QUIET = [
@@ -43,6 +44,21 @@ def open_browser():
         browser = playwright.chromium.launch(executable_path=found, args=QUIET)
         yield browser
         browser.close()
+
+
+def pick(page, label, option):
+    """A list closes when the page scrolls, as it may on the way to its box."""
+    box, choice = page.get_by_role("combobox", name=label).first, page.get_by_role("option", name=option)
+
+    def is_offered():
+        if not choice.is_visible():
+            box.fill("")
+            box.fill(option)
+            page.wait_for_timeout(200)  # between two tries
+        return choice.is_visible()
+
+    wait_until(is_offered)
+    choice.click()
 
 
 class Tab:

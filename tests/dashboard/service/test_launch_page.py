@@ -15,7 +15,7 @@ from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.results import SweepResults
-from tests.support.browser import PATIENCE_MS, Tab, open_browser
+from tests.support.browser import PATIENCE_MS, Tab, open_browser, pick
 from tests.support.launches import Tournament
 from tests.support.reader import reader_of
 from tests.support.service import service_of
@@ -123,8 +123,7 @@ def test_an_uploaded_deck_is_played_in_the_encoding_that_was_chosen_for_it(tab, 
     upload = tab.page.locator("input[type=file]").first
     upload.set_input_files({"name": "polish.csv", "mimeType": "", "buffer": deck})
     shows(tab, "polish.csv was read as Western European (cp1252) text: 'BliŸniêta', 'Œcie¿ka'.")
-    tab.page.get_by_role("combobox", name="Encoding").first.click()
-    tab.page.get_by_role("option", name="Central European (cp1250)").click()
+    pick(tab.page, "Encoding", "Central European (cp1250)")
     shows(tab, "polish.csv was read as Central European (cp1250) text: 'Bliźnięta', 'Ścieżka'.")
     fill(tab, "Games for each measurement", "40", then="400 games")
     button(tab, "Start").click()

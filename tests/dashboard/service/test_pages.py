@@ -29,7 +29,7 @@ from sim.tournament.results import Results
 from sim.tournament.runner import PlayContext
 from tests.dashboard.runs import MARKUP, READ_AS_MARKUP
 from tests.support.bot_files import CAREFUL, bot_source, now_and_then, write_bot
-from tests.support.browser import Tab, open_browser
+from tests.support.browser import Tab, open_browser, pick
 from tests.support.plans import plan_run, plan_sweep
 from tests.support.reader import reader_of
 from tests.support.service import service_of
@@ -109,21 +109,6 @@ def on_submit(tab, way):
     tab.page.get_by_role("tab", name=way).click()
 
 
-def pick(tab, label, option):
-    """A list closes when the page scrolls, as it may on the way to its box."""
-    box, choice = tab.page.get_by_role("combobox", name=label), tab.page.get_by_role("option", name=option)
-
-    def is_offered():
-        if not choice.is_visible():
-            box.fill("")
-            box.fill(option)
-            tab.page.wait_for_timeout(200)  # between two tries
-        return choice.is_visible()
-
-    wait_until(is_offered)
-    choice.click()
-
-
 def upload(tab, name, source):
     on_submit(tab, "Upload a file")
     file = {"name": name, "mimeType": "text/x-python", "buffer": source.encode()}
@@ -173,7 +158,7 @@ def test_a_broken_upload_shows_its_line_and_position_to_its_author_alone(served,
 
 def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
     def start_from(name, containing):
-        pick(ann, "Start from", name)
+        pick(ann.page, "Start from", name)
         ann.page.wait_for_function(
             "t => document.querySelector('textarea').value.includes(t)", arg=containing
         )
@@ -192,7 +177,7 @@ def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
 
     assert ann.page.locator("td", has_text=re.compile("^(ann|cat)/")).all_text_contents() == ["ann/edited"]
     ann.page.get_by_text("Retire a bot").click()
-    pick(ann, "Bot to retire", "ann/edited")
+    pick(ann.page, "Bot to retire", "ann/edited")
     ann.page.get_by_role("button", name="Retire it").click()
     answered(ann, "replaced or retired")
     assert [entry.bot.name for entry in Registry(Store(served.store)).standing()] == ["leaky"]

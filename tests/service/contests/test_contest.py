@@ -25,7 +25,7 @@ from sim.tournament.results import Results
 from sim.tournament.schedule import make_schedule
 from sim.workers.opening import open_workers
 from tests.support.bot_files import CAREFUL, LOWEST
-from tests.support.browser import Tab, open_browser
+from tests.support.browser import Tab, open_browser, pick
 from tests.support.service import check_all, jobs_with, play_all, service_of, upload
 
 pytestmark = pytest.mark.slow
@@ -287,8 +287,7 @@ def test_in_a_browser_an_author_reads_the_results_and_the_organiser_holds_anothe
                 {"name": "class.txt", "mimeType": "text/plain", "buffer": "Čech, Al\nAnn\n".encode("cp1250")}
             )
         page.get_by_text("class.txt was read as Western European").wait_for()
-        page.get_by_role("combobox", name="Encoding").click()
-        page.get_by_role("option", name="Central European (cp1250)").click()
+        pick(page, "Encoding", "Central European (cp1250)")
         page.get_by_text("class.txt was read as Central European (cp1250) text: 'Al Čech'.").wait_for()
         page.get_by_role("button", name="Create the contest").click()
         page.get_by_text("0 of 2 authors entered").wait_for()
