@@ -10,38 +10,14 @@ from typing import TypeAlias
 from urllib.parse import quote
 
 from sim.errors import StoreError
+from sim.service.db.schema import FORMAT, upgrade
 from sim.store import Store
 from sim.store.files import StoreWriteError, writing_to
 
 Records: TypeAlias = sqlite3.Connection  # within `reading` or `writing`
 
-FORMAT = 1
 _PATIENCE_SECONDS = 30
 _DISK_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
-_TABLES = (
-    """tokens (
-        hash TEXT PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL, issued TEXT NOT NULL, revoked TEXT)""",
-    """jobs (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, kind TEXT NOT NULL, title TEXT NOT NULL,
-        spec TEXT NOT NULL, seed TEXT NOT NULL, priority INTEGER NOT NULL, state TEXT NOT NULL,
-        done INTEGER NOT NULL DEFAULT 0, total INTEGER NOT NULL DEFAULT 0, crashes INTEGER NOT NULL DEFAULT 0,
-        message TEXT NOT NULL DEFAULT '', result TEXT NOT NULL DEFAULT '{}',
-        created TEXT NOT NULL, started TEXT, ended TEXT)""",
-    """submissions (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, author TEXT NOT NULL, received TEXT NOT NULL,
-        file_name TEXT NOT NULL, function TEXT, game TEXT, description TEXT, digest TEXT NOT NULL,
-        outcome TEXT NOT NULL, crashes INTEGER NOT NULL DEFAULT 0, bot TEXT, report TEXT)""",
-    "uploads (submission INTEGER PRIMARY KEY, content BLOB NOT NULL)",
-    """boards (
-        game TEXT, players INTEGER, basis TEXT NOT NULL, board TEXT NOT NULL, PRIMARY KEY (game, players))""",
-    """ratings (
-        game TEXT NOT NULL, players INTEGER NOT NULL, author TEXT NOT NULL, name TEXT NOT NULL,
-        version TEXT NOT NULL, time TEXT NOT NULL, elo REAL NOT NULL, elo_low REAL, elo_high REAL,
-        games INTEGER NOT NULL)""",
-    "contests (name TEXT PRIMARY KEY, record TEXT NOT NULL)",
-    "runner (only INTEGER PRIMARY KEY, state TEXT NOT NULL)",
-)
-_INDEXES = ("ratings_of_bot ON ratings (game, players, author, name)", "jobs_by_state ON jobs (state)")
 
 
 def make_folder(store: Store) -> None:
@@ -56,13 +32,14 @@ def stamp(time: datetime | None = None) -> str:
 
 @contextlib.contextmanager
 def reading(store: Store) -> Iterator[Records]:
-    """One consistent state. It creates no file: a store without a service reads as empty tables."""
+    """One consistent state. It changes no file: an older format, or none, is upgraded in memory."""
     with _connected(store, store.database.is_file() and "rw") as records:
         records.execute("BEGIN")
-        if not _format(records, store):
-            with _connected(store, False) as empty:
-                _create_tables(empty)
-                yield empty
+        if (version := _format(records, store)) < FORMAT:
+            with _connected(store, False) as copy:
+                records.backup(copy)
+                upgrade(copy, version)
+                yield copy
         else:
             yield records
 
@@ -73,8 +50,7 @@ def writing(store: Store) -> Iterator[Records]:
     make_folder(store)
     with _connected(store, "rwc") as records:
         records.execute("BEGIN IMMEDIATE")
-        if not _format(records, store):
-            _create_tables(records)
+        upgrade(records, _format(records, store))
         yield records
         records.execute("COMMIT")
 
@@ -112,11 +88,3 @@ def _format(records: Records, store: Store) -> int:
             f"{store.database} has format {version}, and this Alea reads up to {FORMAT}. Upgrade Alea."
         )
     return version
-
-
-def _create_tables(records: Records) -> None:
-    for table in _TABLES:
-        records.execute(f"CREATE TABLE {table}")
-    for index in _INDEXES:
-        records.execute(f"CREATE INDEX {index}")
-    records.execute(f"PRAGMA user_version = {FORMAT}")

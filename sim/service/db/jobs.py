@@ -21,8 +21,10 @@ class Priority(IntEnum):
 
     FINAL = 0
     PLACEMENT = 1  # at the game's usual table
-    LAUNCHED = 2
-    OTHER_PLACEMENT = 3
+    LAUNCHED = 2  # also authors' challenges, and the placements of costly bots
+    SETTLING = 3  # of the ladder for the game's usual table
+    OTHER_PLACEMENT = 4
+    OTHER_SETTLING = 5
 
 
 class Job(BaseModel):
@@ -33,6 +35,8 @@ class Job(BaseModel):
     spec: dict[str, Any]
     seed: str
     priority: int
+    author: str  # to whom its time is charged; empty for the organiser's and the service's own
+    seconds: float  # for which it has had the workers
     state: State
     done: int  # games
     total: int
@@ -113,13 +117,14 @@ def enqueue(
     *,
     key: str | None = None,
     seed: str | None = None,
+    author: str = "",
 ) -> int:
     """Where the key is taken, this gives that job's number and adds none."""
     if known := number_of(records, key):
         return known
-    values = (key, kind, title, json.dumps(spec), seed or secrets.token_hex(16), priority, stamp())
-    columns = "key, kind, title, spec, seed, priority, created, state"
-    insert = f"INSERT INTO jobs ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, 'queued')"
+    values = (key, kind, title, json.dumps(spec), seed or secrets.token_hex(16), priority, author, stamp())
+    columns = "key, kind, title, spec, seed, priority, author, created, state"
+    insert = f"INSERT INTO jobs ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'queued')"
     return records.execute(insert, values).lastrowid or 0
 
 

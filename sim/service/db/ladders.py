@@ -26,6 +26,7 @@ class Rung(BaseModel):
     faults: int = 0  # in its placement
     seconds_a_decision: float | None = None
     run: str = ""  # its placement
+    provisional: bool = True  # until a tournament of exactly the standing field has rated it
 
 
 class Board(BaseModel):
@@ -64,7 +65,9 @@ def write_board(store: Store, game: str, players: int, basis: str, board: Board)
             if rung.elo is not None:
                 whose = (game, players, rung.bot.author, rung.bot.name, rung.bot.version)
                 rating = (stamp(), rung.elo, rung.elo_low, rung.elo_high, rung.games)
-                records.execute("INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", whose + rating)
+                records.execute(
+                    "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)", whose + rating
+                )
 
 
 def history(store: Store, game: str, players: int, author: str, name: str) -> list[PastRating]:

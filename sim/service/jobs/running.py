@@ -1,15 +1,25 @@
 """What the runner hands to the code that plays a kind of job."""
 
+import itertools
 from collections.abc import Callable
 from typing import NamedTuple
 
+from sim.errors import AleaError
 from sim.service.db.jobs import Job
 from sim.service.settings import Settings
+from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.tournament.plan import Plan
 from sim.tournament.requests import PlayRequest
 from sim.tournament.results import Results
 from sim.tournament.runner import PlayContext, resume_run
+
+
+def is_run_of(job: Job, store: Store, name: str) -> bool:
+    try:
+        return RunFolder(store, name).manifest.seed == job.seed
+    except AleaError:
+        return False
 
 
 class RunningJob(NamedTuple):
@@ -21,6 +31,15 @@ class RunningJob(NamedTuple):
         """On the job's seed, and under the service's limit."""
         seed, mean_time = self.job.seed, self.settings.mean_time
         return PlayRequest(game=game, games=games, players=players, seed=seed, mean_time=mean_time)
+
+    def name_for_run(self, wanted: str) -> str:
+        """A name that is free, or that this job's own run has.
+
+        After the records are restored from a backup, jobs' numbers repeat, but their random seeds do not.
+        """
+        store = self.settings.store
+        names = itertools.chain([wanted], (f"{wanted}-{nth}" for nth in itertools.count(2)))
+        return next(name for name in names if not store.has_run(name) or is_run_of(self.job, store, name))
 
     def play_run(self, name: str, plan: Callable[[], Plan], before: int = 0, total: int = 0) -> Results:
         """Plan the run once, and go on with it however often the job is begun.

@@ -15,6 +15,7 @@ from sim.store import Store
 from sim.store.files import StoreWriteError
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
+from sim.studies.check.checking import check_bot
 from sim.studies.check.registering import register
 from sim.studies.check.result import Check, CheckFinding
 
@@ -64,7 +65,7 @@ def _checked(settings: Settings, upload: Upload, crashes: int) -> _Checked:
     bot = bot.model_copy(update={"author": upload.author, "description": description})
     if refusal := _lack_of_room(store, bot):
         return refused(refusal, kind="service")
-    submission = register(LoadedBot(bot, bundle), store, MOVE_TIME)
+    submission = register(LoadedBot(bot, bundle), store, lambda each: check_bot(each, MOVE_TIME))
     if submission.check and submission.check.passed:
         submission.check.findings += _slowness(submission.check, settings.mean_time)
     return submission.outcome, submission.bot, submission.check

@@ -2,6 +2,7 @@
 
 import getpass
 import re
+from collections.abc import Callable
 from datetime import datetime
 from typing import Literal, NamedTuple
 from unicodedata import category
@@ -51,19 +52,17 @@ def submit(
     if found.builtin:
         raise InvalidOptionError(f"{found.name} is built in, so it cannot be submitted. Name a bot's file.")
     bot = found.model_copy(update={"author": found.author or _login_name(), **details})
-    return register(LoadedBot(bot, bundle), store, move_time, on_table)
+    return register(LoadedBot(bot, bundle), store, lambda each: check_bot(each, move_time, on_table))
 
 
-def register(
-    loaded_bot: LoadedBot, store: Store, move_time: float, on_table: OnTable | None = None
-) -> Submission:
+def register(loaded_bot: LoadedBot, store: Store, check_of: Callable[[LoadedBot], Check]) -> Submission:
     bot, bundle, _ = loaded_bot
     registry, identity = Registry(store), Registration(bot=bot).identity
     earlier = registry.versions()
     for entry in registry.standing():
         if (entry.identity, entry.bot.version) == (identity, bot.version):
             return Submission(entry.bot, "unchanged", None)
-    check = check_bot(loaded_bot, move_time, on_table)
+    check = check_of(loaded_bot)
     if not check.passed:
         return Submission(bot, "refused", check)
     entry, has_changed = registry.add(bot, bundle.files)
