@@ -32,6 +32,7 @@ class Rung(BaseModel):
 class Board(BaseModel):
     rungs: list[Rung] = []  # best first
     anchors: list[str] = []  # the built-ins whose mean is 1500
+    runs: list[str] = []  # those that the ratings come from
 
 
 class PastRating(TypedDict):
