@@ -1,7 +1,7 @@
 """Which submission is an author's entry, and why somebody has none."""
 
 from datetime import datetime, timedelta
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sim.service.contests.record import Contest, Entry, all_contests
 from sim.service.contests.times import shown
@@ -64,6 +64,15 @@ def absence(contest: Contest, own: list[Attempt]) -> tuple[Absence, str]:
     if refused := [each for each in in_time if each.outcome == "refused"]:
         reasons["refused"] = f"receipt {refused[-1].receipt} was refused"
     return next(iter(reasons), "nothing"), "; ".join(reasons.values())
+
+
+def tables_to_check(
+    store: Store, author: str, game: str, received: datetime
+) -> list[tuple[str, int, dict[str, Any]]]:
+    """The name, table size and stored options of each contest that such an upload would enter."""
+    with reading(store) as records:
+        contests = all_contests(records)
+    return [(one.name, one.players, one.options) for one in contests if one.takes(author, game, received)]
 
 
 def notes_on_entry(store: Store, name: str, receipt: int, received: datetime, game: str | None) -> list[str]:

@@ -78,6 +78,11 @@ class Contest(BaseModel):
         """As the roster spells it."""
         return next((author for author in self.authors if author.casefold() == name.casefold()), None)
 
+    def takes(self, name: str, game: str, received: datetime) -> bool:
+        """Whether such an upload enters it, if it passes the check."""
+        author = self.on_roster(name)
+        return bool(author) and game == self.game and self.opened <= received <= self.deadline_of(author)
+
 
 def all_contests(records: Records) -> list[Contest]:
     """Newest first."""
