@@ -124,10 +124,14 @@ def bots(
     as_json: flags.Json = False,
 ) -> None:
     """List the built-in and the registered bots."""
+    from sim.players.naming import damaged
+    from sim.store.registry import Registry
     from sim.studies.check.registering import list_bots
 
     store = Store.named(results)
     listed = list_bots(store, game, versions)
+    for bot in Registry(store).damaged(game):
+        warn(f"Warning: {damaged(bot, store.bots)}")
     if as_json:
         rows: list[dict[str, Any]] = [
             {**bot.model_dump(), "state": state, "handle": handle, "submitted": when and when.isoformat()}

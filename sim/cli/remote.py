@@ -14,11 +14,12 @@ from urllib.parse import urlencode, urlsplit
 
 from sim.errors import AleaError, InvalidOptionError
 from sim.paths import user_path
-from sim.players.bundle import ENTRY, read_bundle, zipped
+from sim.players.bundle import read_bundle, zipped
 from sim.players.text import one_line
 from sim.service.db.submissions import Receipt
 from sim.service.settings import MOST_UPLOAD_BYTES
 from sim.service.submissions.receipts import UploadTooLargeError
+from sim.store.bot_files import ENTRY
 
 _PATIENCE_SECONDS, _POLL_SECONDS, _TRIES = 60, 0.3, 100
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")

@@ -1,6 +1,5 @@
 """A bot's files, read once into memory, so that later edits on disk change nothing."""
 
-import hashlib
 import io
 import os
 import re
@@ -16,8 +15,8 @@ from typing import IO, Any, NamedTuple
 from sim.errors import BotLoadError
 from sim.players.text import one_line
 from sim.store import SECRET_FOLDERS
+from sim.store.bot_files import ENTRY, is_clutter, version_of
 
-ENTRY = "bot.py"
 PICKLE = "memory.pickle"  # the entry of a bot that was captured from memory, and never of one that was read
 MAX_BYTES = 50 * 2**20
 MAX_FILES = 2000
@@ -36,13 +35,7 @@ class Bundle:
     content_hash: str = field(init=False)
 
     def __post_init__(self) -> None:
-        digest = hashlib.sha256()
-        renamed = {} if ENTRY in self.files else {self.entry: ENTRY}  # so a file's name is not hashed
-        contents = {renamed.get(name, name): data for name, data in self.files.items()}
-        for name, data in sorted(contents.items()):
-            digest.update(f"{name}\0{len(data)}\0".encode())
-            digest.update(data)
-        object.__setattr__(self, "content_hash", digest.hexdigest())
+        object.__setattr__(self, "content_hash", version_of(self.files, self.entry))
 
     def write(self, folder: Path) -> Path:
         """Write the files under `folder`. Return the path from which `read_bundle` reads them back."""
@@ -135,10 +128,6 @@ def _read(path: Path) -> Bundle:
     raise _RefusedError(f"this is not Python; {_SHAPES}")
 
 
-def _is_clutter(part: str) -> bool:
-    return part.startswith(".") or part in ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
-
-
 def _is_workshop(folder: Path) -> bool:
     """A virtual environment or a part of a store. A bot must not carry off seeds and its rivals' sources."""
     return any(folder.glob(SECRET_FOLDERS.get(folder.name, "pyvenv.cfg")))
@@ -151,9 +140,9 @@ def _folder_members(root: Path) -> Iterator[_Member]:
     real_root = root.resolve()
     for parent, folders, files in os.walk(root, onerror=fail):
         folders[:] = [
-            name for name in folders if not _is_clutter(name) and not _is_workshop(Path(parent, name))
+            name for name in folders if not is_clutter(name) and not _is_workshop(Path(parent, name))
         ]
-        for path in (Path(parent, name) for name in folders + files if not _is_clutter(name)):
+        for path in (Path(parent, name) for name in folders + files if not is_clutter(name)):
             name = path.relative_to(root).as_posix()
             if path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(real_root)):
                 raise _RefusedError(
@@ -182,7 +171,7 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[_Member]:
         parts = [part for part in name.split("/") if part not in ("", ".")]
         if name.startswith("/") or ".." in parts or re.match(r"[A-Za-z]:", name):
             raise _RefusedError(f"the path {name} leaves the zip's folder. Pack the folder again")
-        if name.endswith("/") or not parts or any(map(_is_clutter, parts)):
+        if name.endswith("/") or not parts or any(map(is_clutter, parts)):
             continue
         if stat.S_ISLNK(info.external_attr >> 16):
             raise _RefusedError(f"{name} is a link. Pack the file itself")

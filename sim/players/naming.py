@@ -50,6 +50,7 @@ class Found(NamedTuple):
     error: AleaError | None = None
     traceback: str = ""
     refusals: str = ""  # the traceback, where it lists what cannot be compiled
+    is_left_out: bool = False  # a damaged bot does not keep the rest of `all` from playing
 
     @property
     def problem(self) -> str:
@@ -87,15 +88,18 @@ def builtin_bots(game: str | None) -> list[LoadedBot]:
 
 
 def stored_bot(bot: BotVersion, files: dict[str, bytes], where: Path) -> LoadedBot:
+    """`files` are as the store gives them: empty if they are damaged."""
+    if not files:
+        raise damaged(bot, where)
     # The same content may have been stored first under another file name.
-    entry = next(iter(files)) if len(files) == 1 else bot.entry
-    bundle = Bundle(files, entry)
-    if bundle.content_hash != bot.version:
-        raise StoreError(
-            f"The copy of {bot.name}@{bot.short_version} in {where} was changed or deleted. "
-            "Restore it from a backup."
-        )
-    return LoadedBot(bot, bundle)
+    return LoadedBot(bot, Bundle(files, next(iter(files)) if len(files) == 1 else bot.entry))
+
+
+def damaged(bot: BotVersion, where: Path) -> StoreError:
+    return StoreError(
+        f"The copy of {bot.label}@{bot.short_version} in {where} was changed or deleted. "
+        "Run `alea doctor`, submit the same files again, or restore it from a backup."
+    )
 
 
 def labels_of(bots: Sequence[BotVersion]) -> list[str]:
@@ -121,6 +125,14 @@ def hidden_by_builtins(loaded_bots: Sequence[LoadedBot], store: Store) -> list[s
         f"{bot.name} is the built-in bot. The registered one is {bot.name}@{bot.short_version}."
         for bot in (entry.bot for entry in Registry(store).standing())
         if (bot.game, bot.name) in names and bot not in chosen
+    ]
+
+
+def left_out_of_all(names: Sequence[BotName], game: str, store: Store) -> list[str]:
+    """A note for each damaged bot that `all` would have named. It is for everyone, so it has no path."""
+    return [
+        f"{bot.label}@{bot.short_version} is left out, because its files are damaged. See `alea doctor`."
+        for bot in (Registry(store).damaged(game) if ALL in names else [])
     ]
 
 
@@ -153,6 +165,8 @@ def resolve_one(name: BotName, game: str | None, store: Store) -> LoadedBot:
 
 def _all_loaded(names: Sequence[BotName], game: str | None, store: Store, in_memory: bool) -> list[Found]:
     found = find(names, game, store, in_memory=in_memory)
+    if any(each.loaded_bots for each in found):
+        found = [each for each in found if not each.is_left_out]
     errors = {each.problem: _with_refusals(each.error, each.refusals) for each in found if each.error}
     if len(errors) > 1:
         kinds = {type(error) for error in errors.values()}
@@ -186,6 +200,8 @@ def find(
         try:
             if callable(name):
                 items.append(_captured(name) if in_memory else _read(_file_of_callable(name)))
+            elif name == ALL:
+                items += _all_registered(game, store)
             elif file := _as_file(name, game, store):
                 items += map(_read, _entries(file))
             else:
@@ -204,7 +220,7 @@ def _as_file(name: str | os.PathLike[str], game: str | None, store: Store) -> _F
     if not re.search(r"[/\\]|\.(py|zip)$", path, re.IGNORECASE) and not os.path.lexists(path):
         return None
     # A bare name means the bot of that name, even beside a folder that is called the same.
-    if function is None and (name == ALL or _known(name, game, store)):
+    if function is None and _known(name, game, store):
         return None
     return _File(user_path(path), function)
 
@@ -307,14 +323,21 @@ def registered_bot(entry: Registration, store: Store) -> LoadedBot:
     return stored_bot(entry.bot, Registry(store).files(entry.bot), store.bots)
 
 
+def _all_registered(game: str | None, store: Store) -> list[Found]:
+    registry = Registry(store)
+    if not (standing := registry.standing(game)):
+        raise UnknownNameError(
+            f"No bots are registered in {store}. Add one with `alea submit`, or name the bots."
+        )
+    lost = dict.fromkeys(registry.damaged(game))
+    return [
+        Found(ALL, [registered_bot(entry, store) for entry in standing if entry.bot not in lost]),
+        *(Found(bot.label, [], damaged(bot, store.bots), is_left_out=True) for bot in lost),
+    ]
+
+
 def _by_name(name: str, game: str | None, store: Store) -> list[LoadedBot]:
     registry = Registry(store)
-    if name == ALL:
-        if not (standing := registry.standing(game)):
-            raise UnknownNameError(
-                f"No bots are registered in {store}. Add one with `alea submit`, or name the bots."
-            )
-        return [registered_bot(entry, store) for entry in standing]
     matches = _known(name, game, store)
     if len(matches) > 1:
         raise ambiguous(name, [match.bot for match in matches])

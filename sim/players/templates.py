@@ -13,8 +13,8 @@ from sim.errors import InvalidOptionError, Option
 from sim.games import get_game
 from sim.paths import user_path
 from sim.players.builtin import bots_folder
-from sim.players.bundle import ENTRY
 from sim.players.inside.protocol import name_problem
+from sim.store.bot_files import ENTRY
 from sim.store.files import writing_to
 
 _PLACEHOLDER = "my_bot"

@@ -17,7 +17,7 @@ from sim.errors import InvalidOptionError, Option, StoreError
 from sim.store import Store
 
 FORMAT = 1
-_UNFINISHED = ".unfinished-"
+_UNFINISHED, _SET_ASIDE = ".unfinished-", ".damaged-"
 # Windows cannot replace or remove a file that is being read, nor open one that is being replaced.
 _BUSY_FILE_SECONDS = 10.0 if os.name == "nt" else 0.0
 _FIXES = {
@@ -142,6 +142,14 @@ def write_folder(folder: Path, files: Mapping[str, bytes | Path]) -> bool:
             shutil.rmtree(unfinished, ignore_errors=True)
 
 
+def remove_folder(folder: Path) -> None:
+    """At one stroke, so that no list and no backup finds a part of it."""
+    leaving = _unfinished_beside(folder)
+    with contextlib.suppress(OSError):
+        when_not_busy(lambda: folder.rename(leaving))
+    shutil.rmtree(leaving, ignore_errors=True)
+
+
 def _put(path: Path, content: bytes | Path) -> None:
     if isinstance(content, Path):
         with contextlib.suppress(OSError):
@@ -159,14 +167,10 @@ def folders_with(parent: Path, file: str) -> list[str]:
     )
 
 
-def read_folder(folder: Path) -> dict[str, bytes]:
-    """Without what Python or a file manager may have added to it."""
-    paths = {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
-    return {
-        name.as_posix(): path.read_bytes()
-        for name, path in paths.items()
-        if not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
-    }
+def set_aside(path: Path) -> None:
+    """Under a hidden name, so that mending loses nothing. There may be nothing at `path`."""
+    with writing_to(path), contextlib.suppress(FileNotFoundError):
+        path.rename(path.with_name(f"{_SET_ASIDE}{secrets.token_hex(3)}-{path.name}"))
 
 
 def remove_unfinished(folder: Path) -> None:

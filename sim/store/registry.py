@@ -4,6 +4,7 @@ import contextlib
 import json
 from collections.abc import Iterator, Mapping
 from datetime import datetime
+from pathlib import Path
 
 import filelock
 from pydantic import BaseModel, Field
@@ -11,6 +12,7 @@ from pydantic import BaseModel, Field
 from sim.errors import StoreError
 from sim.games import game_names
 from sim.store import Store, files
+from sim.store.bot_files import is_intact, read_version
 from sim.store.manifest import BotVersion, now
 
 
@@ -30,6 +32,13 @@ class _Index(BaseModel):
     versions: list[Registration] = []
 
 
+def write_version(folder: Path, content: Mapping[str, bytes]) -> None:
+    """Unless it is there and intact. A damaged copy is set aside."""
+    if not is_intact(folder):
+        files.set_aside(folder)
+        files.write_folder(folder, content)
+
+
 class Registry:
     def __init__(self, store: Store) -> None:
         self.store, self._folder = store, store.bots
@@ -44,7 +53,22 @@ class Registry:
         return [entry for entry in latest.values() if not entry.retired and entry.bot.game in games]
 
     def files(self, bot: BotVersion) -> dict[str, bytes]:
-        return files.read_folder(self._folder / bot.version)
+        """Empty if they are damaged."""
+        return read_version(self._folder / bot.version)
+
+    def is_intact(self, bot: BotVersion) -> bool:
+        """Whether its files are as they were submitted. It is cheap enough to ask often."""
+        return is_intact(self._folder / bot.version)
+
+    def damaged(self, game: str | None = None) -> list[BotVersion]:
+        """Among the standing versions."""
+        return [entry.bot for entry in self.standing(game) if not self.is_intact(entry.bot)]
+
+    def mend(self, bot: BotVersion, content: Mapping[str, bytes]) -> None:
+        """If the files of this version are damaged, put `content` in their place."""
+        if not self.is_intact(bot):
+            with self._changing():
+                write_version(self._folder / bot.version, content)
 
     def add(self, bot: BotVersion, content: Mapping[str, bytes]) -> tuple[Registration, bool]:
         """Make `bot` the standing version, and say whether that changed anything.
@@ -55,9 +79,9 @@ class Registry:
         with self._changing() as index:
             own = [earlier for earlier in index.versions if earlier.identity == entry.identity]
             entry = next((earlier for earlier in own if earlier.bot.version == bot.version), entry)
+            write_version(self._folder / bot.version, content)
             if own and entry is own[-1] and not entry.retired:
                 return entry, False
-            files.write_folder(self._folder / bot.version, content)
             entry.retired = False
             index.versions = [*(other for other in index.versions if other is not entry), entry]
             self._write(index)

@@ -4,7 +4,6 @@ import contextlib
 import io
 import itertools
 import re
-import shutil
 import sys
 import zipfile
 import zlib
@@ -17,6 +16,7 @@ from pydantic import BaseModel
 
 from sim.errors import InvalidOptionError, NameTakenError, Option, UnknownNameError, unknown
 from sim.store import Store, files, locks
+from sim.store.bot_files import read_version
 from sim.store.manifest import RUN_FORMAT, BotVersion, Manifest
 from sim.store.shards import ShardName, checksum
 
@@ -88,10 +88,11 @@ class StoredFolder:
         self.store, self.name, self.path = store, name, path
 
     def bot_files(self, bot: BotVersion) -> dict[str, bytes]:
-        return files.read_folder(self.path / "bots" / bot.version)
+        """Empty if they are damaged, both here and among the registered bots."""
+        return read_version(self.path / "bots" / bot.version) or read_version(self.store.bots / bot.version)
 
     def remove(self) -> None:
-        shutil.rmtree(self.path, ignore_errors=True)
+        files.remove_folder(self.path)
 
 
 class RunFolder(StoredFolder):

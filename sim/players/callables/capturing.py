@@ -23,10 +23,11 @@ import numpy as np
 from sim.declare import function_behind
 from sim.engine.jit.translate.syntax.reading import codes_in
 from sim.errors import BotLoadError
-from sim.players.bundle import ENTRY, PICKLE, Bundle, read_bundle
+from sim.players.bundle import PICKLE, Bundle, read_bundle
 from sim.players.callables.reading import is_compiled_as_written, own_values
 from sim.players.confine.readable import bots_can_read
 from sim.players.inside import restoring
+from sim.store.bot_files import ENTRY
 
 _CACHED = type(functools.cache(len))
 

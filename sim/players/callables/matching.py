@@ -8,10 +8,11 @@ from typing import Any
 from sim.declare import function_behind
 from sim.errors import BotLoadError
 from sim.phrases import listed
-from sim.players.bundle import ENTRY, Bundle
+from sim.players.bundle import Bundle
 from sim.players.callables.fingerprints import Fingerprints
 from sim.players.discovery import fingerprints_in
 from sim.players.limits import Limits
+from sim.store.bot_files import ENTRY
 
 _WHY = "A run or a sweep keeps a copy of each bot's file, and plays that copy."
 _OR_IN_MEMORY = "Or use sim.duel or sim.check, which play a bot as it is in memory."

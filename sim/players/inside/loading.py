@@ -15,10 +15,11 @@ from typing import Any
 from sim.declare import Declaration, declaration_of, function_behind
 from sim.engine.faults import Fault, FaultKind
 from sim.games import game_names
-from sim.players.bundle import ENTRY, PICKLE
+from sim.players.bundle import PICKLE
 from sim.players.inside.blame import Blame
 from sim.players.inside.protocol import MAX_BOTS_IN_BUNDLE, name_problem
 from sim.players.inside.restoring import restore
+from sim.store.bot_files import ENTRY
 
 _MODULE = "bot"  # whatever the file is called, since its name is no part of the bot's identity
 _MARK = "__alea_entry__"

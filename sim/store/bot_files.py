@@ -1,0 +1,71 @@
+"""Which files make a version of a bot."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+ENTRY = "bot.py"
+_MOST_STRAYS = 20  # each guess hashes the whole bot again
+_MOST_REMEMBERED = 100_000
+_intact: set[int] = set()
+
+
+def version_of(files: Mapping[str, bytes], entry: str) -> str:
+    digest = hashlib.sha256()
+    renamed = {} if ENTRY in files else {entry: ENTRY}  # so a file's name is not hashed
+    contents = {renamed.get(name, name): data for name, data in files.items()}
+    for name, data in sorted(contents.items()):
+        digest.update(f"{name}\0{len(data)}\0".encode(errors="surrogateescape"))
+        digest.update(data)
+    return digest.hexdigest()
+
+
+def is_clutter(part: str) -> bool:
+    """Of a file or folder that Python or a file manager adds."""
+    return part.startswith(".") or part in ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+
+
+def paths_in(folder: Path) -> dict[str, Path]:
+    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {name.as_posix(): folder / name for name in names if not any(map(is_clutter, name.parts))}
+
+
+def read_version(folder: Path) -> dict[str, bytes]:
+    """The files whose hash is the folder's name, without any strays. Empty if one was changed or lost."""
+    try:
+        by_age = sorted(paths_in(folder).items(), key=lambda item: item[1].stat().st_mtime_ns)
+        found = {name: path.read_bytes() for name, path in by_age}
+    except OSError:
+        return {}
+    for names in _guesses(list(found)):
+        files = {name: found[name] for name in sorted(names)}
+        if version_of(files, names[0]) == folder.name:
+            return files
+    return {}
+
+
+def is_intact(folder: Path) -> bool:
+    """Files are read again only after a change, and only once for all the hard links to them."""
+    try:
+        stats = [(name, path.stat()) for name, path in sorted(paths_in(folder).items())]
+    except OSError:
+        return False
+    marks = tuple(
+        (name, each.st_ino, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for name, each in stats
+    )
+    state = hash((folder.name, marks))
+    if state in _intact:
+        return True
+    if not read_version(folder):
+        return False
+    if len(_intact) > _MOST_REMEMBERED:
+        _intact.clear()
+    _intact.add(state)
+    return True
+
+
+def _guesses(oldest_first: list[str]) -> Iterator[list[str]]:
+    """Only the hash says which files belong. A stray is newer than they are, or lies beside a single file."""
+    for count in range(len(oldest_first), 1, -1)[: _MOST_STRAYS + 1]:
+        yield oldest_first[:count]
+    yield from ([name] for name in oldest_first if name.endswith(".py"))
