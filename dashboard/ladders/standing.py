@@ -9,9 +9,15 @@ from plotly.graph_objects import Figure
 from dashboard import links, parts
 from sim.for_pages.charts import Interval, bot_colours, interval_chart
 from sim.for_pages.common import Estimate, Quantity, Store, Verdict, games_on_deals, number
+from sim.for_pages.games import get_game
+from sim.for_pages.ladders import is_quick_builtin
 from sim.for_pages.results import CENTRE, BotVersion, rank_range
 from sim.for_pages.service import Arrival, Board, Ladder, Rung, jobs, standings
 
+PROVISIONAL_MEANS = (
+    "A provisional rating is a quick first estimate, and may still move. When the service has time, all "
+    "bots on the ladder play one tournament, and its ratings replace the provisional ones."
+)
 _STATES = {
     "queued": "is waiting to play for its rank",
     "running": "is playing for its rank",
@@ -33,6 +39,7 @@ def _read(store: Store, game: str, players: int, second: int) -> Ladder:
 
 
 def link(bot: BotVersion, players: int) -> str:
+    """To the bot's own page."""
     return links.link_to("ladder", game=bot.game, players=players, bot=bot.label)
 
 
@@ -44,12 +51,32 @@ def elo(rung: Rung) -> Quantity:
     return number(Estimate.of(vars(rung), "elo"))
 
 
+def is_summit(bot: BotVersion) -> bool:
+    return bot.builtin and not is_quick_builtin(get_game(bot.game), bot.name)
+
+
+def is_provisional(rung: Rung) -> bool:
+    """A bot without a rating has nothing to settle."""
+    return rung.provisional and rung.elo is not None
+
+
+def notes_on(rung: Rung, board: Board) -> list[str]:
+    notes = []
+    if rung.bot.builtin:
+        is_anchor = rung.bot.name in board.anchors
+        notes.append("anchor" if is_anchor else "summit" if is_summit(rung.bot) else "built in")
+    if is_provisional(rung):
+        notes.append("provisional")
+    return [*notes, rung.flag] if rung.flag else notes
+
+
 def place_in_words(rung: Rung, board: Board) -> Verdict:
     if rung.rank_low is None:
         return Verdict(f"{rung.label} has no rank: {rung.flag or 'it has played too few games'}")
     ranked = sum(each.rank_low is not None for each in board.rungs)
     place = f"{rung.label} ranks {rank_range(rung.rank_low, rung.rank_high)} of {ranked}"
-    return Verdict(f"{place}, with {elo(rung)} Elo", sample=games_on_deals(rung.games, rung.deals))
+    detail = "This rating is provisional" if is_provisional(rung) else ""
+    return Verdict(f"{place}, with {elo(rung)} Elo", detail, games_on_deals(rung.games, rung.deals))
 
 
 def state_in_words(arrival: Arrival) -> str:

@@ -5,11 +5,11 @@ from collections import Counter
 import streamlit as st
 
 from dashboard import links, live, parts, visit
-from dashboard.ladders import history, standing
+from dashboard.ladders import history, standing, table
 from dashboard.page import StorePage
 from sim.for_pages.common import Store, Verdict, counted, games_on_deals, listed
 from sim.for_pages.games import Game, game_names, get_game
-from sim.for_pages.results import CENTRE, Registry, rank_range
+from sim.for_pages.results import CENTRE, Registry
 from sim.for_pages.service import RANKING_LEGEND, Board, Ladder, Rung
 
 _MOST_DRAWN, _MOST_ARRIVALS, _LOOK_SECONDS = 15, 5, 2
@@ -29,11 +29,11 @@ def show(store: Store) -> None:
     live.keep_drawing(
         "arrivals",
         lambda: _show_arrivals(store, now()),
-        lambda: now().board != board or (_is_empty(board) and bool(now().arrivals) != bool(arrivals)),
+        lambda: now().board != board or bool(now().arrivals) != bool(arrivals),
         _LOOK_SECONDS,
     )
     if board.rungs:
-        _show_board(board, own)
+        _show_board(board, players, own)
         parts.heading("History")
         entered = [rung for rung in board.rungs if not rung.bot.builtin]
         rungs, first = {rung.label: rung for rung in board.rungs}, (own or entered or board.rungs)[0]
@@ -51,24 +51,23 @@ def _choose_ladder(store: Store) -> tuple[Game, int]:
         return game, links.choose("Players", "players", sizes, str(game.default_players))
 
 
-def _is_empty(board: Board) -> bool:
-    return all(rung.bot.builtin for rung in board.rungs)
-
-
 def _lead(board: Board, has_arrivals: bool, own: list[Rung]) -> None:
-    if _is_empty(board):
-        parts.answer(
-            "The first bots will be ranked soon." if has_arrivals else "Nobody is on this ladder yet."
-        )
-        parts.text(
-            parts.Link("Submit a bot", "./submit"),
-            " as a file, or edit a template in the page. It is checked, and then ranked here.",
-        )
-        return
     ranked = [rung for rung in board.rungs if rung.rank_low is not None]
-    parts.answer(_verdict(ranked))
+    parts.answer(_verdict(ranked) if board.rungs else "The first bots will be ranked soon.")
     if own and own[0] not in ranked[:1]:
         parts.text(f"Your best: {standing.place_in_words(own[0], board)}")
+    if not has_arrivals and all(rung.bot.builtin for rung in board.rungs):
+        parts.text(
+            "Nobody has a bot on this ladder yet. ",
+            parts.Link("Submit one", "./submit"),
+            " as a file, or edit a template in the page. It is checked, and then ranked here.",
+        )
+    if any(map(standing.is_provisional, board.rungs)):
+        parts.note(f"This ladder has not settled yet. {standing.PROVISIONAL_MEANS}")
+    elif has_arrivals and ranked:
+        parts.caption("These ratings will be played for again once the new bots have joined them.")
+    elif ranked:
+        parts.caption("This ladder has settled: every rating comes from games against the same field.")
 
 
 def _verdict(ranked: list[Rung]) -> Verdict:
@@ -93,36 +92,20 @@ def _show_arrivals(store: Store, ladder: Ladder) -> None:
             parts.caption(f"And {more:,} more.")
 
 
-def _show_board(board: Board, own: list[Rung]) -> None:
+def _show_board(board: Board, players: int, own: list[Rung]) -> None:
     rated = [rung for rung in board.rungs if rung.elo is not None]
     drawn = [rung for place, rung in enumerate(rated) if place < _MOST_DRAWN or rung in own]
     standing.show_chart(drawn, board)
     if len(drawn) < len(rated):
         best = f"The chart shows the best {_MOST_DRAWN} of {len(rated)} bots"
         parts.caption(f"{best}, and yours." if own else f"{best}.")
-    colours = standing.colours(board)
-    rows: list[list[parts.Cell]] = [
-        [
-            rank_range(rung.rank_low, rung.rank_high),
-            parts.Link(rung.label, "", colour=colours[rung.label]),
-            standing.elo(rung),
-            rung.games or "",
-            rung.faults or "",
-            "; ".join(filter(None, [_kind(rung, board), rung.flag])),
-            rung.run and parts.Link(rung.bot.short_version, links.link_to("bot", run=rung.run)),
-        ]
-        for rung in board.rungs
-    ]
-    parts.table(["Rank", "Bot", ">Elo", ">Games", ">Faults", "Note", "Placement"], rows, "ladder")
+    table.show_rungs(board, players)
+    parts.caption(f"A bot's name leads to its own page, where you can challenge it. {RANKING_LEGEND}")
     parts.caption(
-        f"{RANKING_LEGEND} The anchors are the built-in bots {listed(board.anchors)}. Their average stays "
-        f"at {CENTRE:.0f}, so you can compare ratings over time. In its placement, a new version plays the "
-        "other bots on the ladder. Its faults are counted in those games, and the last column links to them."
+        f"The anchors are the built-in bots {listed(board.anchors)}. Their average stays at {CENTRE:.0f}, "
+        "so you can compare ratings over time. A summit is a strong built-in bot to climb towards. "
+        "A placement is a new version's first games on the ladder. Its faults are counted in those games."
     )
-
-
-def _kind(rung: Rung, board: Board) -> str:
-    return "" if not rung.bot.builtin else "anchor" if rung.bot.name in board.anchors else "built in"
 
 
 PAGE = StorePage("Ladder", "ladder", 110, show)
