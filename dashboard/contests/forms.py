@@ -99,6 +99,16 @@ def _rules(text: str) -> dict[str, str]:
     return rules
 
 
+def show_add(store: Store, seen: Overview) -> None:
+    key = f"add to {seen.name} {seen.roster}"  # a new, empty form for the next person
+    with st.form(key, border=False):
+        name = st.text_input("Their name", max_chars=100, key=f"{key} name")
+        parts.caption("Write it as on their token. What they have submitted since the contest opened counts.")
+        if st.form_submit_button("Add to the roster"):
+            most_games = visit.settings().most_games
+            _attempt(lambda: organising.add(store, visit.viewer(), seen.name, [name], most_games)[1])
+
+
 def show_extend(store: Store, seen: Overview) -> None:
     key = f"extend {seen.name}"
     with st.form(key, border=False, enter_to_submit=False):
@@ -123,3 +133,13 @@ def show_resume(store: Store, job: int) -> None:
 
     if st.button("Resume the final", type="primary"):
         _attempt(resume)
+
+
+def show_again(store: Store, seen: Overview) -> None:
+    key = f"again {seen.name} {seen.job}"
+    with st.form(key, border=False, enter_to_submit=False):
+        entrants = sorted((line.author for line in seen.authors if line.bot), key=str.casefold)
+        without = st.multiselect("Leave out", entrants, placeholder="Nobody", key=f"{key} without")
+        parts.caption("The same entries play on a new seed. Earlier results and their sheets are kept.")
+        if st.form_submit_button("Start the new final"):
+            _attempt(lambda: organising.hold_again(store, visit.viewer(), seen.name, without)[1])

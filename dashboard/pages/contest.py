@@ -25,14 +25,17 @@ def show(store: Store) -> None:
         if is_organiser:
             forms.show_create(store)
         return
-    seen = overview(store, visit.viewer(), _chosen(known))
+    with st.container(horizontal=True):
+        seen = overview(store, visit.viewer(), _chosen(known))
+        if final := _chosen_final(seen):
+            seen = overview(store, visit.viewer(), seen.name, final)
     # Containers keep the forms in their place, with what was typed, when the rest is drawn anew.
     with st.container():
         _show_contest(store, seen)
     with st.container():
         if is_organiser:
             _show_organising(store, seen)
-    _follow(store, seen)
+    _follow(store, seen, final)
 
 
 def _chosen(known: list[str]) -> str:
@@ -46,6 +49,24 @@ def _chosen(known: list[str]) -> str:
     return name
 
 
+def _chosen_final(seen: Overview) -> int | None:
+    """None for the latest. A final that has just ended gets a new box, which starts with it."""
+    numbers = [str(each.number) for each in reversed(seen.finals)]
+    if len(numbers) < 2:
+        links.record("final", [])
+        return None
+    key, labels = (
+        f"final of {seen.name} among {len(numbers)}",
+        {each: seen.about(int(each)) for each in numbers},
+    )
+    links.restore(key, "final", numbers)
+    chosen = st.selectbox(
+        "Final", numbers, format_func=labels.__getitem__, key=key, label_visibility="collapsed", width=320
+    )
+    links.record("final", [] if chosen == numbers[0] else [chosen])
+    return None if chosen == numbers[0] else int(chosen)
+
+
 def _show_contest(store: Store, seen: Overview) -> None:
     parts.answer(seen.sentence)
     parts.caption(f"{seen.terms} Times are in {seen.zone}." if seen.authors else seen.terms)
@@ -56,7 +77,7 @@ def _show_contest(store: Store, seen: Overview) -> None:
         st.progress(min(1.0, seen.games_played / seen.games_in_all))
     if seen.state == "playing":
         standing.show_runner_state(store)
-    if seen.state == "done":
+    if seen.final:
         _show_results(seen)
     elif seen.entered:
         parts.heading("Entries")
@@ -65,6 +86,12 @@ def _show_contest(store: Store, seen: Overview) -> None:
     if absent.rows and visit.viewer().is_organiser:
         parts.heading("Without an entry")
         parts.table(*absent)
+    if seen.late_uploads:
+        parts.heading("Late uploads")
+        parts.table(*tables.late_table(seen))
+        parts.caption(tables.late_legend(seen))
+    if seen.final and seen.entered and visit.viewer().is_organiser:
+        _show_alike(seen)
 
 
 def _show_own(seen: Overview) -> None:
@@ -80,7 +107,10 @@ def _show_own(seen: Overview) -> None:
     else:
         said = [f"You have no entry: {own.reason}." if own.reason else "You have no entry."]
     if own.score and own.score.rank_low:
-        said.append(f"Its rank is {rank_range(own.score.rank_low, own.score.rank_high)} of {seen.entered}.")
+        field = sum(line.score is not None for line in seen.authors)
+        said.append(f"Its rank is {rank_range(own.score.rank_low, own.score.rank_high)} of {field}.")
+    if own.is_excluded:
+        said.append("The organiser held this final without it.")
     if own.extension:
         said.append(f"Your deadline was extended to {seen.time(own.extension)}.")
     if seen.state == "open":
@@ -91,6 +121,8 @@ def _show_own(seen: Overview) -> None:
 
 
 def _show_results(seen: Overview) -> None:
+    if seen.has_several_finals:
+        parts.heading(seen.about(seen.final))
     scored = [(line, line.score, f"{line.author}/{line.bot}") for line in seen.authors if line.score]
     colours = bot_colours(sorted(label for *_, label in scored))
     ratings = [
@@ -100,18 +132,18 @@ def _show_results(seen: Overview) -> None:
     ]
     if len(ratings) > 1:
         parts.chart(interval_chart(ratings, "Elo in the final, with its 95% interval", reference=CENTRE))
-        if seen.entered > _MOST_DRAWN:
-            parts.caption(f"The chart shows the best {_MOST_DRAWN} of the {seen.entered} entries.")
+        if len(scored) > _MOST_DRAWN:
+            parts.caption(f"The chart shows the best {_MOST_DRAWN} of the {len(scored)} entries.")
     if scored:
         headings, rows, _ = tables.ranking_table(seen)
         cells = []
-        for (rank, author, *rest), (_, score, label) in zip(rows, scored, strict=True):
+        for (rank, author, *rest), (_, score, label) in zip(rows, scored, strict=False):
             address = bot_link(seen.run or score.built_in_run, label)
             cells.append([rank, parts.Link(str(author), address, colour=colours[label]), *rest])
-        parts.table(headings, cells, with_download=False)
+        parts.table(headings, [*cells, *rows[len(cells) :]], with_download=False)
         parts.caption(tables.RANKING_LEGEND)
     with st.container(horizontal=True, vertical_alignment="center"):
-        file = f"{seen.name}.csv"
+        file = f"{seen.name} final {seen.final}.csv" if seen.final > 1 else f"{seen.name}.csv"
         st.download_button("Download the result sheet", sheet_of(seen), file, "text/csv", on_click="ignore")
         if seen.run:
             parts.text(parts.Link("Open the final's run", links.link_to("ranking", run=seen.run)))
@@ -121,6 +153,16 @@ def _show_results(seen: Overview) -> None:
         parts.caption(tables.shares_legend(seen))
 
 
+def _show_alike(seen: Overview) -> None:
+    parts.heading("Entries that play alike")
+    parts.text(tables.alike_sentence(seen.comparison))
+    if seen.comparison and seen.comparison.alike:
+        for table in (tables.pairs_table(seen.comparison), tables.like_references_table(seen.comparison)):
+            if table.rows:
+                parts.table(*table)
+        parts.caption(tables.ALIKE_LEGEND)
+
+
 def _show_organising(store: Store, seen: Overview) -> None:
     with st.container():  # beside the forms, which is where the organiser is looking
         if done := st.session_state.pop(forms.DONE, None):
@@ -128,19 +170,24 @@ def _show_organising(store: Store, seen: Overview) -> None:
         if seen.state == "stopped" and seen.job:
             forms.show_resume(store, seen.job)
     if seen.state in ("open", "closing") and not seen.closed_early:
+        with parts.folded("Add someone"):
+            forms.show_add(store, seen)
         with parts.folded("Extend the deadline"):
             forms.show_extend(store, seen)
         with parts.folded("Close early"):
             forms.show_close(store, seen)
+    if seen.state in ("done", "stopped") and seen.entered:
+        with parts.folded("Hold the final again"):
+            forms.show_again(store, seen)
     with parts.folded("New contest"):
         forms.show_create(store)
 
 
-def _follow(store: Store, seen: Overview) -> None:
+def _follow(store: Store, seen: Overview, final: int | None) -> None:
     sentence = seen.sentence  # it tells the time that is left
 
     def is_outdated() -> bool:
-        latest = overview(store, visit.viewer(), seen.name)
+        latest = overview(store, visit.viewer(), seen.name, final)
         return (latest, latest.sentence) != (seen, sentence)
 
     if seen.state != "done":

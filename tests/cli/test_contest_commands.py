@@ -61,6 +61,32 @@ def test_a_contest_is_extended_listed_and_closed_and_has_a_sheet_even_without_en
     assert "has closed" in alea("contest extend Cup --until 2128-01-01T00:00")[2]
 
 
+def test_people_are_added_until_the_contest_closes(alea):
+    alea(f"{CREATE} --deadline +1h")
+    assert (
+        "Added Chloé Martin to Cup, which now has 3 authors."
+        in alea("contest add cup 'Chloé  Martin' bob")[1]
+    )
+    assert "has Bob already" in alea("contest add Cup Bob")[1]
+    Path("class.txt").write_text("Ann Lee\nOkoro, Ben\nBob\n")
+    seen = json.loads(alea("contest add Cup --roster class.txt --json")[1])
+    assert [line["author"] for line in seen["authors"]] == ["Ann Lee", "Ben Okoro", "Bob", "Chloé Martin"]
+    for line, cause in (
+        ("contest add Cup", "Say whom to add"),
+        ("contest add Cup Dan --roster class.txt", "Say whom to add"),
+        ("contest add Cup Dan a/b", "name"),
+        ("contest again Cup", "no final yet"),
+        ("contest show Cup --final 1", "No final has ended"),
+        ("contest close Cup", ""),
+        ("contest add Cup Dan", "has closed"),
+        ("contest again Cup", "Nobody entered"),
+        ("contest sheet Cup sheet.csv --final 0", "from 1 to 1"),
+    ):
+        status, _, errors = alea(line)
+        assert (status, cause in errors) == (2 if cause else 0, True)
+    assert json.loads(alea("contest show Cup --json")[1])["roster"] == 4
+
+
 def test_the_roster_and_the_deck_each_take_their_encoding(alea):
     Path("class.txt").write_text("Ayşe Doğan\n", encoding="cp1254")
     Path("deck.csv").write_text("name,kind,points,copies\nBliźnięta,pair,5,4\n", encoding="cp1250")

@@ -1,17 +1,16 @@
 """Which submission is an author's entry, and why somebody has none."""
 
 from datetime import datetime, timedelta
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from sim.service.contests.record import Contest, Entry, all_contests
-from sim.service.contests.times import shown
+from sim.service.contests.record import Absence, Contest, Entry, all_contests
+from sim.service.contests.times import local_zone, shown
 from sim.service.db import submissions
 from sim.service.db.database import Records, reading
 from sim.store import Store
-from sim.store.manifest import BotVersion
+from sim.store.manifest import BotVersion, now
 
 LATE_FOR = timedelta(days=7)  # after that, a submission was probably not meant for the contest
-Absence = Literal["checking", "late", "refused", "nothing"]
 
 
 class Attempt(NamedTuple):
@@ -24,16 +23,24 @@ class Attempt(NamedTuple):
     is_late: bool
 
 
-def attempts_in(records: Records, contest: Contest) -> dict[str, list[Attempt]]:
-    """Of each author on the roster since the contest opened, oldest first."""
+def attempts_in(
+    records: Records, contest: Contest, contests: list[Contest] | None = None
+) -> dict[str, list[Attempt]]:
+    """Of each author on the roster since the contest opened, oldest first.
+
+    A late one that is in time for another of the store's `contests` was meant for that one.
+    """
+    contests = contests or all_contests(records)
     found: dict[str, list[Attempt]] = {author: [] for author in contest.authors}
     spelling = {author.casefold(): author for author in contest.authors}
     end = contest.last_deadline + LATE_FOR
     for each in submissions.possibly_for(records, contest.game, contest.opened, end):
         if author := spelling.get(each.author.casefold()):
             overdue = each.received - contest.deadline_of(author)
+            is_late = overdue > timedelta()
+            if is_late and any(other.takes(author, contest.game, each.received) for other in contests):
+                continue
             if overdue <= LATE_FOR:
-                is_late = overdue > timedelta()
                 found[author].append(Attempt(each.id, each.received, each.outcome, each.bot, is_late))
     return found
 
@@ -58,11 +65,11 @@ def absence(contest: Contest, own: list[Attempt]) -> tuple[Absence, str]:
     """Why an author without an entry has none: in a word, and in full."""
     if is_being_checked(own):
         return "checking", "the submission is still being checked"
-    in_time, reasons = [each for each in own if not each.is_late], dict[Absence, str]()
-    if late := next((each for each in own if each.is_late), None):
-        reasons["late"] = f"receipt {late.receipt} came late, at {shown(late.received, contest.zone)}"
-    if refused := [each for each in in_time if each.outcome == "refused"]:
+    reasons: dict[Absence, str] = {}
+    if refused := [each for each in own if each.outcome == "refused" and not each.is_late]:
         reasons["refused"] = f"receipt {refused[-1].receipt} was refused"
+    if late := next((each for each in own if each.is_late and each.bot), None):  # only loading tells its game
+        reasons["late"] = f"receipt {late.receipt} came late, at {shown(late.received, contest.zone)}"
     return next(iter(reasons), "nothing"), "; ".join(reasons.values())
 
 
@@ -75,30 +82,50 @@ def tables_to_check(
     return [(one.name, one.players, one.options) for one in contests if one.takes(author, game, received)]
 
 
+def zone_for(store: Store, author: str) -> str:
+    """The one in which an author is told all times: that of their newest contest, else this machine's."""
+    with reading(store) as records:
+        return _zone_for(all_contests(records), author)
+
+
+def _zone_for(contests: list[Contest], author: str) -> str:
+    return next((each.zone for each in contests if each.on_roster(author)), None) or local_zone()
+
+
 def notes_on_entry(store: Store, name: str, receipt: int, received: datetime, game: str | None) -> list[str]:
     """What a checked submission means for each contest of its time, in sentences for its author."""
     notes = []
     with reading(store) as records:
-        for contest in all_contests(records):
+        contests = all_contests(records)
+        zone = _zone_for(contests, name)
+        for contest in contests:
             if author := contest.on_roster(name):
-                own = attempts_in(records, contest)[author]
-                if this := next((each for each in own if each.receipt == receipt), None):
-                    entry = entries_of(contest, {author: own}).get(author)
-                    notes.append(_note(contest, author, this, entry))
+                own = attempts_in(records, contest, contests)[author]
+                this = next((each for each in own if each.receipt == receipt), None)
+                is_early = received < contest.opened and game == contest.game and not contest.has_closed
+                if this or is_early:
+                    notes.append(_note(contest, author, own, this, zone))
             elif game == contest.game and contest.opened < received <= contest.deadline_of():
                 notes.append(f"It does not enter the contest {contest.name}: {name} is not on its roster.")
     return notes
 
 
-def _note(contest: Contest, author: str, this: Attempt, entry: Entry | None) -> str:
-    deadline, title = shown(contest.deadline_of(author), contest.zone), f"the contest {contest.name}"
-    if entry and entry.receipt == this.receipt:
-        if contest.entries is None:
-            return f"It is your entry for {title}. You can replace it by submitting again until {deadline}."
-        return f"It is your entry for {title}."
-    instead = "You have no entry."
-    if entry:
-        instead = f"Your entry is {entry.bot.name}@{entry.bot.short_version}, from receipt {entry.receipt}."
-    if this.is_late:
-        return f"It came too late for {title}, whose deadline was {deadline}. {instead}"
-    return f"It is not your entry for {title}. {instead}"
+def _note(contest: Contest, author: str, own: list[Attempt], this: Attempt | None, zone: str) -> str:
+    entry, title = entries_of(contest, {author: own}).get(author), f"the contest {contest.name}"
+    deadline, is_open = shown(contest.deadline_of(author), zone), now() < contest.deadline_of(author)
+    if entry and this and entry.receipt == this.receipt:
+        way_on = f" You can replace it by submitting again until {deadline}." if is_open else ""
+        return f"It is your entry for {title}.{way_on}"
+    if this is None:
+        said = f"It arrived before {title} opened, so it is not your entry."
+    elif this.is_late:
+        said = f"It came too late for {title}, whose deadline was {deadline}."
+    elif this.outcome == "refused":
+        said = f"It was refused, so it is not your entry for {title}."
+    else:
+        said = f"A later submission has replaced it, so it is not your entry for {title}."
+    if is_open:
+        said += f" You can submit again until {deadline}."
+    if not entry:
+        return f"{said} You have no entry."
+    return f"{said} Your entry is {entry.bot.name}@{entry.bot.short_version}, from receipt {entry.receipt}."

@@ -4,11 +4,15 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from sim.errors import AleaError
 from sim.games import get_game
 from sim.players.naming import LoadedBot, registered_bot, stored_bot
 from sim.reports import run
+from sim.service.contests.likeness import compared
+from sim.service.contests.moves import moves_of
 from sim.service.contests.record import Contest, Outcome, Score, load, save
-from sim.service.db.database import reading, writing
+from sim.service.contests.results import add_result, load_fixed
+from sim.service.db.database import writing
 from sim.service.jobs.running import RunningJob
 from sim.store.manifest import BotVersion, ScheduleSpec
 from sim.store.registry import Registration
@@ -23,16 +27,36 @@ _SHARE = ("win_share", "win_share_low", "win_share_high")
 
 
 def _play(running: RunningJob) -> dict[str, Any]:
-    with reading(running.settings.store) as records:
-        contest = load(records, running.job.spec["contest"])
-    bots = {author: entry.bot for author, entry in (contest.entries or {}).items()}
+    store = running.settings.store
+    contest = load_fixed(store, running.job.spec["contest"])
+    # The service may have crashed after fixing the result, and before it noted that the job was done.
+    if not (result := next((each for each in contest.results if each.job == running.job.id), None)):
+        _check_is_latest(running, contest)
+        entries = contest.entries or {}
+        bots = {author: entry.bot for author, entry in entries.items() if author not in contest.without}
+        outcome = _play_games(running, contest, bots)
+        comparison = compared(*moves_of(running, contest, bots))
+        with writing(store) as records:
+            _check_is_latest(running, contest := load(records, contest.name))
+            add_result(records, contest, outcome, comparison)
+            save(records, contest)
+        result = contest.results[-1]
+    return {"contest": contest.name, "run": result.run}
+
+
+def _check_is_latest(running: RunningJob, contest: Contest) -> None:
+    if contest.job != running.job.id:
+        raise AleaError(f"This final of {contest.name} was replaced by job {contest.job}. Use that one.")
+
+
+def _play_games(running: RunningJob, contest: Contest, bots: dict[str, BotVersion]) -> Outcome:
     name = f"{SERVICE_PREFIX}final-{running.job.id}"
     each = -(-contest.games // contest.players) * contest.players
     done = games_of_final(len(bots), contest.players, contest.games, running.job.seed)
     total = done + each * len(bots)
     if len(bots) > 1:
         plan: Callable[[], Plan] = functools.partial(_plan, running, contest, [], list(bots.values()), done)
-        outcome = _outcome_of(running.play_run(name, plan, 0, total), list(bots))
+        outcome = _outcome_of(running.play_run(running.name_for_run(name), plan, 0, total), list(bots))
     else:
         ((author, bot),) = bots.items()
         verdict = f"{bot.label} was the only entry, so it played only the built-in bots."
@@ -42,14 +66,11 @@ def _play(running: RunningJob) -> dict[str, Any]:
     for number, (author, bot) in enumerate(bots.items(), 1):
         if not outcome.scores[author].disqualified:
             plan = functools.partial(_plan_against_built_ins, running, contest, bot, first)
-            results = running.play_run(f"{name}-entry-{number}", plan, done, total)
+            results = running.play_run(running.name_for_run(f"{name}-entry-{number}"), plan, done, total)
             outcome.scores[author] = _with_share(outcome.scores[author], results)
             outcome.built_ins, first = list(results.manifest.labels[1:]), first or results.folder
         done += each
-
-    with writing(running.settings.store) as records:
-        save(records, load(records, contest.name).model_copy(update={"outcome": outcome}))
-    return {"contest": contest.name, "run": outcome.run}
+    return outcome
 
 
 def games_of_final(entries: int, players: int, games_an_entry: int, seed: str) -> int:

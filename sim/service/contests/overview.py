@@ -1,15 +1,17 @@
 """A contest as one viewer may see it. Others' extensions, times and refusals are left out here."""
 
+import shlex
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from sim.games import get_game
 from sim.phrases import assigned, counted, listed
-from sim.service.access import Viewer
-from sim.service.contests.entries import Absence, Attempt, absence, attempts_in, entries_of
-from sim.service.contests.record import Contest, Entry, Score, load
+from sim.service.access import NotFoundError, Viewer
+from sim.service.contests.entries import Attempt, attempts_in
+from sim.service.contests.record import Comparison, Contest, Line
+from sim.service.contests.results import lines_of, load_fixed
 from sim.service.contests.times import from_now, in_zone, shown
 from sim.service.db import contests
 from sim.service.db.database import reading
@@ -21,25 +23,21 @@ from sim.store.manifest import now
 State = Literal["open", "closing", "playing", "stopped", "done"]
 
 
-class Line(BaseModel):
+class Held(BaseModel):
+    """A final that has ended."""
+
+    number: int  # from 1
+    fixed: datetime
+    without: list[str]
+    run: str
+
+
+class LateUpload(BaseModel):
     author: str
-    status: Literal["entered", "ranked", "disqualified"] | Absence
-    bot: str = ""
-    version: str = ""
-    score: Score | None = None
-    # The rest is only for that author and the organiser.
-    receipt: int | None = None
-    submitted: datetime | None = None
-    extension: datetime | None = None
-    reason: str = ""
-
-    @property
-    def handle(self) -> str:
-        return f"{self.bot}@{self.version[:8]}" if self.bot else ""
-
-    @property
-    def note(self) -> str:
-        return self.score.note if self.score else self.reason
+    receipt: int
+    received: datetime
+    outcome: str
+    bot: str  # as NAME@VERSION, once it has loaded
 
 
 class Overview(BaseModel):
@@ -62,9 +60,14 @@ class Overview(BaseModel):
     games_played: int = 0
     games_in_all: int = 0
     message: str = ""  # why the final has stopped; for the organiser
+    late_uploads: list[LateUpload] = []  # the viewer's own, or everyone's for the organiser
+    finals: list[Held] = []
+    final: int = 0  # the one whose result this is; 0 until the first has ended
     verdict: str = ""
     run: str = ""
     built_ins: list[str] = []
+    comparison: Comparison | None = None  # for the organiser
+    sheet: str = Field("", exclude=True)  # likewise
 
     @property
     def own(self) -> Line | None:
@@ -76,6 +79,15 @@ class Overview(BaseModel):
     def clock(self, time: datetime | None) -> str:
         """For a table, whose caption names the zone."""
         return f"{in_zone(time, self.zone):%Y-%m-%d %H:%M:%S}" if time else ""
+
+    @property
+    def has_several_finals(self) -> bool:
+        """Also while the second has not ended."""
+        return len(self.finals) + (self.state != "done") > 1
+
+    def about(self, final: int) -> str:
+        without = self.finals[final - 1].without
+        return f"Final {final}, " + (f"without {listed(without, 5)}" if without else "with all entries")
 
     @property
     def setting(self) -> str:
@@ -96,10 +108,12 @@ class Overview(BaseModel):
             return f"{self.name} closes {from_now(due)}; {entered}."
         played = f"{self.games_played:,} of {self.games_in_all:,} games"
         progress = f"is being played: {played}" if self.games_in_all else "waits for its turn"
+        final = f"final {len(self.finals) + 1}" if self.finals else "the final"
+        stopped = f"{final} has stopped. The organiser can resume it, or hold it again"
         return {
             "closing": f"{self.name} is past its deadline, and waits for its last entries; {entered}.",
-            "playing": f"{self.name} has closed, {entered}, and the final {progress}.",
-            "stopped": f"{self.name} has closed, and its final has stopped. The organiser can resume it.",
+            "playing": f"{self.name} has closed, {entered}, and {final} {progress}.",
+            "stopped": f"{self.name} has closed, and {stopped}.",
             "done": self.verdict,
         }[self.state]
 
@@ -108,6 +122,8 @@ class Overview(BaseModel):
         if not self.without_token:
             return ""
         command = "alea invite --roster FILE --out tokens.csv"
+        if len(self.without_token) == 1:
+            command = shlex.join(["alea", "invite", *self.without_token])
         return f"{listed(self.without_token, 5)} cannot enter without a token. Issue tokens with: {command}"
 
 
@@ -117,52 +133,69 @@ def names(store: Store) -> list[str]:
         return contests.names(records)
 
 
-def overview(store: Store, viewer: Viewer, name: str) -> Overview:
+def overview(store: Store, viewer: Viewer, name: str, final: int | None = None) -> Overview:
+    """With the result of that final, or else of the last one that has ended."""
+    contest = load_fixed(store, name)
     with reading(store) as records:
-        contest = load(records, name)
         attempts = attempts_in(records, contest)
-    entries, outcome = entries_of(contest, attempts), contest.outcome
     you = contest.on_roster(viewer.name) if viewer.role != "visitor" else None
-    ranking = list(outcome.scores if outcome else ())
-    others = sorted({*contest.authors} - {*ranking}, key=lambda each: (each not in entries, each.casefold()))
-    lines = [
-        _line(contest, author, entries.get(author), attempts[author], viewer.is_organiser or author == you)
-        for author in [*ranking, *others]
-        if viewer.is_organiser or author == you or author in entries
-    ]
+    trusted = set(contest.authors) if viewer.is_organiser else {you}
+    final = _chosen(contest, final)
+    result = contest.results[final - 1] if final else None
+    lines = result.lines if result else lines_of(contest, attempts)
     deadline = contest.last_deadline if viewer.is_organiser else contest.deadline_of(you)
     seen = Overview(
         **contest.model_dump(include={"name", "game", "players", "rules", "games", "zone", "opened", "job"}),
-        **(outcome.model_dump(exclude={"scores"}) if outcome else {}),
+        **(result.model_dump(include={"verdict", "run", "built_ins"}) if result else {}),
         deadline=contest.deadline_of(),
         closed_early=contest.deadline_of() < contest.deadline,
-        state="done" if outcome else "open" if now() < deadline else "closing",
+        state="done" if contest.is_done else "open" if now() < deadline else "closing",
         roster=len(contest.authors),
-        entered=len(entries),
-        authors=lines,
+        entered=sum(bool(line.bot) for line in lines),
+        authors=[
+            line if line.author in trusted else line.for_others()
+            for line in lines
+            if line.bot or line.author in trusted
+        ],
         you=you,
+        final=final,
+        finals=[
+            Held(number=number, fixed=each.fixed, without=each.without, run=each.run)
+            for number, each in enumerate(contest.results, 1)
+        ],
+        late_uploads=_late_uploads({author: own for author, own in attempts.items() if author in trusted}),
     )
-    if contest.job and not outcome:
+    if contest.job and not contest.is_done:
         job = job_queue.job(store, viewer, contest.job)
         seen.state = "stopped" if job.state in ("cancelled", "failed") else "playing"
         seen.games_played, seen.games_in_all, seen.message = job.done, job.total, job.message
+    if viewer.is_organiser and result:
+        seen.comparison, seen.sheet = result.comparison, result.sheet
     if viewer.is_organiser and seen.state == "open":
         holders = {each.name.casefold() for each in invited(store) if not each.is_revoked}
         seen.without_token = [author for author in contest.authors if author.casefold() not in holders]
     return seen
 
 
-def _line(contest: Contest, author: str, entry: Entry | None, own: list[Attempt], is_trusted: bool) -> Line:
-    if entry:
-        line = Line(author=author, status="entered", bot=entry.bot.name, version=entry.bot.version)
-        if contest.outcome:
-            line.score = contest.outcome.scores[author]
-            line.status = "disqualified" if line.score.disqualified else "ranked"
-        if is_trusted:
-            line.receipt, line.submitted = entry.receipt, entry.received
-    else:
-        status, reason = absence(contest, own)
-        line = Line(author=author, status=status, reason=reason)
-    if is_trusted and contest.deadline_of(author) > contest.deadline_of():
-        line.extension = contest.deadline_of(author)
-    return line
+def _chosen(contest: Contest, final: int | None) -> int:
+    ended = len(contest.results)
+    if final is not None and not 1 <= final <= ended:
+        known = f"Give a number from 1 to {ended}." if ended else "No final has ended yet."
+        raise NotFoundError(f"{contest.name} has no result of a final {final}. {known}")
+    return final or ended
+
+
+def _late_uploads(attempts: dict[str, list[Attempt]]) -> list[LateUpload]:
+    found = [
+        LateUpload(
+            author=author,
+            receipt=each.receipt,
+            received=each.received,
+            outcome=each.outcome,
+            bot=f"{each.bot.name}@{each.bot.short_version}" if each.bot else "",
+        )
+        for author, own in attempts.items()
+        for each in own
+        if each.is_late
+    ]
+    return sorted(found, key=lambda each: each.receipt)

@@ -2,7 +2,7 @@
 
 import json
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -12,7 +12,8 @@ from sim.service.db import contests
 from sim.service.db.database import Records
 from sim.store.manifest import BotVersion
 
-FORMAT = 1
+FORMAT = 2
+Absence = Literal["checking", "late", "refused", "nothing"]
 
 
 class Entry(BaseModel):
@@ -48,6 +49,80 @@ class Outcome(BaseModel):
     built_ins: list[str] = []
 
 
+class Line(BaseModel):
+    """One author of the roster."""
+
+    author: str
+    status: Literal["entered", "ranked", "disqualified", "excluded"] | Absence
+    bot: str = ""
+    version: str = ""
+    score: Score | None = None
+    # The rest is only for that author and the organiser.
+    receipt: int | None = None
+    submitted: datetime | None = None
+    extension: datetime | None = None
+    reason: str = ""
+
+    @property
+    def handle(self) -> str:
+        return f"{self.bot}@{self.version[:8]}" if self.bot else ""
+
+    @property
+    def is_excluded(self) -> bool:
+        return self.status == "excluded"
+
+    @property
+    def note(self) -> str:
+        if self.is_excluded:
+            return "the organiser held this final without it"
+        return self.score.note if self.score else self.reason
+
+    def for_others(self) -> "Line":
+        return Line(
+            author=self.author, status=self.status, bot=self.bot, version=self.version, score=self.score
+        )
+
+
+class Agreement(BaseModel):
+    """How often an entry chose the same move as another bot."""
+
+    kind: Literal["entry", "built-in", "template"]
+    other: str  # that entry's author, the built-in's name, or the template's form
+    share: float
+    share_low: float
+    share_high: float
+    positions: int
+
+
+class Likeness(Agreement):
+    author: str
+    common: Agreement | None = None  # of two entries: a built-in or a template that both are close to
+
+
+class Comparison(BaseModel):
+    """Of the entries' moves. Only the organiser sees it."""
+
+    alike: list[Likeness] = []  # each pair once, the most alike first
+    not_compared: list[str] = []  # authors whose entries answered too few positions
+
+
+class Result(BaseModel):
+    """Of one final. It never changes."""
+
+    job: int | None
+    fixed: datetime
+    verdict: str
+    run: str
+    built_ins: list[str]
+    lines: list[Line]  # best first, then by name those who have no rank
+    comparison: Comparison | None  # None for a final of format 1
+    sheet: str  # the organiser's, kept as text so that a later Alea gives the same bytes
+
+    @property
+    def without(self) -> list[str]:
+        return [line.author for line in self.lines if line.is_excluded]
+
+
 class Contest(BaseModel):
     format: int = FORMAT
     name: str
@@ -63,8 +138,18 @@ class Contest(BaseModel):
     extensions: dict[str, datetime] = {}
     cut_off: datetime | None = None  # when the organiser closed it early
     entries: dict[str, Entry] | None = None  # by author; None until they freeze
-    job: int | None = None
-    outcome: Outcome | None = None
+    job: int | None = None  # of the latest final
+    without: list[str] = []  # authors whose entries the latest final leaves out
+    results: list[Result] = []  # oldest first
+    outcome: Outcome | None = None  # of format 1, until it is fixed as the first result
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self.results) and self.results[-1].job == self.job
+
+    @property
+    def has_closed(self) -> bool:
+        return self.cut_off is not None or self.entries is not None
 
     def deadline_of(self, author: str | None = None) -> datetime:
         own = max(self.deadline, self.extensions.get(author or "", self.deadline))
@@ -110,7 +195,7 @@ def _read(records: Records, name: str) -> Contest:
                 f"The contest {name!r} has format {content['format']}, and this Alea reads up to {FORMAT}. "
                 "Upgrade Alea."
             )
-        return Contest.model_validate(content)
+        return Contest.model_validate(content | {"format": FORMAT})
     except (ValueError, KeyError, TypeError):
         raise StoreError(
             f"The record of the contest {name!r} is damaged. Restore it from a backup."

@@ -1,8 +1,11 @@
 """Contests from roster to sheet, played in the test's own process; then one visit in a browser."""
 
 import csv
+import re
 import shutil
 from collections import Counter
+from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +13,7 @@ from sim.errors import AleaError
 from sim.service import access
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitError, Viewer
 from sim.service.contests import final, organising, record
+from sim.service.contests.entries import tables_to_check, zone_for
 from sim.service.contests.overview import overview
 from sim.service.contests.sheet import sheet_of
 from sim.service.db import jobs
@@ -30,9 +34,9 @@ from tests.support.service import check_all, jobs_with, play_all, service_of, up
 
 pytestmark = pytest.mark.slow
 
-ROSTER = b"Name\nAnn\nTwin\nExtended\nBroken\nSlow\nLate\nRefused\nIdle\n"
+ROSTER = b"Name\nAnn\nTwin\nExtended\nSlow\nLate\nRefused\nIdle\n"
 GAMES = 90
-# The check plays it for three, and the contest is for four.
+# The contest is for four, but its author joins after the check, which plays it for three.
 BROKEN = f"assert len(view.tiles) < 4\n{LOWEST}"
 
 
@@ -44,6 +48,7 @@ def quick_checks():
             "sim.studies.check.checking._tables", lambda game: [(game.default_players, game.options())]
         )
         patch.setattr("sim.studies.check.table.BUDGET_SECONDS", 0.02)
+        patch.setattr("sim.service.contests.moves.POSITIONS", 150)
         yield
 
 
@@ -72,6 +77,10 @@ def fix_seeds(store):
         records.execute("UPDATE jobs SET seed = 'fixed ' || id WHERE kind = 'final'")
 
 
+def play_finals(settings):
+    play_all(settings, lambda job: job.kind == final.KIND)
+
+
 def sheet(store, name, viewer=ORGANISER):
     lines = sheet_of(overview(Store(store), viewer, name)).decode("utf-8-sig").splitlines()
     return {row["author"]: row for row in csv.DictReader(lines)}
@@ -91,18 +100,28 @@ def cup(tmp_path_factory):
         work.do_chores(settings)
         states.append(overview(Store(store), ORGANISER, "Cup").state)
 
-    upload(settings, "Idle")  # before it opens
+    early = upload(settings, "Idle")
     create(store, "Cup", parse_roster(ROSTER, "class.txt").names, players=4)
+    upload(settings, "Broken", "mine", BROKEN)
+    check_all(settings)
+    organising.add(Store(store), ORGANISER, "Cup", ["broken"])
+    assert notes(store, early).startswith(
+        "It arrived before the contest Cup opened, so it is not your entry."
+    )
     organising.extend(Store(store), ORGANISER, "Cup", "+2h", "extended")
     sent = {"replaced": upload(settings, "Ann"), "entry": upload(settings, "Ann", "mine", CAREFUL)}
     sent["refused"] = upload(settings, "Ann", "mine", "return (")
     sent["stranger"] = upload(settings, "Stranger")
     upload(settings, "Twin", "mine", CAREFUL)
-    upload(settings, "Broken", "mine", BROKEN)
     upload(settings, "Slow", "mine", f"time.sleep(0.02)\n{LOWEST}", "import time")
     upload(settings, "Refused", "mine", "return 1 / 0")
     let_the_deadline_pass(store, "Cup")  # and none of them is checked yet
     sent["late"], sent["late change"] = upload(settings, "Late"), upload(settings, "Twin")
+    upload(settings, "Refused")  # late, and sound
+    upload(settings, "Idle", "broken", "return (")  # late, and of no known game
+    upload(settings, "Idle", "dice", game="216")
+    create(store, "Next", ["Idle"])
+    sent["for the next"] = upload(settings, "Idle", "next")
     check_all(settings)
     note_state()
     upload(settings, "Extended", "other")
@@ -119,9 +138,15 @@ def cup(tmp_path_factory):
         runner.play(job, settings, workers)
     note_state()
     job_queue.resume(Store(store), ORGANISER, job.id)
-    play_all(settings)
+    play_finals(settings)
     note_state()
     return store, sent, states
+
+
+@pytest.fixture
+def held(cup, tmp_path):
+    """The settings of a copy of its store."""
+    return Settings(store=Store(shutil.copytree(cup[0], tmp_path / "store")))
 
 
 def test_it_closes_once_the_last_extension_has_passed_and_the_last_check_is_over(cup):
@@ -143,6 +168,7 @@ def test_the_sheet_has_a_row_for_everybody_on_the_roster(cup):
             "Idle": "nothing",
         },
     }
+    assert re.fullmatch(r"receipt \d+ was refused; receipt \d+ came late, at .*", rows["Refused"]["note"])
     ann, broken, slow = rows["Ann"], rows["Broken"], rows["Slow"]
     entry = receipts.receipt(Store(store), ORGANISER, sent["entry"].id)
     assert (ann["version"], ann["receipt"]) == (f"mine@{entry.bot.short_version}", str(entry.id))
@@ -187,6 +213,135 @@ def test_a_receipt_tells_whether_it_is_the_entry(cup):
     assert ("too late" in said["late"], "You have no entry" in said["late"]) == (True, True)
     assert ("too late" in said["late change"], "Your entry is mine@" in said["late change"]) == (True, True)
     assert "not on its roster" in said["stranger"]
+    assert ("replaced" in said["replaced"], "was refused" in said["refused"]) == (True, True)
+    assert ("entry for the contest Next" in said["for the next"], "Cup" in said["for the next"]) == (
+        True,
+        False,
+    )
+
+
+def test_an_author_is_told_all_times_in_one_zone_and_until_when_to_try_again(tmp_path):
+    store = Store(tmp_path)
+    for name, zone in (("Old", "Asia/Tokyo"), ("New", "America/Lima")):
+        organising.create(store, ORGANISER, name, "216", ["Ann"], f"2127-07-01 18:00 {zone}")
+    refused = upload(Settings(store=store), "Ann", "mine", "return (")
+    check_all(Settings(store=store))
+    assert zone_for(store, "ann") == "America/Lima"
+    for clock in ("18:00", "04:00"):
+        again = f"submit again until Tue 2127-07-01 {clock} America/Lima (UTC-05:00). You have no entry."
+        assert again in notes(tmp_path, refused)
+
+
+def test_later_uploads_change_no_sheet_and_are_listed_for_their_author_and_the_organiser(held):
+    viewers = (ORGANISER, VISITOR, Viewer("author", "Idle"))
+    organising.close(held.store, ORGANISER, "Next")
+    before = [sheet_of(overview(held.store, viewer, "Cup")) for viewer in viewers]
+    later = upload(held, "Idle", "later")
+    check_all(held)
+    seen = [overview(held.store, viewer, "Cup") for viewer in viewers]
+    assert [sheet_of(each) for each in seen] == before
+    assert [{late.author for late in each.late_uploads} for each in seen] == [
+        {"Late", "Twin", "Refused", "Idle"},
+        set(),
+        {"Idle"},
+    ]
+    assert (seen[0].late_uploads[-1].receipt, seen[0].late_uploads[-1].bot[:6]) == (later.id, "later@")
+
+
+def test_only_the_organiser_is_told_who_plays_alike(cup):
+    rows = sheet(cup[0], "Cup")
+    assert list(rows["Ann"])[-2:] == ["note", "plays_like"]
+    for author, like in (("Ann", "careful"), ("Twin", "careful"), ("Extended", "lowest")):
+        assert rows[author]["plays_like"].startswith(f"the built-in bot {like}: same move in 100.0% (9")
+    assert (rows["Broken"]["plays_like"][:12], rows["Idle"]["plays_like"]) == ("not compared", "")
+    for viewer in (VISITOR, Viewer("author", "Ann")):
+        seen = overview(Store(cup[0]), viewer, "Cup")
+        assert (seen.comparison, seen.sheet, list(sheet(cup[0], "Cup", viewer)["Ann"])[-1]) == (
+            None,
+            "",
+            "note",
+        )
+
+
+def test_a_final_is_held_again_after_a_failure_and_without_entries_and_all_results_are_kept(held):
+    store, first = held.store, sheet_of(overview(held.store, ORGANISER, "Cup"))
+    for without, cause in (
+        (["Twim"], "Did you mean 'Twin'"),
+        (["Late"], "Late has no entry"),
+        (["Ann", "Twin", "Extended", "Broken", "Slow"], "at least one entry"),
+    ):
+        with pytest.raises(AleaError, match=cause):
+            organising.hold_again(store, ORGANISER, "Cup", without)
+    contest, _ = organising.hold_again(store, ORGANISER, "Cup")
+    with pytest.raises(AleaError, match="under way"):
+        organising.hold_again(store, ORGANISER, "Cup")
+    shutil.rmtree(store.bots / contest.entries["Broken"].bot.version)
+    play_finals(held)
+    failed = overview(store, ORGANISER, "Cup")
+    assert (failed.state, "changed or deleted" in failed.message, sheet_of(failed)) == (
+        "stopped",
+        True,
+        first,
+    )
+
+    organising.close(store, ORGANISER, "Next")
+    upload(held, "Idle", "later")
+    organising.hold_again(store, ORGANISER, "Cup", ["broken", "Slow", "Twin"])
+    job_queue.resume(store, ORGANISER, failed.job)
+    play_finals(held)
+    assert "was replaced" in jobs.by_number(store, failed.job).message
+    seen, rows = overview(store, VISITOR, "Cup"), sheet(store.root, "Cup")
+    assert (seen.state, [each.without for each in seen.finals]) == ("done", [[], ["Broken", "Slow", "Twin"]])
+    assert [row["status"] for row in rows.values()] == [
+        *("ranked", "ranked", "excluded", "excluded", "excluded", "nothing", "late", "refused")
+    ]
+    assert (rows["Twin"]["bot"], rows["Twin"]["elo"], rows["Twin"]["plays_like"]) == ("mine", "", "")
+    earlier, later = (RunFolder.open(store, each.run).manifest for each in seen.finals)
+    assert (sorted(later.labels), later.seed != earlier.seed) == (["Ann/mine", "Extended/other"], True)
+    assert sheet_of(overview(store, ORGANISER, "Cup", final=1)) == first
+
+    with open_workers(0) as workers:  # as after a crash just before the job was noted as done
+        runner.play(jobs.by_number(store, seen.job), held, workers)
+    assert overview(store, VISITOR, "Cup") == seen
+
+
+def test_after_a_restored_database_a_final_adopts_no_other_jobs_runs(tmp_path):
+    settings, played = Settings(store=Store(tmp_path)), []
+    for name in ("Ann", "Bob", "Cat"):
+        upload(settings, name)
+    check_all(settings)
+    backup = settings.store.database.read_bytes()
+    for authors in (["Ann", "Bob"], ["Bob", "Cat"]):
+        settings.store.database.write_bytes(backup)
+        create(tmp_path, "Cup", authors, games=6)
+        for name in authors:
+            upload(settings, name)
+        check_all(settings)
+        organising.close(settings.store, ORGANISER, "Cup")
+        play_finals(settings)
+        played.append(seen := overview(settings.store, VISITOR, "Cup"))
+        assert RunFolder.open(settings.store, seen.run).manifest.labels == tuple(f"{a}/mine" for a in authors)
+        for line in seen.authors:
+            assert (
+                RunFolder.open(settings.store, line.score.built_in_run).manifest.bots[0].author == line.author
+            )
+    assert played[0].job == played[1].job
+
+
+@pytest.mark.parametrize("sees_it", [organising.close_due, lambda store: overview(store, VISITOR, "Cup")])
+def test_a_sheet_of_the_release_is_fixed_at_first_sight(tmp_path, sees_it):
+    store = Store(shutil.copytree(Path(__file__).parents[2] / "store/format_1_service", tmp_path / "store"))
+    sees_it(store)
+    with writing(store) as records:  # Bob's upload, which waits, turns out to be for the contest's game
+        ((bot,),) = records.execute("SELECT bot FROM submissions WHERE author = 'Ann'")
+        records.execute("UPDATE submissions SET outcome = 'registered', bot = ? WHERE author = 'Bob'", (bot,))
+    seen, rows = overview(store, ORGANISER, "Cup"), sheet(store.root, "Cup")
+    assert [(late.author, late.bot[:5]) for late in seen.late_uploads] == [("Bob", "mine@")]
+    assert (rows["Ann"]["win_share"], rows["Bob"]["status"], list(rows["Ann"])[-1]) == (
+        "0.5",
+        "nothing",
+        "note",
+    )
 
 
 def test_extensions_times_and_refusals_are_private(cup):
@@ -208,16 +363,33 @@ def test_only_the_organiser_creates_extends_and_closes(tmp_path):
             (organising.create, "Mine", "216", ["Ann"], "+1h"),
             (organising.extend, "Cup", "+2h", "Ann"),
             (organising.close, "Cup"),
+            (organising.add, "Cup", ["Bob"]),
+            (organising.hold_again, "Cup"),
         ):
             with pytest.raises(NotAllowedError):
                 action(tmp_path, viewer, *details)
     with pytest.raises(OverLimitError):
         create(tmp_path, "Large", ["Ann", "Bob"], most_games=2 * GAMES)
+    with pytest.raises(OverLimitError):
+        organising.add(Store(tmp_path), ORGANISER, "Cup", ["Bob"], most_games=2 * GAMES)
     with writing(Store(tmp_path)) as records:
         assert record.all_contests(records) == [before]
         record.save(records, before.model_copy(update={"format": record.FORMAT + 1}))
     with pytest.raises(AleaError, match="Upgrade Alea"):
         overview(Store(tmp_path), VISITOR, "Cup")
+
+
+def test_the_check_is_told_of_the_contests_that_an_upload_would_enter(tmp_path):
+    early, cup = now(), create(tmp_path, "Cup", ["Ann"], players=4, rules={"limit": 20})
+    ((name, players, options),) = tables_to_check(Store(tmp_path), "ann", "chip-trick", cup.deadline)
+    assert (name, players, options["limit"]) == ("Cup", 4, 20)
+    for upload_ in (
+        ("Bob", "chip-trick", now()),
+        ("Ann", "216", now()),
+        ("Ann", "chip-trick", early),
+        ("Ann", "chip-trick", cup.deadline + timedelta(seconds=1)),
+    ):
+        assert tables_to_check(Store(tmp_path), *upload_) == []
 
 
 def test_one_entry_fewer_entries_than_seats_and_a_table_for_one_all_get_a_sheet(tmp_path):
@@ -233,7 +405,7 @@ def test_one_entry_fewer_entries_than_seats_and_a_table_for_one_all_get_a_sheet(
     for name in tables:
         organising.close(Store(tmp_path), ORGANISER, name)
     fix_seeds(tmp_path)
-    play_all(settings)
+    play_finals(settings)
     for name, (authors, players) in tables.items():
         rows, seen = sheet(tmp_path, name), overview(Store(tmp_path), VISITOR, name)
         assert [(row["status"], row["built_in_games"]) for row in rows.values()] == [("ranked", "12")] * len(
@@ -263,7 +435,7 @@ def test_in_a_browser_an_author_reads_the_results_and_the_organiser_holds_anothe
 
         def visit_as(name):
             page.context.add_cookies([{"name": "alea_token", "value": tokens[name], "url": url}])
-            tab.visit(f"{url}/contest")
+            tab.visit(f"{url}/contest?contest=Cup")
 
         visit_as("Ann")
         assert tab.answer.startswith(overview(Store(store), VISITOR, "Cup").verdict.partition(" (")[0])

@@ -1,0 +1,3 @@
+"""What pages may use of contests, besides the names in `service`."""
+
+from sim.service.contests.entries import zone_for
