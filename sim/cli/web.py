@@ -17,9 +17,11 @@ Port = Annotated[int, Option(metavar="N", help="The dashboard's port, on this ma
 
 def dashboard(port: Port = DEFAULT_PORT, results: flags.Results = None) -> None:
     """Show the stored runs in the browser. It changes nothing."""
+    from sim.service.access import needs_tokens
     from sim.service.settings import Settings
 
     settings = Settings(store=Store.named(results))
+    needs_tokens(settings)  # damaged records are told of here, rather than on every page
     with open_port(port) as listener:
         serve(settings, listener, lambda: _announce(url_of(listener)))
 

@@ -54,6 +54,10 @@ class Store:
         return self.bots / "index.json"
 
     @property
+    def spare_bot_index(self) -> Path:
+        return self.bots / "index.spare.json"
+
+    @property
     def service(self) -> Path:
         return self.root / "service"
 
@@ -64,6 +68,13 @@ class Store:
     @property
     def attachments(self) -> Path:
         return self.service / "decks"
+
+    @property
+    def own_folders(self) -> tuple[Path, ...]:
+        return self.runs, self.sweeps, self.bots, self.service
+
+    def exists(self) -> bool:
+        return any(map(os.path.isdir, self.own_folders))
 
     def service_lock(self, holder: str) -> Path:
         return self.service / f"{holder}.lock"
@@ -88,8 +99,7 @@ class Store:
 
     def owns(self, folder: Path) -> bool:
         """Users may keep files of their own in the store, but not in the folders that Alea writes."""
-        own = (self.runs, self.sweeps, self.bots, self.service)
-        return any(folder.resolve().is_relative_to(each.resolve()) for each in own)
+        return any(folder.resolve().is_relative_to(each.resolve()) for each in self.own_folders)
 
 
 def _unfit(root: Path, cause_and_fix: str) -> InvalidOptionError:

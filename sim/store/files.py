@@ -17,7 +17,7 @@ from sim.errors import InvalidOptionError, Option, StoreError
 from sim.store import Store
 
 FORMAT = 1
-_UNFINISHED, _SET_ASIDE = ".unfinished-", ".damaged-"
+UNFINISHED, _SET_ASIDE = ".unfinished-", ".damaged-"
 # Windows cannot replace or remove a file that is being read, nor open one that is being replaced.
 _BUSY_FILE_SECONDS = 10.0 if os.name == "nt" else 0.0
 _FIXES = {
@@ -34,9 +34,13 @@ class StoreWriteError(StoreError):
     """The disk is full, or the folder may not be written."""
 
 
+class DamagedError(StoreError):
+    """A file that Alea wrote is missing, or is no longer what it wrote."""
+
+
 def check_target(file: Path, store: Store, suffixes: Sequence[str], replace: bool = True) -> None:
     """Of a file that a command is to write for the user, before any work is done."""
-    if file.suffix.lower() not in suffixes:
+    if not file.name.lower().endswith(tuple(suffixes)):
         endings = " or ".join(suffixes)
         raise InvalidOptionError(f"Cannot write {file} in that format. End its name in {endings}.")
     with writing_to(file):
@@ -91,8 +95,15 @@ def read_record(path: Path, model: type[Model], what: str, newest: int, remark: 
         content = json.loads(read_whole(path))
         check_format(content.get("format"), what, newest)
         return model.model_validate(content)
-    except (OSError, ValueError, AttributeError):
-        raise StoreError(f"{path} is damaged or unreadable. Restore it from a backup.{remark}") from None
+    except (FileNotFoundError, NotADirectoryError, ValueError, AttributeError):
+        fix = "Run `alea doctor`, or restore it from a backup."
+        raise DamagedError(f"{path} is {missing_or_damaged(path)}. {fix}{remark}") from None
+    except OSError as error:
+        raise StoreError(f"{path} is unreadable: {error.strerror}. Check who owns it.{remark}") from None
+
+
+def missing_or_damaged(path: Path) -> str:
+    return "damaged" if os.path.lexists(path) else "missing"
 
 
 @contextlib.contextmanager
@@ -116,7 +127,7 @@ def write_whole(path: Path, content: bytes) -> None:
         unfinished.write_bytes(content)
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes | Path]) -> bool:
+def write_folder(folder: Path, files: Mapping[str, bytes | Path], mode: int = 0o777) -> bool:
     """All of the files or none. False, with nothing changed, where the folder exists.
 
     A path is a file that never changes, and takes no more space where the disk can link it.
@@ -124,7 +135,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes | Path]) -> bool:
     unfinished = _unfinished_beside(folder)
     with writing_to(folder):
         try:
-            unfinished.mkdir(parents=True)
+            unfinished.mkdir(mode, parents=True)
             for name, content in files.items():
                 (unfinished / name).parent.mkdir(parents=True, exist_ok=True)
                 _put(unfinished / name, content)
@@ -160,11 +171,10 @@ def _put(path: Path, content: bytes | Path) -> None:
     write_whole(path, content)
 
 
-def folders_with(parent: Path, file: str) -> list[str]:
-    """Their names, without those that are still being written."""
-    return sorted(
-        path.parent.name for path in parent.glob(f"*/{file}") if not path.parent.name.startswith(".")
-    )
+def folders_with(parent: Path, *signs: str) -> list[str]:
+    """The names of those that hold any of `signs`, without those that are still being written."""
+    names = (path.name for path in parent.glob("[!.]*"))
+    return sorted(name for name in names if any(os.path.lexists(parent / name / sign) for sign in signs))
 
 
 def set_aside(path: Path) -> None:
@@ -175,12 +185,12 @@ def set_aside(path: Path) -> None:
 
 def remove_unfinished(folder: Path) -> None:
     """What a killed writer left. Only the holder of the folder's lock may call this."""
-    for path in folder.glob(f"{_UNFINISHED}*"):
+    for path in folder.glob(f"{UNFINISHED}*"):
         path.unlink(missing_ok=True)
 
 
 def _unfinished_beside(path: Path) -> Path:
-    return path.with_name(f"{_UNFINISHED}{secrets.token_hex(6)}")
+    return path.with_name(f"{UNFINISHED}{secrets.token_hex(6)}")
 
 
 def _sync_folder(folder: Path) -> None:

@@ -1,6 +1,7 @@
 """One writer at a time for a run, a sweep or a service."""
 
 import contextlib
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,10 +11,26 @@ from sim.errors import StoreError
 from sim.store import files
 
 LOCK = "lock"
+GLANCE_SECONDS = 0.5  # `is_held` holds a lock for a moment, which must not turn a writer away
 
 
 class TakenError(StoreError):
     """Another process holds the lock."""
+
+
+def is_held(file: Path) -> bool:
+    """Asking writes nothing."""
+    try:
+        with file.open("rb") as lock:
+            if sys.platform == "win32":
+                lock.read(1)  # refused while it is locked
+            else:
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, PermissionError if sys.platform == "win32" else BlockingIOError)
+    return False
 
 
 def holding(folder: Path, patience: float = 0) -> contextlib.AbstractContextManager[None]:

@@ -1,17 +1,16 @@
 """The registered bots. A version is its content's hash and never changes."""
 
 import contextlib
-import json
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
 import filelock
 from pydantic import BaseModel, Field
 
-from sim.errors import StoreError
 from sim.games import game_names
-from sim.store import Store, files
+from sim.store import Store, files, locks
 from sim.store.bot_files import is_intact, read_version
 from sim.store.manifest import BotVersion, now
 
@@ -26,10 +25,18 @@ class Registration(BaseModel):
         """What the versions of one bot share. A name belongs to its author."""
         return self.bot.game, self.bot.author, self.bot.name
 
+    @property
+    def key(self) -> tuple[str, ...]:
+        return *self.identity, self.bot.version
+
 
 class _Index(BaseModel):
     format: int = files.FORMAT
     versions: list[Registration] = []
+
+
+def version_folders(store: Store) -> list[Path]:
+    return sorted(store.bots.glob("[0-9a-f]" * 64))
 
 
 def write_version(folder: Path, content: Mapping[str, bytes]) -> None:
@@ -94,23 +101,64 @@ class Registry:
                 entry.retired |= entry.identity == identity
             self._write(index)
 
+    def spare_versions(self) -> list[Registration] | None:
+        """From the copy of the list. None if that is missing or damaged too."""
+        with contextlib.suppress(files.DamagedError):
+            return self._read_file(self.store.spare_bot_index).versions
+        return None
+
+    def recall(self, entries: Iterable[Registration], spare: Sequence[Registration] = ()) -> None:
+        """List those of `entries` that the list lacks. If it is damaged, `spare` first takes its place."""
+        with self._locked():
+            try:
+                kept = self._read().versions
+            except files.DamagedError:
+                files.set_aside(self.store.bot_index)
+                kept = list(spare)
+            known, latest = {entry.key for entry in kept}, {entry.identity: entry for entry in kept}
+            by_time = sorted(entries, key=lambda entry: entry.submitted)
+            lacking = {entry.key: entry for entry in by_time if entry.key not in known}.values()
+            earlier: list[Registration] = []
+            later: list[Registration] = []
+            for entry in sorted(lacking, key=lambda entry: entry.submitted):
+                current = latest.get(entry.identity)
+                (earlier if current and current.submitted > entry.submitted else later).append(entry)
+            self._write(_Index(versions=[*earlier, *kept, *later]))
+
+    def unlisted_folders(self) -> list[Path]:
+        folders = version_folders(self.store)
+        if locks.is_held(self._folder / locks.LOCK):  # a version's folder is written before it is listed
+            return []
+        listed = {entry.bot.version for entry in self.versions()}
+        return [folder for folder in folders if folder.name not in listed]
+
     @contextlib.contextmanager
-    def _changing(self) -> Iterator[_Index]:
+    def _locked(self) -> Iterator[None]:
         with files.writing_to(self._folder):
             self._folder.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(self._folder / "lock"):
-                yield self._read()
+            with filelock.FileLock(self._folder / locks.LOCK):
+                yield
+
+    @contextlib.contextmanager
+    def _changing(self) -> Iterator[_Index]:
+        with self._locked():
+            index = self._read()
+            if not self.store.bot_index.exists():
+                self._write(index)  # before any version, so that versions without a list are always damage
+            yield index
 
     def _read(self) -> _Index:
-        path = self.store.bot_index
-        try:
-            content = json.loads(files.read_whole(path))
-            files.check_format(content.get("format"), f"The list of bots in {self.store}")
-            return _Index.model_validate(content)
-        except (FileNotFoundError, NotADirectoryError):
-            return _Index()
-        except (OSError, ValueError, AttributeError):
-            raise StoreError(f"{path} is damaged or unreadable. Restore it from a backup.") from None
+        store = self.store
+        with contextlib.suppress(files.DamagedError):
+            return self._read_file(store.bot_index)
+        if any(map(os.path.lexists, (store.bot_index, store.spare_bot_index))) or version_folders(store):
+            return self._read_file(store.bot_index)  # it raises, unless the first bot has just come
+        return _Index()
+
+    def _read_file(self, path: Path) -> _Index:
+        return files.read_record(path, _Index, f"The list of bots in {self.store}", files.FORMAT)
 
     def _write(self, index: _Index) -> None:
-        files.write_whole(self.store.bot_index, index.model_dump_json(indent=1).encode())
+        content = index.model_dump_json(indent=1).encode()
+        for path in (self.store.bot_index, self.store.spare_bot_index):
+            files.write_whole(path, content)

@@ -4,7 +4,6 @@ import contextlib
 import io
 import itertools
 import re
-import sys
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -21,8 +20,7 @@ from sim.store.manifest import RUN_FORMAT, BotVersion, Manifest
 from sim.store.shards import ShardName, checksum
 
 SERVICE_PREFIX = "service."  # of the many runs that ladders and contests rest on, which lists leave out
-_MANIFEST, _SUMMARY, _LEDGER = "manifest.json", "summary.zip", "ledger.json"
-_GLANCE_SECONDS = 0.5  # `is_being_played` holds the lock for a moment, which must not turn a writer away
+MANIFEST, SUMMARY, _LEDGER = "manifest.json", "summary.zip", "ledger.json"
 _RUN_NAME = re.compile(r"\w([\w .,=+@-]{0,78}[\w+-])?")
 
 Revision = tuple[int | None, ...]
@@ -39,11 +37,39 @@ class Checkpoint(NamedTuple):
 
 
 def run_names(store: Store) -> list[str]:
-    return files.folders_with(store.runs, _MANIFEST)
+    """Also those that have lost their manifest, so that they are named rather than passed over."""
+    return files.folders_with(store.runs, MANIFEST, SUMMARY, "shards", "bots")
 
 
 def manifest_changed_at(store: Store, name: str) -> int | None:
-    return _changed_at(store.run_path(name) / _MANIFEST)
+    return _changed_at(store.run_path(name) / MANIFEST)
+
+
+def spare_manifest(store: Store, name: str) -> Manifest | None:
+    """The copy in the run's summary."""
+    with contextlib.suppress(KeyError, ValueError):
+        return Manifest.model_validate_json(_summary_members(store.run_path(name))[MANIFEST])
+    return None
+
+
+def put_back_manifest(store: Store, name: str, manifest: Manifest) -> None:
+    folder = store.run_path(name)
+    with locks.holding(folder, locks.GLANCE_SECONDS):
+        files.set_aside(folder / MANIFEST)
+        files.write_whole(folder / MANIFEST, _as_stored(manifest))
+
+
+def _as_stored(manifest: Manifest) -> bytes:
+    return manifest.model_dump_json(indent=1).encode()
+
+
+def _summary_members(folder: Path) -> dict[str, bytes]:
+    """None of them if it is missing or damaged."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(files.read_whole(folder / SUMMARY))) as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+    except (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        return {}
 
 
 def listed_run_names(store: Store) -> list[str]:
@@ -87,9 +113,12 @@ class StoredFolder:
     def __init__(self, store: Store, name: str, path: Path) -> None:
         self.store, self.name, self.path = store, name, path
 
+    def bot_path(self, bot: BotVersion) -> Path:
+        return self.path / "bots" / bot.version
+
     def bot_files(self, bot: BotVersion) -> dict[str, bytes]:
         """Empty if they are damaged, both here and among the registered bots."""
-        return read_version(self.path / "bots" / bot.version) or read_version(self.store.bots / bot.version)
+        return read_version(self.bot_path(bot)) or read_version(self.store.bots / bot.version)
 
     def remove(self) -> None:
         files.remove_folder(self.path)
@@ -117,7 +146,7 @@ class RunFolder(StoredFolder):
         cls, store: Store, name: str | None, manifest: Manifest, copies: Mapping[str, bytes | Path]
     ) -> Self:
         """Without a name, it is named after its game and the time."""
-        content = {_MANIFEST: manifest.model_dump_json(indent=1).encode(), **copies}
+        content = {MANIFEST: _as_stored(manifest), **copies}
         stem = name or f"{manifest.game}-{manifest.created.astimezone():%Y%m%d-%H%M%S}"
         check_run_name(stem)
         for attempt in itertools.count(1):
@@ -129,16 +158,16 @@ class RunFolder(StoredFolder):
         return cls(store, path.name)
 
     def _read_manifest(self) -> Manifest:
-        return files.read_record(self.path / _MANIFEST, Manifest, f"The run {self.name!r}", RUN_FORMAT)
+        return files.read_record(self.path / MANIFEST, Manifest, f"The run {self.name!r}", RUN_FORMAT)
 
     def replace_manifest(self, manifest: Manifest) -> None:
-        files.write_whole(self.path / _MANIFEST, manifest.model_dump_json(indent=1).encode())
+        files.write_whole(self.path / MANIFEST, _as_stored(manifest))
         self.manifest = manifest
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
         """Hold the run."""
-        with locks.holding(self.path, _GLANCE_SECONDS):
+        with locks.holding(self.path, locks.GLANCE_SECONDS):
             with files.writing_to(self.path):
                 (self.path / "shards").mkdir(exist_ok=True)
                 for folder in (self.path, self.path / "shards"):
@@ -147,18 +176,7 @@ class RunFolder(StoredFolder):
             yield
 
     def is_being_played(self) -> bool:
-        """Whether a command holds the run. Asking writes nothing."""
-        try:
-            with (self.path / locks.LOCK).open("rb") as lock:
-                if sys.platform == "win32":
-                    lock.read(1)  # refused while it is locked
-                else:
-                    import fcntl
-
-                    fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except OSError as error:
-            return isinstance(error, PermissionError if sys.platform == "win32" else BlockingIOError)
-        return False
+        return locks.is_held(self.path / locks.LOCK)
 
     def shard_path(self, shard: ShardName) -> Path:
         return self.path / "shards" / str(shard)
@@ -188,17 +206,18 @@ class RunFolder(StoredFolder):
 
     def read_checkpoint(self) -> Checkpoint | None:
         """None where there is none, or it is damaged: the shards hold all that it did."""
+        members = _summary_members(self.path)
+        members.pop(MANIFEST, None)
         try:
-            with zipfile.ZipFile(io.BytesIO(files.read_whole(self.path / _SUMMARY))) as archive:
-                members = {name: archive.read(name) for name in archive.namelist()}
             ledger = Ledger.model_validate_json(members.pop(_LEDGER))
-        except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        except (KeyError, ValueError):
             return None
         return Checkpoint(ledger, {Path(name).stem: pl.read_parquet(data) for name, data in members.items()})
 
     def write_checkpoint(self, checkpoint: Checkpoint) -> None:
-        with files.whole_file(self.path / _SUMMARY) as path, zipfile.ZipFile(path, "w") as archive:
+        with files.whole_file(self.path / SUMMARY) as path, zipfile.ZipFile(path, "w") as archive:
             archive.writestr(_LEDGER, checkpoint.ledger.model_dump_json(), zipfile.ZIP_DEFLATED)
+            archive.writestr(MANIFEST, _as_stored(self.manifest), zipfile.ZIP_DEFLATED)
             for name, table in checkpoint.tables.items():
                 content = io.BytesIO()
                 table.write_parquet(content, statistics=False)
@@ -209,7 +228,7 @@ class RunFolder(StoredFolder):
         is_played = self.is_being_played()
         # A shard that was just played counts only once the summary has it.
         shards = [] if is_played else [self.shard_path(shard) for shard in self.shards_on_disk()]
-        return is_played, *map(_changed_at, [self.path / _MANIFEST, self.path / _SUMMARY, *shards])
+        return is_played, *map(_changed_at, [self.path / MANIFEST, self.path / SUMMARY, *shards])
 
 
 def _changed_at(path: Path) -> int | None:

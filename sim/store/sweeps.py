@@ -44,7 +44,7 @@ class Comparison(Stored):
 
 
 def sweep_names(store: Store) -> list[str]:
-    return files.folders_with(store.sweeps, _RECORD)
+    return files.folders_with(store.sweeps, _RECORD, "bots")
 
 
 def is_sweep(store: Store, name: str) -> bool:

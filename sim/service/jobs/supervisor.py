@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from sim.service.db.database import make_folder, writing
 from sim.service.settings import Settings
 from sim.store import Store
-from sim.store.locks import holding_file
+from sim.store.locks import GLANCE_SECONDS, holding_file
+from sim.store.registry import Registry
 from sim.workers.ray.client import child_environment
 
 _RESTART_SECONDS, _LEAVING_SECONDS = 2, 20
@@ -22,9 +23,10 @@ def holding(store: Store) -> Iterator[None]:
     make_folder(store)
     taken = f"Another service is running on {store}. Stop it, or name another store with --results."
     # The lock comes first: on a disk without locks, SQLite would only say that the records are busy.
-    with holding_file(store.service_lock("serve"), taken):
+    with holding_file(store.service_lock("serve"), taken, GLANCE_SECONDS):
         with writing(store):
-            pass  # makes the records, or says why they cannot be
+            pass  # upgrades the records, or says why they cannot be used
+        Registry(store).versions()  # without its list of bots, the service could do nothing
         yield
 
 
