@@ -77,10 +77,11 @@ def test_agreeing_with_a_built_in_or_a_template_is_told_apart(table, references)
     assert alike.keys() == {
         *((name, "template", "plain") for name in ("Ann", "Ben")),
         *((name, "built-in", "random") for name in ("Cat", "Dan")),
-        ("Fay", "entry", "Eve"),
+        *((name, "built-in", "careful") for name in ("Eve", "Fay")),
+        ("Fay", "entry", "Eve"),  # they also share where they differ from it
     }
     common = alike["Fay", "entry", "Eve"].common
-    assert (common.other, 0.9 < common.share < 0.96) == ("careful", True)
+    assert (common.other, 0.95 < common.share < 0.98) == ("careful", True)
 
 
 def test_faults_are_no_agreement_and_a_bot_that_hangs_is_not_compared(table):
