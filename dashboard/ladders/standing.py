@@ -9,7 +9,7 @@ from plotly.graph_objects import Figure
 from dashboard import links, parts
 from sim.for_pages.charts import Interval, bot_colours, interval_chart
 from sim.for_pages.common import Estimate, Quantity, Store, Verdict, games_on_deals, number
-from sim.for_pages.games import get_game
+from sim.for_pages.games import Game, get_game
 from sim.for_pages.ladders import is_quick_builtin
 from sim.for_pages.results import CENTRE, BotVersion, rank_range
 from sim.for_pages.service import Arrival, Board, Ladder, Rung, jobs, standings
@@ -41,6 +41,11 @@ def _read(store: Store, game: str, players: int, second: int) -> Ladder:
 def link(bot: BotVersion, players: int) -> str:
     """To the bot's own page."""
     return links.link_to("ladder", game=bot.game, players=players, bot=bot.label)
+
+
+def choose_players(game: Game) -> int:
+    sizes = {str(players): players for players in game.players}
+    return links.choose("Players", "players", sizes, str(game.default_players))
 
 
 def colours(board: Board) -> dict[str, str]:

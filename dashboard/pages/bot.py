@@ -1,18 +1,21 @@
 """How does one bot do, and where does it go wrong?"""
 
+import contextlib
 from typing import Any
 
-from dashboard import links, parts, rivals, sheet
+from dashboard import examples, links, parts, rivals, sheet, visit
 from dashboard.choices import bot_link, manifests
+from dashboard.ladders import standing
 from dashboard.page import RunPage
 from sim.for_pages.charts import Interval, bot_colours, distributions, duration, interval_chart
-from sim.for_pages.common import AleaError, Estimate, Verdict, games_on_deals, number, percent
+from sim.for_pages.common import AleaError, Estimate, Verdict, games_on_deals, listed, number, percent
 from sim.for_pages.games import HOUSE
-from sim.for_pages.results import FAULT, OUTPUT, WORST_LOSS, BotVersion, Registry, Results, seats, versions_of
+from sim.for_pages.ladders import placement_runs
+from sim.for_pages.results import BotVersion, Manifest, Registry, Results, RunFolder, seats, versions_of
 from sim.for_pages.results import run as report
 
 Bot = dict[str, Any]
-_MOST_RIVALS_DRAWN, _MOST_RUNS = 12, 10
+_MOST_RIVALS_DRAWN, _MOST_RUNS, _MOST_NAMED = 12, 10, 5
 
 
 def show(results: Results) -> None:
@@ -26,16 +29,18 @@ def show(results: Results) -> None:
     if version and version.description:
         parts.quote(version.description)
     parts.caption(_facts(bot, version))
+    if version and visit.is_service() and not sheet.current():
+        _point_to_today(results, version)
     if bot["faults"]:
         _show_faults(results, bot)
     _show_rivals(results, name, colours)
     if bot["games"]:
         _show_seats(results, name, colours[name])
         _show_scores(results, bot, colours)
-        _show_worst_losses(results, name)
+        examples.show_worst_losses(results, name)
     # A report is about one run, and goes to people who may see neither the store nor the bot's insides.
     if version and not sheet.current():
-        _show_output(results, name)
+        examples.show_output(results, name)
         _show_versions(results, version)
 
 
@@ -67,30 +72,30 @@ def _facts(bot: Bot, version: BotVersion | None) -> str:
     return " · ".join(filter(None, facts))
 
 
-def _replay(results: Results, example: dict[str, Any]) -> parts.Link:
-    address = links.link_to("replay", run=results.name, game=example["game"], seat=example["seat"])
-    return parts.Link(example["game"], address)
-
-
-def _examples(results: Results, reason: str, name: str) -> list[dict[str, Any]]:
-    return results.examples(reason).filter(bot=name).to_dicts()
+def _point_to_today(results: Results, bot: BotVersion) -> None:
+    """A run's field is that of its day."""
+    if not (bot.builtin or bot.author):
+        return
+    manifest = results.manifest
+    try:
+        current = [entry.bot for entry in Registry(results.folder.store).standing(manifest.game)]
+    except AleaError:
+        return  # the list of versions explains it
+    bots = zip(manifest.labels, manifest.bots, strict=True)
+    gone = [label for label, each in bots if each.author and each not in current]
+    since = f" Replaced or retired since then: {listed(gone, _MOST_NAMED)}." if gone else ""
+    parts.note(
+        f"This page is about this run only.{since} For the record against today's field, see ",
+        parts.Link(f"the page of {bot.label}", standing.link(bot, manifest.players)),
+        ".",
+    )
 
 
 def _show_faults(results: Results, bot: Bot) -> None:
     parts.heading("Faults")
     kinds = report.fault_counts(report.fault_kinds(results, bot["bot"]))
     parts.text(f"It forfeited {bot['faults']:,} of {bot['games']:,} games ({kinds}). Here are some:")
-    faults = _examples(results, FAULT, bot["bot"])
-    rows = [
-        [_replay(results, each), each["seat"], each["kind"].replace("_", " "), each["message"] or ""]
-        for each in faults
-    ]
-    parts.table([">Game", ">Seat", "Kind", "Message"], rows, "faults")
-    tracebacks = dict.fromkeys(each["traceback"] for each in faults if each["traceback"])
-    if tracebacks and not sheet.current():  # they quote the bot's source
-        with parts.folded("Tracebacks"):
-            for traceback in tracebacks:
-                parts.code(traceback)
+    examples.show_faults(results, bot["bot"])
 
 
 def _show_rivals(results: Results, name: str, colours: dict[str, str]) -> None:
@@ -130,20 +135,12 @@ def _show_scores(results: Results, bot: Bot, colours: dict[str, str]) -> None:
         parts.table([f">{unit.capitalize()}", ">Share of games %", ">Of games"], rows, "scores")
 
 
-def _show_worst_losses(results: Results, name: str) -> None:
-    if losses := _examples(results, WORST_LOSS, name):
-        parts.heading("Worst losses")
-        rows = [[_replay(results, loss), loss["seat"], loss["margin"]] for loss in losses]
-        behind = f">{results.game.score_name.capitalize()} behind the best"
-        parts.table([">Game", ">Seat", behind], rows, "worst-losses")
-        if not sheet.current():
-            parts.caption("A game's number leads to its replay.")
-
-
-def _show_output(results: Results, name: str) -> None:
-    if printed := _examples(results, OUTPUT, name):
-        with parts.folded("A sample of what it printed"):
-            parts.code(printed[0]["message"])
+def _placements(results: Results, versions: list[BotVersion]) -> dict[str, Manifest]:
+    store, found = results.folder.store, {}
+    with contextlib.suppress(AleaError):  # a run's page must open without the service's records
+        for run in placement_runs(store, versions, results.manifest.players).values():
+            found[run] = RunFolder(store, run).manifest
+    return found
 
 
 def _show_versions(results: Results, bot: BotVersion) -> None:
@@ -154,7 +151,9 @@ def _show_versions(results: Results, bot: BotVersion) -> None:
         registered = []
         parts.warning(str(error))
     runs = {name: manifest for name, manifest in manifests(results.folder.store).items() if manifest}
-    versions = versions_of(bot, registered, runs | {results.name: results.manifest})  # it may be unlisted
+    own = [entry.bot for entry in registered if entry.identity == (bot.game, bot.author, bot.name)]
+    runs |= _placements(results, own) | {results.name: results.manifest}  # these may be unlisted
+    versions = versions_of(bot, registered, runs)
     rows: list[list[parts.Cell]] = []
     for version in versions:
         code = version.bot.short_version + (" (this one)" if version.bot.version == bot.version else "")

@@ -1,11 +1,11 @@
-"""Who leads now, among all the bots that were submitted?"""
+"""Who leads now, among all the bots that were submitted? Its link can also name one bot, or one challenge."""
 
 from collections import Counter
 
 import streamlit as st
 
 from dashboard import links, live, parts, visit
-from dashboard.ladders import history, standing, table
+from dashboard.ladders import bot_page, challenge, standing, table
 from dashboard.page import StorePage
 from sim.for_pages.common import Store, Verdict, counted, games_on_deals, listed
 from sim.for_pages.games import Game, game_names, get_game
@@ -16,6 +16,15 @@ _MOST_DRAWN, _MOST_ARRIVALS, _LOOK_SECONDS = 15, 5, 2
 
 
 def show(store: Store) -> None:
+    if number := st.query_params.get("challenge"):
+        challenge.show(store, number)
+    elif label := st.query_params.get("bot"):
+        bot_page.show(store, label)
+    else:
+        _show_ladder(store)
+
+
+def _show_ladder(store: Store) -> None:
     game, players = _choose_ladder(store)
 
     def now() -> Ladder:
@@ -34,11 +43,6 @@ def show(store: Store) -> None:
     )
     if board.rungs:
         _show_board(board, players, own)
-        parts.heading("History")
-        entered = [rung for rung in board.rungs if not rung.bot.builtin]
-        rungs, first = {rung.label: rung for rung in board.rungs}, (own or entered or board.rungs)[0]
-        rung = links.choose("Bot", "bot", rungs, first.label)
-        history.show(store, players, rung, standing.colours(board)[rung.label])
 
 
 def _choose_ladder(store: Store) -> tuple[Game, int]:
@@ -47,8 +51,7 @@ def _choose_ladder(store: Store) -> tuple[Game, int]:
     busiest = max(games, key=entered.__getitem__)
     with st.container(horizontal=True, key="alea-ladder-choice"):
         game = links.choose("Game", "game", games, busiest, lambda name: games[name].title)
-        sizes = {str(players): players for players in game.players}
-        return game, links.choose("Players", "players", sizes, str(game.default_players))
+        return game, standing.choose_players(game)
 
 
 def _lead(board: Board, has_arrivals: bool, own: list[Rung]) -> None:

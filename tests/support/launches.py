@@ -1,8 +1,19 @@
-"""Launches of each kind."""
+"""Launches of each kind, and a way to play one job."""
 
 from functools import partial
 
+from sim.service.db import jobs
+from sim.service.jobs import runner
 from sim.service.launches.specs import Launch
+from sim.workers.opening import open_workers
 
 Tournament, Duel, Sweep = (partial(Launch, kind=kind) for kind in ("tournament", "duel", "sweep"))
 Tuning = partial(Launch, kind="tuning", game="216")
+
+
+def play_next(settings):
+    """Without the chores, so no ladder adds a job. It gives the job as it is afterwards."""
+    job = jobs.take_next(settings.store)
+    with open_workers(0) as workers:
+        runner.play(job, settings, workers)
+    return jobs.by_number(settings.store, job.id)

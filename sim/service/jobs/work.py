@@ -2,13 +2,19 @@
 
 from contextlib import ExitStack
 
+from sim.service.challenges import playing as challenges
 from sim.service.contests import final, organising
 from sim.service.ladders import boards, placements
 from sim.service.launches import launching
 from sim.service.settings import Settings
 
 # Each plays a job and gives its result. It may be stopped at any progress, and then goes on where it was.
-KINDS = {**placements.KINDS, **final.KINDS, **dict.fromkeys(launching.KINDS, launching.play)}
+KINDS = {
+    **placements.KINDS,
+    **final.KINDS,
+    **dict.fromkeys(launching.KINDS, launching.play),
+    **challenges.KINDS,
+}
 
 
 def do_chores(settings: Settings) -> None:

@@ -2,16 +2,18 @@
 
 import functools
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any, NamedTuple
 
-from sim.errors import StoreError
 from sim.phrases import counted
 from sim.reports import deck_tuning, duel, run
 from sim.reports import sweep as sweep_report
+from sim.service.db.jobs import Job
 from sim.service.jobs.running import RunningJob
+from sim.service.launches.specs import Order
 from sim.service.launches.timings import TIMING, timing_of
 from sim.store import Store
-from sim.store.manifest import Manifest
+from sim.store.manifest import Manifest, now
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
 from sim.studies.deck_tuning.plan import TuningPlan, plan_tuning
@@ -37,50 +39,71 @@ class Kind(NamedTuple):
     plan: Callable[[Any, Store], Any]
     manifests: Callable[[Any], list[Manifest]]  # of a plan: one for each time that it plays its `games`
     subject: Callable[[Any, Manifest], str]  # of a request, for the job's title, which anyone may read
-    play: Callable[[RunningJob, str, Callable[[], Any]], Result]  # given its stored name and its planner
-    create: Callable[[Store, str | None, Any], RunFolder | SweepFolder] | None = None  # if it is stored
+    play: Callable[[RunningJob, Order, Callable[[], Any]], Result]  # given its planner
+    create: Callable[[Store, str | None, Any, datetime], RunFolder | SweepFolder] | None = (
+        None  # if it is stored
+    )
 
 
-def _check_is_own(running: RunningJob, name: str, found: Manifest) -> None:
-    if found.seed != running.job.seed:
-        raise StoreError(f"{name!r} is no longer what this job planned. Rename its folder, then resume.")
+def is_anothers(store: Store, job: Job, order: Order) -> bool:
+    """Whether a run or sweep that the job did not make has its name, as can happen after a restore.
+
+    The seed alone cannot tell, because the organiser may give one seed to many jobs.
+    """
+    name = order.stored_as or ""
+    if order.spec.kind == "sweep" and store.has_sweep(name):
+        record = SweepFolder(store, name).record
+        seed, created = record.variants[0].manifest.seed, record.created
+    elif order.spec.kind == "tournament" and store.has_run(name):
+        manifest = RunFolder(store, name).manifest
+        seed, created = manifest.seed, manifest.created
+    else:
+        return False
+    return seed != job.seed or order.created not in (None, created)
 
 
-def _play_tournament(running: RunningJob, name: str, plan: Callable[[], Plan]) -> Result:
-    store = running.settings.store
-    if store.has_run(name):
-        _check_is_own(running, name, RunFolder(store, name).manifest)
-    results = running.play_run(name, plan)
+def _create_run(store: Store, name: str | None, plan: Plan, created: datetime) -> RunFolder:
+    return RunFolder.create(store, name, plan.with_changes(created=created).manifest, plan.copies())
+
+
+def _play_tournament(running: RunningJob, order: Order, plan: Callable[[], Plan]) -> Result:
+    created = order.created or now()
+    results = running.play_run(order.stored_as or "", lambda: plan().with_changes(created=created))
     return {"verdict": str(run.verdict(results)), "warnings": run.warnings(results)}
 
 
-def _create_sweep(store: Store, name: str | None, plan: SweepPlan) -> SweepFolder:
-    return SweepFolder.create(store, name, plan.record, plan.copies())
+def _create_sweep(store: Store, name: str | None, plan: SweepPlan, created: datetime) -> SweepFolder:
+    return SweepFolder.create(store, name, plan.record.model_copy(update={"created": created}), plan.copies())
 
 
-def _play_sweep(running: RunningJob, name: str, plan: Callable[[], SweepPlan]) -> Result:
-    store = running.settings.store
-    folder = SweepFolder.open(store, name) if store.has_sweep(name) else _create_sweep(store, name, plan())
-    _check_is_own(running, name, folder.record.variants[0].manifest)
+def _play_sweep(running: RunningJob, order: Order, plan: Callable[[], SweepPlan]) -> Result:
+    store, name = running.settings.store, order.stored_as or ""
+    if store.has_sweep(name):
+        folder = SweepFolder.open(store, name)
+    else:
+        folder = _create_sweep(store, name, plan(), order.created or now())
     sweep = resume_sweep(folder, running.context)
     return {"verdict": str(sweep_report.verdict(sweep)), "warnings": sweep_report.warnings(sweep)}
 
 
 @functools.lru_cache(maxsize=16)
-def _played_so_far(store: Store, job: int, seed: str) -> dict[Any, Any]:
-    """Of a job that stores nothing, while it is paused. After a restart it plays the same games again."""
+def _played_so_far(store: Store, job: int, created: datetime) -> dict[Any, Any]:
+    """Of a job that stores nothing, while it is paused. After a restart it plays the same games again.
+
+    A restored database gives a job's number out again, and two jobs may have been given one seed.
+    """
     return {}
 
 
-def _play_duel(running: RunningJob, _: str, plan: Callable[[], DuelPlan]) -> Result:
-    planned, kept = plan(), _played_so_far(running.settings.store, running.job.id, running.job.seed)
+def _play_duel(running: RunningJob, _: Order, plan: Callable[[], DuelPlan]) -> Result:
+    planned, kept = plan(), _played_so_far(running.settings.store, running.job.id, running.job.created)
     score = kept.setdefault(DuelScore, DuelScore(planned))
     return duel.as_json(play_duel(planned, running.context, score=score))
 
 
-def _play_tuning(running: RunningJob, _: str, plan: Callable[[], TuningPlan]) -> Result:
+def _play_tuning(running: RunningJob, _: Order, plan: Callable[[], TuningPlan]) -> Result:
     planned = plan()
-    kept: Measurements = _played_so_far(running.settings.store, running.job.id, running.job.seed)
+    kept: Measurements = _played_so_far(running.settings.store, running.job.id, running.job.created)
     tuned, manifest = tune(planned, running.context, kept), planned.run.manifest
     seconds = sum(measurement.seconds for measurement in kept.values()) / len(kept)
     timing = timing_of(manifest, tuned.before.summary.conduct, manifest.games, seconds)
@@ -102,7 +125,7 @@ KINDS = {
         manifests=lambda plan: [plan.manifest],
         subject=lambda request, manifest: counted(len(manifest.bots), "bot"),
         play=_play_tournament,
-        create=lambda store, name, plan: RunFolder.create(store, name, plan.manifest, plan.copies()),
+        create=_create_run,
     ),
     "duel": Kind(
         label="Duel",

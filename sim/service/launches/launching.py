@@ -1,11 +1,12 @@
 """Tournaments, duels, sweeps and tunings that the organiser starts from a page."""
 
+import contextlib
 import re
 import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.errors import AleaError, NameTakenError, Option
+from sim.errors import AleaError, NameTakenError, Option, StoreError
 from sim.games import get_game
 from sim.service.access import ORGANISER, OverLimitError, Viewer
 from sim.service.db import jobs
@@ -14,13 +15,13 @@ from sim.service.db.jobs import Job, Priority
 from sim.service.jobs import job_queue
 from sim.service.jobs.running import RunningJob
 from sim.service.launches.forecast import Forecast, forecast
-from sim.service.launches.kinds import KINDS, Result
+from sim.service.launches.kinds import KINDS, Result, is_anothers
 from sim.service.launches.plans import bots_of, command_of, keep_attachments, pinned, plan_of, request_of
 from sim.service.launches.specs import Launch, Order
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.files import check_format
-from sim.store.manifest import Manifest
+from sim.store.manifest import Manifest, now
 from sim.store.runs import check_new_run_name
 from sim.store.sweeps import check_new_sweep_name, sweep_names
 from sim.studies.sweep.request import SweepRequest
@@ -71,8 +72,8 @@ def launch(settings: Settings, viewer: Viewer, spec: Launch, request: str | None
             if kind.create and isinstance(asked, RunRequest):
                 # Its folder holds the name against commands too, and copies of the bots against upgrades.
                 _check_name(store, asked)
-                folder = kind.create(store, asked.name, planned)
-            order = order.model_copy(update={"stored_as": folder and folder.name})
+                folder = kind.create(store, asked.name, planned, created := now())
+                order = order.model_copy(update={"stored_as": folder.name, "created": created})
             title, stored = _title(order, asked, kind.manifests(planned)), order.model_dump(mode="json")
             return jobs.enqueue(records, spec.kind, title, stored, Priority.LAUNCHED, key=key, seed=seed)
     except AleaError:
@@ -137,14 +138,20 @@ def order_of(job: Job) -> Order:
 
 def play(running: RunningJob) -> Result:
     order, store = order_of(running.job), running.settings.store
-    kind = KINDS[order.spec.kind]
-    return kind.play(running, order.stored_as or "", lambda: plan_of(order, store, store.attachments))
+    if is_anothers(store, running.job, order):
+        name = order.stored_as
+        raise StoreError(f"{name!r} is no longer what this job planned. Rename its folder, then resume.")
+    return KINDS[order.spec.kind].play(running, order, lambda: plan_of(order, store, store.attachments))
 
 
 def details_of(store: Store, viewer: Viewer, job: Job) -> JobDetails:
     """Of a job from `job_queue.job` or `job_queue.recent`, whether it was launched or not."""
     if job.kind not in KINDS:
         return JobDetails(job_queue.seen_by(viewer, job), None, "")
-    order = order_of(job if job.spec else job_queue.job(store, ORGANISER, job.id))
+    whole = job if job.spec else job_queue.job(store, ORGANISER, job.id)
+    order = order_of(whole)
+    stored_as = order.stored_as
+    with contextlib.suppress(AleaError):  # a damaged run's own page explains it
+        stored_as = None if is_anothers(store, whole, order) else stored_as
     command = command_of(order, store) if viewer.is_organiser else ""
-    return JobDetails(job_queue.seen_by(viewer, job), order.stored_as, command)
+    return JobDetails(job_queue.seen_by(viewer, job), stored_as, command)

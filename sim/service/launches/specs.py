@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from datetime import datetime
 from typing import Any, Literal, NamedTuple, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -58,6 +59,7 @@ class Order(_Frozen):
     spec: Launch  # each bot with its version
     mean_time: float | None
     stored_as: str | None = None  # the name of its run or sweep
+    created: datetime | None = None  # of that run or sweep; the first release did not note it
 
 
 class Rule(NamedTuple):

@@ -14,7 +14,8 @@ from sim.games import game_names, get_game
 from sim.players.naming import resolve_one
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, OverLimitError, Viewer
 from sim.service.db import jobs
-from sim.service.jobs import job_queue
+from sim.service.db.database import writing
+from sim.service.jobs import job_queue, work
 from sim.service.launches import launching
 from sim.service.launches.forecast import in_words, seconds_left
 from sim.service.launches.specs import Attachment, rules_of
@@ -25,7 +26,7 @@ from sim.store.registry import Registry
 from sim.store.runs import RunFolder, run_names
 from sim.tournament.results import Results
 from tests.support.bot_files import CAREFUL, LOWEST, write_bot
-from tests.support.launches import Duel, Sweep, Tournament, Tuning
+from tests.support.launches import Duel, Sweep, Tournament, Tuning, play_next
 from tests.support.service import play_all
 from tests.support.waiting import wait_until
 
@@ -265,6 +266,82 @@ def test_a_job_whose_deck_or_run_was_replaced_fails_and_says_so(settings):
     )
     assert "changed or deleted" in play(settings, 1).job.message
     assert "no longer what this job planned" in play(settings, 2).job.message
+
+
+@pytest.mark.parametrize(
+    "spec", [Tournament(game=CHIPS), Sweep(game=CHIPS, vary={"limit": (21, 19)})], ids=lambda spec: spec.kind
+)
+def test_after_a_restore_a_job_never_adopts_anothers_games_even_with_its_name_and_seed(settings, spec):
+    def launch(bot):
+        asked = spec.model_copy(update={"bots": (bot,), "games": 3, "name": "spring", "seed": "1"})
+        return launching.launch(settings, ORGANISER, asked)
+
+    def remove_its_folders():
+        for folder in settings.store.root.glob("*/spring*"):
+            shutil.rmtree(folder)
+
+    def stored_as(job):
+        return launching.details_of(settings.store, VISITOR, job).stored_as
+
+    launch("careful")
+    backup = settings.store.database.read_bytes()
+    play_next(settings)
+    remove_its_folders()
+    launch("random")
+    play_next(settings)
+    settings.store.database.write_bytes(backup)
+    job = play_next(settings)
+    assert (job.state, "no longer what this job planned" in job.message, stored_as(job)) == (
+        "failed",
+        True,
+        None,
+    )
+    remove_its_folders()
+    job_queue.resume(settings.store, ORGANISER, job.id)
+    job = play_next(settings)
+    assert (job.state, stored_as(job)) == ("done", "spring")
+
+
+def test_after_a_restore_a_duel_does_not_go_on_from_another_with_its_number_and_seed(settings):
+    with writing(settings.store):
+        pass
+    backup = settings.store.database.read_bytes()
+    for bots in (PAIR, ("ducker", "random")):
+        settings.store.database.write_bytes(backup)
+        launching.launch(settings, ORGANISER, Duel(game=CHIPS, bots=bots, games=60, seed="1"))
+        job = play_next(settings)
+        assert (job.id, job.result["a"]["name"]) == (1, bots[0])
+
+
+@pytest.mark.parametrize(
+    ("spec", "games"),
+    [
+        (Duel(game=CHIPS, bots=PAIR, games="50k", precision=5, seed="1"), 1),
+        (Tuning(bots=("hasty",), games=40, rules={"deck": MINE, "target": 40}, seed="1"), 100),
+    ],
+    ids=["duel", "tuning"],
+)
+def test_a_long_job_makes_way_for_a_placement_and_goes_on_where_it_was(settings, monkeypatch, spec, games):
+    def note_and_place(store, job, done, total):
+        if job.id == number:
+            progress.append(done)
+            if done > games:
+                with writing(store) as records:
+                    jobs.enqueue(records, "placing", "A newcomer", {}, jobs.Priority.PLACEMENT, key="once")
+        return note(store, job, done, total)
+
+    launching.launch(settings, ORGANISER, spec)
+    undisturbed, number = play_next(settings), launching.launch(settings, ORGANISER, spec)
+    note, progress = jobs.note_progress, []
+    monkeypatch.setitem(work.KINDS, "placing", lambda running: {})
+    monkeypatch.setattr("sim.service.jobs.runner._PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(jobs, "note_progress", note_and_place)
+    paused, placement = play_next(settings), play_next(settings)
+    assert (paused.state, paused.done < undisturbed.total, placement.kind) == ("queued", True, "placing")
+    progress.clear()
+    resumed = play_next(settings)
+    assert progress[0] > games / 2
+    assert resumed.result | {"timing": None} == undisturbed.result | {"timing": None}
 
 
 def test_the_move_time_of_a_launch_reaches_its_run_and_its_command(settings):

@@ -1,0 +1,45 @@
+"""One bot's games of a run that are worth a look, each leading to its replay."""
+
+from typing import Any
+
+from dashboard import links, parts, sheet
+from sim.for_pages.results import FAULT, OUTPUT, WORST_LOSS, Results
+
+
+def show_faults(results: Results, name: str) -> None:
+    faults = _examples(results, FAULT, name)
+    rows = [
+        [_replay(results, each), each["seat"], each["kind"].replace("_", " "), each["message"] or ""]
+        for each in faults
+    ]
+    parts.table([">Game", ">Seat", "Kind", "Message"], rows, "faults")
+    tracebacks = dict.fromkeys(each["traceback"] for each in faults if each["traceback"])
+    if tracebacks and not sheet.current():  # they quote the bot's source
+        with parts.folded("Tracebacks"):
+            for traceback in tracebacks:
+                parts.code(traceback)
+
+
+def show_worst_losses(results: Results, name: str, heading: str = "Worst losses") -> None:
+    if losses := _examples(results, WORST_LOSS, name):
+        parts.heading(heading)
+        rows = [[_replay(results, loss), loss["seat"], loss["margin"]] for loss in losses]
+        behind = f">{results.game.score_name.capitalize()} behind the best"
+        parts.table([">Game", ">Seat", behind], rows, "worst-losses")
+        if not sheet.current():
+            parts.caption("A game's number leads to its replay.")
+
+
+def show_output(results: Results, name: str) -> None:
+    if printed := _examples(results, OUTPUT, name):
+        with parts.folded("A sample of what it printed"):
+            parts.code(printed[0]["message"])
+
+
+def _replay(results: Results, example: dict[str, Any]) -> parts.Link:
+    address = links.link_to("replay", run=results.name, game=example["game"], seat=example["seat"])
+    return parts.Link(example["game"], address)
+
+
+def _examples(results: Results, reason: str, name: str) -> list[dict[str, Any]]:
+    return results.examples(reason).filter(bot=name).to_dicts()

@@ -1,0 +1,129 @@
+"""A bot's page and a challenge in a real browser, and what they keep from whom. They share one service."""
+
+import re
+from typing import NamedTuple
+
+import pytest
+
+from dashboard.pages import ladder
+from sim.reports.duel import verdict
+from sim.service import access
+from sim.service.access import ORGANISER
+from sim.service.challenges import challenging
+from sim.service.ladders import standings
+from sim.store import Store
+from sim.store.runs import RunFolder
+from sim.tournament.results import Results
+from tests.dashboard.runs import MARKUP, READ_AS_MARKUP
+from tests.support.bot_files import CAREFUL, LOWEST, now_and_then
+from tests.support.browser import Tab, open_browser
+from tests.support.reader import reader_of
+from tests.support.registering import register_unchecked
+from tests.support.service import service_of
+from tests.support.waiting import wait_until
+
+pytestmark = pytest.mark.slow
+
+LOGS = PRINTED, MESSAGE, SOURCE = "private print", "private message", "private source"
+LADDER = "ladder?game=chip-trick&players=3"
+
+
+class Served(NamedTuple):
+    store: Store
+    url: str
+    tokens: dict
+
+    def sent_to(self, name, *links):
+        with reader_of(self.url, self.tokens.get(name)) as reader:
+            return "".join(map(reader.read, links))
+
+    def rung(self, label):
+        def found():
+            rungs = standings.ladder(self.store, "chip-trick", 3).board.rungs
+            return next((rung for rung in rungs if rung.label == label), None)
+
+        return wait_until(found)
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    root = tmp_path_factory.mktemp("store")
+    fault = now_and_then(f"raise ValueError({MESSAGE!r})  # {SOURCE}", 0.02)
+    register_unchecked(root, "cat", "leaky", f"print({PRINTED!r})\n{fault}", description=MARKUP)
+    register_unchecked(root, "ann", "mine", CAREFUL)
+    tokens = access.issue(Store(root), ["ann", "cat"]) | access.issue(Store(root), ["eve"], "organiser")
+    with service_of(root, "--workers", 0, "--placement-games", 60) as (command, url):
+        served = Served(Store(root), url, tokens)
+        served.rung("ann/mine")
+        yield served
+        assert "Traceback" not in command.stderr
+
+
+@pytest.fixture(scope="module")
+def tab(served):
+    """Of ann."""
+    with open_browser() as browser:
+        tab = Tab(browser, viewport={"width": 1100, "height": 900}, reduced_motion="reduce")
+        tab.page.goto(f"{served.url}/sign-in")
+        tab.page.get_by_label("token").fill(served.tokens["ann"])
+        tab.page.get_by_role("button", name="Sign in").click()
+        tab.page.get_by_text("Sign out").wait_for()
+        yield tab
+
+
+def answered(tab, pattern):
+    tab.page.locator(".alea-answer", has_text=re.compile(pattern)).wait_for()
+    return tab.drawn()
+
+
+def test_from_the_ladder_an_author_challenges_a_rival_and_replays_it_without_its_logs(served, tab):
+    tab.visit(f"{served.url}/{LADDER}").page.get_by_role("link", name="cat/leaky", exact=True).click()
+    answered(tab, "^cat/leaky ranks")
+    assert (tab.texts(".alea-quote"), tab.page.locator(READ_AS_MARKUP).count()) == ([MARKUP], 0)
+    assert {"ann/mine", "careful", "random"} <= set(tab.column("Rival"))
+    tab.page.get_by_role("button", name="Challenge").click()
+    answered(tab, "^ann/mine is .* Elo better than cat/leaky")
+    challenge = challenging.by_number(served.store, ORGANISER, int(tab.page.url.rpartition("=")[2]))
+    said = verdict(challenge.duel)
+    assert (tab.answer, challenge.job.author) == (f"{said.headline}. {said.sample}", "ann")
+    assert set(tab.column("Message")) == {"only its author sees the message"}
+    tab.page.locator(".alea-table a").first.click()
+    answered(tab, r"^Game \d+").page.get_by_text("Faults in this game").wait_for()
+
+    game = Results(RunFolder(served.store, challenge.run)).examples("fault")["game"][0]
+    links = [
+        f"{LADDER}&bot=cat/leaky",
+        f"ladder?challenge={challenge.job.id}",
+        f"bot?run={challenge.run}&bot=cat/leaky",
+        f"replay?run={challenge.run}&game={game}&seat=all",
+    ]
+    for link in links:
+        assert MESSAGE in served.sent_to("cat", link)
+    assert all(secret in served.sent_to("eve", links[0]) for secret in LOGS)
+    for name in ("ann", "a visitor"):
+        sent = served.sent_to(name, *links, f"launch?job={challenge.job.id}")
+        assert [secret for secret in (*LOGS, "cannot be") if secret in sent] == []
+
+
+def test_a_replaced_rival_is_not_shown_as_current_and_its_versions_keep_their_placements(served, tab):
+    old, own = served.rung("cat/leaky"), served.rung("ann/mine")
+    register_unchecked(served.store.root, "cat", "leaky", LOWEST)
+    assert "Replaced or retired since then: leaky." in served.sent_to("ann", f"bot?run={own.run}")
+    new = wait_until(lambda: (rung := served.rung("cat/leaky")).bot != old.bot and rung)
+    for link in (f"{LADDER}&bot=cat/leaky", f"bot?run={new.run}"):
+        sent = served.sent_to("ann", link)
+        assert (f"run={old.run}" in sent, "replaced" in sent, "no run yet" in sent) == (True, True, False)
+    tab.visit(f"{served.url}/{LADDER}&bot=search_16")
+    assert tab.answer == "search_16 is not on this ladder."
+    tab.open(ladder.PAGE)
+    answered(tab, "leads a ladder")
+
+
+def test_a_wrong_link_says_what_is_wrong(served):
+    for link, said in {
+        f"{LADDER}&bot=carful": "Unknown bot",
+        "ladder?game=chess&bot=careful": "Unknown game",
+        "ladder?challenge=1": "There is no challenge 1.",
+        f"ladder?challenge={'9' * 5000}": "There is no challenge",
+    }.items():
+        assert said in served.sent_to("a visitor", link)
