@@ -5,12 +5,13 @@ import streamlit as st
 from dashboard import links, parts, sheet, visit
 from sim.for_pages.common import counted
 from sim.for_pages.results import SERVICE_PREFIX, Results, run
-from sim.for_pages.service import notes_seen_by
+from sim.for_pages.service import notes_seen_by, times
 
 
 def described(results: Results) -> str:
-    bots, started = counted(len(results.manifest.bots), "bot"), results.manifest.created.astimezone()
-    return f"{run.setting(results)} · {bots} · {started:%d %b %Y, %H:%M}"
+    bots, zone = counted(len(results.manifest.bots), "bot"), times.local_zone()
+    started = times.in_zone(results.manifest.created, zone)
+    return f"{run.setting(results)} · {bots} · {started:%d %b %Y, %H:%M} {zone}"
 
 
 def _is_one_seats_view() -> bool:

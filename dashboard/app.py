@@ -8,13 +8,13 @@ from typing import TypeVar
 
 import streamlit as st
 
-from dashboard import about_run, links, live, parts, sheet, visit
+from dashboard import about_run, live, navigation, parts, sheet
 from dashboard.choices import choose_run, newest_first, read_run
-from dashboard.page import RunPage, StorePage, all_pages, section_of
+from dashboard.page import RunPage, StorePage, all_pages
 from dashboard.pages import welcome
 from sim.for_pages.common import AleaError, Store
 from sim.for_pages.results import SERVICE_PREFIX, RunFolder, run, run_names
-from sim.for_pages.service import needs_tokens, without_paths
+from sim.for_pages.service import without_paths
 
 Subject = TypeVar("Subject")
 _LOADED_LATE = ("pandas", "openpyxl")  # by Deck
@@ -23,13 +23,13 @@ _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 
 
 def show_store(store: Store) -> None:
-    page = _navigate()
+    page = navigation.choose_page()
     st.set_page_config(page_title=f"{page.title} · Alea", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO, size="large")
     st.html(_HERE / "style.css")
     parts.begin_page(page.path)
     try:
-        _show_viewer()
+        navigation.show_viewer()
     except AleaError as error:  # so nobody's rights are known, and nobody is shown a path
         parts.failure("The service cannot read its records.", without_paths(store, str(error)))
         return
@@ -53,36 +53,11 @@ def warm_up(store: Store) -> None:
                 first.show(results)
 
 
-def _show_viewer() -> None:
-    if not needs_tokens(visit.settings()):
-        return
-    viewer = visit.viewer()
-    with st.container(key="alea-viewer"):
-        if viewer.role == "visitor":
-            parts.caption(parts.Link("Sign in", links.SIGN_IN))
-        else:
-            who = f"{viewer.name}, organiser" if viewer.is_organiser else viewer.name
-            parts.caption(f"{who} · ", parts.Link("Sign out", links.SIGN_IN))
-
-
 def _runs_on_offer(store: Store) -> list[str]:
     """The service's own runs are too many to list, and open from their links."""
     wanted = {st.query_params.get("run", ""), st.session_state.get("run", "")}
     linked = [name for name in wanted if name.startswith(SERVICE_PREFIX) and name in run_names(store)]
     return [*newest_first(store), *sorted(linked)]
-
-
-def _navigate() -> RunPage | StorePage:
-    pages = all_pages(visit.is_service())
-    entries = [st.Page(_nothing, title=page.title, url_path=page.path) for page in pages]
-    menu: dict[str, list[st.Page]] = {}
-    for page, entry in zip(pages, entries, strict=True):
-        menu.setdefault(section_of(page), []).append(entry)
-    return pages[entries.index(st.navigation(menu, position="top", expanded=True))]
-
-
-def _nothing() -> None:
-    """Streamlit only routes. A widget drawn inside one of its pages would forget its value on the next."""
 
 
 def _show_page(page: RunPage, store: Store, names: list[str]) -> None:

@@ -10,9 +10,7 @@ from dashboard import pages
 from sim.for_pages.common import Store
 from sim.for_pages.results import Results
 
-SERVICE = "Service"  # its pages exist only under `alea serve`
-# The menu's sections, by the lowest `order` in each. The nameless one is spread out; the others drop down.
-_SECTIONS = {0: "", 70: "Design", 100: SERVICE}
+_DESIGN, _SERVICE = 70, 100  # the lowest `order` of each. The service's pages exist only under `alea serve`
 
 
 class RunPage(NamedTuple):
@@ -33,8 +31,13 @@ class StorePage(NamedTuple):
     show: Callable[[Store], None]
 
 
-def section_of(page: RunPage | StorePage) -> str:
-    return _SECTIONS[max(first for first in _SECTIONS if first <= page.order)]
+def section_of(page: RunPage | StorePage, with_service: bool = False) -> str:
+    """Of the menu. The nameless one is spread out, and the others drop down."""
+    if page.order >= _SERVICE:
+        return ""
+    if page.order >= _DESIGN:
+        return "Design"
+    return "Runs" if with_service else ""
 
 
 @functools.cache
@@ -44,4 +47,5 @@ def all_pages(with_service: bool = False) -> list[RunPage | StorePage]:
         for found in pkgutil.iter_modules(pages.__path__)
     ]
     found = sorted((each.PAGE for each in modules if hasattr(each, "PAGE")), key=lambda page: page.order)
-    return [page for page in found if with_service or section_of(page) != SERVICE]
+    of_service = [page for page in found if page.order >= _SERVICE and with_service]
+    return [*of_service, *(page for page in found if page.order < _SERVICE)]

@@ -167,6 +167,12 @@ def html(markup: str) -> None:
         st.html(markup)
 
 
+def script(name: str, code: str) -> None:
+    """Alea's own JavaScript. It may run again whenever the page is drawn."""
+    with st.container(key=f"alea-script-{name}"):
+        st.html(f"<script>{code}</script>", unsafe_allow_javascript=True)
+
+
 def escaped(text: str) -> str:
     return escape(_safe(text))
 

@@ -7,7 +7,7 @@ import streamlit as st
 from dashboard import sheet
 from dashboard.streamlit_internals import is_drawing_a_page
 from sim.for_pages.common import Store
-from sim.for_pages.service import ORGANISER, VISITOR, Settings, Viewer, viewer_of
+from sim.for_pages.service import ORGANISER, VISITOR, Settings, Viewer, person_of, viewer_of
 
 _settings, _is_service = Settings(store=Store(Path())), False
 
@@ -31,3 +31,8 @@ def viewer() -> Viewer:
     if not is_drawing_a_page():
         return ORGANISER if sheet.current() else VISITOR  # as in the function that makes a download
     return viewer_of(_settings, st.context.headers)
+
+
+def person() -> str | None:
+    """Whom the limits on tables and replays count."""
+    return person_of(viewer(), st.context.headers, st.context.ip_address)

@@ -140,9 +140,10 @@ print([flag for flag in (*AGENT_FLAGS, "--session_dir", "--node_id") if flag not
 def test_streamlit_has_the_names_that_are_replaced():
     from streamlit.runtime.scriptrunner import ScriptRunContext
 
-    from dashboard.streamlit_internals import config, is_drawing_a_page, net_util
+    from dashboard.streamlit_internals import AppSession, config, is_drawing_a_page, net_util
 
     assert {"get_internal_ip", "get_external_ip"} <= set(vars(net_util))
+    assert "self._handle_git_information_request()" in inspect.getsource(AppSession.handle_backmsg)
     assert "get_config_files(" in inspect.getsource(config.get_config_options)
     assert {"force_reparse", "options_from_flags"} <= set(
         inspect.signature(config.get_config_options).parameters

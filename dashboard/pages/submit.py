@@ -52,4 +52,4 @@ def _lead(store: Store) -> None:
     parts.heading("Submit another")
 
 
-PAGE = StorePage("Submit", "submit", 100, show)
+PAGE = StorePage("Submit", "submit", 105, show)

@@ -10,8 +10,7 @@ def show(store: Store) -> None:
     where = "" if store == Store.named() else f" --results {shlex.quote(str(store))}"
     parts.answer("There are no runs yet.")
     if visit.is_service():
-        submit, ladder = parts.Link("Submit a bot", "./submit"), parts.Link("the ladder", "./ladder")
-        parts.text(submit, ", and watch it take its place on ", ladder, ".")
+        parts.text("A run is a stored tournament. Submitted bots are on ", parts.Link("the ladder", "./ladder"), ".")
     if not visit.viewer().is_organiser:
         parts.caption("These pages will show the tournaments that the organiser plays.")
         return

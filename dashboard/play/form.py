@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import parts
+from dashboard import parts, visit
 from dashboard.play.panel import Panel, panel_of
 from dashboard.play.waiting import waiting
 from sim.for_pages.common import AleaError, Store
@@ -32,7 +32,8 @@ def show(open_games: OpenGames, store: Store) -> None:
         rules = panel.short_rules if is_short else {}
         against = _choose_opponents(store, panel, players - 1)
         if st.button("Start the game", type="primary"):
-            begin(open_games, lambda pulse: open_games.start(game.name, against, rules, pulse))
+            person = visit.person()
+            begin(open_games, lambda pulse: open_games.start(game.name, against, rules, pulse, person=person))
     with about:
         parts.heading(f"How to play {game.title}")
         parts.bullets(panel.rules(game.options.parse(rules), players), "alea-rules")

@@ -122,7 +122,7 @@ def _show_ending(open_games: OpenGames, table_id: str, ending: Ending) -> None:
         wants_rematch = st.button("Rematch", type="primary")
         _offer_new_game()
     if wants_rematch:
-        form.begin(open_games, lambda pulse: open_games.rematch(table_id, pulse))
+        form.begin(open_games, lambda pulse: open_games.rematch(table_id, pulse, visit.person()))
 
 
 def _offer_new_game() -> None:

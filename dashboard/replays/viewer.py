@@ -14,11 +14,11 @@ from dashboard.replays import controls, story
 from sim.for_pages.common import AleaError, Verdict
 from sim.for_pages.games import CachedReplay, Lesson, Pulse, Replay, ReplayCache, Replayer, confinement_gap
 from sim.for_pages.results import Results, command_for
-from sim.for_pages.service import NotAllowedError, replay_seen_by
+from sim.for_pages.service import NotAllowedError, ReplayTurns, replay_seen_by
 
 _STYLE = Path(__file__).with_name("replay.css")
 _PULSE_SECONDS = 0.5
-_cache = ReplayCache()
+_cache, _turns = ReplayCache(), ReplayTurns()
 
 
 def show(results: Results) -> None:
@@ -31,7 +31,7 @@ def show(results: Results) -> None:
         if not _may_run_bots(results, index, top):
             return
         with _waiting("The bots are playing this game again") as pulse:
-            game = _cache.game(results.folder, index, pulse)
+            game = _cache.game(results.folder, index, pulse, _turns.of(visit.person(), pulse))
         with choices:
             controls.choose_seat(game.whole.names[: results.manifest.players])
             wants_coach = results.game.can_imagine and controls.choose_coach()
@@ -43,7 +43,7 @@ def show(results: Results) -> None:
     with top:
         _lead(game)
     with _waiting("The coach is thinking") as pulse:
-        lesson = game.lesson(replay.watcher, pulse) if wants_coach else None
+        lesson = game.lesson(replay.watcher, pulse, _turns.of(visit.person(), pulse)) if wants_coach else None
     _step_through(results, replay, lesson)
 
 

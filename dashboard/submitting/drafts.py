@@ -9,7 +9,7 @@ from sim.for_pages.games import game_names, get_game
 from sim.for_pages.results import BotVersion, Registry
 from sim.for_pages.service import Form, Viewer, receipts, template, zipped
 
-_MOST_BYTES = 200_000  # the editor's text crosses the network at every change
+MOST_BYTES = 200_000  # the editor's text crosses the network at every change
 
 
 class BotDraft(NamedTuple):
@@ -49,7 +49,7 @@ def _of_bot(store: Store, viewer: Viewer, bot: BotVersion) -> BotDraft:
     files = dict(receipts.source(store, viewer, bot.game, bot.author, bot.name, bot.version))
     entry = next(iter(files)) if len(files) == 1 else bot.entry
     content, way_out = files.pop(entry), "Download its source below, and upload it when you have changed it."
-    if len(content) > _MOST_BYTES:
+    if len(content) > MOST_BYTES:
         raise AleaError(f"{entry} is too long to edit here. {way_out}")
     try:
         return BotDraft(entry, content.decode("utf-8-sig").replace("\r\n", "\n"), files, bot)

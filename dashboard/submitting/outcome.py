@@ -8,11 +8,12 @@ from dashboard import links, live, parts, visit
 from dashboard.ladders import standing
 from dashboard.submitting import findings
 from sim.for_pages.common import Store, Verdict
+from sim.for_pages.contests import zone_for
 from sim.for_pages.games import get_game
 from sim.for_pages.results import Registry
-from sim.for_pages.service import Arrival, Board, Receipt, Rung, receipts
+from sim.for_pages.service import Arrival, Board, Receipt, Rung, receipts, times
 
-_LOOK_SECONDS, _NEIGHBOURS = 1, 5
+_LOOK_SECONDS, _SETTLING_LOOK_SECONDS, _NEIGHBOURS = 1, 5, 5
 
 
 class _Stage(NamedTuple):
@@ -22,7 +23,7 @@ class _Stage(NamedTuple):
     board: Board = Board()
 
     @property
-    def is_settled(self) -> bool:
+    def is_decided(self) -> bool:
         return self.receipt.outcome != "waiting" and not self.arrival
 
 
@@ -31,28 +32,29 @@ def show(store: Store, receipt: Receipt) -> None:
         return _stage(store, receipts.receipt(store, visit.viewer(), receipt.id))
 
     stage = _stage(store, receipt)
-    if stage.is_settled:
+    if stage.is_decided:
         _show_stage(store, stage)
     else:
         live.keep_drawing(
             "submission",
             lambda: _show_stage(store, now()),
-            lambda: (latest := now()).is_settled or latest.receipt.outcome != receipt.outcome,
+            lambda: (latest := now()).is_decided or latest.receipt.outcome != receipt.outcome,
             _LOOK_SECONDS,
         )
     if stage.rung:
         _show_place(stage.rung, stage.board)
     if receipt.outcome == "unchanged":
         parts.note("Exactly this version was already registered, so nothing has changed.")
-    if stage.rung or stage.arrival:
-        for note in receipts.notes_on(store, receipt):
-            parts.note(note)
+    for note in receipts.notes_on(store, receipt):
+        parts.note(note)
     if receipt.check:
         findings.show(receipt.check)
     parts.caption(
         f"Receipt {receipt.id}: {receipt.file_name} from {receipt.author}, received "
-        f"{receipt.received.astimezone():%Y-%m-%d %H:%M:%S %Z} (SHA-256 {receipt.digest[:16]})."
+        f"{times.shown(receipt.received, zone_for(store, receipt.author))}. SHA-256: {receipt.digest[:16]}."
     )
+    if stage.rung and stage.rung.provisional:
+        live.keep_drawing("rank", lambda: None, lambda: now().rung != stage.rung, _SETTLING_LOOK_SECONDS)
 
 
 def _stage(store: Store, receipt: Receipt) -> _Stage:
@@ -69,7 +71,7 @@ def _show_stage(store: Store, stage: _Stage) -> None:
     parts.answer(_sentence(stage))
     if (arrival := stage.arrival) and arrival.total:
         st.progress(min(1, arrival.done / arrival.total), standing.progress_in_words(arrival))
-    if not stage.is_settled:
+    if not stage.is_decided:
         standing.show_runner_state(store)
         parts.caption("You may close this page. Its link will bring you back to this submission.")
 
@@ -90,6 +92,11 @@ def _sentence(stage: _Stage) -> Verdict | str:
 
 def _show_place(rung: Rung, board: Board) -> None:
     if rung.elo is not None:
+        if rung.provisional:
+            parts.note(
+                "This rank is provisional. When the service has time, all the bots on the ladder play a "
+                "balanced tournament, which gives the settled rank."
+            )
         rated = [each for each in board.rungs if each.elo is not None]
         first = max(0, min(rated.index(rung) - _NEIGHBOURS // 2, len(rated) - _NEIGHBOURS))
         standing.show_chart(rated[first : first + _NEIGHBOURS], board)

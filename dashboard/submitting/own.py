@@ -8,9 +8,10 @@ from dashboard import links, parts, visit
 from dashboard.ladders import standing
 from dashboard.submitting.forms import LINKED
 from sim.for_pages.common import AleaError, Store
+from sim.for_pages.contests import zone_for
 from sim.for_pages.games import get_game
 from sim.for_pages.results import BotVersion, Registry, rank_range
-from sim.for_pages.service import Viewer
+from sim.for_pages.service import Viewer, times
 from sim.for_pages.service import receipts as submissions
 
 _MOST_LISTED = 200
@@ -44,6 +45,8 @@ def _row(store: Store, bot: BotVersion) -> list[parts.Cell]:
     for rung in board.rungs:
         if rung.bot == bot:
             rank = rank_range(rung.rank_low, rung.rank_high) or "none"
+            if rung.provisional and rung.rank_low:
+                rank += " (provisional)"
             figures = [rank, standing.elo(rung), rung.games]
     name = parts.Link(bot.label, standing.link(bot, game.default_players))
     return [name, f"{game.title} for {game.default_players}", *figures, _source(bot)]
@@ -73,10 +76,11 @@ def _show_submissions(store: Store, viewer: Viewer) -> None:
     if not (receipts := submissions.receipts(store, viewer, _MOST_LISTED)):
         return
     parts.heading("Everyone's submissions" if viewer.is_organiser else "Your submissions")
+    zone = zone_for(store, viewer.name)
     rows = [
         [
             parts.Link(str(each.id), links.link_to("submit", **{LINKED: each.id})),
-            f"{each.received.astimezone():%Y-%m-%d %H:%M}",
+            f"{times.in_zone(each.received, zone):%Y-%m-%d %H:%M}",
             each.author if viewer.is_organiser else "",
             each.bot.name if each.bot else each.file_name,
             _OUTCOMES.get(each.outcome, each.outcome),
@@ -84,6 +88,6 @@ def _show_submissions(store: Store, viewer: Viewer) -> None:
         ]
         for each in receipts
     ]
-    parts.table(["Receipt", "Received", "Author", "Bot", "Outcome", "Source"], rows, "submissions")
+    parts.table(["Receipt", f"Received ({zone})", "Author", "Bot", "Outcome", "Source"], rows, "submissions")
     if len(receipts) == _MOST_LISTED:
         parts.caption(f"These are the latest {_MOST_LISTED}.")

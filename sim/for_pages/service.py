@@ -14,8 +14,9 @@ from sim.service.db import jobs
 from sim.service.db.jobs import Job
 from sim.service.db.ladders import Board, Rung, history
 from sim.service.db.submissions import Receipt
+from sim.service.db.tokens import invited
 from sim.service.http import sign_in
-from sim.service.http.gate import Gate, viewer_of
+from sim.service.http.gate import Gate, person_of, viewer_of
 from sim.service.http.routes import api_routes
 from sim.service.http.sign_in import sign_in_route
 from sim.service.jobs import job_queue
@@ -28,6 +29,7 @@ from sim.service.launches.launching import JobDetails, Preview
 from sim.service.launches.plans import bot_choices, default_bots
 from sim.service.launches.specs import Attachment, Launch, Rule, Value, digest_of, rules_of
 from sim.service.play.open_games import OpenGames, opponents, refusal_of_users_bots
+from sim.service.play.replay_turns import ReplayTurns
 from sim.service.rosters.roster import parse_roster
 from sim.service.rosters.table import Roster
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_IMPORT_SECONDS, MOST_UPLOAD_BYTES, Settings

@@ -1,5 +1,6 @@
 """Keeps the latest replays, for a server whose viewers step through them from many threads."""
 
+from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime
 from pathlib import Path
 
@@ -16,6 +17,9 @@ from sim.store.runs import RunFolder
 
 MOST_STEPS = 10_000  # in the cache, unless one game has more. A step takes up to 5 kB
 
+Turn = AbstractContextManager[None]  # entered only for what is not kept; it may wait or refuse
+_AT_ONCE = nullcontext()
+
 
 class CachedReplay:
     """One game, played once, so that even a bot that does not repeat itself shows one story."""
@@ -30,9 +34,9 @@ class CachedReplay:
             self._seen[seat] = self.whole.seen_by(seat)
         return self._seen[seat]
 
-    def lesson(self, seat: int | None, pulse: Pulse) -> Lesson:
+    def lesson(self, seat: int | None, pulse: Pulse, turn: Turn = _AT_ONCE) -> Lesson:
         if seat not in self._lessons:
-            with held(LOADING, pulse):
+            with turn, held(LOADING, pulse):
                 if seat not in self._lessons:
                     self._lessons[seat] = review(self.seen_by(seat), self._seed)
         return self._lessons[seat]
@@ -42,12 +46,12 @@ class ReplayCache:
     def __init__(self) -> None:
         self._games: dict[tuple[Path, datetime, int], CachedReplay] = {}  # the oldest first
 
-    def game(self, folder: RunFolder, index: int, pulse: Pulse) -> CachedReplay:
+    def game(self, folder: RunFolder, index: int, pulse: Pulse, turn: Turn = _AT_ONCE) -> CachedReplay:
         """No process of a bot is left when this returns or raises."""
         key = folder.path, folder.manifest.created, index  # a run's name may be used again
         if found := self._games.get(key):
             return found
-        with held(LOADING, pulse):  # one game at a time, which also bounds the bots' processes
+        with turn, held(LOADING, pulse):  # one game at a time, which also bounds the bots' processes
             if key not in self._games:
                 with Replayer(folder) as replayer:
                     replay = replayer.replay(index, pulse=pulse)

@@ -1,12 +1,15 @@
 """Who is asking, and what they may do."""
 
+import difflib
 import hashlib
+import re
 import secrets
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sim.errors import AleaError, Option, UnknownNameError, unknown
-from sim.service.db import tokens
+from sim.errors import AleaError, InvalidOptionError, Option, UnknownNameError, unknown
+from sim.service.db import sessions, tokens
 from sim.service.db.tokens import Role, invited
 from sim.service.settings import Settings
 from sim.store import Store
@@ -63,11 +66,30 @@ def needs_tokens(settings: Settings) -> bool:
     return not settings.is_on_loopback or tokens.any_issued(settings.store)
 
 
-def identify(settings: Settings, token: str | None, is_at_this_machine: bool) -> Viewer:
+def identify(settings: Settings, token: str | None, is_at_this_machine: bool, cookie: str = "") -> Viewer:
+    """By the token, else by the secret of a browser's session."""
     if not needs_tokens(settings):
         return ORGANISER if is_at_this_machine else VISITOR
-    found = tokens.holder(settings.store, _hashed(token or ""))
+    digest = _hashed(token) if token else sessions.token_of(settings.store, _hashed(cookie))
+    found = tokens.holder(settings.store, digest)
     return Viewer(*found) if found else VISITOR
+
+
+def start_session(store: Store, token: str) -> str | None:
+    """Its secret, if the token is valid."""
+    if not tokens.holder(store, _hashed(token)):
+        return None
+    secret = secrets.token_urlsafe(24)
+    sessions.start(store, _hashed(secret), _hashed(token))
+    return secret
+
+
+def end_session(store: Store, secret: str) -> bool:
+    """Whether there was one."""
+    if not tokens.holder(store, sessions.token_of(store, _hashed(secret))):
+        return False
+    sessions.end(store, _hashed(secret))
+    return True
 
 
 def _hashed(token: str) -> str:
@@ -75,13 +97,43 @@ def _hashed(token: str) -> str:
     return hashlib.sha256(token.strip().encode(errors="replace")).hexdigest()
 
 
+def known_authors(store: Store) -> list[str]:
+    """Those who have a bot, then those who were invited."""
+    with_bots = [entry.bot.author for entry in Registry(store).versions()]
+    return [*with_bots, *(each.name for each in invited(store))]
+
+
 def as_known(store: Store, names: Sequence[str]) -> list[str]:
     """Each name in the letter case in which the store already has it."""
-    known = [entry.bot.author for entry in Registry(store).versions()]
-    known += [each.name for each in invited(store)]
-    spelling = {name.casefold(): name for name in known}
+    spelling = {_caseless(name): name for name in known_authors(store)}
     checked = [checked_author(name, "An author's name") for name in names]
-    return [spelling.setdefault(name.casefold(), name) for name in checked]
+    return [spelling.setdefault(_caseless(name), name) for name in checked]
+
+
+def _caseless(name: str) -> str:
+    """An accent may be typed as a part of its letter, or after it."""
+    return unicodedata.normalize("NFD", name).casefold()
+
+
+def refuse_near_miss(store: Store, name: str) -> None:
+    """A new author's name must not look like a slip for an invited one."""
+    (name,) = as_known(store, [name])
+    if name in known_authors(store):
+        return
+    # Names with other numbers, such as team 1 and team 2, differ on purpose.
+    digits = re.findall(r"\d", name)
+    alike = {_bare(each.name): each.name for each in invited(store) if re.findall(r"\d", each.name) == digits}
+    if close := difflib.get_close_matches(_bare(name), alike, n=1, cutoff=0.8):
+        raise InvalidOptionError(
+            f"{name} is not invited. Did you mean {alike[close[0]]}? If this is another person, invite them "
+            "first with `alea invite`."
+        )
+
+
+def _bare(name: str) -> str:
+    """Its words in the alphabet's order, without accents or punctuation."""
+    plain = "".join(each for each in _caseless(name) if not unicodedata.combining(each))
+    return "".join(sorted(re.split(r"[\W_]+", plain)))
 
 
 def issue(store: Store, names: Sequence[str], role: Role = "author") -> dict[str, str]:

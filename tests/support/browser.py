@@ -82,9 +82,9 @@ class Tab:
         assert [url for url in self.requests if not re.match(r"http://127\.0\.0\.1:|data:|blob:", url)] == []
         return self
 
-    def open(self, page):
+    def open(self, page, with_service=False):
         """Goes to one of `all_pages()` by the menu of a wide window."""
-        if section := section_of(page):
+        if section := section_of(page, with_service):
             self.page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).first.click()
         self.page.get_by_role("menuitem" if section else "link", name=page.title, exact=True).first.click()
         self.page.locator(f".st-key-alea-page-{page.path}").wait_for()

@@ -1,5 +1,6 @@
 """Who is behind a request, and which requests get in at all."""
 
+import ipaddress
 import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
@@ -14,7 +15,7 @@ from starlette.websockets import WebSocketClose
 from sim.service.access import Viewer, identify, needs_tokens
 from sim.service.settings import Settings
 
-COOKIE = "alea_token"
+COOKIE = "alea_token"  # as Alea 0.1 set it, for every port alike
 # Any port, since a tunnel may forward it from another.
 _LOCAL_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 _PROXYS_HEADER = re.compile(
@@ -28,12 +29,35 @@ def is_local(headers: Mapping[str, str]) -> bool:
     return bool(_LOCAL_HOST.fullmatch(host)) and headers.get("origin") in (None, f"http://{host}")
 
 
+def cookie_name(headers: Mapping[str, str]) -> str:
+    """A browser keeps one set of cookies for all the ports of a host."""
+    port = re.search(r":([0-9]{1,5})$", headers.get("host", ""))
+    return f"alea_session_{port[1]}" if port else "alea_session"
+
+
 def viewer_of(settings: Settings, headers: Mapping[str, str]) -> Viewer:
     """`headers` ignore letter case. Ask at every action, so that a revoked token stops at once."""
     scheme, _, token = headers.get("authorization", "").partition(" ")
-    token = token if scheme.lower() == "bearer" else cookie_parser(headers.get("cookie", "")).get(COOKIE, "")
-    is_forwarded = any(map(_PROXYS_HEADER.fullmatch, headers))
-    return identify(settings, token, is_local(headers) and not is_forwarded)
+    is_direct = is_local(headers) and not any(map(_PROXYS_HEADER.fullmatch, headers))
+    cookies = cookie_parser(headers.get("cookie", ""))
+    secret = cookies.get(cookie_name(headers)) or cookies.get(COOKIE, "")
+    return identify(settings, token if scheme.lower() == "bearer" else None, is_direct, secret)
+
+
+def person_of(viewer: Viewer, headers: Mapping[str, str], peer: str | None) -> str | None:
+    """Whom a limit counts: an author by name, a visitor by address. The organiser has no limits.
+
+    `peer` is None for this machine. Only a proxy there is believed, and only the address that it added.
+    """
+    if viewer.role != "visitor":
+        return None if viewer.is_organiser else f"author {viewer.name}"
+    try:
+        address = ipaddress.ip_address(peer or headers.get("x-forwarded-for", "").rpartition(",")[2].strip())
+    except ValueError:
+        return "visitor"
+    if isinstance(address, ipaddress.IPv6Address):  # one machine can use a whole /64
+        return f"visitor {address.ipv4_mapped or address.exploded[:19]}"
+    return f"visitor {address}"
 
 
 class Gate:

@@ -5,13 +5,15 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
+from starlette.convertors import IntegerConvertor, register_url_convertor
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from sim.errors import AleaError
 from sim.players.bundle import zipped
-from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer
+from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer, refuse_near_miss
+from sim.service.contests.entries import zone_for
 from sim.service.db.submissions import Receipt
 from sim.service.http.gate import viewer_of
 from sim.service.ladders import standings
@@ -32,12 +34,17 @@ _STATUS = {  # the first that fits
 _PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 
 
+class _Number(IntegerConvertor):
+    regex = "[0-9]{1,18}"  # Python refuses to read a very long one
+
+
 def api_routes(settings: Settings) -> list[Route]:
+    register_url_convertor("number", _Number())
     bot = "/api/bots/{game}/{author}/{name}"
     table: list[tuple[str, str, Handler]] = [
         ("POST", "/api/submissions", _submit),
-        ("GET", "/api/submissions/{number:int}", _receipt),
-        ("GET", "/api/ladders/{game}/{players:int}", _ladder),
+        ("GET", "/api/submissions/{number:number}", _receipt),
+        ("GET", "/api/ladders/{game}/{players:number}", _ladder),
         ("GET", bot, _source),
         ("DELETE", bot, _retire),
     ]
@@ -86,12 +93,15 @@ async def limited_body(request: Request, most: int) -> bytes:
 
 
 def _as_json(settings: Settings, receipt: Receipt) -> dict[str, Any]:
-    return {**receipt.model_dump(mode="json"), "notes": receipts.notes_on(settings.store, receipt)}
+    notes, zone = receipts.notes_on(settings.store, receipt), zone_for(settings.store, receipt.author)
+    return {**receipt.model_dump(mode="json"), "notes": notes, "zone": zone}
 
 
 def _submit(settings: Settings, viewer: Viewer, request: Request, body: bytes) -> dict[str, Any]:
     query = request.query_params
     details = {name: query.get(name) for name in ("function", "game", "description", "author")}
+    if viewer.is_organiser and (author := details["author"]):
+        refuse_near_miss(settings.store, author)
     receipt = receipts.receive(settings, viewer, query.get("file", "bot.py"), body, **details)
     return _as_json(settings, receipt)
 

@@ -1,4 +1,4 @@
-"""Turns a token into a cookie that scripts cannot read, so that it outlasts a reload and is in no link."""
+"""Turns a token into a session, whose cookie scripts cannot read. It outlasts a reload and is in no link."""
 
 from urllib.parse import parse_qs
 
@@ -8,8 +8,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from sim.errors import AleaError
-from sim.service.access import identify
-from sim.service.http.gate import COOKIE
+from sim.service.access import end_session, start_session
+from sim.service.http.gate import COOKIE, cookie_name
 from sim.service.http.routes import limited_body
 from sim.service.settings import Settings
 
@@ -24,43 +24,47 @@ _PAGE = """<!doctype html>
   input, button { font: inherit; padding: .5rem .8rem; margin: .3rem 0; border-radius: .5rem; }
   input { width: 100%; box-sizing: border-box; border: 1px solid #8a909a; }
   button { border: 0; background: #54389b; color: white; cursor: pointer; }
-  button.plain { background: none; color: inherit; text-decoration: underline; }
   [role=alert] { border-left: 3px solid #e69f00; padding-left: .8rem; }
 </style>
 <h1>Sign in to Alea</h1>PROBLEM
 <form method="post">
   <label>The token that the organiser gave you <input name="token" type="password" autofocus></label>
-  <button>Sign in</button> <button class="plain" name="out" value="1">Sign out</button>
+  <button>Sign in</button>
 </form>
-<p><a href="HOME">Look around without signing in</a></p>
+<p><a href="./">Look around without signing in</a></p>
 </html>
 """
 _REFUSED = (
     '<p role="alert">That token is not valid here. Copy all of it, or ask the organiser for a new one.</p>'
 )
+_NO_STORE = '<p role="alert">The service cannot use its store. Tell the organiser.</p>'
 
 
 def sign_in_route(settings: Settings, is_service: bool) -> Route:
-    for_anyone, for_authors = ("./ladder", "./submit") if is_service else ("./", "./")
-    page = _PAGE.replace("HOME", for_anyone)
+    def answer(request: Request, form: dict[str, list[str]]) -> Response:
+        secret = None
+        if "out" not in form and not (secret := start_session(settings.store, form.get("token", [""])[0])):
+            return HTMLResponse(_PAGE.replace("PROBLEM", _REFUSED), 401)
+        response = RedirectResponse("./submit" if secret and is_service else "./", 303)
+        name = cookie_name(request.headers)
+        for earlier in (name, COOKIE):
+            if end_session(settings.store, request.cookies.get(earlier, "")):
+                response.delete_cookie(earlier)
+        if secret:
+            is_secure = request.headers.get("origin", "").startswith("https:")
+            response.set_cookie(name, secret, _KEPT_SECONDS, secure=is_secure, httponly=True, samesite="lax")
+        return response
 
     async def endpoint(request: Request) -> Response:
         if request.method != "POST":
-            return HTMLResponse(page.replace("PROBLEM", ""))
+            return HTMLResponse(_PAGE.replace("PROBLEM", ""))
         try:
             form = parse_qs((await limited_body(request, 1000)).decode(errors="replace"))
         except AleaError:
             form = {}
-        token = form.get("token", [""])[0].strip()
-        if "out" in form:
-            response = RedirectResponse(for_anyone, 303)
-            response.delete_cookie(COOKIE)
-            return response
-        if (await run_in_threadpool(identify, settings, token, False)).role == "visitor":
-            return HTMLResponse(page.replace("PROBLEM", _REFUSED), 401)
-        response = RedirectResponse(for_authors, 303)
-        is_secure = request.headers.get("origin", "").startswith("https:")
-        response.set_cookie(COOKIE, token, _KEPT_SECONDS, secure=is_secure, httponly=True, samesite="lax")
-        return response
+        try:
+            return await run_in_threadpool(answer, request, form)
+        except AleaError:
+            return HTMLResponse(_PAGE.replace("PROBLEM", _NO_STORE), 503)
 
     return Route(f"/{PATH}", endpoint, methods=["GET", "POST"])

@@ -20,6 +20,7 @@ from sim.store.registry import Registry
 from sim.tournament.plan import seed_or_random
 
 MOST_TABLES = 200
+MOST_TABLES_A_PERSON = 20
 ABANDONED_MINUTES = 15  # after which a game gives way to a new one, if there is no other room
 MOST_WITH_HOSTS = 8  # tables whose bots have their processes
 HOSTS_KEPT_SECONDS = 60.0  # after the bots' last move
@@ -45,6 +46,7 @@ def refusal_of_users_bots() -> str | None:
 @dataclass(eq=False)
 class _Table:
     person_game: PersonGame
+    person: str | None  # who opened it, if there is a limit for them
     lock: threading.Lock = field(default_factory=threading.Lock)  # held to use `person_game`
     used: float = field(default_factory=time.monotonic)
     timer: threading.Timer | None = None
@@ -66,6 +68,7 @@ class OpenGames:
         rules: Mapping[str, Any],
         pulse: Pulse,
         seat: int | None = None,
+        person: str | None = None,
     ) -> str:
         """The new table's id. `rules` can name files, so they are never a viewer's own text."""
         played, players = get_game(game), len(against) + 1
@@ -78,17 +81,17 @@ class OpenGames:
                 raise NotAllowedError(refusal)
         seat = secrets.randbelow(players) if seat is None else seat % players
         chosen, options = [known[label] for label in against], played.options.parse(rules)
-        table = _Table(PersonGame(played, options, chosen, seat, seed_or_random(None), self._store, pulse))
+        person_game = PersonGame(played, options, chosen, seat, seed_or_random(None), self._store, pulse)
         with self._lock:
-            self._make_room()
-            self._tables[table_id := secrets.token_urlsafe(16)] = table
+            self._make_room(person)
+            self._tables[table_id := secrets.token_urlsafe(16)] = _Table(person_game, person)
         return table_id
 
-    def rematch(self, table_id: str, pulse: Pulse) -> str:
+    def rematch(self, table_id: str, pulse: Pulse, person: str | None = None) -> str:
         """A new deal against the same bots, as they stand now, with the person one seat on."""
         last = self._table(table_id).person_game
         against = [each.label for each in last.opponents.values()]
-        return self.start(last.game.name, against, last.options.changed(), pulse, last.seat + 1)
+        return self.start(last.game.name, against, last.options.changed(), pulse, last.seat + 1, person)
 
     def scene(self, table_id: str, pulse: Pulse) -> Scene:
         """Once the bots have made the moves that are due."""
@@ -145,18 +148,27 @@ class OpenGames:
         table.used = time.monotonic()
         return table
 
-    def _make_room(self) -> None:
-        if len(self._tables) < MOST_TABLES:
-            return
+    def _make_room(self, person: str | None) -> None:
+        own = {table_id: table for table_id, table in self._tables.items() if table.person == person}
+        if person and len(own) >= MOST_TABLES_A_PERSON:
+            self._free_one_of(
+                own,
+                f"One person may have {MOST_TABLES_A_PERSON} tables, and visitors who share an address count "
+                "as one person until they sign in.",
+            )
+        elif len(self._tables) >= MOST_TABLES:
+            self._free_one_of(self._tables, f"All {MOST_TABLES} tables are taken.")
+
+    def _free_one_of(self, tables: dict[str, _Table], limit: str) -> None:
         long_ago = time.monotonic() - 60 * ABANDONED_MINUTES
         spare = [
             (not table.person_game.is_over, table.used, table_id)
-            for table_id, table in self._tables.items()
+            for table_id, table in tables.items()
             if table.person_game.is_over or table.used < long_ago
         ]
         if not spare:
             raise OverLimitError(
-                f"All {MOST_TABLES} tables are taken. Try again soon: a table is free when its game ends, "
+                f"{limit} Try again soon: a table is free when its game ends, "
                 f"or has been left for {ABANDONED_MINUTES} minutes."
             )
         self.leave(min(spare)[-1])
