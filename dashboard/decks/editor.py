@@ -5,6 +5,7 @@ import itertools
 from dataclasses import dataclass, field
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from dashboard import links, parts, uploads, visit
 from dashboard.choices import manifests, newest_first
@@ -96,7 +97,7 @@ def _original(store: Store, source: str) -> Draft:
 def _take_upload() -> None:
     decks, file = _open_decks(), st.session_state[_UPLOAD]
     decks.refusal = None
-    if file is None:
+    if not isinstance(file, UploadedFile):  # the server may have dropped it for newer ones
         return
     try:
         draft = Draft.of_file(file.getvalue(), file.name, st.session_state.get(_ENCODING))

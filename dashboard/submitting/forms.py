@@ -1,6 +1,7 @@
 """The two ways to hand in a bot: as a file, and from the editor."""
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from dashboard import parts, visit
 from dashboard.submitting import editor
@@ -87,8 +88,10 @@ def _ask_details(store: Store, way: str) -> None:
 
 
 def _send_file() -> None:
-    if file := st.session_state.get(_file_key()):
+    if isinstance(file := st.session_state.get(_file_key()), UploadedFile):
         _send(_UPLOAD, file.name, file.getvalue())
+    elif file:
+        st.session_state[_REFUSAL] = "You have uploaded other files since this one. Choose it again."
 
 
 def _send_text(draft: BotDraft, key: str) -> None:

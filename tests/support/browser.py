@@ -33,15 +33,16 @@ DRAWN = """() => {
 
 
 @contextmanager
-def open_browser():
-    """The chromium on PATH, else Playwright's own."""
+def open_browser(wrap=None, flags=()):
+    """The chromium on PATH, else Playwright's own. `wrap` turns its path into that of a script to start."""
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
         pytest.skip("Chromium probes outside hosts whatever its flags, so it needs a network namespace")
     found = shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
         if not found and not os.access(playwright.chromium.executable_path, os.X_OK):
             pytest.skip("There is no browser: run `make browser`")
-        browser = playwright.chromium.launch(executable_path=found, args=QUIET)
+        program = wrap(found or playwright.chromium.executable_path) if wrap else found
+        browser = playwright.chromium.launch(executable_path=program, args=[*QUIET, *flags])
         yield browser
         browser.close()
 
@@ -64,10 +65,11 @@ def pick(page, label, option):
 class Tab:
     """A browser's tab that notes every address that it asks for, and every error of its scripts."""
 
-    def __init__(self, browser, **options):
+    def __init__(self, browser, host="127.0.0.1", **options):
+        """`browser` may be a context, whose tabs share their cookies."""
         self.page = browser.new_page(**options)
         self.page.set_default_timeout(PATIENCE_MS)
-        self.requests, self.errors = [], []
+        self.requests, self.errors, self._own = [], [], rf"https?://{re.escape(host)}[:/]|data:|blob:"
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
@@ -79,7 +81,7 @@ class Tab:
         """Wait for the page, and fail if it shows an exception or asked another host for anything."""
         self.page.wait_for_function(DRAWN)
         assert self.texts("[data-testid=stException]") + self.errors == []
-        assert [url for url in self.requests if not re.match(r"http://127\.0\.0\.1:|data:|blob:", url)] == []
+        assert [url for url in self.requests if not re.match(self._own, url)] == []
         return self
 
     def open(self, page, with_service=False):
@@ -88,6 +90,13 @@ class Tab:
             self.page.get_by_test_id("stTopNavSection").filter(has_text=section, visible=True).first.click()
         self.page.get_by_role("menuitem" if section else "link", name=page.title, exact=True).first.click()
         self.page.locator(f".st-key-alea-page-{page.path}").wait_for()
+        return self.drawn()
+
+    def sign_in(self, url, token):
+        self.page.goto(f"{url}/sign-in")
+        self.page.get_by_label("token").fill(token)
+        self.page.get_by_role("button", name="Sign in").click()
+        self.page.get_by_role("button", name="Sign out").wait_for()
         return self.drawn()
 
     def choose(self, label, option):

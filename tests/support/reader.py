@@ -7,13 +7,13 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-from sim.service.http.gate import COOKIE
 from tests.support.waiting import PATIENCE_SECONDS
 
 
 @contextmanager
-def reader_of(url, token=None):
-    address, headers = f"ws{url.removeprefix('http')}/_stcore/stream", {"Cookie": f"{COOKIE}={token or ''}"}
+def reader_of(url, token=None, **headers):
+    address = f"ws{url.removeprefix('http')}/_stcore/stream"
+    headers |= {"Authorization": f"Bearer {token}"} if token else {}
     options = {"origin": url, "proxy": None, "max_size": None, "open_timeout": PATIENCE_SECONDS}
     with connect(address, subprotocols=["streamlit"], additional_headers=headers, **options) as socket:
         yield Reader(socket)
@@ -22,6 +22,7 @@ def reader_of(url, token=None):
 class Reader:
     def __init__(self, socket):
         self._socket, self._state, self._live = socket, {}, {}
+        self.kinds = set()  # of all the messages so far
 
     def read(self, link):
         """All that is sent for a link such as `bot?run=spring`. Earlier choices carry over."""
@@ -37,13 +38,17 @@ class Reader:
             self._run(fragment_id=min(self._live, key=self._live.get), is_auto_rerun=True)
         time.sleep(max(0, end - time.monotonic()))
 
+    def send(self, **message):
+        self._socket.send(BackMsg(**message).SerializeToString())
+
     def _run(self, **more):
-        self._socket.send(BackMsg(rerun_script={**self._state, **more}).SerializeToString())
+        self.send(rerun_script={**self._state, **more})
         frames = []
         while True:
             frames.append(self._socket.recv(PATIENCE_SECONDS))
             message = ForwardMsg.FromString(frames[-1])
             kind = message.WhichOneof("type")
+            self.kinds.add(kind)
             assert kind != "page_not_found", self._state
             assert not message.delta.new_element.HasField("exception"), self._state
             if kind == "new_session" and not message.metadata.run.fragment_ids:

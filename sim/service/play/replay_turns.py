@@ -1,10 +1,11 @@
 """The server plays one replay at a time, so people take turns."""
 
 import threading
-import time
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from time import monotonic
 
 from sim.replay.locks import Pulse, held
 from sim.service.access import OverLimitError
@@ -36,7 +37,7 @@ class ReplayTurns:
 
     def _counted(self, person: str) -> _Asker:
         with self._lock:
-            now = time.monotonic()
+            now = monotonic()
             for name, each in list(self._askers.items()):
                 each.asked = [at for at in each.asked if at > now - 60]
                 if not (each.asked or each.lock.locked()):

@@ -105,7 +105,7 @@ def answered(tab, pattern):
 def on_submit(tab, way):
     """By the menu, which costs far less than loading a link."""
     if "/submit" not in tab.page.url:
-        tab.open(submit.PAGE)
+        tab.open(submit.PAGE, with_service=True)
     tab.page.get_by_role("tab", name=way).click()
 
 
@@ -190,9 +190,9 @@ def fault_link(store, run):
 
 def test_every_page_sends_each_viewer_only_what_is_theirs(served):
     store, placement = served.store, wait_until(lambda: served.rung("cat/leaky")).run
-    paths = ["", *(page.path for page in all_pages()[1:] if isinstance(page, RunPage))]
+    paths = ["", *(page.path for page in all_pages() if isinstance(page, RunPage))]
     with_logs = [f"bot?run={placement}", fault_link(store, placement) + "&coach=on"]
-    others = [*(f"{path}?run={placement}" for path in paths if path != "bot"), "ladder", "submit"]
+    others = [*(f"{path}?run={placement}" for path in paths if path != "bot"), "", "ladder", "submit"]
     unfinished = [
         "what-if",
         "bot?run=secret.0&bot=leaky",

@@ -6,12 +6,15 @@ import signal
 import socket
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from unicodedata import normalize
+from urllib.parse import quote
 
 import pytest
 
 from sim.service import access
 from sim.service.db import jobs
 from sim.service.ladders.placements import run_of
+from sim.service.db.sessions import MOST_FOR_A_TOKEN
 from sim.service.settings import MOST_UPLOAD_BYTES
 from sim.store import Store
 from sim.store.runs import RunFolder
@@ -163,11 +166,47 @@ def test_limits_and_foreign_pages_get_a_clear_refusal(served, tokens):
     assert [request(url, f"/api/{path}").status for path in ("ladders/216/9", "nothing")] == [400, 404]
 
 
-def test_signing_in_sets_a_cookie_that_works_until_its_token_is_revoked(served, tokens):
+def test_a_number_of_any_length_in_a_path_is_not_found(served, tokens):
+    for path in ("submissions/", "ladders/216/"):
+        answer = request(served[1], f"/api/{path}{'9' * 5000}", token=tokens["ann"])
+        assert (answer.status, list(answer.json)) == (404, ["error"])
+
+
+def test_a_slip_in_an_invited_name_makes_no_new_author(served):
     store, url, _ = served
+    access.issue(Store(store), ["José Núñez", "Søren", "team 1"])
+    token = access.issue(Store(store), ["eve"], "organiser")["eve"]
+
+    def submit_for(name):
+        return request(url, f"{SUBMIT}&author={quote(name)}", "POST", b"", token)
+
+    for slip in ("Jose Nunez", "nunez jose", "José Núñes", "Jose-Nunez"):
+        answer = submit_for(slip)
+        assert (answer.status, "Did you mean José Núñez?" in answer.json["error"]) == (400, True)
+    assert submit_for("Soren").status == 400
+    for typed, author in ((normalize("NFD", "josé núñez"), "José Núñez"), ("team 2", "team 2")):
+        assert submit_for(typed).json["author"] == author
+
+
+def test_a_session_works_until_it_is_ended_or_its_token_is_revoked(served, tokens):
+    store, url, _ = served
+
+    def sign_in():
+        cookie = request(url, "/sign-in", "POST", f"token={tokens['bob']}").headers["set-cookie"]
+        assert ("HttpOnly" in cookie, tokens["bob"] in cookie) == (True, False)
+        return cookie.partition(";")[0]
+
+    def statuses(*cookies):
+        return [request(url, "/api/submissions/999", Cookie=cookie).status for cookie in cookies]
+
     assert request(url, "/sign-in", "POST", "token=wrong").status == 401
-    cookie = request(url, "/sign-in", "POST", f"token={tokens['bob']}").headers["set-cookie"]
-    assert "HttpOnly" in cookie
-    assert request(url, "/api/submissions/999", Cookie=cookie.partition(";")[0]).status == 404
+    phone, laptop, of_the_first_release = sign_in(), sign_in(), f"alea_token={tokens['bob']}"
+    assert statuses(phone, laptop, of_the_first_release) == [404, 404, 404]
+    for cookie in (laptop, of_the_first_release):
+        assert "Max-Age=0" in request(url, "/sign-in", "POST", "out=1", Cookie=cookie).headers["set-cookie"]
+    assert statuses(phone, laptop, of_the_first_release) == [404, 401, 401]
+    assert request(url, "/api/submissions/999", token=tokens["bob"]).status == 404
+    *_, newest = [sign_in() for _ in range(MOST_FOR_A_TOKEN)]
+    assert statuses(phone, newest) == [401, 404]
     access.revoke(Store(store), "bob")
-    assert request(url, "/api/submissions/999", Cookie=cookie.partition(";")[0]).status == 401
+    assert statuses(newest) == [401]

@@ -217,6 +217,24 @@ def test_a_full_server_says_so_until_a_game_ends_or_is_abandoned(store, monkeypa
     assert (again.options.target, again.ending.seed != seed) == (10, True)
 
 
+def test_one_person_cannot_take_the_tables_of_others(store, monkeypatch):
+    monkeypatch.setattr(open_games_module, "MOST_TABLES_A_PERSON", 2)
+    open_games = OpenGames(Store(store))
+
+    def start(person):
+        return open_games.start("216", [], {"target": 10}, carry_on, person=person)
+
+    first, second, others = start("ann"), start("ann"), start("bob")
+    finish(open_games, others)
+    for more in (lambda: start("ann"), lambda: open_games.rematch(others, carry_on, "ann")):
+        with pytest.raises(OverLimitError, match="One person may have 2 tables"):
+            more()
+    finish(open_games, first)
+    assert all(map(open_games.is_in_play, (second, start("ann"), start("bob"))))
+    with pytest.raises(NotFoundError):
+        open_games.scene(first, carry_on)
+
+
 def test_only_standing_bots_play_and_only_where_they_can_be_confined(store, monkeypatch):
     open_games = OpenGames(Store(store))
     for against, cause in (
