@@ -1,9 +1,11 @@
 """Limits Streamlit's own routes, which would serve anyone without a bound."""
 
+import contextlib
 from collections import Counter, defaultdict, deque
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -40,7 +42,8 @@ class RouteLimits:
             return
         self._arriving[viewer] += 1
         try:
-            await self._app(scope, receive, send)
+            with contextlib.suppress(ClientDisconnect):
+                await self._app(scope, receive, send)
         finally:
             self._arriving[viewer] -= 1
             kept.append(scope["path"])

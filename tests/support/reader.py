@@ -23,6 +23,7 @@ class Reader:
     def __init__(self, socket):
         self._socket, self._state, self._live = socket, {}, {}
         self.kinds = set()  # of all the messages so far
+        self.session = None
 
     def read(self, link):
         """All that is sent for a link such as `bot?run=spring`. Earlier choices carry over."""
@@ -52,7 +53,7 @@ class Reader:
             assert kind != "page_not_found", self._state
             assert not message.delta.new_element.HasField("exception"), self._state
             if kind == "new_session" and not message.metadata.run.fragment_ids:
-                self._live = {}
+                self._live, self.session = {}, message.new_session.initialize.session_id
             elif kind == "auto_rerun":
                 self._live[message.auto_rerun.fragment_id] = message.auto_rerun.interval
             elif kind == "page_info_changed":

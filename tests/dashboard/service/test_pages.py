@@ -1,4 +1,4 @@
-"""Submit and Ladder in a real browser, and what every page keeps from whom. The tests share one service."""
+"""Home, Submit and Ladder in a real browser, and what pages keep from whom. The tests share one service."""
 
 import io
 import re
@@ -16,6 +16,7 @@ from sim.players.naming import resolve_one
 from sim.reports.run import rank_range
 from sim.service import access, visibility
 from sim.service.access import ORGANISER, VISITOR
+from sim.service.contests import organising
 from sim.service.db import jobs
 from sim.service.db.database import writing
 from sim.service.jobs import job_queue
@@ -26,7 +27,7 @@ from sim.store.registry import Registry
 from sim.store.runs import RunFolder
 from sim.studies.sweep.runner import start_sweep
 from sim.tournament.results import Results
-from sim.tournament.runner import PlayContext
+from sim.tournament.runner import PlayContext, start_run
 from tests.dashboard.runs import MARKUP, READ_AS_MARKUP
 from tests.support.bot_files import CAREFUL, bot_source, now_and_then, write_bot
 from tests.support.browser import Tab, open_browser, pick
@@ -71,7 +72,9 @@ def served(tmp_path_factory):
     with writing(Store(store)) as records:
         job = jobs.enqueue(records, "sweep", "Its next variant", {}, jobs.Priority.LAUNCHED, seed=SEED)
     job_queue.cancel(Store(store), ORGANISER, job)
-    tokens = access.issue(Store(store), ["ann", "cat"]) | access.issue(Store(store), ["eve"], "organiser")
+    tokens = access.issue(Store(store), ["ann", "cat", "Zoë"]) | access.issue(Store(store), ["eve"], "organiser")
+    start_run(plan_run("chip-trick", None, Store(store), games=60), Store(store), "spring", PlayContext(0))
+    organising.create(Store(store), ORGANISER, "Cup", "chip-trick", ["ann"], "2999-01-01 12:00 Asia/Tokyo")
     with service_of(store, "--workers", 0, "--placement-games", 60) as (command, url):
         yield Served(store, url, tokens)
         assert "Traceback" not in command.stderr
@@ -80,7 +83,7 @@ def served(tmp_path_factory):
 @pytest.fixture(scope="module")
 def tab():
     with open_browser() as browser:
-        tab = Tab(browser, viewport={"width": 1100, "height": 500}, reduced_motion="reduce")
+        tab = Tab(browser.new_context(viewport={"width": 1100, "height": 500}, reduced_motion="reduce"))
         tab.frames = []
         tab.page.on("websocket", lambda socket: socket.on("framereceived", lambda f: tab.frames.append(f)))
         yield tab
@@ -117,24 +120,45 @@ def upload(tab, name, source):
     tab.page.get_by_role("button", name="Submit the file").click()
 
 
+def test_on_a_phone_the_front_page_shows_a_visitor_everything_without_a_menu(served, tab):
+    wait_until(lambda: served.rung("cat/leaky"))
+    phone = Tab(tab.page.context.browser, viewport={"width": 360, "height": 700}).visit(served.url)
+    page = phone.page
+    for name in ("Ladder", "Contest", "Submit", "Play", "Submit a bot", "Play a game"):
+        expect(page.get_by_role("link", name=name, exact=True)).to_be_in_viewport(ratio=1)
+    assert "Launch a run" not in phone.texts("a")
+    assert "Tue 2999-01-01 12:00 Asia/Tokyo" in phone.texts(".alea-note")[0]
+    assert "champion" in phone.column("Bot")
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
+    assert page.get_by_role("link", name="spring").get_attribute("href") == "./ranking?run=spring"
+    for link in ("/?run=spring", "/ranking?run=spring"):
+        phone.visit(served.url + link).page.locator(".st-key-alea-page-ranking").wait_for()
+    page.get_by_role("link", name="Home").click()
+    page.locator(".st-key-alea-page-home").wait_for()
+    page.close()
+
+
 def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, ann):
     source = bot_source("careful", f"{MARKUP!r}\n{CAREFUL}")
     upload(ann, "careful.py", source)
     answered(ann, "ann/careful ranks")
     assert ann.page.get_by_role("button", name="Submit the file").is_disabled()  # or it would send old bytes
+    assert "It is your entry for the contest Cup" in " ".join(ann.texts(".alea-note"))
+    wait_until(lambda: not served.rung("ann/careful").provisional)
     rung = served.rung("ann/careful")
     rank, elo = (
         rank_range(rung.rank_low, rung.rank_high),
         str(number(Estimate(rung.elo, rung.elo_low, rung.elo_high))),
     )
-    assert re.match(rf"ann/careful ranks {rank} of \d+, with {re.escape(elo)} Elo", said := ann.answer)
+    said = answered(ann, rf"ann/careful ranks {rank} of \d+, with {re.escape(elo)} Elo".replace("\\ ", r"\s")).answer
     assert ann.visit(ann.page.url).answer == said
+    assert "provisional" not in " ".join(ann.texts(".st-key-alea-page-submit p, .alea-note, td"))
     with ann.page.expect_download() as started:
         ann.page.get_by_role("link", name=f"{rung.bot.short_version}.zip").first.click()
     assert (
         zipfile.ZipFile(io.BytesIO(started.value.path().read_bytes())).read("careful.py") == source.encode()
     )
-    assert re.search(r" leads a ladder of \d+ bots with ", ann.open(ladder.PAGE).answer)
+    assert re.search(r" leads a ladder of \d+ bots with ", ann.open(ladder.PAGE, with_service=True).answer)
     place = ann.column("Bot").index("ann/careful")
     assert (ann.column("Rank")[place], ann.column("Elo")[place]) == (rank, elo)
     assert ann.texts(".annotation-text") == [rung.bot.short_version]
@@ -142,12 +166,15 @@ def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, an
 
     receipts.retire(Store(served.store), ORGANISER, "chip-trick", "ann", "careful")
     ann.page.locator("td", has_text="ann/careful").wait_for(state="detached")
+    assert "It is your entry for the contest Cup" in served.sent_to("ann", "submit?submission=1")
 
 
 def test_a_broken_upload_shows_its_line_and_position_to_its_author_alone(served, ann):
     upload(ann, "shaky.py", bot_source("shaky", f"raise ValueError({MARKUP!r})"))
     answered(ann, "shaky failed its check")
     assert ann.texts(".alea-warning")[0].startswith(f"Failure: shaky.py:4 ValueError: {MARKUP}")
+    assert "Your entry is careful@" in " ".join(ann.texts(".alea-note"))
+    assert re.search(r"received .* Asia/Tokyo .*Received \(Asia/Tokyo\)", " ".join(ann.texts("p, th")))
     traceback, position, *_ = ann.texts("[data-testid=stCode]")
     assert "raise ValueError" in traceback
     assert re.search(r"hand.*Legal moves:\s+\d+ \(", position, re.DOTALL)
@@ -181,6 +208,62 @@ def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
     ann.page.get_by_role("button", name="Retire it").click()
     answered(ann, "replaced or retired")
     assert [entry.bot.name for entry in Registry(Store(served.store)).standing()] == ["leaky"]
+
+
+def test_the_editor_indents_numbers_its_lines_and_keeps_its_text_after_a_link_and_a_refusal(served, ann):
+    on_submit(ann, "Write it here")
+    editor, keyboard = ann.page.locator("textarea"), ann.page.keyboard
+    editor.fill("def f():")
+    for key in ("Enter", "Tab", "a", "Enter", "b", "Shift+Tab", "Control+a", "Tab"):
+        keyboard.press(key)
+    assert editor.input_value() == (text := "    def f():\n        a\n    b")
+    drawn = editor.evaluate("area => getComputedStyle(area.parentElement, '::before').content")
+    assert re.findall(r"\d+", drawn) == ["1", "2", "3"]
+    keyboard.press("Escape")
+    keyboard.press("Tab")
+    expect(editor).not_to_be_focused()
+    editor.fill(text := f"{text} # typed last")
+    ann.page.get_by_role("link", name="1", exact=True).click()
+    answered(ann, "careful passed its check")
+    assert (editor.is_visible(), editor.input_value()) == (True, text)
+    ann.page.get_by_role("button", name="Submit this text").click()
+    answered(ann, "failed its check")
+    assert (editor.is_visible(), editor.input_value()) == (True, text)
+    assert ["typed last" in served.sent_to(name, "submit") for name in ("ann", "cat")] == [True, False]
+    ann.page.get_by_role("button", name="Discard my edits").click()
+    expect(editor).not_to_have_value(text)
+    assert "typed last" not in served.sent_to("ann", "submit")
+
+
+def test_the_organiser_chooses_an_invited_author_and_one_click_signs_every_tab_out(served, tab):
+    with tab.page.context.browser.new_context() as context:
+        first = Tab(context).sign_in(served.url, served.tokens["eve"])
+        first.page.get_by_role("combobox", name="Author").first.fill("Zoe")
+        assert first.page.get_by_role("option", name="Zoe").count() == 0
+        pick(first.page, "Author", "Zoë")
+        upload(first, "empty.py", "#")
+        first.page.get_by_text("empty.py from Zoë").wait_for()
+        second = Tab(context).visit(served.url)
+        assert "Launch a run" in second.texts("a")
+        (cookie,) = (f"{each['name']}={each['value']}" for each in context.cookies() if each["httpOnly"])
+        with reader_of(served.url, Cookie=cookie) as without_scripts:
+            assert "empty.py" in without_scripts.read("submit")
+            second.page.get_by_role("button", name="Sign out").click()
+            for each in (first, second):
+                each.page.get_by_role("link", name="Sign in", exact=True).wait_for()
+            assert "Sign in to submit" in without_scripts.read("submit")
+
+
+def test_a_visitor_has_only_so_many_new_replays_and_others_still_have_theirs(served):
+    def is_refused(address, game):
+        with reader_of(served.url, **{"X-Forwarded-For": address}) as reader:
+            return "new replays a minute" in reader.read(f"replay?run=spring&game={game}")
+
+    with reader_of(served.url, **{"X-Forwarded-For": "192.0.2.1"}) as reader:
+        # A game that the run does not have counts too, and is the quickest to ask for.
+        wait_until(lambda: "new replays a minute" in reader.read("replay?run=spring&game=999"))
+    assert [is_refused("192.0.2.1", 1), is_refused("192.0.2.2", 1)] == [True, False]
+    assert not is_refused("192.0.2.1", 1)  # it is kept now
 
 
 def fault_link(store, run):
