@@ -10,7 +10,8 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from dashboard.streamlit_internals import METRICS_PATH, UPLOAD_PATH, forget_upload
-from sim.for_pages.service import Settings, Viewer, viewer_of
+from sim.for_pages.common import AleaError
+from sim.for_pages.service import VISITOR, Settings, Viewer, viewer_of
 
 # Files that wait in the pages' upload boxes. The organiser has no limit.
 MOST_FILES = {"author": 3, "visitor": 12}  # of each author, and of all visitors together
@@ -32,7 +33,10 @@ class RouteLimits:
             await self._app(scope, receive, send)
 
     async def _take_upload(self, scope: Scope, receive: Receive, send: Send) -> None:
-        viewer = await run_in_threadpool(viewer_of, self._settings, Headers(scope=scope))
+        try:
+            viewer = await run_in_threadpool(viewer_of, self._settings, Headers(scope=scope))
+        except AleaError:  # the page explains it
+            viewer = VISITOR
         if viewer.is_organiser:
             await self._app(scope, receive, send)
             return

@@ -63,7 +63,9 @@ def _show_contest(seen: Overview) -> None:
         said.append(f"{seen.setting}. Deadline: {seen.time((own and own.extension) or seen.deadline)}.")
         if own:
             said.append(f"Your entry is {own.handle}." if own.bot else "You have no entry yet.")
-    parts.note(" ".join(said), " ", parts.Link(f"Open {seen.name}", links.link_to("contest", contest=seen.name)))
+    parts.note(
+        " ".join(said), " ", parts.Link(f"Open {seen.name}", links.link_to("contest", contest=seen.name))
+    )
 
 
 def _show_ladder(game: Game, board: Board) -> None:

@@ -10,7 +10,9 @@ def show(store: Store) -> None:
     where = "" if store == Store.named() else f" --results {shlex.quote(str(store))}"
     parts.answer("There are no runs yet.")
     if visit.is_service():
-        parts.text("A run is a stored tournament. Submitted bots are on ", parts.Link("the ladder", "./ladder"), ".")
+        parts.text(
+            "A run is a stored tournament. Submitted bots are on ", parts.Link("the ladder", "./ladder"), "."
+        )
     if not visit.viewer().is_organiser:
         parts.caption("These pages will show the tournaments that the organiser plays.")
         return

@@ -63,7 +63,12 @@ def show(store: Store) -> tuple[BotDraft, str] | None:
     parts.script("editor", _SCRIPT)
     with st.container(key="alea-editor"):
         text = st.text_area(
-            "Source", key=key, height=460, label_visibility="collapsed", persist_state="session", on_change=keep
+            "Source",
+            key=key,
+            height=460,
+            label_visibility="collapsed",
+            persist_state="session",
+            on_change=keep,
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         parts.caption(

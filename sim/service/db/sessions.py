@@ -26,4 +26,6 @@ def end(store: Store, digest: str) -> None:
     """A cookie that holds a token gets a session that stands for no token."""
     with writing(store) as records:
         records.execute("DELETE FROM sessions WHERE hash = ?", (digest,))
-        records.execute("INSERT INTO sessions SELECT hash, '', ? FROM tokens WHERE hash = ?", (stamp(), digest))
+        records.execute(
+            "INSERT INTO sessions SELECT hash, '', ? FROM tokens WHERE hash = ?", (stamp(), digest)
+        )

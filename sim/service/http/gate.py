@@ -12,10 +12,12 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from sim.errors import AleaError
 from sim.service.access import Viewer, identify, needs_tokens
 from sim.service.settings import Settings
 
 COOKIE = "alea_token"  # as Alea 0.1 set it, for every port alike
+NO_STORE = "The service cannot use its store. Tell the organiser."
 # Any port, since a tunnel may forward it from another.
 _LOCAL_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 _PROXYS_HEADER = re.compile(
@@ -74,14 +76,19 @@ class Gate:
 
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
-        elif not (refusal := await self._refusal(Headers(scope=scope))):
+            return
+        try:
+            refusal, status = await self._refusal(Headers(scope=scope)), 403
+        except AleaError:  # so nobody's rights are known
+            refusal, status = NO_STORE, 503
+        if not refusal:
             if scope.get("http_version") == "1.0":  # nginx's default, which adds no header of its own
                 MutableHeaders(scope=scope).append("via", "1.0 proxy")
             await self._app(scope, receive, send_unframed)
         elif scope["type"] == "websocket":
             await WebSocketClose()(scope, receive, send)
         else:
-            await PlainTextResponse(refusal, status_code=403)(scope, receive, send)
+            await PlainTextResponse(refusal, status_code=status)(scope, receive, send)
 
     async def _refusal(self, headers: Headers) -> str | None:
         if is_local(headers):

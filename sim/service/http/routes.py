@@ -15,7 +15,7 @@ from sim.players.bundle import zipped
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer, refuse_near_miss
 from sim.service.contests.entries import zone_for
 from sim.service.db.submissions import Receipt
-from sim.service.http.gate import viewer_of
+from sim.service.http.gate import NO_STORE, viewer_of
 from sim.service.ladders import standings
 from sim.service.settings import MOST_UPLOAD_BYTES, Settings
 from sim.service.submissions import receipts
@@ -70,7 +70,7 @@ def _endpoint(settings: Settings, handler: Handler) -> Callable[[Request], Await
             # The store's own errors name its files.
             is_internal = status == 503 or str(settings.store) in str(error)
             if is_internal and not (viewer and viewer.is_organiser):
-                return JSONResponse({"error": "The service cannot use its store. Tell the organiser."}, 503)
+                return JSONResponse({"error": NO_STORE}, 503)
             return JSONResponse({"error": str(error)}, status, _PRIVATE)
         if isinstance(answer, bytes):
             return Response(answer, headers=_PRIVATE, media_type="application/zip")

@@ -9,7 +9,7 @@ from starlette.routing import Route
 
 from sim.errors import AleaError
 from sim.service.access import end_session, start_session
-from sim.service.http.gate import COOKIE, cookie_name
+from sim.service.http.gate import COOKIE, NO_STORE, cookie_name
 from sim.service.http.routes import limited_body
 from sim.service.settings import Settings
 
@@ -37,7 +37,6 @@ _PAGE = """<!doctype html>
 _REFUSED = (
     '<p role="alert">That token is not valid here. Copy all of it, or ask the organiser for a new one.</p>'
 )
-_NO_STORE = '<p role="alert">The service cannot use its store. Tell the organiser.</p>'
 
 
 def sign_in_route(settings: Settings, is_service: bool) -> Route:
@@ -65,6 +64,6 @@ def sign_in_route(settings: Settings, is_service: bool) -> Route:
         try:
             return await run_in_threadpool(answer, request, form)
         except AleaError:
-            return HTMLResponse(_PAGE.replace("PROBLEM", _NO_STORE), 503)
+            return HTMLResponse(_PAGE.replace("PROBLEM", f'<p role="alert">{NO_STORE}</p>'), 503)
 
     return Route(f"/{PATH}", endpoint, methods=["GET", "POST"])

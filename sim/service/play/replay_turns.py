@@ -1,7 +1,6 @@
 """The server plays one replay at a time, so people take turns."""
 
 import threading
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field

@@ -72,7 +72,9 @@ def served(tmp_path_factory):
     with writing(Store(store)) as records:
         job = jobs.enqueue(records, "sweep", "Its next variant", {}, jobs.Priority.LAUNCHED, seed=SEED)
     job_queue.cancel(Store(store), ORGANISER, job)
-    tokens = access.issue(Store(store), ["ann", "cat", "Zoë"]) | access.issue(Store(store), ["eve"], "organiser")
+    tokens = access.issue(Store(store), ["ann", "cat", "Zoë"]) | access.issue(
+        Store(store), ["eve"], "organiser"
+    )
     start_run(plan_run("chip-trick", None, Store(store), games=60), Store(store), "spring", PlayContext(0))
     organising.create(Store(store), ORGANISER, "Cup", "chip-trick", ["ann"], "2999-01-01 12:00 Asia/Tokyo")
     with service_of(store, "--workers", 0, "--placement-games", 60) as (command, url):
@@ -150,7 +152,9 @@ def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, an
         rank_range(rung.rank_low, rung.rank_high),
         str(number(Estimate(rung.elo, rung.elo_low, rung.elo_high))),
     )
-    said = answered(ann, rf"ann/careful ranks {rank} of \d+, with {re.escape(elo)} Elo".replace("\\ ", r"\s")).answer
+    said = answered(
+        ann, rf"ann/careful ranks {rank} of \d+, with {re.escape(elo)} Elo".replace("\\ ", r"\s")
+    ).answer
     assert ann.visit(ann.page.url).answer == said
     assert "provisional" not in " ".join(ann.texts(".st-key-alea-page-submit p, .alea-note, td"))
     with ann.page.expect_download() as started:
@@ -216,7 +220,8 @@ def test_the_editor_indents_numbers_its_lines_and_keeps_its_text_after_a_link_an
     editor.fill("def f():")
     for key in ("Enter", "Tab", "a", "Enter", "b", "Shift+Tab", "Control+a", "Tab"):
         keyboard.press(key)
-    assert editor.input_value() == (text := "    def f():\n        a\n    b")
+    text = "    def f():\n        a\n    b"
+    assert editor.input_value() == text
     drawn = editor.evaluate("area => getComputedStyle(area.parentElement, '::before').content")
     assert re.findall(r"\d+", drawn) == ["1", "2", "3"]
     keyboard.press("Escape")

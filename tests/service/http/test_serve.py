@@ -13,8 +13,8 @@ import pytest
 
 from sim.service import access
 from sim.service.db import jobs
-from sim.service.ladders.placements import run_of
 from sim.service.db.sessions import MOST_FOR_A_TOKEN
+from sim.service.ladders.placements import run_of
 from sim.service.settings import MOST_UPLOAD_BYTES
 from sim.store import Store
 from sim.store.runs import RunFolder
