@@ -93,10 +93,7 @@ def _sentence(stage: _Stage) -> Verdict | str:
 def _show_place(rung: Rung, board: Board) -> None:
     if rung.elo is not None:
         if rung.provisional:
-            parts.note(
-                "This rank is provisional. When the service has time, all the bots on the ladder play a "
-                "balanced tournament, which gives the settled rank."
-            )
+            parts.caption(standing.PROVISIONAL_MEANS)
         rated = [each for each in board.rungs if each.elo is not None]
         first = max(0, min(rated.index(rung) - _NEIGHBOURS // 2, len(rated) - _NEIGHBOURS))
         standing.show_chart(rated[first : first + _NEIGHBOURS], board)
@@ -104,6 +101,5 @@ def _show_place(rung: Rung, board: Board) -> None:
             parts.warning(f"Be careful with its rating: {rung.flag}.")
     if rung.faults:
         parts.warning(f"It forfeited {rung.faults:,} of its games. The link below shows why.")
-    ladder = parts.Link("the whole ladder", standing.link(rung.bot, get_game(rung.bot.game).default_players))
-    games = parts.Link("the games that gave it its rank", links.link_to("bot", run=rung.run))
-    parts.text("See ", ladder, ", or ", games, " with its worst losses and their replays.")
+    page = parts.Link("its page", standing.link(rung.bot, get_game(rung.bot.game).default_players))
+    parts.text("See ", page, " for its record against each rival, its faults and replays, and challenges.")

@@ -45,7 +45,7 @@ def _row(store: Store, bot: BotVersion) -> list[parts.Cell]:
     for rung in board.rungs:
         if rung.bot == bot:
             rank = rank_range(rung.rank_low, rung.rank_high) or "none"
-            if rung.provisional and rung.rank_low:
+            if standing.is_provisional(rung):
                 rank += " (provisional)"
             figures = [rank, standing.elo(rung), rung.games]
     name = parts.Link(bot.label, standing.link(bot, game.default_players))
