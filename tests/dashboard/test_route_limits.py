@@ -1,6 +1,7 @@
 """What Streamlit's own routes keep and tell, on a real server."""
 
 import http.client
+import os
 from contextlib import ExitStack
 
 import psutil
@@ -21,20 +22,29 @@ FORM = b'--cut\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
+def programs(tmp_path_factory):
+    """Its `git` only notes that it was called: what the real one tells depends on this clone's remote."""
+    folder = tmp_path_factory.mktemp("programs")
+    (folder / "git").write_text(f"#!/bin/sh\n: > '{folder}/called'\n")
+    (folder / "git").chmod(0o755)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory, programs):
     store = tmp_path_factory.mktemp("store")
     token = access.issue(Store(store), ["ann"])["ann"]
-    with dashboard_of(store) as (command, url):
+    with dashboard_of(store, env={"PATH": f"{programs}:{os.environ['PATH']}"}) as (command, url):
         yield command, url, token
 
 
-def test_the_servers_metrics_and_the_state_of_its_clone_are_not_told(served):
+def test_the_servers_metrics_and_the_state_of_its_clone_are_not_told(served, programs):
     _, url, _ = served
     assert request(url, "/_stcore/metrics").status == 404
     with reader_of(url) as reader:
         reader.send(load_git_info=True)
         reader.read("")
-        assert "git_info_changed" not in reader.kinds
+    assert not (programs / "called").exists()
 
 
 def test_a_visitors_uploads_take_bounded_memory_and_do_not_hold_up_an_authors(served):

@@ -22,7 +22,6 @@ def reader_of(url, token=None, **headers):
 class Reader:
     def __init__(self, socket):
         self._socket, self._state, self._live = socket, {}, {}
-        self.kinds = set()  # of all the messages so far
         self.session = None
 
     def read(self, link):
@@ -49,7 +48,6 @@ class Reader:
             frames.append(self._socket.recv(PATIENCE_SECONDS))
             message = ForwardMsg.FromString(frames[-1])
             kind = message.WhichOneof("type")
-            self.kinds.add(kind)
             assert kind != "page_not_found", self._state
             assert not message.delta.new_element.HasField("exception"), self._state
             if kind == "new_session" and not message.metadata.run.fragment_ids:
