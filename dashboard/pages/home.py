@@ -9,11 +9,12 @@ from dashboard import choices, links, live, parts, visit
 from dashboard.ladders import standing, table
 from dashboard.page import StorePage
 from sim.for_pages.common import AleaError, Store, counted
+from sim.for_pages.contests import zone_for
 from sim.for_pages.games import Game, game_names, get_game
 from sim.for_pages.results import Registry
 from sim.for_pages.service import Board, Overview, names, overview, times
 
-_MOST_RUNGS, _MOST_RUNS, _LOOK_SECONDS = 10, 5, 5
+_MOST_RUNGS, _MOST_RUNS, _LOOK_SECONDS = 10, 5, 10
 
 
 def show(store: Store) -> None:
@@ -86,12 +87,13 @@ def _show_ladder(game: Game, board: Board) -> None:
 
 def _show_runs(store: Store) -> None:
     manifests, known = choices.manifests(store), game_names()
+    zone = zone_for(store, visit.viewer().name)
     rows: list[list[parts.Cell]] = []
     for name in choices.newest_first(store)[:_MOST_RUNS]:
         if run := manifests.get(name):
             link = parts.Link(name, links.link_to("ranking", run=name))
             game = get_game(run.game).title if run.game in known else run.game
-            rows.append([link, game, len(run.bots), times.shown(run.created, times.local_zone())])
+            rows.append([link, game, len(run.bots), times.shown(run.created, zone)])
     if rows:
         parts.heading("Latest runs")
         parts.table(["Run", "Game", ">Bots", "Started"], rows, with_download=False)

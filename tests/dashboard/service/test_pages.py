@@ -130,7 +130,7 @@ def test_on_a_phone_the_front_page_shows_a_visitor_everything_without_a_menu(ser
         expect(page.get_by_role("link", name=name, exact=True)).to_be_in_viewport(ratio=1)
     assert "Launch a run" not in phone.texts("a")
     assert "Tue 2999-01-01 12:00 Asia/Tokyo" in phone.texts(".alea-note")[0]
-    assert "champion" in phone.column("Bot")
+    assert {"careful", "cat/leaky"} <= set(phone.column("Bot"))
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
     assert page.get_by_role("link", name="spring").get_attribute("href") == "./ranking?run=spring"
     for link in ("/?run=spring", "/ranking?run=spring"):
@@ -146,25 +146,35 @@ def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, an
     answered(ann, "ann/careful ranks")
     assert ann.page.get_by_role("button", name="Submit the file").is_disabled()  # or it would send old bytes
     assert "It is your entry for the contest Cup" in " ".join(ann.texts(".alea-note"))
-    wait_until(lambda: not served.rung("ann/careful").provisional)
-    rung = served.rung("ann/careful")
-    rank, elo = (
-        rank_range(rung.rank_low, rung.rank_high),
-        str(number(Estimate(rung.elo, rung.elo_low, rung.elo_high))),
-    )
-    said = answered(
-        ann, rf"ann/careful ranks {rank} of \d+, with {re.escape(elo)} Elo".replace("\\ ", r"\s")
-    ).answer
-    assert ann.visit(ann.page.url).answer == said
-    assert "provisional" not in " ".join(ann.texts(".st-key-alea-page-submit p, .alea-note, td"))
+
+    def shows_the_rung(is_shown):
+        """The rung changes whenever the ladder settles, and the pages follow it."""
+
+        def agrees():
+            rung = served.rung("ann/careful")
+            elo = str(number(Estimate(rung.elo, rung.elo_low, rung.elo_high)))
+            return is_shown(rank_range(rung.rank_low, rung.rank_high), elo, rung.provisional) and rung
+
+        return wait_until(agrees)
+
+    def in_the_answer(rank, elo, is_provisional):
+        said = " ".join(ann.texts(".alea-answer"))
+        place = rf"ann/careful ranks {rank} of \d+, with {re.escape(elo)} Elo"
+        return re.match(place, said) and ("provisional" in said) == is_provisional
+
+    def in_the_table(rank, elo, _):
+        return any(row.startswith(f"{rank}ann/careful{elo}") for row in ann.texts(".alea-table tr"))
+
+    shows_the_rung(in_the_answer)
+    ann.visit(ann.page.url)
+    rung = shows_the_rung(in_the_answer)
     with ann.page.expect_download() as started:
         ann.page.get_by_role("link", name=f"{rung.bot.short_version}.zip").first.click()
     assert (
         zipfile.ZipFile(io.BytesIO(started.value.path().read_bytes())).read("careful.py") == source.encode()
     )
     assert re.search(r" leads a ladder of \d+ bots with ", ann.open(ladder.PAGE, with_service=True).answer)
-    place = ann.column("Bot").index("ann/careful")
-    assert (ann.column("Rank")[place], ann.column("Elo")[place]) == (rank, elo)
+    shows_the_rung(in_the_table)
     assert ann.texts(".annotation-text") == [rung.bot.short_version]
     assert (ann.texts(".alea-quote"), ann.page.locator(READ_AS_MARKUP).count()) == ([MARKUP], 0)
 
