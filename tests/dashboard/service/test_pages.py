@@ -124,20 +124,21 @@ def upload(tab, name, source):
 
 def test_on_a_phone_the_front_page_shows_a_visitor_everything_without_a_menu(served, tab):
     wait_until(lambda: served.rung("cat/leaky"))
-    phone = Tab(tab.page.context.browser, viewport={"width": 360, "height": 700}).visit(served.url)
-    page = phone.page
+    phone = Tab(tab.page.context)
+    phone.page.set_viewport_size({"width": 360, "height": 700})
+    page = phone.visit(served.url).page.get_by_test_id("stMain")
     for name in ("Ladder", "Contest", "Submit", "Play", "Submit a bot", "Play a game"):
         expect(page.get_by_role("link", name=name, exact=True)).to_be_in_viewport(ratio=1)
     assert "Launch a run" not in phone.texts("a")
     assert "Tue 2999-01-01 12:00 Asia/Tokyo" in phone.texts(".alea-note")[0]
     assert {"careful", "cat/leaky"} <= set(phone.column("Bot"))
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
+    assert page.evaluate("main => main.scrollWidth - main.clientWidth") == 0
     assert page.get_by_role("link", name="spring").get_attribute("href") == "./ranking?run=spring"
-    for link in ("/?run=spring", "/ranking?run=spring"):
-        phone.visit(served.url + link).page.locator(".st-key-alea-page-ranking").wait_for()
+    assert "alea-page-ranking" in served.sent_to("a visitor", "ranking?run=spring")
+    phone.visit(f"{served.url}/?run=spring").page.locator(".st-key-alea-page-ranking").wait_for()
     page.get_by_role("link", name="Home").click()
     page.locator(".st-key-alea-page-home").wait_for()
-    page.close()
+    phone.page.close()
 
 
 def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, ann):
@@ -250,25 +251,6 @@ def test_the_editor_indents_numbers_its_lines_and_keeps_its_text_after_a_link_an
     assert "typed last" not in served.sent_to("ann", "submit")
 
 
-def test_the_organiser_chooses_an_invited_author_and_one_click_signs_every_tab_out(served, tab):
-    with tab.page.context.browser.new_context() as context:
-        first = Tab(context).sign_in(served.url, served.tokens["eve"])
-        first.page.get_by_role("combobox", name="Author").first.fill("Zoe")
-        assert first.page.get_by_role("option", name="Zoe").count() == 0
-        pick(first.page, "Author", "Zoë")
-        upload(first, "empty.py", "#")
-        first.page.get_by_text("empty.py from Zoë").wait_for()
-        second = Tab(context).visit(served.url)
-        assert "Launch a run" in second.texts("a")
-        (cookie,) = (f"{each['name']}={each['value']}" for each in context.cookies() if each["httpOnly"])
-        with reader_of(served.url, Cookie=cookie) as without_scripts:
-            assert "empty.py" in without_scripts.read("submit")
-            second.page.get_by_role("button", name="Sign out").click()
-            for each in (first, second):
-                each.page.get_by_role("link", name="Sign in", exact=True).wait_for()
-            assert "Sign in to submit" in without_scripts.read("submit")
-
-
 def test_a_visitor_has_only_so_many_new_replays_and_others_still_have_theirs(served):
     def is_refused(address, game):
         with reader_of(served.url, **{"X-Forwarded-For": address}) as reader:
@@ -325,6 +307,25 @@ def test_a_revoked_token_stops_an_open_tab_from_submitting(served, ann):
     answered(ann, "Sign in to submit")
     assert ann.texts(".alea-warning")[0].startswith("Nothing was submitted. You need a valid token")
     assert receipts.receipts(Store(served.store), ORGANISER) == before
+
+
+def test_the_organiser_chooses_an_invited_author_and_one_click_signs_every_tab_out(served, tab):
+    context = tab.page.context
+    first = tab.sign_in(served.url, served.tokens["eve"])
+    first.page.get_by_role("combobox", name="Author").first.fill("Zoe")
+    assert first.page.get_by_role("option", name="Zoe").count() == 0
+    pick(first.page, "Author", "Zoë")
+    upload(first, "empty.py", "#")
+    first.page.get_by_text("empty.py from Zoë").wait_for()
+    second = Tab(context).visit(served.url)
+    assert "Launch a run" in second.texts("a")
+    (cookie,) = (f"{each['name']}={each['value']}" for each in context.cookies() if each["httpOnly"])
+    with reader_of(served.url, Cookie=cookie) as without_scripts:
+        assert "empty.py" in without_scripts.read("submit")
+        second.page.get_by_role("button", name="Sign out").click()
+        for each in (first, second):
+            each.page.get_by_role("link", name="Sign in", exact=True).wait_for()
+        assert "Sign in to submit" in without_scripts.read("submit")
 
 
 def test_a_variants_luck_stays_hidden_while_its_sweep_is_unfinished_though_it_is_no_job(tmp_path):
