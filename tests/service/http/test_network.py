@@ -149,4 +149,5 @@ def test_one_browser_signs_in_to_both_services_uploads_and_signs_out_of_one(netw
             assert receipts.receipts(network.store(url), access.ORGANISER)[0].file_name == "large.py"
         tabs[PROXIED].page.get_by_role("button", name="Sign out").click()
         wait_until(lambda: "alea_session" not in [each["name"] for each in context.cookies()])
-        assert tabs[DIRECT].visit(DIRECT).texts(".alea-sign-out") == ["bob · Sign out"]
+        tabs[PROXIED].page.close()
+        assert tabs[DIRECT].page.evaluate("fetch('/api/submissions/1').then(answer => answer.status)") == 200
