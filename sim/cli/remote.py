@@ -9,13 +9,14 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 from sim.errors import AleaError, InvalidOptionError
 from sim.paths import user_path
 from sim.players.bundle import read_bundle, zipped
 from sim.players.text import one_line
+from sim.service.contests import times
 from sim.service.db.submissions import Receipt
 from sim.service.settings import MOST_UPLOAD_BYTES
 from sim.service.submissions.receipts import UploadTooLargeError
@@ -23,6 +24,18 @@ from sim.store.bot_files import ENTRY
 
 _PATIENCE_SECONDS, _POLL_SECONDS, _TRIES = 60, 0.3, 100
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+class Answer(NamedTuple):
+    receipt: Receipt
+    notes: list[str]
+    zone: str  # in which the notes give their times
+
+
+def _known_zone(zone: object) -> str:
+    """An older service names none."""
+    is_offset = re.fullmatch(r"UTC[+-][01][0-9]:[0-5][0-9]", str(zone))
+    return str(zone) if is_offset or zone in times.zone_names() else times.local_zone()
 
 
 class _UnreachableError(AleaError):
@@ -55,7 +68,7 @@ class Server:
         proxies = urllib.request.ProxyHandler({} if is_local else None)
         self._opener = urllib.request.build_opener(_NoRedirects, proxies)
 
-    def submit(self, name: str, details: dict[str, str | None]) -> tuple[Receipt, list[str]]:
+    def submit(self, name: str, details: dict[str, str | None]) -> Answer:
         """The files are read here, but not run."""
         with_function = None if os.path.lexists(name) else re.fullmatch(r"(.+):(\w+)", name)
         path, function = with_function.groups() if with_function else (name, None)
@@ -69,14 +82,14 @@ class Server:
         query = {key: value for key, value in details.items() if value}
         return self._receipt(f"/api/submissions?{urlencode(query)}", content)
 
-    def checked(self, number: int, on_waiting: Callable[[], None]) -> tuple[Receipt, list[str]]:
+    def checked(self, number: int, on_waiting: Callable[[], None]) -> Answer:
         """The service may restart meanwhile: the submission is on its disk."""
         failures = 0
         while True:
             try:
-                receipt, notes = self._receipt(f"/api/submissions/{number}")
-                if receipt.outcome != "waiting":
-                    return receipt, notes
+                answer = self._receipt(f"/api/submissions/{number}")
+                if answer.receipt.outcome != "waiting":
+                    return answer
             except _UnreachableError as error:
                 if (failures := failures + 1) == _TRIES:
                     received = f" It has received submission {number}, so do not send it again."
@@ -84,14 +97,15 @@ class Server:
             on_waiting()
             time.sleep(_POLL_SECONDS)
 
-    def _receipt(self, path: str, content: bytes | None = None) -> tuple[Receipt, list[str]]:
+    def _receipt(self, path: str, content: bytes | None = None) -> Answer:
         headers = {"content-type": "application/octet-stream"}
         headers |= {"authorization": f"Bearer {self._token}"} if self._token else {}
         try:
             request = urllib.request.Request(self.url + path, content, headers)
             with self._opener.open(request, timeout=_PATIENCE_SECONDS) as response:
                 answer = json.loads(response.read(MOST_UPLOAD_BYTES))
-            return Receipt.model_validate(answer), [str(note) for note in answer["notes"]]
+            notes = [str(note) for note in answer["notes"]]
+            return Answer(Receipt.model_validate(answer), notes, _known_zone(answer.get("zone")))
         except urllib.error.HTTPError as error:
             raise self._refusal(error) from None
         except (OSError, http.client.HTTPException) as error:

@@ -10,6 +10,7 @@ from sim.cli.remote import Server
 from sim.cli.show import show as show_blocks
 from sim.errors import BotLoadError
 from sim.reports.check import about_check
+from sim.service.contests import times
 
 _OUTCOMES = {
     "registered": "is registered",
@@ -22,17 +23,17 @@ _OUTCOMES = {
 def submit_to(server: Server, name: str, details: dict[str, str | None], as_json: bool) -> None:
     if server.is_token_exposed:
         warn("Warning: without https, others on the network can read your token.")
-    receipt, _ = server.submit(name, details)
+    receipt, _, zone = server.submit(name, details)
     taken = f"Receipt {receipt.id}: {server.url} received {receipt.file_name} from {receipt.author}"
-    taken += f" at {receipt.received.astimezone():%Y-%m-%d %H:%M:%S %Z} (SHA-256 {receipt.digest[:16]})."
+    taken += f" at {times.shown(receipt.received, zone)} (SHA-256 {receipt.digest[:16]})."
     (warn if as_json else say)(taken, "")
     try:
         with status_line("Waiting for the check") as show:
-            receipt, notes = server.checked(receipt.id, lambda: show("Waiting for the check"))
+            receipt, notes, zone = server.checked(receipt.id, lambda: show("Waiting for the check"))
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"Stopped waiting. The result will be at {server.url}/submit.") from None
     if as_json:
-        print_json({**receipt.model_dump(mode="json"), "notes": notes, "server": server.url})
+        print_json({**receipt.model_dump(mode="json"), "notes": notes, "zone": zone, "server": server.url})
     if not receipt.bot:
         failures = receipt.check.failures if receipt.check else []
         causes = [f"{each.message}\n{textwrap.indent(each.traceback, '  ')}".rstrip() for each in failures]

@@ -16,7 +16,6 @@ from pathlib import Path
 
 from sim.service import access
 from sim.service.db import submissions
-from sim.service.db.ladders import read_board
 from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
@@ -127,8 +126,9 @@ class Drill:
         self.wrong += [problem["message"] for problem in found["problems"]]
         kept = {number: getattr(submissions.by_number(whole, number), "digest", None) for number in confirmed}
         self.wrong += [f"Receipt {number} is lost." for number in kept if kept[number] != confirmed[number]]
-        named = read_board(whole, GAME, PLAYERS).runs
-        self.wrong += [f"The ladder's run {run} is lost." for run in named if not whole.has_run(run)]
+        results = [job.result for job in jobs_with(whole, state="done")]
+        named = [run for result in results for run in result.get("runs") or [result["run"]]]
+        self.wrong += [f"The run {run} of a finished job is lost." for run in named if not whole.has_run(run)]
         self.busy_backups += bool(jobs_with(whole, state="running") or submissions.next_waiting(whole))
         return whole
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from sim.errors import AleaError, StoreError
+from sim.service.contests.record import all_contests
 from sim.service.db import database
 from sim.service.upkeep import bots, disk, machine, runs
 from sim.service.upkeep.problems import Kind, Problem
@@ -16,6 +17,8 @@ from sim.store.sweeps import sweep_names
 def _records(store: Store) -> Iterable[Problem]:
     try:
         database.check(store)
+        with database.reading(store) as records:
+            all_contests(records)
     except StoreError as error:
         yield Problem("database", store.database, str(error))
 

@@ -10,6 +10,8 @@ import pytest
 
 import sim
 from sim.engine.jit import code_cache
+from sim.service.db import contests
+from sim.service.db.database import writing
 from sim.service.jobs import supervisor
 from sim.service.upkeep import doctor, machine
 from sim.store import Store, locks
@@ -177,6 +179,15 @@ def test_damage_inside_the_database_is_found(examine, store):
     content = store.database.read_bytes()
     store.database.write_bytes(content[:-4096] + bytes(4096))
     assert examine() == (1, [("database", False)])
+
+
+def test_a_contest_that_cannot_be_read_is_named(examine, store):
+    with writing(store) as records:
+        contests.write(records, "Cup", "{")
+    assert (examine(), "the contest 'Cup' is damaged" in examine.messages) == (
+        (1, [("database", False)]),
+        True,
+    )
 
 
 def test_leftovers_are_removed_but_not_what_is_being_written(examine, command, store):
