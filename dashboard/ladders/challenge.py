@@ -39,7 +39,9 @@ def show(store: Store, linked: str) -> None:
     own, rival = (
         parts.Link(f"{bot.label}@{bot.short_version}", standing.link(bot, players)) for bot in seen.spec.bots
     )
-    parts.text(own, " challenged ", rival, f" at {game.title} for {counted(players, 'player')}.")
+    ladder = links.link_to("ladder", game=game.name, players=players)
+    setting = parts.Link(f"the ladder of {game.title} for {counted(players, 'player')}", ladder)
+    parts.text(own, " challenged ", rival, " on ", setting, ".")
     if seen.duel:
         _show_games(store, seen.duel, seen.run)
 

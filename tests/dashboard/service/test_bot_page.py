@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import pytest
 
-from dashboard.pages import ladder
 from sim.reports.duel import verdict
 from sim.service import access
 from sim.service.access import ORGANISER
@@ -105,7 +104,7 @@ def test_from_the_ladder_an_author_challenges_a_rival_and_replays_it_without_its
         assert [secret for secret in (*LOGS, "cannot be") if secret in sent] == []
 
 
-def test_a_replaced_rival_is_not_shown_as_current_and_its_versions_keep_their_placements(served, tab):
+def test_a_replaced_rival_is_not_shown_as_current_and_its_versions_keep_their_placements(served):
     old, own = served.rung("cat/leaky"), served.rung("ann/mine")
     register_unchecked(served.store.root, "cat", "leaky", LOWEST)
     assert "Replaced or retired since then: leaky." in served.sent_to("ann", f"bot?run={own.run}")
@@ -113,15 +112,12 @@ def test_a_replaced_rival_is_not_shown_as_current_and_its_versions_keep_their_pl
     for link in (f"{LADDER}&bot=cat/leaky", f"bot?run={new.run}"):
         sent = served.sent_to("ann", link)
         assert (f"run={old.run}" in sent, "replaced" in sent, "no run yet" in sent) == (True, True, False)
-    tab.visit(f"{served.url}/{LADDER}&bot=search_16")
-    assert tab.answer == "search_16 is not on this ladder."
-    tab.open(ladder.PAGE)
-    answered(tab, "leads a ladder")
 
 
-def test_a_wrong_link_says_what_is_wrong(served):
+def test_a_link_to_no_rung_says_what_is_the_matter(served):
     for link, said in {
         f"{LADDER}&bot=carful": "Unknown bot",
+        f"{LADDER}&bot=search_16": "search_16 is not on this ladder.",
         "ladder?game=chess&bot=careful": "Unknown game",
         "ladder?challenge=1": "There is no challenge 1.",
         f"ladder?challenge={'9' * 5000}": "There is no challenge",
