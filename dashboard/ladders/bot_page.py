@@ -103,9 +103,9 @@ def _show_record(record: BotRecord, rung: Rung, ladder: Ladder, players: int) ->
         ]
         for name, share in record.shares.items()
     ]
-    unrated = {each.label for each in ladder.board.rungs if each.elo is None}
+    thrown_out = {each.label for each in ladder.board.rungs if each.run and each.elo is None}
     for name in (name for name in cells if name not in record.shares):
-        why = "no games that count" if {name, rung.label} & unrated else "not met yet"
+        why = "no games that count" if {name, rung.label} & thrown_out else "not met yet"
         rows.append([cells[name], "", why, "", ""])
     if rows:
         parts.table(["Rival", ">Share of wins %", "Standing", ">Wins of either", ">Deals"], rows, "record")
@@ -119,12 +119,13 @@ def _show_games(store: Store, record: BotRecord) -> None:
     if not record.appearances:
         return
     parts.heading("Faults")
+    games = f"the {record.games:,} games that this record comes from"
     if faulty := next((each for each in record.appearances if each.faults), None):
         forfeits, kinds = record.faults.total(), report.fault_counts(record.faults)
-        parts.text(f"It forfeited {forfeits:,} of these {record.games:,} games ({kinds}). Here are some:")
+        parts.text(f"It forfeited {forfeits:,} of {games} ({kinds}). Here are some:")
         examples.show_faults(read_run(store, faulty.run), faulty.label)
     else:
-        parts.text(f"It had no fault in these {record.games:,} games.")
+        parts.text(f"It had no fault in {games}.")
     first = record.appearances[0]
     results = read_run(store, first.run)
     examples.show_output(results, first.label)

@@ -56,7 +56,8 @@ def _choose_ladder(store: Store) -> tuple[Game, int]:
 
 def _lead(board: Board, has_arrivals: bool, own: list[Rung]) -> None:
     ranked = [rung for rung in board.rungs if rung.rank_low is not None]
-    parts.answer(_verdict(ranked) if board.rungs else "The first bots will be ranked soon.")
+    has_begun = board.anchors or not all(rung.bot.builtin for rung in board.rungs)
+    parts.answer(_verdict(ranked) if has_begun else "The first bots will be ranked soon.")
     if own and own[0] not in ranked[:1]:
         parts.text(f"Your best: {standing.place_in_words(own[0], board)}")
     if not has_arrivals and all(rung.bot.builtin for rung in board.rungs):
@@ -104,6 +105,8 @@ def _show_board(board: Board, players: int, own: list[Rung]) -> None:
         parts.caption(f"{best}, and yours." if own else f"{best}.")
     table.show_rungs(board, players)
     parts.caption(f"A bot's name leads to its own page, where you can challenge it. {RANKING_LEGEND}")
+    if not board.anchors:
+        return
     parts.caption(
         f"The anchors are the built-in bots {listed(board.anchors)}. Their average stays at {CENTRE:.0f}, "
         "so you can compare ratings over time. A summit is a strong built-in bot to climb towards. "

@@ -194,11 +194,11 @@ def test_a_tournament_plays_the_versions_that_stood_at_its_launch(settings, monk
 def cancel_at(monkeypatch, games):
     note = jobs.note_progress
 
-    def note_and_cancel(store, job, done, total):
+    def note_and_cancel(store, job, done, total, *more):
         if done >= games and not seen:
             seen.append(done)
             job_queue.cancel(store, ORGANISER, job.id)
-        return note(store, job, done, total)
+        return note(store, job, done, total, *more)
 
     seen = []
     monkeypatch.setattr("sim.service.jobs.runner._PROGRESS_SECONDS", 0)
@@ -322,13 +322,13 @@ def test_after_a_restore_a_duel_does_not_go_on_from_another_with_its_number_and_
     ids=["duel", "tuning"],
 )
 def test_a_long_job_makes_way_for_a_placement_and_goes_on_where_it_was(settings, monkeypatch, spec, games):
-    def note_and_place(store, job, done, total):
+    def note_and_place(store, job, done, total, *more):
         if job.id == number:
             progress.append(done)
             if done > games:
                 with writing(store) as records:
                     jobs.enqueue(records, "placing", "A newcomer", {}, jobs.Priority.PLACEMENT, key="once")
-        return note(store, job, done, total)
+        return note(store, job, done, total, *more)
 
     launching.launch(settings, ORGANISER, spec)
     undisturbed, number = play_next(settings), launching.launch(settings, ORGANISER, spec)
