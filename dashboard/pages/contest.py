@@ -138,7 +138,7 @@ def _show_results(seen: Overview) -> None:
         headings, rows, _ = tables.ranking_table(seen)
         cells = []
         for (rank, author, *rest), (_, score, label) in zip(rows, scored, strict=False):
-            address = bot_link(seen.run or score.built_in_run, label)
+            address = bot_link(score.disqualified_in or seen.run or score.built_in_run, label)
             cells.append([rank, parts.Link(str(author), address, colour=colours[label]), *rest])
         parts.table(headings, [*cells, *rows[len(cells) :]], with_download=False)
         parts.caption(tables.RANKING_LEGEND)

@@ -61,6 +61,7 @@ def _show_tables(seen: Overview) -> None:
     if seen.comparison and seen.comparison.alike:
         for table in (tables.pairs_table(seen.comparison), tables.like_references_table(seen.comparison)):
             if table.rows:
+                say()
                 print_table(*table.as_text())
         say(tables.ALIKE_LEGEND, "dim")
 

@@ -1,7 +1,6 @@
 """Plays a contest's final: the entries against each other, then each against the same built-ins."""
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
 from sim.errors import AleaError
@@ -52,15 +51,8 @@ def _check_is_latest(running: RunningJob, contest: Contest) -> None:
 def _play_games(running: RunningJob, contest: Contest, bots: dict[str, BotVersion]) -> Outcome:
     name = f"{SERVICE_PREFIX}final-{running.job.id}"
     each = -(-contest.games // contest.players) * contest.players
-    done = games_of_final(len(bots), contest.players, contest.games, running.job.seed)
+    outcome, done = _rank(running, contest, name, bots, each * len(bots))
     total = done + each * len(bots)
-    if len(bots) > 1:
-        plan: Callable[[], Plan] = functools.partial(_plan, running, contest, [], list(bots.values()), done)
-        outcome = _outcome_of(running.play_run(running.name_for_run(name), plan, 0, total), list(bots))
-    else:
-        ((author, bot),) = bots.items()
-        verdict = f"{bot.label} was the only entry, so it played only the built-in bots."
-        outcome = Outcome(scores={author: Score(rank_low=1, rank_high=1)}, verdict=verdict)
 
     first: RunFolder | None = None
     for number, (author, bot) in enumerate(bots.items(), 1):
@@ -71,6 +63,33 @@ def _play_games(running: RunningJob, contest: Contest, bots: dict[str, BotVersio
             outcome.built_ins, first = list(results.manifest.labels[1:]), first or results.folder
         done += each
     return outcome
+
+
+def _rank(
+    running: RunningJob, contest: Contest, name: str, bots: dict[str, BotVersion], games_after: int
+) -> tuple[Outcome, int]:
+    """Also gives the games that this took. Once an entry is disqualified, the others begin again without it.
+
+    Dropping its tables would do in a large field, but in a small one it sits at most tables, or at all.
+    """
+    field, out, done = dict(bots), dict[str, Score](), 0
+    while len(field) > 1:
+        games = games_of_final(len(field), contest.players, contest.games, running.job.seed)
+        plan = functools.partial(_plan, running, contest, [], list(field.values()), games)
+        own = running.name_for_run(f"{name}-without-{len(out)}" if out else name)
+        outcome = _outcome_of(running.play_run(own, plan, done, done + games + games_after), list(field))
+        done += games
+        if not (thrown_out := [author for author in field if outcome.scores[author].disqualified]):
+            return outcome.model_copy(update={"scores": outcome.scores | out}), done
+        for author in thrown_out:
+            out[author] = outcome.scores[author].model_copy(update={"disqualified_in": own})
+            del field[author]
+    verdict = "Every entry was disqualified."
+    for bot in field.values():
+        only = "the only entry that was not disqualified" if out else "the only entry"
+        verdict = f"{bot.label} was {only}, so it was measured only against the built-in bots."
+    scores = {author: Score(rank_low=1, rank_high=1) for author in field}
+    return Outcome(scores=scores | out, verdict=verdict), done
 
 
 def games_of_final(entries: int, players: int, games_an_entry: int, seed: str) -> int:

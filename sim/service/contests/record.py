@@ -38,6 +38,7 @@ class Score(BaseModel):
     built_in_games: int = 0
     built_in_faults: int = 0
     disqualified: bool = False
+    disqualified_in: str = ""  # that run, if the others then played another without it
     note: str = ""
     built_in_run: str = ""
 

@@ -30,7 +30,7 @@ def entries_table(seen: Overview) -> Table:
 
 def absent_table(seen: Overview) -> Table:
     rows = [
-        [line.author, line.reason or "nothing submitted", seen.clock(line.extension)]
+        [line.author, line.reason or "nothing submitted in time", seen.clock(line.extension)]
         for line in seen.authors
         if not line.bot
     ]

@@ -188,7 +188,7 @@ def test_the_sheet_has_a_row_for_everybody_on_the_roster(cup):
     rated = board.filter(bot="Ann/mine").row(0, named=True)
     for column in ("elo", "elo_low", "elo_high", "rank_low", "rank_high", "games"):
         assert float(ann[column]) == pytest.approx(rated[column], abs=0.05)
-    assert board["games"].sum() == 4 * 4 * -(-5 * GAMES // 16)  # whole deals, and none twice
+    assert board["games"].sum() == 4 * 4 * -(-4 * GAMES // 16)  # whole deals, and none twice
 
 
 def test_every_entry_meets_the_same_built_ins_on_the_same_deals(cup):
@@ -303,6 +303,27 @@ def test_a_final_is_held_again_after_a_failure_and_without_entries_and_all_resul
     with open_workers(0) as workers:  # as after a crash just before the job was noted as done
         runner.play(jobs.by_number(store, seen.job), held, workers)
     assert overview(store, VISITOR, "Cup") == seen
+
+
+def test_a_disqualified_entry_changes_nobodys_result(held):
+    seed = jobs.by_number(held.store, overview(held.store, ORGANISER, "Cup").job).seed
+    with_it = sheet(held.store.root, "Cup")
+    contest, _ = organising.hold_again(held.store, ORGANISER, "Cup", ["Slow"])
+    with writing(held.store) as records:
+        records.execute("UPDATE jobs SET seed = ? WHERE id = ?", (seed, contest.job))
+    play_finals(held)
+    without_it = sheet(held.store.root, "Cup")
+    assert (with_it.pop("Slow")["status"], without_it.pop("Slow")["status"]) == ("disqualified", "excluded")
+    assert list(with_it.items()) == list(without_it.items())
+    assert len({with_it[author]["elo"] for author in ("Ann", "Extended", "Broken")} - {""}) == 3
+
+
+def test_an_entry_whose_only_rival_is_disqualified_still_gets_a_result(held):
+    organising.hold_again(held.store, ORGANISER, "Cup", ["Twin", "Broken", "Extended"])
+    play_finals(held)
+    ann, slow = [line.score for line in overview(held.store, VISITOR, "Cup").authors if line.score]
+    assert (ann.rank_high, ann.elo, ann.built_in_games, slow.disqualified) == (1, None, 92, True)
+    assert "Slow/mine" in RunFolder.open(held.store, slow.disqualified_in).manifest.labels
 
 
 def test_after_a_restored_database_a_final_adopts_no_other_jobs_runs(tmp_path):
