@@ -52,7 +52,7 @@ def show(store: Store) -> tuple[BotDraft, str] | None:
     state[opened] = draft.text
 
     def keep() -> None:
-        if len(state[key]) <= drafts.MOST_BYTES:
+        if len(state[key]) <= drafts.MOST_BYTES and visit.viewer() == viewer:  # they may have signed out
             edits.start, edits.texts[start] = start, state[key]
 
     def discard() -> None:

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import streamlit as st
-from sim.for_pages.contests import zone_for
 
-from dashboard import links, live, parts, visit
+from dashboard import live, parts, visit
 from dashboard.ladders import standing
 from dashboard.submitting import findings
 from sim.for_pages.common import Store, Verdict
+from sim.for_pages.contests import zone_for
 from sim.for_pages.games import get_game
 from sim.for_pages.results import Registry
 from sim.for_pages.service import Arrival, Board, Receipt, Rung, receipts, times

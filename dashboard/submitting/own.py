@@ -3,12 +3,12 @@
 from urllib.parse import quote
 
 import streamlit as st
-from sim.for_pages.contests import zone_for
 
 from dashboard import links, parts, visit
 from dashboard.ladders import standing
 from dashboard.submitting.forms import LINKED
 from sim.for_pages.common import AleaError, Store
+from sim.for_pages.contests import zone_for
 from sim.for_pages.games import get_game
 from sim.for_pages.results import BotVersion, Registry, rank_range
 from sim.for_pages.service import Viewer, times

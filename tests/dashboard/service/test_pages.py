@@ -176,11 +176,13 @@ def test_an_upload_is_ranked_and_its_link_and_the_ladder_say_the_same(served, an
     )
     assert re.search(r" leads a ladder of \d+ bots with ", ann.open(ladder.PAGE, with_service=True).answer)
     shows_the_rung(in_the_table)
+    ann.page.get_by_role("link", name="ann/careful", exact=True).click()
+    answered(ann, "ann/careful ranks")
     assert ann.texts(".annotation-text") == [rung.bot.short_version]
     assert (ann.texts(".alea-quote"), ann.page.locator(READ_AS_MARKUP).count()) == ([MARKUP], 0)
 
     receipts.retire(Store(served.store), ORGANISER, "chip-trick", "ann", "careful")
-    ann.page.locator("td", has_text="ann/careful").wait_for(state="detached")
+    answered(ann, "ann/careful has retired")
     assert "It is your entry for the contest Cup" in served.sent_to("ann", "submit?submission=1")
 
 

@@ -1,11 +1,15 @@
-"""Who counts as one person, and their turns at replays."""
+"""Who counts as one person, their turns at replays, and a gate without its store."""
+
+import asyncio
 
 import pytest
 
-from sim.service.access import ORGANISER, VISITOR, OverLimitError, Viewer
-from sim.service.http.gate import person_of
+from sim.service.access import ORGANISER, VISITOR, OverLimitError, Viewer, issue
+from sim.service.http.gate import Gate, person_of
 from sim.service.play import replay_turns
 from sim.service.play.replay_turns import ReplayTurns
+from sim.service.settings import Settings
+from sim.store import Store
 
 
 def test_a_visitor_is_an_address_that_they_cannot_choose():
@@ -40,3 +44,15 @@ def test_a_persons_second_replay_waits_for_their_first_and_their_allowance_comes
         take("ann")
     clock[0] = 61
     take("ann")
+
+
+def test_the_gate_stays_shut_while_the_store_cannot_tell_whether_it_needs_tokens(tmp_path):
+    async def note(message):
+        sent.append(message)
+
+    store, sent = Store(tmp_path), []
+    issue(store, ["ann"])
+    store.database.write_bytes(b"")
+    gate = Gate(None, Settings(store=store), is_open_to_others=True)
+    asyncio.run(gate({"type": "http", "headers": [(b"host", b"alea.invalid")]}, None, note))
+    assert (sent[0]["status"], str(tmp_path).encode() in sent[1]["body"]) == (503, False)
