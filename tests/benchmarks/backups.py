@@ -66,7 +66,7 @@ class Drill:
         parts = KINDS[kind], f"import os, time  # {number}"
         if kind in FAIL_THE_CHECK:
             register_unchecked(self.store.root, author, "mine", *parts, description=kind)
-            return
+            return author
         source, path = (
             bot_source("mine", *parts).encode(),
             f"/api/submissions?file=mine.py&description={kind}",
@@ -74,6 +74,7 @@ class Drill:
         answer = request(self.url, path, "POST", source, self.tokens[author])
         assert answer.status == 202, answer.body
         self.receipts[answer.json["id"]] = answer.json["digest"]
+        return author
 
     def ladder(self):
         answer = request(self.url, f"/api/ladders/{GAME}/{PLAYERS}")
@@ -113,9 +114,11 @@ class Drill:
         """The service goes on after the backup, so that its store is the newer one."""
         file = self.folder / f"{number}.tar.gz"
         confirmed = self.back_up_under_load(file, longest_wait)
-        self.submit()  # what the backup does not know of, and whose job's number will be used again
+        author = self.submit()
         self.until_placed()
         self.verify()
+        # Or it would be placed again in the same order, and happen to get its own job's number.
+        Registry(self.store).retire((GAME, author, "mine"))
         return file, confirmed
 
     def unpack(self, file, confirmed):
