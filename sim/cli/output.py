@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _LONGEST_TEXT = 1_000_000
 _LOG_SECONDS = 5.0
+_MOST_ROWS_TO_FOLD = 1000  # rich takes about a second for so many
 
 
 def _console(*, errors: bool = False) -> Console:
@@ -46,6 +47,9 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """A heading that starts with `>` is aligned right. Columns with nothing in them are left out."""
     cells = [[harmless(cell, 1000) for cell in row] for row in rows]
     used = [column for column in range(len(headings)) if any(row[column] for row in cells)]
+    if len(cells) > _MOST_ROWS_TO_FOLD:
+        _print_unfolded(headings, cells, used)
+        return
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     for heading in (headings[column] for column in used):
         is_number = heading.startswith(">")
@@ -55,6 +59,15 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in cells:
         table.add_row(*(Text(row[column]) for column in used))
     _console().print(table)
+
+
+def _print_unfolded(headings: Sequence[str], cells: list[list[str]], used: list[int]) -> None:
+    columns = []
+    for column in used:
+        texts = [headings[column].lstrip(">"), *(" ".join(row[column].split()) for row in cells)]
+        width, pad = max(map(len, texts)), str.rjust if headings[column].startswith(">") else str.ljust
+        columns.append([pad(text, width) for text in texts])
+    print("\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True)))
 
 
 def _occasional_log() -> Callable[[str], None]:

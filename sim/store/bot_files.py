@@ -1,6 +1,7 @@
 """Which files make a version of a bot."""
 
 import hashlib
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -25,16 +26,23 @@ def is_clutter(part: str) -> bool:
     return part.startswith(".") or part in ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 
 
-def paths_in(folder: Path) -> dict[str, Path]:
-    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return {name.as_posix(): folder / name for name in names if not any(map(is_clutter, name.parts))}
+def _files_in(folder: str | Path, prefix: str = "") -> dict[str, os.DirEntry[str]]:
+    found = {}
+    for entry in list(os.scandir(folder)):
+        if is_clutter(entry.name):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            found |= _files_in(entry.path, f"{prefix}{entry.name}/")
+        elif entry.is_file():
+            found[prefix + entry.name] = entry
+    return found
 
 
 def read_version(folder: Path) -> dict[str, bytes]:
     """The files whose hash is the folder's name, without any strays. Empty if one was changed or lost."""
     try:
-        by_age = sorted(paths_in(folder).items(), key=lambda item: item[1].stat().st_mtime_ns)
-        found = {name: path.read_bytes() for name, path in by_age}
+        by_age = sorted(_files_in(folder).items(), key=lambda item: item[1].stat().st_mtime_ns)
+        found = {name: Path(entry).read_bytes() for name, entry in by_age}
     except OSError:
         return {}
     for names in _guesses(list(found)):
@@ -47,7 +55,7 @@ def read_version(folder: Path) -> dict[str, bytes]:
 def is_intact(folder: Path) -> bool:
     """Files are read again only after a change, and only once for all the hard links to them."""
     try:
-        stats = [(name, path.stat()) for name, path in sorted(paths_in(folder).items())]
+        stats = [(name, entry.stat()) for name, entry in sorted(_files_in(folder).items())]
     except OSError:
         return False
     marks = tuple(
