@@ -16,7 +16,7 @@ from tests.support.waiting import wait_until
 
 GAMES, PLACEMENT_GAMES, _PATIENCE_SECONDS = 6000, 30, 3600
 RULE = "limit=20"
-BROKEN = (f"assert view.rules.limit != 20\n{CAREFUL}",)  # under the contest's rule, which no check plays
+BROKEN = (f"assert view.rules.limit != 20\n{CAREFUL}",)  # only under the contest's rule
 SLOW = (f"sum(range(3_000_000))\n{LOWEST}",)
 
 
@@ -35,7 +35,7 @@ def measure(authors=60):
 
 def bot_of(number, authors):
     """The first are the odd ones, and two share a template. The others are ever sloppier."""
-    odd = [(CAREFUL,), BROKEN, SLOW, (CAREFUL,), (CAREFUL,)]
+    odd = [(CAREFUL,), (CAREFUL,), SLOW, (CAREFUL,), (CAREFUL,)]
     return (
         odd[number]
         if number < len(odd)
@@ -54,8 +54,7 @@ def hold_contest(folder, authors):
         return json.loads(result.stdout)
 
     def submit(number, refused=False):
-        parts = ("return 1 / 0",) if refused else bot_of(number, authors)
-        file = write_bot(folder / str(number), "mine", *parts)
+        file = write_bot(folder / str(number), "mine", *(BROKEN if refused else bot_of(number, authors)))
         token = {"ALEA_TOKEN": tokens[name_of(number)]}
         result = alea("submit", file, "--server", url, "--json", env=token, timeout=_PATIENCE_SECONDS)
         assert result.returncode == int(refused), result.stdout[:3000] + result.stderr
@@ -75,12 +74,12 @@ def hold_contest(folder, authors):
     organise("contest", "create", "Cup", "chip-trick", "--roster", "class.csv", *terms)
     with service_of(folder / "results", "--placement-games", PLACEMENT_GAMES) as (service, url):
         opened = time.monotonic()
-        assert submit(0, refused=True).endswith("You have no entry.")
+        assert submit(1, refused=True).endswith("You have no entry.")
         with ThreadPoolExecutor(3) as threads:
-            assert all(note.startswith("It is your entry") for note in threads.map(submit, range(1, authors)))
+            assert all(note.startswith("It is your entry") for note in threads.map(submit, range(2, authors)))
         closed = time.monotonic()
         organise("contest", "close", "Cup")
-        assert submit(0).startswith("It came too late")
+        assert all(submit(number).startswith("It came too late") for number in (0, 1))
         wait_until(is_done, _PATIENCE_SECONDS)
         ended = time.monotonic()
         service.send(signal.SIGINT, whole_group=True)
@@ -97,9 +96,9 @@ def read(file):
 def check(rows, authors):
     late, broken, slow, template, twin, *others = (rows[name_of(number)] for number in range(authors))
     assert len(rows) == authors
-    assert (late["status"], late["bot"], "was refused" in late["note"]) == ("late", "", True)
+    assert (late["status"], broken["status"], "came late" in broken["note"]) == ("late", "refused", True)
     assert (slow["status"], slow["rank_low"], "ms per decision" in slow["note"]) == ("disqualified", "", True)
-    assert (broken["status"], broken["faults"], broken["win_share"]) == ("ranked", broken["games"], "0.0")
+    assert twin["plays_like"].startswith("the built-in bot careful: same move in 100.0%")
     assert (template["version"], template["win_share"]) == (twin["version"], twin["win_share"])
     for row in (template, twin, *others):
         assert (row["status"], row["faults"], int(row["built_in_games"])) == ("ranked", "0", GAMES), row

@@ -62,7 +62,10 @@ def test_the_organisers_guide_ends_with_a_sheet_of_the_whole_class(reader):
         "Ann Lee": ("ranked", "anns_bot"),
         "Ben Okoro": ("ranked", "bens_bot"),
         "Chloé Martin": ("nothing", ""),
+        "Dev Rao": ("nothing", ""),
     }
+    (ann,) = [row for row in rows_of("first.csv") if row["author"] == "Ann Lee"]
+    assert ann["plays_like"].startswith("the plain template: same move in 100.0%")
     assert "bens_bot" in Path("spring.html").read_text("utf-8")
 
 

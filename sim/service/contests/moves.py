@@ -79,8 +79,8 @@ def questions_for(game: Game, options: GameOptions, players: int, seed: str) -> 
     luck = np.random.default_rng(secret(seed, "positions"))
     policies = [inline_policy(game, name) for name, each in builtins(game).items() if each.is_quick]
     fixtures = Fixtures(numbers, numbers, luck.integers(len(policies), size=(POSITIONS, players)))
-    logging = {"logged": np.ones(POSITIONS, bool), "most_moves": options.most_moves(players)}
-    played, rows = play_games(game, rules, seed, fixtures, policies, **logging), bytearray()
+    logged, most_moves, rows = np.ones(POSITIONS, bool), options.most_moves(players), bytearray()
+    played = play_games(game, rules, seed, fixtures, policies, logged=logged, most_moves=most_moves)
     for deal, count in enumerate(played.outcomes["moves"].tolist()):
         position, earliest = Position.dealt(game, rules, deal_key(seed, deal)), luck.integers(count)
         for number, move in enumerate(played.logs[deal, :count].tolist()):
@@ -134,5 +134,5 @@ def usual_moves(
                 faults = host.decide(count)
                 moves[start : start + count] = host.moves[:count]
                 moves[[start + row for row in faults]] = NO_MOVE
-    first, second, third = moves.reshape(-1, _ASKINGS).T
-    return np.where(second == third, second, first).astype(np.int8)
+    first, second, third = (moves[nth::_ASKINGS].astype(np.int8) for nth in range(_ASKINGS))
+    return np.where(second == third, second, first)
