@@ -63,11 +63,7 @@ def tab(served):
     """Of ann."""
     with open_browser() as browser:
         tab = Tab(browser, viewport={"width": 1100, "height": 900}, reduced_motion="reduce")
-        tab.page.goto(f"{served.url}/sign-in")
-        tab.page.get_by_label("token").fill(served.tokens["ann"])
-        tab.page.get_by_role("button", name="Sign in").click()
-        tab.page.get_by_text("Sign out").wait_for()
-        yield tab
+        yield tab.sign_in(served.url, served.tokens["ann"])
 
 
 def answered(tab, pattern):
