@@ -11,7 +11,6 @@ import numpy as np
 import polars as pl
 
 from sim.engine.outcomes import WHOLE_WIN
-from sim.errors import InvalidOptionError
 from sim.stats.luce import Floats, Ints, Mask, Tables
 
 
@@ -21,7 +20,7 @@ class Evidence(Protocol):
     seats_played: Floats
 
     def deals(self, places: Mask) -> Floats:
-        """For each bot, the number of deals in which it held one of these places."""
+        """For each bot, the number of deals in which it held one of these places, and somebody won."""
 
     def scatter(self, tables: Tables, chances: Floats) -> Floats:
         """The sum over deals of r r', where r is each bot's wins in the deal less its expected wins.
@@ -48,7 +47,9 @@ class LineupEvidence:
         return self._lineups[name].to_numpy().astype(float)
 
     def deals(self, places: Mask) -> Floats:
-        return self.tables.sum_by_bot(places * self._column("deals"))
+        pairs = combinations_with_replacement(range(len(places)), 2)
+        squares = np.sum([self._column(f"cross_{i}_{j}") * (1 if i == j else 2) for i, j in pairs], axis=0)
+        return self.tables.sum_by_bot(places * _deals_won(self.tables.games, squares / WHOLE_WIN**2))
 
     def scatter(self, tables: Tables, chances: Floats) -> Floats:
         pairs = list(combinations_with_replacement(range(len(tables.bots)), 2))
@@ -70,10 +71,9 @@ class LineupEvidence:
 
 
 class GameEvidence:
-    """A frame with a row for each game and seat. A *block* is the games of one line-up in one deal."""
+    """From a `checked_frame`. A *block* is the games of one line-up in one deal."""
 
-    def __init__(self, frame: pl.DataFrame | pl.LazyFrame) -> None:
-        seats = _checked(frame)
+    def __init__(self, seats: pl.DataFrame) -> None:
         self.names = seats["bot"].unique().sort().to_list()
         # Sorted, so that no sum of floats depends on the order of the rows.
         seats = seats.with_columns(pl.col("bot").cast(pl.Enum(self.names)).to_physical())
@@ -108,8 +108,13 @@ class GameEvidence:
         return distinct // count, distinct % count, np.bincount(index, values.T[held]).astype(float)
 
     def deals(self, places: Mask) -> Floats:
-        _, bot, _ = self._by_deal_and_bot(places, self._wins)
-        return np.bincount(bot, minlength=len(self.names)).astype(float)
+        games_won = np.broadcast_to(self._wins.sum(axis=0), self._wins.shape)
+        _, bot, won = self._by_deal_and_bot(places, games_won)
+        blocks = self.tables.sum_by_bot(places * np.bincount(self._lineup, games_won[0] > 0))
+        worth = _deals_won(self.tables.games, np.bincount(self._lineup, games_won[0] ** 2).astype(float))
+        # A deal may hold several blocks, and still counts once.
+        distinct = np.bincount(bot[won > 0], minlength=len(self.names))
+        return distinct * self.tables.sum_by_bot(places * worth) / np.maximum(blocks, 1)
 
     def scatter(self, tables: Tables, chances: Floats) -> Floats:
         wins = self._wins * tables.seated[:, self._lineup]
@@ -127,6 +132,11 @@ class GameEvidence:
         return half.reshape(count, count) + half.reshape(count, count).T
 
 
+def _deals_won(games: Floats, squares: Floats) -> Floats:
+    """From the sum of each deal's won games, and of their squares. A deal with fewer than most counts less."""
+    return np.round(games**2 / np.maximum(squares, 1e-300), 6)
+
+
 def _number_alike(columns: list[Ints]) -> tuple[Ints, Ints]:
     """Numbers the distinct rows of these columns. Gives each row's number, and a row for each number."""
     key = np.zeros(len(columns[0]), np.intp)
@@ -137,67 +147,3 @@ def _number_alike(columns: list[Ints]) -> tuple[Ints, Ints]:
         key = key * size + column
     _, example, number = np.unique(key, return_index=True, return_inverse=True)
     return number, example
-
-
-def _checked(frame: pl.DataFrame | pl.LazyFrame) -> pl.DataFrame:
-    """The columns `game` and `deal` numbered from 0, `bot` as text and `win` as a float."""
-    if not isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        raise InvalidOptionError(
-            f"Cannot rate a {type(frame).__module__}.{type(frame).__name__}: pass a polars DataFrame or "
-            "LazyFrame, such as polars.DataFrame(data) or run.games()."
-        )
-    schema = frame.collect_schema()
-    if missing := [name for name in ("game", "bot", "win") if name not in schema]:
-        raise InvalidOptionError(
-            f"The frame has no column {' or '.join(map(repr, missing))}: "
-            "it needs 'game', 'bot' and 'win', with a row for each game and seat."
-        )
-    seats = frame.lazy().select(name for name in ("game", "bot", "win", "deal") if name in schema).collect()
-    if seats.is_empty():
-        return pl.DataFrame(schema={"game": pl.Int64, "deal": pl.Int64, "bot": pl.String, "win": pl.Float64})
-    for column in seats.iter_columns():
-        if nulls := column.null_count() + (column.is_nan().sum() if column.dtype.is_float() else 0):
-            raise InvalidOptionError(
-                f"Column {column.name!r} is null or NaN in {nulls:,} of {len(column):,} rows: "
-                "fill those rows, or drop their games."
-            )
-    seats = pl.DataFrame(
-        {
-            "game": _numbered(seats["game"]),
-            "deal": _numbered(seats["deal" if "deal" in schema else "game"]),
-            "bot": _names(seats["bot"]),
-            "win": _shares(seats["win"]),
-            "id": seats["game"],
-        }
-    )
-    if "deal" in schema:
-        torn = seats.filter(pl.col("deal") != pl.col("deal").first().over("game"))
-        if len(torn):
-            raise InvalidOptionError(
-                f"Game {torn['id'].to_list()[0]!r} is in more than one deal: give each game an id of its own."
-            )
-    return seats.drop("id")
-
-
-def _numbered(ids: pl.Series) -> pl.Series:
-    if ids.dtype == pl.Object:
-        raise InvalidOptionError(f"Column {ids.name!r} holds Python objects: turn them into numbers or text.")
-    return ids.rank("dense") - 1
-
-
-def _names(bots: pl.Series) -> pl.Series:
-    if bots.dtype.is_nested() or bots.dtype in (pl.Object, pl.Binary, pl.Duration):
-        raise InvalidOptionError(
-            f"Column 'bot' is of type {bots.dtype}: give each seat a row, with its bot's name."
-        )
-    return bots.cast(pl.String)
-
-
-def _shares(wins: pl.Series) -> pl.Series:
-    wanted = "use true or false, or a share of the win from 0 to 1"
-    if not (wins.dtype.is_numeric() or wins.dtype == pl.Boolean):
-        raise InvalidOptionError(f"Column 'win' is of type {wins.dtype}: {wanted}.")
-    shares = wins.cast(pl.Float64)
-    if len(outside := shares.filter(~shares.is_between(0, 1))):
-        raise InvalidOptionError(f"Column 'win' holds {outside[0]:g}: {wanted}.")
-    return shares

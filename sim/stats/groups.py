@@ -7,12 +7,11 @@ groups linked by games; each island has one *main* group, and its other bots are
 import math
 from dataclasses import dataclass
 from itertools import permutations
+from statistics import NormalDist
 
 import numpy as np
 
 from sim.stats.luce import Floats, Ints, Mask, Tables, fit
-
-_SURPRISE = -math.log(0.025)  # a one-sided bound misses as often as one end of a 95% interval
 
 
 @dataclass(frozen=True)
@@ -82,13 +81,21 @@ def components(steps: Mask) -> tuple[Ints, Mask]:
     return np.unique(label, return_index=True)[1][label], reaches[np.ix_(label, label)]
 
 
-def place_outsiders(tables: Tables, groups: Groups, strength: Floats) -> Floats:
+def is_in_chain(groups: Groups, ranked: Mask) -> Mask:
+    """On an island where no two bots have beaten each other, and wins lead on through a third."""
+    lone = groups.main & (same(groups.group).sum(axis=1) == 1)
+    link = ranked & ~groups.main & ~groups.winless
+    return (same(groups.island) & lone).any(axis=1) & (same(groups.island) & link).any(axis=1)
+
+
+def place_outsiders(tables: Tables, groups: Groups, strength: Floats, in_chain: Mask) -> Floats:
     """Shifts each group of outsiders to a finite place, holding the main groups fixed.
 
     Each outsider is granted one drawn game, spread over its line-ups. Winless bots come last, so that
-    they move nobody else.
+    they move nobody else. A chain has no bot that could stay fixed, so all of it is treated alike.
     """
-    for moving, present in ((~groups.main & ~groups.winless, ~groups.winless), (groups.winless, None)):
+    last = groups.winless & ~in_chain
+    for moving, present in ((in_chain | ~groups.main & ~last, ~last), (last, None)):
         if not moving.any():
             continue
         at_home = groups.island[tables.bots] == tables.winners_label(groups.island)
@@ -98,15 +105,15 @@ def place_outsiders(tables: Tables, groups: Groups, strength: Floats) -> Floats:
         games_of_bot = kept.sum_by_bot(kept.seated * kept.games)
         fewest = np.where(kept.seated & moving[kept.bots], games_of_bot[kept.bots], np.inf).min(axis=0)
         draw = kept.games / fewest * kept.copies / kept.copies.sum(axis=0)
-        moves = (groups.group[:, None] == np.unique(groups.group[moving])).astype(float)
+        moves = (groups.group[:, None] == np.unique(groups.group[moving & ~groups.main])).astype(float)
         strength = fit(Tables(kept.bot_count, kept.bots, kept.copies, kept.wins + draw), strength, moves)
     return strength
 
 
 def one_sided_bounds(
-    tables: Tables, strength: Floats, bots: Mask, rivals: Mask, games_per_deal: Floats, side: int
+    tables: Tables, strength: Floats, bots: Mask, rivals: Mask, games_per_deal: Floats, side: int, z: float
 ) -> Floats:
-    """The strength at which a clean sweep between each of `bots` and the `rivals` has a chance of 2.5%.
+    """The strength at which a clean sweep between each of `bots` and the `rivals` is as rare as `z`.
 
     `side` is +1 for the upper bound of bots that were swept, and -1 for the lower bound of bots that
     swept. The games of a deal count as one, since they may all hang on the same luck.
@@ -131,15 +138,20 @@ def one_sided_bounds(
     for _ in range(30):
         middle = (near + far) / 2
         surprise = np.bincount(bot, trials * np.logaddexp(0, upset_log_odds + middle[bot]), len(middle))
-        near, far = np.where(surprise < _SURPRISE, (middle, far), (near, middle))
+        near, far = np.where(surprise < _surprise(z), (middle, far), (near, middle))
     return np.where(far < farthest, strength + side * far, bound)
 
 
-def least_sweep_leads(tables: Tables, groups: Groups, games_per_deal: Floats) -> Floats:
+def _surprise(z: float) -> float:
+    """A one-sided bound misses as often as one end of an interval."""
+    return -math.log(NormalDist().cdf(-z))
+
+
+def least_sweep_leads(tables: Tables, groups: Groups, games_per_deal: Floats, z: float) -> Floats:
     """[i, j]: a lower bound on the lead of i over a bot j of a lower group, from their own games alone."""
     apart = ~same(groups.group)
     lower = tables.seated & (groups.group[tables.bots] != tables.winners_label(groups.group))
     tables = tables.lineups(lower.any(axis=0))
     trials = _wins_against(tables, tables.wins) / np.maximum.outer(games_per_deal, games_per_deal)
     with np.errstate(divide="ignore", over="ignore"):
-        return np.where(apart, -np.log(np.expm1(_SURPRISE / trials)), -np.inf)
+        return np.where(apart, -np.log(np.expm1(_surprise(z) / trials)), -np.inf)

@@ -1,7 +1,9 @@
-"""The 95% margins of strengths within a group, and of their differences. The deal is the sample."""
+"""The margins of strengths within a group, and of their differences. The deal is the sample."""
 
+import math
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import NormalDist
 
 import numpy as np
 
@@ -16,10 +18,23 @@ _UNSEEN_SWEEPS = (3 / Z95) ** 2
 
 @dataclass(frozen=True)
 class Margins:
-    rating: Floats
-    difference: Floats  # [i, j]; it has a meaning only within a group
+    seen: Floats  # the covariance, from the variation that occurred
+    unseen: Floats  # and from what may yet occur
     deals: Floats  # those that the fit could use
     unvaried: Mask  # every deal gave the bot exactly its expected wins
+
+    def of_ratings(self, z: float) -> Floats:
+        return _margin(self.seen.diagonal(), self.unseen.diagonal(), self.deals, z)
+
+    def of_differences(self, z: float) -> Floats:
+        """[i, j]; it has a meaning only within a group."""
+        fewer = np.minimum.outer(self.deals, self.deals)
+        return _margin(_of_differences(self.seen), _of_differences(self.unseen), fewer, z)
+
+
+def z_for_all_pairs(bots: int) -> float:
+    """With it, the intervals of all differences between so many bots hold together at 95% (Bonferroni)."""
+    return -NormalDist().inv_cdf(0.025 / max(1, math.comb(bots, 2)))
 
 
 def find_margins(
@@ -34,11 +49,9 @@ def find_margins(
 
     deals = evidence.deals(tables.seated)
     scatter = evidence.scatter(tables, chances)
-    seen = inverse @ scatter @ inverse
-    unseen = inverse @ _unseen_scatter(tables, chances, inverse, deals) @ inverse
     return Margins(
-        rating=_margin(seen.diagonal(), unseen.diagonal(), deals),
-        difference=_margin(_of_differences(seen), _of_differences(unseen), np.minimum.outer(deals, deals)),
+        seen=inverse @ scatter @ inverse,
+        unseen=inverse @ _unseen_scatter(tables, chances, inverse, deals) @ inverse,
         deals=deals,
         unvaried=scatter.diagonal() < 1e-11 * information.diagonal(),
     )
@@ -67,7 +80,7 @@ def _of_differences(covariance: Floats) -> Floats:
     return np.add.outer(covariance.diagonal(), covariance.diagonal()) - 2 * covariance
 
 
-def _margin(seen: Floats, unseen: Floats, deals: Floats) -> Floats:
+def _margin(seen: Floats, unseen: Floats, deals: Floats, z: float) -> Floats:
     freedom = np.maximum(deals - 1, 1)
-    sandwich = student(freedom) ** 2 * seen * (freedom + 1) / freedom
-    return np.sqrt(np.maximum(sandwich, Z95**2 * unseen).clip(min=0))
+    sandwich = student(freedom, z) ** 2 * seen * (freedom + 1) / freedom
+    return np.sqrt(np.maximum(sandwich, z**2 * unseen).clip(min=0))

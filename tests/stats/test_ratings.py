@@ -1,6 +1,6 @@
 import math
 from collections import Counter, defaultdict
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, pairwise
 
 import choix
 import numpy as np
@@ -297,12 +297,54 @@ def test_a_summary_gives_the_same_ratings_as_its_games(seats):
     assert_frame_equal(rate_lineups(summarise(frame, names, seats), names).select(board.columns), board)
 
 
-def test_a_disqualified_bot_is_taken_off_every_table_and_listed_last():
+def test_a_disqualified_bots_tables_are_left_out_and_it_is_listed_last():
     frame = simulate(np.random.default_rng(7), [300, 0, 50, 100], 3, deals=400)
     names = ["b0", "b1", "b2", "b3"]
     board = rate_lineups(summarise(frame, names, 3), names, excluded={0})
     assert board.row(3)[:8] == ("b0", None, None, None, None, None, "disqualified", 900)
-    assert_frame_equal(board.head(3).select(RATING), rate(frame.filter(pl.col("bot") != "b0")).select(RATING))
+    without = rate(frame.filter((pl.col("bot") != "b0").all().over("game")))
+    assert_frame_equal(board.head(3).select(without.columns).drop("games"), without.drop("games"))
+
+
+def test_bots_that_played_only_beside_a_disqualified_one_are_rated_with_a_flag():
+    frame, names = games_of((60, "a b out", "a"), (30, "a b out", "b")), ["a", "b", "out"]
+    board = rate_lineups(summarise(frame, names, 3), names, excluded={2})
+    assert board["elo"][0] - board["elo"][1] == pytest.approx(400 * math.log10(2))
+    assert board["flag"].to_list() == ["played only beside a disqualified bot"] * 2 + ["disqualified"]
+
+
+def test_the_rank_ranges_of_many_equal_bots_hold_together():
+    rng = np.random.default_rng(10)
+    boards = [rate(simulate(rng, [0] * 60, 2, deals=3540)) for _ in range(40)]
+    assert sum(board["rank_low"].max() > 1 for board in boards) <= 4  # judged pair by pair, all 40 separate
+
+
+def test_games_that_nobody_won_add_no_certainty():
+    record = [(9, "a b", "a"), (2, "a b", "b")]
+    board = rate(games_of(*record, (500, "a b", "")))
+    assert_frame_equal(board.drop("games"), rate(games_of(*record)).drop("games"))
+    assert board["flag"].to_list() == ["few deals"] * 2
+
+
+def test_a_chain_of_single_wins_is_symmetric_about_1500():
+    board = rate(games_of(*[(1, f"{a} {b}", a) for a, b in pairwise("cafbed")]))
+    assert board["bot"].to_list() == list("cafbed")
+    assert (board["elo"] + board["elo"].reverse()).to_list() == pytest.approx([3000] * 6)
+
+
+@pytest.mark.parametrize("convert", [pl.DataFrame.to_pandas, pl.DataFrame.to_arrow])
+def test_a_pandas_or_arrow_frame_is_rated(convert):
+    frame = simulate(np.random.default_rng(11), [0, 50, 100], 2, deals=90)
+    assert_frame_equal(rate(convert(frame)), rate(frame))
+
+
+def test_rows_that_count_twice_get_a_warning_with_the_likely_cause():
+    rng = np.random.default_rng(12)
+    first, second = (simulate(rng, [0, 50, 100], 2, deals).drop("deal") for deals in (90, 40))
+    with pytest.warns(UserWarning, match="All 80 games with 4 rows.*joined"):
+        rate(pl.concat([first, second]))
+    with pytest.warns(UserWarning, match="Every row of 'b1' comes twice"):
+        rate(pl.concat([first, first.filter(bot="b1")]))
 
 
 def test_the_lead_over_the_next_ranked_bot_skips_the_house():
