@@ -15,6 +15,7 @@ class Limits:
     memory: int = 2**30  # bytes, on top of what Python and Alea take
     load_time: float = 20.0  # seconds of CPU, and as many of waiting, to import
     import_time: float = 20.0  # lowers that for the import alone, and leaves the time to compile
+    wait_in_moves: float = 10.0  # the time that a decision may sleep, as a multiple of `move_time`
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -29,4 +30,4 @@ class Limits:
     @property
     def wait_time(self) -> float:
         """Seconds that a decision may spend asleep or blocked. Queueing for a core is not counted."""
-        return max(2.0, 10 * self.move_time)
+        return max(2.0, self.wait_in_moves * self.move_time)

@@ -22,6 +22,7 @@ CONDUCT = {"bot": pl.Int64, "what": pl.String, "amount": pl.Int64}
 # What `conduct` counts. Unlike the rest of a summary, it may depend on the machine.
 DECISIONS, THINKING_NS, LOST_PROCESSES = "decisions", "thinking_ns", "lost_processes"
 MESSAGES = "messages"  # batches put to a bot's processes
+LOADS, LOADING_NS = "loads", "loading_ns"  # how often the bot was imported, and for how long
 TOO_SLOW, UNSTEADY, CLOCK, GLOBAL_RANDOM = "too_slow", "unsteady", "clock", "global_random"
 
 

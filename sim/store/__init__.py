@@ -76,6 +76,11 @@ class Store:
     def exists(self) -> bool:
         return any(map(os.path.isdir, self.own_folders))
 
+    @property
+    def loading(self) -> Path:
+        """Holds each upload for the moment in which it is loaded."""
+        return self.service / "loading"
+
     def service_lock(self, holder: str) -> Path:
         return self.service / f"{holder}.lock"
 

@@ -40,7 +40,7 @@ class BotVersion(Stored):
 
 
 class ScheduleSpec(Stored):
-    kind: Literal["balanced", "fixed", "gauntlet", "duel"] = "balanced"
+    kind: Literal["balanced", "mixed", "fixed", "gauntlet", "duel"] = "balanced"
     version: int = 2
     seating: tuple[int, ...] = ()  # fixed: the bot in each seat; gauntlet: the one that plays every game
     lap: int = 0  # of a gauntlet: the deals in which that bot meets the whole field

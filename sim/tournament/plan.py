@@ -11,7 +11,15 @@ from sim.games import get_game, stored_game
 from sim.players.bot_function import BotFunction
 from sim.players.builtin import builtins, is_quick_builtin
 from sim.players.bundle import Bundle
-from sim.players.naming import LoadedBot, builtin_bots, hidden_by_builtins, labels_of, resolve, resolve_each
+from sim.players.naming import (
+    LoadedBot,
+    builtin_bots,
+    hidden_by_builtins,
+    labels_of,
+    left_out_of_all,
+    resolve,
+    resolve_each,
+)
 from sim.store import Store
 from sim.store.manifest import BotVersion, Manifest, Note, ScheduleSpec
 from sim.store.runs import copies_to_keep
@@ -49,7 +57,8 @@ def load_bots(game: Game, request: RunRequest, store: Store) -> tuple[list[Loade
     """With notes on how their names were understood."""
     if request.bots is not None:
         loaded_bots = (resolve_each if request.fixed_seats else resolve)(request.bots, game.name, store)
-        return loaded_bots, hidden_by_builtins(loaded_bots, store)
+        notes = hidden_by_builtins(loaded_bots, store) + left_out_of_all(request.bots, game.name, store)
+        return loaded_bots, notes
     if request.fixed_seats:
         fix = ". List the bot for each seat, in order."
         raise InvalidOptionError(Option("fixed_seats"), " needs ", Option("bots"), fix)
@@ -63,10 +72,11 @@ def plan_for(
     request: PlayRequest,
     notes: Sequence[str] = (),
     challenger: int | None = None,
+    mixed: bool = False,
 ) -> Plan:
     """With the request's rules and bots already read. A bot that is listed twice is one bot.
 
-    The `challenger`, a place in the list, plays every game.
+    The `challenger`, a place in the list, plays every game. `mixed` draws a large field's tables by lot.
     """
     games, players = request.games, request.players
     identities = [(each.bot.name, each.bot.version, each.bot.author) for each in loaded_bots]
@@ -75,7 +85,7 @@ def plan_for(
         raise InvalidOptionError(
             f"{len(distinct):,} bots are too many for a run. Name at most {MOST_BOTS:,}."
         )
-    spec = ScheduleSpec()
+    spec = ScheduleSpec(kind="mixed" if mixed else "balanced")
     if isinstance(request, RunRequest) and request.fixed_seats:
         if players not in (None, len(loaded_bots)):
             seats, size = f" seats {len(loaded_bots)} bots, but ", Option("players")

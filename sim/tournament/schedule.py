@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.engine.chance import secret, word
+from sim.engine.chance import secret, word, words
 from sim.errors import StoreError
 from sim.store.manifest import Manifest, ScheduleSpec
 from sim.tournament.lineups import (
@@ -152,10 +152,12 @@ class LargeField(Schedule):
     Up to 64 bots all meet evenly. More are shuffled into pods for each pass, and every round holds all pods.
     """
 
+    _LARGEST_POD = _MOST_PROCESSES
+
     def __init__(self, bots: int, players: int, key: int) -> None:
         self._bots, self._players, self._key = bots, players, key
         self._orders = np.array(circular_orders(tuple(range(players))))
-        self._pods = np.array_split(np.arange(bots), -(-bots // _MOST_PROCESSES))  # places in the shuffle
+        self._pods = np.array_split(np.arange(bots), -(-bots // self._LARGEST_POD))  # places in the shuffle
 
     def first_game(self, deal: int) -> int:
         return deal * self._players
@@ -200,6 +202,27 @@ class LargeField(Schedule):
             order = self._orders[(visit + lineup + turns[own]) % len(self._orders)]
             offsets = np.take_along_axis(lineups[lineup], order, axis=1)
             places[own] = pod[(offsets + turns[own, None] - pod[0]) % len(pod)]
+        return places
+
+
+class MixedField(LargeField):
+    """Every round seats the bots in a new ring, and each deal takes a few neighbours from it.
+
+    Patterns that repeat give each bot tables of its own, which more games do not even out. These do.
+    """
+
+    _LARGEST_POD = 2 * _MOST_PROCESSES
+
+    def _places(self, start: int, stop: int) -> np.ndarray:
+        rounds, turns = np.divmod(np.arange(start, stop), self._bots)
+        counters = np.arange(rounds[0] * self._bots, (rounds[-1] + 1) * self._bots, dtype=np.uint64)
+        lots = words(counters ^ np.uint64(self._key), 1).reshape(-1, self._bots)
+        places = np.empty((stop - start, self._players), np.int64)
+        for pod in self._pods:
+            own = np.flatnonzero((pod[0] <= turns) & (turns <= pod[-1]))
+            rings = pod[np.argsort(lots[:, pod], axis=1, kind="stable")]
+            neighbours = (turns[own, None] + np.arange(self._players)) % len(pod)
+            places[own] = rings[rounds[own, None] - rounds[0], neighbours]
         return places
 
 
@@ -271,12 +294,13 @@ def make_schedule(spec: ScheduleSpec, bots: int, players: int, seed: str) -> Sch
         return duel_cycle(players)
     if spec.kind == "gauntlet" and players > 1:
         return Gauntlet(spec, bots, players, seed)
-    if spec.kind != "balanced":
+    if spec.kind not in ("balanced", "mixed"):
         return Cycle([[spec.seating]])
     if bots < players:
         return with_copies(bots, players)
     is_large = spec.version > 1 and bots > _largest_small_field(players)
-    return (LargeField if is_large else RoundRobin)(bots, players, secret(seed, "schedule")[0])
+    large = MixedField if spec.kind == "mixed" else LargeField
+    return (large if is_large else RoundRobin)(bots, players, secret(seed, "schedule")[0])
 
 
 def schedule_of(manifest: Manifest) -> Schedule:

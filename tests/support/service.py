@@ -65,13 +65,26 @@ def check_all(settings):
     work.do_chores(settings)
 
 
-def play_all(settings, while_=lambda job: True):
-    """Checks what waits, and plays jobs until none is left or `while_` declines the next."""
+def play_all(settings, while_=lambda job: True, settling=None):
+    """Checks what waits, and plays jobs until none is left or `while_` declines the next.
+
+    Nine ladders take long to settle, so only that of the game and table size in `settling` does.
+    """
+
+    def is_wanted(job):
+        return job.kind != "settling" or (job.spec["game"], job.spec["players"]) == settling
+
     check_all(settings)
+    for job in filter(is_wanted, jobs_with(settings.store, kind="settling", state="cancelled")):
+        jobs.resume(settings.store, job.id)
     with open_workers(0) as workers:
         while job := jobs.take_next(settings.store):
-            if not while_(job):
+            if not is_wanted(job):
+                jobs.cancel(settings.store, job.id)
+                jobs.put_back(settings.store, job)
+            elif while_(job):
+                runner.play(job, settings, workers)
+                work.do_chores(settings)
+            else:
                 jobs.put_back(settings.store, job)
                 break
-            runner.play(job, settings, workers)
-            work.do_chores(settings)

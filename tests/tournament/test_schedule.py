@@ -187,3 +187,14 @@ def test_a_gauntlet_seats_its_bot_in_every_game_and_the_others_evenly(bots, play
         stop, needed = schedule.stretch(deal)
         assert set(schedule.seatings(deal, stop or deal + 500).bots.ravel()) <= set(needed)
         assert len(needed) * players <= 64
+
+
+@pytest.mark.parametrize(("bots", "players"), [(66, 3), (30, 6), (150, 2)])
+def test_a_mixed_field_plays_evenly_and_keeps_meeting_new_tables(bots, players):
+    schedule = make_schedule(ScheduleSpec(kind="mixed"), bots, players, "s")
+    whole = schedule.seatings(0, 40 * bots)
+    assert set(np.bincount(whole.bots[:, 0])) == {40 * players}
+    tables = {frozenset(table) for table in whole.bots.tolist()}
+    assert {len(table) for table in tables} == {players}
+    assert len(tables) > 0.7 * 40 * bots
+    assert np.array_equal(schedule.seatings(101, 777).bots, whole.bots[101 * players : 777 * players])

@@ -59,6 +59,7 @@ class Host:
         self.decisions = 0
         self.thinking_seconds = 0.0  # of CPU and of waiting, without the time to load
         self.thinking_limit = float("inf")  # on that sum, even in the middle of a batch
+        self.loads: list[float] = []  # seconds that its processes took to import the bot
         self.observed: set[str] = set()  # "global_random" and "clock", if a decision used them
         self._bundle, self._setting = bundle, setting
         self._form = "plain" if as_plain and bot_function.form == "compiled" else bot_function.form
@@ -267,6 +268,7 @@ class Host:
             if not job["blob"]:
                 blobs.keep(self.bot_function, message.get("blob"))
         self._is_first_request, self._redos, self._cpu_counted = True, 0, process.cpu_seconds()
+        self.loads.append(link.import_seconds)
         setting.starting_seconds += time.perf_counter() - started
         return link
 

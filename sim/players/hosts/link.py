@@ -54,6 +54,7 @@ class Link:
     def __init__(self, process: Process, limits: Limits) -> None:
         self.process = process
         self.resident_limit = float("inf")
+        self.import_seconds = 0.0  # of CPU and of waiting
         self._limits = limits
         self._cpu_at_memory_check = 0.0
         self._open, self._has_hung_up = True, False
@@ -89,8 +90,10 @@ class Link:
         watchdog = Watchdog(self.process, seconds, seconds, self.resident_limit)
         watchdog.cancelled = cancelled
         for message in self.reply(watchdog, most):
+            self.import_seconds = self.import_seconds or watchdog.seconds
             watchdog.next_step(self._limits.compile_time)
             yield message
+        self.import_seconds = self.import_seconds or watchdog.seconds
 
     def send(self, data: bytes) -> None:
         try:

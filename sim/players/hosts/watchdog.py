@@ -45,6 +45,11 @@ class Watchdog:
         self.cpu = self._cpu_at_first = self._cpu_before_step = process.cpu_seconds()
         self._waited_before_step = 0.0
 
+    @property
+    def seconds(self) -> float:
+        """Of CPU and of waiting, over all steps until the last look."""
+        return self.cpu - self._cpu_at_first + self.waited
+
     def count_from(self, moment: float, cpu: float) -> None:
         """For a request that is older than the watchdog: count its waiting and its CPU time too."""
         self._looked_at, self.cpu, self._cpu_at_first = moment, cpu, cpu
@@ -84,7 +89,7 @@ class Watchdog:
             return Fault(FaultKind.CPU_LIMIT, f"used over {self._cpu_limit:g} s of CPU time")
         if self.waited - self._waited_before_step > self._wait_limit:
             return Fault(FaultKind.WAIT_LIMIT, f"slept or waited for over {self._wait_limit:g} s")
-        if cpu - self._cpu_at_first + self.waited > self.allowance:
+        if self.seconds > self.allowance:
             return Fault(FaultKind.CPU_LIMIT, "exceeded the limit on its mean thinking time")
         if self._process.resident_bytes() > self._resident_limit:
             return Fault(FaultKind.MEMORY_LIMIT, "used more memory than its limit")

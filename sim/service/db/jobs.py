@@ -2,8 +2,9 @@
 
 import json
 import secrets
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from enum import IntEnum
 from typing import Any, Literal
 
@@ -14,6 +15,8 @@ from sim.store import Store
 
 State = Literal["queued", "running", "cancelling", "cancelled", "failed", "done"]
 MOST_CRASHES = 5
+TURN_SECONDS = 20  # for which a job may keep the workers while another author's waits
+_CHARGED_FOR = timedelta(hours=1)
 
 
 class Priority(IntEnum):
@@ -75,6 +78,11 @@ def by_keys(store: Store, keys: Iterable[str]) -> dict[str | None, Job]:
     return {job.key: job for job in found}
 
 
+def with_key_prefix(store: Store, prefix: str) -> list[Job]:
+    """Oldest first."""
+    return _read(store, "key >= ? AND key < ? ORDER BY id", prefix, f"{prefix}\U0010ffff")
+
+
 def number_of(records: Records, key: str | None) -> int | None:
     return next((job.id for job in _selected(records, "key = ?", key)), None)
 
@@ -122,18 +130,24 @@ def enqueue(
     """Where the key is taken, this gives that job's number and adds none."""
     if known := number_of(records, key):
         return known
-    values = (key, kind, title, json.dumps(spec), seed or secrets.token_hex(16), priority, author, stamp())
+    values = (key, kind, title, json.dumps(spec), seed or _new_seed(), priority, author, stamp())
     columns = "key, kind, title, spec, seed, priority, author, created, state"
     insert = f"INSERT INTO jobs ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'queued')"
     return records.execute(insert, values).lastrowid or 0
+
+
+def _new_seed() -> str:
+    return secrets.token_hex(16)
 
 
 def release_key(records: Records, key: str) -> None:
     records.execute("UPDATE jobs SET key = NULL WHERE key = ?", (key,))
 
 
-def drop_if_queued(records: Records, numbers: Iterable[int]) -> None:
-    records.executemany("DELETE FROM jobs WHERE id = ? AND state = 'queued'", [(each,) for each in numbers])
+def drop_if_idle(records: Records, numbers: Iterable[int]) -> bool:
+    """Whether any was dropped."""
+    change = "DELETE FROM jobs WHERE id = ? AND state NOT IN ('running', 'cancelling')"
+    return records.executemany(change, [(each,) for each in numbers]).rowcount > 0
 
 
 def cancel(store: Store, number: int) -> bool:
@@ -166,24 +180,57 @@ def recover(store: Store) -> None:
         records.execute(change, (given_up, MOST_CRASHES))
 
 
+def retry_failed(store: Store, kinds: Iterable[str]) -> None:
+    """But for those that crashed the service."""
+    change = "UPDATE jobs SET state = 'queued', message = '', ended = NULL"
+    with writing(store) as records:
+        values = [(kind, MOST_CRASHES) for kind in kinds]
+        records.executemany(f"{change} WHERE state = 'failed' AND kind = ? AND crashes < ?", values)
+
+
+def turns_taken(records: Records) -> Counter[str]:
+    """The whole turns that each author's checks and jobs have had in the last hour. Settling is nobody's."""
+    query = """SELECT author, cast(sum(seconds) / :turn AS INTEGER) FROM (
+        SELECT author, seconds FROM submissions WHERE received > :since UNION ALL
+        SELECT author, seconds FROM jobs WHERE (author != '' OR priority = :launched)
+            AND (state IN ('queued', 'running') OR ended > :since)) GROUP BY author"""
+    since = stamp(datetime.now(UTC) - _CHARGED_FOR)
+    found = records.execute(query, {"turn": TURN_SECONDS, "since": since, "launched": Priority.LAUNCHED})
+    return Counter(dict(map(tuple, found)))
+
+
+def _next_in_line(records: Records, states: str = "'queued'") -> int | None:
+    """The most urgent, then that of the author who has had least, then the oldest."""
+    turns = turns_taken(records)
+    rows = records.execute(f"SELECT id, priority, author FROM jobs WHERE state IN ({states})")
+    first = min(rows, key=lambda row: (row["priority"], turns[row["author"]], row["id"]), default=None)
+    return first and first["id"]
+
+
 def take_next(store: Store) -> Job | None:
     if not waiting(store):
         return None
     with writing(store) as records:
-        found = records.execute("SELECT id FROM jobs WHERE state = 'queued' ORDER BY priority, id").fetchone()
-        if not found:
+        if not (found := _next_in_line(records)):
             return None
         change = "UPDATE jobs SET state = 'running', started = coalesce(started, ?) WHERE id = ?"
-        records.execute(change, (stamp(), found[0]))
-        return _selected(records, "id = ?", found[0])[0]
+        records.execute(change, (stamp(), found))
+        return _selected(records, "id = ?", found)[0]
 
 
-def note_progress(store: Store, running: Job, done: int, total: int) -> tuple[bool, bool]:
-    """Whether the job is being cancelled, and whether a more urgent one waits."""
+def note_progress(store: Store, running: Job, done: int, total: int, seconds: float) -> tuple[bool, bool]:
+    """Whether the job is being cancelled, and whether it must make way. It was taken `seconds` ago."""
+    had, priority = running.seconds + seconds, running.priority
+    if priority == Priority.PLACEMENT and had > TURN_SECONDS:
+        priority = Priority.LAUNCHED
     with writing(store) as records:
-        records.execute("UPDATE jobs SET done = ?, total = ? WHERE id = ?", (done, total, running.id))
+        change = "UPDATE jobs SET done = ?, total = ?, seconds = ?, priority = ? WHERE id = ?"
+        records.execute(change, (done, total, had, priority, running.id))
         is_cancelling = _has_any(records, "id = ? AND state = 'cancelling'", running.id)
-        return is_cancelling, _has_any(records, "state = 'queued' AND priority < ?", running.priority)
+        if seconds < TURN_SECONDS:
+            return is_cancelling, _has_any(records, "state = 'queued' AND priority < ?", priority)
+        first = _next_in_line(records, "'queued', 'running'")
+        return is_cancelling, first is not None and first != running.id
 
 
 def put_back(store: Store, running: Job) -> None:

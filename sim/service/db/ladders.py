@@ -21,7 +21,7 @@ class Rung(BaseModel):
     rank_low: int | None = None
     rank_high: int | None = None
     flag: str | None = None
-    games: int = 0  # those that the rating rests on, its placement and its rivals' later ones
+    games: int = 0  # those that the rating rests on
     deals: int = 0
     faults: int = 0  # in its placement
     seconds_a_decision: float | None = None
@@ -42,6 +42,7 @@ class PastRating(TypedDict):
     elo_low: float | None
     elo_high: float | None
     games: int
+    provisional: bool
 
 
 def read_board(store: Store, game: str, players: int) -> Board:
@@ -65,18 +66,24 @@ def write_board(store: Store, game: str, players: int, basis: str, board: Board)
         for rung in board.rungs:
             if rung.elo is not None:
                 whose = (game, players, rung.bot.author, rung.bot.name, rung.bot.version)
-                rating = (stamp(), rung.elo, rung.elo_low, rung.elo_high, rung.games)
+                rating = (stamp(), rung.elo, rung.elo_low, rung.elo_high, rung.games, rung.provisional)
                 records.execute(
-                    "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)", whose + rating
+                    "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", whose + rating
                 )
 
 
 def history(store: Store, game: str, players: int, author: str, name: str) -> list[PastRating]:
     """Oldest first, over all of the bot's versions."""
     query = (
-        "SELECT time, version, elo, elo_low, elo_high, games FROM ratings "
+        "SELECT time, version, elo, elo_low, elo_high, games, provisional FROM ratings "
         "WHERE game = ? AND players = ? AND author = ? AND name = ? ORDER BY time"
     )
     with reading(store) as records:
         rows = records.execute(query, (game, players, author, name)).fetchall()
-    return [cast(PastRating, {**row, "time": datetime.fromisoformat(row["time"])}) for row in rows]
+    return [
+        cast(
+            PastRating,
+            dict(row, time=datetime.fromisoformat(row["time"]), provisional=bool(row["provisional"])),
+        )
+        for row in rows
+    ]

@@ -1,12 +1,14 @@
 """The tables `submissions` and `uploads`. An upload's bytes are kept only until it is checked."""
 
 import hashlib
+from collections.abc import Collection
 from datetime import datetime
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from sim.service.db.database import Records, reading, stamp, writing
+from sim.service.db.jobs import turns_taken
 from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.studies.check.result import Check
@@ -26,6 +28,7 @@ class Upload(NamedTuple):
 class Waiting(NamedTuple):
     id: int
     crashes: int  # of the service, while it was checking this upload
+    received: datetime
     upload: Upload
 
 
@@ -92,13 +95,19 @@ def add(records: Records, upload: Upload) -> Receipt:
     return _selected(records, "id = ?", number)[0]
 
 
-def next_waiting(store: Store) -> Waiting | None:
-    """Authors take turns, and each one's uploads keep their order."""
+def next_waiting(store: Store, but_for: Collection[str] = ()) -> Waiting | None:
+    """Of the author who has had least of the machine, or has waited longest. Each one's keep their order."""
     served = "SELECT max(id) FROM submissions WHERE author = own.author AND outcome != 'waiting'"
-    waiting = "SELECT * FROM uploads JOIN submissions AS own ON submission = id"
+    waiting = "FROM uploads JOIN submissions AS own ON submission = id"
     with reading(store) as records:
-        row = records.execute(f"{waiting} ORDER BY ({served}), id LIMIT 1").fetchone()
-    return row and Waiting(row["id"], row["crashes"], Upload(*(row[name] for name in Upload._fields)))
+        rows = records.execute(f"SELECT id, author {waiting} ORDER BY ({served}), id").fetchall()
+        if not (rows := [row for row in rows if row["author"] not in but_for]):
+            return None
+        turns = turns_taken(records)
+        first = min(rows, key=lambda row: turns[row["author"]])
+        row = records.execute(f"SELECT * {waiting} WHERE id = ?", (first["id"],)).fetchone()
+    upload = Upload(*(row[name] for name in Upload._fields))
+    return Waiting(row["id"], row["crashes"], datetime.fromisoformat(row["received"]), upload)
 
 
 def note_crashes(store: Store, number: int, crashes: int) -> None:
@@ -106,9 +115,16 @@ def note_crashes(store: Store, number: int, crashes: int) -> None:
         records.execute("UPDATE submissions SET crashes = ? WHERE id = ?", (crashes, number))
 
 
-def settle(store: Store, number: int, outcome: Outcome, bot: BotVersion | None, check: Check | None) -> None:
-    change = "UPDATE submissions SET outcome = ?, bot = ?, report = ?, crashes = 0 WHERE id = ?"
-    values = outcome, bot and bot.model_dump_json(), check and check.model_dump_json(), number
+def settle(
+    store: Store,
+    number: int,
+    outcome: Outcome,
+    bot: BotVersion | None,
+    check: Check | None,
+    seconds: float = 0,
+) -> None:
+    change = "UPDATE submissions SET outcome = ?, bot = ?, report = ?, seconds = ?, crashes = 0 WHERE id = ?"
+    values = outcome, bot and bot.model_dump_json(), check and check.model_dump_json(), seconds, number
     with writing(store) as records:
         records.execute(change, values)
         records.execute("DELETE FROM uploads WHERE submission = ?", (number,))

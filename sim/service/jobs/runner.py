@@ -1,4 +1,4 @@
-"""The process that does the service's work. One thread plays jobs on Ray; another checks uploads.
+"""The process that does the service's work. One thread plays jobs on Ray; others check uploads.
 
 `python -m sim.service.jobs.runner SETTINGS` ends when its standard input does. So it never outlives
 `alea serve`.
@@ -33,6 +33,7 @@ from sim.tournament.runner import PlayContext, precompile
 from sim.workers.opening import WorkerLost, Workers, open_workers
 
 _IDLE_SECONDS, _PROGRESS_SECONDS, _RETRY_SECONDS = 0.1, 0.5, 5
+_CHECK_LANES = 3
 _log = logging.getLogger(__name__)
 
 
@@ -44,12 +45,14 @@ def run(settings: Settings) -> None:
     store = settings.store
     # The runner of a service that was killed may need a moment to leave.
     with filelock.FileLock(store.service_lock("runner")):
-        for step in (lambda: checker.check_next(settings), _chores_when_due(settings)):
+        checker.clear_leftovers(store)
+        for step in (*[lambda: checker.check_next(settings)] * _CHECK_LANES, _chores_when_due(settings)):
             threading.Thread(target=_repeat, args=(step,), daemon=True).start()
         jobs.note_runner_state(store, "The workers are starting.")
         while True:
             try:
                 jobs.recover(store)
+                jobs.retry_failed(store, work.LADDER_KINDS)  # their cause may have been mended
                 with _open_workers(settings) as workers:
                     _warm(workers, settings)
                     jobs.note_runner_state(store, "")
@@ -112,13 +115,15 @@ def _play_jobs(settings: Settings, workers: Workers) -> None:
 
 
 def play(job: Job, settings: Settings, workers: Workers) -> None:
-    store, next_look = settings.store, 0.0
+    store, next_look, taken = settings.store, 0.0, time.monotonic()
 
     def on_progress(done: int, total: int) -> None:
         nonlocal next_look
         if time.monotonic() >= next_look or done == total:
             next_look = time.monotonic() + _PROGRESS_SECONDS
-            is_cancelled, is_in_the_way = jobs.note_progress(store, job, done, total)
+            is_cancelled, is_in_the_way = jobs.note_progress(
+                store, job, done, total, time.monotonic() - taken
+            )
             if done < total and (is_cancelled or is_in_the_way):
                 raise _MustStop
 

@@ -1,5 +1,6 @@
 """What the runner hands to the code that plays a kind of job."""
 
+import functools
 import itertools
 from collections.abc import Callable
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from sim.errors import AleaError
 from sim.service.db.jobs import Job
 from sim.service.settings import Settings
 from sim.store import Store
-from sim.store.runs import RunFolder
+from sim.store.runs import RunFolder, manifest_changed_at
 from sim.tournament.plan import Plan
 from sim.tournament.requests import PlayRequest
 from sim.tournament.results import Results
@@ -16,10 +17,22 @@ from sim.tournament.runner import PlayContext, resume_run
 
 
 def is_run_of(job: Job, store: Store, name: str) -> bool:
+    """After the records are restored from a backup, jobs' numbers repeat, but their random seeds do not."""
+    return f"{_seed_of(store, name, manifest_changed_at(store, name))}/".startswith(f"{job.seed}/")
+
+
+@functools.lru_cache(maxsize=8192)
+def _seed_of(store: Store, name: str, changed_at: int | None) -> str:
     try:
-        return RunFolder(store, name).manifest.seed == job.seed
+        return RunFolder(store, name).manifest.seed
     except AleaError:
-        return False
+        return ""
+
+
+def name_for_run(job: Job, store: Store, wanted: str) -> str:
+    """A name that is free, or that this job's own run has."""
+    names = itertools.chain([wanted], (f"{wanted}-{nth}" for nth in itertools.count(2)))
+    return next(name for name in names if not store.has_run(name) or is_run_of(job, store, name))
 
 
 class RunningJob(NamedTuple):
@@ -27,19 +40,13 @@ class RunningJob(NamedTuple):
     settings: Settings
     context: PlayContext  # its `on_progress` raises where the job has to stop
 
-    def request(self, game: str, games: int, players: int) -> PlayRequest:
-        """On the job's seed, and under the service's limit."""
-        seed, mean_time = self.job.seed, self.settings.mean_time
+    def request(self, game: str, games: int, players: int, purpose: str = "") -> PlayRequest:
+        """On the job's seed, and under the service's limit. Each `purpose` gets deals of its own."""
+        seed, mean_time = "/".join(filter(None, (self.job.seed, purpose))), self.settings.mean_time
         return PlayRequest(game=game, games=games, players=players, seed=seed, mean_time=mean_time)
 
     def name_for_run(self, wanted: str) -> str:
-        """A name that is free, or that this job's own run has.
-
-        After the records are restored from a backup, jobs' numbers repeat, but their random seeds do not.
-        """
-        store = self.settings.store
-        names = itertools.chain([wanted], (f"{wanted}-{nth}" for nth in itertools.count(2)))
-        return next(name for name in names if not store.has_run(name) or is_run_of(self.job, store, name))
+        return name_for_run(self.job, self.settings.store, wanted)
 
     def play_run(self, name: str, plan: Callable[[], Plan], before: int = 0, total: int = 0) -> Results:
         """Plan the run once, and go on with it however often the job is begun.

@@ -15,7 +15,7 @@ from sim.estimate import Estimate
 from sim.service.db import jobs
 from sim.service.db.ladders import Board, Rung
 from sim.service.jobs.running import is_run_of
-from sim.service.ladders.placements import job_key
+from sim.service.ladders.fields import job_key
 from sim.stats import estimates
 from sim.store import Store
 from sim.store.manifest import BotVersion

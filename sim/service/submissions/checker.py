@@ -1,14 +1,19 @@
 """The runner's side of a submission: load it and check it, confined, then register it."""
 
 import os
+import shutil
 import tempfile
+import threading
+import time
 from pathlib import Path
 
-from sim.players.limits import MOVE_TIME, Limits
+from sim.games import get_game
+from sim.players.limits import Limits
 from sim.players.naming import LoadedBot, find
+from sim.service.contests.entries import tables_to_check
 from sim.service.db import submissions
 from sim.service.db.jobs import MOST_CRASHES
-from sim.service.db.submissions import Outcome, Upload
+from sim.service.db.submissions import Outcome, Waiting
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_IMPORT_SECONDS, Settings
 from sim.service.submissions.receipts import refusal_of_uploads
 from sim.store import Store
@@ -17,30 +22,50 @@ from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
 from sim.studies.check.checking import check_bot
 from sim.studies.check.registering import register
+from sim.studies.check.request import Table
 from sim.studies.check.result import Check, CheckFinding
 
 _Checked = tuple[Outcome, BotVersion | None, Check | None]
 
+# A bot has nothing to wait for, and a sleeper would hold a lane for minutes.
+_LIMITS = Limits(wait_in_moves=1)
+_being_checked: set[str] = set()  # authors. Each gets one lane at a time, and cannot hold up the others
+_choosing = threading.Lock()
+
+
+def clear_leftovers(store: Store) -> None:
+    """Of a runner that was killed while an upload loaded."""
+    shutil.rmtree(store.loading, ignore_errors=True)
+
 
 def check_next(settings: Settings) -> bool:
-    """False if nothing waits."""
-    store = settings.store
-    if not (waiting := submissions.next_waiting(store)):
-        return False
-    number, crashes, upload = waiting
-    Registry(store).versions()  # a damaged list is no fault of the upload's
-    submissions.note_crashes(store, number, crashes + 1)
+    """False if nothing waits. Several threads may call it."""
+    with _choosing:
+        if not (waiting := submissions.next_waiting(settings.store, _being_checked)):
+            return False
+        _being_checked.add(waiting.upload.author)
     try:
-        checked = _checked(settings, upload, crashes)
-    except (StoreWriteError, OSError):  # nor is a full disk: the upload waits until that is mended
-        submissions.note_crashes(store, number, crashes)
-        raise
-    submissions.settle(store, number, *checked)
+        _check(settings, waiting)
+    finally:
+        with _choosing:
+            _being_checked.remove(waiting.upload.author)
     return True
 
 
-def _checked(settings: Settings, upload: Upload, crashes: int) -> _Checked:
-    store = settings.store
+def _check(settings: Settings, waiting: Waiting) -> None:
+    store, started = settings.store, time.monotonic()
+    Registry(store).versions()  # a damaged list is no fault of the upload's
+    submissions.note_crashes(store, waiting.id, waiting.crashes + 1)
+    try:
+        checked = _checked(settings, waiting)
+    except (StoreWriteError, OSError):  # nor is a full disk: the upload waits until that is mended
+        submissions.note_crashes(store, waiting.id, waiting.crashes)
+        raise
+    submissions.settle(store, waiting.id, *checked, seconds=time.monotonic() - started)
+
+
+def _checked(settings: Settings, waiting: Waiting) -> _Checked:
+    store, (_, crashes, received, upload) = settings.store, waiting
 
     def refused(message: str, traceback: str = "", kind: str = "load") -> _Checked:
         failure = CheckFinding(severity="failure", kind=kind, message=message, traceback=traceback)
@@ -50,7 +75,8 @@ def _checked(settings: Settings, upload: Upload, crashes: int) -> _Checked:
         return refused(refusal, kind="service")
     if crashes >= MOST_CRASHES:
         return refused("The service failed each time it checked this. Tell the organiser.", kind="service")
-    with tempfile.TemporaryDirectory(prefix="alea-upload-") as folder:
+    store.loading.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=store.loading) as folder:
         path = Path(folder, upload.file_name)
         path.write_bytes(upload.content)
         name = f"{path}:{upload.function}" if upload.function else path
@@ -65,7 +91,16 @@ def _checked(settings: Settings, upload: Upload, crashes: int) -> _Checked:
     bot = bot.model_copy(update={"author": upload.author, "description": description})
     if refusal := _lack_of_room(store, bot):
         return refused(refusal, kind="service")
-    submission = register(LoadedBot(bot, bundle), store, lambda each: check_bot(each, MOVE_TIME))
+    contests = [
+        Table(players, get_game(bot.game).options.model_validate(options), contest)
+        for contest, players, options in tables_to_check(store, upload.author, bot.game, received)
+    ]
+    submission = register(
+        LoadedBot(bot, bundle),
+        store,
+        lambda each: check_bot(each, _LIMITS, contests=contests),
+        bool(contests),
+    )
     if submission.check and submission.check.passed:
         submission.check.findings += _slowness(submission.check, settings.mean_time)
     return submission.outcome, submission.bot, submission.check

@@ -102,7 +102,9 @@ def notes_on(store: Store, checked: Receipt) -> list[str]:
         return []
     bot = checked.bot
     notes = notes_on_entry(store, checked.author, checked.id, checked.received, bot.game if bot else None)
-    if not (checked.is_accepted and bot):
+    if not (
+        checked.is_accepted and bot and any(each.bot == bot for each in Registry(store).standing(bot.game))
+    ):
         return notes
     game = get_game(bot.game)
     return [*notes, f"It plays on each ladder of {game.title}, first with {game.default_players} players."]

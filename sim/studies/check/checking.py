@@ -1,6 +1,6 @@
 """Checks bots before they play: for faults, for speed, and for moves that do not repeat."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
@@ -13,7 +13,7 @@ from sim.players.limits import Limits
 from sim.players.naming import LoadedBot, find, labels_of
 from sim.store import Store
 from sim.studies.check.compiling import CompilingTrial
-from sim.studies.check.request import CheckRequest
+from sim.studies.check.request import CheckRequest, Table
 from sim.studies.check.result import Check, CheckFinding
 
 OnTable = Callable[[str, int, int], None]  # the bot, tables done, tables in all
@@ -51,7 +51,7 @@ def check_bots(
     loaded_bots = {loaded_bot.bot: loaded_bot for each in found for loaded_bot in each.loaded_bots}
     on_loaded(list(loaded_bots.values()))
     checks = [
-        check_bot(loaded_bot, request.move_time, on_table, label)
+        check_bot(loaded_bot, Limits(request.move_time), on_table, label)
         for loaded_bot, label in zip(loaded_bots.values(), labels_of(list(loaded_bots)), strict=True)
     ]
     for each in found:
@@ -63,18 +63,23 @@ def check_bots(
 
 
 def check_bot(
-    loaded_bot: LoadedBot, move_time: float, on_table: OnTable | None = None, label: str = ""
+    loaded_bot: LoadedBot,
+    limits: Limits,
+    on_table: OnTable | None = None,
+    label: str = "",
+    contests: Sequence[Table] = (),
 ) -> Check:
     """The bot runs confined, even if it is built in."""
     from sim.studies.check.table import TableCheck  # after `find`, so that a refusal waits for no numba
 
     check = Check(name=label or loaded_bot.bot.name, bot=loaded_bot.bot)
-    tables = list(_tables(get_game(loaded_bot.bot.game)))
+    usual, *others = (Table(*each) for each in _tables(get_game(loaded_bot.bot.game)))
+    tables = [usual, *contests, *others]  # a cause keeps the severity of the table that shows it first
     findings: dict[str, CheckFinding] = {}
-    for done, (players, options) in enumerate(tables):
+    for done, setting in enumerate(tables):
         if on_table:
             on_table(check.name, done, len(tables))
-        table = TableCheck(loaded_bot, options, players, Limits(move_time))
+        table = TableCheck(loaded_bot, setting, limits)
         check.tables.append(table.run(compare_with_plain="plain_too_slow" not in findings))
         check.printed = check.printed or _beginning(table.printed)
         for cause, finding in table.findings.items():

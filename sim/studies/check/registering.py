@@ -9,6 +9,7 @@ from unicodedata import category
 
 from sim.errors import InvalidOptionError, Option, Part, UnknownNameError, unknown
 from sim.games import game_names, get_game
+from sim.players.limits import Limits
 from sim.players.naming import BotName, LoadedBot, ambiguous, builtin_bots, resolve_one
 from sim.store import Store
 from sim.store.manifest import BotVersion
@@ -52,15 +53,18 @@ def submit(
     if found.builtin:
         raise InvalidOptionError(f"{found.name} is built in, so it cannot be submitted. Name a bot's file.")
     bot = found.model_copy(update={"author": found.author or _login_name(), **details})
-    return register(LoadedBot(bot, bundle), store, lambda each: check_bot(each, move_time, on_table))
+    return register(LoadedBot(bot, bundle), store, lambda each: check_bot(each, Limits(move_time), on_table))
 
 
-def register(loaded_bot: LoadedBot, store: Store, check_of: Callable[[LoadedBot], Check]) -> Submission:
+def register(
+    loaded_bot: LoadedBot, store: Store, check_of: Callable[[LoadedBot], Check], check_again: bool = False
+) -> Submission:
     bot, bundle, _ = loaded_bot
     registry, identity = Registry(store), Registration(bot=bot).identity
     earlier = registry.versions()
     for entry in registry.standing():
-        if (entry.identity, entry.bot.version) == (identity, bot.version):
+        if (entry.identity, entry.bot.version) == (identity, bot.version) and not check_again:
+            registry.mend(entry.bot, bundle.files)
             return Submission(entry.bot, "unchanged", None)
     check = check_of(loaded_bot)
     if not check.passed:
@@ -102,7 +106,7 @@ def _login_name() -> str:
 def list_bots(store: Store, game: str | None = None, every_version: bool = False) -> list[Listed]:
     """By game: the built-ins, then the registered bots by name, each from its latest version back."""
     registry, listed = Registry(store), []
-    versions, standing = registry.versions(), [entry.bot for entry in registry.standing()]
+    versions, standing = registry.versions(), {entry.bot for entry in registry.standing()}
     for name in [get_game(game).name] if game is not None else game_names():
         shipped = [each.bot for each in builtin_bots(name)]
         listed += [Listed(bot, "built-in", bot.name) for bot in shipped]

@@ -31,6 +31,7 @@ class TableResult(BaseModel):
     seconds_a_decision: float | None
     asked_again: int  # decisions that a new process repeated
     compared_with_plain: int
+    seconds_to_import: float = 0.0
 
 
 class IfCompiled(BaseModel):

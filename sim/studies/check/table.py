@@ -9,7 +9,6 @@ import numpy as np
 
 from sim.engine.chance import words
 from sim.engine.faults import Fault, FaultKind
-from sim.engine.options import GameOptions
 from sim.engine.play import Fixtures, play_games
 from sim.engine.sample import sample_rows
 from sim.games import get_game
@@ -20,6 +19,7 @@ from sim.players.examiner import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
 from sim.players.naming import LoadedBot
+from sim.studies.check.request import Table
 from sim.studies.check.result import CheckFinding, Severity, TableResult
 from sim.tournament.lineups import shuffled
 
@@ -49,15 +49,18 @@ _ADVICE = {
 
 
 class TableCheck:
-    def __init__(self, loaded_bot: LoadedBot, options: GameOptions, players: int, limits: Limits) -> None:
-        bot = loaded_bot.bot
+    def __init__(self, loaded_bot: LoadedBot, table: Table, limits: Limits) -> None:
+        bot, (players, options, contest) = loaded_bot.bot, table
+        self._contest = contest
         self.findings: dict[str, CheckFinding] = {}  # by cause
         self.printed, self.hit_a_limit = "", False
         self._bot_function = BotFunction(bot.name, bot.game, bot.form, bot.description, bot.version, bot.name)
         self._game, self._players, self._limits = get_game(bot.game), players, limits
         self._rules, self._changed = options.record(players), options.changed()
         rules = "".join(f", {name}={value}" for name, value in self._changed.items())
-        self._name = counted(players, "player") + rules
+        self._name = (
+            counted(players, "player") + rules + (f", as in the contest {contest}" if contest else "")
+        )
         self._pool = HostPool(self._game, self._rules, limits, lambda _: loaded_bot.bundle)
         self._faults = self._asked_again = self._compared = 0
 
@@ -78,6 +81,7 @@ class TableCheck:
             seconds_a_decision=pace,
             asked_again=self._asked_again,
             compared_with_plain=self._compared,
+            seconds_to_import=min(bot.host.loads, default=0.0),
         )
 
     @contextmanager
@@ -120,7 +124,7 @@ class TableCheck:
             known.count += 1
             return
         # A bot that is written for the usual rules may still enter a run that has them.
-        severity: Severity = "warning" if self._changed else "failure"
+        severity: Severity = "warning" if self._changed and not self._contest else "failure"
         finding = self._finding(severity, fault.kind.label, fault.message, row, traceback=fault.traceback)
         finding.count += known.count if known else 0
         self.findings[cause] = finding

@@ -106,6 +106,8 @@ class Arena:
         for (bot, _), policy, asked in zip(occupants, policies, decisions.tolist(), strict=True):
             if isinstance(policy, MonitoredPolicy):
                 books.add_time(bot, policy.decisions, policy.seconds, policy.messages)
+                books.add_loads(bot, policy.host.loads)
+                policy.host.loads.clear()
                 if (printed := policy.host.take_output()) and bot not in self._has_printed:
                     self._has_printed.add(bot)
                     books.add_output(bot, printed)

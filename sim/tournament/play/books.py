@@ -6,7 +6,16 @@ from typing import Any
 
 from sim.engine.faults import Fault, FaultKind
 from sim.engine.outcomes import Games
-from sim.stats.summary import DECISIONS, EXAMPLES_KEPT, FAULT, MESSAGES, OUTPUT, THINKING_NS
+from sim.stats.summary import (
+    DECISIONS,
+    EXAMPLES_KEPT,
+    FAULT,
+    LOADING_NS,
+    LOADS,
+    MESSAGES,
+    OUTPUT,
+    THINKING_NS,
+)
 
 Report = Callable[[Callable[[], int]], None]  # it may ask how many games are played, and may raise to stop
 _OUTPUT_KEPT = 2000
@@ -56,6 +65,10 @@ class Books:
         self.amounts[bot, MESSAGES] += messages
         self.amounts[bot, DECISIONS] += decisions
         self.amounts[bot, THINKING_NS] += round(seconds * 1e9)
+
+    def add_loads(self, bot: int, seconds: list[float]) -> None:
+        self.amounts[bot, LOADS] += len(seconds)
+        self.amounts[bot, LOADING_NS] += round(sum(seconds) * 1e9)
 
     def add_output(self, bot: int, printed: str) -> None:
         game = int(self._games.numbers[0])

@@ -110,3 +110,25 @@ def test_a_job_that_takes_the_workers_down_counts_as_a_crash_and_a_pause_keeps_t
     jobs.recover(Store(tmp_path))
     jobs.put_back(Store(tmp_path), jobs.take_next(Store(tmp_path)))
     assert jobs.take_next(Store(tmp_path)).crashes == 1
+
+
+def test_authors_take_turns_and_the_one_who_has_had_least_goes_first(tmp_path):
+    store, turn = Store(tmp_path), jobs.TURN_SECONDS
+    long, next_of_same = add(tmp_path, author="ann"), add(tmp_path, author="ann")
+    running = jobs.take_next(store)
+    assert (running.id, jobs.note_progress(store, running, 1, 9, 2 * turn)) == (long, (False, False))
+    other = add(tmp_path, author="bob")
+    assert jobs.note_progress(store, running, 2, 9, turn / 2) == (False, False)
+    assert jobs.note_progress(store, running, 3, 9, 2 * turn) == (False, True)
+    jobs.put_back(store, running)
+    assert [jobs.take_next(store).id for _ in range(3)] == [other, long, next_of_same]
+
+
+def test_a_placement_that_takes_long_lets_all_other_placements_go_first(tmp_path):
+    store = Store(tmp_path)
+    add(tmp_path, Priority.PLACEMENT, author="ann")
+    running = jobs.take_next(store)
+    add(tmp_path, Priority.PLACEMENT, author="ann")
+    assert jobs.note_progress(store, running, 1, 9, 1) == (False, False)
+    assert jobs.note_progress(store, running, 2, 9, jobs.TURN_SECONDS + 1) == (False, True)
+    assert jobs.by_number(store, running.id).priority == Priority.LAUNCHED

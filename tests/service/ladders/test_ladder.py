@@ -13,6 +13,7 @@ from sim.service.db.jobs import Priority
 from sim.service.db.ladders import history
 from sim.service.jobs import job_queue
 from sim.service.ladders import placements, standings
+from sim.service.ladders.anchors import anchors_run
 from sim.service.settings import Settings
 from sim.service.submissions import receipts
 from sim.store import Store
@@ -22,6 +23,7 @@ from tests.support.bot_files import CAREFUL, LOWEST
 from tests.support.service import check_all, jobs_with, play_all, upload
 
 pytestmark = pytest.mark.slow
+SUMMITS = ("search", "champion")
 
 
 @pytest.fixture
@@ -33,7 +35,7 @@ def place(settings):
     check_all(settings)
     with writing(settings.store) as records:  # the service drew them, and a test must not depend on luck
         records.execute("UPDATE jobs SET seed = 'fixed ' || id WHERE started IS NULL")
-    play_all(settings, lambda job: job.priority == Priority.PLACEMENT)
+    play_all(settings, lambda job: job.priority <= Priority.LAUNCHED)
 
 
 def rungs(settings, game="chip-trick", players=3):
@@ -58,7 +60,7 @@ def test_a_newcomer_meets_the_standing_field_which_is_not_replayed(settings):
     assert len(after) == len(before) + 1
     games = Results(RunFolder.open(settings.store, board["bob/mine"].run)).games().collect()
     seats = games.group_by("bot").len()
-    assert (len(seats), seats["len"].max(), games["game"].n_unique()) == (len(board), 300, 300)
+    assert (len(seats), seats["len"].max(), games["game"].n_unique()) == (len(board) - len(SUMMITS), 300, 300)
     assert board["ann/mine"].games > board["bob/mine"].games == 300
     # They play as the built-in `careful` does.
     for label in ("ann/mine", "bob/mine"):
@@ -91,7 +93,8 @@ def test_a_late_result_of_an_old_version_never_counts_for_the_new_one(settings):
     own = rungs(settings)["ann/mine"]
     assert (own.bot, own.games, own.run) == (new, 300, placements.run_of(new_job))
     # The old version's other tables were never begun, and are dropped.
-    assert {job.spec["bot"]["version"] for job in jobs_with(settings.store, state="queued")} == {new.version}
+    waiting = jobs_with(settings.store, kind="placement", state="queued")
+    assert {job.spec["bot"]["version"] for job in waiting} == {new.version}
 
 
 def test_each_table_size_has_a_ladder_and_a_retired_bot_leaves_them_all(tmp_path):
@@ -110,10 +113,10 @@ def test_a_damaged_run_is_named_on_its_ladder_and_stops_nothing(settings):
     upload(settings, "ann")
     upload(settings, "bob")
     place(settings)
-    (settings.store.runs / placements.anchors_run("chip-trick", 3) / "manifest.json").write_text("{")
+    (settings.store.runs / anchors_run("chip-trick", 3) / "manifest.json").write_text("{")
     receipts.retire(settings.store, ORGANISER, "chip-trick", "bob", "mine")
     check_all(settings)
-    assert [(rung.label, rung.flag) for rung in rungs(settings).values()] == [
+    assert [(rung.label, rung.flag) for rung in rungs(settings).values() if not rung.bot.builtin] == [
         ("ann/mine", "the games of the built-in bots cannot be read")
     ]
 
@@ -124,7 +127,9 @@ def test_a_slow_bot_is_disqualified_and_nobody_has_to_play_it(settings, monkeypa
     monkeypatch.setattr("sim.studies.check.checking._tables", lambda game: [(3, game.options())])
     upload(settings, "slow", "mine", f"time.sleep(0.01)\n{LOWEST}", "import time")
     upload(settings, "quick")
+    monkeypatch.setattr("sim.service.ladders.costs._OWN_SECONDS", 1000)
     place(settings)
+    monkeypatch.setattr("sim.service.ladders.costs._OWN_SECONDS", 5)
     board = rungs(settings)
     assert (board["slow/mine"].elo, board["slow/mine"].rank_low) == (None, None)
     assert "over 1 ms per decision" in board["slow/mine"].flag
@@ -136,5 +141,8 @@ def test_a_slow_bot_is_disqualified_and_nobody_has_to_play_it(settings, monkeypa
 
     shutil.rmtree(settings.store.runs / board["quick/mine"].run)
     check_all(settings.model_copy(update={"mean_time": 0.1}))
-    again = jobs_with(settings.store, state="queued", priority=Priority.PLACEMENT)
-    assert [job.spec["bot"]["author"] for job in again] == ["slow", "quick"]
+    again = [job for job in jobs_with(settings.store, kind="placement") if job.spec["players"] == 3]
+    assert [(job.author, job.priority) for job in again if job.state == "queued"] == [
+        ("slow", Priority.LAUNCHED),
+        ("quick", Priority.PLACEMENT),
+    ]

@@ -1,0 +1,129 @@
+"""A ladder's ratings: from one tournament of its field, or until then from what has been played."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from sim.engine.game import HOUSE
+from sim.stats.estimates import Z95
+from sim.stats.margins import z_for_all_pairs
+from sim.stats.ratings import rate_lineups
+
+_BOTS = "^bot_.*$"
+_ELO_IF_UNMET = 100.0  # how far a rating may move when its bot meets an entirely different field
+
+
+class Played(NamedTuple):
+    """A run of a ladder. Its line-ups list bots by their place in `keys`, in the order of their keys."""
+
+    keys: list[str]  # without the house
+    lineups: pl.DataFrame
+    deals_a_lineup: float  # that it played, on average, of each line-up that its schedule could draw
+
+
+def deals_a_lineup(deals: int, bots: int, players: int, is_gauntlet: bool) -> float:
+    return deals / max(1, math.comb(bots - 1, players - 1) if is_gauntlet else math.comb(bots, players))
+
+
+def settled(
+    runs: Sequence[Played], field: Collection[str], summits: Collection[str], anchors: Collection[str]
+) -> pl.DataFrame:
+    """`runs` is the tournament of the `field`, and then the summits' gauntlets. They move nobody else."""
+    tournament = _rated(_pooled(runs[:1], field), field, anchors)
+    return _ranked(pl.concat([tournament, _of_summits(runs, field, summits, anchors)]))
+
+
+def provisional(
+    earlier: Sequence[Played],
+    placements: Sequence[Played],
+    field: Collection[str],
+    summits: Collection[str],
+    anchors: Collection[str],
+    players: int,
+    games_when_settled: int,
+) -> pl.DataFrame:
+    """Predicts the settled ratings, from `earlier` runs as for `settled` and the later bots' placements.
+
+    Each line-up of the field belongs to the placement of its newest bot, or else to the earlier tournament.
+    So with weights that make all line-ups count alike, these runs stand in for a tournament of the field.
+    """
+    runs = [earlier[0], *placements]
+    weights = [1 / run.deals_a_lineup for run in runs]
+    scale = len(runs) / sum(weights)  # any would do, but the least width of an interval counts whole games
+    lineups = _pooled(runs, field, [scale * weight for weight in weights])
+    keys, possible = sorted(field), math.comb(len(field) - 1, players - 1)
+    met = (
+        lineups.unpivot(pl.selectors.starts_with("bot_"), index="weight")
+        .group_by("value")
+        .agg(pl.sum("weight"))
+    )
+    unmet = {
+        keys[bot]: max(0.0, 1 - weight / scale / possible) if possible else 0.0
+        for bot, weight in met.iter_rows()
+        if bot < len(keys)
+    }
+    rivals = min(players - 1, len(field))
+    known = math.comb(len(set(earlier[0].keys) & set(field)), rivals) / math.comb(len(field), rivals)
+    allowance = _ELO_IF_UNMET * pl.col("bot").replace_strict(
+        unmet, default=1 - known, return_dtype=pl.Float64
+    )
+    # The settled rating will have an error of its own.
+    planned = pl.when(pl.col("bot").is_in(list(summits))).then("games").otherwise(games_when_settled)
+    variances = 1 + (pl.col("games") / planned).clip(upper_bound=1)
+
+    def widened(end: str, side: int) -> pl.Expr:
+        margin = (variances * (pl.col(end) - pl.col("elo")) ** 2 + allowance**2).sqrt()
+        return (pl.col("elo") + side * margin).alias(end)
+
+    rated = pl.concat([_rated(lineups, field, anchors), _of_summits(earlier, field, summits, anchors)])
+    return _ranked(rated.with_columns(widened("elo_low", -1), widened("elo_high", +1)))
+
+
+def _of_summits(
+    runs: Sequence[Played], field: Collection[str], summits: Collection[str], anchors: Collection[str]
+) -> pl.DataFrame:
+    everyone = [*field, *summits]
+    lineups = _pooled(
+        runs if len(runs) > 1 else [runs[0]._replace(lineups=runs[0].lineups.clear())], everyone
+    )
+    return _rated(lineups, everyone, anchors).filter(pl.col("bot").is_in(list(summits)))
+
+
+def _pooled(runs: Sequence[Played], field: Collection[str], weights: Sequence[float] = ()) -> pl.DataFrame:
+    """The line-ups that seat only bots of the field, which are numbered in the order of their keys."""
+    place = {key: number for number, key in enumerate([*sorted(field), HOUSE])}
+    frames = []
+    for run, weight in zip(runs, weights or [1.0] * len(runs), strict=True):
+        renumbered = dict(enumerate(place.get(key) for key in [*run.keys, HOUSE]))
+        frames.append(
+            run.lineups.with_columns(
+                pl.col(_BOTS).replace_strict(renumbered, return_dtype=pl.Int64),
+                pl.col("^wins_.*$") * weight,
+                pl.col("^cross_.*$") * weight**2,
+                weight=pl.col("deals") * weight,
+            ).drop_nulls()
+        )
+    return pl.concat(frames)
+
+
+def _rated(lineups: pl.DataFrame, field: Collection[str], anchors: Collection[str]) -> pl.DataFrame:
+    keys = sorted(field)
+    rated = rate_lineups(lineups, [*keys, HOUSE], anchors=[keys.index(key) for key in anchors])
+    return rated.filter(pl.col("bot") != HOUSE).drop("^ahead_.*$")
+
+
+def _ranked(ratings: pl.DataFrame) -> pl.DataFrame:
+    """Best first, with ranges of ranks that hold together. They come from the intervals alone."""
+    ratings = ratings.sort("elo", "bot", descending=[True, False], nulls_last=True)
+    elo, low, high = (ratings[name].to_numpy() for name in ("elo", "elo_low", "elo_high"))
+    count = int(ratings["elo"].count())
+    margin = z_for_all_pairs(count) / Z95 * np.hypot.outer(elo - low, high - elo)
+    surely_ahead = np.subtract.outer(elo, elo) > margin  # never where a bound is open
+    is_rated = pl.col("elo").is_not_null()
+    return ratings.with_columns(
+        rank_low=pl.when(is_rated).then(pl.Series(1 + surely_ahead.sum(axis=0))),
+        rank_high=pl.when(is_rated).then(pl.Series(count - surely_ahead.sum(axis=1))),
+    )
