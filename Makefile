@@ -20,7 +20,7 @@ endif
 INSTALL_ALEA = $(BIN)/uv pip install --quiet --constraint constraints.txt --reinstall-package alea .
 
 .PHONY: test-pythons
-.PHONY: install demo test quick lint browser bench bench-scale bench-bots bench-lab bench-service train pins
+.PHONY: install demo test quick lint browser bench bench-scale bench-bots bench-lab bench-service bench-ladder train pins
 .NOTPARALLEL:
 
 install: .venv/has-alea
@@ -69,6 +69,10 @@ bench-lab: .venv/has-dev browser install
 # From an upload to its rank, 20 viewers at once, and a contest of 60 authors: about a quarter of an hour.
 bench-service: .venv/has-dev browser install
 	$(BIN)/python -m tests.benchmarks service contest
+
+# Whether a ladder's intervals hold, how soon it settles, and restores under load: about half an hour.
+bench-ladder: .venv/has-dev install
+	$(BIN)/python -m tests.benchmarks ladder settling backups
 
 # The strength and speed of `search`, `champion` and `expert`: about half an hour on one core.
 bench-bots: .venv/has-dev .venv/has-bench install

@@ -133,7 +133,7 @@ class GameEvidence:
 
 
 def _deals_won(games: Floats, squares: Floats) -> Floats:
-    """From the sum of each deal's won games, and of their squares. A deal with fewer than most counts less."""
+    """From the sum of each deal's won games, and of their squares. One with fewer than most counts less."""
     return np.round(games**2 / np.maximum(squares, 1e-300), 6)
 
 

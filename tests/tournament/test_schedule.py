@@ -189,7 +189,7 @@ def test_a_gauntlet_seats_its_bot_in_every_game_and_the_others_evenly(bots, play
         assert len(needed) * players <= 64
 
 
-@pytest.mark.parametrize(("bots", "players"), [(66, 3), (30, 6), (150, 2)])
+@pytest.mark.parametrize(("bots", "players"), [(66, 3), (30, 6), (150, 3)])
 def test_a_mixed_field_plays_evenly_and_keeps_meeting_new_tables(bots, players):
     schedule = make_schedule(ScheduleSpec(kind="mixed"), bots, players, "s")
     whole = schedule.seatings(0, 40 * bots)

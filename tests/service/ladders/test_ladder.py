@@ -66,7 +66,7 @@ def test_a_newcomer_meets_the_standing_field_which_is_not_replayed(settings):
     for label in ("ann/mine", "bob/mine"):
         own, twin = board[label], board["careful"]
         error = math.hypot(own.elo_high - own.elo, twin.elo_high - twin.elo) / 1.96
-        assert abs(own.elo - twin.elo) < 4 * error < 120
+        assert abs(own.elo - twin.elo) < 3 * error < 120
     assert listed_run_names(settings.store) == []
     copy = f"bots/{board['ann/mine'].bot.version}/mine.py"
     assert (settings.store.root / copy).samefile(settings.store.runs / board["bob/mine"].run / copy)
