@@ -96,7 +96,7 @@ def games_of_final(entries: int, players: int, games_an_entry: int, seed: str) -
     """A large field plays in rounds. Ending with a whole one gives all entries equally many games."""
     if entries < 2:
         return 0
-    schedule = make_schedule(ScheduleSpec(), entries, players, seed)
+    schedule = make_schedule(ScheduleSpec(kind="mixed"), entries, players, seed)
     deals = max(entries, schedule.deals_for(-(-entries * games_an_entry // players)))
     return schedule.first_game(schedule.whole_rounds(deals))
 
@@ -109,7 +109,7 @@ def _plan(
     entries = [registered_bot(Registration(bot=bot), running.settings.store) for bot in bots]
     options, challenger = game.options.model_validate(contest.options), 0 if len(entries) == 1 else None
     request = running.request(game.name, games, contest.players)
-    plan = plan_for(game, options, [*entries, *built_ins], request, challenger=challenger)
+    plan = plan_for(game, options, [*entries, *built_ins], request, challenger=challenger, mixed=True)
     labels = (*(bot.label for bot in bots), *(each.bot.name for each in built_ins))
     return plan.with_changes(labels=labels)
 

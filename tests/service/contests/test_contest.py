@@ -439,7 +439,7 @@ def test_one_entry_fewer_entries_than_seats_and_a_table_for_one_all_get_a_sheet(
 
 @pytest.mark.parametrize(("entries", "players", "games"), [(60, 3, 500), (45, 4, 1), (70, 1, 30)])
 def test_all_entries_of_a_large_field_play_equally_many_games(entries, players, games):
-    schedule = make_schedule(ScheduleSpec(), entries, players, "1")
+    schedule = make_schedule(ScheduleSpec(kind="mixed"), entries, players, "1")
     deals = schedule.deals_for(final.games_of_final(entries, players, games, "1"))
     seats = Counter(schedule.seatings(0, deals).bots.ravel().tolist())
     assert (len(seats), min(seats.values()) >= 0.7 * games) == (entries, True)
