@@ -107,8 +107,10 @@ def _show_record(record: BotRecord, rung: Rung, ladder: Ladder, players: int) ->
     for name in (name for name in cells if name not in record.shares):
         why = "no games that count" if {name, rung.label} & thrown_out else "not met yet"
         rows.append([cells[name], "", why, "", ""])
-    if rows:
-        parts.table(["Rival", ">Share of wins %", "Standing", ">Wins of either", ">Deals"], rows, "record")
+    if not rows:
+        parts.caption("It has no games that count yet.")
+        return
+    parts.table(["Rival", ">Share of wins %", "Standing", ">Wins of either", ">Deals"], rows, "record")
     parts.caption(
         "Of the games that this bot or the rival won at the same table, the share that this bot won. "
         f"Only today's versions count. {report.INTERVALS}"
