@@ -26,15 +26,9 @@ def room_for_snapshots(store: Store) -> Iterator[Path]:
 
 
 def parts_of(store: Store) -> list[Path]:
-    """Each bot, sweep and run, and the service's files other than its database."""
-    database = (store.database.name, f"{store.database.name}-journal")
-    indexes = (store.bot_index.name, store.spare_bot_index.name)
-    return [
-        *(path for path in _children(store.bots) if path.name not in (*indexes, locks.LOCK)),
-        *_children(store.sweeps),
-        *_children(store.runs),
-        *(path for path in _children(store.service) if path.name not in database and path.suffix != ".lock"),
-    ]
+    """Each bot, sweep and run, and the decks of launched jobs."""
+    bots = (path for path in _children(store.bots) if path.is_dir())
+    return [*bots, *_children(store.sweeps), *_children(store.runs), *_children(store.attachments)]
 
 
 def _children(folder: Path) -> list[Path]:
@@ -49,9 +43,10 @@ def pin(part: Path, store: Store, snapshot: Store) -> bool:
     while os.path.exists(part):  # noqa: PTH110  (it never raises)
         with files.writing_to(target), contextlib.suppress(FileNotFoundError):
             target.parent.mkdir(parents=True, exist_ok=True)
-            (_pin_played if part.parent in (store.runs, store.sweeps) and part.is_dir() else _pin)(
-                part, target
-            )
+            if part.parent in (store.runs, store.sweeps) and part.is_dir():
+                _pin_played(part, target)
+            else:
+                _pin(part, target)
             if part.exists():
                 return True
         shutil.rmtree(target, ignore_errors=True)

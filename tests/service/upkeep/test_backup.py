@@ -52,6 +52,8 @@ def before_pinning(monkeypatch, path, action):
 
 @pytest.mark.parametrize("name", ["b.tar.gz", "b.tar", "b.zip"])
 def test_the_archive_is_private_and_unpacks_to_the_same_store(command, store, tmp_path, name):
+    (store.attachments / "hash").mkdir(parents=True)
+    (store.attachments / "hash/deck.csv").write_text("kind,points")
     before = contents_of(store)
     status, printed, _ = command("backup", name, "--json")
     counts = {"bot_versions": 1, "runs": 5, "sweeps": 1, "service": True, "left_out": []}
