@@ -47,7 +47,8 @@ def read_version(folder: Path) -> dict[str, bytes]:
         return {}
     for names in _guesses(list(found)):
         files = {name: found[name] for name in sorted(names)}
-        if version_of(files, names[0]) == folder.name:
+        entries = [ENTRY] if ENTRY in files else [name for name in files if name.endswith(".py")]
+        if any(version_of(files, entry) == folder.name for entry in entries):
             return files
     return {}
 

@@ -32,11 +32,15 @@ def registered(store, files):
     return bot, store.bots / bot.version
 
 
-@pytest.mark.parametrize("files", [{"mine.py": b"1"}, {"bot.py": b"1", "data/weights": b"2"}], ids=len)
+@pytest.mark.parametrize(
+    "files",
+    [{"mine.py": b"1"}, {"bot.py": b"1", "data/weights": b"2"}, {"best.py": b"1", "best.npz": b"2"}],
+    ids=["file", "folder", "as a built-in with data"],
+)
 def test_stray_files_are_ignored_and_a_change_is_noticed(store, files):
     bot, folder = registered(store, files)
-    for path in folder.rglob("*"):
-        os.utime(path, (1, 1))
+    for age, name in enumerate(files):
+        os.utime(folder / name, (9 - age, 9 - age))
     for name in ("Thumbs.db", "desktop.ini", ".DS_Store", "__pycache__/a.pyc", "bot.py~", "Copy of mine.py"):
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text("stray")
