@@ -97,7 +97,7 @@ def _settle(running: RunningJob) -> dict[str, Any]:
     of_field = (
         PLACEMENTS_A_BOT * placement * (len(bots) + len(anchors.manifest.bots)) // players if bots else 0
     )
-    of_summit = max(players, placement // 2)
+    of_summit = max(players, placement // 4)
     total = of_field + of_summit * len(summits)
     name, *summit_names = _run_names(job, store)
     if bots:
