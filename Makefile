@@ -68,7 +68,7 @@ bench-lab: .venv/has-dev browser install
 
 # From an upload to its rank, 20 viewers at once, and a contest of 60 authors: about a quarter of an hour.
 bench-service: .venv/has-dev browser install
-	$(BIN)/python -m tests.benchmarks service contest
+	$(BIN)/python -m tests.benchmarks service contest likeness
 
 # Whether a ladder's intervals hold, how soon it settles, and restores under load: about half an hour.
 bench-ladder: .venv/has-dev install

@@ -110,7 +110,7 @@ class GameEvidence:
     def deals(self, places: Mask) -> Floats:
         games_won = np.broadcast_to(self._wins.sum(axis=0), self._wins.shape)
         _, bot, won = self._by_deal_and_bot(places, games_won)
-        blocks = self.tables.sum_by_bot(places * np.bincount(self._lineup, games_won[0] > 0))
+        blocks = self.tables.sum_by_bot(places * np.bincount(self._lineup, games_won[0] > 0).astype(float))
         worth = _deals_won(self.tables.games, np.bincount(self._lineup, games_won[0] ** 2).astype(float))
         # A deal may hold several blocks, and still counts once.
         distinct = np.bincount(bot[won > 0], minlength=len(self.names))

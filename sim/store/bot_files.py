@@ -27,7 +27,7 @@ def is_clutter(part: str) -> bool:
 
 
 def _files_in(folder: str | Path, prefix: str = "") -> dict[str, os.DirEntry[str]]:
-    found = {}
+    found: dict[str, os.DirEntry[str]] = {}
     for entry in list(os.scandir(folder)):
         if is_clutter(entry.name):
             continue
