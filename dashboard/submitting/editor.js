@@ -17,6 +17,20 @@ if (!window.aleaEditor) {
   for (const kind of ["input", "scroll"]) document.addEventListener(kind, numberLines, true);
   numberLines();
 
+  // The text is sent when the editor loses the focus. A link would close the page before it has arrived.
+  const isKept = () => {
+    const area = document.querySelector(EDITOR), kept = document.querySelector("[data-kept]");
+    return !area || !kept || decodeURIComponent(kept.dataset.kept).replace(/\r\n?/g, "\n") === area.value;
+  };
+  document.addEventListener("click", async event => {
+    const link = event.target.closest("[data-testid=stMain] a[href]:not([download], [target=_blank])");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || isKept()) return;
+    event.preventDefault();
+    document.querySelector(EDITOR).blur();
+    for (let tries = 0; tries < 300 && !isKept(); tries++) await new Promise(done => setTimeout(done, 50));
+    location.assign(link.href);
+  }, true);
+
   // Unlike setting the value, this can be undone, and Streamlit hears of it.
   const type = text => document.execCommand("insertText", false, text);
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import quote
 
 import streamlit as st
 
@@ -70,6 +71,8 @@ def show(store: Store) -> tuple[BotDraft, str] | None:
             persist_state="session",
             on_change=keep,
         )
+        if len(text) <= drafts.MOST_BYTES:  # tells editor.js what has arrived here
+            parts.html(f'<span hidden data-kept="{quote(text, errors="replace")}"></span>')
     with st.container(horizontal=True, vertical_alignment="center"):
         parts.caption(
             "The bot is named after its function. Tab indents; to leave by keyboard, press Escape first. "

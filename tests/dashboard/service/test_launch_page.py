@@ -8,7 +8,6 @@ from sim.games.dice216.decks.files import parse_deck
 from sim.reports import sweep
 from sim.service import access
 from sim.service.access import ORGANISER
-from sim.service.db import jobs
 from sim.service.jobs import job_queue
 from sim.service.launches import launching
 from sim.service.settings import Settings
@@ -18,7 +17,7 @@ from sim.studies.sweep.results import SweepResults
 from tests.support.browser import PATIENCE_MS, Tab, open_browser, pick
 from tests.support.launches import Tournament
 from tests.support.reader import reader_of
-from tests.support.service import service_of
+from tests.support.service import jobs_with, service_of
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
@@ -33,7 +32,10 @@ def store(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def url(store):
-    with service_of(store, "--workers", 0, "--most-games", "1B") as (command, address):
+    with service_of(store, "--workers", 0, "--most-games", "1B", "--placement-games", 12) as (
+        command,
+        address,
+    ):
         yield address
         assert "Traceback" not in command.stderr
 
@@ -63,8 +65,12 @@ def button(tab, name):
     return tab.page.get_by_role("button", name=name, exact=True)
 
 
+def launched(store):
+    return [job for job in jobs_with(Store(store)) if job.kind != "settling"]
+
+
 def newest(store):
-    return job_queue.recent(Store(store), ORGANISER)[0]
+    return launched(store)[-1]
 
 
 def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(browser, tab, url, store):
@@ -73,12 +79,12 @@ def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(brow
     expect(button(first, "Start")).to_be_disabled()
     fill(first, "Games for each variant", "600", then="--vary tiles_to_win=3,4")
     button(first, "Start").dblclick()
-    first.page.wait_for_url(lambda address: "job=1" in address)
+    first.page.wait_for_url(lambda address: "job=" in address)
     link = first.page.url
     first.page.close()
 
     wait_until(lambda: newest(store).state == "done")
-    assert jobs.count_by_state(Store(store)) == {"done": 1}
+    assert len(launched(store)) == 1
     played = SweepResults(SweepFolder.open(Store(store), newest(store).spec["stored_as"]))
     headline = sweep.verdict(played).headline
     assert headline.startswith("With tiles_to_win=4 instead of 3, ")
@@ -137,9 +143,10 @@ def test_a_job_is_cancelled_and_resumed_in_the_list_and_a_visitor_only_watches(t
     number = launching.launch(Settings(store=Store(store), most_games=10**9), ORGANISER, spec)
     job_queue.cancel(Store(store), ORGANISER, number)
     shows(tab.visit(f"{url}/launch"), f"Job {number} · cancelled")
-    button(tab, "Resume").click()
+    row = tab.page.locator(f".st-key-alea-job-{number}")
+    row.get_by_role("button", name="Resume").click()
     wait_until(lambda: newest(store).done)
-    button(tab, "Cancel").click()
+    row.get_by_role("button", name="Cancel").click()
     shows(tab, f"Job {number} · cancelled after")
 
     access.issue(Store(store), ["ann"])  # from now on this browser is a visitor's
