@@ -66,7 +66,7 @@ bench-scale: .venv/has-dev install
 bench-lab: .venv/has-dev browser install
 	$(BIN)/python -m tests.benchmarks pages what_if
 
-# From an upload to its rank, 20 viewers at once, and a contest of 60 authors: about a quarter of an hour.
+# 20 viewers at once, a contest of 60 authors, and how alike bots play: about a quarter of an hour.
 bench-service: .venv/has-dev browser install
 	$(BIN)/python -m tests.benchmarks service contest likeness
 

@@ -14,6 +14,7 @@ from sim.stats.ratings import rate_lineups
 
 _BOTS = "^bot_.*$"
 _ELO_IF_UNMET = 100.0  # how far a rating may move when its bot meets an entirely different field
+_ELO_A_RIVAL = 100.0  # and how far one rival alone may mislead
 
 
 class Played(NamedTuple):
@@ -21,11 +22,15 @@ class Played(NamedTuple):
 
     keys: list[str]  # without the house
     lineups: pl.DataFrame
-    deals_a_lineup: float  # that it played, on average, of each line-up that its schedule could draw
+    deals: int
+    challenger: str = ""  # of a gauntlet
+    share: float = 1.0  # of the field, which was drawn by lot to meet the challenger
 
-
-def deals_a_lineup(deals: int, bots: int, players: int, is_gauntlet: bool) -> float:
-    return deals / max(1, math.comb(bots - 1, players - 1) if is_gauntlet else math.comb(bots, players))
+    def lineups_covered(self, players: int) -> int:
+        """Those that its schedule could have drawn."""
+        if not self.challenger:
+            return max(1, math.comb(len(self.keys), players))
+        return max(1, math.comb(round((len(self.keys) - 1) / self.share), players - 1))
 
 
 def settled(
@@ -51,7 +56,7 @@ def provisional(
     So with weights that make all line-ups count alike, these runs stand in for a tournament of the field.
     """
     runs = [earlier[0], *placements]
-    weights = [1 / run.deals_a_lineup for run in runs]
+    weights = [run.lineups_covered(players) / run.deals for run in runs]
     scale = len(runs) / sum(weights)  # any would do, but the least width of an interval counts whole games
     lineups = _pooled(runs, field, [scale * weight for weight in weights])
     keys, possible = sorted(field), math.comb(len(field) - 1, players - 1)
@@ -70,16 +75,24 @@ def provisional(
     allowance = _ELO_IF_UNMET * pl.col("bot").replace_strict(
         unmet, default=1 - known, return_dtype=pl.Float64
     )
+    drawn = {run.challenger: _error_of_drawing(run, players, possible) for run in placements}
+    by_lot = pl.col("bot").replace_strict(drawn, default=0.0, return_dtype=pl.Float64) if drawn else 0.0
     # The settled rating will have an error of its own.
     planned = pl.when(pl.col("bot").is_in(list(summits))).then("games").otherwise(games_when_settled)
     variances = 1 + (pl.col("games") / planned).clip(upper_bound=1)
 
     def widened(end: str, side: int) -> pl.Expr:
-        margin = (variances * (pl.col(end) - pl.col("elo")) ** 2 + allowance**2).sqrt()
+        margin = (variances * (pl.col(end) - pl.col("elo")) ** 2 + allowance**2 + by_lot**2).sqrt()
         return (pl.col("elo") + side * margin).alias(end)
 
     rated = pl.concat([_rated(lineups, field, anchors), _of_summits(earlier, field, summits, anchors)])
     return _ranked(rated.with_columns(widened("elo_low", -1), widened("elo_high", +1)))
+
+
+def _error_of_drawing(placement: Played, players: int, possible: int) -> float:
+    """The margin for having met only a sample of the rivals, on the part of the rating that rests on it."""
+    part = min(1.0, placement.lineups_covered(players) / max(1, possible))
+    return part * _ELO_A_RIVAL * math.sqrt((1 - placement.share) / max(1, len(placement.keys) - 1))
 
 
 def _of_summits(

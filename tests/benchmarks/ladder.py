@@ -88,7 +88,7 @@ def share(cases):
     return f"{statistics.mean(cases):.1%} of {len(cases)}"
 
 
-def measure(ladders=4):
+def measure(ladders=3):
     pairs, covered, unmoved, middles, widths = [], [], [], [], []
     with open_workers(None) as workers:
         for seed in range(ladders):

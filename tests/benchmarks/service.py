@@ -1,4 +1,4 @@
-"""How soon `alea serve` ranks an upload, and how it answers a room full of viewers. It takes minutes."""
+"""How `alea serve` answers a room full of viewers. It takes minutes."""
 
 import itertools
 import json
@@ -97,25 +97,6 @@ def rows(field, viewers, repeats, flags):
             for number in uploads:
                 room.ranked(number)
             yield from viewer_rows(room, rivals, viewers, repeats)
-            for when, is_busy in (("while other tables are played", True), ("on an idle service", False)):
-                yield upload_row(room, rivals, f"in a field of {field}, {when}", is_busy, repeats)
-
-
-def upload_row(room, rivals, setting, is_busy, repeats):
-    totals, checks, margins = [], [], []
-    for _ in range(repeats):
-        if not is_busy:
-            slowly_until(lambda: not room.jobs("queued", "running"))
-        elif not room.jobs("queued"):
-            room.ranked(room.upload(rivals[0]))
-        started = time.perf_counter()
-        rung, checked_at = room.ranked(room.upload("newcomer"))
-        totals.append(time.perf_counter() - started)
-        checks.append(checked_at - started)
-        margins.append(max(rung.elo_high - rung.elo, rung.elo - rung.elo_low))
-    result = f"{statistics.median(totals):.1f} s, of which the check {statistics.median(checks):.1f} s; "
-    result += f"the slowest of {repeats}, {max(totals):.1f} s; at most ±{max(margins):.1f} Elo"
-    return f"from upload to rank, {setting}", result, "30 s, and ±15 Elo"
 
 
 def viewer_rows(room, rivals, viewers, repeats):

@@ -32,7 +32,7 @@ def play_anchors(running: RunningJob, game_name: str, players: int) -> RunFolder
     return running.play_run(anchors_run(game.name, players), plan).folder
 
 
-def plan_with_anchors(
+def plan_on_ladder(
     anchors: RunFolder,
     rivals: Iterable[BotVersion],
     request: PlayRequest,
@@ -42,8 +42,12 @@ def plan_with_anchors(
     pinned, game = anchors.manifest, get_game(request.game)
     field = [challenger] if challenger else []
     if pinned.players > 1 or not challenger:
-        field += [stored_bot(each, anchors.bot_files(each), anchors.path) for each in pinned.bots]
-        field += [registered_bot(Registration(bot=each), anchors.store) for each in rivals]
+        field += [
+            stored_bot(each, anchors.bot_files(each), anchors.path)
+            if each.builtin
+            else registered_bot(Registration(bot=each), anchors.store)
+            for each in rivals
+        ]
     # In the order of their keys, so that the line-ups of all of a ladder's runs sort alike.
     field.sort(key=lambda each: key_of(each.bot))
     place = field.index(challenger) if challenger else None

@@ -70,7 +70,8 @@ def _rated(settings: Settings, field: Field, pinned: Results, settled: list[Job]
     for bot, job in field.rated.items():
         if key_of(bot) not in earlier[0].keys:
             try:
-                runs[job.result["run"]] = _read(store, job.result["run"])
+                played, faults = _read(store, job.result["run"])
+                runs[job.result["run"]] = _Run(played._replace(share=job.result.get("share", 1.0)), faults)
             except AleaError as error:
                 _log.error("%s", error)
                 flags[bot] = "its placement cannot be read"
@@ -140,9 +141,9 @@ def _run_of(results: Results) -> _Run:
     lineups = (
         results.summary.lineups.drop("era").filter(pl.all_horizontal(is_sound)).group_by("^bot_.*$").sum()
     )
-    each = ladder.deals_a_lineup(manifest.deals, len(keys), manifest.players, is_gauntlet)
+    challenger = keys[manifest.schedule.seating[0]] if is_gauntlet else ""
     faulty = results.leaderboard.filter(pl.col("faults") > 0) if len(results.faults()) else pl.DataFrame()
     faults = {
         keys[results.names.index(row["bot"])]: (row["faults"], row["games"]) for row in faulty.to_dicts()
     }
-    return _Run(ladder.Played(keys, lineups.sort(pl.col("^bot_.*$")), each), faults)
+    return _Run(ladder.Played(keys, lineups.sort(pl.col("^bot_.*$")), manifest.deals, challenger), faults)

@@ -1,6 +1,8 @@
 """Plays each new version against the standing field, for a quick, provisional rating."""
 
-from collections.abc import Sequence
+import math
+import random
+from collections.abc import Sequence, Sized
 from typing import Any
 
 from sim.players.naming import registered_bot
@@ -9,14 +11,16 @@ from sim.service.db.database import writing
 from sim.service.db.jobs import Job, Priority
 from sim.service.jobs.running import RunningJob, is_run_of
 from sim.service.ladders import costs
-from sim.service.ladders.anchors import plan_with_anchors, play_anchors
+from sim.service.ladders.anchors import plan_on_ladder, play_anchors
 from sim.service.ladders.fields import PLACEMENT, Field, field_of, job_key
 from sim.service.settings import Settings
 from sim.stats.summary import LOADING_NS, LOADS
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration
 from sim.store.runs import SERVICE_PREFIX, RunFolder
-from sim.tournament.plan import MOST_BOTS, Plan
+from sim.tournament.plan import Plan
+
+_MOST_RIVALS = 12  # users' bots. Starting their processes takes longer than the games
 
 
 def run_of(job: Job) -> str:
@@ -65,7 +69,9 @@ def _place(running: RunningJob) -> dict[str, Any]:
     bot, players = BotVersion.model_validate(running.job.spec["bot"]), running.job.spec["players"]
     anchors = play_anchors(running, bot.game, players)
     name = running.name_for_run(run_of(running.job))
-    results = running.play_run(name, lambda: _plan(running, bot, anchors))
+    rated = field_of(anchors.store, bot.game, players).rated
+    others = {other: job for other, job in rated.items() if other.label != bot.label}
+    results = running.play_run(name, lambda: _plan(running, bot, anchors, others))
     (own,) = results.manifest.schedule.seating
     row = results.leaderboard.filter(bot=results.names[own]).row(0, named=True)
     loading, loads = (results.summary.amounts(what).get(own, 0) for what in (LOADING_NS, LOADS))
@@ -73,19 +79,23 @@ def _place(running: RunningJob) -> dict[str, Any]:
         "run": results.name,
         "why": results.why_disqualified(own) if row["disqualified"] else "",
         "mean_time": results.manifest.mean_time,
+        "share": _share_drawn(others),
         "seconds_to_import": loading / 1e9 / max(1, loads),
         **{name: row[name] for name in ("disqualified", "faults", "games", "seconds_a_decision")},
     }
 
 
-def _plan(running: RunningJob, bot: BotVersion, anchors: RunFolder) -> Plan:
-    store, games = running.settings.store, running.settings.placement_games
-    players, pinned = anchors.manifest.players, len(anchors.manifest.bots)
-    rated = field_of(store, bot.game, players).rated
-    others = {other: job for other, job in rated.items() if other.label != bot.label}
-    rivals = costs.affordable(others, pinned, players, games)[: MOST_BOTS - pinned - 1]
-    newcomer = registered_bot(Registration(bot=bot), store)
-    return plan_with_anchors(anchors, rivals, running.request(bot.game, games, players), newcomer)
+def _plan(running: RunningJob, bot: BotVersion, anchors: RunFolder, others: dict[BotVersion, Job]) -> Plan:
+    games, pinned, lots = running.settings.placement_games, anchors.manifest, random.Random(running.job.seed)
+    drawn = dict(lots.sample(list(others.items()), min(len(others), _MOST_RIVALS)))
+    quick = lots.sample(pinned.bots, math.ceil(len(pinned.bots) * _share_drawn(others)))
+    rivals = [*quick, *costs.affordable(drawn, len(quick), pinned.players, games)]
+    newcomer = registered_bot(Registration(bot=bot), anchors.store)
+    return plan_on_ladder(anchors, rivals, running.request(bot.game, games, pinned.players), newcomer)
+
+
+def _share_drawn(others: Sized) -> float:
+    return _MOST_RIVALS / max(_MOST_RIVALS, len(others))
 
 
 KINDS = {PLACEMENT: _place}

@@ -9,7 +9,7 @@ from sim.service.db import jobs
 from sim.service.db.database import writing
 from sim.service.db.jobs import Job, Priority
 from sim.service.jobs.running import RunningJob, is_run_of, name_for_run
-from sim.service.ladders.anchors import plan_with_anchors, play_anchors
+from sim.service.ladders.anchors import plan_on_ladder, play_anchors
 from sim.service.ladders.fields import Field, field_of, key_of, summits_of
 from sim.service.settings import Settings
 from sim.store import Store
@@ -99,13 +99,13 @@ def _settle(running: RunningJob) -> dict[str, Any]:
     )
     of_summit = max(players, placement // 4)
     total = of_field + of_summit * len(summits)
-    name, *summit_names = _run_names(job, store)
+    field, (name, *summit_names) = [*anchors.manifest.bots, *bots], _run_names(job, store)
     if bots:
-        plan = functools.partial(plan_with_anchors, anchors, bots, running.request(game, of_field, players))
+        plan = functools.partial(plan_on_ladder, anchors, field, running.request(game, of_field, players))
         _note_disqualified(running.play_run(name, plan, 0, total), store)
     for nth, (summit, run) in enumerate(zip(summits, summit_names, strict=True)):
         request = running.request(game, of_summit, players, purpose=summit.bot.name)
-        plan = functools.partial(plan_with_anchors, anchors, bots, request, summit)
+        plan = functools.partial(plan_on_ladder, anchors, field, request, summit)
         running.play_run(run, plan, of_field + nth * of_summit, total)
     return {"runs": [name if bots else anchors.name, *summit_names]}
 

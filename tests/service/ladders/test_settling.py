@@ -2,6 +2,7 @@
 
 import math
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -142,3 +143,23 @@ def test_a_damaged_bot_is_named_and_left_out_until_it_is_submitted_again(setting
     assert board["bob/mine"].games == 300
     upload(settings, "ann", "mine", LOWEST)
     assert place(settings)["ann/mine"].elo is not None
+
+
+def test_in_a_large_field_a_newcomer_meets_a_sample_and_its_interval_allows_for_that(settings, monkeypatch):
+    for author in ("ann", "bob"):
+        upload(settings, author, "mine", CAREFUL)
+    whole = place(settings)["bob/mine"]
+    monkeypatch.setattr("sim.service.ladders.placements._MOST_RIVALS", 1)
+    upload(settings, "cat", "mine", CAREFUL)
+    sampled = place(settings)["cat/mine"]
+    met = RunFolder(settings.store, sampled.run).manifest.bots
+    assert (len(met), sum(bot.builtin for bot in met)) == (5, 3)
+    assert margin(sampled) > margin(whole)
+
+
+def test_a_ladder_that_the_release_stored_carries_over_and_settles(settings):
+    shutil.copytree(Path(__file__).parents[2] / "store/format_1_service", settings.store, dirs_exist_ok=True)
+    (own,) = (rung for rung in rungs(settings).values() if not rung.bot.builtin)
+    assert own.provisional
+    after = settle(settings.model_copy(update={"placement_games": 30}))[own.label]
+    assert (after.run, after.provisional, after.games > own.games) == (own.run, False, True)
