@@ -47,9 +47,10 @@ def open_browser(wrap=None, flags=()):
         browser.close()
 
 
-def pick(page, label, option):
+def pick(page, label, option, exact=False):
     """A list closes when the page scrolls, as it may on the way to its box."""
-    box, choice = page.get_by_role("combobox", name=label).first, page.get_by_role("option", name=option)
+    box = page.get_by_role("combobox", name=label).first
+    choice = page.get_by_role("option", name=option, exact=exact)
 
     def is_offered():
         if not choice.is_visible():
@@ -102,8 +103,7 @@ class Tab:
     def choose(self, label, option):
         """In a select box, and waits for the link to follow."""
         before = self.page.url
-        self.page.get_by_role("combobox", name=label).click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        pick(self.page, label, option, exact=True)
         self.page.wait_for_url(lambda url: url != before)
         return self.drawn()
 

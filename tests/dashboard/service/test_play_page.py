@@ -13,7 +13,7 @@ from sim.games.chip_trick import chips
 from sim.service import access
 from sim.store import Store
 from tests.dashboard.runs import MARKUP
-from tests.support.browser import PATIENCE_MS, Tab, open_browser
+from tests.support.browser import PATIENCE_MS, Tab, open_browser, pick
 from tests.support.registering import register_unchecked
 from tests.support.service import service_of
 
@@ -118,8 +118,7 @@ def test_a_visitor_finishes_chip_trick_against_a_users_bot_and_is_sent_nothing_h
     for option in ("12 Chip Trick", "Short"):
         choose(tab, option)
     expect(tab.page.locator(".alea-rules")).to_contain_text("first to 1 tile wins")
-    tab.page.get_by_role("combobox", name="Opponent 1").fill("ann/")
-    tab.page.get_by_role("option", name="ann/clumsy").click()
+    pick(tab.page, "Opponent 1", "ann/clumsy")
     expect(tab.page.locator(CAPTIONS).first).to_have_text(MARKUP)
     tab.frames.clear()
     button(tab, "Start the game").click()
