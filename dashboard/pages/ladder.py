@@ -110,7 +110,7 @@ def _show_board(board: Board, players: int, own: list[Rung]) -> None:
     parts.caption(
         f"The anchors are the built-in bots {listed(board.anchors)}. Their average stays at {CENTRE:.0f}, "
         "so you can compare ratings over time. A summit is a strong built-in bot to climb towards. "
-        "A placement is a new version's first games on the ladder. Its faults are counted in those games."
+        "A placement is a new version's first games on the ladder, and any faults are counted in those."
     )
 
 

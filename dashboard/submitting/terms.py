@@ -67,6 +67,6 @@ def _show_limits() -> None:
         ("Time for one decision", f"{duration(limits.move_time)}; a slower bot forfeits that game"),
         ("Time to load", duration(MOST_IMPORT_SECONDS)),
         ("Memory", f"{limits.memory >> 30} GiB"),
-        ("Games for its rank", f"{settings.placement_games:,} for each number of players"),
+        ("Games for its first rank", f"{settings.placement_games:,} for each number of players"),
     ]
     parts.table(["What", "Limit"], rows, with_download=False)
