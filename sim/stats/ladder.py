@@ -1,5 +1,6 @@
 """A ladder's ratings: from one tournament of its field, or until then from what has been played."""
 
+import itertools
 import math
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -13,8 +14,7 @@ from sim.stats.margins import z_for_all_pairs
 from sim.stats.ratings import rate_lineups
 
 _BOTS = "^bot_.*$"
-_ELO_IF_UNMET = 100.0  # how far a rating may move when its bot meets an entirely different field
-_ELO_A_RIVAL = 100.0  # and how far one rival alone may mislead
+_ELO_OF_A_FIELD = 200.0  # how far a rating may move among wholly different rivals; see docs/statistics.md
 
 
 class Played(NamedTuple):
@@ -59,40 +59,35 @@ def provisional(
     weights = [run.lineups_covered(players) / run.deals for run in runs]
     scale = len(runs) / sum(weights)  # any would do, but the least width of an interval counts whole games
     lineups = _pooled(runs, field, [scale * weight for weight in weights])
-    keys, possible = sorted(field), math.comb(len(field) - 1, players - 1)
-    met = (
-        lineups.unpivot(pl.selectors.starts_with("bot_"), index="weight")
-        .group_by("value")
-        .agg(pl.sum("weight"))
-    )
-    unmet = {
-        keys[bot]: max(0.0, 1 - weight / scale / possible) if possible else 0.0
-        for bot, weight in met.iter_rows()
-        if bot < len(keys)
-    }
     rivals = min(players - 1, len(field))
     known = math.comb(len(set(earlier[0].keys) & set(field)), rivals) / math.comb(len(field), rivals)
-    allowance = _ELO_IF_UNMET * pl.col("bot").replace_strict(
-        unmet, default=1 - known, return_dtype=pl.Float64
-    )
-    drawn = {run.challenger: _error_of_drawing(run, players, possible) for run in placements}
-    by_lot = pl.col("bot").replace_strict(drawn, default=0.0, return_dtype=pl.Float64) if drawn else 0.0
+    skews = _unevenness(lineups, field) | dict.fromkeys(summits, 1 - known)
+    allowance = _ELO_OF_A_FIELD * pl.col("bot").replace_strict(skews, return_dtype=pl.Float64)
     # The settled rating will have an error of its own.
     planned = pl.when(pl.col("bot").is_in(list(summits))).then("games").otherwise(games_when_settled)
     variances = 1 + (pl.col("games") / planned).clip(upper_bound=1)
 
     def widened(end: str, side: int) -> pl.Expr:
-        margin = (variances * (pl.col(end) - pl.col("elo")) ** 2 + allowance**2 + by_lot**2).sqrt()
+        margin = (variances * (pl.col(end) - pl.col("elo")) ** 2 + allowance**2).sqrt()
         return (pl.col("elo") + side * margin).alias(end)
 
     rated = pl.concat([_rated(lineups, field, anchors), _of_summits(earlier, field, summits, anchors)])
     return _ranked(rated.with_columns(widened("elo_low", -1), widened("elo_high", +1)))
 
 
-def _error_of_drawing(placement: Played, players: int, possible: int) -> float:
-    """The margin for having met only a sample of the rivals, on the part of the rating that rests on it."""
-    part = min(1.0, placement.lineups_covered(players) / max(1, possible))
-    return part * _ELO_A_RIVAL * math.sqrt((1 - placement.share) / max(1, len(placement.keys) - 1))
+def _unevenness(lineups: pl.DataFrame, field: Collection[str]) -> dict[str, float]:
+    """How far each bot's mix of rivals is from an even one: near 1 if it met one of many, 0 if all alike.
+
+    Drawing rivals by lot skews the newcomer's mix, and also that of each bot that was drawn or passed over.
+    """
+    count, seats = len(field), lineups.select(_BOTS).to_numpy().T
+    met = np.zeros((count + 1, count + 1))  # the last is the house
+    for own, other in itertools.permutations(seats, 2):
+        np.add.at(met, (own, other), lineups["weight"].to_numpy())
+    rivals = met[:count, :count][~np.eye(count, dtype=bool)].reshape(count, count - 1)
+    excess = rivals - rivals.sum(axis=1, keepdims=True) / max(1, count - 1)
+    distances = np.linalg.norm(excess, axis=1) / rivals.sum(axis=1).clip(min=np.finfo(float).tiny)
+    return dict(zip(sorted(field), distances.tolist(), strict=True))
 
 
 def _of_summits(

@@ -1,4 +1,4 @@
-"""Whether a ladder's intervals can be trusted, whatever the order of arrival. It takes about ten minutes."""
+"""Whether a ladder's intervals can be trusted, whatever the order of arrival. It takes about 15 minutes."""
 
 import itertools
 import math
@@ -25,7 +25,7 @@ FAMILIES = {
     "flaky": now_and_then("raise IndexError", 0.02),
 }
 FIRST_VERSION, THROWN_OUT = "return view.legal[-1]", now_and_then("os._exit(1)", 0.01)
-COPIES, REPLACED = 7, 3
+COPIES, REPLACED = (7, 7, 7, 15), 3  # of each family, on each ladder; and authors who begin with another bot
 
 
 class Class:
@@ -63,10 +63,10 @@ def agree(first, second):
     return abs(first.elo - second.elo) <= math.hypot(margin(first), margin(second))
 
 
-def stages(seed, workers):
+def stages(seed, copies, workers):
     """The provisional and the settled ratings: half-way, at the end, and with a bot that is thrown out."""
     lots = random.Random(seed)
-    arrivals = [(f"{family} {copy}", body) for family, body in FAMILIES.items() for copy in range(COPIES)]
+    arrivals = [(f"{family} {copy}", body) for family, body in FAMILIES.items() for copy in range(copies)]
     if seed % 2:  # else family by family, which shifts the field most
         lots.shuffle(arrivals)
     elif seed % 4:
@@ -88,17 +88,17 @@ def share(cases):
     return f"{statistics.mean(cases):.1%} of {len(cases)}"
 
 
-def measure(ladders=3):
-    pairs, covered, unmoved, middles, widths = [], [], [], [], []
+def measure():
+    pairs, covered, unmoved, middles, widths = [], {each: [] for each in COPIES}, [], [], []
     with open_workers(None) as workers:
-        for seed in range(ladders):
-            *grown, (_, with_thrown_out) = stages(seed, workers)
+        for seed, each in enumerate(COPIES):
+            *grown, (_, with_thrown_out) = stages(seed, each, workers)
             for provisional, settled in grown:
                 versions = {rung.bot.version for rung in settled.values() if not rung.bot.builtin}
                 for version in versions:
                     copies = [rung for rung in settled.values() if rung.bot.version == version]
                     pairs += itertools.starmap(agree, itertools.combinations(copies, 2))
-                covered += [
+                covered[each] += [
                     own.elo_low <= settled[bot].elo <= own.elo_high for bot, own in provisional.items()
                 ]
                 middles.append(statistics.median(map(margin, settled.values())))
@@ -106,6 +106,8 @@ def measure(ladders=3):
             unmoved += [agree(rung, with_thrown_out[label]) for label, rung in grown[-1][1].items()]
     yield "the interval of two copies' difference covers 0", f"{share(pairs)} pairs", "93% of 300"
     yield "the median settled margin, in the widest ladder", f"±{max(middles):.1f} Elo", "±10"
-    yield "a provisional interval covers the settled rating", share(covered), "90%"
+    for each, cases in covered.items():
+        field = f"on the way to {each * len(FAMILIES)} bots"
+        yield f"a provisional interval covers the settled rating, {field}", share(cases), "90%"
     yield "the median provisional margin", f"±{statistics.median(widths):.1f} Elo", ""
     yield "ratings that agree with and without a disqualified bot", share(unmoved), "all"
