@@ -23,6 +23,7 @@ CONDUCT = {"bot": pl.Int64, "what": pl.String, "amount": pl.Int64}
 DECISIONS, THINKING_NS, LOST_PROCESSES = "decisions", "thinking_ns", "lost_processes"
 MESSAGES = "messages"  # batches put to a bot's processes
 LOADS, LOADING_NS = "loads", "loading_ns"  # how often the bot was imported, and for how long
+OVERTIME_NS = "overtime_ns"  # thinking beyond the limit on its mean time; negative if within it
 TOO_SLOW, UNSTEADY, CLOCK, GLOBAL_RANDOM = "too_slow", "unsteady", "clock", "global_random"
 
 

@@ -21,7 +21,7 @@ from sim.players.bundle import Bundle
 from sim.players.hosts.pool import HostPool
 from sim.players.hosts.taking_turns import taking_turns
 from sim.players.limits import Limits
-from sim.stats.summary import LOST_PROCESSES
+from sim.stats.summary import LOST_PROCESSES, OVERTIME_NS
 from sim.store.manifest import Manifest
 from sim.tournament.plan import bot_functions_of, playable
 from sim.tournament.play.books import Books, Report
@@ -32,7 +32,12 @@ from sim.tournament.schedule import Seatings
 
 
 class Arena:
-    def __init__(self, manifest: Manifest, bundle_of: Callable[[str], Bundle]) -> None:
+    def __init__(
+        self,
+        manifest: Manifest,
+        bundle_of: Callable[[str], Bundle],
+        overtime: Mapping[int, float] | None = None,
+    ) -> None:
         """`bundle_of` gives the files of a version, and is asked only for those that play here."""
         self.manifest, self.bot_functions = manifest, bot_functions_of(manifest)
         self.game, self.options = playable(manifest)
@@ -40,7 +45,10 @@ class Arena:
         cached = functools.lru_cache(maxsize=32)(bundle_of)
         limits = Limits(manifest.move_time)
         self.pool = HostPool(self.game, self.rules, limits, lambda bot: cached(bot.content_hash))
-        self._conduct = [Conduct(each, self.pool, manifest.mean_time) for each in self.bot_functions]
+        self._conduct = [
+            Conduct(each, self.pool, manifest.mean_time, (overtime or {}).get(bot, 0.0))
+            for bot, each in enumerate(self.bot_functions)
+        ]
         self._is_hosted = np.array([not bot_function.builtin for bot_function in self.bot_functions])
         self._most_moves = self.options.most_moves(manifest.players)
         self._inline_cost: dict[int, float] = {}
@@ -73,6 +81,7 @@ class Arena:
         for bot, count in (lost or {}).items():
             self._conduct[bot].raise_losses(count)
         lost_before = [conduct.lost_processes for conduct in self._conduct]
+        overtime_before = [conduct.overtime for conduct in self._conduct]
         desks = desks_for(seatings, self._is_hosted)
         outcomes = np.zeros(len(seatings.deals), OUTCOME)
         games = Games(seatings.numbers, seatings.deals, self._with_house(seatings.bots), outcomes)
@@ -86,6 +95,9 @@ class Arena:
             books.note_closing(checked / len(bots) / 2)
             books.amounts.update((bot, habit) for habit in self._conduct[bot].habits())
             books.amounts[bot, LOST_PROCESSES] = self._conduct[bot].lost_processes - lost_before[bot]
+            books.amounts[bot, OVERTIME_NS] = round(
+                1e9 * (self._conduct[bot].overtime - overtime_before[bot])
+            )
         conduct = [(bot, what, amount) for (bot, what), amount in books.amounts.items() if amount]
         notes: dict[str, Any] = {"examples": books.examples(), "conduct": conduct}
         books.note_closing(1 / 2)

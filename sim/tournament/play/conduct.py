@@ -22,9 +22,12 @@ _WARMING_SECONDS = 1.0  # more for each process, which may load weights when it 
 class Conduct:
     """Of one bot, over all of its processes in one worker."""
 
-    def __init__(self, bot_function: BotFunction, pool: HostPool, mean_time: float | None) -> None:
+    def __init__(
+        self, bot_function: BotFunction, pool: HostPool, mean_time: float | None, overtime: float
+    ) -> None:
+        """`overtime` is from before the run was resumed, so that an interruption brings no new slack."""
         self._bot_function, self._pool, self._mean_time = bot_function, pool, mean_time
-        self._decisions, self._seconds, self.excused_seconds = 0, 0.0, 0.0
+        self._decisions, self._seconds, self.excused_seconds = 0, 0.0, -overtime
         self._habits: set[str] = set()
         self._sample: list[tuple[bytes, int, int]] = []  # row, key, move
         self._sampled_host: Host | None = None  # only one, or the new process would see a deal twice
@@ -41,8 +44,14 @@ class Conduct:
         """That the bot may take for its next `count` decisions, by the limit on its mean time."""
         if not self._mean_time:
             return math.inf
-        allowed = self._mean_time * (self._decisions + count) + _SLACK_SECONDS + self.excused_seconds
-        return allowed - self._seconds
+        return self._mean_time * count + _SLACK_SECONDS - self.overtime
+
+    @property
+    def overtime(self) -> float:
+        """The seconds by which the bot is over the limit on its mean time; negative if it is within."""
+        if not self._mean_time:
+            return 0.0
+        return self._seconds - self.excused_seconds - self._mean_time * self._decisions
 
     def note(self, host: Host, count: int, faults: dict[int, Fault], decisions: int, seconds: float) -> None:
         is_due = self._decisions >= self._next_check

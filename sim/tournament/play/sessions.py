@@ -23,6 +23,7 @@ class ShardWork(NamedTuple):
     manifest: Manifest
     bundles: Mapping[str, Shared[Bundle]]
     returns: Literal["file", "summary", "games"]
+    overtime: Mapping[int, float] | None = None  # by bot, each worker's share of the seconds before a resume
 
 
 class _Kept(NamedTuple):
@@ -60,7 +61,7 @@ def lend_arena(session: str, shared: Shared[ShardWork]) -> Iterator[_Kept]:
 
 
 def _opened(work: ShardWork) -> _Kept:
-    arena = Arena(work.manifest, lambda version: work.bundles[version].get())
+    arena = Arena(work.manifest, lambda version: work.bundles[version].get(), work.overtime)
     arena.prepare()
     kernels()
     return _Kept(work, arena, schedule_of(work.manifest))

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 
 from sim.players.bundle import Bundle
-from sim.stats.summary import LOST_PROCESSES, Summary
+from sim.stats.summary import LOST_PROCESSES, OVERTIME_NS, Summary
 from sim.store.files import StoreWriteError
 from sim.store.runs import Checkpoint, Ledger, RunFolder
 from sim.store.shards import ShardName
@@ -47,7 +47,9 @@ class RunWriter:
                 self.save()
             on_progress(games_before + games, manifest.games)
 
-        work = ShardWork(manifest, share_each(workers, bundles), "file")
+        slots = workers.slots()
+        overtime = {bot: ns / 1e9 / slots for bot, ns in stored_shards.summary.amounts(OVERTIME_NS).items()}
+        work = ShardWork(manifest, share_each(workers, bundles), "file", overtime)
         loop = ShardLoop(work, CostPacer.of(manifest, gaps, shard_games), workers, tick, lost)
         clock_started = time.monotonic() - stored_shards.play_seconds
         try:

@@ -4,7 +4,9 @@ import pytest
 
 from sim.stats.summary import LOST_PROCESSES, TOO_SLOW
 from sim.store import Store
+from sim.store.runs import RunFolder
 from sim.tournament.play.arena import Arena
+from sim.tournament.runner import PlayContext, resume_run
 from sim.tournament.schedule import schedule_of
 from tests.support.bot_files import LOWEST, write_bot
 from tests.support.plans import plan_run
@@ -46,3 +48,14 @@ def test_loading_at_the_first_decision_of_each_process_is_not_slowness(tmp_path,
     with Arena(plan.manifest, plan.bundles.__getitem__) as arena:
         games, _ = arena.play(schedule_of(plan.manifest).seatings(0, 2))
     assert not games.outcomes["fault"].any()
+
+
+def test_a_run_that_is_resumed_again_and_again_gives_a_slow_bot_no_new_slack(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.tournament.play.conduct._SLACK_SECONDS", 0.5)
+    monkeypatch.setattr("sim.tournament.play.conduct._WARMING_SECONDS", 0.0)
+    busy = "until = time.process_time() + 0.003\nwhile time.process_time() < until: pass"
+    bot, store = write_bot(tmp_path, "slow", f"{busy}\n{LOWEST}", "import time"), Store(tmp_path)
+    plan = plan_run("chip-trick", [bot, "random", "lowest"], store, games=3, mean_time=1e-4)
+    folder = RunFolder.create(store, "resumed", plan.manifest, plan.copies())
+    is_out = [bool(resume_run(folder, PlayContext(0), games).disqualified) for games in range(3, 60, 3)]
+    assert (is_out[0], is_out[-1]) == (False, True)
