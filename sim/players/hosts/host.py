@@ -59,6 +59,7 @@ class Host:
         self.decisions = 0
         self.thinking_seconds = 0.0  # of CPU and of waiting, without the time to load
         self.thinking_limit = float("inf")  # on that sum, even in the middle of a batch
+        self.mean_time = float("inf")  # that a decision may take
         self.loads: list[float] = []  # seconds that its processes took to import the bot
         self.observed: set[str] = set()  # "global_random" and "clock", if a decision used them
         self._bundle, self._setting = bundle, setting
@@ -72,7 +73,6 @@ class Host:
         self.is_closed = False
         self._is_first_request = True
         self._cpu_counted = self._answered_at = 0.0
-        self._first_look = interval_for(setting.limits.move_time)
         self._redos = self._excused_kills = 0
         self._call_size = _LARGEST_CALL
 
@@ -175,9 +175,11 @@ class Host:
             else:
                 self._progress[0] = 0
             asked_at = time.monotonic()
+            first_look = interval_for(self._setting.limits.move_time, self.mean_time * len(rows))
             # Most requests are answered before a watchdog would first look, and need none.
-            if not link.is_answered_at_once(ROWS.pack(rows.start, rows.stop), self._first_look):
+            if not link.is_answered_at_once(ROWS.pack(rows.start, rows.stop), first_look):
                 watchdog = self._watchdog(link, rows, is_first, asked_at)
+                watchdog.interval = first_look
                 for message in link.reply(watchdog, most=(MAX_REDOS + 1) * (len(rows) + 1) + len(HABITS)):
                     self._take(message, link, watchdog, rows, found)
         except ProcessLostError as lost:

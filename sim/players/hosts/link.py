@@ -135,10 +135,16 @@ class Link:
                 self._report_loss(watchdog)
             if len(self._unread) > MAX_LINE_BYTES:
                 self.abandon()
+            waited = watchdog.waited
             if fault := watchdog.check():
                 self._ask_where()
                 self.abandon(self._located(fault))
-            self._read(watchdog.interval)
+            if watchdog.waited > waited:
+                self._read(0)
+                if END_OF_REPLY in self._unread.split(b"\n")[:-1]:  # it was only waiting for the next request
+                    watchdog.waited = waited
+            if b"\n" not in self._unread:
+                self._read(watchdog.interval)
 
     def abandon(self, fault: Fault = _UNREADABLE) -> NoReturn:
         self.close()

@@ -11,9 +11,9 @@ from sim.players.hosts.process import Process
 _ALLOWANCE = 0.01  # CPU seconds for Alea's own work in the host, such as building the views
 
 
-def interval_for(cpu_limit: float) -> float:
-    """Seconds between two looks."""
-    return min(0.05, max(0.002, cpu_limit / 10))
+def interval_for(cpu_limit: float, due: float = float("inf")) -> float:
+    """Seconds until a look. Only a look finds a bot asleep, so one comes when the answers are `due`."""
+    return min(0.05, max(0.002, min(due, cpu_limit / 10)))
 
 
 class Watchdog:
@@ -33,7 +33,7 @@ class Watchdog:
         rows: range = range(1),
         grace: float = 0.0,
     ) -> None:
-        self.interval = interval_for(cpu_limit)
+        self.interval = self._usual_interval = interval_for(cpu_limit)  # a shorter one grows to the usual
         self.grace = grace  # more CPU seconds for the first step; 0 once that is over
         self.cancelled: threading.Event | None = None  # ends the wait, in a thread that Ctrl-C misses
         self.allowance = float("inf")  # seconds of CPU and of waiting, for all steps together
@@ -84,6 +84,7 @@ class Watchdog:
         if not self._process.is_runnable():
             self.waited += max(0.0, elapsed - (cpu - self.cpu))
         self._looked_at, self.cpu = now, cpu
+        self.interval = min(self._usual_interval, 2 * self.interval)
         self.read_progress()
         if cpu - self._cpu_before_step > self._cpu_limit + self.grace + _ALLOWANCE:
             return Fault(FaultKind.CPU_LIMIT, f"used over {self._cpu_limit:g} s of CPU time")

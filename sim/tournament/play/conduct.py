@@ -26,7 +26,7 @@ class Conduct:
         self, bot_function: BotFunction, pool: HostPool, mean_time: float | None, overtime: float
     ) -> None:
         """`overtime` is from before the run was resumed, so that an interruption brings no new slack."""
-        self._bot_function, self._pool, self._mean_time = bot_function, pool, mean_time
+        self._bot_function, self._pool, self.mean_time = bot_function, pool, mean_time
         self._decisions, self._seconds, self.excused_seconds = 0, 0.0, -overtime
         self._habits: set[str] = set()
         self._sample: list[tuple[bytes, int, int]] = []  # row, key, move
@@ -42,16 +42,16 @@ class Conduct:
 
     def seconds_left(self, count: int) -> float:
         """That the bot may take for its next `count` decisions, by the limit on its mean time."""
-        if not self._mean_time:
+        if not self.mean_time:
             return math.inf
-        return self._mean_time * count + _SLACK_SECONDS - self.overtime
+        return self.mean_time * count + _SLACK_SECONDS - self.overtime
 
     @property
     def overtime(self) -> float:
         """The seconds by which the bot is over the limit on its mean time; negative if it is within."""
-        if not self._mean_time:
+        if not self.mean_time:
             return 0.0
-        return self._seconds - self.excused_seconds - self._mean_time * self._decisions
+        return self._seconds - self.excused_seconds - self.mean_time * self._decisions
 
     def note(self, host: Host, count: int, faults: dict[int, Fault], decisions: int, seconds: float) -> None:
         is_due = self._decisions >= self._next_check
@@ -93,6 +93,7 @@ class MonitoredPolicy:
         self.host, self._conduct, self._on_decisions = host, conduct, on_decisions
         self.rows, self.keys, self.moves = host.rows, host.keys, host.moves
         self.messages, self.decisions, self.seconds = 0, 0, 0.0
+        host.mean_time = conduct.mean_time or math.inf
 
     def decide(self, count: int) -> dict[int, Fault]:
         host = self.host

@@ -59,3 +59,12 @@ def test_a_run_that_is_resumed_again_and_again_gives_a_slow_bot_no_new_slack(tmp
     folder = RunFolder.create(store, "resumed", plan.manifest, plan.copies())
     is_out = [bool(resume_run(folder, PlayContext(0), games).disqualified) for games in range(3, 60, 3)]
     assert (is_out[0], is_out[-1]) == (False, True)
+
+
+def test_short_naps_count_also_where_a_bot_is_asked_for_one_decision_at_a_time(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.tournament.play.conduct._SLACK_SECONDS", 0.2)
+    bot = write_bot(tmp_path, "napping", f"time.sleep(0.02)\n{LOWEST}", "import time")
+    plan = plan_run("chip-trick", [bot, "random", "lowest"], Store(tmp_path), mean_time=1e-3)
+    with Arena(plan.manifest, plan.bundles.get) as arena:
+        deals = (arena.play(schedule_of(plan.manifest).seatings(deal, deal + 1)) for deal in range(5))
+        assert any((0, TOO_SLOW, 1) in notes["conduct"] for _, notes in deals)
