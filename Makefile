@@ -31,7 +31,7 @@ demo: install
 
 # Many tests wait for a server or a browser, so two cores keep three of them going.
 test: lint browser install
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 # Lint, and the tests that are not slow and need neither a browser nor Ray: about two minutes.
 quick: lint install
@@ -70,7 +70,7 @@ bench-lab: .venv/has-dev browser install
 bench-service: .venv/has-dev browser install
 	$(BIN)/python -m tests.benchmarks service contest likeness
 
-# Whether a ladder's intervals hold, how soon it settles, and restores under load: about half an hour.
+# Whether a ladder's intervals hold, how soon it settles, and restores under load: about 40 minutes.
 bench-ladder: .venv/has-dev install
 	$(BIN)/python -m tests.benchmarks ladder settling backups
 

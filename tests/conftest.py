@@ -1,6 +1,7 @@
 """Rules for the whole suite: no network, no luck, and under CI no skipping."""
 
 import os
+from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -32,6 +33,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"browser", "tab"} & set(item.fixturenames):
             item.add_marker(pytest.mark.browser)
+    # The slow files first, so that no core stands idle while the last of them ends.
+    slow = Counter(
+        item.path for item in items if any(map(item.get_closest_marker, ("slow", "browser", "ray")))
+    )
+    items.sort(key=lambda item: -slow[item.path])
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
