@@ -178,8 +178,7 @@ class Host:
             first_look = interval_for(self._setting.limits.move_time, self.mean_time * len(rows))
             # Most requests are answered before a watchdog would first look, and need none.
             if not link.is_answered_at_once(ROWS.pack(rows.start, rows.stop), first_look):
-                watchdog = self._watchdog(link, rows, is_first, asked_at)
-                watchdog.interval = first_look
+                watchdog = self._watchdog(link, rows, is_first, asked_at, first_look)
                 for message in link.reply(watchdog, most=(MAX_REDOS + 1) * (len(rows) + 1) + len(HABITS)):
                     self._take(message, link, watchdog, rows, found)
         except ProcessLostError as lost:
@@ -206,7 +205,9 @@ class Host:
         if link.process.cpu_seconds() - self._cpu_counted > max(1.0, move_time):
             link.abandon(Fault(FaultKind.CPU_LIMIT, "used CPU time in a thread between its decisions"))
 
-    def _watchdog(self, link: Link, rows: range, is_first: bool, asked_at: float) -> Watchdog:
+    def _watchdog(
+        self, link: Link, rows: range, is_first: bool, asked_at: float, first_look: float
+    ) -> Watchdog:
         limits = self._setting.limits
         # A bot may load weights or compile helpers when it first needs them.
         has_grace = is_first and self.bot_function not in self._setting.without_grace
@@ -216,6 +217,7 @@ class Host:
             link.process, limits.move_time, limits.wait_time, link.resident_limit, progress, rows, grace
         )
         watchdog.count_from(asked_at, self._cpu_counted)
+        watchdog.interval = first_look
         watchdog.cancelled = self._setting.cancelled
         watchdog.allowance = self.thinking_limit - self.thinking_seconds
         return watchdog

@@ -27,7 +27,8 @@ class Conduct:
     ) -> None:
         """`overtime` is from before the run was resumed, so that an interruption brings no new slack."""
         self._bot_function, self._pool, self.mean_time = bot_function, pool, mean_time
-        self._decisions, self._seconds, self.excused_seconds = 0, 0.0, -overtime
+        self._decisions, self._seconds = 0, 0.0
+        self.overtime = overtime  # seconds beyond the limit on its mean time; negative if within it
         self._habits: set[str] = set()
         self._sample: list[tuple[bytes, int, int]] = []  # row, key, move
         self._sampled_host: Host | None = None  # only one, or the new process would see a deal twice
@@ -46,17 +47,14 @@ class Conduct:
             return math.inf
         return self.mean_time * count + _SLACK_SECONDS - self.overtime
 
-    @property
-    def overtime(self) -> float:
-        """The seconds by which the bot is over the limit on its mean time; negative if it is within."""
-        if not self.mean_time:
-            return 0.0
-        return self._seconds - self.excused_seconds - self.mean_time * self._decisions
-
-    def note(self, host: Host, count: int, faults: dict[int, Fault], decisions: int, seconds: float) -> None:
+    def note(
+        self, host: Host, count: int, faults: dict[int, Fault], decisions: int, seconds: float, excused: float
+    ) -> None:
         is_due = self._decisions >= self._next_check
         self._decisions += decisions
         self._seconds += seconds
+        if self.mean_time:
+            self.overtime += seconds - excused - self.mean_time * decisions
         self._habits |= host.observed
         if self.seconds_left(0) < 0:
             self._habits.add(TOO_SLOW)
@@ -105,7 +103,6 @@ class MonitoredPolicy:
         self.messages += 1
         self.decisions += decisions
         self.seconds += seconds
-        self._conduct.excused_seconds += min(seconds, warming)
-        self._conduct.note(host, count, faults, decisions, seconds)
+        self._conduct.note(host, count, faults, decisions, seconds, excused=min(seconds, warming))
         self._on_decisions(count)
         return faults
