@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from sim.for_pages.common import AleaError, Store
 from sim.for_pages.games import game_names, get_game
 from sim.for_pages.results import BotVersion, Registry
-from sim.for_pages.service import Form, Viewer, receipts, template, zipped
+from sim.for_pages.service import ENTRY, Form, Viewer, receipts, template, zipped
 
 MOST_BYTES = 200_000  # the editor's text crosses the network at every change
 
@@ -47,7 +47,7 @@ def _of_template(game: str, form: Form) -> BotDraft:
 
 def _of_bot(store: Store, viewer: Viewer, bot: BotVersion) -> BotDraft:
     files = dict(receipts.source(store, viewer, bot.game, bot.author, bot.name, bot.version))
-    entry = next(iter(files)) if len(files) == 1 else bot.entry
+    entry = next(iter(files)) if len(files) == 1 else ENTRY
     content, way_out = files.pop(entry), "Download its source below, and upload it when you have changed it."
     if len(content) > MOST_BYTES:
         raise AleaError(f"{entry} is too long to edit here. {way_out}")

@@ -35,7 +35,7 @@ def _parameter(name: str, field: FieldInfo) -> Parameter:
 def _value(name: str, field: FieldInfo, given: Any) -> Any:
     if entry_of(field)[0] == "pairs":
         return pairs(as_flag(errors.Option(name)), given)
-    if name == "bots" and given:
+    if name in ("bots", "against") and given:
         return [bot for text in given for bot in split_names(text)]
     return given
 

@@ -15,6 +15,7 @@ from urllib.parse import urlencode, urlsplit
 from sim.errors import AleaError, InvalidOptionError
 from sim.paths import user_path
 from sim.players.bundle import read_bundle, zipped
+from sim.players.given_values import split_text
 from sim.players.text import one_line
 from sim.service.contests import times
 from sim.service.db.submissions import Receipt
@@ -70,11 +71,13 @@ class Server:
 
     def submit(self, name: str, details: dict[str, str | None]) -> Answer:
         """The files are read here, but not run."""
+        name, values = split_text(name)
         with_function = None if os.path.lexists(name) else re.fullmatch(r"(.+):(\w+)", name)
         path, function = with_function.groups() if with_function else (name, None)
         bundle = read_bundle(user_path(path))
+        bundle = bundle.with_values(bundle.values | values)
         is_single = len(bundle.files) == 1 and (bundle.entry != ENTRY or path.lower().endswith(".py"))
-        content = bundle.files[bundle.entry] if is_single else zipped(bundle.files)
+        content = bundle.files[bundle.entry] if is_single else zipped(bundle.as_folder())
         if len(content) > MOST_UPLOAD_BYTES:
             raise UploadTooLargeError
         file = bundle.entry if is_single else f"{user_path(path).absolute().stem}.zip"

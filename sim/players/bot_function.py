@@ -1,8 +1,9 @@
 """What is known of a bot once its file has been imported, or why the import failed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sim.declare import Form
+from sim.parameters import Parameters
 
 REFUSALS_HEADING = "What cannot be compiled:"  # begins a traceback that is a list of such lines
 
@@ -18,6 +19,7 @@ class BotFunction:
     content_hash: str
     function: str
     builtin: bool = False
+    parameters: Parameters = field(default_factory=dict, compare=False)  # known only just after the import
 
 
 @dataclass(frozen=True)

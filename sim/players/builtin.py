@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sim import bundled
-from sim.declare import declaration_of
+from sim.declare import declaration_of, parameters_of
 from sim.engine.game import Game
 from sim.engine.policy import Inline
 from sim.errors import BotLoadError, unknown
@@ -55,7 +55,15 @@ def builtins(game: Game) -> dict[str, Builtin]:
                         f'Declare it with @bot("{game.name}", compiled=True).'
                     )
                 description = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
-                bot_function = BotFunction(name, *declaration, description, version, name, builtin=True)
+                bot_function = BotFunction(
+                    name,
+                    *declaration,
+                    description,
+                    version,
+                    name,
+                    builtin=True,
+                    parameters=parameters_of(function),
+                )
                 is_quick = path.name in _QUICK_FILES if game.quick_bots is None else name in game.quick_bots
                 found[name] = Builtin(bot_function, function, bundle, is_quick)
     for name in (*(game.quick_bots or ()), *game.search_levels):

@@ -1,21 +1,24 @@
 """A bot's files, read once into memory, so that later edits on disk change nothing."""
 
 import io
+import json
 import os
 import re
 import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from sim.errors import BotLoadError
+from sim.parameters import Value, Values
 from sim.players.text import one_line
 from sim.store import SECRET_FOLDERS
-from sim.store.bot_files import ENTRY, is_clutter, version_of
+from sim.store.bot_files import ENTRY, VALUES, is_clutter, version_of
 
 PICKLE = "memory.pickle"  # the entry of a bot that was captured from memory, and never of one that was read
 MAX_BYTES = 50 * 2**20
@@ -44,6 +47,27 @@ class Bundle:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
         return folder if self.entry == ENTRY else folder / self.entry
+
+    def as_folder(self) -> dict[str, bytes]:
+        """The same version, with its entry called as that of a folder or zip must be."""
+        return {ENTRY if name == self.entry else name: data for name, data in self.files.items()}
+
+    @cached_property
+    def values(self) -> Values:
+        """Of the parameters that are set."""
+        return json.loads(self.files.get(VALUES, b"{}"))
+
+    def with_values(self, values: Mapping[str, Value]) -> "Bundle":
+        """In place of any that it has."""
+        if not values and VALUES not in self.files:
+            return self
+        code = {name: data for name, data in self.files.items() if name != VALUES}
+        return Bundle(code | ({VALUES: json.dumps(values).encode()} if values else {}), self.entry)
+
+    @cached_property
+    def code_hash(self) -> str:
+        """The same for any values."""
+        return self.with_values({}).content_hash
 
     @property
     def may_need_numba(self) -> bool:
@@ -75,12 +99,22 @@ def read_bundle(path: Path | str) -> Bundle:
         bundle = _read(path)
         if b"\0" in bundle.files[bundle.entry]:
             raise _RefusedError(f"{bundle.entry} is not Python source text. Save it as UTF-8")
+        _check_values(bundle)
         return bundle
     except _RefusedError as refusal:
         raise BotLoadError(one_line(f"{path}: {refusal}.", 1000)) from None
     except OSError as error:
         cause = error.strerror or error
         raise BotLoadError(one_line(f"{error.filename or path} cannot be read: {cause}.", 1000)) from None
+
+
+def _check_values(bundle: Bundle) -> None:
+    with suppress(ValueError, RecursionError):
+        if isinstance(bundle.values, dict):
+            return
+    raise _RefusedError(
+        f'{VALUES} must hold the values of parameters, such as {{"fear": 3}}. Mend or remove it'
+    )
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

@@ -5,18 +5,20 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from dataclasses import replace
 from typing import NamedTuple, get_args
 
 from sim.declare import Form
 from sim.engine.faults import Fault, FaultKind
 from sim.games import game_names
+from sim.parameters import Parameter
 from sim.players.bot_function import BotFunction, LoadFailure
 from sim.players.bundle import Bundle
 from sim.players.hosts import blobs
 from sim.players.hosts.link import Link, Message, ProcessLostError, numba_use, start_process
 from sim.players.hosts.process import Output, Process
 from sim.players.hosts.scratch import Scratch
-from sim.players.inside.protocol import MAX_BOTS_IN_BUNDLE, name_problem
+from sim.players.inside.protocol import FIXED_VALUES, MAX_BOTS_IN_BUNDLE, name_problem
 from sim.players.limits import Limits
 from sim.players.text import one_line
 
@@ -63,7 +65,7 @@ def _load(
     bundle: Bundle, limits: Limits, scratch: Scratch, cancelled: threading.Event, retry: bool = True
 ) -> list[BotFunction] | LoadFailure:
     folder = scratch.copy_of(bundle)
-    compiled = blobs.compiled_functions(bundle.content_hash)
+    compiled = blobs.compiled_functions(bundle.code_hash)
     numba = numba_use(bundle, bundle.may_need_numba, has_code=bool(compiled))
     process = start_process(scratch, numba, None, Output())
     with closing(Link(process, limits)) as link:
@@ -83,8 +85,11 @@ def _listen(link: Link, bundle: Bundle, cancelled: threading.Event) -> list[BotF
             link.abandon(link.fault_in(message))
         if "imported" not in message:
             bot_function = _bot_function(message, bundle) or link.abandon()
+            code = bundle.code_hash, bot_function.function
+            blobs.keep(*code, message.get("blob"))
+            if bot_function.form == "compiled" and (blobs.recall(*code) or "").startswith(FIXED_VALUES):
+                bot_function = replace(bot_function, parameters={})
             bot_functions[bot_function.name] = bot_function
-            blobs.keep(bot_function, message.get("blob"))
     return list(bot_functions.values()) or link.abandon()
 
 
@@ -93,8 +98,19 @@ def _bot_function(message: Message, bundle: Bundle) -> BotFunction | None:
         case {"name": str(name), "game": game, "form": form, "description": str(description)} if (
             game in game_names() and form in get_args(Form) and not name_problem(name)
         ):
-            return BotFunction(name, game, form, one_line(description, 300), bundle.content_hash, name)
+            found = BotFunction(name, game, form, one_line(description, 300), bundle.content_hash, name)
+            return replace(found, parameters=_parameters(message.get("parameters")))
     return None
+
+
+def _parameters(told: object) -> dict[str, Parameter]:
+    found = {}
+    for name, parameter in told.items() if isinstance(told, dict) else ():
+        match parameter:
+            case [int() | float() as default, low, high] if name.isidentifier():
+                has_range = type(low) is type(high) is type(default) and low < high
+                found[name] = Parameter(default, low, high) if has_range else Parameter(default)
+    return found
 
 
 def _failure(fault: Fault, bundle: Bundle, process: Process) -> LoadFailure:

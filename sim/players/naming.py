@@ -5,7 +5,7 @@ import os
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -21,14 +21,17 @@ from sim.errors import (
     unknown,
 )
 from sim.games import game_names, get_game
+from sim.parameters import Parameters, Value, Values, changed_values, suffix
 from sim.paths import user_path
 from sim.players.bot_function import BotFunction, LoadFailure
 from sim.players.builtin import builtins
 from sim.players.bundle import PICKLE, Bundle, entries, is_folder_of_entries, read_bundle
 from sim.players.callables import matching
 from sim.players.discovery import discover
+from sim.players.given_values import split_partial, split_text
 from sim.players.limits import Limits
 from sim.store import Store
+from sim.store.bot_files import VALUES
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry
 
@@ -40,6 +43,26 @@ class LoadedBot(NamedTuple):
     bot: BotVersion
     bundle: Bundle
     source: str = ""  # the name of the file or folder that it was read from
+
+    def declared_parameters(self) -> Parameters:
+        """This imports a user's bot once more, in a process of its own."""
+        if self.bot.builtin:
+            return builtins(get_game(self.bot.game))[self.bot.name].bot_function.parameters
+        (found,) = discover([self.bundle.with_values({})], Limits())
+        if isinstance(found, LoadFailure):
+            raise BotLoadError(f"{self.bot.label} does not load: {found.message}")
+        return next((each.parameters for each in found if each.name == self.bot.name), {})
+
+    def with_values(self, parameters: Parameters, values: Mapping[str, Value]) -> "LoadedBot":
+        """On top of those that it has. Other values make another version."""
+        changed = changed_values(self.bot.name, parameters, {**self.bundle.values, **values})
+        bundle = self.bundle.with_values(changed)
+        update = {
+            "version": bundle.content_hash,
+            "params": changed,
+            "builtin": self.bot.builtin and not changed,
+        }
+        return self._replace(bot=self.bot.model_copy(update=update), bundle=bundle)
 
 
 class Found(NamedTuple):
@@ -92,7 +115,8 @@ def stored_bot(bot: BotVersion, files: dict[str, bytes], where: Path) -> LoadedB
     if not files:
         raise damaged(bot, where)
     # The same content may have been stored first under another file name.
-    return LoadedBot(bot, Bundle(files, next(iter(files)) if len(files) == 1 else bot.entry))
+    code = [name for name in files if name != VALUES]
+    return LoadedBot(bot, Bundle(files, code[0] if len(code) == 1 else bot.entry))
 
 
 def damaged(bot: BotVersion, where: Path) -> StoreError:
@@ -103,17 +127,20 @@ def damaged(bot: BotVersion, where: Path) -> StoreError:
 
 
 def labels_of(bots: Sequence[BotVersion]) -> list[str]:
-    """Each bot's name, with as much more as tells it from the others."""
+    """Each bot's name and values, with as much more as tells it from the others."""
     forms: list[Callable[[BotVersion], str]] = [
         lambda bot: f"{bot.name}@{bot.short_version}",
         lambda bot: (
             f"{bot.author}/{bot.name}@{bot.short_version}" if bot.author else f"{bot.name}@{bot.version[:16]}"
         ),
     ]
-    labels = [bot.name for bot in bots]
+    labels = [bot.name + suffix(bot.params) for bot in bots]
     for longer in forms:
         uses = Counter(labels)
-        labels = [longer(bot) if uses[label] > 1 else label for bot, label in zip(bots, labels, strict=True)]
+        labels = [
+            longer(bot) + suffix(bot.params) if uses[label] > 1 else label
+            for bot, label in zip(bots, labels, strict=True)
+        ]
     return labels
 
 
@@ -198,18 +225,39 @@ def find(
     items: list[Found | _Read] = []
     for name in names:
         try:
-            if callable(name):
-                items.append(_captured(name) if in_memory else _read(_file_of_callable(name)))
-            elif name == ALL:
-                items += _all_registered(game, store)
-            elif file := _as_file(name, game, store):
-                items += map(_read, _entries(file))
-            else:
-                items.append(Found(str(name), _by_name(str(name), game, store)))
+            bare, values = _split(name)
+            items += [_with_values(item, values) for item in _items(bare, game, store, in_memory)]
         except AleaError as error:
             items.append(Found(_name_of(name) if callable(name) else str(name), [], error))
-    loaded = iter(discover([item.bundle for item in items if isinstance(item, _Read)], limits))
+    loaded = iter(
+        discover([item.bundle.with_values({}) for item in items if isinstance(item, _Read)], limits)
+    )
     return [item if isinstance(item, Found) else _chosen(*item, next(loaded), game, limits) for item in items]
+
+
+def _split(name: BotName) -> tuple[BotName, Values]:
+    if callable(name):
+        return split_partial(name)
+    return split_text(name) if isinstance(name, str) else (name, {})
+
+
+def _items(name: BotName, game: str | None, store: Store, in_memory: bool) -> Sequence[Found | _Read]:
+    if callable(name):
+        return [_captured(name) if in_memory else _read(_file_of_callable(name))]
+    if name == ALL:
+        return _all_registered(game, store)
+    if file := _as_file(name, game, store):
+        return list(map(_read, _entries(file)))
+    return [Found(str(name), _by_name(str(name), game, store))]
+
+
+def _with_values(item: Found | _Read, values: Values) -> Found | _Read:
+    if not values:
+        return item
+    if isinstance(item, _Read):  # its parameters are known, and the values checked, once it is imported
+        return item._replace(bundle=item.bundle.with_values(item.bundle.values | values))
+    changed = [each.with_values(each.declared_parameters(), values) for each in item.loaded_bots]
+    return item._replace(loaded_bots=changed)
 
 
 def _as_file(name: str | os.PathLike[str], game: str | None, store: Store) -> _File | None:
@@ -293,7 +341,12 @@ def _chosen(
     ):
         return Found(shown, [], mismatch)
     source = "" if bundle.entry == PICKLE else file.path.absolute().name
-    return Found(shown, [loaded_bot_of(each, bundle, source) for each in playing])
+    try:
+        return Found(
+            shown, [loaded_bot_of(each, bundle, source).with_values(each.parameters, {}) for each in playing]
+        )
+    except AleaError as error:
+        return Found(shown, [], type(error)(f"{shown}: ", error))
 
 
 def registered(name: str, game: str | None, store: Store) -> list[Registration]:

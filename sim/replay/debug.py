@@ -12,7 +12,7 @@ from sim.errors import BotLoadError, InvalidOptionError
 from sim.players.bundle import Bundle
 from sim.players.inside.blame import Blame
 from sim.players.inside.habits import seed_for_import
-from sim.players.inside.loading import import_entry
+from sim.players.inside.loading import import_entry, with_values
 from sim.players.local import ask_here
 from sim.players.naming import resolve
 from sim.replay.replayer import Replay, Replayer, Step
@@ -68,7 +68,13 @@ def debug(step: Step, bundle: Bundle, function: str, say: Callable[[str], None])
         except (Exception, SystemExit) as error:
             raise BotLoadError(f"{function} does not load here: {blame.fault(error).message}") from None
         try:
-            answer = ask_here(_stopping(bot), position.game, position.rules, position.row(), step.key)
+            answer = ask_here(
+                _stopping(with_values(bot, bundle.values)),
+                position.game,
+                position.rules,
+                position.row(),
+                step.key,
+            )
         except _QuitError:
             return
         except (Exception, SystemExit) as error:

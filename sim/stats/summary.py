@@ -25,6 +25,7 @@ MESSAGES = "messages"  # batches put to a bot's processes
 LOADS, LOADING_NS = "loads", "loading_ns"  # how often the bot was imported, and for how long
 OVERTIME_NS = "overtime_ns"  # thinking beyond the limit on its mean time; negative if within it
 TOO_SLOW, UNSTEADY, CLOCK, GLOBAL_RANDOM = "too_slow", "unsteady", "clock", "global_random"
+KEEPS_STATE = "keeps_state"
 
 
 def lineup_columns(seats: int) -> tuple[list[str], list[str]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 ENTRY = "bot.py"
+VALUES = "alea-parameters.json"  # those that differ from the defaults, so they are a part of the version
 _MOST_STRAYS = 20  # each guess hashes the whole bot again
 _MOST_REMEMBERED = 100_000
 _intact: set[int] = set()

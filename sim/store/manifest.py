@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from sim import bundled
 from sim.declare import Form
+from sim.parameters import Values
 
 RUN_FORMAT = 2  # of runs and sweeps
 
@@ -28,6 +29,10 @@ class BotVersion(Stored):
     description: str = ""
     author: str = ""
     builtin: bool = False
+    params: Values = {}  # as in its files, for labels
+
+    def __hash__(self) -> int:
+        return hash((self.game, self.name, self.version, self.author))
 
     @property
     def label(self) -> str:
@@ -40,9 +45,10 @@ class BotVersion(Stored):
 
 
 class ScheduleSpec(Stored):
-    kind: Literal["balanced", "mixed", "fixed", "gauntlet", "duel"] = "balanced"
+    kind: Literal["balanced", "mixed", "fixed", "gauntlet", "duel", "trial"] = "balanced"
     version: int = 2
-    seating: tuple[int, ...] = ()  # fixed: the bot in each seat; gauntlet: the one that plays every game
+    # fixed: the bot in each seat; gauntlet: the one that plays every game; trial: that bot's variants
+    seating: tuple[int, ...] = ()
     lap: int = 0  # of a gauntlet: the deals in which that bot meets the whole field
 
 

@@ -8,6 +8,7 @@ from sim.engine.game import Game
 from sim.engine.options import GameOptions
 from sim.errors import InvalidOptionError, Option, StoreError
 from sim.games import get_game, stored_game
+from sim.parameters import suffix
 from sim.players.bot_function import BotFunction
 from sim.players.builtin import builtins, is_quick_builtin
 from sim.players.bundle import Bundle
@@ -106,7 +107,7 @@ def plan_for(
     origins = [
         _origin(label, names)
         for label, bot, names in zip(labels, bots, sources.values(), strict=True)
-        if len(names) > 1 or (names and label != bot.name)
+        if len(names) > 1 or (names and label != bot.name + suffix(bot.params))
     ]
     schedule = make_schedule(spec, len(bots), players, seed)
     deals = schedule.deals_for(games)

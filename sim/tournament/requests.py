@@ -19,7 +19,7 @@ from sim.players.limits import MOVE_TIME
 
 DEFAULT_GAMES = 100_000
 MOST_GAMES = 10**11
-HOW_TO_NAME_A_BOT = "NAME, NAME@VERSION, PATH or PATH:FUNCTION."
+HOW_TO_NAME_A_BOT = "NAME, NAME@VERSION, PATH or PATH:FUNCTION. Add +PARAMETER=VALUE to set a parameter."
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 
 # How a value is typed. An argument has no flag; a list repeats its flag, and so do NAME=VALUE pairs.
@@ -179,7 +179,7 @@ class RunRequest(PlayRequest):
         "list",
         "A,B,C",
         "Each is NAME, NAME@VERSION, PATH, PATH:FUNCTION, a folder of entries, or `all` for the registered "
-        "bots. Default: the quick built-in bots.",
+        "bots. Add +PARAMETER=VALUE to set a parameter. Default: the quick built-in bots.",
         None,
     )
     name: str | None = option(

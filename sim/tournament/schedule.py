@@ -264,6 +264,33 @@ class Gauntlet(Schedule):
         return _in_every_rotation(np.insert(np.concatenate(rivals), 0, self._challenger, axis=1), start)
 
 
+class Trial(Schedule):
+    """The first bots are variants of one. Each plays every deal, from the same seat against the same rivals.
+
+    All games of a deal have the same number, so the bots draw the same random numbers in them too.
+    """
+
+    def __init__(self, variants: int, bots: int, players: int) -> None:
+        self._variants, self._bots, self._players = variants, bots, players
+
+    def first_game(self, deal: int) -> int:
+        return deal * self._variants
+
+    def stretch(self, deal: int) -> Stretch:
+        return Stretch(None, tuple(range(self._bots)))
+
+    def seatings(self, start: int, stop: int) -> Seatings:
+        deals = np.repeat(np.arange(start, stop), self._variants)
+        rivals = max(1, self._bots - self._variants)
+        turns, seats = np.divmod(deals, self._players)
+        laps, first = np.divmod(turns, rivals)
+        places = (np.arange(self._players) - seats[:, None]) % self._players  # clockwise from the variant
+        direction = 1 - 2 * (laps % 2)
+        others = self._variants + (first[:, None] + direction[:, None] * places) % rivals
+        variants = np.arange(len(deals)) % self._variants
+        return Seatings(deals, deals, np.where(places == 0, variants[:, None], others))
+
+
 def _in_every_rotation(orders: np.ndarray, first_deal: int) -> Seatings:
     deals, players = orders.shape
     numbers = np.arange(first_deal * players, (first_deal + deals) * players)
@@ -292,6 +319,8 @@ def gaps_in(deals: range, played: Iterable[range]) -> list[range]:
 def make_schedule(spec: ScheduleSpec, bots: int, players: int, seed: str) -> Schedule:
     if spec.kind == "duel":
         return duel_cycle(players)
+    if spec.kind == "trial":
+        return Trial(len(spec.seating), bots, players)
     if spec.kind == "gauntlet" and players > 1:
         return Gauntlet(spec, bots, players, seed)
     if spec.kind not in ("balanced", "mixed"):

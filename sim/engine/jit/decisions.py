@@ -13,6 +13,7 @@ from sim.engine.game import Game
 from sim.engine.jit import builtin_functions, machine_code, states  # noqa: F401  (two register themselves)
 from sim.engine.jit.intrinsics import DECISION, RAISED, Typed, call_decision, prefetch
 from sim.engine.jit.numba_internals import TypingError, cpu_target
+from sim.engine.jit.parameters import Kinds, entry_for, numba_types, value_reader
 from sim.engine.jit.rngs import new_rng
 from sim.engine.jit.translate.refusals import CannotCompileError
 from sim.engine.jit.translate.untranslated import allow_in_compiled_code
@@ -38,36 +39,42 @@ def load_decision(blob: bytes) -> Decision:
     return Decision(machine_code.Compiled.load(blob))
 
 
-def compile_decision(function: Callable[..., Any], game: Game, unique_name: str) -> Decision:
+def compile_decision(
+    function: Callable[..., Any], game: Game, unique_name: str, kinds: Kinds | None = None
+) -> Decision:
     """Raises CannotCompileError. No other bot in this process may have `unique_name`.
 
     What numba takes as it is written is not translated, so such a bot keeps the moves of its stored games.
+    The arguments in `kinds` are read from behind the rules at each decision. Any others keep their defaults.
     """
     from sim.engine.jit.translate.syntax.program import Program  # loading kept code needs none of it
 
     cpu_target.target_context.refresh()
-    program = Program(function)
+    kinds = kinds or {}
+    program = Program(function, list(kinds))
     if not program.needs_translation:
-        allow_in_compiled_code(function)
+        entry = entry_for(function, list(kinds)) if kinds else function
+        allow_in_compiled_code(entry)
         try:
-            return _decision_of(function, game, unique_name)
+            return _decision_of(entry, game, unique_name, kinds)
         except MemoryError:
             raise
         except Exception:  # numba raises errors of many classes, and the translation explains them better
             pass
     try:
-        return _decision_of(program.compiled(ViewType(game), unique_name), game, unique_name)
+        entry = program.compiled(ViewType(game), unique_name, numba_types(kinds))
+        return _decision_of(entry, game, unique_name, kinds)
     except (CannotCompileError, MemoryError):
         raise
     except Exception as error:
         raise CannotCompileError([program.unexplained()]) from error
 
 
-def _decision_of(function: Callable[..., Any], game: Game, unique_name: str) -> Decision:
-    view_at = view_maker(game)
+def _decision_of(function: Callable[..., Any], game: Game, unique_name: str, kinds: Kinds) -> Decision:
+    view_at, values_at = view_maker(game), value_reader(game.rules_dtype, kinds)
 
     def decide(row: int, rules: int, key: int) -> int:
-        return _as_move(function(view_at(row, rules), new_rng(key)))
+        return _as_move(function(view_at(row, rules), new_rng(key), *values_at(rules)))
 
     return Decision(machine_code.compile_now(decide, f"decide_{unique_name}", DECISION))
 

@@ -16,6 +16,7 @@ from sim.store.bot_files import ENTRY
 
 _WHY = "A run or a sweep keeps a copy of each bot's file, and plays that copy."
 _OR_IN_MEMORY = "Or use sim.duel or sim.check, which play a bot as it is in memory."
+_OR_PARAMETER = "Or make it an argument with a default, and set it with functools.partial."
 _MOST_NAMED = 5
 
 
@@ -24,13 +25,13 @@ def file_of(bot: Callable[..., Any], name: str) -> tuple[Path, str]:
     function = function_behind(bot)
     if function is None or not (path := Path(function.__code__.co_filename)).is_file():
         raise BotLoadError(f"{name} is not in a file. {_WHY} Save it in a .py file. {_OR_IN_MEMORY}")
-    is_function = inspect.isfunction(inspect.unwrap(bot))
-    if is_function and "<locals>" in bot.__qualname__:
+    is_defined = inspect.isfunction(inspect.unwrap(bot)) or inspect.isclass(bot)
+    if is_defined and "<locals>" in bot.__qualname__:
         raise BotLoadError(
             f"{name} was made inside another function (it is a closure), so {path.name} does not hold its "
             f"values. {_WHY} Write it and its values at the top level of a .py file. {_OR_IN_MEMORY}"
         )
-    if not (is_function and name == bot.__name__):
+    if not (is_defined and name == bot.__name__):
         names = [held_as for held_as, value in function.__globals__.items() if value is bot]
         if not names:
             raise BotLoadError(
@@ -62,7 +63,8 @@ def mismatch(
     if changed:
         return BotLoadError(
             f"{name} no longer matches {path.name}: the value of {_listed(changed)} in memory is not the "
-            f"value in the file. {_WHY} Change the value in the file, and import it again. {_OR_IN_MEMORY}"
+            f"value in the file. {_WHY} Change the value in the file, and import it again. {_OR_PARAMETER} "
+            f"{_OR_IN_MEMORY}"
         )
     return None
 

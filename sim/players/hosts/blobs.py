@@ -16,7 +16,6 @@ from pathlib import Path
 from sim import bundled
 from sim.engine.jit import code_cache
 from sim.installed import site_folders
-from sim.players.bot_function import BotFunction
 from sim.players.confine.readable import bots_can_read
 
 _MOST_IN_MEMORY, _MOST_ON_DISK = 2**27, 2**29  # bytes
@@ -24,9 +23,9 @@ _blobs: dict[tuple[str, str], str] = {}  # by version and function, for when the
 _lock = threading.Lock()
 
 
-def recall(bot_function: BotFunction) -> str | None:
-    key = bot_function.content_hash, bot_function.function
-    return _blobs.get(key) or _on_disk(bot_function.content_hash).get(bot_function.function)
+def recall(version: str, function: str) -> str | None:
+    """Here a version is a bundle's `code_hash`, since the values of parameters change no code."""
+    return _blobs.get((version, function)) or _on_disk(version).get(function)
 
 
 def compiled_functions(version: str) -> list[str]:
@@ -34,11 +33,11 @@ def compiled_functions(version: str) -> list[str]:
     return sorted({*_on_disk(version), *(function for own, function in list(_blobs) if own == version)})
 
 
-def keep(bot_function: BotFunction, blob: object) -> None:
+def keep(version: str, function: str, blob: object) -> None:
     if isinstance(blob, str) and blob.isascii():
-        _remember(bot_function.content_hash, bot_function.function, blob)
+        _remember(version, function, blob)
         with suppress(OSError):  # that costs only time
-            _write(bot_function.content_hash, bot_function.function, blob)
+            _write(version, function, blob)
 
 
 def _remember(version: str, function: str, blob: str) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from sim.errors import AleaError
 from sim.players.bundle import read_bundle
 from sim.players.confine import confinement_gap
+from sim.players.given_values import split_text
 
 
 def prepare_hosts(names: Iterable[str]) -> None:
@@ -17,5 +18,6 @@ def prepare_hosts(names: Iterable[str]) -> None:
 
     for name in names:
         with suppress(AleaError, OSError):
+            name, _ = split_text(name)
             if (path := Path(name.rpartition(":")[0] or name)).is_file():
                 zygote(read_bundle(path).may_need_numba)

@@ -250,6 +250,7 @@ class Host:
 
     def _start(self) -> Link:
         setting, bundle, started = self._setting, self._bundle, time.perf_counter()
+        code = bundle.code_hash, self.bot_function.function
         job = {
             "job": "play",
             "function": self.bot_function.function,
@@ -257,7 +258,8 @@ class Host:
             "game": self.bot_function.game,
             "rules": setting.rules.tobytes().hex(),
             "shared": self._exchange.paths,
-            "blob": blobs.recall(self.bot_function) if self._form == "compiled" else None,
+            "values": bundle.values,
+            "blob": blobs.recall(*code) if self._form == "compiled" else None,
         }
         folder = setting.scratch.copy_of(bundle)
         numba = numba_use(bundle, self.bot_function.form == "compiled", has_code=bool(job["blob"]))
@@ -270,7 +272,7 @@ class Host:
                 kind = fault.kind if fault.kind.costs_process else FaultKind.EXIT
                 link.abandon(Fault(kind, f"{fault.message} (while loading)", fault.traceback))
             if not job["blob"]:
-                blobs.keep(self.bot_function, message.get("blob"))
+                blobs.keep(*code, message.get("blob"))
         self._is_first_request, self._redos, self._cpu_counted = True, 0, process.cpu_seconds()
         self.loads.append(link.import_seconds)
         setting.starting_seconds += time.perf_counter() - started

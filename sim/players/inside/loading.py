@@ -7,7 +7,7 @@ import inspect
 import site
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, update_wrapper
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -15,6 +15,7 @@ from typing import Any
 from sim.declare import Declaration, declaration_of, function_behind
 from sim.engine.faults import Fault, FaultKind
 from sim.games import game_names
+from sim.parameters import Values
 from sim.players.bundle import PICKLE
 from sim.players.inside.blame import Blame
 from sim.players.inside.protocol import MAX_BOTS_IN_BUNDLE, name_problem
@@ -73,6 +74,10 @@ def bots_in(module: ModuleType, blame: Blame) -> dict[str, tuple[Callable[..., A
         if problem := _signature_problem(function):
             raise BadBotError(f"{blame.place_of(function)}{name} {problem}. Write def {name}(view, rng).")
     return {name: (value, found) for name, value in functions.items() if (found := declaration_of(value))}
+
+
+def with_values(bot: Callable[..., Any], values: Values) -> Callable[..., Any]:
+    return update_wrapper(partial(bot, **values), bot) if values else bot
 
 
 def description_of(function: Callable[..., Any]) -> str:

@@ -5,6 +5,7 @@ import struct
 ROWS = struct.Struct("II")  # a request: the first row to answer, and the one after the last
 END_OF_REPLY = b"."
 UNANSWERED = -(1 << 61)  # in place of each move, until the host writes it
+FIXED_VALUES = "fixed:"  # begins the blob of a bot that compiles only if its parameters are constants
 HABITS = ("global_random", "clock")
 MAX_BLOB_BYTES = 2**22
 MAX_LINE_BYTES = 2 * MAX_BLOB_BYTES

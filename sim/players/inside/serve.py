@@ -1,6 +1,5 @@
 """A host's life: confine itself, import the bot, then describe it or answer for it."""
 
-import base64
 import faulthandler
 import importlib
 import io
@@ -16,13 +15,14 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from sim.declare import parameters_of
 from sim.engine.faults import Fault
 from sim.games import game_names, get_game
 from sim.players.confine import confine, prepare_to_confine
 from sim.players.hosts import exchange
 from sim.players.inside import habits, loading
 from sim.players.inside.blame import Blame
-from sim.players.inside.protocol import END_OF_REPLY, MAX_BLOB_BYTES, ROWS
+from sim.players.inside.protocol import END_OF_REPLY, FIXED_VALUES, ROWS
 from sim.players.inside.rehearsal import rehearse
 from sim.players.inside.runner import Listener, Runner
 
@@ -128,10 +128,11 @@ def _describe(folder: Path, entry: str, compiled: list[str], channel: _Channel) 
             place = blame.place_of(function)
             raise loading.BadBotError(f"{place}{game} has no batch views. Remove batch=True.")
         if form == "compiled" and name not in compiled:
-            from sim.players.inside.compiling import compile_bot
+            from sim.players.inside.compiling import compile_for_any_values
 
-            blob = _blob(compile_bot(function, game, blame))
-        channel.send(name=name, game=game, form=form, description=loading.description_of(function), blob=blob)
+            _, blob = compile_for_any_values(function, game, blame, may_fix_values=True)
+        about = {"description": loading.description_of(function), "parameters": parameters_of(function)}
+        channel.send(name=name, game=game, form=form, blob=blob, **about)
     channel.end_reply()
 
 
@@ -162,12 +163,18 @@ def _prepare_to_play(
         sources = "\n".join(path.read_text("latin-1") for path in folder.rglob("*.py") if path.is_file())
         clock = habits.ClockDetector(blame, sources)
         function = getattr(loading.import_entry(folder, setup["entry"]), setup["function"])
-        decision = None
+        decision, own_rules = None, rules
         if setup["form"] == "compiled":
+            from sim.players.inside.compiling import rules_with_values
+
             channel.send(imported=True)
             decision = _decision(function, setup, blame, channel)
+            own_rules = rules_with_values(rules, function, setup["values"])
+        function = loading.with_values(function, setup["values"])
         generators = habits.GlobalGenerators(sources, compiled=decision is not None)
-        runner = Runner(function, setup["form"], decision, game, rules, arrays, blame, generators, channel)
+        runner = Runner(
+            function, setup["form"], decision, game, own_rules, arrays, blame, generators, channel
+        )
         channel.end_reply()
         while request := channel.inbox.raw.read(ROWS.size):
             if clock.is_read_by(runner.answer, range(*ROWS.unpack(request))):
@@ -178,17 +185,13 @@ def _prepare_to_play(
 
 
 def _decision(function: Callable[..., Any], setup: dict[str, Any], blame: Blame, channel: _Channel) -> Any:
-    from sim.engine.jit.decisions import load_decision
-    from sim.players.inside.compiling import compile_bot, load_row_loop
+    from sim.players.inside.compiling import compile_for_any_values, load_blob, load_row_loop
 
     load_row_loop(get_game(setup["game"]))
-    if setup["blob"]:
-        return load_decision(base64.b64decode(setup["blob"]))
-    decision = compile_bot(function, setup["game"], blame)
-    channel.send(blob=_blob(decision))
+    if setup["blob"] and not (setup["values"] and setup["blob"].startswith(FIXED_VALUES)):
+        return load_blob(setup["blob"])
+    decision, blob = compile_for_any_values(
+        function, setup["game"], blame, may_fix_values=not setup["values"]
+    )
+    channel.send(blob=blob)
     return decision
-
-
-def _blob(decision: Any) -> str | None:
-    blob = decision.dump()
-    return base64.b64encode(blob).decode() if blob and len(blob) <= MAX_BLOB_BYTES else None

@@ -127,7 +127,8 @@ def source(
     found = [bot for bot in _versions(store, game, author, name) if bot.version.startswith(version)]
     if not found:
         raise NotFoundError(f"{name} has no version {one_line(version, 64)!r}.")
-    return stored_bot(found[-1], Registry(store).files(found[-1]), store.bots).bundle.files
+    bundle = stored_bot(found[-1], Registry(store).files(found[-1]), store.bots).bundle
+    return bundle.files if len(bundle.files) == 1 else bundle.as_folder()
 
 
 def retire(store: Store, viewer: Viewer, game: str, author: str, name: str) -> None:

@@ -73,7 +73,8 @@ def _stored(store: Store) -> Iterator[tuple[StoredFolder, Manifest]]:
             yield (run := RunFolder(store, name)), run.manifest
     for name in sweep_names(store):
         with contextlib.suppress(AleaError):
-            yield (sweep := SweepFolder(store, name)), sweep.record.variants[0].manifest
+            sweep = SweepFolder(store, name)
+            yield from ((sweep, variant.manifest) for variant in sweep.record.variants)
 
 
 def copies(store: Store) -> Iterator[Problem]:

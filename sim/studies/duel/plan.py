@@ -37,8 +37,9 @@ def plan_duel(request: DuelRequest, store: Store) -> DuelPlan:
 def _labels(pair: list[LoadedBot], typed: tuple[BotName, BotName]) -> tuple[str, ...]:
     a, b = bots = [each.bot for each in pair]
     if a == b:
-        return a.name, f"{a.name} (copy)"
-    if a.name != b.name or a.builtin or b.builtin or (a.author and b.author):
+        (label,) = labels_of([a])
+        return label, f"{label} (copy)"
+    if (a.name, a.params) != (b.name, b.params) or a.builtin or b.builtin or (a.author and b.author):
         return tuple(labels_of(bots))
     if a.author or b.author:  # a file against a registered version
         return tuple(f"{bot.name}@{bot.short_version}" if bot.author else bot.name for bot in bots)

@@ -17,6 +17,7 @@ from sim.players.bundle import Bundle
 from sim.store import Store
 from sim.store.runs import copies_to_keep
 from sim.store.sweeps import SweepRecord, Variant
+from sim.studies.sweep.parameters import VariedParameters
 from sim.studies.sweep.request import MOST_VARIANTS, PLAYERS, SweepRequest
 from sim.tournament.plan import load_bots, plan_for, seed_or_random
 
@@ -42,19 +43,26 @@ class _Setting(NamedTuple):
 
 def plan_sweep(request: SweepRequest, store: Store) -> SweepPlan:
     game, fixed = get_game(request.game), {_rule_name(name): value for name, value in request.rules.items()}
-    axes = _axes(game, request.vary, fixed)
+    rules = [PLAYERS, *game.options.rule_fields()]
+    axes = _axes(request.vary, rules, fixed, has_own_bots=request.bots is not None)
     if PLAYERS in axes and (request.players is not None or request.fixed_seats):
         size = Option("fixed_seats" if request.fixed_seats else "players")
         raise InvalidOptionError(size, " and ", _VARY, " players both set the table size. Remove one.")
     players = len(request.bots) if request.bots and request.fixed_seats else request.players
-    settings = _settings(game, axes, fixed, players)
+    settings = _settings(game, axes, rules, fixed, players)
     loaded_bots, notes = load_bots(game, request, store)
+    parameters = VariedParameters([name for name in axes if name not in rules], loaded_bots, rules)
+    for setting in settings:
+        setting.given.update(
+            {name: parameters.value(name, setting.given[name]) for name in axes if name not in rules}
+        )
     request = request.model_copy(update={"seed": seed_or_random(request.seed)})
 
-    variants, repeats = [], Counter[str]()
+    variants, repeats, bundles = [], Counter[str](), dict[str, Bundle]()
     for setting, values in zip(settings, _values_shown(settings), strict=True):
         own = request.model_copy(update={"players": setting.players}) if PLAYERS in axes else request
-        manifest, bundles = plan_for(game, setting.options, loaded_bots, own, notes)
+        manifest, used = plan_for(game, setting.options, parameters.bots_with(setting.given), own, notes)
+        bundles |= used
         shown = {
             field: {name: values.get(name, value) for name, value in getattr(manifest, field).items()}
             for field in ("rules", "changed_rules")
@@ -75,12 +83,13 @@ def _label(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={value}" for name, value in values.items())
 
 
-def _axes(game: Game, vary: Axes, fixed: Mapping[str, Any]) -> Axes:
-    known, axes = [PLAYERS, *game.options.rule_fields()], Axes()
+def _axes(vary: Axes, rules: Sequence[str], fixed: Mapping[str, Any], has_own_bots: bool) -> Axes:
+    """A name that is no rule's is left for the bots' parameters."""
+    axes = Axes()
     for typed, values in vary.items():
-        name = _rule_name(typed)
-        if name not in known:
-            raise unknown("rule to vary", typed, known)
+        name = _rule_name(typed) if _rule_name(typed) in rules else typed.strip()
+        if name not in rules and not has_own_bots:
+            raise unknown("rule to vary", typed, rules)
         if name in axes:
             raise InvalidOptionError(_VARY, f" gives {name} twice. List all its values once, with commas.")
         if name in fixed:
@@ -96,14 +105,16 @@ def _axes(game: Game, vary: Axes, fixed: Mapping[str, Any]) -> Axes:
     return axes
 
 
-def _settings(game: Game, axes: Axes, fixed: Mapping[str, Any], players: int | None) -> list[_Setting]:
+def _settings(
+    game: Game, axes: Axes, known: Sequence[str], fixed: Mapping[str, Any], players: int | None
+) -> list[_Setting]:
     """The grid, with its last name changing fastest; or one error that names all that is wrong with it."""
     settings, problems = [], dict[str, list[str]]()
     read: dict[tuple[str, int], Any] = {}  # so that a file is read once, and all variants get the same
     for places in itertools.product(*(range(len(values)) for values in axes.values())):
         chosen = dict(zip(axes, places, strict=True))
         given = {name: axes[name][place] for name, place in chosen.items()}
-        rules = {**fixed, **given}
+        rules = {**fixed, **{name: value for name, value in given.items() if name in known}}
         try:
             size = _table_size(rules.pop(PLAYERS)) if PLAYERS in given else players
             keys = {name: (name, chosen.get(name, 0)) for name in rules}
@@ -133,7 +144,7 @@ def _table_size(value: Any) -> int:
 
 def _values_shown(settings: Sequence[_Setting]) -> list[dict[str, Any]]:
     """As reports show them. Files of one name get as much of their paths as tells them apart."""
-    shown = [{**setting.options.shown(), PLAYERS: setting.players} for setting in settings]
+    shown = [{**setting.given, **setting.options.shown(), PLAYERS: setting.players} for setting in settings]
     values = [{name: each[name] for name in settings[0].given} for each in shown]
     for name in settings[0].given:
         paths = {

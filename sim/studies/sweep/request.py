@@ -44,7 +44,7 @@ class SweepRequest(RunRequest):
     vary: Annotated[dict[str, list[Any]], BeforeValidator(_parse_vary)] = option(
         "pairs",
         "NAME=V1,V2",
-        "A rule, or `players`, and its values. The others are compared with the first. "
+        "A rule, `players` or a bot's parameter, and its values. The others are compared with the first. "
         f"Repeat it to make a grid of up to {MOST_VARIANTS} variants.",
     )
     games: Games = option(

@@ -104,6 +104,12 @@ class SweepResults:
         return "not compared" if self.games_played == games else f"{self.games_played * 100 // games}% played"
 
     @cached_property
+    def _varied_bots(self) -> set[int]:
+        """Those whose parameters differ between variants."""
+        by_bot = zip(*(variant.manifest.bots for variant in self.variants), strict=True)
+        return {bot for bot, versions in enumerate(by_bot) if len(set(versions)) > 1}
+
+    @cached_property
     def measures(self) -> list[Measure]:
         """Those that some variant has: the game's, each seat's, then each bot's, the best first."""
         keys = {key for variant in self.variants for key in variant.sums}
@@ -111,7 +117,10 @@ class SweepResults:
         found = [Measure((kind, 0), {}) for kind in kinds]
         found += [Measure((paired.SEAT_WIN, seat), {"seat": seat}) for seat in range(max(self.game.players))]
         found.append(Measure((paired.SEAT_WIN, paired.HOUSE_SEAT), {"seat": HOUSE}))
-        labels = self.first.manifest.labels
+        bots, labels = self.first.manifest.bots, self.first.manifest.labels
+        labels = tuple(
+            bots[bot].name if bot in self._varied_bots else label for bot, label in enumerate(labels)
+        )
         wins = {bot: own.x / own.n for (what, bot), own in self.first.sums.items() if what == paired.BOT_WIN}
         if len(labels) > 1:
             ranked = sorted(range(len(labels)), key=lambda bot: -wins.get(bot, -1))
@@ -149,12 +158,17 @@ class SweepResults:
     def main_changes(self) -> list[Row]:
         """The largest clear change, and the largest of the first seat's edge, as far as there are any."""
 
-        def rank(row: Row) -> tuple[bool, float]:
+        def rank(row: Row) -> tuple[bool, bool, float]:
             """Against the spread between deals, so that rounds, points and wins can be ranked together."""
             assert row.difference
             error = (row.difference.unpaired_error or 1) * row.difference.deals**0.5
+            is_asked_for = row.measure.kind == paired.BOT_WIN and row.measure.key[1] in self._varied_bots
             # The winner's score mostly echoes the target.
-            return row.measure.kind == paired.WINNING_SCORE, -abs(row.difference.value) / error
+            return (
+                not is_asked_for,
+                row.measure.kind == paired.WINNING_SCORE,
+                -abs(row.difference.value) / error,
+            )
 
         clear = sorted(filter(self.is_clear, self.rows), key=rank)
         edges = [row for row in clear if row.measure.kind == paired.EDGE]

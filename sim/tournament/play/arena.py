@@ -7,6 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from sim.engine.coaching.policies import Coached
+from sim.engine.coaching.situations import Situation
 from sim.engine.draws import draw_preparer
 from sim.engine.game import Game
 from sim.engine.jit.decisions import decide_rows
@@ -37,6 +39,7 @@ class Arena:
         manifest: Manifest,
         bundle_of: Callable[[str], Bundle],
         overtime: Mapping[int, float] | None = None,
+        coached: Mapping[int, Situation] | None = None,
     ) -> None:
         """`bundle_of` gives the files of a version, and is asked only for those that play here."""
         self.manifest, self.bot_functions = manifest, bot_functions_of(manifest)
@@ -51,6 +54,8 @@ class Arena:
         ]
         self._is_hosted = np.array([not bot_function.builtin for bot_function in self.bot_functions])
         self._most_moves = self.options.most_moves(manifest.players)
+        self._coached = coached or {}
+        self.moves: Callable[[], list[bytes]] = list  # of the tallied games in the last shard
         self._inline_cost: dict[int, float] = {}
         self._has_printed: set[int] = set()
 
@@ -86,7 +91,7 @@ class Arena:
         outcomes = np.zeros(len(seatings.deals), OUTCOME)
         games = Games(seatings.numbers, seatings.deals, self._with_house(seatings.bots), outcomes)
         tallier = Tallier(self.manifest, self.game, self.rules, self._most_moves, games)
-        books = Books(games, report)
+        books, self.moves = Books(games, report), tallier.moves
         for group in groups_of(desks, self._is_hosted):
             self._play_group(desks, np.arange(len(games.numbers))[group], tallier, books)
 
@@ -112,8 +117,9 @@ class Arena:
         if hosted_seats := int(seats[seats > 0][self._is_hosted[[bot for bot, _ in occupants]]].sum()):
             books.begin_group(len(places), hosted_seats * self.decisions_a_seat)
         renumbered = (np.cumsum(seats > 0, dtype=np.int32) - 1)[of_seat]
+        seated = [self._with_coach(bot, policy) for (bot, _), policy in zip(occupants, policies, strict=True)]
         with taking_turns():
-            decisions = tallier.play(places, renumbered, policies, books.note_fault)
+            decisions = tallier.play(places, renumbered, seated, books.note_fault)
         books.end_group(len(places))
         for (bot, _), policy, asked in zip(occupants, policies, decisions.tolist(), strict=True):
             if isinstance(policy, MonitoredPolicy):
@@ -140,6 +146,12 @@ class Arena:
         if bot_function.builtin:
             return inline_policy(self.game, bot_function.function)
         return MonitoredPolicy(self.pool.policy(bot_function, occurrence), self._conduct[bot], on_decisions)
+
+    def _with_coach(self, bot: int, policy: Policy | Inline) -> Policy | Inline:
+        if bot not in self._coached:
+            return policy
+        coach = inline_policy(self.game, self.game.coach)
+        return Coached(policy, coach, self._coached[bot], self.game, self.rules)
 
     def _with_house(self, bots: np.ndarray) -> np.ndarray:
         if self.game.seats(self.manifest.players) == self.manifest.players:

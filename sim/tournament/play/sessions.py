@@ -11,6 +11,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
+from sim.engine.coaching.situations import Situation
 from sim.players.bundle import Bundle
 from sim.stats.counting import kernels
 from sim.store.manifest import Manifest
@@ -24,6 +25,7 @@ class ShardWork(NamedTuple):
     bundles: Mapping[str, Shared[Bundle]]
     returns: Literal["file", "summary", "games"]
     overtime: Mapping[int, float] | None = None  # by bot, each worker's share of the seconds before a resume
+    coached: Mapping[int, Situation] | None = None  # by bot, where the coach decides for it
 
 
 class _Kept(NamedTuple):
@@ -61,7 +63,7 @@ def lend_arena(session: str, shared: Shared[ShardWork]) -> Iterator[_Kept]:
 
 
 def _opened(work: ShardWork) -> _Kept:
-    arena = Arena(work.manifest, lambda version: work.bundles[version].get(), work.overtime)
+    arena = Arena(work.manifest, lambda version: work.bundles[version].get(), work.overtime, work.coached)
     arena.prepare()
     kernels()
     return _Kept(work, arena, schedule_of(work.manifest))

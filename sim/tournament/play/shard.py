@@ -26,6 +26,7 @@ class PlayedShard(NamedTuple):
     starting_seconds: float  # the part of that in which bots' processes started
     file: bytes  # empty unless the work asks for it
     games: Games | None  # likewise
+    moves: list[bytes]  # with `games`, of those that are tallied
 
 
 def play_shard(
@@ -34,11 +35,12 @@ def play_shard(
     with lend_arena(session, shared) as (work, arena, schedule):
         started, starting = time.perf_counter(), arena.pool.starting_seconds
         games, notes = arena.play(schedule.seatings(start, stop), lost, progress.report)
-        starting = arena.pool.starting_seconds - starting
+        starting, wants_games = arena.pool.starting_seconds - starting, work.returns == "games"
+        moves = arena.moves() if wants_games else []
     file = shards.encode(games, notes) if work.returns == "file" else b""
-    wants_games = work.returns == "games"
     summary = _with_notes(Summary.empty(games.bots.shape[1]) if wants_games else summarise(games), notes)
-    return PlayedShard(summary, time.perf_counter() - started, starting, file, games if wants_games else None)
+    seconds = time.perf_counter() - started
+    return PlayedShard(summary, seconds, starting, file, games if wants_games else None, moves)
 
 
 def time_bots(session: str, shared: Shared[ShardWork], bots: list[int]) -> dict[int, float]:

@@ -82,6 +82,12 @@ class Tallier:
             self._log_start[places] = sum(map(len, self._logs)) + np.cumsum(moves, dtype=np.int64) - moves
             self._logs.append(logs[:, : moves.max()][np.arange(moves.max(), dtype=np.int32) < moves[:, None]])
 
+    def moves(self) -> list[bytes]:
+        """Of each tallied game."""
+        logs, at = b"".join(map(bytes, self._logs)), np.flatnonzero(self._tallied)
+        starts, lengths = self._log_start[at].tolist(), self._games.outcomes["moves"][at].tolist()
+        return [logs[start : start + length] for start, length in zip(starts, lengths, strict=True)]
+
     def tallies(self) -> pl.DataFrame:
         """Without deals in which a seat forfeited: its random moves are nobody's play."""
         games, logged = self._games, np.flatnonzero(self._tallied)

@@ -4,7 +4,6 @@ import pytest
 
 from sim.engine.faults import FaultKind
 from sim.engine.jit import code_cache
-from sim.players.bot_function import BotFunction
 from sim.players.hosts import blobs
 from tests.players.table import ask, bundle, lowest_moves, needs_confinement, source
 
@@ -17,7 +16,7 @@ REFUSING = """
     from sim.players.inside import compiling
     compiling.compile_bot = None
 """
-BOT_FUNCTION = BotFunction("mine", "chip-trick", "compiled", "", "a" * 64, "mine")
+MINE = ("a" * 64, "mine")
 
 
 @pytest.fixture(autouse=True)
@@ -52,21 +51,18 @@ def test_a_bot_is_compiled_once_and_again_only_if_its_code_is_damaged(table, fol
 
 def test_finding_the_bots_in_a_file_compiles_none_that_is_kept(table):
     files = bundle(source("return view.legal[0]", REFUSING, "compiled"))
-    blobs.keep(BotFunction("mine", "chip-trick", "compiled", "", files.content_hash, "mine"), "code")
+    blobs.keep(files.content_hash, "mine", "code")
     begin_another_command()
     assert table.enter(files).form == "compiled"
 
 
-@pytest.mark.parametrize("change", [{"content_hash": "b" * 64}, {"function": "Mine"}])
-def test_code_goes_to_no_other_version_or_function(folder, change):
-    blobs.keep(BOT_FUNCTION, "code")
+@pytest.mark.parametrize("other", [("b" * 64, "mine"), ("a" * 64, "Mine")])
+def test_code_goes_to_no_other_version_or_function(folder, other):
+    blobs.keep(*MINE, "code")
     (file,) = folder.iterdir()
     (folder / file.name.replace("a" * 64, "b" * 64)).write_bytes(file.read_bytes())
     begin_another_command()
-    assert (blobs.recall(BOT_FUNCTION), blobs.recall(BotFunction(**vars(BOT_FUNCTION) | change))) == (
-        "code",
-        None,
-    )
+    assert (blobs.recall(*MINE), blobs.recall(*other)) == ("code", None)
 
 
 @pytest.mark.parametrize(
@@ -74,24 +70,24 @@ def test_code_goes_to_no_other_version_or_function(folder, change):
 )
 def test_other_sources_or_another_processor_compile_anew(monkeypatch, source_of_change):
     monkeypatch.setattr(blobs, "_platform", blobs._platform.__wrapped__)
-    blobs.keep(BOT_FUNCTION, "code")
+    blobs.keep(*MINE, "code")
     begin_another_command()
     monkeypatch.setattr(source_of_change, lambda: "other")
-    assert blobs.recall(BOT_FUNCTION) is None
+    assert blobs.recall(*MINE) is None
 
 
 def test_the_folder_is_bounded(folder, monkeypatch):
     monkeypatch.setattr(blobs, "_MOST_ON_DISK", 2500)
     for number in range(5):
-        blobs.keep(BotFunction(**vars(BOT_FUNCTION) | {"function": f"bot{number}"}), "x" * 1000)
+        blobs.keep("a" * 64, f"bot{number}", "x" * 1000)
     assert len(list(folder.iterdir())) == 2
 
 
 def test_a_folder_that_cannot_be_written_costs_only_time(folder, monkeypatch):
     (folder / "file").touch()
     monkeypatch.setattr(blobs, "_folder", lambda: folder / "file" / "bots")
-    blobs.keep(BOT_FUNCTION, "code")
-    assert blobs.recall(BOT_FUNCTION) == "code"
+    blobs.keep(*MINE, "code")
+    assert blobs.recall(*MINE) == "code"
 
 
 @needs_confinement

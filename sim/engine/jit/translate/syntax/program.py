@@ -5,12 +5,13 @@ import functools
 import inspect
 import itertools
 import sysconfig
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn
 
 from numba import types
 
 from sim.engine.jit.numba_internals import lacks_a_callee
+from sim.engine.jit.parameters import entry_source
 from sim.engine.jit.rngs import RngType
 from sim.engine.jit.translate.refusals import CannotCompileError, Refusal
 from sim.engine.jit.translate.syntax import advice, constants, stand_ins
@@ -33,7 +34,7 @@ Translation = tuple[str, inspect.Signature]
 class Program:
     """Making one reads the source only, which is quick."""
 
-    def __init__(self, bot: Callable[..., Any]) -> None:
+    def __init__(self, bot: Callable[..., Any], parameters: Sequence[str] = ()) -> None:
         self.refusals: list[Refusal] = []
         self.needs_translation = False  # numba is sure to refuse the bot as it is written
         self._place = bot.__code__.co_filename, bot.__code__.co_firstlineno
@@ -45,25 +46,25 @@ class Program:
         self._translations: dict[Any, Translation] = {}
         self._definitions: list[tuple[ast.FunctionDef, str, Facts]] = []
         try:
-            self._entry = self._translate_bot(bot)
+            self._entry = self._translate_bot(bot, parameters)
         except MemoryError:
             raise
         except Exception:  # reading a global may run any code of the author's
             self.refusals, self.needs_translation = [self.unexplained()], False
 
-    def _translate_bot(self, bot: Callable[..., Any]) -> str:
+    def _translate_bot(self, bot: Callable[..., Any], parameters: Sequence[str]) -> str:
         own = self.translation_of(bot)
         if own and len(own[1].parameters) == 2:
             return own[0]
-        # Its defaults are filled in where it is called.
-        return self._add_source("def entry(view, rng): return BOT(view, rng)", {"BOT": bot}, *self._place)
+        # Its other defaults are filled in where it is called.
+        return self._add_source(entry_source(parameters), {"BOT": bot}, *self._place)
 
     def unexplained(self) -> Refusal:
         cause = "Alea could not translate it, and cannot tell which line is the cause"
         rewrite = "Take parts out until it compiles, and write that part more simply"
         return Refusal(*self._place, cause, rewrite)
 
-    def compiled(self, view: ViewType, unique_name: str) -> Any:
+    def compiled(self, view: ViewType, unique_name: str, values: Sequence[Any] = ()) -> Any:
         """The translated bot, which compiled code can call. Raises CannotCompileError."""
         if self.refusals:
             raise CannotCompileError(self.refusals)
@@ -71,7 +72,7 @@ class Program:
             if inspect.isfunction(value) and value.__module__.startswith("sim.games."):
                 allow_lists_in(value)
         for _ in range(_MOST_ATTEMPTS):
-            result = self._attempt(view, unique_name)
+            result = self._attempt((view, RngType(), *values), unique_name)
             guessed_wrong = [
                 facts.learn_from(self._globals[each.name]) for each, _, facts in self._definitions
             ]
@@ -89,14 +90,14 @@ class Program:
     def _refuse(self, cause: str, rewrite: str) -> NoReturn:
         raise CannotCompileError([Refusal(*self._place, cause, rewrite)])
 
-    def _attempt(self, view: ViewType, unique_name: str) -> Any:
+    def _attempt(self, arguments: tuple[Any, ...], unique_name: str) -> Any:
         for definition, file, facts in self._definitions:
             exec(compile(ast.Module([definition], []), file, "exec", dont_inherit=True), self._globals)
             function = self._globals[definition.name]
             function.__qualname__ = f"{unique_name}.{definition.name}"  # see `machine_code.renamed`
             self._globals[definition.name] = dispatcher_of(function, facts)
         try:
-            return closures.compiled_for(self._globals[self._entry], (view, RngType()))
+            return closures.compiled_for(self._globals[self._entry], arguments)
         except RefusedError as error:
             raise CannotCompileError(error.refusals) from error
 
