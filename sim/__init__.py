@@ -21,8 +21,8 @@ from sim.errors import (
 )
 
 if TYPE_CHECKING:
-    from sim.api.calls import check, duel, open_run, run, sweep
-    from sim.api.results import Check, Duel, Replay, Run, Sweep
+    from sim.api.calls import check, diagnose, duel, open_run, run, sweep
+    from sim.api.results import Check, Diagnosis, Duel, Replay, Run, Sweep
     from sim.engine.rng import BatchRng, Rng
     from sim.stats.ratings import rate
 
@@ -32,6 +32,7 @@ __all__ = [
     "BatchRng",
     "BotLoadError",
     "Check",
+    "Diagnosis",
     "Duel",
     "InvalidOptionError",
     "NameTakenError",
@@ -44,6 +45,7 @@ __all__ = [
     "WorkersError",
     "bot",
     "check",
+    "diagnose",
     "duel",
     "open_run",
     "rate",
@@ -53,8 +55,8 @@ __all__ = [
 
 # Loaded on first use, so that a bot's process and `alea --help` start quickly.
 _LAZY = {
-    **dict.fromkeys(("check", "duel", "open_run", "run", "sweep"), "sim.api.calls"),
-    **dict.fromkeys(("Check", "Duel", "Replay", "Run", "Sweep"), "sim.api.results"),
+    **dict.fromkeys(("check", "diagnose", "duel", "open_run", "run", "sweep"), "sim.api.calls"),
+    **dict.fromkeys(("Check", "Diagnosis", "Duel", "Replay", "Run", "Sweep"), "sim.api.results"),
     **dict.fromkeys(("BatchRng", "Rng"), "sim.engine.rng"),
     "rate": "sim.stats.ratings",
 }

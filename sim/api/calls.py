@@ -6,16 +6,19 @@ import warnings
 from collections.abc import Iterator
 
 from sim.api.progress import progress_bar
-from sim.api.results import Check, Duel, Run, Sweep
+from sim.api.results import Check, Diagnosis, Duel, Run, Sweep
 from sim.errors import AleaError
 from sim.forks import check_not_stuck_by_fork
 from sim.players.confine import confinement_gap
 from sim.players.inside.loading import is_bots_process
 from sim.reports.check import load_error
+from sim.reports.diagnosis import Diagnosed
 from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.studies.check.checking import run_check
 from sim.studies.check.request import CheckRequest
+from sim.studies.diagnosis.playing import run_diagnosis
+from sim.studies.diagnosis.request import DiagnosisRequest
 from sim.studies.duel.plan import plan_duel
 from sim.studies.duel.playing import play_duel
 from sim.studies.duel.request import DuelRequest
@@ -60,6 +63,17 @@ def duel(request: DuelRequest, where: WorkersRequest, results: Folder | None = N
     """
     with _playing("duel", where) as context:
         return Duel(play_duel(plan_duel(request, Store.named(results)), context))
+
+
+@from_requests("bot", "against")
+def diagnose(request: DiagnosisRequest, where: WorkersRequest, results: Folder | None = None) -> Diagnosis:
+    """Find the kinds of decision that cost a bot most, as `alea diagnose` does.
+
+    A `@bot` function is played as it is in memory, and then nothing is stored.
+    """
+    with _playing("diagnose", where) as context:
+        store = Store.named(results)
+        return Diagnosis(Diagnosed(run_diagnosis(request, store, context), store))
 
 
 @from_requests("bot")

@@ -10,7 +10,7 @@ import polars as pl
 from sim.errors import InvalidOptionError, Option
 from sim.forks import check_not_stuck_by_fork
 from sim.replay.replayer import Replayer
-from sim.reports import blocks, check, duel, replay, run, run_overview, sweep
+from sim.reports import blocks, check, diagnosis, duel, replay, run, run_overview, sweep
 from sim.stats.sequential import Conclusion
 from sim.studies.check import result as check_result
 from sim.studies.duel import result as duel_result
@@ -130,6 +130,15 @@ class Duel(_Result[duel_result.Duel]):
 
     def _repr_html_(self) -> str:
         return blocks.as_html([duel.table(self._results), *self._blocks()])
+
+
+class Diagnosis(_Result[diagnosis.Diagnosed]):
+    """The outcome of `diagnose`."""
+
+    _report = diagnosis
+
+    def _repr_html_(self) -> str:
+        return f'<div style="font-family:monospace">{super()._repr_html_()}</div>'
 
 
 class Check(_Result[list[check_result.Check]]):

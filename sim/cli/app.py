@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sim import bundled
-from sim.cli import authors, contest, invite, new, replay, runs, serving, upkeep, web, what_if
+from sim.cli import authors, contest, diagnose, invite, new, replay, runs, serving, upkeep, web, what_if
 from sim.errors import InvalidOptionError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -30,6 +30,7 @@ for _command in (
     *(web.demo, web.dashboard, serving.serve, runs.run, runs.resume, runs.runs, runs.report, runs.export),
     *(what_if.sweep, what_if.tune),
     *(new.new, authors.check, authors.duel, authors.submit, authors.bots, authors.retire),
+    diagnose.diagnose,
     *(invite.invite, upkeep.backup, upkeep.doctor),
 ):
     app.command()(_command)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from sim.engine import default_rules
+from sim.engine.defaults import rules as default_rules
 from sim.engine.view import View, ViewReader
 from sim.errors import AleaError, InvalidOptionError
 from sim.game_folders import sources
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 Record: TypeAlias = Any  # one item of a structured array, as compiled code sees it
 MOST_SEATS = 6
 HOUSE = "house"
-_WITH_DEFAULTS = ("words", "tallies")
-_NOT_IN_KERNELS = ("bots", "lab.py")
+_WITH_DEFAULTS = ("words", "tallies", "situations")
+_NOT_IN_KERNELS = ("bots", "lab.py", "situations.py")
 
 # Every row starts with these: a bit for each legal move (none once the game is over), and who is to move.
 ROW_HEAD = [("legal", np.int64), ("seat", np.int8), ("seats", np.int8), ("players", np.int8)]
@@ -47,7 +47,7 @@ class Game:
 
     name: str  # its folder's, with dashes for underscores
     title: str
-    package: str  # holds the module `options`, and perhaps `words`, `tallies`, `lab` and `features`
+    package: str  # holds the module `options`, and perhaps others, such as `words`
     version: int  # goes up whenever a seed would give another game
     players: range
     default_players: int
@@ -55,7 +55,7 @@ class Game:
     house_joins: int | None = None  # the number of players at which the house takes the last seat
     endings: tuple[str, ...] = ()  # the meaning of each bit of `ending`
     coach: str = "random"  # its strongest built-in bot
-    # The built-ins that play when a run names none. None: those in reference.py and heuristics.py.
+    # The built-ins that play by default, weakest first. None: those in reference.py and heuristics.py.
     quick_bots: tuple[str, ...] | None = None
     search_levels: tuple[str, ...] = ()  # built-ins that are one search with more and more effort
 
@@ -120,10 +120,10 @@ class Game:
         return importlib.util.find_spec(f"{self.package}.{name}") is not None
 
     def module(self, name: str) -> Any:
-        """Loaded on demand. The engine fills in what `words` and `tallies` leave out."""
+        """Loaded on demand. The engine fills in what some modules, such as `words`, leave out."""
         own = importlib.import_module(f"{self.package}.{name}") if self.has_module(name) else None
         if name in _WITH_DEFAULTS:
-            defaults = importlib.import_module(f"sim.engine.default_{name}")
+            defaults = importlib.import_module(f"sim.engine.defaults.{name}")
             return SimpleNamespace(**vars(defaults) | (vars(own) if own else {}))
         if own is None:
             raise AleaError(f"This needs {name}.py in the folder of {self.title}: see docs/adding-a-game.md.")

@@ -17,6 +17,7 @@ import platformdirs
 _LONGEST_WAIT_SECONDS = 120
 _UNUSED_SECONDS = 30 * 24 * 3600
 _SPARE_PREFIX = "alea-cache-"
+_NEVER_COMPILED = ("lab.py", "situations.py")
 
 _failures: list[OSError] = []  # of writes, since the user was last told
 
@@ -77,7 +78,7 @@ def cache_folder() -> Path:
     package = Path(__file__).parents[2]
     sources = hashlib.sha256(sys.version.encode())
     for path in sorted([*package.glob("engine/**/*.py"), *package.glob("games/**/*.py")]):
-        sources.update(path.read_bytes() if path.name != "lab.py" else b"")  # it only reads results
+        sources.update(path.read_bytes() if path.name not in _NEVER_COMPILED else b"")
     return cache_root() / f"compiled-{sources.hexdigest()[:16]}"
 
 

@@ -3,7 +3,7 @@
 A game's module `tallies` adds measures of its own. It has `MEASURES`, made by `measures_after`; `NOTES`, the
 dtype of what it remembers within a game; and the compilable `goal(rules)`, `before_move(tally, table, notes,
 state, rules, move)`, `after_round(tally, table, notes, state, rules)` and `after_game` (alike).
-`default_tallies` has each of them for a game that does not. docs/formats.md defines each measure.
+`defaults.tallies` has each of them for a game that does not. docs/formats.md defines each measure.
 """
 
 import functools

@@ -53,6 +53,11 @@ def values(chips: Chips) -> int:
     return chips & _FIRSTS
 
 
+def seconds(chips: Chips) -> int:
+    """The values of which it holds two."""
+    return chips >> _SECOND
+
+
 @compilable
 def reds(chips: Chips) -> Chips:
     return chips & (RED | RED << _SECOND)

@@ -151,3 +151,18 @@ def _other_hands(
     if wanted not in (None, possible := [_count_red(hand) for hand in hands]):
         raise impossible(f"reds={tuple(wanted or ())} does not fit the chips; {tuple(possible)} would")
     return hands[1:]
+
+
+def arguments_of(view: View) -> dict[str, Any]:
+    """For `make_view`, to make this view again. The caller adds the table's size and rules."""
+    trick = view.history[len(view.history) - len(view.table) :]
+    table = view.table if view.taking else tuple(event.chip for event in trick)
+    fields = {
+        name: getattr(view, name) for name in ("taking", "banked", "known", "reds", "tiles", "round", "house")
+    }
+    return {"hand": view.hand, "table": table, **fields}
+
+
+def move_in_code(view: View, move: int) -> tuple[str, list[str]]:
+    """As a test would write it, with the helpers that it needs."""
+    return str(move), []

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from sim.engine.made_views import HandMadeState, for_each_seat, impossible, items, number, numbers, options_of
 from sim.engine.view import PlainRecord
+from sim.games.dice216 import moves
 from sim.games.dice216.dice import ascending, packed
 from sim.games.dice216.game import GAME
 from sim.games.dice216.moves import HELP_CARDS, MOST_SLOTS, Card, HelpCard, help_card
@@ -132,3 +133,31 @@ def _help_number(given: HelpLike) -> int:
         if given in (card, spellings[card.number]):
             return card.number
     raise impossible(f"{given!r} is not a help card. Choose from {', '.join(map(repr, spellings.values()))}")
+
+
+def arguments_of(view: View) -> dict[str, Any]:
+    """For `make_view`, to make this view again. The caller adds the table's size and rules."""
+    cards = [{name: getattr(card, name) for name in _COLUMNS} for card in view.display]
+    return {
+        "dice": view.dice,
+        "display": [
+            {name: value for name, value in card.items() if value or name == "points"} for card in cards
+        ],
+        "help_cards": [(card.kind, card.value) if card.value else card.kind for card in view.help_cards],
+        **{name: getattr(view, name) for name in ("can_reroll", "help_counts", "scores", "round", "seat")},
+        "pile_size": len(view.pile),
+    }
+
+
+def move_in_code(view: View, move: int) -> tuple[str, list[str]]:
+    """As a test would write it, with the helpers that it needs."""
+    if moves.is_claim(move):
+        helper = "claim_for_help" if moves.takes_help(move) else "claim"
+        place = [card.slot for card in view.display].index(moves.slot_of(move))
+        return f"{helper}(view.display[{place}])", [helper]
+    if moves.is_help(move):
+        place = view.help_cards.index(moves.help_card_of(move))
+        return f"play_help(view.help_cards[{place}], {moves.positions_of(move)[0]})", ["play_help"]
+    return (
+        (f"reroll({moves.positions_of(move)})", ["reroll"]) if moves.is_reroll(move) else ("PASS", ["PASS"])
+    )

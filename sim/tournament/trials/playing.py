@@ -58,7 +58,7 @@ class Trials:
     def __init__(
         self, plan: TrialPlan, workers: Workers, on_progress: Callable[[int, int], None], ledger: Ledger
     ) -> None:
-        self.plan, self.ledger, self._workers, self._on_progress = plan, ledger, workers, on_progress
+        self.plan, self.ledger, self.workers, self._on_progress = plan, ledger, workers, on_progress
         self.games, self.most_games = 0, 0
         self._next_deal, self._is_cut_short = _FIRST_DEAL, False
 
@@ -66,7 +66,7 @@ class Trials:
         """The games in all: as asked, or as usual, or fewer if those would take longer than `seconds`."""
         self._time()
         games = usual
-        while games > _FEWER and games * self.ledger.seconds_a_game > seconds * self._workers.slots():
+        while games > _FEWER and games * self.ledger.seconds_a_game > seconds * self.workers.slots():
             games //= _FEWER
         self.most_games, self._is_cut_short = asked or games, not asked and games < usual
         return self.most_games
@@ -120,7 +120,7 @@ class Trials:
     def _deals_a_shard(self, deals: int, variants: int) -> int:
         """So that every worker gets as many shards as the others."""
         longest = min(_SHARD_GAMES, _SHARD_SECONDS / self.ledger.seconds_a_game) / variants
-        slots = self._workers.slots()
+        slots = self.workers.slots()
         return math.ceil(deals / (slots * math.ceil(deals / slots / longest)))
 
     def _shards(
@@ -131,16 +131,16 @@ class Trials:
         size: int,
         in_all: Callable[[int], int],
     ) -> Iterator[tuple[range, PlayedShard]]:
-        work = ShardWork(plan.manifest, share_each(self._workers, plan.bundles), "games", coached=coached)
+        work = ShardWork(plan.manifest, share_each(self.workers, plan.bundles), "games", coached=coached)
         pacer = _EvenPacer([gap[start : start + size] for gap in gaps for start in range(0, len(gap), size)])
-        loop = ShardLoop(work, pacer, self._workers, lambda games: self._tell(in_all(games)))
+        loop = ShardLoop(work, pacer, self.workers, lambda games: self._tell(in_all(games)))
         try:
             with contextlib.closing(loop.play()) as shards:
                 for deals, shard in shards:
                     self._refuse_disqualified(plan, shard.summary)
                     yield deals, shard
         finally:
-            self._workers.forget()
+            self.workers.forget()
 
     def _tell(self, games: int) -> None:
         self._on_progress(games, max(games + 1, self.most_games))

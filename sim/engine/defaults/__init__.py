@@ -1,0 +1,1 @@
+"""Private: what a game gets where it defines nothing of its own."""

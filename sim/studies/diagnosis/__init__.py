@@ -1,0 +1,1 @@
+"""Private: which kinds of decision cost a bot most?"""

@@ -1,0 +1,49 @@
+"""Watches some of a bot's games, and asks the coach what it would have done at each decision."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from sim.engine.coaching.policies import moves_of
+from sim.engine.coaching.situations import Disagreements, Situation
+from sim.engine.outcomes import Games
+from sim.engine.position import Position, deal_key, decision_key
+from sim.players.builtin import inline_policy
+from sim.store.manifest import Manifest
+from sim.tournament.plan import playable
+
+_PLACE = np.dtype([(name, np.int64) for name in ("game", "seat", "earlier", "move")] + [("key", np.uint64)])
+
+
+class Watched:
+    """The decisions of bot 0, without those of games in which anyone forfeited."""
+
+    def __init__(self, manifest: Manifest, games: Games, logs: Sequence[bytes]) -> None:
+        self.game, options = playable(manifest)
+        self.rules, self.seed, self.logs = options.record(manifest.players), manifest.seed, logs
+        self.coach = inline_policy(self.game, self.game.coach)
+        sound = np.flatnonzero(~games.outcomes["fault"].any(axis=1)).tolist()
+        found = [each for game in sound for each in self._decisions(game, int(games.bots[game].argmin()))]
+        self.rows = np.frombuffer(bytearray().join(row for row, _ in found), self.game.row_dtype)
+        self.places = np.array([place for _, place in found], _PLACE)
+        self.moves = self.places["move"]
+        self.better = moves_of(self.coach, self.rows, self.rules, self.places["key"])
+        self._sorted = Disagreements.of(self.game, self.rows, self.rules, self.moves, self.better)
+
+    def _decisions(self, game: int, seat: int) -> Iterator[tuple[bytes, tuple[int, ...]]]:
+        position, made = Position.dealt(self.game, self.rules, deal_key(self.seed, game)), 0
+        for earlier, move in enumerate(self.logs[game]):
+            if position["seat"] == seat and len(position.legal) > 1:
+                yield (
+                    position.row().tobytes(),
+                    (game, seat, earlier, move, decision_key(self.seed, game, seat, made)),
+                )
+                made += 1
+            position.play(move)
+
+    def disagreements(self, situation: Situation) -> np.ndarray:
+        """Their places among the decisions."""
+        return np.flatnonzero(self._sorted.are_in(situation) & (self.moves != self.better))
+
+    def agreements(self, situation: Situation) -> int:
+        return int((self._sorted.are_in(situation) & (self.moves == self.better)).sum())
