@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Iterator
+from enum import Enum
 from itertools import repeat
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 REMEMBERED = 1 << 15  # values kept for each field
 _UNKNOWN: Any = object()
+_JSON_SCALARS = frozenset((int, bool, float, str, type(None)))
 
 
 class Field(Generic[Value]):
@@ -52,6 +54,10 @@ class View:
     def __repr__(self) -> str:
         return "View(\n" + "".join(f"    {name}={getattr(self, name)!r},\n" for name in self._fields) + ")"
 
+    def as_dict(self) -> dict[str, Any]:
+        """Every field as plain JSON values: named tuples become dicts, and other tuples lists."""
+        return {name: _as_json(getattr(self, name)) for name in self._fields}
+
     @property
     def _row(self) -> np.ndarray:
         return self._batch.rows[self._index - self._batch.start :][:1]
@@ -59,6 +65,18 @@ class View:
     @property
     def _rules(self) -> np.ndarray:
         return self._batch.reader.rules
+
+
+def _as_json(value: Any) -> Any:
+    if type(value) in _JSON_SCALARS:
+        return value
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return dict(zip(value._fields, map(_as_json, value), strict=True))
+    if isinstance(value, tuple | list | range):
+        return list(map(_as_json, value))
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    return value.value if isinstance(value, Enum) else value
 
 
 def _getter(name: str) -> Callable[[View], Any]:

@@ -134,6 +134,13 @@ class GameContract:
             with pytest.raises(AttributeError):
                 setattr(view, name, None)
 
+    def test_a_view_gives_every_field_as_plain_json(self):
+        position = dealt(self.game, self.game.default_players)
+        for _ in islice(random_moves(position, 0), 20):
+            plain = position.view().as_dict()
+            assert list(plain) == list(self.game.view._fields)
+            assert repr(as_lists(plain)) == repr(plain)
+
     def test_other_table_sizes_are_refused(self):
         for players in (self.game.players[0] - 1, self.game.players[-1] + 1):
             with pytest.raises(AleaError, match=f"not {players}"):

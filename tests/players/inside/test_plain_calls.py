@@ -18,7 +18,8 @@ def policy_of(function, game=GAME, rules=RULES):
 
 
 def fields_of(view):
-    return {name: (getattr(view, name), type(getattr(view, name))) for name in view._fields}
+    typed = {name: (getattr(view, name), type(getattr(view, name))) for name in view._fields}
+    return typed, view.as_dict()
 
 
 @pytest.mark.parametrize(("name", "players"), [("chip-trick", 2), ("chip-trick", 4), ("216", 1), ("216", 3)])

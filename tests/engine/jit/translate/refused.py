@@ -58,6 +58,7 @@ def phase(view):
 
 
 def in_the_types(view, rng):
+    position = view.as_dict()  # remove `compiled=True`
     first = view.lgeal[0]  # Did you mean `.legal`?
     both = view.hand + [3]  # a tuple of whole numbers and a list of whole numbers
     top = 0

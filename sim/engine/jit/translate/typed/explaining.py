@@ -184,6 +184,8 @@ def _no_attribute(kind: Any, name: str) -> tuple[str, str]:
     known = list(inner.fields) if isinstance(inner, ViewType | types.BaseNamedTuple) else []
     if isinstance(inner, RngType):
         return f"`rng` has no `.{name}`", "Use its `random`, `randrange`, `choice` or `shuffle`"
+    if isinstance(inner, ViewType) and name == "as_dict":
+        return "in compiled code, a view has no `.as_dict`", "Read its fields, or remove `compiled=True`"
     if near := difflib.get_close_matches(name, known, n=1):
         return f"{described(kind)} has no `.{name}`", f"Did you mean `.{near[0]}`?"
     if isinstance(inner, ViewType):
