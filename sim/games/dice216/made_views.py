@@ -126,9 +126,13 @@ def _deal_help(
         raise impossible(f"hands and discards hold more than the {sum(copies)} cards of the help deck")
 
 
+def _spelling(card: HelpCard) -> HelpLike:
+    return (card.kind, card.value) if card.value else card.kind
+
+
 def _help_number(given: HelpLike) -> int:
     cards = [help_card(card) for card in range(HELP_CARDS)]
-    spellings = {card.number: (card.kind, card.value) if card.value else card.kind for card in cards}
+    spellings = {card.number: _spelling(card) for card in cards}
     for card in cards:
         if given in (card, spellings[card.number]):
             return card.number
@@ -143,7 +147,7 @@ def arguments_of(view: View) -> dict[str, Any]:
         "display": [
             {name: value for name, value in card.items() if value or name == "points"} for card in cards
         ],
-        "help_cards": [(card.kind, card.value) if card.value else card.kind for card in view.help_cards],
+        "help_cards": tuple(map(_spelling, view.help_cards)),
         **{name: getattr(view, name) for name in ("can_reroll", "help_counts", "scores", "round", "seat")},
         "pile_size": len(view.pile),
     }

@@ -16,7 +16,7 @@ KINDS = (
     "choosing the bonus of a perfect claim",
 )
 CLAIM_OR_REROLL, WHICH_CARD, WHICH_DICE, HELP_CARDS, BONUS = range(len(KINDS))
-JOINT_KINDS = {"taking help cards as the bonus, and playing them": (HELP_CARDS, BONUS)}
+JOINT_KINDS = {"taking and playing help cards": (HELP_CARDS, BONUS)}
 CIRCUMSTANCES = (("in the last rounds", "before the last rounds"),)
 _LAST_SHARE, _LAST_ROUNDS = 0.75, 3  # of the target, and of cards in the pile
 _DICE = {1: "one die", 2: "two dice", 3: "all three dice"}

@@ -29,7 +29,7 @@ def mistakes_in(watched: Watched, situation: Situation) -> Mistakes:
     places = _firm(watched, watched.disagreements(situation))
     habits = _habits(watched, places)
     # Each habit's costliest position comes first, then the others of the main one.
-    ranked = [_by_cost(watched, own[:_CANDIDATES]) for own in habits.values()]
+    ranked = [_by_cost(watched, own[:: -(-len(own) // _CANDIDATES)]) for own in habits.values()]
     chosen = [own[0] for own in ranked] + (ranked[0][1:] if ranked else [])
     return Mistakes(
         len(places),

@@ -23,7 +23,7 @@ from sim.tournament.runner import PlayContext, resume_run, start_run
 from sim.tournament.trials.plan import TrialPlan, plan_trials
 from sim.tournament.trials.playing import Ledger, Trials, Variant, open_trials
 
-USUAL_GAMES, LEAST_GAMES = 240_000, 100
+USUAL_GAMES, LEAST_GAMES = 150_000, 100
 _LONGEST_SECONDS = 120
 _MOST_WATCHED, _WATCHED_SHARE = 400, 0.1
 _SURVEY_SHARE, _CLOSER_SHARE = 0.35, 0.4  # each of the games that are left by then
@@ -98,7 +98,7 @@ def _gains(trials: Trials, share: float, situations: list[Situation], comparison
 
 def _weakness(watched: Watched, situation: Situation, gain: Estimate) -> Weakness:
     own, side = watched.game.module("situations"), situation.circumstance
-    names = {(kind,): name for kind, name in enumerate(own.KINDS)}
+    names: dict[tuple[int, ...], str] = {(kind,): name for kind, name in enumerate(own.KINDS)}
     names |= {kinds: name for name, kinds in own.JOINT_KINDS.items()}
     mistakes, habits, examples = mistakes_in(watched, situation)
     return Weakness(

@@ -68,7 +68,7 @@ class Suspects:
         if not self._arises(other):
             goes_without_saying = watched.agreements(half) > 0 == watched.agreements(other)
             return len(watched.disagreements(half)) >= _ENOUGH_TO_PLACE and not goes_without_saying
-        if half not in gains or not gains[half].is_above(0):
+        if half not in gains or not gains[half].is_above(0) or gains[other].is_above(0):
             return False
         return gains[other].times(-1).is_above(-_SMALL_SHARE * gains[half].value)
 
