@@ -17,14 +17,18 @@ def new(
     file: Annotated[Path, Argument(metavar="FILE", help="Such as wary.py. The bot is named after it.")],
     compiled: Annotated[bool, Option("--compiled", help="A bot that numba compiles.")] = False,
     batch: Annotated[bool, Option("--batch", help="A bot that decides for many games at once.")] = False,
+    as_class: Annotated[bool, Option("--class", help="A bot that remembers its game.")] = False,
     as_json: flags.Json = False,
 ) -> None:
     """Write a working bot to start from."""
     from sim.players.templates import write_bot
 
-    if compiled and batch:
-        raise InvalidOptionError("A bot cannot be both compiled and batch. Remove --compiled or --batch.")
-    form: Form = "compiled" if compiled else "batch" if batch else "plain"
+    flagged: dict[Form, bool] = {"compiled": compiled, "batch": batch, "class": as_class}
+    form, *others = [form for form, is_given in flagged.items() if is_given] or ["plain"]
+    if others:
+        raise InvalidOptionError(
+            f"A bot cannot be both {form} and {others[0]}. Remove --{form} or --{others[0]}."
+        )
     written = write_bot(game, file, form)
     if as_json:
         print_json({"game": game, "name": written.name, "form": form, "file": str(written.file)})

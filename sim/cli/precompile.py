@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from sim.engine.jit import code_cache
 from sim.engine.loop import advance_kernel
+from sim.engine.memory.telling import telling_kernel
 from sim.engine.tallies.recount import recount_kernel
 from sim.games import game_names, get_game
 from sim.players.builtin import builtin_decision, builtins
@@ -19,6 +20,7 @@ def _compile(name: str) -> str | None:
     game = get_game(name)
     advance_kernel(game)
     recount_kernel(game)
+    telling_kernel(game)
     for bot in builtins(game):
         if bot not in game.search_levels:  # those are seldom wanted
             builtin_decision(game, bot)

@@ -67,4 +67,4 @@ def _debug(replayer: "Replayer", game: "Replay", number: int, other: str | None)
     happened = f"{game.names[step.seat]} faults." if step.fault else step.words
     say(f"Decision {number} ({game.choice_at(step)}). In the replay, {happened}")
     say("In pdb, `p view` shows the view, `n` takes a step, `c` continues and `q` quits.")
-    debug(step, bundle, function, say)
+    debug(game, replayer.manifest.seed, step, bundle, function, say)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Record: TypeAlias = Any  # one item of a structured array, as compiled code sees it
 MOST_SEATS = 6
 HOUSE = "house"
-_WITH_DEFAULTS = ("words", "tallies", "situations")
+_WITH_DEFAULTS = ("words", "tallies", "situations", "events")
 _NOT_IN_KERNELS = ("bots", "lab.py", "situations.py")
 
 # Every row starts with these: a bit for each legal move (none once the game is over), and who is to move.

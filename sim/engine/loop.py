@@ -173,6 +173,7 @@ def advance_kernel(game: Game) -> Callable[..., tuple[int, int, int]]:
         desk_of: np.ndarray,  # for each game and player
         outcomes: np.ndarray,
         logs: np.ndarray,  # for each game, the address at which its moves are logged, or 0
+        own_log: int,  # where in its slot any other game is logged, or 0
         refusals: np.ndarray,
         ready: np.ndarray,  # the addresses of the slots that were just answered, or are idle
         answers: np.ndarray,  # one for each of them
@@ -206,7 +207,7 @@ def advance_kernel(game: Game) -> Callable[..., tuple[int, int, int]]:
             while slot.game != IDLE or upcoming < len(outcomes):
                 if slot.game == IDLE:
                     clear_bytes(at, offset + row_size)
-                    slot.game, slot.log = upcoming, logs[upcoming]
+                    slot.game, slot.log = upcoming, logs[upcoming] or (at + own_log if own_log else 0)
                     for seat in range(players):
                         own = slot.seats[seat]
                         own.stream = key_for(secrets[1 + seat], numbers[upcoming])
@@ -245,6 +246,6 @@ def advance_kernel(game: Game) -> Callable[..., tuple[int, int, int]]:
         advance,
         *map(array, (DESK, game.rules_dtype)),
         *(array(np.uint64, 2), array(np.int64), array(np.int64), array(np.int32, 2), array(OUTCOME)),
-        *(array(np.int64), array(REFUSAL), array(np.int64), array(np.int64), types.int64),
+        *(array(np.int64), types.int64, array(REFUSAL), array(np.int64), array(np.int64), types.int64),
         tag=game.stamp,
     )

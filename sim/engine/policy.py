@@ -10,7 +10,10 @@ BATCH = 32768  # the most rows that a policy is asked at once
 
 
 class Policy(Protocol):
-    """Turns observation rows into moves. The three arrays hold `BATCH` items and never move."""
+    """Turns observation rows into moves. The three arrays hold `BATCH` items and never move.
+
+    That of a class bot also has a `memory`; see `sim.engine.memory.news`.
+    """
 
     rows: np.ndarray  # the game's `row_dtype`, written by the engine
     keys: np.ndarray  # uint64: the key of each row's `rng`, written by the engine

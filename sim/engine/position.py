@@ -47,10 +47,14 @@ def deal_key(seed: str, deal: int) -> int:
     return word(word(first, deal) ^ second, 0)
 
 
+def stream_key(seed: str, game: int, seat: int) -> int:
+    first, second = secret(seed, f"seat {seat}")
+    return word(word(first, game) ^ second, 0)
+
+
 def decision_key(seed: str, game: int, seat: int, earlier: int) -> int:
     """The key of a seat's `rng`, once it has made `earlier` decisions in that game of a run."""
-    first, second = secret(seed, f"seat {seat}")
-    return word(word(word(first, game) ^ second, 0), earlier + 1)
+    return word(stream_key(seed, game, seat), earlier + 1)
 
 
 class Position:

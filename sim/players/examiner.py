@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.engine.faults import Fault, FaultKind
+from sim.engine.memory.transcript import Transcript
 from sim.players.hosts.host import Host
 
 BUDGET_SECONDS = 0.4
@@ -28,7 +29,8 @@ class Examiner:
 
     def __init__(self, host: Host, on_fault: Callable[[Fault, np.ndarray], None]) -> None:
         self.host, self._on_fault = host, on_fault
-        self.rows, self.keys, self.moves = host.rows, host.keys, host.moves
+        self.rows, self.keys, self.moves, self.memory = host.rows, host.keys, host.moves, host.memory
+        self.transcripts: list[Transcript] = []  # of a class bot: one for each call of `follow`
         self.is_lost = False
         self.seconds, self.timed = 0.0, 0  # without the first call, in which a bot may load its weights
         self._kept: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
@@ -55,9 +57,16 @@ class Examiner:
         if decisions and not self.is_lost:
             self.seconds += host.thinking_seconds - seconds
             self.timed += count
+        for transcript in self.transcripts[-1:]:
+            transcript.note(count, faults, most=max(_FEWEST_DECISIONS, self.affordable(BUDGET_SECONDS / 2)))
         kept = [row for row in range(count)[-_KEPT_FROM_A_CALL:] if row not in faults]
         self._kept.append((self.rows[kept], self.keys[kept], self.moves[kept]))
         return faults
+
+    def follow(self) -> None:
+        """Keep what happens in one of the next games, if it is a class bot."""
+        if self.memory:
+            self.transcripts.append(Transcript(self, self.memory))
 
     def ask(self, questions: Questions) -> np.ndarray:
         """The moves of one call, with `NO_MOVE` for a fault."""

@@ -35,6 +35,26 @@ def my_bot(view, rng):
     # Remember nothing between calls, and take any random numbers from `rng`.
     return rng.choice(view.legal)
 ''',
+    "class": '''\
+"""A bot for {game} with a memory. Each game and seat gets an instance of its own."""
+
+from sim import bot
+
+
+@bot("{game}")
+class my_bot:
+    """Makes any legal move."""
+
+    def __init__(self):
+        self.events = []
+
+    def see(self, event):
+        """Gets each move since the last decision, and the end of each round."""
+        self.events.append(event)
+
+    def __call__(self, view, rng):
+        return rng.choice(view.legal)
+''',
     "batch": '''\
 """A batch bot for {game}: it decides for many games at once, as a neural net would."""
 
@@ -83,7 +103,7 @@ def write_bot(game: str, file: Path, form: Form) -> Written:
 
 
 def template(game: str, form: Form) -> str:
-    chosen, kind = get_game(game), "batch" if form == "batch" else "plain"
+    chosen, kind = get_game(game), "plain" if form == "compiled" else form
     if form == "batch" and not chosen.has_batch_views:
         raise InvalidOptionError(f"{chosen.title} has no batch views. Remove ", Option("batch"), ".")
     own = bots_folder(chosen) / "templates" / f"{kind}.py"

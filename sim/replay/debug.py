@@ -7,13 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from sim.declare import declaration_of
 from sim.engine.faults import Fault
+from sim.engine.memory.one_game import OneGame
 from sim.errors import BotLoadError, InvalidOptionError
 from sim.players.bundle import Bundle
 from sim.players.inside.blame import Blame
 from sim.players.inside.habits import seed_for_import
 from sim.players.inside.loading import import_entry, with_values
-from sim.players.local import ask_here
+from sim.players.local import LocalBot, ask_here
 from sim.players.naming import resolve
 from sim.replay.replayer import Replay, Replayer, Step
 
@@ -56,7 +58,9 @@ def bot_to_debug(replayer: Replayer, replay: Replay, step: Step, other: str | No
     return chosen[0].bundle, chosen[0].bot.name
 
 
-def debug(step: Step, bundle: Bundle, function: str, say: Callable[[str], None]) -> None:
+def debug(
+    replay: Replay, seed: str, step: Step, bundle: Bundle, function: str, say: Callable[[str], None]
+) -> None:
     """A process can do this once, since it imports the bot."""
     position = step.before
     with tempfile.TemporaryDirectory(prefix="alea-") as temporary:
@@ -68,13 +72,7 @@ def debug(step: Step, bundle: Bundle, function: str, say: Callable[[str], None])
         except (Exception, SystemExit) as error:
             raise BotLoadError(f"{function} does not load here: {blame.fault(error).message}") from None
         try:
-            answer = ask_here(
-                _stopping(with_values(bot, bundle.values)),
-                position.game,
-                position.rules,
-                position.row(),
-                step.key,
-            )
+            answer = _ask(with_values(bot, bundle.values), replay, seed, step)
         except _QuitError:
             return
         except (Exception, SystemExit) as error:
@@ -86,6 +84,31 @@ def debug(step: Step, bundle: Bundle, function: str, say: Callable[[str], None])
     else:
         words = position.game.module("words").describe_move(position.view(), answer)
         say(f"{function} returned {answer}: it {words}.")
+
+
+def _ask(bot: Callable[..., Any], replay: Replay, seed: str, step: Step) -> int | Fault:
+    position, declaration = step.before, declaration_of(bot)
+    if not declaration or declaration.form != "class":
+        return ask_here(_stopping(bot), position.game, position.rules, position.row(), step.key)
+    local = LocalBot(_stopping_at(step.key, bot), position.game, position.rules)
+    earlier = [each.move for each in replay.steps[: step.number - 1]]
+    return OneGame(local, position, seed, replay.record.index, replay.record.deal).ask(position, earlier)
+
+
+def _stopping_at(key: int, kind: Callable[[], Any]) -> Callable[[], Any]:
+    """The instance first makes its earlier decisions again, and so has its memory."""
+
+    class Stopping:
+        def __init__(self) -> None:
+            self._own = kind()
+
+        def see(self, event: Any) -> None:
+            self._own.see(event)
+
+        def __call__(self, view: Any, rng: Any) -> Any:
+            return (_stopping(self._own.__call__) if rng._key == key else self._own)(view, rng)
+
+    return functools.wraps(kind)(lambda: Stopping())
 
 
 def _stopping(bot: Callable[..., Any]) -> Callable[..., Any]:

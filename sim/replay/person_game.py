@@ -9,6 +9,7 @@ import numpy as np
 from sim.engine.chance import below, secret, word
 from sim.engine.faults import Fault
 from sim.engine.game import HOUSE, Game
+from sim.engine.memory.one_game import OneGame
 from sim.engine.options import GameOptions
 from sim.engine.position import Position, deal_key, decision_key
 from sim.phrases import YOU, subject
@@ -103,7 +104,8 @@ class PersonGame:
         self._names = self._names_by_seat()
         self._opening = tuple(self._words.describe_start(self._position, self._names, seat))
         self._story: list[PlayedMove] = []
-        self._decisions = Counter[int]()
+        self._decisions, self._moves = Counter[int](), list[int]()
+        self._seats: dict[int, OneGame] = {}  # of the class bots
 
     @property
     def is_over(self) -> bool:
@@ -160,6 +162,7 @@ class PersonGame:
     def rest(self) -> None:
         """Ends the bots' processes. They start again when they are next asked."""
         self._pool.close()
+        self._seats.clear()
 
     def _decision(self, seat: int) -> int:
         position, bot = self._position, self.opponents[seat].bot
@@ -175,12 +178,18 @@ class PersonGame:
     def _ask_process(self, seat: int, key: int) -> int | None:
         label, bot = self.opponents[seat]
         host = self._pool.policy(BotFunction(label, bot.game, bot.form, "", bot.version, bot.name), seat)
-        host.rows[:1], host.keys[0] = self._position.row(), key
-        if fault := host.decide(1).get(0):
-            self.faults[seat] = fault
-            host.close()
-            return None
-        return int(host.moves[0])
+        if host.memory:
+            if seat not in self._seats or self._seats[seat].policy is not host:
+                self._seats[seat] = OneGame(host, self._position, self._seed, number=0, deal=0)
+            answer = self._seats[seat].ask(self._position, self._moves)
+        else:
+            host.rows[:1], host.keys[0] = self._position.row(), key
+            answer = host.decide(1).get(0) or int(host.moves[0])
+        if not isinstance(answer, Fault):
+            return answer
+        self.faults[seat] = answer
+        host.close()
+        return None
 
     def _bundle_of(self, bot_function: BotFunction) -> Bundle:
         bot = next(each.bot for each in self.opponents.values() if each.label == bot_function.name)
@@ -197,6 +206,7 @@ class PersonGame:
             result = " ".join(words.describe_round_result(*event))
         self._story.append(PlayedMove(seat, before.round, said, tuple(words.describe_sequel(*event)), result))
         self._position = after
+        self._moves.append(move)
 
     def _names_by_seat(self) -> tuple[str, ...]:
         labels = {seat: each.label for seat, each in self.opponents.items()}

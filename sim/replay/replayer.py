@@ -210,7 +210,8 @@ class _Seat:
     """A host that plays one game, and faults where the run says that it did."""
 
     def __init__(self, host: Host, record: GameRecord, seat: int, retrace: bool, pulse: Pulse) -> None:
-        self.rows, self.keys, self.moves = host.rows, host.keys, host.moves
+        self.rows, self.keys, self.moves, self.memory = host.rows, host.keys, host.moves, host.memory
+        self._asked: set[int] = set()  # the decisions' keys
         self.outputs: list[str] = []  # one for each decision
         self.fault: Fault | None = None
         self._host, self._retrace, self._pulse = host, retrace, pulse
@@ -218,6 +219,11 @@ class _Seat:
 
     def decide(self, count: int) -> dict[int, Fault]:
         self._pulse()
+        if (key := int(self.keys[0])) in self._asked:  # a class bot's instance is being rebuilt
+            self.fault = self._host.decide(count).get(0)
+            self._host.take_output()
+            return {0: self.fault} if self.fault else {}
+        self._asked.add(key)
         if self._forfeit and self._forfeit.decision == len(self.outputs):
             self.fault = self._recorded_fault(self._forfeit.kind)
         else:

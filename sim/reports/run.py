@@ -9,9 +9,10 @@ from sim.engine.faults import FaultKind
 from sim.estimate import Estimate
 from sim.phrases import Verdict, assigned, counted, games_on_deals, listed, number, percent
 from sim.reports.tables import Cell, Table
-from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, TOO_SLOW, UNSTEADY, WORST_LOSS
+from sim.stats.summary import FAULT, GLOBAL_RANDOM, TOO_SLOW, WORST_LOSS
 from sim.store.manifest import Note
 from sim.tournament.commands import command_for
+from sim.tournament.habits import UNREPEATABLE, way_out
 from sim.tournament.results import Results
 
 INTERVALS = (
@@ -85,10 +86,9 @@ def leaderboard(results: Results, bot_cell: Callable[[str], Cell] = str) -> Tabl
 
 def unrepeatable(results: Results) -> list[str]:
     """Why playing the run again might give other games."""
-    reasons = {UNSTEADY: "gave another move when asked again", CLOCK: "reads a clock"}
     found = [
         f"{results.names[bot]} {why}"
-        for what, why in reasons.items()
+        for what, why in UNREPEATABLE.items()
         for bot in results.summary.amounts(what)
     ]
     limits = [kind.label for kind in FaultKind if not kind.is_repeatable]
@@ -107,7 +107,8 @@ def warnings(results: Results, *, with_commands: bool = True, with_faults: bool 
         faulty = results.leaderboard.filter((pl.col("faults") > 0) | pl.col("disqualified"))
         found += [_fault_warning(results, bot, with_commands) for bot in faulty.to_dicts()]
     if reasons := unrepeatable(results):
-        found.append(f"This run is not repeatable: {listed(reasons, _MOST_NAMED)}.")
+        advice = way_out(results.summary.conduct["what"].to_list())
+        found.append(f"This run is not repeatable: {listed(reasons, _MOST_NAMED)}.{advice}")
     if cut_short := results.endings().get("cut_short"):
         found.append(f"{cut_short:,} games reached max_rounds, and were scored as they stood.")
     return found

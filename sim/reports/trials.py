@@ -6,7 +6,7 @@ from typing import Any
 from sim.estimate import Estimate
 from sim.games import get_game
 from sim.phrases import Quantity, assigned, counted, listed
-from sim.reports.habits import why_not_repeatable
+from sim.tournament.habits import why_not_repeatable
 from sim.tournament.trials.result import Setting
 
 _MOST_NAMED = 5

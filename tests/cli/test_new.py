@@ -14,7 +14,7 @@ from sim.players.templates import write_bot
 from tests.games.tables import wins
 from tests.support.local_policy import LocalPolicy
 
-FORMS = {"plain": [], "compiled": ["--compiled"], "batch": ["--batch"]}
+FORMS = {"plain": [], "compiled": ["--compiled"], "batch": ["--batch"], "class": ["--class"]}
 
 
 @pytest.mark.slow

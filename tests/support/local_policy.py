@@ -45,7 +45,7 @@ class LocalPolicy:
             source = file.read_text("latin-1")
         generators = GlobalGenerators(source, decision is not None)
         arrays = private_arrays(game.row_dtype)
-        self.rows, self._words, self._floats, self.moves, _ = arrays
+        self.rows, self._words, self._floats, self.moves, *_ = arrays
         self.keys = arrays.keys
         self._listener, self._generators = Listener(), generators
         self._runner = Runner(

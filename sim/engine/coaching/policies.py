@@ -27,7 +27,7 @@ class Coached:
         self._bot = _InBatches(bot, game, rules) if isinstance(bot, Inline) else bot
         self._coach, self._situation, self._game, self._rules = coach, situation, game, rules
         self.rows, self.keys, self.moves = self._bot.rows, self._bot.keys, self._bot.moves
-        self.mind = getattr(bot, "mind", None)
+        self.memory = getattr(bot, "memory", None)
 
     def decide(self, count: int) -> dict[int, Fault]:
         faults = self._bot.decide(count)

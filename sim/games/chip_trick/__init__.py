@@ -2,7 +2,8 @@
 
 from sim.engine.model import State, sample_state
 from sim.games.chip_trick.chips import is_red
+from sim.games.chip_trick.events import RoundEnd
 from sim.games.chip_trick.made_views import make_view
-from sim.games.chip_trick.view import View
+from sim.games.chip_trick.view import Event, View
 
-__all__ = ["State", "View", "is_red", "make_view", "sample_state"]
+__all__ = ["Event", "RoundEnd", "State", "View", "is_red", "make_view", "sample_state"]

@@ -28,14 +28,14 @@ class Event(NamedTuple):
 
 
 @memoised
-def _event(code: int, seat: int, seats: int) -> Event:
+def event_of(code: int, seat: int, seats: int) -> Event:
     return Event(seen_from(seat, (code >> 4) & 3, seats), code & 15, code >> 6 == 1)
 
 
 @compilable
 def _event_at(source: tuple[Any, int, int], index: int) -> Event:
     history, seat, seats = source
-    return _event(history[index], seat, seats)
+    return event_of(history[index], seat, seats)
 
 
 @compilable

@@ -1,5 +1,6 @@
 """216, for bot authors: helpers that make and read moves. The modules inside this package are private."""
 
+from sim.engine.defaults.events import RoundEnd
 from sim.engine.model import State, sample_state
 from sim.games.dice216.made_views import make_view
 from sim.games.dice216.moves import (
@@ -29,13 +30,15 @@ from sim.games.dice216.odds import (
     outcomes,
     reroll_value,
 )
-from sim.games.dice216.view import View
+from sim.games.dice216.view import Event, View
 
 __all__ = [
     "PASS",
     "Card",
+    "Event",
     "HelpCard",
     "Outcome",
+    "RoundEnd",
     "State",
     "View",
     "chance_in_turn",

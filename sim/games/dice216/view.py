@@ -75,14 +75,14 @@ def _help_cards_counted(counts: Any) -> Items[HelpCard]:
 
 
 @memoised
-def _event(code: int, seat: int, seats: int) -> Event:
+def event_of(code: int, seat: int, seats: int) -> Event:
     return Event(seen_from(seat, code & 7, seats), (code >> 3) & 63, unpacked(code >> 9), code >> 18)
 
 
 @compilable
 def _event_at(source: tuple[Any, int, int], index: int) -> Event:
     history, seat, seats = source
-    return _event(history[index], seat, seats)
+    return event_of(history[index], seat, seats)
 
 
 def _legal(legal: int) -> Items[int]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.engine.draws import PREPARED
+from sim.engine.memory.news import NEWS, News
 from sim.engine.policy import BATCH
 from sim.players.confine.sealed_memory import sealed_memory
 
@@ -24,6 +25,7 @@ class Arrays(NamedTuple):
     floats: np.ndarray  # the same draws, as `rng.random()` gives them
     moves: np.ndarray
     progress: np.ndarray  # one item: the row being decided, counted from the request's first
+    news: News  # for a class bot; any other leaves these pages untouched, so they cost nothing
 
     @property
     def keys(self) -> np.ndarray:
@@ -75,14 +77,16 @@ class Exchange:
 
 
 def _question_bytes(row_dtype: np.dtype) -> int:
-    return 2 * _DRAW_BYTES + BATCH * row_dtype.itemsize
+    return 2 * _DRAW_BYTES + BATCH * row_dtype.itemsize + NEWS.itemsize
 
 
 def _lay_out(questions: mmap.mmap | bytearray, answers: mmap.mmap | bytearray, row_dtype: np.dtype) -> Arrays:
+    news = np.frombuffer(questions, NEWS, 1, _question_bytes(row_dtype) - NEWS.itemsize)
     return Arrays(
         rows=np.frombuffer(questions, row_dtype, BATCH, 2 * _DRAW_BYTES),
         words=np.frombuffer(questions, np.uint64, PREPARED * BATCH).reshape(PREPARED, BATCH),
         floats=np.frombuffer(questions, np.float64, PREPARED * BATCH, _DRAW_BYTES).reshape(PREPARED, BATCH),
         moves=np.frombuffer(answers, np.int64, BATCH),
         progress=np.frombuffer(answers, np.int64, 1, _WORDS),
+        news=News(*(news[name][0] for name in News._fields)),
     )

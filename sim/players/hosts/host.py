@@ -13,6 +13,7 @@ import psutil
 from sim.engine.draws import draw_preparer
 from sim.engine.faults import Fault, FaultKind
 from sim.engine.game import Game
+from sim.engine.memory.news import ALONE, Memory
 from sim.engine.policy import BATCH
 from sim.players.answers import add_illegal_moves, find_guilty, split
 from sim.players.bot_function import BotFunction
@@ -61,17 +62,19 @@ class Host:
         self.thinking_limit = float("inf")  # on that sum, even in the middle of a batch
         self.mean_time = float("inf")  # that a decision may take
         self.loads: list[float] = []  # seconds that its processes took to import the bot
-        self.observed: set[str] = set()  # "global_random" and "clock", if a decision used them
+        self.observed: set[str] = set()  # its `HABITS`
         self._bundle, self._setting = bundle, setting
         self._form = "plain" if as_plain and bot_function.form == "compiled" else bot_function.form
         self._exchange = Exchange(setting.game.row_dtype, None if can_confine() else setting.scratch.folder)
-        self.rows, self._words, self._floats, self._answers, self._progress = self._exchange.arrays
+        self.rows, self._words, self._floats, self._answers, self._progress, news = self._exchange.arrays
+        self.memory = Memory(news) if self._form == "class" else None
+        self._is_interpreted = self._form in ("plain", "class")
         self.keys = self._exchange.arrays.keys
         self.moves = np.zeros(BATCH, np.int64)  # a copy, which the bot cannot change once it is checked
         self._output = Output()
         self._link: Link | None = None
         self.is_closed = False
-        self._is_first_request = True
+        self._is_first_request, self._has_forgotten = True, False
         self._cpu_counted = self._answered_at = 0.0
         self._redos = self._excused_kills = 0
         self._call_size = _LARGEST_CALL
@@ -87,14 +90,15 @@ class Host:
             raise RuntimeError(f"The host of {self.bot_function.name} is closed.")
         if self._setting.cancelled.is_set():
             raise CancelledError
-        if self._form == "plain":
+        if self._is_interpreted:
             draw_preparer()(self._words, self._floats, count)
+        self._has_forgotten = False
         try:
             faults = self._decide_in_calls(count) if self._form == "batch" else self._decide_in_turn(count)
         except BaseException:
             self._stop()  # or its late reply would be taken for the next one
             raise
-        self.moves[:count] = self._answers[:count]
+        self.moves[:count] = _any_legal(self.rows[:count]) if self._has_forgotten else self._answers[:count]
         self.decisions += count
         if faults:
             self.decisions -= sum(fault is _DISQUALIFIED for fault in faults.values())
@@ -121,7 +125,7 @@ class Host:
     def _decide_in_turn(self, count: int) -> dict[int, Fault]:
         faults: dict[int, Fault] = {}
         pending = [range(count)]
-        while pending:
+        while pending and not self._has_forgotten:
             if not (rows := pending.pop()):
                 continue
             if self._is_disqualified():
@@ -170,7 +174,7 @@ class Host:
                 self._check_idle_time(link)
             link.check_memory(self._cpu_counted)
             is_first, self._is_first_request = self._is_first_request, False
-            if self._form == "plain":
+            if self._is_interpreted:
                 self._answers[rows.start : rows.stop] = UNANSWERED
             else:
                 self._progress[0] = 0
@@ -183,10 +187,11 @@ class Host:
                     self._take(message, link, watchdog, rows, found)
         except ProcessLostError as lost:
             self._link = None
+            self._note_lost_instances(rows)
             # An operator or the kernel may have killed it; a bot that does it itself does it again.
             if lost.from_outside and may_excuse and self._excused_kills < _EXCUSED_KILLS:
                 self._excused_kills += 1
-                return self._ask(rows, faults, may_excuse=False)
+                return None if self._has_forgotten else self._ask(rows, faults, may_excuse=False)
             if watchdog and watchdog.grace and lost.fault.kind == FaultKind.CPU_LIMIT:
                 self._setting.without_grace.add(self.bot_function)
             if watchdog:
@@ -199,6 +204,12 @@ class Host:
         self._cpu_counted, self._answered_at = cpu, time.monotonic()
         faults |= found
         return None
+
+    def _note_lost_instances(self, rows: range) -> None:
+        """The caller must then rebuild them before it asks on."""
+        if self.memory:
+            self.memory.losses += 1
+            self._has_forgotten = self.memory.news.instances[rows.start] != ALONE
 
     def _check_idle_time(self, link: Link) -> None:
         move_time = self._setting.limits.move_time
@@ -224,7 +235,7 @@ class Host:
 
     def _rows_done(self, rows: range) -> int:
         """A plain bot's answers show that, which spares it a write for each row."""
-        if self._form != "plain":
+        if not self._is_interpreted:
             return int(self._progress[0])
         unanswered = np.flatnonzero(self._answers[rows.start : rows.stop] == UNANSWERED)
         return int(unanswered[0]) if len(unanswered) else len(rows)
@@ -242,6 +253,7 @@ class Host:
             case {"redo": True} if self._redos < MAX_REDOS:
                 self._redos += 1
                 faults.clear()
+                self._note_lost_instances(rows)
                 watchdog.start_over()
             case {"observed": habit} if habit in HABITS:
                 self.observed.add(habit)
@@ -282,3 +294,7 @@ class Host:
         link, self._link = self._link, None
         if link:
             link.close()
+
+
+def _any_legal(rows: np.ndarray) -> np.ndarray:
+    return np.bitwise_count((rows["legal"] & -rows["legal"]) - 1)

@@ -71,7 +71,9 @@ def bots_in(module: ModuleType, blame: Blame) -> dict[str, tuple[Callable[..., A
     for name, function in functions.items():
         if problem := name_problem(name):
             raise BadBotError(f"{blame.place_of(function)}{problem}. Rename the function.")
-        if problem := _signature_problem(function):
+        if inspect.isclass(function) and (problem := _class_problem(function)):
+            raise BadBotError(f"{blame.place_of(function)}{name} {problem}.")
+        if not inspect.isclass(function) and (problem := _signature_problem(function)):
             raise BadBotError(f"{blame.place_of(function)}{name} {problem}. Write def {name}(view, rng).")
     return {name: (value, found) for name, value in functions.items() if (found := declaration_of(value))}
 
@@ -90,16 +92,36 @@ def _is_imported(function: Callable[..., Any]) -> bool:
     return home != _MODULE and getattr(sys.modules.get(home), name, 0) is function
 
 
+def _class_problem(kind: type) -> str | None:
+    if not any("__call__" in vars(base) for base in kind.__mro__):
+        return _signature_problem(kind) and "has no way to move. Give it def __call__(self, view, rng)"
+    if not _takes(kind):
+        return "is made without arguments. Give each argument of its __init__ a default"
+    for name, arguments in (("__call__", ("self", "view", "rng")), ("see", ("self", "event"))):
+        method = inspect.getattr_static(kind, name, None)
+        if inspect.isfunction(method) and (_is_suspended(method) or not _takes(method, *arguments)):
+            return f"has a {name} that Alea cannot call. Write def {name}({', '.join(arguments)})"
+    return None
+
+
 def _signature_problem(function: Callable[..., Any]) -> str | None:
-    if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
+    if _is_suspended(function):
         return "must return its move, without async or yield"
+    return None if _takes(function, "view", "rng") else "must take two arguments"
+
+
+def _is_suspended(function: Callable[..., Any]) -> bool:
+    return inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function)
+
+
+def _takes(function: Callable[..., Any], *arguments: str) -> bool:
     try:
-        inspect.signature(function, follow_wrapped=False).bind("view", "rng")
+        inspect.signature(function, follow_wrapped=False).bind(*arguments)
     except TypeError:
-        return "must take two arguments"
+        return False
     except ValueError:
         pass  # written in C, with no signature to look at
-    return None
+    return True
 
 
 def _expose_own_modules(folder: Path) -> None:

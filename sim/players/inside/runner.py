@@ -16,6 +16,7 @@ from sim.players.answers import illegal, split
 from sim.players.hosts.exchange import Arrays
 from sim.players.inside.blame import Blame, shown
 from sim.players.inside.habits import GlobalGenerators
+from sim.players.inside.instances import Instances
 from sim.players.inside.plain_calls import PlainCalls
 from sim.players.inside.protocol import UNANSWERED
 
@@ -61,11 +62,12 @@ class Runner:
         listener: Listener,
     ) -> None:
         self._function, self._decision, self._game, self._rules = function, decision, game, rules
-        self._rows, _, _, self._moves, self._progress = arrays
+        self._rows, _, _, self._moves, self._progress, news = arrays
         self._keys = arrays.keys
         self._blame, self._generators, self._listener = blame, generators, listener
-        self._answer = {"plain": self._plain, "compiled": self._compiled, "batch": self._batch}[form]
-        if form == "plain":
+        self._answer = {"compiled": self._compiled, "batch": self._batch}.get(form, self._plain)
+        self._instances = Instances(function, game.view_reader(rules), news) if form == "class" else None
+        if form in ("plain", "class"):
             self._calls = PlainCalls(game.view_reader(rules), arrays, self._take_answer, self._take_error)
         if form == "compiled":
             from sim.engine.jit.decisions import row_decider
@@ -85,15 +87,18 @@ class Runner:
                 break
             self._progress[0], self._moves[rows.start : rows.stop] = 0, UNANSWERED
             self._listener.redo()
+            if self._instances and self._instances.are_in_games(rows):
+                break  # they have moved on, so the engine rebuilds them
         if self._generators.were_used and not self._told_of_generators:
             self._told_of_generators = True
             self._listener.observed("global_random")
 
     def _plain(self, rows: range) -> None:
-        self._calls.call(self._seeded if self._generators.seeded else self._function, rows)
+        function = self._instances.as_function(rows) if self._instances else self._function
+        self._calls.call(partial(self._seeded, function) if self._generators.seeded else function, rows)
 
-    def _seeded(self, view: object, rng: Rng) -> Any:
-        return self._generators.seeding(self._function, rng._key, view, rng)
+    def _seeded(self, function: Callable[..., Any], view: object, rng: Rng) -> Any:
+        return self._generators.seeding(function, rng._key, view, rng)
 
     def _take_answer(self, row: int, move: Any) -> None:
         is_integer = isinstance(move, int | np.integer) and not isinstance(move, bool)

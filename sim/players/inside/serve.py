@@ -22,6 +22,7 @@ from sim.players.confine import confine, prepare_to_confine
 from sim.players.hosts import exchange
 from sim.players.inside import habits, loading
 from sim.players.inside.blame import Blame
+from sim.players.inside.kept_state import StateDetector
 from sim.players.inside.protocol import END_OF_REPLY, FIXED_VALUES, ROWS
 from sim.players.inside.rehearsal import rehearse
 from sim.players.inside.runner import Listener, Runner
@@ -175,10 +176,13 @@ def _prepare_to_play(
         runner = Runner(
             function, setup["form"], decision, game, own_rules, arrays, blame, generators, channel
         )
+        state = StateDetector(function)
         channel.end_reply()
         while request := channel.inbox.raw.read(ROWS.size):
             if clock.is_read_by(runner.answer, range(*ROWS.unpack(request))):
                 channel.observed("clock")
+            if setup["form"] == "plain" and state.has_changed():
+                channel.observed("keeps_state")
             channel.end_reply()
 
     return play

@@ -9,7 +9,9 @@ import numpy as np
 
 from sim.engine.chance import words
 from sim.engine.faults import Fault, FaultKind
+from sim.engine.memory.transcript import Exchanged
 from sim.engine.play import Fixtures, play_games
+from sim.engine.policy import Inline
 from sim.engine.sample import sample_rows
 from sim.games import get_game
 from sim.phrases import counted
@@ -21,6 +23,7 @@ from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
 from sim.players.naming import LoadedBot
 from sim.studies.check.request import Table
 from sim.studies.check.result import CheckFinding, Severity, TableResult
+from sim.tournament.habits import USE_A_CLASS
 from sim.tournament.lineups import shuffled
 
 _SEED = "check"
@@ -37,7 +40,10 @@ _ADVICE = {
     "wait_limit": "A bot has nothing to wait for: remove the sleep or the lock.",
     "memory_limit": "Keep less in memory.",
     "unsteady": "A bot plays many games at once, so it must remember nothing between calls. "
-    "Read the past from `view.history`, and take random numbers from `rng`.",
+    "Read the past from `view.history`, and take random numbers from `rng`. " + USE_A_CLASS,
+    "shared_memory": "Its instances must share nothing that changes. Make lists and dicts in `__init__`, "
+    "not in the class or the module, and take random numbers from `rng`.",
+    "keeps_state": f"A run with it is marked as not repeatable. {USE_A_CLASS}",
     "clock": "Search for a fixed number of steps, not until a clock runs out.",
     "global_random": "Its games can still be repeated, but `rng` is faster.",
     "compiled_differs": "In compiled code integers wrap at 64 bits, and a list that starts with whole "
@@ -57,6 +63,7 @@ class TableCheck:
         self._bot_function = BotFunction(bot.name, bot.game, bot.form, bot.description, bot.version, bot.name)
         self._game, self._players, self._limits = get_game(bot.game), players, limits
         self._rules, self._changed = options.record(players), options.changed()
+        self._most_moves = options.most_moves(players)
         rules = "".join(f", {name}={value}" for name, value in self._changed.items())
         self._name = (
             counted(players, "player") + rules + (f", as in the contest {contest}" if contest else "")
@@ -70,7 +77,10 @@ class TableCheck:
             self.printed, decisions, pace = bot.host.take_output(), bot.host.decisions, bot.seconds_a_decision
             if not bot.is_lost and not self._changed:
                 self._note_habits(bot)
-                self._ask_again(bot, compare_with_plain)
+                if bot.memory:
+                    self._play_again(bot)
+                else:
+                    self._ask_again(bot, compare_with_plain)
         return TableResult(
             name=self._name,
             players=self._players,
@@ -93,21 +103,32 @@ class TableCheck:
 
     def _play(self, bot: Examiner) -> int:
         """Positions from all stages, which even a slow bot has time for; then as many games as fit."""
-        rows = sample_rows(self._game, self._rules, self._players, _POSITIONS, _SEED)[shuffled(_POSITIONS, 1)]
-        bot.ask_in_budget(Questions(rows, words(np.arange(_POSITIONS, dtype=np.uint64), 1)), BUDGET_SECONDS)
+        rival, whole = inline_policy(self._game, "random"), 0
+        if bot.memory:  # a class bot may rely on having seen its game from the start
+            whole = self._play_games(bot, rival, self._fixtures(2, first=_GAMES))
+        else:
+            rows = sample_rows(self._game, self._rules, self._players, _POSITIONS, _SEED)[
+                shuffled(_POSITIONS, 1)
+            ]
+            bot.ask_in_budget(
+                Questions(rows, words(np.arange(_POSITIONS, dtype=np.uint64), 1)), BUDGET_SECONDS
+            )
         if bot.is_lost:
-            return 0
-        rival = inline_policy(self._game, "random")
+            return whole
         trial = play_games(self._game, self._rules, _SEED, self._fixtures(8), [rival, rival])
         games = min(_GAMES, bot.affordable(2 * BUDGET_SECONDS - bot.seconds) * 8 // int(trial.decisions[0]))
-        if games < 1:
-            return 0
-        played = play_games(self._game, self._rules, _SEED, self._fixtures(games), [bot, rival])
+        return whole + (self._play_games(bot, rival, self._fixtures(games)) if games > 0 else 0)
+
+    def _play_games(self, bot: Examiner, rival: Inline, fixtures: Fixtures) -> int:
+        bot.follow()
+        played = play_games(
+            self._game, self._rules, _SEED, fixtures, [bot, rival], most_moves=self._most_moves
+        )
         return int((played.outcomes["fault"] != FaultKind.DISQUALIFIED).all(axis=1).sum())
 
-    def _fixtures(self, games: int) -> Fixtures:
+    def _fixtures(self, games: int, first: int = 0) -> Fixtures:
         """The bot (0) and its rival (1) share the seats in every way but all to the rival."""
-        numbers = np.arange(games)
+        numbers = first + np.arange(games)
         rivals = numbers % (2**self._players - 1)
         return Fixtures(numbers, numbers, rivals[:, None] >> np.arange(self._players) & 1)
 
@@ -132,11 +153,28 @@ class TableCheck:
     def _note_habits(self, bot: Examiner) -> None:
         if "clock" in bot.host.observed:
             self._add("warning", "clock", "It reads a clock, so a run with it is marked as not repeatable.")
+        if "keeps_state" in bot.host.observed:
+            self._add(
+                "warning", "keeps_state", "It is one object for all its games, and it changes as it plays."
+            )
         if "global_random" in bot.host.observed:
             self._add("note", "global_random", "It uses a global random generator.")
         if (bot.seconds_a_decision or 0) > self._limits.move_time / 2:
             message = f"An average decision takes over half of the {self._limits.move_time:g} s limit."
             self._add("warning", "slow", message)
+
+    def _play_again(self, bot: Examiner) -> None:
+        """A new instance in a new process, with no others around it, must make the same moves."""
+        with self._new_process() as new:
+            assert new.memory
+            for transcript in reversed(bot.transcripts):
+                self._asked_again += len(transcript.decisions)
+                match transcript.first_difference(new, new.memory):
+                    case (Exchanged(row=row, move=was), int(then)):
+                        questions = Questions(row, np.zeros(1))
+                        self._differ("unsteady", questions, np.array([was]), np.array([then]))
+                        cause = "clock" if "clock" in bot.host.observed else "shared_memory"
+                        self.findings["unsteady"].advice = _ADVICE[cause]
 
     def _ask_again(self, bot: Examiner, compare_with_plain: bool) -> None:
         questions, moves = bot.answered(min(_ASKED_AGAIN, max(3, bot.affordable(BUDGET_SECONDS / 2))))

@@ -11,11 +11,12 @@ from sim.engine.outcomes import Games
 from sim.players.confine import confinement_gap
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
 from sim.stats.sequential import EQUAL_WITHIN, DuelEstimate
-from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, LOST_PROCESSES, UNSTEADY, Summary
+from sim.stats.summary import FAULT, GLOBAL_RANDOM, LOST_PROCESSES, Summary
 from sim.store.manifest import Manifest
 from sim.studies.duel.plan import DuelPlan
 from sim.studies.duel.result import Duel, DuelSide
 from sim.studies.duel.samples import Sampling
+from sim.tournament.habits import why_not_repeatable
 from sim.tournament.play.arena import Arena
 from sim.tournament.schedule import Seatings
 
@@ -105,9 +106,10 @@ class DuelScore:
             if bot.faults:
                 example = self._first_fault(number)
                 bot.first_fault, bot.traceback = example.get("message", ""), example.get("traceback", "")
-            for habit, why in ((UNSTEADY, "gave another move when asked again"), (CLOCK, "reads a clock")):
-                if (number, habit) in self._habits:
-                    duel.warnings.append(f"This duel is not repeatable: {bot.name} {why}. See `alea check`.")
+            habits = {habit for whose, habit in self._habits if whose == number}
+            duel.warnings += [
+                f"This duel is not repeatable: {why}" for why in why_not_repeatable(bot.name, habits)
+            ]
             if (number, GLOBAL_RANDOM) in self._habits:
                 duel.notes.append(f"{bot.name} uses a global random generator; `rng` is faster.")
         if not all(bot.builtin for bot in self._plan.manifest.bots) and (gap := confinement_gap()):

@@ -13,6 +13,7 @@ from sim.engine.draws import draw_preparer
 from sim.engine.game import Game
 from sim.engine.jit.decisions import decide_rows
 from sim.engine.loop import advance_kernel
+from sim.engine.memory.telling import telling_kernel
 from sim.engine.outcomes import OUTCOME, Games
 from sim.engine.policy import Inline, Policy
 from sim.engine.sample import decisions_a_seat, sample_rows
@@ -74,6 +75,10 @@ class Arena:
         advance_kernel(self.game)
         if self._is_hosted.any():
             draw_preparer()
+        if any(each.form == "class" for each in self.bot_functions):
+            telling_kernel(self.game)
+        if self._coached:
+            inline_policy(self.game, self.game.coach)
         if self.manifest.watched_deals:
             recount_kernel(self.game)
         for bot in shipped:

@@ -7,6 +7,7 @@ from contextlib import closing
 import numpy as np
 
 from sim.engine.faults import Fault
+from sim.engine.memory.transcript import Transcript
 from sim.players.bot_function import BotFunction
 from sim.players.hosts.host import Host
 from sim.players.hosts.pool import HostPool
@@ -31,6 +32,7 @@ class Conduct:
         self.overtime = overtime  # seconds beyond the limit on its mean time; negative if within it
         self._habits: set[str] = set()
         self._sample: list[tuple[bytes, int, int]] = []  # row, key, move
+        self._transcript: Transcript | None = None  # in place of that, for a class bot
         self._sampled_host: Host | None = None  # only one, or the new process would see a deal twice
         self._next_check = 0
 
@@ -59,29 +61,39 @@ class Conduct:
         if self.seconds_left(0) < 0:
             self._habits.add(TOO_SLOW)
             self.raise_losses(LOST_PROCESSES_TO_DISQUALIFY)
-        if is_due and decisions and (not self._sample or host is self._sampled_host):
+        if self._sampled_host is None and is_due and decisions:
             self._sampled_host = host
-            affordable = min(_SAMPLE, max(4, int(_SAMPLE_SECONDS * self._decisions / (self._seconds + 1e-9))))
-            for row in range(count)[-8:]:
-                if row not in faults and len(self._sample) < affordable:
-                    self._sample.append((host.rows[row].tobytes(), int(host.keys[row]), int(host.moves[row])))
+            self._transcript = Transcript(host, host.memory) if host.memory else None
+        if host is self._sampled_host and decisions:
+            self._add_to_sample(host, count, faults)
+
+    def _add_to_sample(self, host: Host, count: int, faults: dict[int, Fault]) -> None:
+        affordable = min(_SAMPLE, max(4, int(_SAMPLE_SECONDS * self._decisions / (self._seconds + 1e-9))))
+        if self._transcript:
+            self._transcript.note(count, faults, most=affordable)
+            return
+        for row in range(count)[-8:]:
+            if row not in faults and len(self._sample) < affordable:
+                self._sample.append((host.rows[row].tobytes(), int(host.keys[row]), int(host.moves[row])))
 
     def habits(self) -> set[str]:
         """Call this between shards: now and then it puts earlier decisions to a new process."""
-        if self._sample and UNSTEADY not in self._habits and not self.lost_processes:
+        if (self._sample or self._transcript) and UNSTEADY not in self._habits and not self.lost_processes:
             self._next_check = self._decisions * _GROWTH_BETWEEN_CHECKS
-            if not self._decides_alike(self._sample[::-1]):
-                self._habits.add(UNSTEADY)
+            with closing(self._pool.fresh(self._bot_function)) as host:
+                if not self._decides_alike(host):
+                    self._habits.add(UNSTEADY)
             self._pool.lost_processes[self._bot_function] = 0  # the check is no game
-        self._sample = []
+        self._sample, self._transcript, self._sampled_host = [], None, None
         return self._habits
 
-    def _decides_alike(self, sample: list[tuple[bytes, int, int]]) -> bool:
-        rows, keys, moves = zip(*sample, strict=True)
-        with closing(self._pool.fresh(self._bot_function)) as host:
-            host.rows[: len(rows)] = np.frombuffer(b"".join(rows), host.rows.dtype)
-            host.keys[: len(rows)] = keys
-            return not host.answer(len(rows)) and host.moves[: len(rows)].tolist() == list(moves)
+    def _decides_alike(self, host: Host) -> bool:
+        if self._transcript and host.memory:
+            return self._transcript.first_difference(host, host.memory) is None
+        rows, keys, moves = zip(*self._sample[::-1], strict=True)
+        host.rows[: len(rows)] = np.frombuffer(b"".join(rows), host.rows.dtype)
+        host.keys[: len(rows)] = keys
+        return not host.answer(len(rows)) and host.moves[: len(rows)].tolist() == list(moves)
 
 
 class MonitoredPolicy:
@@ -89,7 +101,7 @@ class MonitoredPolicy:
 
     def __init__(self, host: Host, conduct: Conduct, on_decisions: Callable[[int], None]) -> None:
         self.host, self._conduct, self._on_decisions = host, conduct, on_decisions
-        self.rows, self.keys, self.moves = host.rows, host.keys, host.moves
+        self.rows, self.keys, self.moves, self.memory = host.rows, host.keys, host.moves, host.memory
         self.messages, self.decisions, self.seconds = 0, 0, 0.0
         host.mean_time = conduct.mean_time or math.inf
 

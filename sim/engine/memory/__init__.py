@@ -1,0 +1,1 @@
+"""Private: bots that are classes, with an instance for each game and seat."""
