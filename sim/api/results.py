@@ -85,16 +85,22 @@ class Run(_Result[Results]):
         check_not_stuck_by_fork()
         return named_chart(self._results, chart, bots)
 
-    def replay(self, n: int, *, seat: int | None = None, coach: bool = False) -> Replay:
-        """Game `n`, counted from 0, as `alea replay` tells it."""
+    def replay(
+        self, n: int, *, seat: int | None = None, coach: bool = False, move: int | None = None
+    ) -> Replay:
+        """Game `n`, counted from 0, as `alea replay` tells it. With `move`, only its round up to there."""
         check_not_stuck_by_fork()
         if not isinstance(n, Integral):
             raise InvalidOptionError(Option("n"), f" cannot be {n!r:.60}. Give a game's number, from 0.")
-        n = int(n)
+        if not isinstance(move, Integral | None):
+            raise InvalidOptionError(
+                Option("move"), f" cannot be {move!r:.60}. Give a move's number, from 1."
+            )
+        n, move = int(n), None if move is None else int(move)
         with Replayer(self._results.folder) as replayer:
             if gap := replayer.confinement_gap(n):
                 warnings.warn(gap, stacklevel=2)
-            return Replay(replay.tell(replayer, n, seat, coach))
+            return Replay(replay.tell(replayer, n, seat, coach, move))
 
     def __str__(self) -> str:
         return super().__repr__()

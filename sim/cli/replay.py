@@ -18,6 +18,9 @@ def replay(
     name: flags.RunName,
     index: Annotated[int, Argument(metavar="INDEX", help="The game's place in the run, from 0.")],
     seat: Annotated[int | None, Option(metavar="S", help="Show only what this seat saw, from 0.")] = None,
+    move: Annotated[
+        int | None, Option(metavar="N", help="Tell only the round of move N, up to that move.")
+    ] = None,
     coach: Annotated[
         bool, Option("--coach", help="Mark the moves that cost most, with a better move for each.")
     ] = False,
@@ -37,6 +40,8 @@ def replay(
         raise InvalidOptionError("--debug is interactive, so it cannot print JSON. Remove --json.")
     if coach and debug is not None:
         raise InvalidOptionError("--debug shows one decision, but --coach judges a whole game. Remove one.")
+    if move is not None and debug is not None:
+        raise InvalidOptionError("--debug N already names a move. Remove --move or --debug.")
     from sim.store.runs import RunFolder
 
     folder = RunFolder.open(Store.named(results), name)
@@ -46,7 +51,7 @@ def replay(
     with Replayer(folder) as replayer:
         if gap := replayer.confinement_gap(index):
             warn(gap)
-        told = report.tell(replayer, index, seat, coach, retrace=debug is None)
+        told = report.tell(replayer, index, seat, coach, move, retrace=debug is None)
     if debug is not None:
         _debug(replayer, told.game, debug, bot)
     elif as_json:

@@ -45,20 +45,22 @@ class _Alternative:
     losses: list[float] = field(default_factory=list)
 
 
-def review(replay: Replay, seed: str) -> Lesson:
-    """Judges the decisions that `replay` shows: those of its watcher, or of all."""
+def review(replay: Replay, seed: str, numbers: range | None = None) -> Lesson:
+    """Judges the decisions that `replay` shows: those of its watcher, or of all. `numbers` limits them."""
     if not replay.game.can_imagine:
         raise InvalidOptionError(
             f"{replay.game.title} has no coach, which needs the game's `imagine`. Replay without it."
         )
     players = range(len(replay.record.bots))
     seats = tuple(seat for seat in players if replay.watcher in (None, seat))
-    judge = _Judge(replay, secret(seed, "coach")[0], EFFORT // len(players))
+    judged = [step for step in replay.steps if numbers is None or step.number in numbers]
+    judge = _Judge(replay, judged, secret(seed, "coach")[0], EFFORT // len(players))
     return Lesson(replay.game.coach, seats, tuple(itertools.chain(*map(judge.mistakes_of, seats))))
 
 
 class _Judge:
-    def __init__(self, replay: Replay, key: int, effort: int) -> None:
+    def __init__(self, replay: Replay, judged: list[Step], key: int, effort: int) -> None:
+        self._judged = judged
         self._replay, self._game, self._key, self._effort = replay, replay.game, key, effort
         self._coach = builtin_decision(self._game, self._game.coach)
 
@@ -79,7 +81,7 @@ class _Judge:
         return sorted(clear, key=lambda mistake: -mistake.loss.value)
 
     def _doubts(self, seat: int) -> Iterator[_Alternative]:
-        for step in self._replay.steps:
+        for step in self._judged:
             if step.seat == seat and step.is_decision and not step.fault:
                 row, rules, keys = step.before.row(), step.before.rules, self._keys(step, -1, _ASKINGS)
                 liked = {self._coach.call(row, 0, rules, key) for key in keys}

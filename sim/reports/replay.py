@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sim.phrases import percentage_points
 from sim.replay.coach import Lesson, Mistake, review
+from sim.replay.excerpt import Excerpt, excerpt_of
 from sim.replay.replayer import Replay, Replayer, Step
 from sim.reports.blocks import Block, Line
 
@@ -15,16 +16,25 @@ _MARGIN = " " * 6
 class Told(NamedTuple):
     run: str
     game: Replay
+    excerpt: Excerpt
     lesson: Lesson | None
     mismatch: str  # empty if the game ended as the run recorded
 
 
-def tell(replayer: Replayer, index: int, seat: int | None, coach: bool, retrace: bool = True) -> Told:
+def tell(
+    replayer: Replayer,
+    index: int,
+    seat: int | None,
+    coach: bool,
+    move: int | None = None,
+    retrace: bool = True,
+) -> Told:
     game = replayer.replay(index, retrace=retrace)
     if seat is not None:
         game = game.seen_by(seat)
-    lesson = review(game, replayer.manifest.seed) if coach else None
-    return Told(replayer.folder.name, game, lesson, "" if game.repeats else replayer.mismatch(game))
+    excerpt = excerpt_of(game, move)
+    lesson = review(game, replayer.manifest.seed, excerpt.numbers) if coach else None
+    return Told(replayer.folder.name, game, excerpt, lesson, "" if game.repeats else replayer.mismatch(game))
 
 
 def fault(replay: Replay, step: Step) -> str:
@@ -62,14 +72,14 @@ def warnings(told: Told) -> list[str]:
 
 
 def lines(told: Told) -> list[str]:
-    run, game, lesson, _ = told
+    run, game, excerpt, lesson = told.run, told.game, told.excerpt, told.lesson
     seats = ", ".join(f"{seat} {name}" for seat, name in enumerate(game.names))
     seen = "" if game.watcher is None else f", as {game.names[game.watcher]} saw it"
     lines = [f"Game {game.record.index} of {run} ({game.game.title}){seen}. Seats: {seats}."]
     lines += ["A number marks a decision. `alea replay --debug NUMBER` stops there.", ""]
-    lines += [_MARGIN + line for line in game.opening]
+    lines += [_MARGIN + line for line in excerpt.opening]
     marks = {mistake.step.number: mistake for mistake in lesson.mistakes} if lesson else {}
-    for step in game.steps:
+    for step in excerpt.steps:
         if step.is_decision:
             said = fault(game, step) if step.fault else step.words
             lines += [f"{step.number:>4}  {said}  ({game.choice_at(step)})", *_quoted(step.output, "| ")]
@@ -81,7 +91,9 @@ def lines(told: Told) -> list[str]:
         if step.number in marks:
             lines.append(f"{_MARGIN}  ? {advice(marks[step.number])}")
         lines += [_MARGIN + line for line in step.sequel]
-    lines += ["", *game.closing]
+    lines += ["", *excerpt.closing]
+    if excerpt.move is not None:
+        lines.append(f"That was move {excerpt.move} of {len(game.steps)}.")
     if lesson:
         lines += ["", f"Coach: {method(lesson)}"]
         lines += [f"{each.step.number:>4}  {each.step.words} {advice(each)}" for each in lesson.mistakes]
@@ -104,7 +116,7 @@ def _quoted(text: str, mark: str) -> list[str]:
 
 
 def as_json(told: Told) -> dict[str, Any]:
-    run, game, lesson, _ = told
+    run, game, excerpt, lesson = told.run, told.game, told.excerpt, told.lesson
     return {
         "run": run,
         "game": game.game.name,
@@ -112,7 +124,8 @@ def as_json(told: Told) -> dict[str, Any]:
         "deal": game.record.deal,
         "seats": game.names,
         "seen_by": game.watcher,
-        "opening": game.opening,
+        "up_to_move": excerpt.move,
+        "opening": excerpt.opening,
         "steps": [
             {
                 "number": step.number,
@@ -126,9 +139,9 @@ def as_json(told: Told) -> dict[str, Any]:
                 "output": step.output,
                 "fault": {**step.fault._asdict(), "kind": step.fault.kind.label} if step.fault else None,
             }
-            for step in game.steps
+            for step in excerpt.steps
         ],
-        "closing": game.closing,
+        "closing": excerpt.closing,
         "scores": game.outcome.scores,
         "winners": game.outcome.winners,
         "repeats": game.repeats,

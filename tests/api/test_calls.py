@@ -109,6 +109,8 @@ def test_a_replay_reports_what_its_command_prints(run):
     replay, words = run[0].replay(7, seat=1), ("replay spring 7 --seat 1 --results", run[1])
     assert replay.report() == json.loads(command(*words, "--json"))
     assert f"{replay}\n" == command(*words)
+    assert run[0].replay(7, seat=1, move=2).report()["steps"][0] == replay.report()["steps"][0]
+    assert len(run[0].replay(7, move=2).report()["steps"]) == 2
 
 
 @pytest.mark.parametrize(
@@ -126,6 +128,7 @@ def test_a_replay_reports_what_its_command_prints(run):
         (sim.InvalidOptionError, lambda run, _: sim.run(CHIPS, rules={"limit": "many"})),
         (sim.InvalidOptionError, lambda run, _: run.replay(3000)),
         (sim.InvalidOptionError, lambda run, _: run.replay("first")),
+        (sim.InvalidOptionError, lambda run, _: run.replay(0, move="last")),
         (sim.BotLoadError, lambda run, store: sim.check(write_bot(store, "broken", top="import nowhere"))),
         (sim.BadFileError, lambda run, store: sim.run("216", rules={"deck": write_bot(store, "no_deck")})),
     ],

@@ -109,6 +109,18 @@ def test_a_seat_sees_no_other_hand_print_fault_or_choice(replay):
     assert {step["seat"] for step in told["steps"] if step["decision"] or step["legal"]} == {2}
 
 
+def test_a_move_is_told_with_its_round_so_far_and_nothing_later(replay, game):
+    first, last = game.round_starts[1], game.round_starts[2] - 1
+    told = json.loads(replay("spring", 1, "--move", last, "--json")[1])
+    assert [step["words"] for step in told["steps"]] == [step.words for step in game.steps[first - 1 : last]]
+    assert told["opening"] == list(game.steps[first - 2].sequel[-4:])
+    assert (told["up_to_move"], told["steps"][-1]["sequel"], told["closing"]) == (last, [], [])
+
+    text = replay("spring", 1, "--move", first, "--seat", 2)[1]
+    assert re.findall(r"Round \d|\w+ is dealt", text) == ["Round 2", "random is dealt"]
+    assert text.endswith(f"That was move {first} of {len(game.steps)}.\n")
+
+
 def test_a_fault_that_does_not_recur_is_injected(replay, store):
     faults = sim.open_run("state", results=store).games().filter("fault").collect()
     index = faults.filter(bot="tiring")["game"].item()
@@ -136,6 +148,9 @@ def test_a_bot_that_does_not_repeat_itself_fails_the_replay_and_the_export(repla
         (["last"], "INDEX"),
         ([0, "--seat", 3], "no player in seat 3"),
         ([0, "--debug", 9999], "no decision 9999. The nearest"),
+        ([0, "--move", 0], "no move 0. Give --move a number from 1 to "),
+        ([0, "--move", 9999], "no move 9999"),
+        ([0, "--move", 1, "--debug", 1], "Remove --move"),
         ([0, "--bot", "a.py"], "--bot needs --debug"),
         ([0, "--debug", 1, "--json"], "Remove --json"),
     ],

@@ -83,6 +83,9 @@ def test_a_planted_blunder_is_marked(command, tmp_path, game, bot, rules):  # no
 
     own = [mark for mark in marks if mark["seat"] == slip["seat"]]
     assert replayed(index, "--coach", "--seat", slip["seat"])["coach"]["mistakes"] == own
+    so_far = replayed(index, "--coach", "--seat", slip["seat"], "--move", slip["number"])
+    marked = {mark["number"] for mark in so_far["coach"]["mistakes"]}
+    assert slip["number"] in marked <= {step["number"] for step in so_far["steps"]}
     status, text, _ = command("replay", "slips", index, "--coach")
     assert status == 0
     assert (

@@ -48,9 +48,12 @@ def describe_choice(view: View) -> str:
 
 
 def describe_start(position: Position, names: Sequence[str], watcher: int | None) -> list[str]:
+    """The beginning of a round."""
+    is_first = position["round"] == 1
+    holders = [f"{does(name, 'are')} dealt" if is_first else does(name, "hold") for name in names]
     dealt = [
-        f"{does(name, 'are')} dealt {_help_cards(position['hands'][seat], seat, watcher)}."
-        for seat, name in enumerate(names)
+        f"{holder} {_help_cards(position['hands'][seat], seat, watcher)}."
+        for seat, holder in enumerate(holders)
         if position["help_counts"][seat]
     ]
     return [*dealt, _round(position, names), _roll(position, names)]
