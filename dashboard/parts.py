@@ -96,13 +96,14 @@ def folded(label: str) -> Iterator[None]:
             yield
 
 
-def chart(figure: Figure | None) -> None:
+def chart(figure: Figure | None, name: str = "") -> None:
+    """A chart in a fragment needs a `name` to keep its identity, since the page is not numbered anew."""
     if figure is None:
         return
     if sheet.current():
         html(drawing.as_html(figure))
     else:
-        drawing.draw(figure, key=f"alea-chart-{_next_number('chart')}")
+        drawing.draw(figure, key=f"alea-chart-{name or _next_number('chart')}")
 
 
 def table(

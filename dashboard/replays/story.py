@@ -1,13 +1,15 @@
-"""A replay in words: the move at hand, the round so far, a bot's prints and faults, and the coach's marks."""
+"""A replay in words: the move at hand, the round so far, prints and faults, turning points, the coach's marks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
 from dashboard import parts
 from dashboard.boards.pieces import Html, box, classes
 from dashboard.replays import controls
-from sim.for_pages.games import Lesson, Mistake, Replay, Step
+from sim.for_pages.charts import bot_colours, chances_chart
+from sim.for_pages.games import HOUSE, Chances, Lesson, Mistake, Replay, Step
+from sim.for_pages.games import chances as chances_report
 from sim.for_pages.games import replay as report
 
 _STEPS_TOLD = 40
@@ -68,6 +70,23 @@ def show_lesson(replay: Replay, lesson: Lesson) -> None:
     for mark in lesson.mistakes:
         _jump_to(mark.step, "mark", f"{mark.step.words} {report.advice(mark)}")
     parts.caption(" ".join([*report.without_mistakes(replay, lesson), report.method(lesson)]))
+
+
+def show_chances(replay: Replay, chances: Chances, labels: Sequence[str], number: int) -> None:
+    """`labels` are those of all the run's bots, which fix the colours."""
+    if not any(len(line) > 1 for line in chances.by_seat):
+        return
+    parts.heading("Chance to win")
+    of_bot, seated = bot_colours(labels), [labels[bot] for bot in replay.record.bots]
+    colours = [of_bot[name] for name in [*seated, HOUSE][: len(replay.names)]]
+    figure = chances_chart(chances, replay.names, colours, number, len(replay.steps) + 1)
+    parts.chart(figure, name="chances")
+    for turn in chances.turning_points:
+        _jump_to(replay.steps[turn.before.number - 1], "turn", chances_report.turning_point(replay, turn))
+    turns = "Grey areas are turning points." if chances.turning_points else chances_report.NO_TURNING_POINT
+    parts.caption(
+        f"The upright line is the move on the table. {turns} {chances_report.method(replay, chances)}"
+    )
 
 
 def _jump_to(step: Step, kind: str, text: str) -> None:

@@ -12,7 +12,16 @@ from dashboard import boards, parts, visit
 from dashboard.boards.pieces import box
 from dashboard.replays import controls, story
 from sim.for_pages.common import AleaError, Verdict
-from sim.for_pages.games import CachedReplay, Lesson, Pulse, Replay, ReplayCache, Replayer, confinement_gap
+from sim.for_pages.games import (
+    CachedReplay,
+    Chances,
+    Lesson,
+    Pulse,
+    Replay,
+    ReplayCache,
+    Replayer,
+    confinement_gap,
+)
 from sim.for_pages.results import Results, command_for
 from sim.for_pages.service import NotAllowedError, ReplayTurns, replay_seen_by
 
@@ -44,7 +53,18 @@ def show(results: Results) -> None:
         _lead(game)
     with _waiting("The coach is thinking") as pulse:
         lesson = game.lesson(replay.watcher, pulse, _turns.of(visit.person(), pulse)) if wants_coach else None
-    _step_through(results, replay, lesson)
+    _step_through(results, replay, lesson, _chances(game, replay.watcher))
+
+
+def _chances(game: CachedReplay, seat: int | None) -> Chances | None:
+    if not game.whole.game.can_imagine:
+        return None
+    try:
+        with _waiting("Working out the chances to win") as pulse:
+            return game.chances(seat, pulse, _turns.of(visit.person(), pulse))
+    except AleaError as error:  # the replay is worth showing without them
+        parts.caption(f"The chances to win are not shown. {error}")
+        return None
 
 
 def _may_run_bots(results: Results, index: int, top: DeltaGenerator) -> bool:
@@ -92,7 +112,7 @@ def _lead(game: CachedReplay) -> None:
 
 
 @st.fragment
-def _step_through(results: Results, replay: Replay, lesson: Lesson | None) -> None:
+def _step_through(results: Results, replay: Replay, lesson: Lesson | None, chances: Chances | None) -> None:
     """A step shows the table before its move. One more step shows the end.
 
     The cache's replays and lessons are whole, since all viewers share them.
@@ -121,6 +141,9 @@ def _step_through(results: Results, replay: Replay, lesson: Lesson | None) -> No
         if is_hosted and viewer.is_organiser:  # the command is for this machine
             parts.caption("To stop in the debugger at this decision:")
             parts.copyable(command_for("replay", results.folder, index, "--debug", number))
+    with st.container():
+        if chances:
+            story.show_chances(replay, chances, results.manifest.labels, number)
     story.show_faults(replay)
     if lesson:
         story.show_lesson(replay, lesson)

@@ -22,7 +22,7 @@ def replay(
         int | None, Option(metavar="N", help="Tell only the round of move N, up to that move.")
     ] = None,
     coach: Annotated[
-        bool, Option("--coach", help="Mark the moves that cost most, with a better move for each.")
+        bool, Option("--coach", help="Mark the moves that cost most, and name the turning points.")
     ] = False,
     debug: Annotated[
         int | None, Option(metavar="N", help="Stop in pdb at decision N. This runs the bot unconfined.")

@@ -1,6 +1,7 @@
 """The charts that pages may draw."""
 
 from sim.reports.charts import of_run
+from sim.reports.charts.chances import chances_chart
 from sim.reports.charts.colours import BLUE, GREY, ORANGE, SEAT, bot_colours
 from sim.reports.charts.distributions import distributions
 from sim.reports.charts.heat_map import surprise_map

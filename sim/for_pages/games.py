@@ -7,8 +7,9 @@ from sim.engine.position import Position
 from sim.games import game_names, get_game
 from sim.players.confine import confinement_gap
 from sim.replay.cache import CachedReplay, ReplayCache
+from sim.replay.chances import Chances
 from sim.replay.coach import Lesson, Mistake
 from sim.replay.locks import Pulse
 from sim.replay.person_game import Ending, Hint, Scene
 from sim.replay.replayer import Replay, Replayer, Step
-from sim.reports import replay
+from sim.reports import chances, replay

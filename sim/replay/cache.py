@@ -10,6 +10,7 @@ from sim.engine.game import Game
 from sim.engine.policy import Inline
 from sim.engine.position import Position
 from sim.engine.rollouts import win_shares
+from sim.replay.chances import Chances, Outlooks, chances_in, imagine_outlooks
 from sim.replay.coach import Lesson, review
 from sim.replay.locks import LOADING, Pulse, held
 from sim.replay.replayer import Replay, Replayer
@@ -28,6 +29,7 @@ class CachedReplay:
         self.whole, self.mismatch, self._seed = replay, mismatch, seed
         self._seen: dict[int | None, Replay] = {None: replay}
         self._lessons: dict[int | None, Lesson] = {}
+        self._outlooks: Outlooks | None = None
 
     def seen_by(self, seat: int | None) -> Replay:
         if seat not in self._seen:
@@ -40,6 +42,13 @@ class CachedReplay:
                 if seat not in self._lessons:
                     self._lessons[seat] = review(self.seen_by(seat), self._seed)
         return self._lessons[seat]
+
+    def chances(self, seat: int | None, pulse: Pulse, turn: Turn = _AT_ONCE) -> Chances:
+        if self._outlooks is None:
+            with turn, held(LOADING, pulse):
+                if self._outlooks is None:
+                    self._outlooks = imagine_outlooks(self.whole, self._seed)
+        return chances_in(self.seen_by(seat), self._outlooks)
 
 
 class ReplayCache:

@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sim.phrases import percentage_points
+from sim.replay.chances import Chances, chances_in, imagine_outlooks
 from sim.replay.coach import Lesson, Mistake, review
 from sim.replay.excerpt import Excerpt, excerpt_of
 from sim.replay.replayer import Replay, Replayer, Step
+from sim.reports import chances as chances_report
 from sim.reports.blocks import Block, Line
 
 _MARGIN = " " * 6
@@ -18,6 +20,7 @@ class Told(NamedTuple):
     game: Replay
     excerpt: Excerpt
     lesson: Lesson | None
+    chances: Chances | None
     mismatch: str  # empty if the game ended as the run recorded
 
 
@@ -29,12 +32,15 @@ def tell(
     move: int | None = None,
     retrace: bool = True,
 ) -> Told:
-    game = replayer.replay(index, retrace=retrace)
-    if seat is not None:
-        game = game.seen_by(seat)
+    whole, seed = replayer.replay(index, retrace=retrace), replayer.manifest.seed
+    game = whole if seat is None else whole.seen_by(seat)
     excerpt = excerpt_of(game, move)
-    lesson = review(game, replayer.manifest.seed, excerpt.numbers) if coach else None
-    return Told(replayer.folder.name, game, excerpt, lesson, "" if game.repeats else replayer.mismatch(game))
+    lesson, chances, numbers = None, None, None if move is None else excerpt.numbers
+    if coach:
+        lesson = review(game, seed, numbers)
+        chances = chances_in(game, imagine_outlooks(whole, seed), numbers)
+    mismatch = "" if game.repeats else replayer.mismatch(game)
+    return Told(replayer.folder.name, game, excerpt, lesson, chances, mismatch)
 
 
 def fault(replay: Replay, step: Step) -> str:
@@ -98,7 +104,15 @@ def lines(told: Told) -> list[str]:
         lines += ["", f"Coach: {method(lesson)}"]
         lines += [f"{each.step.number:>4}  {each.step.words} {advice(each)}" for each in lesson.mistakes]
         lines += [_MARGIN + line for line in without_mistakes(game, lesson)]
+    if told.chances:
+        lines += _turning_points(game, told.chances)
     return lines
+
+
+def _turning_points(game: Replay, chances: Chances) -> list[str]:
+    turns = [chances_report.turning_point(game, turn) for turn in chances.turning_points]
+    heading = f"Turning points: {chances_report.method(game, chances)}"
+    return ["", heading, *(_MARGIN + line for line in turns or [chances_report.NO_TURNING_POINT])]
 
 
 def _lesson_as_json(lesson: Lesson) -> dict[str, Any]:
@@ -146,4 +160,5 @@ def as_json(told: Told) -> dict[str, Any]:
         "winners": game.outcome.winners,
         "repeats": game.repeats,
         **({"coach": _lesson_as_json(lesson)} if lesson else {}),
+        **({"chances": chances_report.as_json(game, told.chances)} if told.chances else {}),
     }

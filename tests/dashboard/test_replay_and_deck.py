@@ -12,6 +12,7 @@ from streamlit.testing.v1 import AppTest
 import sim
 from sim.games.dice216.decks.files import read_deck
 from sim.games.dice216.options import Options
+from sim.replay.chances import chances_in, imagine_outlooks
 from sim.replay.coach import review
 from sim.replay.replayer import Replayer
 from sim.service.access import ORGANISER
@@ -126,6 +127,17 @@ def test_a_worst_loss_leads_to_its_game_and_the_coach_to_its_marks(tab, url, fol
     click(tab, re.compile(f"^Move {mark.step.number}$"))
     shows(tab, ".alea-note", f"Better: it {mark.words}")
     assert link_of(tab)["step"] == str(mark.step.number)
+    whole = replay_of(folder, "dice", 0)
+    seed = RunFolder.open(Store(folder), "dice").manifest.seed
+    chances = chances_in(whole.seen_by(0), imagine_outlooks(whole, seed))
+    turns = chances.turning_points
+    assert len(tab.texts(".alea-moment.turn")) == len(turns) > 0
+    tab.page.locator(f".st-key-turn-{turns[0].before.number} button").click()
+    shows(tab, ".alea-move", f"Move {turns[0].before.number} of")
+    marked = "at => document.querySelector('.alea-chart').layout?.shapes.at(-1).x0 === at"
+    tab.page.wait_for_function(marked, arg=turns[0].before.number)
+    drawn = tab.page.evaluate("document.querySelector('.alea-chart').data.filter(t => t.name).map(t => t.y)")
+    assert drawn == [[chance.estimate.value for chance in line] for line in chances.by_seat]
     worst = sim.open_run("dice", results=folder).games().collect()
     first = tab.page.locator(".alea-table a").first
     game = int(dict(parse_qsl(urlsplit(first.get_attribute("href")).query))["game"])

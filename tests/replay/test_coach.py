@@ -3,7 +3,7 @@ import json
 import pytest
 
 import sim
-from sim.replay import coach
+from sim.replay import chances, coach
 from sim.replay.record import GameRecord
 from sim.replay.replayer import Replay, Step
 from tests.cli.conftest import command  # noqa: F401
@@ -35,6 +35,7 @@ def spurning(view, rng):
 @pytest.fixture(autouse=True)
 def _less_effort(monkeypatch):
     monkeypatch.setattr(coach, "EFFORT", coach.EFFORT // 10)
+    monkeypatch.setattr(chances, "EFFORT", chances.EFFORT // 10)
 
 
 def last_take(others, move, monkeypatch):
