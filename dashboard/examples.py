@@ -3,7 +3,7 @@
 from typing import Any
 
 from dashboard import links, parts, sheet
-from sim.for_pages.results import FAULT, OUTPUT, WORST_LOSS, Results
+from sim.for_pages.results import FAULT, OUTPUT, Loss, Results, losses, worst_losses
 
 
 def show_faults(results: Results, name: str) -> None:
@@ -21,13 +21,24 @@ def show_faults(results: Results, name: str) -> None:
 
 
 def show_worst_losses(results: Results, name: str, heading: str = "Worst losses") -> None:
-    if losses := _examples(results, WORST_LOSS, name):
+    def link(loss: Loss) -> parts.Link:
+        return parts.Link(loss.game, address_of_loss(results, loss, loss.seat))
+
+    if worst := worst_losses(results).get(name):
         parts.heading(heading)
-        rows = [[_replay(results, loss), loss["seat"], loss["margin"]] for loss in losses]
-        behind = f">{results.game.score_name.capitalize()} behind the best"
-        parts.table([">Game", ">Seat", behind], rows, "worst-losses")
+        table = losses.table(worst, results.game.score_name, link)
+        parts.table(table.headings, table.rows, "worst-losses")
+        notes = [losses.CHANCE_EXPLAINED] if losses.has_chances(worst) else []
         if not sheet.current():
-            parts.caption("A game's number leads to its replay.")
+            notes.append("A game's number leads to its replay.")
+        if notes:
+            parts.caption(" ".join(notes))
+
+
+def address_of_loss(results: Results, loss: Loss, seat: int | str) -> str:
+    """The replay opens where the bot held its lead."""
+    step = {"step": loss.lead.move} if loss.lead else {}
+    return links.link_to("replay", run=results.name, game=loss.game, seat=seat, **step)
 
 
 def show_output(results: Results, name: str) -> None:

@@ -1,4 +1,4 @@
-"""A replay in words: the move at hand, the round so far, prints and faults, turning points, the coach's marks."""
+"""A replay in words: the move at hand, the round so far, prints, faults, turning points and marks."""
 
 from collections.abc import Mapping, Sequence
 

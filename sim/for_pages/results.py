@@ -1,12 +1,12 @@
 """Stored runs, sweeps and studies, and their reports."""
 
-from sim.reports import balance, check, deck_tuning, duel, run, seats, sweep
+from sim.reports import balance, check, deck_tuning, duel, losses, run, seats, sweep
 from sim.reports.run import INTERVALS, rank_range
 from sim.stats.effort import doubled_pairs
 from sim.stats.matchups import FALSE_ALARMS
 from sim.stats.progress import by_thinking_time, order_stands_since
 from sim.stats.ratings import CENTRE
-from sim.stats.summary import FAULT, OUTPUT, WORST_LOSS
+from sim.stats.summary import FAULT, OUTPUT
 from sim.store.manifest import BotVersion, Manifest
 from sim.store.registry import Registry
 from sim.store.runs import (
@@ -23,4 +23,5 @@ from sim.studies.balance.analysis import Balance
 from sim.studies.duel.result import Duel
 from sim.studies.sweep.results import COMPLETE, Measure, SweepResults
 from sim.tournament.commands import command_for
+from sim.tournament.losses import Loss, worst_losses
 from sim.tournament.results import Results

@@ -9,9 +9,10 @@ from sim.engine.faults import FaultKind
 from sim.estimate import Estimate
 from sim.phrases import Verdict, assigned, counted, games_on_deals, listed, number, percent
 from sim.reports.tables import Cell, Table
-from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, TOO_SLOW, UNSTEADY, WORST_LOSS
+from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, TOO_SLOW, UNSTEADY
 from sim.store.manifest import Note
 from sim.tournament.commands import command_for
+from sim.tournament.losses import worst_losses
 from sim.tournament.results import Results
 
 INTERVALS = (
@@ -150,10 +151,8 @@ def as_json(results: Results) -> dict[str, Any]:
     manifest, rounds = results.manifest, results.rounds()
     versions = {label: bot.version for label, bot in zip(manifest.labels, manifest.bots, strict=True)}
 
-    def games_of(reason: str) -> dict[str, list[int]]:
-        return dict(results.examples(reason).group_by("bot").agg("game").iter_rows())
-
-    fault_games, worst_losses, faults = games_of(FAULT), games_of(WORST_LOSS), results.faults().rows()
+    fault_games = dict(results.examples(FAULT).group_by("bot").agg("game").iter_rows())
+    losses, faults = worst_losses(results), results.faults().rows()
     bots = [
         {
             "name": (name := bot.pop("bot")),
@@ -161,7 +160,7 @@ def as_json(results: Results) -> dict[str, Any]:
             **bot,
             "fault_kinds": {kind: games for other, kind, games in faults if other == name},
             "fault_games": fault_games.get(name, []),
-            "worst_losses": worst_losses.get(name, []),
+            "worst_losses": [loss.game for loss in losses.get(name, [])],
         }
         for bot in results.leaderboard.drop("^ahead_.*$").to_dicts()
     ]

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from sim.estimate import Estimate
 from sim.phrases import number
-from sim.reports import balance, run, seats
+from sim.reports import balance, losses, run, seats
 from sim.reports.blocks import Block, Line, note_lines
 from sim.reports.run import as_json, warnings
-from sim.stats.summary import WORST_LOSS
 from sim.studies.balance.analysis import Balance
 from sim.tournament.commands import command_for
+from sim.tournament.losses import worst_losses
 from sim.tournament.results import Results
 
 __all__ = ["as_json", "blocks", "warnings"]
@@ -37,8 +37,8 @@ def _worst_losses(results: Results) -> Iterator[Line]:
     manifest = results.manifest
     own = [label for label, bot in zip(manifest.labels, manifest.bots, strict=True) if not bot.builtin]
     ranked = [name for name in results.leaderboard["bot"] if name in manifest.labels]
-    losses = results.examples(WORST_LOSS)
+    of_bot = worst_losses(results)
     for name in [name for name in ranked if name in own][:5] or ranked[:1]:
-        for loss in losses.filter(bot=name).head(1).to_dicts():
-            replay = command_for("replay", results.folder, loss["game"])
-            yield Line(f"Worst loss of {name}, by {loss['margin']} {results.game.score_name}: {replay}")
+        for loss in of_bot.get(name, [])[:1]:
+            replay = command_for("replay", results.folder, loss.game)
+            yield Line(f"{losses.sentence(loss, results.game.score_name)}. See it: {replay}")

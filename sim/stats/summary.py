@@ -1,21 +1,23 @@
 """A run's summary: integer counts that add up over shards, in any order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import polars as pl
 
+from sim.engine.tallies import lost_leads
 from sim.engine.tallies.tally import SUMS
 
 EXAMPLES_KEPT = 5
-WORST_LOSS, FAULT, OUTPUT = "worst loss", "fault", "output"
+WORST_LOSS, LOST_LEAD, FAULT, OUTPUT = "worst loss", "lost lead", "fault", "output"
 
 COUNTS = {"measure": pl.String, **dict.fromkeys(("a", "b", *SUMS), pl.Int64)}
 EXAMPLES = {
     "reason": pl.String,
     **dict.fromkeys(("bot", "game", "seat", "margin"), pl.Int64),
     **dict.fromkeys(("kind", "message", "traceback"), pl.String),
+    **dict.fromkeys(lost_leads.LOST_LEAD.names or (), pl.Int64),
 }
 CONDUCT = {"bot": pl.Int64, "what": pl.String, "amount": pl.Int64}
 
@@ -43,6 +45,13 @@ def summed_counts(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
     return _summed(frames, ["measure", "a", "b"])
 
 
+def most_telling(examples: pl.DataFrame) -> pl.DataFrame:
+    """The first few of each reason and bot, in an order that leaves no ties."""
+    largest_first = [-pl.col(name) for name in ("safety", "round", "margin")]
+    ordered = examples.sort("reason", "bot", *largest_first, "game", "seat")
+    return ordered.filter(pl.int_range(pl.len()).over("reason", "bot") < EXAMPLES_KEPT)
+
+
 @dataclass(frozen=True)
 class Summary:
     counts: pl.DataFrame  # tallies; see `sim.engine.tallies.tally`
@@ -59,13 +68,15 @@ class Summary:
         return cls(counts, lineups, examples, conduct, pl.DataFrame({"sum": [0, 0]}, {"sum": pl.UInt64}))
 
     @classmethod
+    def stored(cls, tables: Mapping[str, pl.DataFrame]) -> Self:
+        """An earlier release wrote fewer columns of `examples`."""
+        examples = pl.concat([pl.DataFrame(schema=EXAMPLES), tables["examples"]], how="diagonal")
+        return cls(**{**tables, "examples": examples})
+
+    @classmethod
     def merged(cls, parts: Sequence[Self]) -> Self:
         lineup_keys = [name for name in parts[0].lineups.columns if name.startswith(("era", "bot_"))]
-        examples = (
-            pl.concat([part.examples for part in parts])
-            .sort("reason", "bot", "margin", "game", "seat", descending=[False, False, True, False, False])
-            .filter(pl.int_range(pl.len()).over("reason", "bot") < EXAMPLES_KEPT)
-        )
+        examples = most_telling(pl.concat([part.examples for part in parts]))
         digest = [sum(lane) % 2**64 for lane in zip(*(part.digest["sum"] for part in parts), strict=True)]
         return cls(
             summed_counts([part.counts for part in parts]),

@@ -45,7 +45,7 @@ def read_stored_shards(folder: RunFolder, *, thorough: bool = False) -> StoredSh
     ]
     empty = Summary.empty(stored_game(folder.manifest.game).seats(folder.manifest.players))
     if checkpoint and not damaged:
-        counted, parts = list(listed), [Summary(**checkpoint.tables)]
+        counted, parts = list(listed), [Summary.stored(checkpoint.tables)]
     else:
         counted, parts = [], [empty]
     uncounted = sorted(set(folder.shards_on_disk()) - {*counted, *damaged}) if thorough or not counted else []

@@ -13,6 +13,7 @@ from sim.reports import run as report
 from sim.reports.charts.colours import PALETTE, bot_colours
 from sim.store import Store
 from sim.store.runs import RunFolder
+from sim.tournament.losses import worst_losses
 from tests.dashboard.runs import GAMES, MARKUP, READ_AS_MARKUP, SECRET_SOURCE, results_of
 
 pytestmark = pytest.mark.slow
@@ -123,10 +124,12 @@ def test_every_page_shows_a_damaged_run_of_two_bots_and_a_description_stays_text
     assert tab.column("Message") == faults["message"].to_list() != []
     tab.page.get_by_text("Tracebacks").click()
     tab.page.get_by_text(SECRET_SOURCE).wait_for()
-    examples = pl.concat([faults, results.examples("worst loss").filter(bot="shaky")])
+    examples = faults.select("game", "seat").to_dicts() + [
+        {"game": loss.game, "seat": loss.seat} | ({"step": loss.lead.move} if loss.lead else {})
+        for loss in worst_losses(results)["shaky"]
+    ]
     assert [link.get_attribute("href") for link in tab.page.locator("td a[href*=replay]").all()] == [
-        f"./replay?{urlencode({'run': results.name, **example})}"
-        for example in examples.select("game", "seat").to_dicts()
+        f"./replay?{urlencode({'run': results.name, **example})}" for example in examples
     ]
 
 

@@ -140,9 +140,12 @@ def test_a_worst_loss_leads_to_its_game_and_the_coach_to_its_marks(tab, url, fol
     assert drawn == [[chance.estimate.value for chance in line] for line in chances.by_seat]
     worst = sim.open_run("dice", results=folder).games().collect()
     first = tab.page.locator(".alea-table a").first
-    game = int(dict(parse_qsl(urlsplit(first.get_attribute("href")).query))["game"])
-    scores = worst.filter(game=game)["score"]
-    assert tab.column("Points behind")[0] == str(scores.max() - scores.min())
+    linked = dict(parse_qsl(urlsplit(first.get_attribute("href")).query))
+    scores = worst.filter(game=int(linked["game"]))["score"]
+    assert tab.column("Points behind at the end")[0] == str(scores.max() - scores.min())
+    then = replay_of(folder, "dice", int(linked["game"])).steps[int(linked["step"]) - 1].before
+    lead = then.scores[scores.arg_min()] - then.scores[scores.arg_max()]
+    assert tab.column("Before it lost")[0] == f"led by {lead} points after round {then.round - 1}"
 
     pick(tab.page, "Run", "spring")  # opens at its first fault
     shows(tab, ".alea-move", "after a fault")

@@ -12,13 +12,14 @@ from collections.abc import Callable
 import numpy as np
 
 from sim.engine import bits
-from sim.engine.compilable import compilable, compiled_apart
+from sim.engine.compilable import compiled_apart
 from sim.engine.game import Game, Record
 from sim.engine.jit import machine_code
 from sim.engine.jit.intrinsics import address_of, clear_bytes
 from sim.engine.loop import key_for
 from sim.engine.outcomes import OUTCOME, Games, win_of
 from sim.engine.play import secrets_of
+from sim.engine.tallies.lost_leads import LOST_LEAD, note_lost_lead
 from sim.engine.tallies.table_tally import (
     ALL,
     COMEBACK,
@@ -29,6 +30,7 @@ from sim.engine.tallies.table_tally import (
     LUCK,
     MARGIN,
     MARGIN_IS,
+    NO_STANDING,
     PAIR,
     SEAT_GAP,
     SEAT_WIN,
@@ -38,8 +40,10 @@ from sim.engine.tallies.table_tally import (
     TABLE,
     TOP_SCORE,
     bar_for_table,
+    best_rival,
     for_seat,
     for_table,
+    standing_of,
     standing_step,
 )
 from sim.engine.tallies.tally import CELL, Tally, add, close_deal, gather
@@ -58,22 +62,14 @@ def _seat_table(table: Record, bots: np.ndarray, outcome: Record) -> None:
         table.distinct |= is_new << seat
 
 
-@compilable
-def _best_rival(table: Record, seat: int) -> int:
-    best = 0
-    for other in range(table.seats):
-        best = max(best, table.scores[other] if other != seat else 0)
-    return best
-
-
 @compiled_apart
 def _between_rounds(tally: Tally, table: Record, step: int, is_half_time: bool) -> None:
     winner_trails = False
     for seat in range(table.seats):
-        own, rival = table.scores[seat], _best_rival(table, seat)
-        winner_trails |= table.wins[seat] > 0 and own < rival
-        if max(own, rival) // step < PAIR:
-            for_seat(tally, table, STANDING, seat, own // step * PAIR + rival // step, table.wins[seat], 1)
+        winner_trails |= table.wins[seat] > 0 and table.scores[seat] < best_rival(table, seat)
+        standing = standing_of(table, seat, step)
+        if standing != NO_STANDING:
+            for_seat(tally, table, STANDING, seat, standing, table.wins[seat], 1)
     if is_half_time:
         for_table(tally, table, COMEBACK, 0, winner_trails + 0, 1)
 
@@ -81,7 +77,7 @@ def _between_rounds(tally: Tally, table: Record, step: int, is_half_time: bool) 
 @compiled_apart
 def _note_lead(table: Record) -> None:
     for seat in range(table.seats):
-        if table.scores[seat] > _best_rival(table, seat):
+        if table.scores[seat] > best_rival(table, seat):
             table.lead_changes += table.leader != _NOBODY and table.leader != seat
             table.leader = seat
 
@@ -91,7 +87,7 @@ def _count_ending(tally: Tally, table: Record, outcome: Record) -> None:
     top = margin = 0
     for seat in range(table.seats):
         top = max(top, table.scores[seat])
-        margin = max(margin, table.scores[seat] - _best_rival(table, seat))
+        margin = max(margin, table.scores[seat] - best_rival(table, seat))
     for_table(tally, table, GAMES, 0, 1, 1)
     for_table(tally, table, LENGTH, 0, outcome.rounds + 0, 1)
     for_table(tally, table, TOP_SCORE, 0, top, 1)
@@ -146,6 +142,7 @@ def recount_kernel(game: Game) -> Callable[..., None]:
         outcomes: np.ndarray,
         logs: np.ndarray,
         log_starts: np.ndarray,
+        lost_leads: np.ndarray,
     ) -> None:
         table, notes, state, rules = tables[0], all_notes[0], states[0], all_rules[0]
         step, first_of_deal = standing_step(goal(rules)), 0
@@ -169,6 +166,7 @@ def recount_kernel(game: Game) -> Callable[..., None]:
                 _note_lead(table)
                 if state.legal:
                     _between_rounds(tally, table, step, current == outcome.rounds // 2)
+                    note_lost_lead(lost_leads[index], table, goal(rules) + 0, current + 0, place + 2)
             after_game(tally, table, notes, state, rules)
             _count_ending(tally, table, outcome)
             if index + 1 == len(outcomes) or deals[index + 1] != deals[index]:
@@ -180,18 +178,23 @@ def recount_kernel(game: Game) -> Callable[..., None]:
     return machine_code.kernel(
         recount,
         *map(array, (CELL, TABLE, own.NOTES, game.state_dtype, game.rules_dtype, np.uint64, np.int64)),
-        *(array(np.int64, 2), array(OUTCOME), array(np.int8), array(np.int64)),
+        *(array(np.int64, 2), array(OUTCOME), array(np.int8), array(np.int64), array(LOST_LEAD, 2)),
         tag=game.stamp,
     )
 
 
 def recount_games(
     game: Game, rules: np.ndarray, seed: str, games: Games, logs: np.ndarray, log_starts: np.ndarray
-) -> dict[str, np.ndarray]:
-    """The tallies of whole deals, as columns. Each game's moves begin in `logs` at its `log_starts`."""
+) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """The tallies of whole deals, as columns, and a `LOST_LEAD` for each game and player.
+
+    Each game's moves begin in `logs` at its `log_starts`.
+    """
     own = game.module("tallies")
     scratch = [np.zeros(1, kind) for kind in (TABLE, own.NOTES, game.state_dtype)]
     deals, bots = (np.ascontiguousarray(column, np.int64) for column in (games.deals, games.bots))
     arguments = (*scratch, rules, secrets_of(seed)[0], deals, bots, games.outcomes, logs, log_starts)
     expected_cells = 512 * (len(np.unique(bots)) + 1)
-    return gather(lambda tally: recount_kernel(game)(tally, *arguments), own.MEASURES, expected_cells)
+    leads = np.zeros((len(deals), rules["players"].item()), LOST_LEAD)
+    found = gather(lambda tally: recount_kernel(game)(tally, *arguments, leads), own.MEASURES, expected_cells)
+    return found, leads

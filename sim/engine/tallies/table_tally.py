@@ -12,6 +12,7 @@ from sim.engine.tallies.tally import Tally, add, add_part
 
 ALL = -1  # every bot, but not the house
 PAIR = 64  # a cell's `b` holds two small numbers as `first * PAIR + second`
+NO_STANDING = -(1 << 40)
 
 TABLE = np.dtype(
     [
@@ -41,6 +42,21 @@ def measures_after(*own: str) -> tuple[tuple[str, ...], range]:
 def standing_step(goal: int) -> int:
     """Standings are counted in at most ten steps to the goal."""
     return (goal + 9) // 10
+
+
+@compilable
+def best_rival(table: Record, seat: int) -> int:
+    best = 0
+    for other in range(table.seats):
+        best = max(best, table.scores[other] if other != seat else 0)
+    return best
+
+
+@compilable
+def standing_of(table: Record, seat: int, step: int) -> int:
+    """The seat's score and its best rival's, in steps, as a cell's `b`. NO_STANDING if they do not fit."""
+    own, rival = table.scores[seat] // step, best_rival(table, seat) // step
+    return own * PAIR + rival if max(own, rival) < PAIR else NO_STANDING
 
 
 # Compiled once each: callers add 0 to their numbers, which gives them all one type.

@@ -101,7 +101,8 @@ class Arena:
         conduct = [(bot, what, amount) for (bot, what), amount in books.amounts.items() if amount]
         notes: dict[str, Any] = {"examples": books.examples(), "conduct": conduct}
         books.note_closing(1 / 2)
-        tallies = tallier.tallies()
+        tallies, lost_leads = tallier.recount()
+        notes["examples"] += lost_leads
         return games, notes | ({"tallies": packed(tallies)} if len(tallies) else {})
 
     def _play_group(self, desks: Desks, places: np.ndarray, tallier: Tallier, books: Books) -> None:

@@ -5,6 +5,7 @@ import io
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -16,7 +17,7 @@ from sim.engine.outcomes import Games
 from sim.engine.play import Fixtures, OnFault, play_games
 from sim.engine.policy import Inline, Policy
 from sim.engine.tallies.recount import recount_games
-from sim.stats.summary import COUNTS, summed_counts
+from sim.stats.summary import COUNTS, LOST_LEAD, most_telling, summed_counts
 from sim.store.manifest import Manifest
 
 _MANY_BOTS = 16
@@ -82,19 +83,36 @@ class Tallier:
             self._log_start[places] = sum(map(len, self._logs)) + np.cumsum(moves, dtype=np.int64) - moves
             self._logs.append(logs[:, : moves.max()][np.arange(moves.max(), dtype=np.int32) < moves[:, None]])
 
-    def tallies(self) -> pl.DataFrame:
-        """Without deals in which a seat forfeited: its random moves are nobody's play."""
+    def recount(self) -> tuple[pl.DataFrame, list[dict[str, Any]]]:
+        """The tallies, and examples of lost leads.
+
+        Without deals in which a seat forfeited: its random moves are nobody's play.
+        """
         games, logged = self._games, np.flatnonzero(self._tallied)
         deals = games.deals[logged]
         logged = logged[~np.isin(deals, deals[games.outcomes["fault"][logged].any(axis=1)])]
         if not len(logged):
-            return pl.DataFrame(schema=COUNTS)
+            return pl.DataFrame(schema=COUNTS), []
         if games.bots.max() >= _MANY_BOTS:  # their cells would not fit in the cache, so sort by line-up
             firsts = np.searchsorted(games.deals, games.deals[logged])
             logged = logged[np.lexsort(np.sort(games.bots[firsts]).T)]
         sample, logs = Games(*(column.take(logged, axis=0) for column in games)), np.concatenate(self._logs)
-        found = recount_games(self._game, self._rules, self._seed, sample, logs, self._log_start[logged])
-        return summed_counts([pl.DataFrame(found, COUNTS)])
+        starts = self._log_start[logged]
+        found, leads = recount_games(self._game, self._rules, self._seed, sample, logs, starts)
+        return summed_counts([pl.DataFrame(found, COUNTS)]), _lost_leads(sample, leads)
+
+
+def _lost_leads(games: Games, leads: np.ndarray) -> list[dict[str, Any]]:
+    rows, seats = np.nonzero(leads["lead"])
+    scores = games.outcomes["score"][rows, : games.bots.shape[1]].astype(np.int64)
+    columns = {
+        "bot": games.bots[rows, seats],
+        "game": games.numbers[rows],
+        "seat": seats,
+        "margin": scores.max(axis=1) - scores[np.arange(len(rows)), seats],
+        **{name: leads[name][rows, seats] for name in leads.dtype.names or ()},
+    }
+    return most_telling(pl.DataFrame(columns).with_columns(reason=pl.lit(LOST_LEAD))).to_dicts()
 
 
 def _as_bytes(records: np.ndarray) -> np.ndarray:
