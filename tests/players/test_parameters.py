@@ -25,7 +25,8 @@ PICK = "view.legal[-1] if high and fear > 1.5 else view.legal[min(place, len(vie
 ARGUMENTS = "place=0, fear=1.0, *, high=False, note='text'"
 FORMS = {
     "plain": f"@bot('chip-trick')\ndef wary(view, rng, {ARGUMENTS}):\n    return {PICK}",
-    "compiled": f"@bot('chip-trick', compiled=True)\ndef wary(view, rng, place=0, fear=1.0, high=False):\n    return {PICK}",
+    "compiled": f"@bot('chip-trick', compiled=True)\ndef wary(view, rng, place=0, fear=1.0, high=False):\n"
+    f"    return {PICK}",
     "translated": f"@bot('chip-trick', compiled=True)\ndef wary(view, rng, {ARGUMENTS}):\n"
     f"    return max(chip for chip in view.legal if chip == ({PICK}))",
     "batch": f"@bot('chip-trick', batch=True)\ndef wary(views, rng, {ARGUMENTS}):\n"

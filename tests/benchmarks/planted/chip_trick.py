@@ -1,4 +1,4 @@
-"""`champion`, with random numbers of its own and one flaw at a time. The benchmark puts `good.py` beside it."""
+"""`champion`, with its own random numbers and one flaw at a time. The benchmark puts `good.py` beside it."""
 
 from good import champion
 
