@@ -130,7 +130,7 @@ def test_instances_and_subclasses_of_a_bot_are_no_bots():
 
 def test_when_its_process_dies_the_other_games_go_on_as_if_it_had_not(table):
     dying, raising = (
-        played_by(table.host(HASHING.format(f"if rng.random() < 0.002: {action}")))[0].outcomes
+        played_by(table.host(HASHING.format(f"if rng.random() < 0.0008: {action}")))[0].outcomes
         for action in ("os._exit(1)", "raise ValueError")
     )
     assert 2 <= (dying["fault"] == FaultKind.EXIT).sum() < 10
@@ -180,7 +180,7 @@ def test_instances_that_share_a_memory_fail_the_check_and_mark_a_run(tmp_path):
     (finding,) = sim.check("mine.py").report()["bots"][0]["findings"]
     assert (finding["kind"], finding["severity"]) == ("unsteady", "failure")
     assert "`__init__`" in finding["advice"]
-    assert not sim.run(CHIPS, "mine.py,random", 30, workers=0).report()["repeatable"]
+    assert not sim.run(CHIPS, "mine.py,random", 1000, workers=0).report()["repeatable"]
 
 
 @pytest.mark.parametrize(

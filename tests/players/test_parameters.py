@@ -88,13 +88,11 @@ def test_every_form_plays_by_its_values_and_is_compiled_once(table, store, tmp_p
 
 
 def test_a_bot_that_compiles_only_with_constants_still_plays(table, store, tmp_path):
-    body = "def wary(view, rng, debug=False):\n    if debug:\n        print(view)\n    return view.legal[0]"
-    (tmp_path / "wary.py").write_text(
-        f"{HEAD}@bot('chip-trick', compiled=True)\n{body.replace('print(view)', 'return 0.5')}"
-    )
+    body = "def wary(view, rng, which=1):\n    return view.legal[('text', 0)[which]]"
+    (tmp_path / "wary.py").write_text(f"{HEAD}@bot('chip-trick', compiled=True)\n{body}")
     assert not ask(table.host(resolve_one("wary.py", CHIPS, store).bundle))[1]
     with pytest.raises(sim.AleaError, match="no parameters"):
-        resolve_one("wary.py+debug=true", CHIPS, store)
+        resolve_one("wary.py+which=0", CHIPS, store)
 
 
 def test_only_values_that_differ_join_the_version_and_the_label(store):
@@ -186,7 +184,7 @@ def test_a_sweep_varies_a_parameter_beside_a_rule():
 @pytest.mark.parametrize(
     ("vary", "bots", "message"),
     [
-        ({"feer": [1, 2]}, "wary.py", "Did you mean 'wary.fear'"),
+        ({"feer": [1, 2]}, "wary.py", "Choose from: .* wary.fear"),
         ({"place": [1, 2.5]}, "wary.py", "whole number"),
         ({"fear": [1, 2]}, "wary.py,wary.py+place=1", "fits several bots"),
         ({"fear": [1, 2]}, "wary.py,wary.py+fear=2", "two of the bots the same"),

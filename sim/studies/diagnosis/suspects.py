@@ -10,7 +10,8 @@ Gains = Mapping[Situation, Estimate]
 Measure = Callable[[list[Situation]], Gains]  # on deals of its own
 
 MOST_SUSPECTS = 4
-_SMALL_SHARE = 0.25  # of a loss, which may lie outside the circumstance that it is put down to
+# At most so much of a loss may lie outside the circumstance that it is put down to.
+_SMALL_SHARE, _SMALL_ELO = 0.25, 15
 _ENOUGH_TO_PLACE = 20  # disagreements, all in one circumstance
 
 
@@ -70,7 +71,7 @@ class Suspects:
             return len(watched.disagreements(half)) >= _ENOUGH_TO_PLACE and not goes_without_saying
         if half not in gains or not gains[half].is_above(0) or gains[other].is_above(0):
             return False
-        return gains[other].times(-1).is_above(-_SMALL_SHARE * gains[half].value)
+        return gains[other].times(-1).is_above(-min(_SMALL_ELO, _SMALL_SHARE * gains[half].value))
 
 
 def _opposite(half: Situation) -> Situation:

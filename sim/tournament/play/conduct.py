@@ -61,7 +61,8 @@ class Conduct:
         if self.seconds_left(0) < 0:
             self._habits.add(TOO_SLOW)
             self.raise_losses(LOST_PROCESSES_TO_DISQUALIFY)
-        if self._sampled_host is None and is_due and decisions:
+        # A transcript must begin with its game, so one is kept in case a check falls due.
+        if self._sampled_host is None and (is_due or host.memory) and decisions:
             self._sampled_host = host
             self._transcript = Transcript(host, host.memory) if host.memory else None
         if host is self._sampled_host and decisions:
@@ -78,7 +79,8 @@ class Conduct:
 
     def habits(self) -> set[str]:
         """Call this between shards: now and then it puts earlier decisions to a new process."""
-        if (self._sample or self._transcript) and UNSTEADY not in self._habits and not self.lost_processes:
+        is_due = (self._sample or self._transcript) and self._decisions >= self._next_check
+        if is_due and UNSTEADY not in self._habits and not self.lost_processes:
             self._next_check = self._decisions * _GROWTH_BETWEEN_CHECKS
             with closing(self._pool.fresh(self._bot_function)) as host:
                 if not self._decides_alike(host):

@@ -26,6 +26,10 @@ from sim.tournament.trials.request import TrialRequest
 from tests.support.bot_files import CAREFUL, write_bot
 
 CHIPS, DICE = get_game("chip-trick"), get_game("216")
+HASTY = """\
+from sim.games.dice216 import PASS, claim, meets, reroll
+met = [(card.points, claim(card)) for card in view.display if meets(view.dice, card)]
+return max(met)[1] if met else reroll((0, 1, 2)) if view.can_reroll else PASS"""
 PAIR, SIXES = {"kind": "pair", "points": 5}, {"kind": "contains", "faces": (6, 6), "points": 9}
 
 
@@ -165,10 +169,11 @@ def test_the_coach_gets_no_finding(coach):
         ("chip-trick", CAREFUL, "following"),
         (
             "216",
-            "return view.legal[-1] if view.legal[0] == 0 and view.can_reroll else view.legal[0]",
+            HASTY,
             "which dice",
         ),
     ],
+    ids=["chip-trick", "216"],
 )
 def test_each_example_replays_and_its_test_fails_for_the_move_that_was_made(
     tmp_path, monkeypatch, game, body, worst
