@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 from sim.cli import CHECK_FAILED, flags
 from sim.cli.output import print_json, print_table, say, status_line, warn
 from sim.errors import InvalidOptionError, as_flag
+from sim.parameters import suffix
 from sim.store import Store
 from sim.studies.check.request import CheckRequest
 from sim.studies.duel.request import DuelRequest
@@ -91,7 +92,7 @@ def submit(
         bot, outcome, checked = registering.submit(
             name, store, move_time=limits.move_time, on_table=on_table, **details
         )
-    full = f"{bot.name}@{bot.short_version}"
+    full = f"{bot.name}@{bot.short_version}{suffix(bot.params)}"
     handle = None
     if outcome != "refused":
         handle = next(each.handle for each in registering.list_bots(store, bot.game, True) if each.bot == bot)
@@ -140,10 +141,10 @@ def bots(
         print_json({"store": str(store), "bots": rows})
         return
     print_table(
-        ["Game", "Bot", "Version", "Author", "Submitted", "State", "Description"],
+        ["Game", "Bot", "Version", "Parameters", "Author", "Submitted", "State", "Description"],
         [
             [
-                *(bot.game, handle, bot.short_version, bot.author or "(built in)"),
+                *(bot.game, handle, bot.short_version, suffix(bot.params), bot.author or "(built in)"),
                 f"{when.astimezone():%Y-%m-%d %H:%M}" if when and versions else "",
                 state if when and versions else "",
                 bot.description,

@@ -9,6 +9,7 @@ from sim.cli.output import print_json, say, status_line, warn
 from sim.cli.remote import Server
 from sim.cli.show import show as show_blocks
 from sim.errors import BotLoadError
+from sim.parameters import suffix
 from sim.reports.check import about_check
 from sim.service.contests import times
 
@@ -42,7 +43,10 @@ def submit_to(server: Server, name: str, details: dict[str, str | None], as_json
         if receipt.check:
             show_blocks(about_check(receipt.check, with_tables=False))
             say()
-        say(f"{receipt.bot.name}@{receipt.bot.short_version} {_OUTCOMES[receipt.outcome]}.", "bold")
+        say(
+            f"{receipt.bot.name}@{receipt.bot.short_version}{suffix(receipt.bot.params)} {_OUTCOMES[receipt.outcome]}.",
+            "bold",
+        )
         for note in notes:
             say(note)
         if receipt.is_accepted:

@@ -14,6 +14,8 @@ from sim.store import Store, files, locks
 from sim.store.bot_files import is_intact, read_version
 from sim.store.manifest import BotVersion, now
 
+FORMAT = 2  # in format 1, no bot has `params` or is a class
+
 
 class Registration(BaseModel):
     bot: BotVersion
@@ -31,7 +33,7 @@ class Registration(BaseModel):
 
 
 class _Index(BaseModel):
-    format: int = files.FORMAT
+    format: int = FORMAT
     versions: list[Registration] = []
 
 
@@ -156,9 +158,9 @@ class Registry:
         return _Index()
 
     def _read_file(self, path: Path) -> _Index:
-        return files.read_record(path, _Index, f"The list of bots in {self.store}", files.FORMAT)
+        return files.read_record(path, _Index, f"The list of bots in {self.store}", FORMAT)
 
     def _write(self, index: _Index) -> None:
-        content = index.model_dump_json(indent=1).encode()
+        content = index.model_copy(update={"format": FORMAT}).model_dump_json(indent=1).encode()
         for path in (self.store.bot_index, self.store.spare_bot_index):
             files.write_whole(path, content)

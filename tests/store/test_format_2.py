@@ -6,11 +6,13 @@ from pathlib import Path
 
 import pytest
 
+import sim
 from sim.errors import StoreError
 from sim.replay.replayer import Replayer
 from sim.service.access import ORGANISER, VISITOR
 from sim.service.visibility import notes_seen_by
 from sim.store import Store
+from sim.store.registry import Registry
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.runner import resume_sweep
@@ -67,3 +69,16 @@ def test_a_later_format_asks_for_an_upgrade(store):
     rewrite(store, format=3)
     with pytest.raises(StoreError, match=r"format 3, and this Alea reads up to 2\. Upgrade Alea"):
         RunFolder(store, "namesakes")
+
+
+def test_registered_bots_with_values_or_a_memory_play_the_stored_run_again(store):
+    bots = [entry.bot for entry in Registry(store).standing()]
+    assert [(bot.name, bot.form, bot.params) for bot in bots] == [
+        ("wary", "plain", {"top": 7}),
+        ("keeper", "class", {}),
+    ]
+    stored = Results(folder := RunFolder.open(store, "authors")).summary.digest_text
+    with Replayer(folder) as replayer:
+        assert replayer.replay(5).repeats
+    again = sim.run("chip-trick", "wary,keeper", 24, seed=1, workers=0, results=store.root).report()
+    assert (again["digest"], folder.manifest.labels) == (stored, ("wary+top=7", "keeper"))

@@ -25,12 +25,11 @@ class Suspects:
         self.surveyed: Gains = {}
 
     def find(self, survey: Measure, look_closer: Measure) -> list[Situation]:
-        self.surveyed = survey(self._arising([*self._kinds, *self._joint, *self._halves(self.everything)]))
-        suspects = self._costliest_kinds()
-        undecided = (
-            half for each in suspects for half in self._halves(each) if self._arises(_opposite(half))
+        self.surveyed = survey(
+            self._arising([*self._kinds, *self._joint, *self._with_halves(self.everything)])
         )
-        closer = look_closer(self._arising(undecided))
+        suspects = self._costliest_kinds()
+        closer = look_closer(self._arising(part for each in suspects for part in self._with_halves(each)))
         return [*self._across_kinds(suspects), *(self._narrowed(each, closer) for each in suspects)]
 
     def _arises(self, situation: Situation) -> bool:
@@ -40,8 +39,8 @@ class Suspects:
     def _arising(self, situations: Iterable[Situation]) -> list[Situation]:
         return list(dict.fromkeys(filter(self._arises, situations)))
 
-    def _halves(self, situation: Situation) -> list[Situation]:
-        return [situation._replace(circumstance=side) for side in self._sides]
+    def _with_halves(self, whole: Situation) -> list[Situation]:
+        return [whole, *(whole._replace(circumstance=side) for side in self._sides)]
 
     def _costliest_kinds(self) -> list[Situation]:
         gains = self.surveyed
@@ -60,20 +59,21 @@ class Suspects:
         found = self._narrowed(self.everything, self.surveyed)
         return [found] if found != self.everything and self.surveyed[found].is_above(largest) else []
 
-    def _narrowed(self, situation: Situation, gains: Gains) -> Situation:
-        halves = [half for half in self._halves(situation) if self._holds_the_loss(half, gains)]
-        return min(halves, key=lambda half: self._watched.agreements(half), default=situation)
+    def _narrowed(self, whole: Situation, gains: Gains) -> Situation:
+        _, *halves = self._with_halves(whole)
+        holding = [
+            half for half in halves if half in gains and self._holds_the_loss(half, gains[whole], gains)
+        ]
+        return min(holding, key=self._watched.agreements, default=whole)
 
-    def _holds_the_loss(self, half: Situation, gains: Gains) -> bool:
-        watched, other = self._watched, _opposite(half)
-        if not self._arises(other):
+    def _holds_the_loss(self, half: Situation, whole: Estimate, gains: Gains) -> bool:
+        """Both tests are needed: a card that is taken early may pay only if it is played well late."""
+        assert half.circumstance is not None
+        watched, other = self._watched, half._replace(circumstance=half.circumstance ^ 1)
+        if not gains[half].is_above(0) or gains[half].value < (1 - _SMALL_SHARE) * whole.value:
+            return False
+        if other not in gains:
             goes_without_saying = watched.agreements(half) > 0 == watched.agreements(other)
             return len(watched.disagreements(half)) >= _ENOUGH_TO_PLACE and not goes_without_saying
-        if half not in gains or not gains[half].is_above(0) or gains[other].is_above(0):
-            return False
-        return gains[other].times(-1).is_above(-min(_SMALL_ELO, _SMALL_SHARE * gains[half].value))
-
-
-def _opposite(half: Situation) -> Situation:
-    assert half.circumstance is not None
-    return half._replace(circumstance=half.circumstance ^ 1)
+        most = min(_SMALL_ELO, _SMALL_SHARE * gains[half].value)
+        return not gains[other].is_above(0) and gains[other].times(-1).is_above(-most)

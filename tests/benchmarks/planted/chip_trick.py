@@ -11,7 +11,7 @@ def flawed_move(view, rng, flaw):
     is_late = len(view.history) >= 6 * len(view.tiles)
     if not view.taking:
         if len(view.table) == 0:
-            return view.legal[-1] if flaw == 1 else view.legal[0] if flaw == 2 and not is_late else 0
+            return view.legal[-1] if flaw == 1 else view.legal[0] if flaw == 2 and is_late else 0
         if flaw == 3 or (flaw == 4 and total > view.rules.limit):
             return view.legal[-1] if flaw == 3 else view.legal[0]
         return rng.choice(view.legal) if flaw == 5 and is_late else 0

@@ -156,6 +156,14 @@ def test_a_loss_is_put_down_to_the_narrowest_situation_that_holds_it(costs, expe
     assert Suspects(EverywhereAtOdds()).find(measure, measure) == expected
 
 
+def test_a_loss_is_not_put_down_to_a_half_that_pays_only_with_the_other():
+    def measure(situations):
+        costs = {Situation((1,)): 160, Situation((1,), 0): 70}
+        return {each: Estimate(cost := costs.get(each, 0), cost - 4, cost + 4) for each in situations}
+
+    assert Suspects(EverywhereAtOdds()).find(measure, measure) == [Situation((1,))]
+
+
 @pytest.mark.parametrize("coach", ["champion", "expert"])
 def test_the_coach_gets_no_finding(coach):
     report = sim.diagnose(coach, games=1000, seed=1, workers=0).report()
@@ -170,7 +178,7 @@ def test_the_coach_gets_no_finding(coach):
         (
             "216",
             HASTY,
-            "which dice",
+            "taking and playing help cards",
         ),
     ],
     ids=["chip-trick", "216"],
