@@ -20,7 +20,7 @@ endif
 INSTALL_ALEA = $(BIN)/uv pip install --quiet --constraint constraints.txt --reinstall-package alea .
 
 .PHONY: test-pythons
-.PHONY: install demo test quick lint browser bench bench-scale bench-bots bench-lab bench-service bench-ladder train pins
+.PHONY: install demo test quick lint browser bench bench-scale bench-bots bench-lab bench-service bench-ladder bench-authors train pins
 .NOTPARALLEL:
 
 install: .venv/has-alea
@@ -77,6 +77,10 @@ bench-ladder: .venv/has-dev install
 # The strength and speed of `search`, `champion` and `expert`: about half an hour on one core.
 bench-bots: .venv/has-dev .venv/has-bench install
 	$(BIN)/python -m tests.benchmarks search champion expert ismcts
+
+# Planted flaws, tuning against other optimisers, and the speed of class bots: about an hour.
+bench-authors: .venv/has-dev .venv/has-bench install
+	$(BIN)/python -m tests.benchmarks diagnosis tuning class_bots
 
 # Makes the weights of `champion` anew: about a quarter of an hour on one core.
 train: .venv/has-alea

@@ -43,10 +43,8 @@ def submit_to(server: Server, name: str, details: dict[str, str | None], as_json
         if receipt.check:
             show_blocks(about_check(receipt.check, with_tables=False))
             say()
-        say(
-            f"{receipt.bot.name}@{receipt.bot.short_version}{suffix(receipt.bot.params)} {_OUTCOMES[receipt.outcome]}.",
-            "bold",
-        )
+        full = f"{receipt.bot.name}@{receipt.bot.short_version}{suffix(receipt.bot.params)}"
+        say(f"{full} {_OUTCOMES[receipt.outcome]}.", "bold")
         for note in notes:
             say(note)
         if receipt.is_accepted:

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from sim.engine.game import HOUSE
 from sim.engine.position import Position
 from sim.estimate import Estimate
-from sim.phrases import Verdict, counted
+from sim.phrases import Verdict, counted, listed
 from sim.reports import trials
 from sim.reports.blocks import Block, Line, note_lines
 from sim.reports.view_tests import view_test
 from sim.store import Store
-from sim.studies.diagnosis.result import Diagnosis, Example, Weakness
+from sim.studies.diagnosis.result import Diagnosis, Example, Habit, Weakness
 from sim.tournament.commands import command_in
 from sim.tournament.schedule import schedule_of
 
@@ -42,8 +42,21 @@ def price(weakness: Weakness, is_first: bool) -> str:
 
 
 def habits(weakness: Weakness) -> list[str]:
-    watched = counted(weakness.mistakes, "mistake")
-    return [f"{habit.words} That was {habit.count:,} of {watched} watched." for habit in weakness.habits]
+    return [f"{_habit(habit)}. {_evidence(habit)}" for habit in weakness.habits]
+
+
+def _habit(habit: Habit) -> str:
+    when = f", mostly when {listed(habit.clues)}" if habit.clues else ""
+    return habit.words.removesuffix(".") + when
+
+
+def _evidence(habit: Habit) -> str:
+    overall, inside = habit.overall, habit.with_clues
+    if habit.clues:
+        outside = f"{overall.wrong - inside.wrong:,} of {counted(overall.of - inside.of, 'other')}"
+        return f"That was so in {inside.wrong:,} of {counted(inside.of, 'such case')}, and in {outside}."
+    said = f"That was so in {overall.wrong:,} of the {counted(overall.of, 'time')} that you had this choice"
+    return f"{said}." if 2 * overall.wrong > overall.of else f"{said}, so do not always do the opposite."
 
 
 def _sample(gain: Estimate) -> str:
@@ -54,7 +67,7 @@ def verdict(diagnosis: Diagnosis) -> Verdict:
     name, coach = diagnosis.setting.manifest.labels[0], diagnosis.coach
     if diagnosis.weaknesses:
         worst = diagnosis.weaknesses[0]
-        habit = worst.habits[0].words.removesuffix(".") if worst.habits else ""
+        habit = _habit(worst.habits[0]) if worst.habits else ""
         return Verdict(price(worst, is_first=True), habit, _sample(worst.gain))
     if not diagnosis.decisions:
         return Verdict(f"{name} cannot be diagnosed", "No game that was watched ended without a fault")
@@ -150,9 +163,8 @@ def as_json(diagnosed: Diagnosed) -> dict[str, Any]:
             **weakness.gain.as_columns("elo"),
             "deals": weakness.gain.deals,
             "sentence": " ".join(
-                [f"{price(weakness, place == 0)}.", *(each.words for each in weakness.habits)]
+                [f"{price(weakness, place == 0)}.", *(f"{_habit(each)}." for each in weakness.habits)]
             ),
-            "mistakes": weakness.mistakes,
             "habits": [habit.model_dump() for habit in weakness.habits],
             "examples": [_example_as_json(diagnosed, weakness, example) for example in weakness.examples],
         }

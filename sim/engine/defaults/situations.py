@@ -1,5 +1,6 @@
 """The kinds of decision in any game, for what its own module `situations` leaves out."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ from sim.engine.game import Record
 KINDS: tuple[str, ...] = ("choosing moves",)
 JOINT_KINDS: dict[str, tuple[int, ...]] = {}  # those that may pay only if the coach takes over all of them
 CIRCUMSTANCES: tuple[tuple[str, str], ...] = ()  # each with its opposite
+# Facts of a view that may tell when a habit is wrong: each in words, with its opposite, and its test.
+CLUES: dict[tuple[str, str], Callable[[Any], bool]] = {}
 
 
 def kinds(rows: np.ndarray, moves: np.ndarray, better: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The kinds of decision in 12 Chip Trick, for a diagnosis."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -66,3 +67,46 @@ def _by_rank(view: View, chip: int) -> str:
     noun = f"{colours.pop() if len(colours) == 1 else ''}chip"
     ends = {view.legal[0]: f"the lowest {noun}", view.legal[-1]: f"the highest {noun}"}
     return ends.get(chip, f"a middle {noun}")
+
+
+def _holds(view: View, values: range) -> bool:
+    return any(chip in values for chip in view.hand)
+
+
+def _are_reds_banked(view: View) -> bool:
+    return not any(view.reds) and not any(map(chips.is_red, view.table))
+
+
+def _are_others_bust(view: View) -> bool:
+    shown = (sum(view.banked[seat]) + sum(view.known[seat]) for seat in range(1, len(view.tiles)))
+    return all(total > view.rules.limit for total in shown)
+
+
+CLUES: dict[tuple[str, str], Callable[[View], bool]] = {
+    ("you have banked a chip", "you have banked nothing"): lambda view: bool(view.banked[0]),
+    ("you have banked two or more chips", "you have banked one chip at most"): lambda view: (
+        len(view.banked[0]) >= 2
+    ),
+    ("another seat has banked three chips or more", "no other seat has banked three chips"): lambda view: (
+        max(map(len, view.banked[1:])) >= 3
+    ),
+    ("your hand and bank exceed the limit", "your hand and bank are within the limit"): lambda view: (
+        sum(view.hand) + sum(view.banked[0]) > view.rules.limit
+    ),
+    (
+        "the next seat won the trick or is winning it",
+        "the next seat is not the trick's winner",
+    ): lambda view: view.winner == 1,
+    ("the next seat led the trick", "the next seat did not lead the trick"): lambda view: view.leader == 1,
+    ("you hold a low blue chip", "you hold no low blue chip"): lambda view: _holds(view, range(1, 4)),
+    ("you hold a red chip", "you hold no red chip"): lambda view: _holds(view, range(4, 10)),
+    ("you hold a high blue chip", "you hold no high blue chip"): lambda view: _holds(view, range(10, 13)),
+    ("a high blue chip is on the table", "no high blue chip is on the table"): lambda view: (
+        max(view.table, default=0) >= 10
+    ),
+    ("a low blue chip is on the table", "no low blue chip is on the table"): lambda view: (
+        min(view.table, default=4) < 4
+    ),
+    ("all red chips are banked", "a red chip is still in play"): _are_reds_banked,
+    ("all other seats are known to be bust", "another seat may not be bust"): _are_others_bust,
+}

@@ -1,5 +1,7 @@
 """The kinds of decision in 216, for a diagnosis. A turn offers several, so the two moves tell which."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
 from sim.engine.game import Record
@@ -79,5 +81,32 @@ def _between_rerolls(view: View, move: int, better: int) -> list[str]:
         else "You keep the wrong dice."
     ]
     if reroll_value(view, move) < reroll_value(view, better):
-        found.append("Your reroll brings fewer points on average than the better one; see `reroll_value`.")
+        found.append("You choose a reroll with a lower `reroll_value` where one with a higher is better.")
     return found
+
+
+def _most_points(view: View, dice: Sequence[int]) -> int:
+    return max((card.points for card in view.display if codes.meets(dice, card)), default=0)
+
+
+def _is_help_sure(view: View) -> bool:
+    helped = (codes.dice_after(view.dice, move) for move in view.legal if codes.is_help(move))
+    return any(_most_points(view, dice) > _most_points(view, view.dice) for dice in helped)
+
+
+CLUES: dict[tuple[str, str], Callable[[View], bool]] = {
+    ("you hold a help card", "you hold no help card"): lambda view: bool(view.help_cards),
+    ("you hold two or more help cards", "you hold one help card at most"): lambda view: (
+        len(view.help_cards) >= 2
+    ),
+    ("you hold three or more help cards", "you hold two help cards at most"): lambda view: (
+        len(view.help_cards) >= 3
+    ),
+    ("a help card is sure to bring more points", "no help card is sure to bring more points"): _is_help_sure,
+    ("you can still reroll", "your reroll is gone"): lambda view: view.can_reroll,
+    ("the dice meet a card", "the dice meet no card"): lambda view: _most_points(view, view.dice) > 0,
+    ("someone has three quarters of the target", "nobody has three quarters of the target"): lambda view: (
+        max(view.scores) >= _LAST_SHARE * view.rules.target
+    ),
+    ("you have the most points", "you are behind"): lambda view: view.scores[0] == max(view.scores),
+}

@@ -13,7 +13,8 @@ from sim.players.bundle import PICKLE
 from sim.players.naming import LoadedBot
 from sim.store import Store
 from sim.store.runs import RunFolder
-from sim.studies.diagnosis.examples import mistakes_in
+from sim.studies.diagnosis.examples import examples_of
+from sim.studies.diagnosis.habits import habits_in
 from sim.studies.diagnosis.request import DiagnosisRequest
 from sim.studies.diagnosis.result import Diagnosis, Weakness
 from sim.studies.diagnosis.suspects import Gains, Suspects
@@ -100,14 +101,13 @@ def _weakness(watched: Watched, situation: Situation, gain: Estimate) -> Weaknes
     own, side = watched.game.module("situations"), situation.circumstance
     names: dict[tuple[int, ...], str] = {(kind,): name for kind, name in enumerate(own.KINDS)}
     names |= {kinds: name for name, kinds in own.JOINT_KINDS.items()}
-    mistakes, habits, examples = mistakes_in(watched, situation)
+    found = habits_in(watched, situation)
     return Weakness(
         kind=names.get(situation.kinds, ""),
         circumstance="" if side is None else own.CIRCUMSTANCES[side // 2][side % 2],
         gain=gain,
-        mistakes=mistakes,
-        habits=habits,
-        examples=examples,
+        habits=[each.habit for each in found],
+        examples=examples_of(watched, [each.places for each in found]),
     )
 
 

@@ -21,17 +21,23 @@ class Example(BaseModel):
         return len(self.earlier) + 1
 
 
+class Tally(BaseModel):
+    wrong: int
+    of: int  # watched decisions at which the bot had this choice
+
+
 class Habit(BaseModel):
     words: str  # as the game's `contrasts` has it
-    count: int
+    overall: Tally
+    clues: list[str]  # under which it is most often wrong, if any stand out
+    with_clues: Tally
 
 
 class Weakness(BaseModel):
     kind: str  # empty for decisions of all kinds
     circumstance: str  # empty for any
     gain: Estimate  # in Elo, if the coach made these decisions
-    mistakes: int  # watched moves of this kind that the coach would never have made
-    habits: list[Habit]  # the most common among them
+    habits: list[Habit]
     examples: list[Example]
 
 

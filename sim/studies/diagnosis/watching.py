@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from sim.engine import bits
+from sim.engine.chance import words
 from sim.engine.coaching.policies import moves_of
 from sim.engine.coaching.situations import Disagreements, Situation
 from sim.engine.outcomes import Games
@@ -12,6 +14,7 @@ from sim.players.builtin import inline_policy
 from sim.store.manifest import Manifest
 from sim.tournament.plan import playable
 
+_ASKINGS = 8  # the coach may mix its moves, and one that it sometimes makes is no mistake
 _PLACE = np.dtype([(name, np.int64) for name in ("game", "seat", "earlier", "move")] + [("key", np.uint64)])
 
 
@@ -44,6 +47,24 @@ class Watched:
     def disagreements(self, situation: Situation) -> np.ndarray:
         """Their places among the decisions."""
         return np.flatnonzero(self._sorted.are_in(situation) & (self.moves != self.better))
+
+    def mistakes(self, situation: Situation) -> list[int]:
+        """The disagreements at which the coach never makes the bot's move, or all if there are none such."""
+        places = self.disagreements(situation)
+        rows, keys = self.rows[places], self.places["key"][places]
+        asked = [moves_of(self.coach, rows, self.rules, words(keys, time)) for time in range(_ASKINGS)]
+        is_firm = (np.array(asked) != self.moves[places]).all(axis=0)
+        return (places[is_firm] if is_firm.any() else places).tolist()
+
+    def other_moves(self, situation: Situation) -> dict[int, list[int]]:
+        """By decision, in order, the legal moves that would differ from the bot's in this situation."""
+        found: dict[int, list[int]] = {}
+        for move in bits.members(int(np.bitwise_or.reduce(self.rows["legal"]))):
+            places = np.flatnonzero((self.rows["legal"] >> move & 1 == 1) & (self.moves != move))
+            pairs = self.rows[places], self.rules, self.moves[places], np.full(len(places), move)
+            for place in places[Disagreements.of(self.game, *pairs).are_in(situation)].tolist():
+                found.setdefault(place, []).append(move)
+        return dict(sorted(found.items()))
 
     def agreements(self, situation: Situation) -> int:
         return int((self._sorted.are_in(situation) & (self.moves == self.better)).sum())
