@@ -1,4 +1,6 @@
+import copy
 import importlib.util
+import pickle
 import runpy
 import sys
 from pathlib import Path
@@ -111,3 +113,27 @@ def test_the_example_learns_to_beat_random_as_a_confined_batch_bot(tmp_path, mon
     assert board["bot"].to_list() == ["learner", "random"]
     assert board["elo_low"][0] > board["elo_high"][1]
     assert board["faults"].sum() == 0
+
+
+def played_on(table, moves):
+    """What the agents see and get, through the end of this deal and into the next ones."""
+    rng, seen = np.random.default_rng(1), []
+    for _ in range(moves):
+        if not table.agents:
+            table.reset()
+        shown, reward, is_over, _, _ = table.last()
+        seen.append((table.agent_selection, shown["observation"].tobytes(), reward, is_over))
+        table.step(None if is_over else rng.choice(np.flatnonzero(shown["action_mask"])))
+    return seen
+
+
+@pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda table: pickle.loads(pickle.dumps(table))])
+@pytest.mark.parametrize(("name", "rules"), [("chip-trick", {"tiles_to_win": 1}), ("216", {"target": 30})])
+def test_a_copy_is_a_twin_that_plays_on_alike(name, rules, twin_of):
+    original = twin_of(env(name, rules=rules))
+    original.reset()
+    played_on(original, 5)
+    twin = twin_of(original)
+    seen = played_on(twin, 150)
+    assert seen == played_on(original, 150)
+    assert any(is_over for *_, is_over in seen[:-10])

@@ -14,9 +14,22 @@ if TYPE_CHECKING:
     from sim.replay.replayer import Replay, Replayer
 
 
+def _index(text: str) -> int:
+    """typer's own parser reads "0-50" as -50."""
+    try:
+        return int(text)
+    except ValueError:
+        raise InvalidOptionError(
+            f"INDEX must be one game's number, such as 0, not {text[:40]!r}. "
+            "For several games, use `alea export RUN FILE --moves 0-50`."
+        ) from None
+
+
 def replay(
     name: flags.RunName,
-    index: Annotated[int, Argument(metavar="INDEX", help="The game's place in the run, from 0.")],
+    index: Annotated[
+        int, Argument(metavar="INDEX", parser=_index, help="The game's place in the run, from 0.")
+    ],
     seat: Annotated[int | None, Option(metavar="S", help="Show only what this seat saw, from 0.")] = None,
     move: Annotated[
         int | None, Option(metavar="N", help="Tell only the round of move N, up to that move.")

@@ -121,7 +121,7 @@ def report(
 def _write_page(run: "Results", file: Path, as_json: bool) -> None:
     from sim.cli.launcher import write_report
     from sim.cli.show import show_warnings
-    from sim.reports import run as report
+    from sim.reports import run_overview as report
 
     write_report(run, file)
     if as_json:

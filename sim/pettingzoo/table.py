@@ -11,6 +11,7 @@ from pettingzoo import AECEnv
 from sim.engine.game import Game
 from sim.engine.position import Position, deal_key
 from sim.errors import InvalidOptionError, unknown
+from sim.games import get_game
 
 _RENDER_MODES = ["ansi", "human"]
 
@@ -46,6 +47,19 @@ class Table(AECEnv):
             )
             for agent in self.possible_agents
         }
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A game and its modules cannot be copied, so a twin finds them again by the game's name."""
+        return vars(self) | {
+            "_game": self._game.name,
+            "_features": None,
+            "_position": self._position.copy().state,
+        }
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        game = get_game(saved["_game"])
+        position = Position(game, saved["_rules"], saved["_position"])
+        self.__dict__.update(saved, _game=game, _features=game.module("features"), _position=position)
 
     def observation_space(self, agent: str) -> spaces.Space:
         return self.observation_spaces[agent]

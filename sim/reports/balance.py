@@ -1,5 +1,7 @@
 """What the balance lab found, in words."""
 
+from collections.abc import Iterator
+
 from sim.phrases import Verdict, counted, listed
 from sim.reports import seats
 from sim.stats.findings import FEWEST_DEALS, Finding
@@ -12,14 +14,20 @@ _MOST_NAMED = 7
 
 def findings(balance: Balance, *, with_seats: bool = True) -> list[Verdict]:
     """The most important first."""
-    found = []
+    return [said for _, said in _with_topics(balance, with_seats)]
+
+
+def findings_as_json(balance: Balance) -> list[dict[str, str]]:
+    return [{"topic": topic, "sentence": str(said)} for topic, said in _with_topics(balance, with_seats=True)]
+
+
+def _with_topics(balance: Balance, with_seats: bool) -> Iterator[tuple[str, Verdict]]:
     for each in balance.findings:
         if isinstance(each, Finding):
             said = each.verdict
-            found.append(said if isinstance(said, Verdict) else Verdict(said.rstrip(".")))
+            yield each.topic, said if isinstance(said, Verdict) else Verdict(said.rstrip("."))
         elif isinstance(each, SeatGap) and with_seats:
-            found.append(seats.uneven(each, balance.bots_keep_their_seats))
-    return found
+            yield "seats", seats.uneven(each, balance.bots_keep_their_seats)
 
 
 def verdict(balance: Balance) -> Verdict:

@@ -32,10 +32,16 @@ def verdict(duel: Duel) -> Verdict:
     if duel.verdict == "equal":
         return Verdict(f"{a} and {b} are equal to within {EQUAL_WITHIN:g} Elo", detail, sample)
     if duel.verdict == "undecided":
+        if duel.a.wins or duel.b.wins:  # a duel that an earlier release stored has no counts
+            detail = f"{a} won {_wins(duel.a)} of the games, and {b} won {_wins(duel.b)}. {detail}"
         return Verdict(f"Undecided: it is not clear whether {a} or {b} is better", detail, sample)
     size = lead(duel).estimate.size()
     amount = f"at least {size.low:.0f}" if size.high is None else Quantity(size)
     return Verdict(f"{a} is {amount} Elo {duel.verdict} than {b}", sample=sample)
+
+
+def _wins(bot: DuelSide) -> str:
+    return f"{bot.wins:,.1f}".removesuffix(".0")
 
 
 def table(duel: Duel) -> Table:

@@ -1,12 +1,13 @@
 """All that `alea report` says of a run: its ranking, its seats and what the balance lab found."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from sim.estimate import Estimate
 from sim.phrases import number
 from sim.reports import balance, losses, run, seats
 from sim.reports.blocks import Block, Line, note_lines
-from sim.reports.run import as_json, warnings
+from sim.reports.run import warnings
 from sim.studies.balance.analysis import Balance
 from sim.tournament.commands import command_for
 from sim.tournament.losses import worst_losses
@@ -30,6 +31,11 @@ def blocks(results: Results) -> Iterator[Block]:
         yield Line(balance.CERTAINTY, "note")
     yield from _worst_losses(results)
     yield from note_lines([*(note.text for note in run.notes(results)), run.INTERVALS])
+
+
+def as_json(results: Results) -> dict[str, Any]:
+    findings = balance.findings_as_json(Balance(results)) if results.games_played else []
+    return {**run.as_json(results), "findings": findings}
 
 
 def _worst_losses(results: Results) -> Iterator[Line]:

@@ -146,6 +146,7 @@ def test_a_bot_that_does_not_repeat_itself_fails_the_replay_and_the_export(repla
         ([3], "from 0 to 2"),
         ([-1], "from 0 to 2"),
         (["last"], "INDEX"),
+        (["0-50"], "one game's number, such as 0, not '0-50'. For several games, use `alea export"),
         ([0, "--seat", 3], "no player in seat 3"),
         ([0, "--debug", 9999], "no decision 9999. The nearest"),
         ([0, "--move", 0], "no move 0. Give --move a number from 1 to "),

@@ -51,6 +51,13 @@ def test_the_report_leads_with_a_verdict_and_says_that_the_decks_are_stand_ins(c
     assert "stand-ins" in out
 
 
+def test_the_json_has_the_findings_that_the_report_tells(command):
+    command("run", "chip-trick", "--bots", "planner,ducker", *QUICK, "--games", 6000, "--name", "spring")
+    findings = json.loads(command("report", "spring", "--json")[1])["findings"]
+    told = [line[2:] for line in command("report", "spring")[1].splitlines() if line.startswith("- ")]
+    assert [each["sentence"] for each in findings if each["topic"] != "seats"] == told != []
+
+
 def test_fixed_seats_keep_their_order_and_flag_the_ratings(command):
     words = (
         "run",

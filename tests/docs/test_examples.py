@@ -18,7 +18,8 @@ from tests.players.table import needs_confinement
 
 pytestmark = pytest.mark.slow
 WITH_OWN_TEST = [
-    page(f"{name}.md") for name in ("bots", "organising", "designing", "bot-reference", "python", "service")
+    page(f"{name}.md")
+    for name in ("bots", "organising", "designing", "bot-reference", "python", "service", "c-bots")
 ]
 
 
@@ -86,6 +87,15 @@ def test_the_bots_that_look_ahead_find_the_right_move(reader):
     cards = [{"kind": "sum_at_least", "total": 3, "points": points} for points in (1, 30)]
     last_turn = dice216.make_view(dice=(1, 2, 4), display=cards, can_reroll=False, scores=(80, 99), seat=1)
     assert reader.names["racer"](last_turn, Rng(1)) == dice216.claim(last_turn.display[1])
+
+
+@needs_confinement
+def test_a_bot_in_c_plays_confined_from_its_folder_and_from_its_submitted_zip(reader):
+    reader.follow(page("c-bots.md").blocks)
+    from_folder, submitted, in_cpp = printed_by(reader, "alea", "duel")
+    assert " Elo better than random" in from_folder
+    assert " Elo better than random" in submitted
+    assert "Warning" not in from_folder + submitted + in_cpp  # as a forfeit or a lack of confinement gives
 
 
 def test_the_python_examples_play_their_games_to_the_end(reader):

@@ -10,6 +10,7 @@ from sim.stats.sequential import Conclusion
 class DuelSide(BaseModel):
     name: str
     version: str
+    wins: float = 0.0  # games, with a shared win split among its winners
     faults: int = 0  # seats forfeited
     fault_kinds: dict[str, int] = {}
     first_fault: str = ""

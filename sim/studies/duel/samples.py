@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.engine.outcomes import Games
+from sim.engine.outcomes import WHOLE_WIN, Games
 from sim.tournament.schedule import Seatings, duel_cycle
 
 
@@ -25,8 +25,7 @@ class Sampling:
         return self._cycle.seatings(start * self.deals, stop * self.deals)
 
     def figures(self, games: Games) -> tuple[np.ndarray, np.ndarray]:
-        won = games.outcomes["winners"][:, None] >> np.arange(games.bots.shape[1]) & 1
-        shares = won / won.sum(axis=1, keepdims=True).clip(1)
+        shares = _shares(games)
         a, b = ((shares * (games.bots == bot)).sum(axis=1).reshape(-1, self.games) for bot in (0, 1))
         if not self._is_solo:
             return (a / self._copies[0]).sum(axis=1), (b / self._copies[1]).sum(axis=1)
@@ -34,3 +33,13 @@ class Sampling:
         # rival's loss on the other has that mean, and in the difference the shared luck still cancels.
         a, b = a[:, 0::2], b[:, 1::2]
         return (a * (1 - b[:, ::-1])).sum(axis=1), (b * (1 - a[:, ::-1])).sum(axis=1)
+
+
+def _shares(games: Games) -> np.ndarray:
+    won = games.outcomes["winners"][:, None] >> np.arange(games.bots.shape[1]) & 1
+    return won / won.sum(axis=1, keepdims=True).clip(1)
+
+
+def with_wins_in(games: Games, bot: int, earlier: float) -> float:
+    """Rounded to the parts that a win can be split into, so that the sum does not depend on the shards."""
+    return round(WHOLE_WIN * (earlier + _shares(games)[games.bots == bot].sum())) / WHOLE_WIN

@@ -15,7 +15,7 @@ from sim.stats.summary import CLOCK, FAULT, GLOBAL_RANDOM, LOST_PROCESSES, UNSTE
 from sim.store.manifest import Manifest
 from sim.studies.duel.plan import DuelPlan
 from sim.studies.duel.result import Duel, DuelSide
-from sim.studies.duel.samples import Sampling
+from sim.studies.duel.samples import Sampling, with_wins_in
 from sim.tournament.play.arena import Arena
 from sim.tournament.schedule import Seatings
 
@@ -77,7 +77,10 @@ class DuelScore:
         duel.verdict, duel.elo = estimate.verdict, estimate.elo
         duel.elo_low, duel.elo_high = estimate.elo_low, estimate.elo_high
         duel.games, duel.deals = estimate.samples * sampling.games, estimate.samples * sampling.deals
-        self._count_faults(Games(*(column[: taken * sampling.games] for column in games)))
+        counted = Games(*(column[: taken * sampling.games] for column in games))
+        self._count_faults(counted)
+        for number, side in enumerate(self._bots):
+            side.wins = with_wins_in(counted, number, side.wins)
         for example in summary.examples.to_dicts():
             if example["reason"] == FAULT and example["kind"] != FaultKind.DISQUALIFIED.label:
                 self._examples.setdefault(example["bot"], example)

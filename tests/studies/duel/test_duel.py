@@ -1,16 +1,19 @@
 import math
+from collections import Counter
 
 import numpy as np
 import pytest
 
+from sim.engine import bits
 from sim.engine.outcomes import OUTCOME, Games
 from sim.errors import InvalidOptionError
-from sim.reports.duel import verdict
+from sim.reports.duel import as_json, verdict
 from sim.store import Store
 from sim.studies.duel import playing
 from sim.studies.duel.playing import play_duel
 from sim.studies.duel.samples import Sampling
 from sim.studies.duel.score import DuelScore
+from sim.tournament.play.arena import Arena
 from sim.tournament.play.shard import play_shard
 from sim.tournament.runner import PlayContext
 from tests.support.bot_files import now_and_then, write_bot
@@ -64,6 +67,25 @@ def test_a_duel_is_undecided_when_its_games_run_out(tmp_path):
     duel = play_duel(plan_duel("chip-trick", "careful", "ducker", Store(tmp_path), games=100, seed=1), HERE)
     assert (duel.verdict, duel.games, duel.deals) == ("undecided", 102, 34)
     assert str(verdict(duel)).endswith("(102 games on 34 deals).")
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_an_undecided_duel_tells_how_many_games_each_bot_won(tmp_path, players):
+    plan = plan_duel("chip-trick", "careful", "ducker", Store(tmp_path), games=60, players=players, seed=1)
+    duel, sampling = play_duel(plan, HERE), Sampling(players)
+    with Arena(plan.run.manifest, plan.run.bundles.__getitem__) as arena:
+        games, _ = arena.play(sampling.seatings(0, duel.games // sampling.games))
+    wins = Counter()
+    for bots, winners in zip(games.bots, games.outcomes["winners"].tolist(), strict=True):
+        for seat in bits.members(winners):
+            wins[bots[seat]] += 1 / winners.bit_count()
+    told = as_json(duel)
+    assert told["verdict"] == "undecided"
+    assert [told["a"]["wins"], told["b"]["wins"]] == pytest.approx([wins[0], wins[1]])
+    assert (
+        f"careful won {round(wins[0], 1):g} of the games, and ducker won {round(wins[1], 1):g}."
+        in told["sentence"]
+    )
 
 
 def test_shard_sizes_change_neither_the_result_nor_the_first_fault(tmp_path):
