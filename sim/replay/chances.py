@@ -60,7 +60,7 @@ class Chances(NamedTuple):
 
 def imagine_outlooks(whole: Replay, seed: str) -> Outlooks:
     """The same keys serve every move, so that less of a change is chance."""
-    game, bot = whole.game, _strongest_quick_bot(whole.game)
+    game, bot = whole.game, _bot_to_play_on(whole.game)
     steps, count = _affordable(whole)
     key = word(secret(seed, "chances")[0], whole.record.index)
     keys, policy = words(np.arange(count, dtype=np.uint64) ^ np.uint64(key), 0), inline_policy(game, bot)
@@ -68,7 +68,8 @@ def imagine_outlooks(whole: Replay, seed: str) -> Outlooks:
     return Outlooks(bot, count, dict(zip((step.number for step in steps), _measured(shares), strict=True)))
 
 
-def _strongest_quick_bot(game: Game) -> str:
+def _bot_to_play_on(game: Game) -> str:
+    """A quick one that plays well: a game lists its quick bots from the simplest on."""
     if game.quick_bots:
         return game.quick_bots[-1]
     quick = [name for name, builtin in builtins(game).items() if builtin.is_quick]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from sim.phrases import Quantity, counted
+from sim.phrases import Quantity, counted, percent
 from sim.reports.tables import Cell, Table
 from sim.tournament.losses import Lead, Loss
 
@@ -18,7 +18,7 @@ def _led(lead: Lead, score_name: str) -> str:
 
 
 def _chance(lead: Lead | None) -> Quantity | None:
-    return Quantity(lead.chance.times(100), unit="%", as_range=True) if lead and lead.chance else None
+    return percent(lead.chance) if lead and lead.chance else None
 
 
 def sentence(loss: Loss, score_name: str) -> str:
@@ -41,7 +41,7 @@ def table(
         "Bot": [loss.bot if with_bot else "" for loss in losses],
         ">Seat": [loss.seat for loss in losses],
         "Before it lost": [_led(lead, score_name) if lead else "" for lead in leads],
-        ">Chance to win": [_chance(lead) or "" for lead in leads],
+        ">Chance to win %": [_chance(lead) or "" for lead in leads],
         ">Cases": [lead.chance.occasions if lead and lead.chance else "" for lead in leads],
         f">{score_name.capitalize()} behind at the end": [loss.margin for loss in losses],
     }

@@ -92,7 +92,8 @@ def test_the_bots_that_look_ahead_find_the_right_move(reader):
 @needs_confinement
 def test_a_bot_in_c_plays_confined_from_its_folder_and_from_its_submitted_zip(reader):
     reader.follow(page("c-bots.md").blocks)
-    from_folder, submitted, in_cpp = printed_by(reader, "alea", "duel")
+    from_folder, submitted = printed_by(reader, "alea", "duel")
+    (in_cpp,) = printed_by(reader, "alea", "run")
     assert " Elo better than random" in from_folder
     assert " Elo better than random" in submitted
     assert "Warning" not in from_folder + submitted + in_cpp  # as a forfeit or a lack of confinement gives

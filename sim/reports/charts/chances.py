@@ -31,9 +31,11 @@ def chances_chart(
         "shapes": [*turns, now],
         "annotations": [_label(turn, colours[turn.seat]) for turn in chances.turning_points],
     }
-    legend = {"orientation": "h", "x": 0, "y": 1.1, "yanchor": "bottom", "itemclick": False}
+    legend = {"orientation": "h", "x": 0, "y": 1.1, "yanchor": "bottom", "traceorder": "normal"}
     figure = finished(Figure(traces, layout), _HEIGHT)
-    return figure.update_layout(showlegend=True, legend={**legend, "itemdoubleclick": False})
+    return figure.update_layout(
+        showlegend=True, legend={**legend, "itemclick": False, "itemdoubleclick": False}
+    )
 
 
 def _label(turn: TurningPoint, colour: str) -> dict[str, Any]:
