@@ -1,0 +1,1 @@
+"""Private: what the learning environments and the table of decisions are made of."""
