@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from collections.abc import Iterable
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -74,6 +75,27 @@ class Run(_Result[Results]):
         (whether the seat forfeited) and `fault_kind`."""
         check_not_stuck_by_fork()
         return self._results.games()
+
+    def decisions(
+        self,
+        bot: str | Iterable[str] | None = None,
+        games: int | Iterable[int] | None = None,
+        observations: bool = False,
+    ) -> pl.LazyFrame:
+        """A row for each decision that a bot was asked for: `game`, `seat`, `bot`, `decision`, the view's
+        fields, `move` (null for a fault), and the seat's final `win` and `score`.
+
+        `bot` is one name or several. `games` is a count, for the run's first games, or a range or list of
+        their numbers. `observations` adds the column `observation`, as `sim.pettingzoo` gives it.
+        The games are played again each time that the frame is collected.
+        """
+        from sim.learning.decisions.table import DecisionTable
+
+        check_not_stuck_by_fork()
+        table = DecisionTable(self._results, bot, games, observations)
+        if gap := table.confinement_gap:
+            warnings.warn(gap, stacklevel=2)
+        return table.lazy()
 
     def plot(self, chart: str = "ranking", bots: list[str] | None = None) -> "Figure":
         """One of the dashboard's charts: ranking, settling, thinking-time, head-to-head, scores or seats.

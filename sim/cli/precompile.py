@@ -12,6 +12,7 @@ from sim.games import game_names, get_game
 from sim.players.builtin import builtin_decision, builtins
 from sim.replay import cache
 from sim.stats.counting import kernels
+from sim.tournament.play.retracing import retracing_kernel
 from sim.workers.opening import usable_cores
 
 
@@ -21,6 +22,7 @@ def _compile(name: str) -> str | None:
     advance_kernel(game)
     recount_kernel(game)
     telling_kernel(game)
+    retracing_kernel(game)
     for bot in builtins(game):
         if bot not in game.search_levels:  # those are seldom wanted
             builtin_decision(game, bot)

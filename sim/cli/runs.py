@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from sim.cli import flags
 from sim.cli.output import playing, print_json, print_table, say, warn
+from sim.errors import InvalidOptionError
 from sim.store import Store
 from sim.tournament.requests import RunRequest, WorkersRequest, parse_games
 
@@ -137,17 +138,39 @@ def export(
     moves: Annotated[
         str | None, Option(metavar="3,10-20", help="Write these games move by move instead.")
     ] = None,
+    decisions: Annotated[
+        bool, Option("--decisions", help="Write a row for each decision instead, with the bot's view.")
+    ] = False,
+    bot: Annotated[
+        list[str] | None, Option(metavar="A,B", help="With --decisions: only those of these bots.")
+    ] = None,
+    games: Annotated[
+        str | None, Option(metavar="3,10-20", help="With --decisions: only those in these games.")
+    ] = None,
+    observations: Annotated[
+        bool, Option("--observations", help="With --decisions: add the numbers that a policy learns from.")
+    ] = False,
     force: Annotated[bool, Option("--force", help="Replace FILE if it exists.")] = False,
     results: flags.Results = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Write a run's games to a file, a row for each game and seat."""
-    from sim.reports.export import export_run
+    """Write a run's games to a file, a row for each game and seat, or for each decision."""
+    if decisions and moves is not None:
+        raise InvalidOptionError("--decisions and --moves write different tables. Remove one of them.")
+    given = {"--bot": bool(bot), "--games": games is not None, "--observations": observations}
+    if not decisions and (flag := next(filter(given.get, given), None)):
+        raise InvalidOptionError(f"{flag} works only with --decisions. Add that, or remove {flag}.")
+    from sim.reports.export import export_decisions, export_run
     from sim.reports.listing import open_run_only
     from sim.tournament.results import Results
 
     stored = Results(open_run_only(Store.named(results), name))
-    rows = export_run(stored, file, moves=moves, replace=force)
+    if decisions:
+        rows = export_decisions(
+            stored, file, bots=bot or [], games=games, observations=observations, replace=force, warn=warn
+        )
+    else:
+        rows = export_run(stored, file, moves=moves, replace=force)
     if not stored.is_complete:
         warn(f"Warning: only {stored.games_played:,} of {stored.manifest.games:,} games have been played.")
     if as_json:

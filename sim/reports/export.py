@@ -1,8 +1,9 @@
-"""Writes a run's games, or the moves of some, to a Parquet or CSV file."""
+"""Writes a run's games, its decisions, or the moves of some games to a Parquet or CSV file."""
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO
 
@@ -29,25 +30,63 @@ _MOVES = {
 
 def export_run(results: Results, file: Path, *, moves: str | None, replace: bool) -> int:
     """Returns the number of rows. `moves` lists games, as "3,10-20", to write move by move instead."""
+    file = _target(results, file, replace)
+    return _write(results, _games(results) if moves is None else _moves(results, parse_indexes(moves)), file)
+
+
+def export_decisions(
+    results: Results,
+    file: Path,
+    *,
+    bots: Sequence[str],
+    games: str | None,
+    observations: bool,
+    replace: bool,
+    warn: Callable[[str], None],
+) -> int:
+    """Returns the number of rows. Each of `bots` may list several, with commas."""
+    from sim.learning.decisions.table import DecisionTable  # loads numba
+
+    file = _target(results, file, replace)
+    labels = [label for each in bots for label in ([each] if each in results.names else each.split(","))]
+    listed = None if games is None else parse_ranges(games, Option("games"))
+    table = DecisionTable(results, [label.strip() for label in labels] or None, listed, observations)
+    if gap := table.confinement_gap:
+        warn(gap)
+    with closing(table.frames()) as frames:
+        return _write(results, frames, file)
+
+
+def _target(results: Results, file: Path, replace: bool) -> Path:
     file = user_path(file)
     files.check_target(file, results.folder.store, (".parquet", ".csv"), replace)
-    frames = _games(results) if moves is None else _moves(results, parse_indexes(moves))
+    return file
+
+
+def _write(results: Results, frames: Iterator[pl.DataFrame], file: Path) -> int:
     with files.whole_file(file) as unfinished, unfinished.open("wb") as stream:
         if file.suffix.lower() == ".parquet":
             return _write_parquet(frames, stream)
         return write_csv(frames, stream, is_ascii="".join(results.names).isascii())
 
 
-def parse_indexes(text: str) -> list[int]:
-    """Ascending, and each once."""
-    indexes: set[int] = set()
+def parse_ranges(text: str, option: Option) -> list[range]:
+    ranges = []
     for part in text.split(","):
         found = re.fullmatch(r"\s*(\d{1,15})\s*(?:-\s*(\d{1,15})\s*)?", part)
         games = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
         if not games:
             raise InvalidOptionError(
-                Option("moves"), f" cannot hold {part[:40]!r}. List games and rising ranges, as 3,10-20."
+                option, f" cannot hold {part[:40]!r}. List games and rising ranges, as 3,10-20."
             )
+        ranges.append(games)
+    return ranges
+
+
+def parse_indexes(text: str) -> list[int]:
+    """Ascending, and each once."""
+    indexes: set[int] = set()
+    for games in parse_ranges(text, Option("moves")):
         indexes.update(games[: MOST_REPLAYS + 1])
         if len(indexes) > MOST_REPLAYS:
             raise InvalidOptionError(

@@ -48,7 +48,14 @@ def _lines(frame: pl.DataFrame, harmless: str | None = None, **dialect: Any) -> 
         guarded = pl.when(text.str.contains(harmless)).then(text).otherwise(guarded)
     # Without quotes, a spreadsheet that also splits at semicolons would find a formula after one.
     dialect.setdefault("quote_style", "non_numeric")
-    return frame.with_columns(guarded).write_csv(include_header=False, **dialect).encode()
+    nested = [_as_json(name) for name, dtype in frame.schema.items() if dtype.is_nested()]
+    return frame.with_columns(guarded, *nested).write_csv(include_header=False, **dialect).encode()
+
+
+def _as_json(column: str) -> pl.Expr:
+    """It starts with a bracket, so a spreadsheet leaves it as text. polars encodes only structs."""
+    wrapped = pl.struct(pl.col(column).alias("v")).struct.json_encode()
+    return wrapped.str.strip_prefix('{"v":').str.strip_suffix("}").alias(column)
 
 
 def xlsx_bytes(title: str, rows: Iterable[Sequence[str | int | None]]) -> bytes:

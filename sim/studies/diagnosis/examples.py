@@ -40,6 +40,6 @@ def _by_cost(watched: Watched, places: list[int]) -> list[int]:
 
 
 def _example(watched: Watched, place: int) -> Example:
-    game, seat, earlier, move, _ = watched.places[place].item()
+    game, seat, _, earlier, move, _ = watched.places[place].item()
     better = int(watched.better[place])
     return Example(game=game, seat=seat, earlier=list(watched.logs[game][:earlier]), move=move, better=better)

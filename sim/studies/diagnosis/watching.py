@@ -1,6 +1,6 @@
 """Watches some of a bot's games, and asks the coach what it would have done at each decision."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,13 +9,12 @@ from sim.engine.chance import words
 from sim.engine.coaching.policies import moves_of
 from sim.engine.coaching.situations import Disagreements, Situation
 from sim.engine.outcomes import Games
-from sim.engine.position import Position, deal_key, decision_key
 from sim.players.builtin import inline_policy
 from sim.store.manifest import Manifest
 from sim.tournament.plan import playable
+from sim.tournament.play.retracing import retrace
 
 _ASKINGS = 8  # the coach may mix its moves, and one that it sometimes makes is no mistake
-_PLACE = np.dtype([(name, np.int64) for name in ("game", "seat", "earlier", "move")] + [("key", np.uint64)])
 
 
 class Watched:
@@ -25,24 +24,13 @@ class Watched:
         self.game, options = playable(manifest)
         self.rules, self.seed, self.logs = options.record(manifest.players), manifest.seed, logs
         self.coach = inline_policy(self.game, self.game.coach)
-        sound = np.flatnonzero(~games.outcomes["fault"].any(axis=1)).tolist()
-        found = [each for game in sound for each in self._decisions(game, int(games.bots[game].argmin()))]
-        self.rows = np.frombuffer(bytearray().join(row for row, _ in found), self.game.row_dtype)
-        self.places = np.array([place for _, place in found], _PLACE)
+        is_sound = ~games.outcomes["fault"].any(axis=1)
+        wanted = (games.bots == 0) & is_sound[:, None]
+        found = zip(*retrace(self.game, self.rules, self.seed, games, logs, wanted), strict=True)
+        self.rows, self.places = (np.concatenate(parts, dtype=parts[0].dtype) for parts in found)
         self.moves = self.places["move"]
         self.better = moves_of(self.coach, self.rows, self.rules, self.places["key"])
         self._sorted = Disagreements.of(self.game, self.rows, self.rules, self.moves, self.better)
-
-    def _decisions(self, game: int, seat: int) -> Iterator[tuple[bytes, tuple[int, ...]]]:
-        position, made = Position.dealt(self.game, self.rules, deal_key(self.seed, game)), 0
-        for earlier, move in enumerate(self.logs[game]):
-            if position["seat"] == seat and len(position.legal) > 1:
-                yield (
-                    position.row().tobytes(),
-                    (game, seat, earlier, move, decision_key(self.seed, game, seat, made)),
-                )
-                made += 1
-            position.play(move)
 
     def disagreements(self, situation: Situation) -> np.ndarray:
         """Their places among the decisions."""
