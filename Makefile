@@ -58,9 +58,9 @@ browser: .venv/has-dev
 bench: .venv/has-dev .venv/has-bench install
 	$(BIN)/python -m tests.benchmarks
 
-# 100 million games, and a field of 200 bots: about a quarter of an hour on two cores.
+# 100 million games, a field of 200 bots, and tables of decisions: about a quarter of an hour on two cores.
 bench-scale: .venv/has-dev install
-	$(BIN)/python -m tests.benchmarks scale field
+	$(BIN)/python -m tests.benchmarks scale field decisions
 
 # The dashboard's pages on 10 million games, and the coverage of a sweep's intervals: about ten minutes.
 bench-lab: .venv/has-dev browser install

@@ -19,13 +19,18 @@ class Observer:
         self._game, self._rules, self._own = game, rules, game.module("features")
         self._write = observing_kernel(game) if hasattr(self._own, "observe") else None
         self.actions: int = self._own.ACTIONS
-        self.length: int = self._from_views(np.zeros(0, game.row_dtype))[0].shape[1] if not self._write else self._own.LENGTH
+        self.length: int = (
+            self._from_views(np.zeros(0, game.row_dtype))[0].shape[1] if not self._write else self._own.LENGTH
+        )
 
     def of(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """New arrays with the observation and the mask of each row. The rows need not be contiguous."""
         if not self._write:
             return self._from_views(np.array(rows))
-        numbers, masks = np.empty((len(rows), self.length), np.float32), np.empty((len(rows), self.actions), np.int8)
+        numbers, masks = (
+            np.empty((len(rows), self.length), np.float32),
+            np.empty((len(rows), self.actions), np.int8),
+        )
         self._write(rows.__array_interface__["data"][0], rows.strides[0], self._rules, numbers, masks)
         return numbers, masks
 

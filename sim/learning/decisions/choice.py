@@ -29,9 +29,9 @@ class Choice:
         if games is None or isinstance(games, Integral):
             self._starts, self._stops = np.array([[0], [_count(games, manifest.games)]])
         else:
-            self._starts, self._stops = _merged(_spans(games, results))
+            self._starts, self._stops = _in_order(_spans(games, results))
             for gap in stored.gaps(manifest.deals):
-                self._refuse(gap.start, gap.stop, "has not been played yet, or its shard is damaged")
+                self._refuse_unplayed(gap)
         self._shards = [each for each in stored.shards if self._first_in(each.start, each.stop) is not None]
         for shard in [*stored.damaged, *self._shards]:
             if self._first_in(shard.start, shard.stop) is not None:
@@ -62,10 +62,10 @@ class Choice:
         inside = starts[starts < np.minimum(self._stops, self._first_game(stop_deal))]
         return int(inside[0]) if len(inside) else None
 
-    def _refuse(self, first_deal: int, stop_deal: int, cause: str) -> None:
-        if (game := self._first_in(first_deal, stop_deal)) is not None:
+    def _refuse_unplayed(self, deals: range) -> None:
+        if (game := self._first_in(deals.start, deals.stop)) is not None:
             raise StoreError(
-                f"Game {game} of {self._folder.name!r} {cause}. "
+                f"Game {game} of {self._folder.name!r} has not been played yet, or its shard is damaged. "
                 f"If no command is playing the run, play it with: {command_for('resume', self._folder)}"
             )
 
@@ -118,7 +118,7 @@ def _check_number(game: int, results: Results) -> None:
         )
 
 
-def _merged(spans: list[tuple[int, int]]) -> tuple[np.ndarray, np.ndarray]:
+def _in_order(spans: list[tuple[int, int]]) -> tuple[np.ndarray, np.ndarray]:
     """Their starts, ascending, and for each the furthest stop so far."""
     starts, stops = np.array(sorted(spans), np.int64).reshape(-1, 2).T
     return starts, np.maximum.accumulate(stops)

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -17,8 +18,9 @@ _SPARE_SHARE, _SPARE_WORDS = 1.25, 192
 
 class FieldColumn:
     def __init__(self, game: Game, rules: np.ndarray, name: str) -> None:
-        self._write, self._rules = taping_kernel(game, name), rules
-        self._shape = field_shapes(game)[name]
+        shapes = field_shapes(game)
+        self._write = partial(taping_kernel(game), list(shapes).index(name))
+        self._rules, self._shape = rules, shapes[name]
         self._words_a_row = np.ones(tapes_in(self._shape))  # on each tape, when it was last written
 
     def of(self, rows: np.ndarray) -> pl.Series:
@@ -63,7 +65,9 @@ def _array(shape: Shape, tapes: Iterator[np.ndarray], length: int) -> pa.Array:
 
 
 def _numbers(values: np.ndarray, valid: pa.Buffer | None = None) -> pa.Array:
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [valid, pa.py_buffer(values)])
+    return pa.Array.from_buffers(
+        pa.from_numpy_dtype(values.dtype), len(values), [valid, pa.py_buffer(values)]
+    )
 
 
 def _gathered(values: pl.Series, places: pl.Series) -> pa.Array:

@@ -57,7 +57,9 @@ class Replaying:
             yield games, self._play(games)
 
     def _play(self, stored: Games) -> list[bytes]:
-        seatings = Seatings(stored.numbers, stored.deals, stored.bots[:, : self._manifest.players].astype(int))
+        seatings = Seatings(
+            stored.numbers, stored.deals, stored.bots[:, : self._manifest.players].astype(int)
+        )
         desks, games = desks_for(seatings, self._is_hosted), stored._replace(outcomes=_blank(stored))
         tallier = Tallier(self._manifest, self._game, self._rules, self._most_moves, games)
         faults = recorded_faults(self._manifest.seed, stored)
@@ -82,23 +84,32 @@ class Replaying:
         return [(self._bots[bot], nth) for bot, nth in occupants if self._is_hosted[bot]]
 
     def _check_fault(self, stored: Games, place: int, seat: int, fault: Fault) -> None:
-        if fault.kind != stored.outcomes["fault"][place, seat]:
-            name = self._bots[stored.bots[place, seat]].name
-            cause = f"{name} had a fault that it did not have in the run ({fault.message})."
-            if not fault.kind.is_repeatable:
-                cause += " If the machine is busy, try again when it is not."
-            raise self._mismatch(stored, place, cause)
+        if fault.kind == stored.outcomes["fault"][place, seat]:
+            return
+        bot = stored.bots[place, seat]
+        cause = f"{self._bots[bot].name} had a fault that it did not have in the run ({fault.message})."
+        if not fault.kind.is_repeatable:
+            cause += " If the machine is busy, try again when it is not."
+        if others := [other for other in self._suspects(stored, place) if other != bot]:
+            cause += f" Perhaps {self._names(others)} played differently before that."
+        raise self._mismatch(stored, place, cause)
 
     def _check_outcomes(self, stored: Games, outcomes: np.ndarray) -> None:
         differs = np.column_stack([stored.outcomes[name] != outcomes[name] for name in _STORED]).any(axis=1)
         if not differs.any():
             return
-        place, players = int(differs.argmax()), self._manifest.players
-        suspects = [bot for bot in dict.fromkeys(stored.bots[place, :players]) if self._is_hosted[bot]]
+        place = int(differs.argmax())
+        suspects = self._suspects(stored, place)
         # A bot that is missing from a game that differs cannot be the only cause.
         always = [bot for bot in suspects if (stored.bots[differs] == bot).any(axis=1).all()]
-        names = " or ".join(self._bots[bot].name for bot in always or suspects)
-        raise self._mismatch(stored, place, f"{names or 'a bot'} does not repeat itself.")
+        raise self._mismatch(stored, place, f"{self._names(always or suspects)} does not repeat itself.")
+
+    def _suspects(self, stored: Games, place: int) -> list[int]:
+        seated = stored.bots[place, : self._manifest.players].tolist()
+        return [bot for bot in dict.fromkeys(seated) if self._is_hosted[bot]]
+
+    def _names(self, bots: list[int]) -> str:
+        return " or ".join(self._bots[bot].name for bot in bots) or "a bot"
 
     def _mismatch(self, stored: Games, place: int, cause: str) -> AleaError:
         return StoreError(

@@ -128,31 +128,35 @@ class _Emitter:
         return self._context.get_constant(types.int64, number)
 
 
-def _field_writer(game: Game, name: str) -> Callable[[Any, int], None]:
-    """For compiled code: appends that field of a view to the tapes at an address."""
-    view, shape = ViewType(game), field_shapes(game)[name]
+def _field_writer(game: Game) -> Callable[[Any, int, int], None]:
+    """For compiled code: appends a view's field, given by its place, to the tapes at an address."""
+    view = ViewType(game)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        own, field, tapes = args
+        for place, (name, shape) in enumerate(field_shapes(game).items()):
+            kind = view.reader(context.typing_context, name)[1].return_type
+            with builder.if_then(builder.icmp_signed("==", field, field.type(place))):
+                value = context.get_getattr(view, name)(context, builder, view, own, name)
+                _Emitter(context, builder, tapes).put(shape, 0, kind, value)
+        return context.get_dummy_value()
 
     @intrinsic
-    def put_field(typing: Any, own: Any, tapes: Any) -> Typed:
-        kind = view.reader(typing, name)[1].return_type
-
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            value = context.get_getattr(view, name)(context, builder, view, args[0], name)
-            _Emitter(context, builder, args[1]).put(shape, 0, kind, value)
-            return context.get_dummy_value()
-
-        return types.none(view, types.int64), emit
+    def put_field(_: Any, own: Any, field: Any, tapes: Any) -> Typed:
+        return types.none(view, types.int64, types.int64), emit
 
     return put_field
 
 
 @functools.cache
-def taping_kernel(game: Game, name: str) -> Callable[[np.ndarray, np.ndarray, np.ndarray], None]:
-    view_at, put_field, row_size = view_maker(game), _field_writer(game, name), game.row_dtype.itemsize
+def taping_kernel(game: Game) -> Callable[[int, np.ndarray, np.ndarray, np.ndarray], None]:
+    """One kernel serves all fields, which compiles in half the time of one for each."""
+    view_at, put_field, row_size = view_maker(game), _field_writer(game), game.row_dtype.itemsize
 
-    def write_tapes(rows: np.ndarray, rules: np.ndarray, tapes: np.ndarray) -> None:
+    def write_tapes(field: int, rows: np.ndarray, rules: np.ndarray, tapes: np.ndarray) -> None:
         for index in range(len(rows)):
-            put_field(view_at(rows.ctypes.data + index * row_size, rules.ctypes.data), tapes.ctypes.data)
+            view = view_at(rows.ctypes.data + index * row_size, rules.ctypes.data)
+            put_field(view, field, tapes.ctypes.data)
 
     arguments = map(machine_code.array, (game.row_dtype, game.rules_dtype, TAPE))
-    return machine_code.kernel(write_tapes, *arguments, tag=f"{game.stamp} {name} {field_shapes(game)[name]}")
+    return machine_code.kernel(write_tapes, types.int64, *arguments, tag=f"{game.stamp} {field_shapes(game)}")
