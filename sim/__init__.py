@@ -1,6 +1,6 @@
 """Alea: seeded tournaments between board-game bots.
 
-The public interface is `__all__` here and in `sim.games.chip_trick`, `sim.games.dice216` and
+The public interface is `__all__` here and in `sim.games.chip_trick`, `sim.games.dice216`, `sim.gym` and
 `sim.pettingzoo`. docs/architecture.md lists the names in `sim.engine` that a game may import. Every other
 name is private and may change.
 """
@@ -63,8 +63,8 @@ _LAZY = {
 
 
 def __getattr__(name: str) -> Any:
-    if name == "pettingzoo":
-        return importlib.import_module("sim.pettingzoo")
+    if name in ("gym", "pettingzoo"):
+        return importlib.import_module(f"sim.{name}")
     if name not in _LAZY:
         raise AttributeError(f"module 'sim' has no attribute {name!r}")
     return getattr(importlib.import_module(_LAZY[name]), name)

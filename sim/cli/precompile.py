@@ -9,6 +9,7 @@ from sim.engine.loop import advance_kernel
 from sim.engine.memory.telling import telling_kernel
 from sim.engine.tallies.recount import recount_kernel
 from sim.games import game_names, get_game
+from sim.learning.observations import Observer
 from sim.players.builtin import builtin_decision, builtins
 from sim.replay import cache
 from sim.stats.counting import kernels
@@ -21,6 +22,8 @@ def _compile(name: str) -> str | None:
     advance_kernel(game)
     recount_kernel(game)
     telling_kernel(game)
+    if game.has_module("features"):
+        Observer(game, game.options().record(game.default_players))
     for bot in builtins(game):
         if bot not in game.search_levels:  # those are seldom wanted
             builtin_decision(game, bot)

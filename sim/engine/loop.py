@@ -44,7 +44,7 @@ _SEAT = np.dtype(
 SLOT = np.dtype(
     [
         ("log", np.int64),  # the address at which its moves are logged, or 0
-        ("game", np.int32),  # its place in the batch, or IDLE
+        ("game", np.int32),  # its place in the batch, or IDLE; see also `to_start`
         ("moves", np.uint32),
         ("forfeited", np.int32),  # a bit for each seat
         ("fault", np.int32),  # the kind of fault with which a policy has just answered, or 0
@@ -60,6 +60,11 @@ DESK = np.dtype([(name, np.int64) for name in ("inline", "rows", "keys", "slots"
 
 # An illegal answer of a policy.
 REFUSAL = np.dtype([(name, np.int64) for name in ("game", "seat", "move", "legal")])
+
+
+def to_start(games: np.ndarray) -> np.ndarray:
+    """As a slot's `game`: it starts that game when it is next answered, whatever it holds."""
+    return IDLE - 1 - games
 
 
 @compilable
@@ -193,7 +198,7 @@ def advance_kernel(game: Game) -> Callable[..., tuple[int, int, int]]:
             prefetch(soon.log + soon.moves if soon.log else address_of(soon))
             at = ready[np.uint32(turn)]
             slot, state = _slot_at(at), state_at(at + offset)
-            if slot.game != IDLE:
+            if slot.game > IDLE:
                 move = answers[np.uint32(turn)]
                 if slot.fault or not _is_legal(state, move):
                     if not slot.fault:
@@ -205,15 +210,16 @@ def advance_kernel(game: Game) -> Callable[..., tuple[int, int, int]]:
                     slot.fault = 0
                 step(slot, state, rules, move)
             while slot.game != IDLE or upcoming < len(outcomes):
-                if slot.game == IDLE:
+                if slot.game <= IDLE:
+                    new = upcoming if slot.game == IDLE else IDLE - 1 - slot.game
+                    upcoming += slot.game == IDLE
                     clear_bytes(at, offset + row_size)
-                    slot.game, slot.log = upcoming, logs[upcoming] or (at + own_log if own_log else 0)
+                    slot.game, slot.log = new, logs[new] or (at + own_log if own_log else 0)
                     for seat in range(players):
                         own = slot.seats[seat]
-                        own.stream = key_for(secrets[1 + seat], numbers[upcoming])
-                        own.desk, own.inline = desk_of[upcoming, seat], desks[desk_of[upcoming, seat]].inline
-                    start(state, rules, key_for(secrets[0], deals[upcoming]))
-                    upcoming += 1
+                        own.stream = key_for(secrets[1 + seat], numbers[new])
+                        own.desk, own.inline = desk_of[new, seat], desks[desk_of[new, seat]].inline
+                    start(state, rules, key_for(secrets[0], deals[new]))
                 outcome = outcomes[bits.natural(slot.game)]
                 play_on(slot, state, rules, outcome)
                 if state.legal:

@@ -9,29 +9,40 @@ from numba import types
 from sim.engine import bits
 from sim.engine.game import Game
 from sim.engine.jit import machine_code
-from sim.engine.jit.intrinsics import address_of, clear_bytes, record_reader
+from sim.engine.jit.intrinsics import clear_bytes, record_reader
+from sim.engine.position import Position
 
 
 class Observer:
-    """A game's `features` define the numbers. If it also has `observe`, compiled code writes the same ones."""
+    """A game's `features` define the numbers. If it also has `observe`, compiled code writes the same."""
 
     def __init__(self, game: Game, rules: np.ndarray) -> None:
         self._game, self._rules, self._own = game, rules, game.module("features")
         self._write = observing_kernel(game) if hasattr(self._own, "observe") else None
         self.actions: int = self._own.ACTIONS
-        self.length: int = self._from_views(np.zeros(0, game.row_dtype))[0].shape[1] if not self._write else self._own.LENGTH
+        self.length: int = (
+            self._own.LENGTH if self._write else self._from_views(_first_row(game, rules))[0].size
+        )
 
     def of(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """New arrays with the observation and the mask of each row. The rows need not be contiguous."""
-        if not self._write:
-            return self._from_views(np.array(rows))
-        numbers, masks = np.empty((len(rows), self.length), np.float32), np.empty((len(rows), self.actions), np.int8)
-        self._write(rows.__array_interface__["data"][0], rows.strides[0], self._rules, numbers, masks)
+        """New arrays, with the observation and the mask of each row. They may be states, or lie apart."""
+        numbers = np.empty((len(rows), self.length), np.float32)
+        masks = np.empty((len(rows), self.actions), np.int8)
+        if self._write:
+            self._write(rows.ctypes.data, rows.strides[0], self._rules, numbers, masks)
+        elif len(rows):
+            numbers[:], masks[:] = self._from_views(
+                rows[list(self._game.row_dtype.names or ())].astype(self._game.row_dtype)
+            )
         return numbers, masks
 
     def _from_views(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         views = self._game.batch_views(rows, self._rules)
-        return self._own.features(views), views["legal"].astype(np.int8)
+        return self._own.features(views), views["legal"]
+
+
+def _first_row(game: Game, rules: np.ndarray) -> np.ndarray:
+    return Position.dealt(game, rules, 0).row()
 
 
 @functools.cache
@@ -44,8 +55,9 @@ def observing_kernel(game: Game) -> Callable[..., None]:
             clear_bytes(own.ctypes.data, 4 * len(own))
             clear_bytes(mask.ctypes.data, len(mask))
             observe(row, rules[0], own)
-            for move in bits.members(row.legal):
-                mask[move] = 1
+            legal = row.legal
+            while legal:
+                mask[bits.lowest(legal)], legal = 1, legal & (legal - 1)
 
     array, number = machine_code.array, types.int64
     arguments = number, number, array(game.rules_dtype), array(np.float32, 2), array(np.int8, 2)

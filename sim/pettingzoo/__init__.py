@@ -1,8 +1,7 @@
-"""The games as PettingZoo environments, and the way back to a batch bot. See docs/python.md."""
+"""The games as PettingZoo environments, and the way back to a batch bot. See docs/learning.md."""
 
 from __future__ import annotations
 
-import importlib.util
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from sim.errors import AleaError
 from sim.games import get_game
+from sim.learning.extras import require
 
 if TYPE_CHECKING:
     from pettingzoo import AECEnv
@@ -25,11 +25,7 @@ def env(
     render_mode: str | None = None,
 ) -> AECEnv:
     """An environment in which agents take turns. It makes forced moves and the house's by itself."""
-    if importlib.util.find_spec("pettingzoo") is None:
-        raise AleaError(
-            "PettingZoo is not installed. In Alea's folder, run `pip install '.[pettingzoo]'`, or `uv pip "
-            "install '.[pettingzoo]'` if you use uv."
-        )
+    require("pettingzoo", extra="pettingzoo")
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
     from sim.pettingzoo.table import Table

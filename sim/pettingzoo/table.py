@@ -10,8 +10,10 @@ from pettingzoo import AECEnv
 
 from sim.engine.game import Game
 from sim.engine.position import Position, deal_key
-from sim.errors import InvalidOptionError, unknown
+from sim.errors import AleaError, InvalidOptionError, unknown
 from sim.games import get_game
+from sim.learning.observations import Observer
+from sim.learning.spaces import checked_table, is_integer, observation_space
 
 _RENDER_MODES = ["ansi", "human"]
 
@@ -21,15 +23,11 @@ class Table(AECEnv):
         self, game: Game, players: int | None, rules: Mapping[str, Any] | None, render_mode: str | None
     ) -> None:
         super().__init__()
-        players = game.default_players if players is None else players
-        if not _is_integer(players):
-            raise InvalidOptionError(f"players must be a whole number, not {players!r}.")
-        if not isinstance(rules, Mapping | None):
-            raise InvalidOptionError(f"rules must be a dict of rule options, not {rules!r}.")
+        players, options = checked_table(game, players, rules)
         if render_mode not in (None, *_RENDER_MODES):
             raise unknown("render mode", str(render_mode), _RENDER_MODES)
-        self._game, self._rules = game, game.options.parse(rules or {}).record(players)
-        self._features = game.module("features")
+        self._game, self._rules = game, options.record(players)
+        self._observer = Observer(game, self._rules)
         self._seed, self._deals = str(secrets.randbits(128)), 0
         self._position = Position.dealt(game, self._rules, 0)
 
@@ -37,29 +35,23 @@ class Table(AECEnv):
         self.metadata = {"name": name, "render_modes": _RENDER_MODES, "is_parallelizable": False}
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
-        shape = self.observe(self.possible_agents[0])["observation"].shape
-        actions = self._features.ACTIONS
-        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
-        self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=spaces.Box(0, 1, shape, np.float32),
-                action_mask=spaces.Box(0, 1, (actions,), np.int8),
-            )
-            for agent in self.possible_agents
+        self.action_spaces = {
+            agent: spaces.Discrete(self._observer.actions) for agent in self.possible_agents
         }
+        self.observation_spaces = {agent: observation_space(self._observer) for agent in self.possible_agents}
 
     def __getstate__(self) -> dict[str, Any]:
-        """A game and its modules cannot be copied, so a twin finds them again by the game's name."""
+        """A game and its code cannot be copied, so a twin finds them again by the game's name."""
         return vars(self) | {
             "_game": self._game.name,
-            "_features": None,
+            "_observer": None,
             "_position": self._position.copy().state,
         }
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         game = get_game(saved["_game"])
         position = Position(game, saved["_rules"], saved["_position"])
-        self.__dict__.update(saved, _game=game, _features=game.module("features"), _position=position)
+        self.__dict__.update(saved, _game=game, _observer=Observer(game, saved["_rules"]), _position=position)
 
     def observation_space(self, agent: str) -> spaces.Space:
         return self.observation_spaces[agent]
@@ -88,7 +80,7 @@ class Table(AECEnv):
             return
         if isinstance(action, np.ndarray) and action.ndim == 0:
             action = action.item()
-        if not _is_integer(action) or action not in self._position.legal:
+        if not is_integer(action) or action not in self._position.legal:
             raise InvalidOptionError(
                 f"{agent} cannot play {action!r}. Its action_mask allows {self._position.legal}: pick one."
             )
@@ -112,10 +104,16 @@ class Table(AECEnv):
         self.agent_selection = self.agents[0]
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
-        row = self._position.row_of(self.possible_agents.index(agent))
-        views = self._game.batch_views(row, self._rules)
-        mask = views["legal"][0].astype(np.int8)
-        return {"observation": self._features.features(views)[0], "action_mask": mask}
+        seat, position = self.possible_agents.index(agent), self._position
+        is_to_move = seat == position["seat"] and position["legal"]
+        numbers, masks = self._observer.of(position.state if is_to_move else position.row_of(seat))
+        return {"observation": numbers[0], "action_mask": masks[0]}
+
+    def view(self) -> Any:
+        """The position of the agent that is to move, as a plain bot would get it."""
+        if not self._position.legal:
+            raise AleaError("The game is over, so nobody is to move. Call reset() to start the next.")
+        return self._position.view()
 
     def render(self) -> str | None:
         """The view of the agent that is to move."""
@@ -127,7 +125,3 @@ class Table(AECEnv):
 
     def close(self) -> None:
         """It holds nothing but memory."""
-
-
-def _is_integer(value: object) -> bool:
-    return isinstance(value, int | np.integer) and not isinstance(value, bool)

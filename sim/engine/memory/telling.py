@@ -24,9 +24,11 @@ from sim.engine.policy import Policy
 
 # A shadow's head, which its state follows.
 _SHADOW = np.dtype(
-    [(name, np.int64) for name in ("game", "life", "instance", "moves", "decisions", "was_asked")]
+    [(name, np.int64) for name in ("game", "stream", "life", "instance", "moves", "decisions", "was_asked")]
 )
-_HOLDER = np.dtype([("slot", np.int64), ("game", np.int64)])  # for which an instance's number is taken
+_HOLDER = np.dtype(
+    [("slot", np.int64), ("game", np.int64), ("stream", np.int64)]
+)  # for which an instance's number is taken
 _slot_at, _shadow_at = record_reader(SLOT), record_reader(_SHADOW)
 _HEAD = _SHADOW.itemsize
 _EVENTS_A_ROW, _ROUND_ENDS_A_ROW = MOST_EVENTS // 8, MOST_ROUND_ENDS // 8  # a row may be told at least these
@@ -42,9 +44,20 @@ def log_offset(game: Game, players: int) -> int:
 
 
 @compilable
+def _is_of_game(marked: Record, slot: Record) -> bool:
+    """A learner's games take one place after another, and a trial's share their streams, so it takes both."""
+    return marked.game == slot.game and marked.stream == np.int64(slot.seats[0].stream)
+
+
+@compilable
+def _mark(marked: Record, slot: Record) -> None:
+    marked.game, marked.stream = slot.game, np.int64(slot.seats[0].stream)
+
+
+@compilable
 def _free_number(holders: np.ndarray, number: int) -> int:
     """The lowest from `number` on whose game has ended. So a host keeps no more instances than it needs."""
-    while holders[number].slot and _slot_at(holders[number].slot).game == holders[number].game:
+    while holders[number].slot and _is_of_game(holders[number], _slot_at(holders[number].slot)):
         number += 1
     return number
 
@@ -94,11 +107,17 @@ def telling_kernel(game: Game) -> Callable[..., int]:
             at = slots[row] + offsets[1] + seat * shadow_size
             shadow, state = _shadow_at(at), state_at(at + _HEAD)
             instances[row] = shadow.instance
-            if shadow.game != slot.game or shadow.life != life:
+            if not _is_of_game(shadow, slot) or shadow.life != life:
                 clear_bytes(at, _HEAD + row_size)
                 free = _free_number(holders, free + 1)
-                holders[free].slot, holders[free].game = slots[row], slot.game
-                shadow.game, shadow.life, shadow.instance, instances[row] = slot.game, life, free, -free
+                holders[free].slot, shadow.life, shadow.instance, instances[row] = (
+                    slots[row],
+                    life,
+                    free,
+                    -free,
+                )
+                _mark(holders[free], slot)
+                _mark(shadow, slot)
                 start(state, rules, key_for(secret, deals[slot.game]))
             while shadow.was_asked or state.seat != seat or not state.legal & (state.legal - 1):
                 end = round_ends[ended]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sim.engine.game import Game
 from sim.errors import InvalidOptionError, Option
 from sim.games import get_game
-from sim.players.naming import LoadedBot, labels_of, resolve, resolve_each
+from sim.players.naming import BotName, LoadedBot, labels_of, resolve, resolve_each
 from sim.store import Store
 from sim.store.manifest import ScheduleSpec
 from sim.tournament.plan import Plan, default_field, plan_for, seed_or_random
@@ -58,16 +58,18 @@ def plan_trials(request: TrialRequest, store: Store) -> TrialPlan:
     (subject,) = resolve_each([request.bot], request.game, store, in_memory=True)
     game = get_game(subject.bot.game)
     options = game.options.parse(request.rules)
-    rivals = (
-        resolve(request.against, game.name, store, in_memory=True)
-        if request.against
-        else default_rivals(game)
-    )
-    if len(rivals) > MOST_RIVALS:
-        raise InvalidOptionError(Option("against"), f" names {len(rivals)} bots. Name at most {MOST_RIVALS}.")
+    rivals = load_rivals(game, request.against, store, "against")
     given = request.model_dump(include={"players", "move_time", "mean_time"})
     table = PlayRequest(game=game.name, seed=seed_or_random(request.seed), **given)
     return TrialPlan.of(subject, rivals, plan_for(game, options, [subject], table))
+
+
+def load_rivals(game: Game, names: Sequence[BotName] | None, store: Store, option: str) -> list[LoadedBot]:
+    """`option` is the one that names them."""
+    rivals = resolve(names, game.name, store, in_memory=True) if names else default_rivals(game)
+    if len(rivals) > MOST_RIVALS:
+        raise InvalidOptionError(Option(option), f" names {len(rivals)} bots. Name at most {MOST_RIVALS}.")
+    return rivals
 
 
 def default_rivals(game: Game) -> list[LoadedBot]:

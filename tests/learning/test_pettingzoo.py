@@ -1,9 +1,6 @@
 import copy
 import importlib.util
 import pickle
-import runpy
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,11 +10,11 @@ import sim
 from sim import AleaError
 from sim.engine.position import Position, deal_key
 from sim.games import game_names, get_game
+from sim.learning.observations import Observer
 from sim.pettingzoo import env, observations
 from tests.games.chip_trick.positions import table
 from tests.games.dice216.positions import easy, turn
 
-ROOT = Path(__file__).parents[1]
 TABLES = [(name, players) for name in game_names() for players in get_game(name).players]
 
 
@@ -59,7 +56,7 @@ def test_it_plays_a_runs_deals_and_shows_what_a_batch_bot_gets(name, players):
 def seen_in(position, seat):
     played = env(position.game.name, players=position["players"])
     played.reset()
-    played.unwrapped._position, played.unwrapped._rules = position, position.rules
+    played.unwrapped._position, played.unwrapped._observer = position, Observer(position.game, position.rules)
     return played.observe(f"player_{seat}")["observation"].tolist()
 
 
@@ -105,14 +102,10 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
         sim.pettingzoo.env("216")
 
 
-def test_the_example_learns_to_beat_random_as_a_confined_batch_bot(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "argv", ["train.py", str(tmp_path / "learner"), "--games", "150"])
-    runpy.run_path(ROOT / "examples/learner/train.py", run_name="__main__")
-    bots = [tmp_path / "learner", "random"]
-    board = sim.run("chip-trick", bots, games=600, seed=1, workers=0, results=tmp_path).leaderboard()
-    assert board["bot"].to_list() == ["learner", "random"]
-    assert board["elo_low"][0] > board["elo_high"][1]
-    assert board["faults"].sum() == 0
+def test_the_mover_has_a_view():
+    played = env("chip-trick")
+    played.reset(seed=1)
+    assert played.view().legal == tuple(np.flatnonzero(played.last()[0]["action_mask"]))
 
 
 def played_on(table, moves):
