@@ -21,8 +21,8 @@ from sim.errors import (
 )
 
 if TYPE_CHECKING:
-    from sim.api.calls import check, diagnose, duel, open_run, run, sweep
-    from sim.api.results import Check, Diagnosis, Duel, Replay, Run, Sweep
+    from sim.api.calls import check, diagnose, duel, open_run, run, sweep, tune_bot
+    from sim.api.results import BotTuning, Check, Diagnosis, Duel, Replay, Run, Sweep
     from sim.engine.rng import BatchRng, Rng
     from sim.stats.ratings import rate
 
@@ -31,6 +31,7 @@ __all__ = [
     "BadFileError",
     "BatchRng",
     "BotLoadError",
+    "BotTuning",
     "Check",
     "Diagnosis",
     "Duel",
@@ -51,12 +52,13 @@ __all__ = [
     "rate",
     "run",
     "sweep",
+    "tune_bot",
 ]
 
 # Loaded on first use, so that a bot's process and `alea --help` start quickly.
 _LAZY = {
-    **dict.fromkeys(("check", "diagnose", "duel", "open_run", "run", "sweep"), "sim.api.calls"),
-    **dict.fromkeys(("Check", "Diagnosis", "Duel", "Replay", "Run", "Sweep"), "sim.api.results"),
+    **dict.fromkeys(("check", "diagnose", "duel", "open_run", "run", "sweep", "tune_bot"), "sim.api.calls"),
+    **dict.fromkeys(("BotTuning", "Check", "Diagnosis", "Duel", "Replay", "Run", "Sweep"), "sim.api.results"),
     **dict.fromkeys(("BatchRng", "Rng"), "sim.engine.rng"),
     "rate": "sim.stats.ratings",
 }

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 
 from sim.api.progress import progress_bar
-from sim.api.results import Check, Diagnosis, Duel, Run, Sweep
+from sim.api.results import BotTuning, Check, Diagnosis, Duel, Run, Sweep
 from sim.errors import AleaError
 from sim.forks import check_not_stuck_by_fork
 from sim.players.confine import confinement_gap
@@ -15,6 +15,9 @@ from sim.reports.check import load_error
 from sim.reports.diagnosis import Diagnosed
 from sim.store import Store
 from sim.store.runs import RunFolder
+from sim.studies.bot_tuning.plan import plan_bot_tuning
+from sim.studies.bot_tuning.playing import play_bot_tuning
+from sim.studies.bot_tuning.request import BotTuningRequest
 from sim.studies.check.checking import run_check
 from sim.studies.check.request import CheckRequest
 from sim.studies.diagnosis.playing import run_diagnosis
@@ -74,6 +77,16 @@ def diagnose(request: DiagnosisRequest, where: WorkersRequest, results: Folder |
     with _playing("diagnose", where) as context:
         store = Store.named(results)
         return Diagnosis(Diagnosed(run_diagnosis(request, store, context), store))
+
+
+@from_requests("bot", "against")
+def tune_bot(request: BotTuningRequest, where: WorkersRequest, results: Folder | None = None) -> BotTuning:
+    """Find the values of a bot's parameters that win most, as `alea tune-bot` does. Nothing is stored.
+
+    A `@bot` function is played as it is in memory. After an interrupt, it returns its best values so far.
+    """
+    with _playing("tune_bot", where) as context:
+        return BotTuning(play_bot_tuning(plan_bot_tuning(request, Store.named(results)), context))
 
 
 @from_requests("bot")

@@ -10,8 +10,9 @@ import polars as pl
 from sim.errors import InvalidOptionError, Option
 from sim.forks import check_not_stuck_by_fork
 from sim.replay.replayer import Replayer
-from sim.reports import blocks, check, diagnosis, duel, replay, run, run_overview, sweep
+from sim.reports import blocks, bot_tuning, check, diagnosis, duel, replay, run, run_overview, sweep
 from sim.stats.sequential import Conclusion
+from sim.studies.bot_tuning import result as bot_tuning_result
 from sim.studies.check import result as check_result
 from sim.studies.duel import result as duel_result
 from sim.studies.sweep.results import SweepResults
@@ -139,6 +140,18 @@ class Diagnosis(_Result[diagnosis.Diagnosed]):
 
     def _repr_html_(self) -> str:
         return f'<div style="font-family:monospace">{super()._repr_html_()}</div>'
+
+
+class BotTuning(_Result[bot_tuning_result.BotTuning]):
+    """The outcome of `tune_bot`. The Elo figures are the gain of `params`, with its 95% interval."""
+
+    _report = bot_tuning
+
+    def __init__(self, results: bot_tuning_result.BotTuning) -> None:
+        super().__init__(results)
+        self.params = dict(results.values)
+        self.elo, self.elo_low, self.elo_high = results.gain[:3]
+        self.games = results.setting.games
 
 
 class Check(_Result[list[check_result.Check]]):

@@ -5,7 +5,20 @@ from typing import Annotated
 import typer
 
 from sim import bundled
-from sim.cli import authors, contest, diagnose, invite, new, replay, runs, serving, upkeep, web, what_if
+from sim.cli import (
+    authors,
+    contest,
+    diagnose,
+    invite,
+    new,
+    replay,
+    runs,
+    serving,
+    tune_bot,
+    upkeep,
+    web,
+    what_if,
+)
 from sim.errors import InvalidOptionError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -31,6 +44,7 @@ for _command in (
     *(what_if.sweep, what_if.tune),
     *(new.new, authors.check, authors.duel, authors.submit, authors.bots, authors.retire),
     diagnose.diagnose,
+    tune_bot.tune_bot,
     *(invite.invite, upkeep.backup, upkeep.doctor),
 ):
     app.command()(_command)

@@ -28,7 +28,7 @@ def _parameter(name: str, field: FieldInfo) -> Parameter:
     entry, default = entry_of(field)[0], Parameter.empty if field.is_required() else field.default
     kind: Any = list[str] if entry in _REPEATED else _TYPES.get(entry, str)
     annotation: Any = Annotated[kind | None if default is None else kind, _flag(name, field)]
-    typed_default = short_count(field.default) if entry == "count" else default
+    typed_default = short_count(field.default) if entry == "count" and default else default
     return Parameter(name, Parameter.KEYWORD_ONLY, default=typed_default, annotation=annotation)
 
 

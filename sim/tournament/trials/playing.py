@@ -2,7 +2,8 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -37,6 +38,7 @@ _FEWER = 4  # a slow bot's games fall in such large steps that the machine's noi
 class Variant(NamedTuple):
     loaded_bot: LoadedBot
     coached: Situation | None = None  # in which the coach makes its decisions
+    is_expendable: bool = False  # if it is disqualified, it loses its games and the trial goes on
 
 
 class DisqualifiedError(BotLoadError):
@@ -98,17 +100,19 @@ class Trials:
         own = range(self._next_deal, self._next_deal + deals)
         wins, done = self.ledger.trials.setdefault(own.start, (PairedWins(len(variants)), []))
         before = self.games + wins.deals * len(variants)
-        self._next_deal, self.games = own.stop, self.games + deals * len(variants)
+        self._next_deal, self.games = own.stop, before
         plan = self.plan.of_variants([each.loaded_bot for each in variants], own.stop)
         coached = {number: each.coached for number, each in enumerate(variants) if each.coached}
+        expendable = {number for number, each in enumerate(variants) if each.is_expendable}
         size = self._deals_a_shard(deals, len(variants))
         for played, shard in self._shards(
-            plan, coached, gaps_in(own, done), size, lambda games: before + games
+            plan, coached, gaps_in(own, done), size, lambda games: before + games, expendable
         ):
             assert shard.games
             wins.add(_wins(shard.games, len(variants)))
             self._note_conduct(shard.games, shard.summary, len(variants))
             done.append(played)
+            self.games += len(played) * len(variants)
         return wins
 
     def setting(self) -> Setting:
@@ -130,14 +134,18 @@ class Trials:
         gaps: list[range],
         size: int,
         in_all: Callable[[int], int],
+        expendable: Collection[int] = (),
     ) -> Iterator[tuple[range, PlayedShard]]:
         work = ShardWork(plan.manifest, share_each(self.workers, plan.bundles), "games", coached=coached)
         pacer = _EvenPacer([gap[start : start + size] for gap in gaps for start in range(0, len(gap), size)])
         loop = ShardLoop(work, pacer, self.workers, lambda games: self._tell(in_all(games)))
+        lost: Counter[int] = Counter()
         try:
             with contextlib.closing(loop.play()) as shards:
                 for deals, shard in shards:
-                    self._refuse_disqualified(plan, shard.summary)
+                    losses = shard.summary.amounts(LOST_PROCESSES)
+                    lost.update({bot: count for bot, count in losses.items() if bot not in expendable})
+                    self._refuse_disqualified(plan, shard.summary, lost)
                     yield deals, shard
         finally:
             self.workers.forget()
@@ -145,10 +153,10 @@ class Trials:
     def _tell(self, games: int) -> None:
         self._on_progress(games, max(games + 1, self.most_games))
 
-    def _refuse_disqualified(self, plan: Plan, summary: Summary) -> None:
+    def _refuse_disqualified(self, plan: Plan, summary: Summary, lost: Mapping[int, int]) -> None:
         """It would forfeit the rest of its games unasked, and those say nothing of how anyone plays."""
         variants = len(plan.manifest.schedule.seating)
-        for bot, count in summary.amounts(LOST_PROCESSES).items():
+        for bot, count in lost.items():
             if count >= LOST_PROCESSES_TO_DISQUALIFY:
                 cause = _first_fault(summary, [bot]).get("message", "it thinks too long")
                 number = max(0, bot - variants + 1)

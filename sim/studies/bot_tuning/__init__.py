@@ -1,0 +1,1 @@
+"""Private: which values of its parameters make a bot strongest?"""
