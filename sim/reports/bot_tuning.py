@@ -15,6 +15,10 @@ from sim.studies.bot_tuning.result import BotTuning, Naming, TunedParameter
 
 _MATTERS = {"yes": "yes", "no": "no", "unclear": "too few games to tell"}
 _INTERVALS = "The numbers in brackets give the range that holds the true value with 95% certainty."
+_EFFECTS = (
+    "To see what matters, each parameter alone was set to its value before, and to both ends of its range. "
+    "Its effect is how much stronger the bot was with the first of the two values than with the second."
+)
 _MOST_NAMED = 8
 
 
@@ -44,7 +48,7 @@ def verdict(tuning: BotTuning) -> Verdict:
 
 
 def table(tuning: BotTuning) -> Table:
-    headings = ["Parameter", "Range", ">Before", ">After", "Matters", ">Effect, Elo", "Between"]
+    headings = ["Parameter", "Range", ">Before", ">After", "Matters", ">Effect, Elo", "Of values"]
     return Table(headings, [_row(each) for each in tuning.parameters], "parameters")
 
 
@@ -58,7 +62,7 @@ def _row(parameter: TunedParameter) -> list[Cell]:
     ]
     if effect is None:
         return [*row, "", "", ""]
-    between = f"{shown(effect.better)} and {shown(effect.worse)}"
+    between = f"{shown(effect.better)} over {shown(effect.worse)}"
     return [*row, _MATTERS[effect.matters], trials.elo(effect.difference), between]
 
 
@@ -86,8 +90,7 @@ def _next_steps(tuning: BotTuning) -> list[str]:
     typed = name if tuning.naming.is_callable else shlex.quote(name)
     steps = [f"Name the tuned bot as {typed}" if tuning.has_gained else "Keep the values that the bot has."]
     if tuning.out:
-        defaults = "the values under After as its defaults"
-        steps.append(f"Wrote {tuning.out}, with {defaults}.")
+        steps.append(f"Wrote {tuning.out}, with the values under After as its defaults.")
     return steps
 
 
@@ -96,10 +99,7 @@ def notes(tuning: BotTuning) -> list[str]:
     if tuning.is_interrupted:
         found.append("The tuning was stopped early. These are its best values so far.")
     if effect := tuning.parameters[0].effect:
-        found.append(
-            "Each parameter was moved alone, to its value before and to both ends of its range. Its effect is how "
-            f"much stronger the first value under Between was than the second, on {counted(effect.difference.deals, 'deal')}."
-        )
+        found.append(f"{_EFFECTS} Each value played {counted(effect.difference.deals, 'game')}.")
     elif not tuning.is_interrupted:
         found.append("These are too few games to tell which parameters matter.")
     return [*found, _INTERVALS]

@@ -44,9 +44,9 @@ def picking(place):
     return pick
 
 
-@pytest.mark.parametrize("call", ["run", "duel", "sweep", "check"])
+@pytest.mark.parametrize("call", ["run", "duel", "sweep", "check", "tune_bot"])
 def test_every_flag_of_a_command_is_a_keyword_of_its_call(call):
-    prefix = f"alea {call} --"
+    prefix = f"alea {call.replace('_', '-')} --"
     flags = {name.removeprefix(prefix) for name in commands_of() if name.startswith(prefix)} - {"json"}
     keywords = {{"rule": "rules"}.get(flag, flag).replace("-", "_") for flag in flags}
     assert "move_time" in keywords

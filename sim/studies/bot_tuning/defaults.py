@@ -130,8 +130,7 @@ def _edited(data: bytes, edits: list[tuple[ast.expr, str]]) -> bytes:
     lines = text.splitlines(keepends=True)
 
     def offset(line: int | None, column: int | None) -> int:
-        assert line is not None and column is not None
-        return sum(map(len, lines[: line - 1])) + column
+        return sum(map(len, lines[: (line or 1) - 1])) + (column or 0)
 
     for old, new in sorted(edits, key=lambda each: (each[0].lineno, each[0].col_offset), reverse=True):
         start, stop = offset(old.lineno, old.col_offset), offset(old.end_lineno, old.end_col_offset)

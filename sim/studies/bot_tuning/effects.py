@@ -19,7 +19,7 @@ Matters = Literal["yes", "no", "unclear"]
 
 
 class Effect(NamedTuple):
-    """The clearest difference between two of the values tried. If none is clear, the one that may be largest."""
+    """The clearest difference between two values tried. If none is clear, the one that may be largest."""
 
     difference: Estimate
     better: Value

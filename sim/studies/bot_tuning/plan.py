@@ -65,8 +65,8 @@ def _check_ranges(subject: LoadedBot, parameters: Parameters, ranges: list[Range
         example = next((key for key, each in parameters.items() if type(each.default) is not bool), "fear")
         argument = "" if example in parameters else f"an argument with a default, such as {example}=4.0, and "
         raise InvalidOptionError(
-            f"{name} has no parameter with a range, so there is nothing to tune. Give it {argument}the lowest "
-            f'and highest value to try, as in @bot("{game}", tune={{"{example}": (0, 10)}}).'
+            f"{name} has no parameter with a range, so there is nothing to tune. Give it {argument}the "
+            f'lowest and highest value to try, as in @bot("{game}", tune={{"{example}": (0, 10)}}).'
         )
     for each in ranges:
         if not math.isfinite(each.start):

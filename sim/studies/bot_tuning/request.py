@@ -14,7 +14,6 @@ class BotTuningRequest(TrialRequest):
     out: Any = option(
         "text",
         "FILE",
-        "Write the bot with its new defaults: to a new .py file, or to a new folder or .zip if it has several "
-        "files.",
+        "Write the bot with its new defaults: to a new .py file, or for several files a new folder or .zip.",
         None,
     )

@@ -24,17 +24,17 @@ class Search:
             _FIRST_WIDTH,
             bounds=np.tile([-_OVERHANG, 1 + _OVERHANG], (len(ranges), 1)),
             seed=int(secret(seed, "tuning")[0]) % 2**32,
-            population_size=min(MOST_VARIANTS, 12 + 2 * len(ranges)),
+            population_size=min(MOST_VARIANTS, 12 + len(ranges)),
         )
         self._centres: list[np.ndarray] = []
         self._winners: list[np.ndarray] = []
         self._doubts = np.ones(len(ranges))
 
     def generations(self, games: int) -> list[int]:
-        """The games of each. They are few, since each starts new hosts, and the later ones must see finer."""
+        """The games of each. Their number grows slowly, since each one starts new hosts."""
         size = self._optimiser.population_size
-        count = max(1, round(0.5 * (games / size) ** (1 / 3)))
-        weights = [count + 2 * number for number in range(count)]
+        count = max(1, round(0.8 * (games / size) ** (1 / 3)))
+        weights = [count + 4 * number for number in range(count)]
         return [games * weight // sum(weights) for weight in weights]
 
     def play_generation(self, games: int, compare: Compare) -> None:

@@ -1,4 +1,4 @@
-"""One parameter is never read. The other picks which random numbers are used, so it changes only the games."""
+"""One parameter is never read. The other shifts the random numbers: other games, but the same strength."""
 
 from sim import bot
 
