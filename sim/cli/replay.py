@@ -18,8 +18,11 @@ def replay(
     name: flags.RunName,
     index: Annotated[int, Argument(metavar="INDEX", help="The game's place in the run, from 0.")],
     seat: Annotated[int | None, Option(metavar="S", help="Show only what this seat saw, from 0.")] = None,
+    move: Annotated[
+        int | None, Option(metavar="N", help="Tell only the round of move N, up to that move.")
+    ] = None,
     coach: Annotated[
-        bool, Option("--coach", help="Mark the moves that cost most, with a better move for each.")
+        bool, Option("--coach", help="Mark the moves that cost most, and name the turning points.")
     ] = False,
     debug: Annotated[
         int | None, Option(metavar="N", help="Stop in pdb at decision N. This runs the bot unconfined.")
@@ -37,6 +40,8 @@ def replay(
         raise InvalidOptionError("--debug is interactive, so it cannot print JSON. Remove --json.")
     if coach and debug is not None:
         raise InvalidOptionError("--debug shows one decision, but --coach judges a whole game. Remove one.")
+    if move is not None and debug is not None:
+        raise InvalidOptionError("--debug N already names a move. Remove --move or --debug.")
     from sim.store.runs import RunFolder
 
     folder = RunFolder.open(Store.named(results), name)
@@ -46,7 +51,7 @@ def replay(
     with Replayer(folder) as replayer:
         if gap := replayer.confinement_gap(index):
             warn(gap)
-        told = report.tell(replayer, index, seat, coach, retrace=debug is None)
+        told = report.tell(replayer, index, seat, coach, move, retrace=debug is None)
     if debug is not None:
         _debug(replayer, told.game, debug, bot)
     elif as_json:
@@ -67,4 +72,4 @@ def _debug(replayer: "Replayer", game: "Replay", number: int, other: str | None)
     happened = f"{game.names[step.seat]} faults." if step.fault else step.words
     say(f"Decision {number} ({game.choice_at(step)}). In the replay, {happened}")
     say("In pdb, `p view` shows the view, `n` takes a step, `c` continues and `q` quits.")
-    debug(step, bundle, function, say)
+    debug(game, replayer.manifest.seed, step, bundle, function, say)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import sim
-from sim.replay import coach
+from sim.replay import chances, coach
 from sim.replay.record import GameRecord
 from sim.replay.replayer import Replay, Step
 from tests.cli.conftest import command  # noqa: F401
@@ -35,6 +35,7 @@ def spurning(view, rng):
 @pytest.fixture(autouse=True)
 def _less_effort(monkeypatch):
     monkeypatch.setattr(coach, "EFFORT", coach.EFFORT // 10)
+    monkeypatch.setattr(chances, "EFFORT", chances.EFFORT // 10)
 
 
 def last_take(others, move, monkeypatch):
@@ -83,6 +84,9 @@ def test_a_planted_blunder_is_marked(command, tmp_path, game, bot, rules):  # no
 
     own = [mark for mark in marks if mark["seat"] == slip["seat"]]
     assert replayed(index, "--coach", "--seat", slip["seat"])["coach"]["mistakes"] == own
+    so_far = replayed(index, "--coach", "--seat", slip["seat"], "--move", slip["number"])
+    marked = {mark["number"] for mark in so_far["coach"]["mistakes"]}
+    assert slip["number"] in marked <= {step["number"] for step in so_far["steps"]}
     status, text, _ = command("replay", "slips", index, "--coach")
     assert status == 0
     assert (
