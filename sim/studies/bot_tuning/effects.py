@@ -41,7 +41,7 @@ def measure_effects(ranges: Sequence[Range], best: Values, games: int, compare: 
     if deals < _FEWEST_DEALS:
         return {}
     comparisons = sum(math.comb(len(_moved(best, each)), 2) for each in ranges)
-    effects = {}
+    effects: dict[str, Effect] = {}
     for group, candidates in zip(groups, trials, strict=True):
         standings = Standings(candidates, compare(candidates, deals))
         effects |= {each.name: _effect(each, best, standings, comparisons) for each in group}

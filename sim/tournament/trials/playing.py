@@ -17,7 +17,7 @@ from sim.players.confine import confinement_gap
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
 from sim.players.naming import LoadedBot
 from sim.stats.gains import PairedWins
-from sim.stats.summary import FAULT, LOST_PROCESSES, Summary
+from sim.stats.summary import FAULT, LOST_PROCESSES, THINKING_NS, Summary
 from sim.tournament.plan import Plan, has_users_bots
 from sim.tournament.play.loop import ShardLoop
 from sim.tournament.play.sessions import ShardWork
@@ -31,6 +31,7 @@ from sim.workers.opening import Workers, share_each
 MOST_VARIANTS = 32  # in one trial, so that a worker can hold all the hosts that play at once
 _SHARD_SECONDS, _SHARD_GAMES = 6.0, 100_000
 _TIMING_DEALS, _TIMING_SECONDS = (8, 128, 2048), 0.25
+_WARMING_SECONDS = 5.0  # that a worker's first shard may take, however quick the bots are
 _FIRST_DEAL = 2**20  # the deals before it are for watching, and for timing
 _FEWER = 4  # a slow bot's games fall in such large steps that the machine's noise seldom changes them
 
@@ -66,8 +67,8 @@ class Trials:
 
     def set_budget(self, asked: int | None, usual: int, seconds: float) -> int:
         """The games in all: as asked, or as usual, or fewer if those would take longer than `seconds`."""
+        self.most_games, games = asked or usual, usual
         self._time()
-        games = usual
         while games > _FEWER and games * self.ledger.seconds_a_game > seconds * self.workers.slots():
             games //= _FEWER
         self.most_games, self._is_cut_short = asked or games, not asked and games < usual
@@ -82,7 +83,8 @@ class Trials:
             plan = self.plan.of_variants([self.plan.subject], deals.stop)
             shards = [shard for _, shard in self._shards(plan, {}, [deals], count, lambda _: 0)]
             seconds = sum(shard.seconds - shard.starting_seconds for shard in shards)
-            if seconds > _TIMING_SECONDS:
+            thinking = sum(sum(shard.summary.amounts(THINKING_NS).values()) for shard in shards) / 1e9
+            if thinking > _TIMING_SECONDS or seconds > _WARMING_SECONDS:
                 break
         self.ledger.seconds_a_game = seconds / count
 
