@@ -80,7 +80,7 @@ bench-bots: .venv/has-dev .venv/has-bench install
 
 # Planted flaws, tuning against other optimisers, and the speed of class bots: about an hour.
 bench-authors: .venv/has-dev .venv/has-bench install
-	$(BIN)/python -m tests.benchmarks diagnosis tuning class_bots
+	$(BIN)/python -m tests.benchmarks diagnosis tuning guide class_bots
 
 # Makes the weights of `champion` anew: about a quarter of an hour on one core.
 train: .venv/has-alea

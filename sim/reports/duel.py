@@ -34,6 +34,11 @@ def verdict(duel: Duel) -> Verdict:
     if duel.verdict == "undecided":
         if duel.a.wins or duel.b.wins:  # a duel that an earlier release stored has no counts
             detail = f"{a} won {_wins(duel.a)} of the games, and {b} won {_wins(duel.b)}. {detail}"
+        if lead(duel).estimate.is_beyond(0, 0):
+            known = f"{a} is {'better' if duel.elo > 0 else 'worse'} than {b}"
+            return Verdict(
+                f"Undecided: {known}, but the games ran out before they showed by how much", detail, sample
+            )
         return Verdict(f"Undecided: it is not clear whether {a} or {b} is better", detail, sample)
     size = lead(duel).estimate.size()
     amount = f"at least {size.low:.0f}" if size.high is None else Quantity(size)

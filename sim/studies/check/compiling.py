@@ -41,6 +41,8 @@ class CompilingTrial:
         """Only for a single bot: with more, the time of a check would multiply."""
         if len(loaded_bots) != 1 or loaded_bots[0].bot.form != "plain":
             return
+        if loaded_bots[0].bundle.mentions(rb"(?:import|from)\s+ctypes"):  # its thinking is compiled already
+            return
         (bot, bundle, _), limits = loaded_bots[0], Limits(self._move_time, load_time=_LOAD_SECONDS)
         self._game = get_game(bot.game)
         self._rules = self._game.options().record(self._game.default_players)
