@@ -20,7 +20,7 @@ endif
 INSTALL_ALEA = $(BIN)/uv pip install --quiet --constraint constraints.txt --reinstall-package alea .
 
 .PHONY: test-pythons
-.PHONY: install demo test quick lint browser bench bench-scale bench-bots bench-lab bench-service bench-ladder bench-authors train pins
+.PHONY: install demo test quick lint browser bench bench-scale bench-bots bench-lab bench-service bench-ladder bench-authors bench-learning train pins
 .NOTPARALLEL:
 
 install: .venv/has-alea
@@ -81,6 +81,12 @@ bench-bots: .venv/has-dev .venv/has-bench install
 # Planted flaws, tuning against other optimisers, and the speed of class bots: about an hour.
 bench-authors: .venv/has-dev .venv/has-bench install
 	$(BIN)/python -m tests.benchmarks diagnosis tuning guide class_bots
+
+# Environments against Pgx and OpenSpiel, and the examples that train: about a quarter of an hour.
+# It installs PyTorch and JAX, which are several gigabytes, and which Alea does not depend on.
+bench-learning: .venv/has-dev .venv/has-bench install
+	$(INSTALL) --quiet pgx sb3-contrib
+	$(BIN)/python -m tests.benchmarks learning
 
 # Makes the weights of `champion` anew: about a quarter of an hour on one core.
 train: .venv/has-alea

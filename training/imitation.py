@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sim.engine.faults import Fault
-from sim.engine.jit.decisions import decide_rows
+from sim.engine.outcomes import Games
 from sim.engine.play import Fixtures, play_games
-from sim.engine.policy import BATCH, Inline
+from sim.engine.policy import Inline
 from sim.games.chip_trick.game import GAME
+from sim.tournament.play.retracing import Decisions, retrace
 from training.learning import shuffled_parts
 from training.matches import NetworkPolicy, chances_of
 from training.network import Network
@@ -15,22 +15,18 @@ from training.sights import sights_of
 _PASSES, _RATE = 8, 3e-3
 
 
-class _Watched:
-    """Asks a compiled bot, and keeps what it saw and the place of each answer among the legal moves."""
-
-    def __init__(self, bot: Inline, rules: np.ndarray) -> None:
-        self._bot, self._rules = bot, rules
-        self.rows = np.zeros(BATCH, GAME.row_dtype)
-        self.keys, self.moves = np.zeros(BATCH, np.uint64), np.zeros(BATCH, np.int64)
-        self.sights: list[np.ndarray] = []
-        self.places: list[np.ndarray] = []
-
-    def decide(self, count: int) -> dict[int, Fault]:
-        rows = self.rows[:count]
-        decide_rows(self._bot.address, rows, self._rules, self.keys, self.moves)
-        self.sights.append(sights_of(rows, self._rules))
-        self.places.append(np.bitwise_count(rows["legal"] & (1 << self.moves[:count]) - 1))
-        return {}
+def _watch(bot: Inline, rival: Network, rules: np.ndarray, games: int, seed: str) -> Decisions:
+    """The decisions of copies of `bot`, in games against one `rival`."""
+    numbers, players = np.arange(games), int(rules["players"][0])
+    is_rival = (numbers % players)[:, None] == np.arange(players)
+    fixtures, every = Fixtures(numbers, numbers, is_rival), np.ones(games, bool)
+    longest = GAME.options().most_moves(players)
+    outcomes, _, logs = play_games(
+        GAME, rules, seed, fixtures, [bot, NetworkPolicy(rival, rules)], logged=every, most_moves=longest
+    )
+    moves = [log[:count].tobytes() for log, count in zip(logs, outcomes["moves"], strict=True)]
+    parts = retrace(GAME, rules, seed, Games(numbers, numbers, is_rival, outcomes), moves, ~is_rival)
+    return Decisions(*(np.concatenate(each, dtype=each[0].dtype) for each in zip(*parts, strict=True)))
 
 
 def imitate(
@@ -40,11 +36,9 @@ def imitate(
 
     Also returns how often its likeliest move is the bot's, in the twentieth of the moves that it never saw.
     """
-    watched, numbers, players = _Watched(bot, rules), np.arange(games), int(rules["players"][0])
-    fixtures = Fixtures(numbers, numbers, (numbers % players)[:, None] == np.arange(players))
-    play_games(GAME, rules, f"imitation {rng.random()}", fixtures, [watched, NetworkPolicy(start, rules)])
-    sights = np.concatenate(watched.sights, dtype=watched.sights[0].dtype)
-    places, mimic = np.concatenate(watched.places), start.copy()
+    seen, made = _watch(bot, start, rules, games, f"imitation {rng.random()}")
+    sights, mimic = sights_of(seen, rules), start.copy()
+    places = np.bitwise_count(seen["legal"] & (1 << made["move"]) - 1)  # among the legal moves
     unseen, lessons = np.split(rng.permutation(len(sights)), [len(sights) // 20])
     for done in range(_PASSES):
         for picks in shuffled_parts(lessons, rng):

@@ -19,7 +19,16 @@ from tests.players.table import needs_confinement
 pytestmark = pytest.mark.slow
 WITH_OWN_TEST = [
     page(f"{name}.md")
-    for name in ("bots", "organising", "designing", "bot-reference", "python", "service", "c-bots")
+    for name in (
+        "bots",
+        "organising",
+        "designing",
+        "bot-reference",
+        "python",
+        "service",
+        "c-bots",
+        "learning",
+    )
 ]
 
 
@@ -103,6 +112,11 @@ def test_the_python_examples_play_their_games_to_the_end(reader):
     reader.follow(page("python.md").blocks)
     assert reader.names["duel"].verdict == "better"
     assert list(reader.names["sweep"].runs()) == ["target=100", "target=150"]
+
+
+def test_the_learning_examples_play_their_games_to_the_end(reader):
+    reader.follow(page("learning.md").blocks)
+    assert 0 < reader.names["won"] < reader.names["ended"]
     assert reader.names["env"].agents == []
     assert not np.any(reader.names["seen"]["action_mask"])
 

@@ -153,4 +153,4 @@ def test_the_reference_has_every_member_of_a_state():
 def test_an_observation_has_the_documented_length_at_every_table(name):
     tables = (pettingzoo.env(name, players=players) for players in get_game(name).players)
     ((length,),) = {each.observation_space("player_0")["observation"].shape for each in tables}
-    assert f"`{name}`: {length} numbers" in page("python.md").text
+    assert f"`{name}`: {length} numbers" in page("learning.md").text

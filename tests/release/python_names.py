@@ -6,7 +6,7 @@ import inspect
 
 import sim
 
-PUBLIC_MODULES = ("sim", "sim.games.chip_trick", "sim.games.dice216", "sim.pettingzoo")
+PUBLIC_MODULES = ("sim", "sim.games.chip_trick", "sim.games.dice216", "sim.gym", "sim.pettingzoo")
 # The rest of these modules is private, so their `__all__` would not do.
 FOR_GAMES = {
     "sim.engine.bits": ("count", "has", "lowest", "members", "natural", "nth"),
