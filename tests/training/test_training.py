@@ -101,7 +101,7 @@ def test_the_bot_draws_its_moves_with_the_chances_of_its_network(number, players
 @pytest.mark.slow
 def test_a_response_finds_the_faults_of_a_predictable_bot():
     rng, target = np.random.default_rng(0), inline_policy(GAME, "planner")
-    mimic, agreement = imitate(target, weights.load(champion.STANDARD), RULES, 600, rng)
+    mimic, agreement = imitate(target, weights.load(champion.STANDARD), RULES, 1000, rng)
     response = respond(mimic, Course(players=3, batches=20, critic_first=8), rng)
     before = win_share(inline_policy(GAME, "champion"), target, RULES, 700, "test")
     after = win_share(NetworkPolicy(response, RULES, greedy=True), target, RULES, 700, "test")
