@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import polars as pl
 
@@ -14,6 +14,9 @@ from sim.paths import user_path
 from sim.spreadsheets.writing import write_csv
 from sim.store import files, shards
 from sim.tournament.results import Results
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 MOST_REPLAYS = 100_000
 _REPLAYS_AT_ONCE = 100
@@ -133,12 +136,18 @@ def _write_parquet(frames: Iterator[pl.DataFrame], stream: BinaryIO) -> int:
 
     tables = (frame.to_arrow(compat_level=pl.CompatLevel.oldest()) for frame in frames)
     first, rows = next(tables), 0
-    rising = dict.fromkeys({"game", "deal"} & set(first.column_names), "DELTA_BINARY_PACKED")
-    others = [name for name in first.column_names if name not in rising]
-    with pq.ParquetWriter(
-        stream, first.schema, compression="zstd", column_encoding=rising, use_dictionary=others
-    ) as writer:
+    with pq.ParquetWriter(stream, first.schema, compression="zstd", **_encodings(first.schema)) as writer:
         for table in filter(len, itertools.chain([first], tables)):
             writer.write_table(table)
             rows += len(table)
     return rows
+
+
+def _encodings(schema: "pa.Schema") -> dict[str, Any]:
+    if any(field.type.num_fields for field in schema):
+        return {"use_dictionary": True}  # a list of names would miss the columns inside nested ones
+    rising = dict.fromkeys({"game", "deal"} & set(schema.names), "DELTA_BINARY_PACKED")
+    return {
+        "column_encoding": rising,
+        "use_dictionary": [name for name in schema.names if name not in rising],
+    }

@@ -1,6 +1,6 @@
 """Whose decisions are wanted, and in which of a run's stored games."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -70,7 +70,7 @@ class Choice:
             )
 
 
-def _labels(bot: Any, labels: list[str]) -> list[str]:
+def _labels(bot: Any, labels: Sequence[str]) -> Sequence[str]:
     if bot is None:
         return labels
     named = list(bot) if isinstance(bot, Iterable) and not isinstance(bot, str) else [bot]

@@ -32,13 +32,18 @@ class FieldColumn:
         while True:
             tapes = np.zeros(len(self._words_a_row), TAPE)
             tapes["room"] = self._words_a_row * len(rows) * _SPARE_SHARE + _SPARE_WORDS
-            words = [np.empty(1 + room, np.int64) for room in tapes["room"]]
+            words = [_new_words(1 + room) for room in tapes["room"].tolist()]
             for tape, own in zip(tapes, words, strict=True):
                 own[0], tape["address"] = 0, own[1:].ctypes.data
             self._write(rows, self._rules, tapes)
             self._words_a_row = tapes["count"] / len(rows)
             if (tapes["count"] <= tapes["room"]).all():
                 return [own[: 1 + count] for own, count in zip(words, tapes["count"], strict=True)]
+
+
+def _new_words(count: int) -> np.ndarray:
+    """Arrow's pool uses memory again. In polars' threads, NumPy's would be new pages each time."""
+    return np.frombuffer(pa.allocate_buffer(8 * count), np.int64)
 
 
 def _array(shape: Shape, tapes: Iterator[np.ndarray], length: int) -> pa.Array:

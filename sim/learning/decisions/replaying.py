@@ -114,8 +114,9 @@ class Replaying:
     def _mismatch(self, stored: Games, place: int, cause: str) -> AleaError:
         return StoreError(
             f"Game {stored.numbers[place]} of {self._folder.name!r} went differently this time, so its "
-            f"decisions are not known: {cause} A bot may keep state between calls, read a clock, or run close "
-            "to a limit; `alea check` looks for that. Choose games without that bot, or mend it and run again."
+            f"decisions are not known: {cause} A bot may keep state between calls, read a clock, or run "
+            "close to a limit; `alea check` looks for that. Choose games without that bot, or mend it and "
+            "make a new run."
         )
 
 

@@ -24,8 +24,7 @@ class Watched:
         self.game, options = playable(manifest)
         self.rules, self.seed, self.logs = options.record(manifest.players), manifest.seed, logs
         self.coach = inline_policy(self.game, self.game.coach)
-        is_sound = ~games.outcomes["fault"].any(axis=1)
-        wanted = (games.bots == 0) & is_sound[:, None]
+        wanted = (games.bots == 0) & ~games.outcomes["fault"].any(axis=1, keepdims=True)
         found = zip(*retrace(self.game, self.rules, self.seed, games, logs, wanted), strict=True)
         self.rows, self.places = (np.concatenate(parts, dtype=parts[0].dtype) for parts in found)
         self.moves = self.places["move"]

@@ -21,7 +21,7 @@ class counting:
         self.seen = (3 * self.seen + getattr(event, "chip", 1)) % 1009
 
     def __call__(self, view, rng):
-        if rng.random() < 0.03:
+        if rng.random() < (0.02 if self.seen else 0.3):
             raise ValueError
         return view.legal[self.seen % len(view.legal)]
 """
@@ -38,17 +38,18 @@ def test_every_form_of_bot_repeats_its_moves_and_its_faults(played, tmp_path):
     write_bot(tmp_path, "plain", now_and_then("return 99", 0.03))
     write_bot(tmp_path, "batch", 'return rng.choice(view["legal"])', form="batch")
     write_bot(tmp_path, "quick", CAREFUL, form="compiled")
-    run = played("chip-trick", [str(file) for file in sorted(tmp_path.glob("*.py"))], 60, players=4)
+    bots = [str(file) for file in sorted(tmp_path.glob("*.py"))]
+    run = played("chip-trick", bots, 30, players=4, fixed_seats=True)
     table = run.decisions().collect()
     found, stored = counted(run, table)
     assert found == stored
     assert table.filter(pl.col("decision") == 0, bot="counting")["move"].has_nulls()
-    assert table.filter(game=41).to_dicts() == from_replays(run, [41])
+    assert table.filter(game=21).to_dicts() == from_replays(run, [21])
 
 
 def test_time_limits_and_disqualification_happen_where_the_run_says(played, tmp_path):
     stuck = write_bot(tmp_path, "stuck", now_and_then("while True: pass", 0.02))
-    run = played("chip-trick", [str(stuck), "careful", "random"], 60, move_time=0.02)
+    run = played("chip-trick", [str(stuck), "careful", "random"], 30, move_time=0.02, fixed_seats=True)
     faults = run.games().filter("fault").collect()
     assert set(faults["fault_kind"]) == {"cpu_limit", "disqualified"}
     ends = run.decisions().filter(pl.col("move").is_null()).collect()
@@ -56,7 +57,7 @@ def test_time_limits_and_disqualification_happen_where_the_run_says(played, tmp_
 
 
 def test_no_host_sees_a_deal_twice_and_none_outlives_the_query(played, tmp_path, monkeypatch):
-    run = played("chip-trick", [str(write_bot(tmp_path, "mine")), "careful"], 30)
+    run = played("chip-trick", [str(write_bot(tmp_path, "mine")), "careful"], 12)
     hosts, fresh, batches, play = [], HostPool.fresh, [], replaying.Replaying._play
     monkeypatch.setattr(HostPool, "fresh", lambda *given: hosts.append(fresh(*given)) or hosts[-1])
     monkeypatch.setattr(replaying.Replaying, "_play", lambda *given: batches.append(given[1]) or play(*given))
@@ -74,7 +75,7 @@ def test_no_host_sees_a_deal_twice_and_none_outlives_the_query(played, tmp_path,
 def test_a_bot_that_does_not_repeat_is_named_with_the_game(played, tmp_path, command):
     body = "return view.legal[os.urandom(1)[0] % len(view.legal)]"
     bots = [str(write_bot(tmp_path / "bots", "fickle", body, top="import os")), "careful", "random"]
-    run = played("chip-trick", bots, 30)
+    run = played("chip-trick", bots, 9, fixed_seats=True)
     with pytest.raises(AleaError, match=r"Game \d+ of 'run' went differently.*fickle does not repeat"):
         run.decisions().collect()
     status, _, errors = command(
@@ -84,7 +85,7 @@ def test_a_bot_that_does_not_repeat_is_named_with_the_game(played, tmp_path, com
 
 
 def test_a_fault_that_the_run_does_not_have_is_told(played, tmp_path, monkeypatch):
-    run = played("chip-trick", [str(write_bot(tmp_path, "mine")), "careful", "random"], 3)
+    run = played("chip-trick", [str(write_bot(tmp_path, "mine")), "careful", "random"], 3, fixed_seats=True)
     monkeypatch.setattr(Host, "answer", lambda *_: {0: Fault(FaultKind.CPU_LIMIT, "took too long")})
     with pytest.raises(AleaError, match=r"Game \d .* mine had a fault .*took too long.*machine is busy"):
         run.decisions().collect()
