@@ -23,7 +23,11 @@ _ALEA = typer.main.get_command(app)
 _SERVERS = ("dashboard", "serve", "demo")
 # Added to each command that takes them. The last value of a flag counts.
 _CHEAPER = {"--games": 30, "--workers": 0, "--placement-games": 6}
-_CHEAPER_FOR = {"duel": {"--games": 2000, "--precision": 150}, "resume": {"--games": 60, "--workers": 0}}
+_CHEAPER_FOR = {
+    "duel": {"--games": 2000, "--precision": 150},
+    "resume": {"--games": 60, "--workers": 0},
+    "export": {},  # its --games lists games, and is no count
+}
 
 
 def command_named(words):

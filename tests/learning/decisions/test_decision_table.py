@@ -11,6 +11,7 @@ import sim
 from sim.errors import AleaError
 from sim.games.chip_trick.chips import lined_up
 from sim.learning.decisions import columns, replaying, table
+from sim.learning.decisions.choice import Choice
 from sim.replay.replayer import Replayer
 from sim.stats.estimates import cells
 from sim.tournament.play import retracing
@@ -200,3 +201,15 @@ def test_the_manuals_recount_of_an_exported_file_equals_the_labs_tally(chips, ev
         lined_up(line, 4): (tiles, rounds) for line, tiles, rounds in tally["b", "x", "n"].rows()
     }
     assert len(found) > 100
+
+
+def test_the_walk_gives_each_decisions_place_in_the_log_and_the_key_of_its_rng(chips):
+    folder = chips._results.folder
+    with replaying.Replaying(folder) as again, Replayer(folder) as replayer:
+        ((games, logs),) = again.logs(Choice(chips._results, None, [50]).games())
+        steps = [step for step in replayer.replay(50).steps if step.is_decision]
+    wanted = np.ones(games.bots.shape, bool)
+    ((_, places),) = retracing.retrace(
+        replayer.game, replayer._rules, folder.manifest.seed, games, logs, wanted
+    )
+    assert places[["earlier", "key"]].tolist() == [(step.number - 1, step.key) for step in steps]

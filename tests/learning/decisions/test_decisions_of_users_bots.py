@@ -15,14 +15,15 @@ from sim import bot
 
 @bot("chip-trick")
 class counting:
-    seen = 0
+    seen, risk = 0, 0.2
 
     def see(self, event):
         self.seen = (3 * self.seen + getattr(event, "chip", 1)) % 1009
 
     def __call__(self, view, rng):
-        if rng.random() < (0.02 if self.seen else 0.3):
+        if rng.random() < self.risk:
             raise ValueError
+        self.risk = 0.02
         return view.legal[self.seen % len(view.legal)]
 """
 
