@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from sim.for_pages.common import AleaError, Store
 from sim.for_pages.games import game_names, get_game
 from sim.for_pages.results import BotVersion, Registry
-from sim.for_pages.service import ENTRY, Form, Viewer, receipts, template, zipped
+from sim.for_pages.service import ENTRY, VALUES, Form, Viewer, receipts, template, zipped
 
 MOST_BYTES = 200_000  # the editor's text crosses the network at every change
 
@@ -17,6 +17,10 @@ class BotDraft(NamedTuple):
     text: str
     others: dict[str, bytes]  # they are submitted with it, as they are
     bot: BotVersion | None = None  # that it is the source of
+
+    def without_values(self) -> "BotDraft":
+        """Its parameters then have the defaults that its text gives them."""
+        return self._replace(others={name: data for name, data in self.others.items() if name != VALUES})
 
     def upload(self, text: str) -> tuple[str, bytes]:
         """A file's name and content."""

@@ -11,6 +11,7 @@ from dashboard import parts, visit
 from dashboard.submitting import drafts
 from dashboard.submitting.drafts import BotDraft
 from sim.for_pages.common import AleaError, Store
+from sim.for_pages.results import suffix
 
 _STYLE = Path(__file__).with_name("editor.css")
 _SCRIPT = Path(__file__).with_name("editor.js").read_text(encoding="utf-8")
@@ -79,6 +80,22 @@ def show(store: Store) -> tuple[BotDraft, str] | None:
             "When you click elsewhere, your edits are kept until the service restarts."
         )
         st.button("Discard my edits", type="tertiary", disabled=text == draft.text, on_click=discard)
-    if draft.others:
+    if draft.without_values().others:
         parts.caption(f"The bot's other files are submitted with {draft.entry}, unchanged.")
-    return draft, key
+    return _with_chosen_values(draft), key
+
+
+def _with_chosen_values(draft: BotDraft) -> BotDraft:
+    if not (draft.bot and draft.bot.params):
+        return draft
+    values = suffix(draft.bot.params)
+    with st.container():
+        is_kept = st.checkbox("Keep its parameters' values", True, key=f"keeps values of {draft.bot.version}")
+        if is_kept:
+            parts.note(
+                f"This version was submitted with {values}. These values override the defaults in the text, "
+                "also those that you edit. To use the text's defaults, clear the box."
+            )
+        else:
+            parts.note(f"The values {values} are dropped. The new version uses the defaults in the text.")
+    return draft if is_kept else draft.without_values()

@@ -10,7 +10,7 @@ from dashboard.submitting.forms import LINKED
 from sim.for_pages.common import AleaError, Store
 from sim.for_pages.contests import zone_for
 from sim.for_pages.games import get_game
-from sim.for_pages.results import BotVersion, Registry, rank_range
+from sim.for_pages.results import BotVersion, Registry, rank_range, suffix
 from sim.for_pages.service import Viewer, times
 from sim.for_pages.service import receipts as submissions
 
@@ -48,7 +48,7 @@ def _row(store: Store, bot: BotVersion) -> list[parts.Cell]:
             if standing.is_provisional(rung):
                 rank += " (provisional)"
             figures = [rank, standing.elo(rung), rung.games]
-    name = parts.Link(bot.label, standing.link(bot, game.default_players))
+    name = parts.Link(bot.label + suffix(bot.params), standing.link(bot, game.default_players))
     return [name, f"{game.title} for {game.default_players}", *figures, _source(bot)]
 
 
@@ -82,7 +82,7 @@ def _show_submissions(store: Store, viewer: Viewer) -> None:
             parts.Link(str(each.id), links.link_to("submit", **{LINKED: each.id})),
             f"{times.in_zone(each.received, zone):%Y-%m-%d %H:%M}",
             each.author if viewer.is_organiser else "",
-            each.bot.name if each.bot else each.file_name,
+            each.bot.name + suffix(each.bot.params) if each.bot else each.file_name,
             _OUTCOMES.get(each.outcome, each.outcome),
             _source(each.bot) if each.bot and each.is_accepted else "",
         ]

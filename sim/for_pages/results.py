@@ -1,5 +1,6 @@
 """Stored runs, sweeps and studies, and their reports."""
 
+from sim.parameters import suffix
 from sim.reports import balance, check, deck_tuning, duel, losses, run, seats, sweep
 from sim.reports.run import INTERVALS, rank_range
 from sim.stats.effort import doubled_pairs

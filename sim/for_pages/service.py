@@ -35,7 +35,7 @@ from sim.service.rosters.table import Roster
 from sim.service.settings import MOST_BOTS_AN_AUTHOR, MOST_IMPORT_SECONDS, MOST_UPLOAD_BYTES, Settings
 from sim.service.submissions import receipts
 from sim.service.visibility import may_see_luck, notes_seen_by, replay_seen_by, results_seen_by, without_paths
-from sim.store.bot_files import ENTRY
+from sim.store.bot_files import ENTRY, VALUES
 from sim.studies.check.result import Check, CheckFinding
 from sim.studies.deck_tuning.request import GAME
 from sim.studies.sweep.request import PLAYERS

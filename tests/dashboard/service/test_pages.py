@@ -12,6 +12,7 @@ from dashboard.page import RunPage, all_pages
 from dashboard.pages import ladder, submit
 from sim.estimate import Estimate
 from sim.phrases import number
+from sim.players.bundle import Bundle
 from sim.players.naming import resolve_one
 from sim.reports.run import rank_range
 from sim.service import access, visibility
@@ -23,6 +24,7 @@ from sim.service.jobs import job_queue
 from sim.service.ladders import standings
 from sim.service.submissions import receipts
 from sim.store import Store
+from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
 from sim.store.runs import RunFolder
 from sim.studies.sweep.runner import start_sweep
@@ -217,6 +219,7 @@ def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
     stored = receipts.source(Store(served.store), ORGANISER, "chip-trick", "ann", "edited")
     assert stored == {"my_bot.py": text.encode()}
     start_from("12 Chip Trick: the batch template", "batch=True")
+    start_from("216: the class template", "class ")
     assert start_from("12 Chip Trick: your edited", "def edited").input_value() == text
 
     assert ann.page.locator("td", has_text=re.compile("^(ann|cat)/")).all_text_contents() == ["ann/edited"]
@@ -225,6 +228,26 @@ def test_a_template_is_edited_submitted_reopened_and_retired(served, ann):
     ann.page.get_by_role("button", name="Retire it").click()
     answered(ann, "replaced or retired")
     assert [entry.bot.name for entry in Registry(Store(served.store)).standing()] == ["leaky"]
+
+
+def test_a_versions_values_are_shown_and_the_editor_can_drop_them(served, ann):
+    store = Store(served.store)
+    source = bot_source("wary", "return view.legal[-1 if fear > 2 else 0]").replace("rng)", "rng, fear=1)")
+    bundle = Bundle({"wary.py": source.encode()}, "wary.py").with_values({"fear": 3})
+    facts = {"game": "chip-trick", "name": "wary", "author": "ann", "params": bundle.values}
+    bot = BotVersion(**facts, version=bundle.content_hash, form="plain", entry=bundle.entry)
+    Registry(store).add(bot, bundle.files)
+    assert "Parameters +fear=3" in served.sent_to("cat", "ladder?game=chip-trick&bot=ann/wary")
+    on_submit(ann, "Write it here")
+    assert "ann/wary+fear=3" in ann.texts("td")
+    pick(ann.page, "Start from", "12 Chip Trick: your wary")
+    ann.page.get_by_text("submitted with +fear=3. These values override").wait_for()
+    ann.page.get_by_text("Keep its parameters' values").click()
+    ann.page.get_by_text("The values +fear=3 are dropped").wait_for()
+    ann.page.get_by_role("button", name="Submit this text").click()
+    wait_until(lambda: bot not in [entry.bot for entry in Registry(store).standing()])
+    assert list(receipts.source(store, ORGANISER, "chip-trick", "ann", "wary").values()) == [source.encode()]
+    Registry(store).retire(("chip-trick", "ann", "wary"))
 
 
 def test_the_editor_indents_numbers_its_lines_and_keeps_its_text_after_a_link_and_a_refusal(served, ann):
