@@ -20,6 +20,15 @@ _PAGE, _DRAWN, _SAVE = "open page", "parts drawn", "Download CSV"
 
 def answer(said: Verdict | str) -> None:
     """What a page leads with. A verdict's detail and sample are set smaller."""
+    html(f'<h1 class="alea-answer">{_as_sentence(said)}</h1>')
+
+
+def finding(said: Verdict | str) -> None:
+    """What a section leads with."""
+    html(f'<div class="alea-finding">{_as_sentence(said)}</div>')
+
+
+def _as_sentence(said: Verdict | str) -> str:
     if isinstance(said, str):
         text = escaped(said)
     else:
@@ -27,8 +36,7 @@ def answer(said: Verdict | str) -> None:
         if said.detail:
             rest = f' <span class="alea-detail">{escaped(said.detail)}.{rest}</span>'
         text = f"{escaped(said.headline)}.{rest}"
-    unbroken = text.replace(" ± ", "&nbsp;±&nbsp;")
-    html(f'<h1 class="alea-answer">{unbroken}</h1>')
+    return text.replace(" ± ", "&nbsp;±&nbsp;")
 
 
 def heading(text: str) -> None:

@@ -1,15 +1,16 @@
-"""A bot's own page: its place, its record against today's field, its faults, replays and history."""
+"""A bot's own page: its place, its diagnosis, its record, its faults, replays and history."""
 
 import streamlit as st
 
 from dashboard import examples, links, live, parts, rivals
 from dashboard.choices import bot_link, read_run
+from dashboard.diagnoses import of_bot
 from dashboard.ladders import challenge_form, history, standing
 from sim.for_pages.charts import GREY, Interval, duration, interval_chart
 from sim.for_pages.common import Store, Verdict, counted, percent, unknown
 from sim.for_pages.games import HOUSE, Game, game_names, get_game
 from sim.for_pages.ladders import BotRecord, record_of
-from sim.for_pages.results import BotVersion, Registry
+from sim.for_pages.results import BotVersion, Registry, suffix
 from sim.for_pages.results import run as report
 from sim.for_pages.service import Ladder, Rung, bot_choices
 
@@ -35,11 +36,14 @@ def show(store: Store, label: str) -> None:
     live.keep_drawing("bot", lambda: None, lambda: now() != seen, _LOOK_SECONDS)
     with st.container():
         challenge_form.show(store, bot, players, is_current)
+    colour = standing.colours(ladder.board).get(label, GREY)
+    with st.container():
+        of_bot.show(store, bot, players, is_current, colour)
     if rung:
         record = record_of(store, ladder.board, rung)
         _show_record(record, rung, ladder, players)
         _show_games(store, record)
-    history.show(store, players, bot, standing.colours(ladder.board).get(label, GREY))
+    history.show(store, players, bot, colour)
 
 
 def _find(store: Store, label: str) -> tuple[Game, BotVersion]:
@@ -65,10 +69,10 @@ def _lead(bot: BotVersion, rung: Rung | None, ladder: Ladder, is_current: bool) 
     if bot.description:
         parts.quote(bot.description)
     kind = "A summit: a strong built-in bot" if standing.is_summit(bot) else "Built in"
-    facts = [
-        kind if bot.builtin else f"By {bot.author}",
-        f"Version {(rung.bot if rung else bot).short_version}",
-    ]
+    version = rung.bot if rung else bot
+    facts = [kind if bot.builtin else f"By {bot.author}", f"Version {version.short_version}"]
+    if version.params:
+        facts.append(f"Parameters {suffix(version.params)}")
     if rung and rung.seconds_a_decision:
         facts.append(f"Thinks {duration(rung.seconds_a_decision)} for each decision")
     parts.caption(" · ".join(facts))

@@ -2,31 +2,21 @@
 
 from dashboard import examples, links, live, parts, visit
 from dashboard.choices import read_run
-from dashboard.ladders import standing
+from dashboard.ladders import asked_jobs, standing
 from sim.for_pages.common import Store, Verdict, counted
 from sim.for_pages.games import get_game
 from sim.for_pages.ladders import Challenge, challenging
 from sim.for_pages.results import INTERVALS, Duel, duel
 from sim.for_pages.results import run as report
-from sim.for_pages.service import NotFoundError
 
 _LOOK_SECONDS = 1
-_STOPPED = "was stopped by the organiser"
-_STATES = {
-    "queued": "waits for its turn",
-    "running": "is being played",
-    "cancelling": _STOPPED,
-    "cancelled": _STOPPED,
-    "failed": "could not be played; tell the organiser",
-}
 
 
 def show(store: Store, linked: str) -> None:
-    if not (linked.isascii() and linked.isdigit() and len(linked) < 20):
-        raise NotFoundError(f"There is no challenge {linked[:40]!r}. A bot's page lists its challenges.")
+    number = asked_jobs.linked_number("challenge", linked)
 
     def now() -> Challenge:
-        return challenging.by_number(store, visit.viewer(), int(linked))
+        return challenging.by_number(store, visit.viewer(), number)
 
     seen = now()
     if seen.duel:
@@ -49,18 +39,12 @@ def show(store: Store, linked: str) -> None:
 def in_words(challenge: Challenge) -> Verdict:
     if challenge.duel:
         return duel.verdict(challenge.duel)
-    return Verdict(f"Challenge {challenge.job.id} {_STATES[challenge.job.state]}")
+    return Verdict(f"Challenge {challenge.job.id} {asked_jobs.state_in_words(challenge.job)}")
 
 
 def _show_progress(store: Store, challenge: Challenge) -> None:
-    job = challenge.job
     parts.answer(in_words(challenge))
-    if job.message:
-        parts.warning(job.message)
-    if job.is_active:
-        standing.show_runner_state(store)
-        so_far = f"{counted(job.done, 'game')} so far. " if job.done else ""
-        parts.caption(f"{so_far}It goes on if you close this page. Both bots' pages link to it.")
+    asked_jobs.show_progress(store, challenge.job, "Both bots' pages link to it.")
 
 
 def _show_games(store: Store, result: Duel, run: str) -> None:

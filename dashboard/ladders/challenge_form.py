@@ -3,9 +3,9 @@
 import streamlit as st
 
 from dashboard import links, parts, visit
-from dashboard.ladders import challenge
+from dashboard.ladders import asked_jobs, challenge
 from sim.for_pages.common import AleaError, Store
-from sim.for_pages.ladders import CHALLENGES_A_DAY, SECONDS, challenging, most_games
+from sim.for_pages.ladders import CHALLENGES, SECONDS, challenging, most_games
 from sim.for_pages.results import BotVersion
 from sim.for_pages.service import Viewer, bot_choices
 
@@ -57,7 +57,4 @@ def _offer(store: Store, viewer: Viewer, bot: BotVersion, players: int) -> None:
         f"A challenge is a duel of up to {most_games(visit.settings()):,} games on new deals, or fewer if "
         f"the bots need more than {SECONDS} s to think. Everybody can see its result. It changes no rating."
     )
-    if not viewer.is_organiser:
-        left = challenging.left_to(store, viewer.name)
-        terms += f" You may start {CHALLENGES_A_DAY} in 24 hours, one at a time, and have {left} left."
-    parts.caption(terms)
+    asked_jobs.show_terms(store, viewer, terms, CHALLENGES)

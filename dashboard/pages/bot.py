@@ -5,6 +5,7 @@ from typing import Any
 
 from dashboard import examples, links, parts, rivals, sheet, visit
 from dashboard.choices import bot_link, manifests
+from dashboard.diagnoses import command
 from dashboard.ladders import standing
 from dashboard.page import RunPage
 from sim.for_pages.charts import Interval, bot_colours, distributions, duration, interval_chart
@@ -41,6 +42,8 @@ def show(results: Results) -> None:
     # A report is about one run, and goes to people who may see neither the store nor the bot's insides.
     if version and not sheet.current():
         examples.show_output(results, name)
+        if not visit.is_service() and visit.viewer().is_organiser:  # the command is for this machine
+            command.show(results, version)
         _show_versions(results, version)
 
 

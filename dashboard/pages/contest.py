@@ -5,9 +5,10 @@ import streamlit as st
 from dashboard import links, live, parts, visit
 from dashboard.choices import bot_link
 from dashboard.contests import forms
+from dashboard.diagnoses import of_contest
 from dashboard.ladders import standing
 from dashboard.page import StorePage
-from sim.for_pages.charts import Interval, bot_colours, interval_chart
+from sim.for_pages.charts import GREY, Interval, bot_colours, interval_chart
 from sim.for_pages.common import Estimate, Store, number
 from sim.for_pages.results import CENTRE, rank_range
 from sim.for_pages.service import Overview, names, overview, sheet_of, tables
@@ -78,7 +79,7 @@ def _show_contest(store: Store, seen: Overview) -> None:
     if seen.state == "playing":
         standing.show_runner_state(store)
     if seen.final:
-        _show_results(seen)
+        _show_results(store, seen)
     elif seen.entered:
         parts.heading("Entries")
         parts.table(*tables.entries_table(seen))
@@ -92,6 +93,7 @@ def _show_contest(store: Store, seen: Overview) -> None:
         parts.caption(tables.late_legend(seen))
     if seen.final and seen.entered and visit.viewer().is_organiser:
         _show_alike(seen)
+        of_contest.show_all(store, seen)
 
 
 def _show_own(seen: Overview) -> None:
@@ -120,7 +122,7 @@ def _show_own(seen: Overview) -> None:
         parts.note(" ".join(said))
 
 
-def _show_results(seen: Overview) -> None:
+def _show_results(store: Store, seen: Overview) -> None:
     if seen.has_several_finals:
         parts.heading(seen.about(seen.final))
     scored = [(line, line.score, f"{line.author}/{line.bot}") for line in seen.authors if line.score]
@@ -147,6 +149,8 @@ def _show_results(seen: Overview) -> None:
         st.download_button("Download the result sheet", sheet_of(seen), file, "text/csv", on_click="ignore")
         if seen.run:
             parts.text(parts.Link("Open the final's run", links.link_to("ranking", run=seen.run)))
+    with st.container():
+        of_contest.show_own(store, seen, colours.get(f"{seen.you}/{seen.own and seen.own.bot}", GREY))
     if (shares := tables.shares_table(seen)).rows:
         parts.heading("Against the built-in bots")
         parts.table(*shares, with_download=False)

@@ -1,10 +1,11 @@
-"""Who leads now, among all the bots that were submitted? Its link can also name one bot, or one challenge."""
+"""Who leads now, among all submitted bots? Its link can also name a bot, a challenge or a diagnosis."""
 
 from collections import Counter
 
 import streamlit as st
 
 from dashboard import links, live, parts, visit
+from dashboard.diagnoses import one as diagnosis
 from dashboard.ladders import bot_page, challenge, standing, table
 from dashboard.page import StorePage
 from sim.for_pages.common import Store, Verdict, counted, games_on_deals, listed
@@ -18,6 +19,8 @@ _MOST_DRAWN, _MOST_ARRIVALS, _LOOK_SECONDS = 15, 5, 2
 def show(store: Store) -> None:
     if number := st.query_params.get("challenge"):
         challenge.show(store, number)
+    elif number := st.query_params.get("diagnosis"):
+        diagnosis.show_linked(store, number)
     elif label := st.query_params.get("bot"):
         bot_page.show(store, label)
     else:

@@ -19,8 +19,9 @@ from sim.service.db.jobs import is_seed_in_use
 from sim.stats.summary import OUTPUT
 from sim.store import Store
 from sim.store.manifest import BotVersion, Note
-from sim.store.runs import RunFolder
+from sim.store.runs import SERVICE_PREFIX, RunFolder
 from sim.store.sweeps import SweepFolder
+from sim.studies.diagnosis.result import Diagnosis
 from sim.studies.sweep.results import COMPLETE, SweepResults
 from sim.tournament.results import Results
 
@@ -65,6 +66,8 @@ def results_seen_by(viewer: Viewer, results: Results) -> Results:
     """For pages, which then cannot show more than they are given."""
     if viewer.is_organiser:
         return results
+    if results.name.startswith(SERVICE_PREFIX) and results.manifest.schedule.kind == "trial":
+        viewer.must_own(results.manifest.bots[0].author, "see the games of a bot's diagnosis")
     is_open = may_see_luck(viewer, results)
     telling = set(results.summary.examples.filter(pl.col("message").is_not_null())["bot"])
     own = {bot for bot in telling if is_open and may_see_logs(viewer, results.manifest.bots[bot])}
@@ -102,6 +105,23 @@ def replay_seen_by(viewer: Viewer, results: Results, replay: Replay) -> Replay:
         for step in replay.steps
     ]
     return dataclasses.replace(replay, steps=tuple(steps))
+
+
+def diagnosis_seen_by(viewer: Viewer, store: Store, diagnosis: Diagnosis) -> Diagnosis:
+    """For a viewer who owns its bot. Its positions show the luck of its seed."""
+    if viewer.is_organiser:
+        return diagnosis
+    seen = diagnosis.model_copy(deep=True)
+    manifest = seen.setting.manifest
+    is_open = not is_seed_in_use(store, manifest.seed)
+    for bot, conduct in zip(manifest.bots, seen.setting.conduct, strict=True):
+        if not (is_open and may_see_logs(viewer, bot)):
+            conduct.first_fault, conduct.traceback = "", ""
+    if not is_open:
+        seen.setting.manifest = manifest.model_copy(update={"seed": HIDDEN_SEED})
+        for weakness in seen.weaknesses:
+            weakness.examples = []
+    return seen
 
 
 def notes_seen_by(viewer: Viewer, notes: Iterable[Note]) -> list[str]:

@@ -116,6 +116,8 @@ def test_every_page_shows_a_damaged_run_of_two_bots_and_a_description_stays_text
         if title == "Ranking":
             assert set(tab.column("Bot")) == {"shaky", "random", *["house"] * (game == "chip-trick")}
             address = tab.page.get_by_role("link", name="shaky").first.get_attribute("href")
+    tab.visit(f"{url}/{address.replace('shaky', 'random')}")
+    assert tab.texts("[data-testid=stCode]")[0].startswith(f"alea diagnose random --game {game} --players 2")
     tab.visit(f"{url}/{address}")
     assert tab.answer.startswith("shaky ranks")
     assert tab.texts(".alea-quote") == [MARKUP]

@@ -2,7 +2,10 @@
 
 from functools import partial
 
+import pytest
+
 from sim.service.db import jobs
+from sim.service.db.database import writing
 from sim.service.jobs import runner
 from sim.service.launches.specs import Launch
 from sim.workers.opening import open_workers
@@ -17,3 +20,12 @@ def play_next(settings):
     with open_workers(0) as workers:
         runner.play(job, settings, workers)
     return jobs.by_number(settings.store, job.id)
+
+
+def play_diagnosis(settings):
+    """The next job, on games that depend neither on luck nor on how busy the machine is."""
+    with writing(settings.store) as records:
+        records.execute("UPDATE jobs SET seed = 'fixed ' || id WHERE kind = 'diagnosis'")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sim.service.diagnoses.playing.SECONDS", 1e9)
+        return play_next(settings)

@@ -1,25 +1,20 @@
 """Starts a challenge within its author's allowance, and tells anyone how it stands."""
 
-import math
-from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from sim.errors import InvalidOptionError, unknown
 from sim.games import get_game
-from sim.phrases import counted
-from sim.service.access import NotFoundError, OverLimitError, Viewer
-from sim.service.challenges.spec import CHALLENGES_A_DAY, Spec
-from sim.service.db import challenges, jobs
-from sim.service.db.database import Records, reading, writing
-from sim.service.db.jobs import Job, Priority
+from sim.service.access import Viewer
+from sim.service.challenges.spec import CHALLENGES, Spec
+from sim.service.db import challenges
+from sim.service.db.database import reading
+from sim.service.db.jobs import Job
 from sim.service.jobs import job_queue
 from sim.service.jobs.running import is_run_of
 from sim.service.launches.plans import bot_choices
 from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.studies.duel.result import Duel
-
-_DAY = timedelta(days=1)
 
 
 class Challenge(NamedTuple):
@@ -36,16 +31,8 @@ def start(store: Store, viewer: Viewer, game: str, players: int, own: str, rival
     viewer.must_be_known("challenge a bot")
     spec = _checked(store, game, players, own, rival)
     viewer.must_own(spec.bots[0].author, f"make a challenge with {own}")
-    author, stored = "" if viewer.is_organiser else viewer.name, spec.model_dump(mode="json")
     title = f"Challenge: {get_game(game).title} for {players}, {own} against {rival}"
-    with writing(store) as records:
-        unfinished = challenges.unfinished_of(records, author)
-        for number, earlier in unfinished.items():
-            if earlier == stored:
-                return number
-        if author:
-            _check_allowance(records, author, has_unfinished=bool(unfinished))
-        return jobs.enqueue(records, challenges.KIND, title, stored, Priority.LAUNCHED, author=author)
+    return CHALLENGES.enqueue(store, viewer, title, spec)
 
 
 def _checked(store: Store, game: str, players: int, own: str, rival: str) -> Spec:
@@ -59,27 +46,8 @@ def _checked(store: Store, game: str, players: int, own: str, rival: str) -> Spe
     return Spec(bots=(choices[own], choices[rival]), players=players)
 
 
-def _check_allowance(records: Records, author: str, has_unfinished: bool) -> None:
-    if has_unfinished:
-        raise OverLimitError("You may have one challenge at a time. Try again when your last one has ended.")
-    now = datetime.now(UTC)
-    if len(times := challenges.times_of(records, author, now - _DAY)) >= CHALLENGES_A_DAY:
-        hours = math.ceil((times[-CHALLENGES_A_DAY] + _DAY - now) / timedelta(hours=1))
-        raise OverLimitError(
-            f"You have used your {CHALLENGES_A_DAY} challenges of the last 24 hours. "
-            f"Try again in {counted(hours, 'hour')}, or use `alea duel` on your own machine."
-        )
-
-
-def left_to(store: Store, author: str) -> int:
-    with reading(store) as records:
-        return max(0, CHALLENGES_A_DAY - len(challenges.times_of(records, author, datetime.now(UTC) - _DAY)))
-
-
 def by_number(store: Store, viewer: Viewer, number: int) -> Challenge:
-    job = jobs.by_number(store, number)
-    if not job or job.kind != challenges.KIND:
-        raise NotFoundError(f"There is no challenge {number}. A bot's page lists its challenges.")
+    job = job_queue.whole_job(store, challenges.KIND, number)
     seen = Challenge(job_queue.seen_by(viewer, job), Spec.model_validate(job.spec))
     if job.state != "done":
         return seen

@@ -6,10 +6,8 @@ Only the bots' thinking time decides its length, never who is ahead, so the run'
 import math
 from typing import Any
 
-from sim.errors import UnknownNameError
 from sim.estimate import Estimate
 from sim.games import get_game
-from sim.players.naming import LoadedBot, builtin_bots, registered_bot
 from sim.reports import duel as duel_report
 from sim.reports.run import fault_kinds
 from sim.service.challenges.spec import SECONDS, Spec, most_games
@@ -17,9 +15,6 @@ from sim.service.db.challenges import KIND
 from sim.service.jobs.running import RunningJob
 from sim.stats.sequential import EQUAL_WITHIN, Conclusion
 from sim.stats.summary import THINKING_NS
-from sim.store import Store
-from sim.store.manifest import BotVersion
-from sim.store.registry import Registration
 from sim.store.runs import SERVICE_PREFIX
 from sim.studies.duel.result import Duel, DuelSide
 from sim.studies.duel.samples import Sampling
@@ -42,18 +37,9 @@ def _play(running: RunningJob) -> dict[str, Any]:
 
 def _plan(running: RunningJob, spec: Spec, games: int) -> Plan:
     game = get_game(spec.bots[0].game)
-    pair = [_loaded(bot, running.settings.store) for bot in spec.bots]
+    pair = [running.loaded(bot) for bot in spec.bots]
     plan = plan_for(game, game.options(), pair, running.request(game.name, games, spec.players))
     return plan.with_changes(labels=tuple(bot.label for bot in spec.bots))
-
-
-def _loaded(bot: BotVersion, store: Store) -> LoadedBot:
-    if not bot.builtin:
-        return registered_bot(Registration(bot=bot), store)
-    for shipped in builtin_bots(bot.game):
-        if shipped.bot.name == bot.name:
-            return shipped
-    raise UnknownNameError(f"This Alea has no built-in bot {bot.name} any more. Challenge another.")
 
 
 def _longer(results: Results, most: int, sample: int) -> int | None:

@@ -2,10 +2,12 @@
 
 from pydantic import BaseModel
 
+from sim.service.db.challenges import KIND
+from sim.service.jobs.allowances import Allowance
 from sim.service.settings import Settings
 from sim.store.manifest import BotVersion
 
-CHALLENGES_A_DAY = 20  # for each author, in any 24 hours
+CHALLENGES = Allowance(KIND, "challenges", 20, "alea duel")
 SECONDS = 30  # of thinking, for both bots together
 _PLACEMENTS = 4  # a challenge is at most as long as this many
 

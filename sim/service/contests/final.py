@@ -12,6 +12,7 @@ from sim.service.contests.moves import moves_of
 from sim.service.contests.record import Contest, Outcome, Score, load, save
 from sim.service.contests.results import add_result, load_fixed
 from sim.service.db.database import writing
+from sim.service.diagnoses.asking import enqueue_for_entrants
 from sim.service.jobs.running import RunningJob
 from sim.store.manifest import BotVersion, ScheduleSpec
 from sim.store.registry import Registration
@@ -39,6 +40,7 @@ def _play(running: RunningJob) -> dict[str, Any]:
             _check_is_latest(running, contest := load(records, contest.name))
             add_result(records, contest, outcome, comparison)
             save(records, contest)
+            enqueue_for_entrants(records, contest)
         result = contest.results[-1]
     return {"contest": contest.name, "run": result.run}
 

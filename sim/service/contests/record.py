@@ -152,6 +152,11 @@ class Contest(BaseModel):
     def has_closed(self) -> bool:
         return self.cut_off is not None or self.entries is not None
 
+    def ranked_in(self, final: int) -> dict[str, BotVersion]:
+        """By author, best first. Finals count from 1."""
+        lines, entries = self.results[final - 1].lines, self.entries or {}
+        return {line.author: entries[line.author].bot for line in lines if line.status == "ranked"}
+
     def deadline_of(self, author: str | None = None) -> datetime:
         own = max(self.deadline, self.extensions.get(author or "", self.deadline))
         return min(own, self.cut_off or own)

@@ -1,27 +1,8 @@
 """The rows of `jobs` that are challenges."""
 
-import json
-from datetime import datetime
-from typing import Any
-
-from sim.service.db.database import Records, stamp
+from sim.service.db.database import Records
 
 KIND = "challenge"
-
-
-def unfinished_of(records: Records, author: str) -> dict[int, Any]:
-    """Each job's spec, by its number."""
-    query = "SELECT id, spec FROM jobs WHERE state IN ('queued', 'running') AND kind = ? AND author = ?"
-    return {number: json.loads(spec) for number, spec in records.execute(query, (KIND, author))}
-
-
-def times_of(records: Records, author: str, since: datetime) -> list[datetime]:
-    """Oldest first. One that failed is the service's fault, and is left out."""
-    query = (
-        "SELECT created FROM jobs "
-        "WHERE kind = ? AND author = ? AND state != 'failed' AND created > ? ORDER BY created"
-    )
-    return [datetime.fromisoformat(time) for (time,) in records.execute(query, (KIND, author, stamp(since)))]
 
 
 def latest_with(records: Records, game: str, players: int, author: str, name: str, most: int) -> list[int]:

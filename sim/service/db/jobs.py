@@ -24,10 +24,11 @@ class Priority(IntEnum):
 
     FINAL = 0
     PLACEMENT = 1  # at the game's usual table
-    LAUNCHED = 2  # also authors' challenges, and the placements of costly bots
+    LAUNCHED = 2  # also authors' challenges and diagnoses, and the placements of costly bots
     SETTLING = 3  # of the ladder for the game's usual table
     OTHER_PLACEMENT = 4
     OTHER_SETTLING = 5
+    ENTRY_DIAGNOSIS = 6  # after a contest's final
 
 
 class Job(BaseModel):

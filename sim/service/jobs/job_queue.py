@@ -20,6 +20,14 @@ def job(store: Store, viewer: Viewer, number: int) -> Job:
     return seen_by(viewer, found)
 
 
+def whole_job(store: Store, kind: str, number: int) -> Job:
+    """A challenge or a diagnosis. The caller takes out what its viewer may not see."""
+    found = jobs.by_number(store, number)
+    if not found or found.kind != kind:
+        raise NotFoundError(f"There is no {kind} {number}. Look for it on the bot's page.")
+    return found
+
+
 def recent(store: Store, viewer: Viewer, most: int = 50) -> list[Job]:
     return [seen_by(viewer, each) for each in jobs.recent(store, most)]
 

@@ -5,10 +5,13 @@ import itertools
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sim.errors import AleaError
+from sim.errors import AleaError, UnknownNameError
+from sim.players.naming import LoadedBot, builtin_bots, registered_bot
 from sim.service.db.jobs import Job
 from sim.service.settings import Settings
 from sim.store import Store
+from sim.store.manifest import BotVersion
+from sim.store.registry import Registration
 from sim.store.runs import RunFolder, manifest_changed_at
 from sim.tournament.plan import Plan
 from sim.tournament.requests import PlayRequest
@@ -44,6 +47,15 @@ class RunningJob(NamedTuple):
         """On the job's seed, and under the service's limit. Each `purpose` gets deals of its own."""
         seed, mean_time = "/".join(filter(None, (self.job.seed, purpose))), self.settings.mean_time
         return PlayRequest(game=game, games=games, players=players, seed=seed, mean_time=mean_time)
+
+    def loaded(self, bot: BotVersion) -> LoadedBot:
+        """A built-in bot is the one that this Alea has."""
+        if not bot.builtin:
+            return registered_bot(Registration(bot=bot), self.settings.store)
+        for shipped in builtin_bots(bot.game):
+            if shipped.bot.name == bot.name:
+                return shipped
+        raise UnknownNameError(f"This Alea has no built-in bot {bot.name} any more. Choose another.")
 
     def name_for_run(self, wanted: str) -> str:
         return name_for_run(self.job, self.settings.store, wanted)

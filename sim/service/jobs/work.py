@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 from sim.service.challenges import playing as challenges
 from sim.service.contests import final, organising
+from sim.service.diagnoses import playing as diagnoses
 from sim.service.ladders import boards, placements, settling
 from sim.service.ladders.fields import Field, all_fields
 from sim.service.launches import launching
@@ -12,7 +13,8 @@ from sim.service.settings import Settings
 
 LADDER_KINDS = placements.KINDS | settling.KINDS
 # Each plays a job and gives its result. It may be stopped at any progress, and then goes on where it was.
-KINDS = LADDER_KINDS | final.KINDS | challenges.KINDS | dict.fromkeys(launching.KINDS, launching.play)
+KINDS = LADDER_KINDS | final.KINDS | challenges.KINDS | diagnoses.KINDS
+KINDS |= dict.fromkeys(launching.KINDS, launching.play)
 
 
 def do_chores(settings: Settings) -> None:

@@ -20,8 +20,12 @@ def is_costly(bot: BotVersion, players: int, settings: Settings) -> bool:
     checks = (receipt.check for receipt in submissions.checks_of(settings.store, bot.version))
     if not (table := next((check.tables[0] for check in checks if check and check.tables), None)):
         return False
-    pace, games = table.seconds_a_decision or 0, settings.placement_games
-    return _seconds(bot.game, players, games, pace, table.seconds_to_import) > _OWN_SECONDS
+    return is_costly_at(table.seconds_a_decision or 0, bot.game, players, settings, table.seconds_to_import)
+
+
+def is_costly_at(pace: float, game: str, players: int, settings: Settings, to_import: float = 0) -> bool:
+    """`pace` is in seconds a decision."""
+    return _seconds(game, players, settings.placement_games, pace, to_import) > _OWN_SECONDS
 
 
 def affordable(rivals: Mapping[BotVersion, Job], anchors: int, players: int, games: int) -> list[BotVersion]:

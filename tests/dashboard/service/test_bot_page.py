@@ -1,24 +1,29 @@
-"""A bot's page and a challenge in a real browser, and what they keep from whom. They share one service."""
+"""A bot's page, a challenge and a diagnosis in a real browser, and what they keep from whom."""
 
 import re
 from typing import NamedTuple
 
 import pytest
 
+from sim.reports import diagnosis as report
 from sim.reports.duel import verdict
 from sim.service import access
 from sim.service.access import ORGANISER
 from sim.service.challenges import challenging
+from sim.service.diagnoses import asking, reading
 from sim.service.ladders import standings
+from sim.service.settings import Settings
 from sim.store import Store
+from sim.store.registry import Registry
 from sim.store.runs import RunFolder
 from sim.tournament.results import Results
 from tests.dashboard.runs import MARKUP, READ_AS_MARKUP
 from tests.support.bot_files import CAREFUL, LOWEST, now_and_then
 from tests.support.browser import Tab, open_browser
+from tests.support.launches import play_diagnosis
 from tests.support.reader import reader_of
 from tests.support.registering import register_unchecked
-from tests.support.service import service_of
+from tests.support.service import jobs_with, service_of
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
@@ -50,6 +55,10 @@ def served(tmp_path_factory):
     fault = now_and_then(f"raise ValueError({MESSAGE!r})  # {SOURCE}", 0.02)
     register_unchecked(root, "cat", "leaky", f"print({PRINTED!r})\n{fault}", description=MARKUP)
     register_unchecked(root, "ann", "mine", CAREFUL)
+    register_unchecked(root, "ann", "weak", LOWEST)
+    asking.start(Store(root), ORGANISER, "chip-trick", 3, "ann/weak")
+    play_diagnosis(Settings(store=Store(root), placement_games=60))
+    Registry(Store(root)).retire(("chip-trick", "ann", "weak"))  # which spares its placements
     tokens = access.issue(Store(root), ["ann", "cat"]) | access.issue(Store(root), ["eve"], "organiser")
     with service_of(root, "--workers", 0, "--placement-games", 60) as (command, url):
         served = Served(Store(root), url, tokens)
@@ -115,7 +124,39 @@ def test_a_link_to_no_rung_says_what_is_the_matter(served):
         f"{LADDER}&bot=carful": "Unknown bot",
         f"{LADDER}&bot=search_16": "search_16 is not on this ladder.",
         "ladder?game=chess&bot=careful": "Unknown game",
+        "ladder?diagnosis=x": "There is no diagnosis",
+        "ladder?diagnosis=2": "There is no diagnosis 2.",
         "ladder?challenge=1": "There is no challenge 1.",
         f"ladder?challenge={'9' * 5000}": "There is no challenge",
     }.items():
         assert said in served.sent_to("a visitor", link)
+
+
+def test_an_author_reads_a_diagnosis_replays_its_position_and_asks_for_one_of_a_newer_version(served, tab):
+    found, page = reading.by_number(served.store, ORGANISER, 1).outcome.diagnosis, tab.page
+    worst, link = found.weaknesses[0], f"{LADDER}&bot=ann/weak"
+    told, price = report.shown(found, worst, worst.examples[0]), report.price(worst, is_first=True)
+    links = [link, "ladder?diagnosis=1", "launch", "launch?job=1", f"replay?run={found.run}&game=0&seat=all"]
+    for name in ("cat", "a visitor"):
+        sent = served.sent_to(name, *links)
+        assert [text for text in ("costs you", "Diagnose it", 'alea-board"') if text in sent] == []
+    assert price in served.sent_to("eve", "ladder?diagnosis=1")
+
+    tab.visit(f"{served.url}/{link}")
+    assert tab.texts(".alea-finding")[0].startswith(price)
+    assert tab.texts(".alea-position .advice")[0] == told.advice
+    assert f"seat {worst.examples[0].seat}, your view" in tab.texts(".alea-position .place")[:3]
+    page.get_by_text("A test that passes").first.click()
+    assert page.locator("code", has_text="make_view").first.text_content().strip() == told.test.strip()
+    page.get_by_role("link", name="Replay the game from this move").first.click()
+    answered(tab, f"^Game {worst.examples[0].game}:")
+    assert tab.texts(".alea-move .count")[0].startswith(f"Move {worst.examples[0].number} of")
+
+    register_unchecked(served.store.root, "ann", "weak", CAREFUL)
+    assert "ann/weak has a newer version now" in "".join(
+        tab.visit(f"{served.url}/{link}").texts(".alea-note")
+    )
+    page.get_by_role("button", name="Diagnose it again").click()
+    page.get_by_text("It goes on if you close this page").wait_for()
+    (asked,) = jobs_with(served.store, kind="diagnosis", author="ann")
+    assert asked.spec["bot"]["version"] != found.setting.manifest.bots[0].version

@@ -12,7 +12,7 @@ from sim.errors import AleaError
 from sim.reports.duel import verdict
 from sim.service.access import ORGANISER, VISITOR, NotAllowedError, NotFoundError, OverLimitError, Viewer
 from sim.service.challenges import challenging
-from sim.service.challenges.spec import CHALLENGES_A_DAY
+from sim.service.challenges.spec import CHALLENGES
 from sim.service.db import jobs
 from sim.service.db.database import stamp, writing
 from sim.service.db.jobs import Priority
@@ -93,17 +93,17 @@ def test_the_allowance_is_each_authors_own_and_comes_back_after_a_day(settings):
         with writing(settings.store) as records:
             records.execute(f"UPDATE jobs SET {columns}", values)
 
-    for _ in range(CHALLENGES_A_DAY):
+    for _ in range(CHALLENGES.a_day):
         start(settings)
         change("state = 'done'")
     change("created = ? WHERE id = 1", stamp(datetime.now(UTC) - timedelta(hours=21, minutes=30)))
     with pytest.raises(OverLimitError, match="Try again in 3 hours"):
         start(settings)
-    assert [challenging.left_to(settings.store, name) for name in ("ann", "ben")] == [0, CHALLENGES_A_DAY]
+    assert [CHALLENGES.left_to(settings.store, name) for name in ("ann", "ben")] == [0, CHALLENGES.a_day]
     assert jobs.by_number(settings.store, start(settings, viewer=ORGANISER)).author == ""
     change("created = ? WHERE id = 1", stamp(datetime.now(UTC) - timedelta(hours=24, minutes=1)))
     change("state = 'failed' WHERE id = 2")
-    assert challenging.left_to(settings.store, "ann") == 2
+    assert CHALLENGES.left_to(settings.store, "ann") == 2
 
 
 @pytest.mark.parametrize(

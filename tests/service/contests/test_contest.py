@@ -18,6 +18,8 @@ from sim.service.contests.overview import overview
 from sim.service.contests.sheet import sheet_of
 from sim.service.db import jobs
 from sim.service.db.database import writing
+from sim.service.diagnoses import reading
+from sim.service.diagnoses.spec import DIAGNOSES
 from sim.service.jobs import job_queue, runner, work
 from sim.service.rosters.roster import parse_roster
 from sim.service.settings import Settings
@@ -30,6 +32,7 @@ from sim.tournament.schedule import make_schedule
 from sim.workers.opening import open_workers
 from tests.support.bot_files import CAREFUL, LOWEST
 from tests.support.browser import Tab, open_browser, pick
+from tests.support.launches import play_diagnosis
 from tests.support.service import check_all, jobs_with, play_all, service_of, upload
 
 pytestmark = pytest.mark.slow
@@ -303,6 +306,38 @@ def test_a_final_is_held_again_after_a_failure_and_without_entries_and_all_resul
     with open_workers(0) as workers:  # as after a crash just before the job was noted as done
         runner.play(jobs.by_number(store, seen.job), held, workers)
     assert overview(store, VISITOR, "Cup") == seen
+    assert [each.spec.final for each in reading.of_contest(store, ORGANISER, "Cup")] == [1] * 4
+
+
+def test_each_ranked_entry_gets_one_diagnosis_which_waits_for_all_else_and_costs_no_allowance(cup):
+    store = Store(cup[0])
+    queued = reading.of_contest(store, ORGANISER, "Cup")
+    assert sorted(each.spec.bot.author for each in queued) == ["Ann", "Broken", "Extended", "Twin"]
+    assert {(each.job.state, each.job.priority) for each in queued} == {("queued", max(jobs.Priority))}
+    assert DIAGNOSES.left_to(store, "Ann") == DIAGNOSES.a_day
+    ann = Viewer("author", "Ann")
+    own, others = (reading.of_entry(store, ann, "Cup", author) for author in ("Ann", "Twin"))
+    assert (own.spec.bot.label, others, reading.latest_of(store, ann, own.spec.bot, 4)) == (
+        "Ann/mine",
+        None,
+        [],
+    )
+    with pytest.raises(NotAllowedError):
+        reading.of_contest(store, ann, "Cup")
+
+
+def test_an_entry_is_diagnosed_at_the_contests_table_against_the_sound_entries_of_its_final(held):
+    own = reading.of_entry(held.store, ORGANISER, "Cup", "Ann")
+    with writing(held.store) as records:
+        records.execute(
+            "UPDATE jobs SET state = 'cancelled' WHERE state = 'queued' AND id != ?", [own.job.id]
+        )
+        contest = record.load(records, "Cup")
+        record.save(records, contest.model_copy(update={"options": contest.options | {"limit": 24}}))
+    play_diagnosis(held.model_copy(update={"placement_games": 1}))
+    played = reading.by_number(held.store, ORGANISER, own.job.id).outcome.diagnosis.setting.manifest
+    assert (played.players, played.changed_rules) == (4, {"limit": 24})
+    assert sorted(played.labels) == ["Ann/mine", "Extended/other", "Twin/mine"]
 
 
 def test_a_disqualified_entry_changes_nobodys_result(held):
@@ -353,6 +388,7 @@ def test_after_a_restored_database_a_final_adopts_no_other_jobs_runs(tmp_path):
 def test_a_sheet_of_the_release_is_fixed_at_first_sight(tmp_path, sees_it):
     store = Store(shutil.copytree(Path(__file__).parents[2] / "store/format_1_service", tmp_path / "store"))
     sees_it(store)
+    assert jobs_with(store, kind="diagnosis") == []
     with writing(store) as records:  # Bob's upload, which waits, turns out to be for the contest's game
         ((bot,),) = records.execute("SELECT bot FROM submissions WHERE author = 'Ann'")
         records.execute("UPDATE submissions SET outcome = 'registered', bot = ? WHERE author = 'Bob'", (bot,))
@@ -466,6 +502,8 @@ def test_in_a_browser_an_author_reads_the_results_and_the_organiser_holds_anothe
         assert tab.column("Author") == list(sheet(store, "Cup", VISITOR))
         assert tab.texts(".alea-note")[0].startswith("Your entry is mine@")
         assert not {"Refused", "New contest"} & {*tab.texts("td"), *tab.texts("summary p")}
+        assert "The diagnosis of your entry" in tab.texts("h2")
+        assert ("Diagnoses" in tab.texts("h2"), len(tab.texts(".alea-finding"))) == (False, 1)
         with page.expect_download() as started:
             page.get_by_text("Download the result sheet").click()
         assert started.value.path().read_bytes() == sheet_of(
@@ -476,6 +514,7 @@ def test_in_a_browser_an_author_reads_the_results_and_the_organiser_holds_anothe
         assert "Ann/mine" in tab.drawn().column("Bot")
 
         visit_as("Kim")
+        assert sorted(tab.texts("a[href*='diagnosis=']")) == ["Ann", "Broken", "Extended", "Twin"]
         page.get_by_text("New contest").click()
         page.get_by_label("Name", exact=True).fill("Autumn")
         with page.expect_response(lambda response: "upload_file" in response.url):
