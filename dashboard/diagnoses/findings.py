@@ -41,7 +41,7 @@ def _show_example(diagnosis: Diagnosis, weakness: Weakness, example: Example) ->
     options = told.position.game.options.model_validate(diagnosis.setting.manifest.options)
     board = boards.draw(told.position, told.names, example.seat, example.move, options)
     parts.html(box("alea-position", box("advice", told.advice), board))
-    seen = "This is what your bot saw, with its own move marked."
+    seen = "This is what the bot saw, with its own move marked."
     if diagnosis.run:
         step = {"run": diagnosis.run, "game": example.game, "seat": example.seat, "step": example.number}
         replay = parts.Link("Replay the game from this move", links.link_to("replay", **step))

@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard import links, live, parts, visit
 from dashboard.diagnoses import findings
 from dashboard.ladders import asked_jobs, standing
-from sim.for_pages.charts import BLUE
+from sim.for_pages.charts import bot_colours
 from sim.for_pages.common import Store, Verdict, counted, listed
 from sim.for_pages.diagnoses import DiagnosisJob, Outcome, reading, report, trials
 from sim.for_pages.results import BotVersion, Registry
@@ -17,8 +17,9 @@ _LOOK_SECONDS = 2
 def show_linked(store: Store, linked: str) -> None:
     """As a page of its own."""
     seen = reading.by_number(store, visit.viewer(), asked_jobs.linked_number("diagnosis", linked))
-    show(store, seen, BLUE, leads_the_page=True)
     bot, contest = seen.spec.bot, seen.spec.contest
+    on_ladder = standing.colours(standing.read(store, bot.game, seen.spec.players).board)
+    show(store, seen, (bot_colours([bot.label]) | on_ladder)[bot.label], leads_the_page=True)
     if contest:
         parts.text(
             "Go to ", parts.Link(f"the contest {contest}", links.link_to("contest", contest=contest)), "."
@@ -82,7 +83,7 @@ def _about(bot: BotVersion, job: Job, outcome: Outcome) -> str:
             said.append("More would have taken too long.")
     if outcome.left_out:
         said.append(f"Left out, after being disqualified here: {listed(outcome.left_out)}.")
-    return " ".join([*said, "Only its author and the organiser can see it."])
+    return " ".join([*said, "Only the bot's author and the organiser can see this."])
 
 
 def _tell_of_newer_version(store: Store, bot: BotVersion) -> None:

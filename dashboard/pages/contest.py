@@ -8,7 +8,7 @@ from dashboard.contests import forms
 from dashboard.diagnoses import of_contest
 from dashboard.ladders import standing
 from dashboard.page import StorePage
-from sim.for_pages.charts import GREY, Interval, bot_colours, interval_chart
+from sim.for_pages.charts import Interval, bot_colours, interval_chart
 from sim.for_pages.common import Estimate, Store, number
 from sim.for_pages.results import CENTRE, rank_range
 from sim.for_pages.service import Overview, names, overview, sheet_of, tables
@@ -149,12 +149,12 @@ def _show_results(store: Store, seen: Overview) -> None:
         st.download_button("Download the result sheet", sheet_of(seen), file, "text/csv", on_click="ignore")
         if seen.run:
             parts.text(parts.Link("Open the final's run", links.link_to("ranking", run=seen.run)))
-    with st.container():
-        of_contest.show_own(store, seen, colours.get(f"{seen.you}/{seen.own and seen.own.bot}", GREY))
     if (shares := tables.shares_table(seen)).rows:
         parts.heading("Against the built-in bots")
         parts.table(*shares, with_download=False)
         parts.caption(tables.shares_legend(seen))
+    with st.container():
+        of_contest.show_own(store, seen, colours)
 
 
 def _show_alike(seen: Overview) -> None:

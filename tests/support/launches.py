@@ -25,7 +25,7 @@ def play_next(settings):
 def play_diagnosis(settings):
     """The next job, on games that depend neither on luck nor on how busy the machine is."""
     with writing(settings.store) as records:
-        records.execute("UPDATE jobs SET seed = 'fixed ' || id WHERE kind = 'diagnosis'")
+        records.execute("UPDATE jobs SET seed = 'fixed ' || id WHERE state = 'queued'")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("sim.service.diagnoses.playing.SECONDS", 1e9)
         return play_next(settings)

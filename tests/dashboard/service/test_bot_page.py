@@ -10,8 +10,10 @@ from sim.reports.duel import verdict
 from sim.service import access
 from sim.service.access import ORGANISER
 from sim.service.challenges import challenging
+from sim.service.db.ladders import Board, Rung, write_board
 from sim.service.diagnoses import asking, reading
 from sim.service.ladders import standings
+from sim.service.launches.plans import bot_choices
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.registry import Registry
@@ -56,6 +58,8 @@ def served(tmp_path_factory):
     register_unchecked(root, "cat", "leaky", f"print({PRINTED!r})\n{fault}", description=MARKUP)
     register_unchecked(root, "ann", "mine", CAREFUL)
     register_unchecked(root, "ann", "weak", LOWEST)
+    rival = bot_choices(Store(root), "chip-trick")["careful"]
+    write_board(Store(root), "chip-trick", 3, "", Board(rungs=[Rung(bot=rival, label="careful", elo=1500)]))
     asking.start(Store(root), ORGANISER, "chip-trick", 3, "ann/weak")
     play_diagnosis(Settings(store=Store(root), placement_games=60))
     Registry(Store(root)).retire(("chip-trick", "ann", "weak"))  # which spares its placements

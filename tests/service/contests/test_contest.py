@@ -486,6 +486,8 @@ def test_all_entries_of_a_large_field_play_equally_many_games(entries, players, 
 def test_in_a_browser_an_author_reads_the_results_and_the_organiser_holds_another_contest(cup, tmp_path):
     store = shutil.copytree(cup[0], tmp_path / "store")
     tokens = access.issue(Store(store), ["Ann"]) | access.issue(Store(store), ["Kim"], "organiser")
+    for job in jobs_with(Store(store), kind="diagnosis"):  # they would take the browser's time
+        jobs.cancel(Store(store), job.id)
     with (
         service_of(store, "--workers", 0, "--placement-games", 12) as (command, url),
         open_browser() as browser,
