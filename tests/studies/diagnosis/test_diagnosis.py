@@ -26,6 +26,10 @@ from sim.tournament.trials.request import TrialRequest
 from tests.support.bot_files import CAREFUL, write_bot
 
 CHIPS, DICE = get_game("chip-trick"), get_game("216")
+HASTY = """\
+from sim.games.dice216 import PASS, claim, meets, reroll
+met = [(card.points, claim(card)) for card in view.display if meets(view.dice, card)]
+return max(met)[1] if met else reroll((0, 1, 2)) if view.can_reroll else PASS"""
 PAIR, SIXES = {"kind": "pair", "points": 5}, {"kind": "contains", "faces": (6, 6), "points": 9}
 
 
@@ -152,6 +156,14 @@ def test_a_loss_is_put_down_to_the_narrowest_situation_that_holds_it(costs, expe
     assert Suspects(EverywhereAtOdds()).find(measure, measure) == expected
 
 
+def test_a_loss_is_not_put_down_to_a_half_that_pays_only_with_the_other():
+    def measure(situations):
+        costs = {Situation((1,)): 160, Situation((1,), 0): 70}
+        return {each: Estimate(cost := costs.get(each, 0), cost - 4, cost + 4) for each in situations}
+
+    assert Suspects(EverywhereAtOdds()).find(measure, measure) == [Situation((1,))]
+
+
 @pytest.mark.parametrize("coach", ["champion", "expert"])
 def test_the_coach_gets_no_finding(coach):
     report = sim.diagnose(coach, games=1000, seed=1, workers=0).report()
@@ -165,10 +177,11 @@ def test_the_coach_gets_no_finding(coach):
         ("chip-trick", CAREFUL, "following"),
         (
             "216",
-            "return view.legal[-1] if view.legal[0] == 0 and view.can_reroll else view.legal[0]",
-            "which dice",
+            HASTY,
+            "taking and playing help cards",
         ),
     ],
+    ids=["chip-trick", "216"],
 )
 def test_each_example_replays_and_its_test_fails_for_the_move_that_was_made(
     tmp_path, monkeypatch, game, body, worst
