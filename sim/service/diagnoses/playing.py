@@ -48,9 +48,7 @@ def _play(running: RunningJob) -> dict[str, Any]:
     try:
         outcome = _diagnose(running, spec, progress)
     except _TooLongError:
-        outcome = Outcome(
-            why_none=f"Its games were too slow, so it was stopped after {_MOST_SECONDS} s."
-        )
+        outcome = Outcome(why_none=f"Its games were too slow, so it was stopped after {_MOST_SECONDS} s.")
     outcome.left_out = [bot.label for bot in progress.left_out]
     progress.plan, progress.ledger = None, Ledger()  # a plan holds the bots' files
     return outcome.model_dump(mode="json")

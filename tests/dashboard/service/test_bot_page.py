@@ -10,10 +10,8 @@ from sim.reports.duel import verdict
 from sim.service import access
 from sim.service.access import ORGANISER
 from sim.service.challenges import challenging
-from sim.service.db.ladders import Board, Rung, write_board
 from sim.service.diagnoses import asking, reading
 from sim.service.ladders import standings
-from sim.service.launches.plans import bot_choices
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.registry import Registry
@@ -57,12 +55,10 @@ def served(tmp_path_factory):
     fault = now_and_then(f"raise ValueError({MESSAGE!r})  # {SOURCE}", 0.02)
     register_unchecked(root, "cat", "leaky", f"print({PRINTED!r})\n{fault}", description=MARKUP)
     register_unchecked(root, "ann", "mine", CAREFUL)
-    register_unchecked(root, "ann", "weak", LOWEST)
-    rival = bot_choices(Store(root), "chip-trick")["careful"]
-    write_board(Store(root), "chip-trick", 3, "", Board(rungs=[Rung(bot=rival, label="careful", elo=1500)]))
-    asking.start(Store(root), ORGANISER, "chip-trick", 3, "ann/weak")
-    play_diagnosis(Settings(store=Store(root), placement_games=60))
-    Registry(Store(root)).retire(("chip-trick", "ann", "weak"))  # which spares its placements
+    register_unchecked(root, "ann", "weak", LOWEST, game="216")
+    asking.start(Store(root), ORGANISER, "216", 2, "ann/weak")
+    play_diagnosis(Settings(store=Store(root), placement_games=80))
+    Registry(Store(root)).retire(("216", "ann", "weak"))  # which spares its placements
     tokens = access.issue(Store(root), ["ann", "cat"]) | access.issue(Store(root), ["eve"], "organiser")
     with service_of(root, "--workers", 0, "--placement-games", 60) as (command, url):
         served = Served(Store(root), url, tokens)
@@ -138,7 +134,7 @@ def test_a_link_to_no_rung_says_what_is_the_matter(served):
 
 def test_an_author_reads_a_diagnosis_replays_its_position_and_asks_for_one_of_a_newer_version(served, tab):
     found, page = reading.by_number(served.store, ORGANISER, 1).outcome.diagnosis, tab.page
-    worst, link = found.weaknesses[0], f"{LADDER}&bot=ann/weak"
+    worst, link = found.weaknesses[0], "ladder?game=216&players=2&bot=ann/weak"
     told, price = report.shown(found, worst, worst.examples[0]), report.price(worst, is_first=True)
     links = [link, "ladder?diagnosis=1", "launch", "launch?job=1", f"replay?run={found.run}&game=0&seat=all"]
     for name in ("cat", "a visitor"):
@@ -149,14 +145,14 @@ def test_an_author_reads_a_diagnosis_replays_its_position_and_asks_for_one_of_a_
     tab.visit(f"{served.url}/{link}")
     assert tab.texts(".alea-finding")[0].startswith(price)
     assert tab.texts(".alea-position .advice")[0] == told.advice
-    assert f"seat {worst.examples[0].seat}, your view" in tab.texts(".alea-position .place")[:3]
+    assert f"seat {worst.examples[0].seat}, your view" in tab.texts(".alea-position .place")[:2]
     page.get_by_text("A test that passes").first.click()
     assert page.locator("code", has_text="make_view").first.text_content().strip() == told.test.strip()
     page.get_by_role("link", name="Replay the game from this move").first.click()
     answered(tab, f"^Game {worst.examples[0].game}:")
     assert tab.texts(".alea-move .count")[0].startswith(f"Move {worst.examples[0].number} of")
 
-    register_unchecked(served.store.root, "ann", "weak", CAREFUL)
+    register_unchecked(served.store.root, "ann", "weak", "return view.legal[-1]", game="216")
     assert "ann/weak has a newer version now" in "".join(
         tab.visit(f"{served.url}/{link}").texts(".alea-note")
     )

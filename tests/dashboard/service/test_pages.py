@@ -238,7 +238,7 @@ def test_a_versions_values_are_shown_and_the_editor_can_drop_them(served, ann):
     bot = BotVersion(**facts, version=bundle.content_hash, form="plain", entry=bundle.entry)
     Registry(store).add(bot, bundle.files)
     assert "Parameters +fear=3" in served.sent_to("cat", "ladder?game=chip-trick&bot=ann/wary")
-    on_submit(ann, "Write it here")
+    on_submit(ann.visit(f"{served.url}/submit"), "Write it here")
     assert "ann/wary+fear=3" in ann.texts("td")
     pick(ann.page, "Start from", "12 Chip Trick: your wary")
     ann.page.get_by_text("submitted with +fear=3. These values override").wait_for()

@@ -26,32 +26,36 @@ from sim.store import Store
 from sim.store.runs import RunFolder, listed_run_names
 from sim.tournament.results import Results
 from sim.tournament.trials.playing import Trials
-from tests.support.bot_files import CAREFUL, LOWEST, now_and_then
+from tests.support.bot_files import LOWEST
 from tests.support.launches import play_next
 from tests.support.registering import register_unchecked
 
-CHIPS, ANN, BEN = "chip-trick", Viewer("author", "ann"), Viewer("author", "ben")
+GAME, ANN, BEN = "216", Viewer("author", "ann"), Viewer("author", "ben")
 SEED = "a seed that hides nothing"
 
 
-def settings_with(root, placement_games=60, **bodies):
+def faulty(author):
+    return f"if rng.random() < 0.001:\n    raise ValueError('of {author}')\n{LOWEST}"
+
+
+def settings_with(root, placement_games=80, **bodies):
     """Each author's bot is called `mine`."""
     for author, body in bodies.items():
-        register_unchecked(root, author, "mine", body, "import os, time")
+        register_unchecked(root, author, "mine", body, "import os", game=GAME)
     return Settings(store=Store(root), placement_games=placement_games)
 
 
 def rate(settings, ratings):
     """By label, a rating or all of a rung's figures."""
-    bots = bot_choices(settings.store, CHIPS)
+    bots = bot_choices(settings.store, GAME)
     rungs = [
         Rung(bot=bots[label], label=label, **(own if isinstance(own, dict) else {"elo": own}))
         for label, own in ratings.items()
     ]
-    write_board(settings.store, CHIPS, 3, "", Board(rungs=rungs))
+    write_board(settings.store, GAME, 3, "", Board(rungs=rungs))
 
 
-def start(settings, viewer=ANN, label="ann/mine", game=CHIPS, players=3):
+def start(settings, viewer=ANN, label="ann/mine", game=GAME, players=3):
     return asking.start(settings.store, viewer, game, players, label)
 
 
@@ -62,7 +66,7 @@ def change(settings, columns, *values):
 
 @pytest.fixture
 def settings(tmp_path):
-    return settings_with(tmp_path, ann=LOWEST, ben=CAREFUL)
+    return settings_with(tmp_path, ann=LOWEST)
 
 
 @pytest.mark.parametrize(
@@ -70,8 +74,8 @@ def settings(tmp_path):
     [
         ({"viewer": VISITOR}, NotAllowedError, "need a valid token"),
         ({"viewer": BEN}, NotAllowedError, "Only its author"),
-        ({"label": "careful"}, NotAllowedError, "Only its author"),
-        ({"label": "bots/chip_trick/search.py"}, AleaError, "Unknown built-in or current bot"),
+        ({"label": "hasty"}, NotAllowedError, "Only its author"),
+        ({"label": "bots/dice216/expert.py"}, AleaError, "Unknown built-in or current bot"),
         ({"players": 9}, AleaError, "not 9"),
     ],
 )
@@ -88,7 +92,7 @@ def test_an_author_has_one_at_a_time_and_an_allowance_apart_from_that_of_challen
     with pytest.raises(OverLimitError, match="one diagnosis at a time"):
         start(settings, players=4)
     with pytest.raises(NotFoundError, match="no diagnosis 2"):
-        reading.by_number(store, ANN, challenging.start(store, ANN, CHIPS, 3, "ann/mine", "random"))
+        reading.by_number(store, ANN, challenging.start(store, ANN, GAME, 3, "ann/mine", "random"))
     for _ in range(DIAGNOSES.a_day - 1):
         change(settings, "state = 'cancelled'")
         start(settings)
@@ -102,7 +106,7 @@ def test_an_author_has_one_at_a_time_and_an_allowance_apart_from_that_of_challen
 def test_the_rivals_are_the_nearest_on_the_ladder_that_are_quick_and_sound(tmp_path):
     authors = ("ann", "out", "slow", "faulty", "damaged", "near", "far")
     settings = settings_with(tmp_path, 6000, **{name: f"{LOWEST}  # {name}" for name in authors})
-    bots = bot_choices(settings.store, CHIPS)
+    bots = bot_choices(settings.store, GAME)
     spec = Spec(bot=bots["ann/mine"], players=3)
     assert rivals.on_ladder(spec, settings) == []
     shutil.rmtree(settings.store.bots / bots["damaged/mine"].version)
@@ -111,9 +115,9 @@ def test_the_rivals_are_the_nearest_on_the_ladder_that_are_quick_and_sound(tmp_p
         "slow/mine": {"elo": 1700, "seconds_a_decision": 0.0005},
         "faulty/mine": {"elo": 1700, "faults": 600},
         "damaged/mine": 1700,
-        "search": 1700,
+        "expert": 1700,
     }
-    fit = {"near/mine": 1690, "planner": 1720, "ducker": 1600, "far/mine": 1900, "random": 1200}
+    fit = {"near/mine": 1690, "tactician": 1720, "nudger": 1600, "far/mine": 1900, "random": 1200}
     rate(settings, {"ann/mine": 1700} | unfit | dict(reversed(fit.items())))
     assert [bot.label for bot in rivals.on_ladder(spec, settings)] == list(fit)[:4]
 
@@ -123,8 +127,8 @@ def diagnosed(tmp_path_factory):
     """Ann's bot has faults, as has Ben's. Cat's is disqualified. A placement comes before the last trial."""
     settings = settings_with(
         tmp_path_factory.mktemp("store"),
-        ann=now_and_then("raise ValueError('of ann')", 0.0003).replace(CAREFUL, LOWEST),
-        ben=now_and_then("raise ValueError('of ben')", 0.0003),
+        ann=faulty("ann"),
+        ben=faulty("ben"),
         cat="print('of cat', flush=True)\nos._exit(1)",
     )
     rate(settings, {"ann/mine": 1500, "ben/mine": 1500, "cat/mine": 1500})
@@ -164,7 +168,7 @@ def test_it_makes_way_for_a_placement_and_goes_on_without_a_rival_that_is_disqua
     outcome = reading.by_number(settings.store, ANN, paused.id).outcome
     setting = outcome.diagnosis.setting
     assert (setting.manifest.labels, outcome.left_out) == (("ann/mine", "ben/mine"), ["cat/mine"])
-    assert 1400 < setting.games <= 25 * settings.placement_games
+    assert 1900 < setting.games <= 25 * settings.placement_games
     assert outcome.diagnosis.weaknesses[0].gain.is_above(0)
 
 
@@ -211,9 +215,9 @@ def test_its_seed_and_positions_are_hidden_while_another_job_has_that_seed(copie
 
 @pytest.mark.slow
 def test_the_last_result_stays_while_a_newer_version_waits_and_after_its_run_is_gone(copied):
-    register_unchecked(copied.store.root, "ann", "mine", CAREFUL)
+    register_unchecked(copied.store.root, "ann", "mine", LOWEST, game=GAME)
     shutil.rmtree(copied.store.runs)
-    number, bot = start(copied), bot_choices(copied.store, CHIPS)["ann/mine"]
+    number, bot = start(copied), bot_choices(copied.store, GAME)["ann/mine"]
     new, old = reading.latest_of(copied.store, ANN, bot, 3)
     assert (new.job.id, new.spec.bot, new.outcome) == (number, bot, None)
     assert (old.spec.bot != bot, old.outcome.diagnosis.run) == (True, "")
