@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from pydantic import ValidationError
+
 from sim.service.access import Viewer
 from sim.service.db import diagnoses, jobs
 from sim.service.db.database import reading
@@ -51,7 +53,10 @@ def _seen_by(store: Store, viewer: Viewer, job: Job) -> DiagnosisJob:
     viewer.must_own(seen.spec.bot.author, "see a bot's diagnosis")
     if job.state != "done":
         return seen
-    outcome = Outcome.model_validate(job.result)
+    try:
+        outcome = Outcome.model_validate(job.result)
+    except ValidationError:  # it must not take the rest of the page with it
+        outcome = Outcome(why_none="This Alea cannot read its result. Ask for a new one on the bot's page.")
     if found := outcome.diagnosis:
         found.run = found.run if found.run and is_run_of(job, store, found.run) else ""
         outcome.diagnosis = diagnosis_seen_by(viewer, store, found)

@@ -238,3 +238,9 @@ def test_one_that_has_had_far_more_than_its_time_is_stopped(settings):
     change(settings, "seconds = 301")
     assert play_next(settings).state == "done"
     assert "stopped after 300 s" in reading.by_number(settings.store, ANN, number).outcome.why_none
+
+
+def test_a_result_that_cannot_be_read_says_so(settings):
+    number = start(settings)
+    change(settings, "state = 'done', result = ?", '{"diagnosis": {}}')
+    assert "cannot read its result" in reading.by_number(settings.store, ANN, number).outcome.why_none
