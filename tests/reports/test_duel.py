@@ -21,6 +21,11 @@ def duel(verdict, elo, low, high):
             ("undecided", -3, -23, 17),
             "Undecided: it is not clear whether a or b is better. The lead of a is -3 ± 20 Elo",
         ),
+        (
+            ("undecided", -30, -50, -10),
+            "Undecided: a is worse than b, but the games ran out before they showed by how much. "
+            "The lead of a is -30 ± 20 Elo",
+        ),
     ],
 )
 def test_the_json_holds_the_sentence_and_reads_back(result, said):

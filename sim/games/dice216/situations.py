@@ -81,7 +81,7 @@ def _between_rerolls(view: View, move: int, better: int) -> list[str]:
         else "You keep the wrong dice."
     ]
     if reroll_value(view, move) < reroll_value(view, better):
-        found.append("You choose a reroll with a lower `reroll_value` where one with a higher is better.")
+        found.append("You choose a reroll with a lower reroll_value where one with a higher is better.")
     return found
 
 

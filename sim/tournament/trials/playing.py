@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -53,7 +53,8 @@ class Ledger:
     """What has been played. A study that is begun again with the same one goes on from where it stopped."""
 
     seconds_a_game: float = 0.0  # of one worker
-    trials: dict[int, tuple[PairedWins, list[range]]] = field(default_factory=dict)  # by their first deal
+    # By their deals and variants, since a bot that does not repeat itself may be given others the next time.
+    trials: dict[Hashable, tuple[PairedWins, list[range]]] = field(default_factory=dict)
     conduct: dict[int, Conduct] = field(default_factory=dict)  # all variants count as bot 0
 
 
@@ -100,7 +101,8 @@ class Trials:
     def compare(self, variants: Sequence[Variant], deals: int) -> PairedWins:
         """Up to `MOST_VARIANTS`, on deals that no earlier trial has played, and in new processes."""
         own = range(self._next_deal, self._next_deal + deals)
-        wins, done = self.ledger.trials.setdefault(own.start, (PairedWins(len(variants)), []))
+        key = own, *((each.loaded_bot.bot.version, each.coached) for each in variants)
+        wins, done = self.ledger.trials.setdefault(key, (PairedWins(len(variants)), []))
         before = self.games + wins.deals * len(variants)
         self._next_deal, self.games = own.stop, before
         plan = self.plan.of_variants([each.loaded_bot for each in variants], own.stop)

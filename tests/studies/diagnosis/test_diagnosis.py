@@ -14,6 +14,7 @@ from sim.cli.app import app
 from sim.engine.coaching.situations import Disagreements, Situation
 from sim.estimate import Estimate
 from sim.games import chip_trick, dice216, get_game
+from sim.reports.diagnosis import verdict
 from sim.stats.gains import PairedWins
 from sim.store import Store
 from sim.studies.diagnosis.playing import diagnose
@@ -168,6 +169,13 @@ def test_a_loss_is_not_put_down_to_a_half_that_pays_only_with_the_other():
 def test_the_coach_gets_no_finding(coach):
     report = sim.diagnose(coach, games=1000, seed=1, workers=0).report()
     assert (report["weaknesses"], "No weakness was found" in report["sentence"]) == ([], True)
+
+
+@pytest.mark.parametrize(("low", "said"), [(310, "The coach does better than"), (-5, "No clear weakness")])
+def test_without_a_clear_weakness_the_verdict_still_tells_of_a_clear_gain(low, said):
+    found = sim.diagnose("champion", games=100, seed=1, workers=0)._results.diagnosis
+    found.whole_gain, found.largest_unclear = Estimate(391, low, 472, 40), Estimate(90, -20, 200, 40)
+    assert str(verdict(found)).startswith(said)
 
 
 @pytest.mark.slow
