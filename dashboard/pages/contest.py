@@ -5,6 +5,7 @@ import streamlit as st
 from dashboard import links, live, parts, visit
 from dashboard.choices import bot_link
 from dashboard.contests import forms
+from dashboard.diagnoses import of_contest
 from dashboard.ladders import standing
 from dashboard.page import StorePage
 from sim.for_pages.charts import Interval, bot_colours, interval_chart
@@ -78,7 +79,7 @@ def _show_contest(store: Store, seen: Overview) -> None:
     if seen.state == "playing":
         standing.show_runner_state(store)
     if seen.final:
-        _show_results(seen)
+        _show_results(store, seen)
     elif seen.entered:
         parts.heading("Entries")
         parts.table(*tables.entries_table(seen))
@@ -92,6 +93,7 @@ def _show_contest(store: Store, seen: Overview) -> None:
         parts.caption(tables.late_legend(seen))
     if seen.final and seen.entered and visit.viewer().is_organiser:
         _show_alike(seen)
+        of_contest.show_all(store, seen)
 
 
 def _show_own(seen: Overview) -> None:
@@ -120,7 +122,7 @@ def _show_own(seen: Overview) -> None:
         parts.note(" ".join(said))
 
 
-def _show_results(seen: Overview) -> None:
+def _show_results(store: Store, seen: Overview) -> None:
     if seen.has_several_finals:
         parts.heading(seen.about(seen.final))
     scored = [(line, line.score, f"{line.author}/{line.bot}") for line in seen.authors if line.score]
@@ -151,6 +153,8 @@ def _show_results(seen: Overview) -> None:
         parts.heading("Against the built-in bots")
         parts.table(*shares, with_download=False)
         parts.caption(tables.shares_legend(seen))
+    with st.container():
+        of_contest.show_own(store, seen, colours)
 
 
 def _show_alike(seen: Overview) -> None:
