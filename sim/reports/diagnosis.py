@@ -76,7 +76,9 @@ def verdict(diagnosis: Diagnosis) -> Verdict:
         return Verdict("No weakness was found", detail, f"{counted(diagnosis.decisions, 'decision')} watched")
     if (whole := diagnosis.whole_gain) and whole.low is not None and whole.low > 0:
         detail = "There were too few games to tell in which kinds of decision. More games would show it"
-        return Verdict(f"The coach does better than {name}, but it is not clear where", detail, _sample(whole))
+        return Verdict(
+            f"The coach does better than {name}, but it is not clear where", detail, _sample(whole)
+        )
     detail = (
         f"The kind of decision that may cost most costs {trials.elo(unclear)}. More games might show more"
     )
