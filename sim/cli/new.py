@@ -38,4 +38,5 @@ def new(
     say(f"Wrote {written.file}: the {form} bot {written.name}, for {game}. Edit it, then:")
     say(f"  alea check {path}")
     say(f"  alea duel {game} {path} random")
+    say(f"  alea diagnose {path}")
     say(f"  alea submit {path}")

@@ -25,6 +25,7 @@ _SERVERS = ("dashboard", "serve", "demo")
 _CHEAPER = {"--games": 30, "--workers": 0, "--placement-games": 6}
 _CHEAPER_FOR = {
     "duel": {"--games": 2000, "--precision": 150},
+    "diagnose": {"--games": 3000, "--workers": 0},
     "resume": {"--games": 60, "--workers": 0},
     "export": {},  # its --games lists games, and is no count
 }
