@@ -7,9 +7,18 @@ import streamlit as st
 
 from dashboard import links, live, parts, visit
 from dashboard.page import StorePage
-from sim.for_pages.charts import GREY, SEAT, Interval, difference_chart
+from sim.for_pages.charts import GREY, SEAT, Interval, difference_chart, variant_map
 from sim.for_pages.common import AleaError, Store
-from sim.for_pages.results import COMPLETE, Measure, Revision, SweepFolder, SweepResults, run, sweep_names
+from sim.for_pages.results import (
+    COMPLETE,
+    Measure,
+    Revision,
+    Row,
+    SweepFolder,
+    SweepResults,
+    run,
+    sweep_names,
+)
 from sim.for_pages.results import sweep as report
 from sim.for_pages.service import VISITOR, visibility
 
@@ -19,24 +28,31 @@ def show(store: Store) -> None:
     if not names:
         _show_how_to_sweep(store)
         return
-    chooser, setting = st.columns([1, 2], vertical_alignment="bottom")
+    chooser, baselines = st.columns(2, vertical_alignment="bottom")
     with chooser:
         name = links.choose("Sweep", "sweep", {name: name for name in names})
     try:
         folder = SweepFolder(store, name)
         revision = folder.revision()
-        sweep, warnings = _read(str(store), name, revision, visit.viewer().is_organiser)
+        with baselines:
+            baseline = _choose_baseline(folder)
+        sweep, warnings = _read(str(store), name, baseline, revision, visit.viewer().is_organiser)
     except AleaError as error:
         parts.failure("This sweep cannot be read.", error)
         return
-    with setting:
-        parts.caption(f"{report.setting(sweep)} · {folder.record.created.astimezone():%d %b %Y, %H:%M}")
+    parts.caption(f"{report.setting(sweep)} · {folder.record.created.astimezone():%d %b %Y, %H:%M}")
     with st.container(key="alea-warnings"):
         parts.warnings(warnings)
     with st.container():
         _show_sweep(sweep)
     if sweep.state != COMPLETE:
         live.follow(folder, revision)
+
+
+def _choose_baseline(folder: SweepFolder) -> str:
+    return links.choose(
+        "Compare with", "baseline", {each.label: each.label for each in folder.record.variants}
+    )
 
 
 def _newest_first(store: Store) -> list[str]:
@@ -50,9 +66,11 @@ def _newest_first(store: Store) -> list[str]:
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _read(root: str, name: str, revision: Revision, is_organiser: bool) -> tuple[SweepResults, list[str]]:
+def _read(
+    root: str, name: str, baseline: str, revision: Revision, is_organiser: bool
+) -> tuple[SweepResults, list[str]]:
     """The sweep is whole: its seed and its notes must pass through `visibility`."""
-    sweep = SweepResults(SweepFolder(Store(Path(root)), name))
+    sweep = SweepResults(SweepFolder(Store(Path(root)), name), baseline)
     return sweep, report.warnings(sweep) if is_organiser else _public_warnings(sweep)
 
 
@@ -87,9 +105,11 @@ def _show_how_to_sweep(store: Store) -> None:
 
 def _show_sweep(sweep: SweepResults) -> None:
     parts.answer(report.verdict(sweep))
+    for said in report.by_table_size(sweep):
+        parts.finding(said)
     if sweep.comparisons:
         # The measure that the verdict leads with opens first.
-        leading = [row.measure for row in sweep.main_changes[:1]]
+        leading = [row.measure for row in sweep.main_changes(sweep.asked_rows)[:1]]
         measures = {report.title(measure): measure for measure in [*leading, *sweep.measures]}
         _show_measure(sweep, links.choose("Measure", "measure", measures))
     if clear := [row for row in sweep.rows if sweep.is_clear(row)]:
@@ -107,7 +127,10 @@ def _show_sweep(sweep: SweepResults) -> None:
 
 
 def _show_measure(sweep: SweepResults, measure: Measure) -> None:
-    if rows := [row for row in sweep.rows if row.measure == measure and row.difference]:
+    own = [row for row in sweep.rows if row.measure == measure]
+    if sweep.is_grid:
+        _draw_grid(sweep, measure, own)
+    elif rows := [row for row in own if row.difference]:
         drawn = [
             Interval(row.variant.label, report.difference(row), SEAT if sweep.is_clear(row) else GREY)
             for row in rows
@@ -115,13 +138,20 @@ def _show_measure(sweep: SweepResults, measure: Measure) -> None:
         title = f"Difference, in {report.unit(sweep, measure)}"
         parts.chart(difference_chart(drawn, [row.variant.values for row in rows], title))
         parts.caption(
-            f"The dotted line is {sweep.first.label}, and clear differences are coloured. "
+            f"The dotted line is {sweep.baseline.label}, and clear differences are coloured. "
             "The sentence at the top picks the largest of many differences, so it gives wider ranges."
         )
     else:
-        parts.caption(f"There is nothing to compare this with in {sweep.first.label}.")
+        parts.caption(f"There is nothing to compare this with in {sweep.baseline.label}.")
     parts.table(*report.measure_table(sweep, measure))
     parts.caption(" ".join(report.legend(sweep)))
+
+
+def _draw_grid(sweep: SweepResults, measure: Measure, rows: list[Row]) -> None:
+    cells = {row.variant.place: (row.variant.values, report.quantity(measure, row.estimate)) for row in rows}
+    centre, words = report.centre(sweep, measure)
+    parts.chart(variant_map(list(cells.values()), centre))
+    parts.caption(f"{report.heading(sweep, measure)}. A coloured square lies above or below {words}.")
 
 
 PAGE = StorePage("What if", "what-if", 70, show)

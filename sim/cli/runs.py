@@ -102,6 +102,9 @@ def report(
     html: Annotated[
         Path | None, Option(metavar="FILE", help="Write the run as one page, to send to someone.")
     ] = None,
+    baseline: Annotated[
+        str | None, Option(metavar="NAME=V", help="The variant that a sweep's others are compared with.")
+    ] = None,
     results: flags.Results = None,
     as_json: flags.Json = False,
 ) -> None:
@@ -112,11 +115,13 @@ def report(
     from sim.tournament.results import Results
 
     store = Store.named(results)
+    if baseline is not None and isinstance(open_stored(store, name), RunFolder):
+        raise InvalidOptionError(f"{name!r} is a run, and only a sweep has a baseline. Remove --baseline.")
     if html is not None:
         _write_page(Results(open_run_only(store, name)), html, as_json)
         return
     folder = open_stored(store, name)
-    _show(Results(folder) if isinstance(folder, RunFolder) else SweepResults(folder), as_json)
+    _show(Results(folder) if isinstance(folder, RunFolder) else SweepResults(folder, baseline), as_json)
 
 
 def _write_page(run: "Results", file: Path, as_json: bool) -> None:

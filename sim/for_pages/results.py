@@ -22,7 +22,7 @@ from sim.store.sweeps import SweepFolder, sweep_names
 from sim.store.versions import versions_of
 from sim.studies.balance.analysis import Balance
 from sim.studies.duel.result import Duel
-from sim.studies.sweep.results import COMPLETE, Measure, SweepResults
+from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults
 from sim.tournament.commands import command_for
 from sim.tournament.losses import Loss, worst_losses
 from sim.tournament.results import Results

@@ -14,6 +14,7 @@ from sim.reports.tables import Cell, Number, Table
 from sim.stats import paired
 from sim.stats.estimates import ESTIMATE
 from sim.store.manifest import Note
+from sim.studies.sweep.request import PLAYERS
 from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults, VariantResults
 from sim.tournament.commands import command_for
 
@@ -35,7 +36,6 @@ _SUBJECTS = {
     paired.SHARED: "The share of games with several winners",
 }
 _MOST_BOTS = 6
-_COMPARISON = (">Difference", "Clear", ">Narrowed", ">Deals")
 
 
 def setting(sweep: SweepResults) -> str:
@@ -63,13 +63,13 @@ def unit(sweep: SweepResults, measure: Measure) -> str:
     return "rounds" if measure.kind == paired.ROUNDS else sweep.game.score_name
 
 
-def _quantity(measure: Measure, estimate: Estimate) -> Quantity:
+def quantity(measure: Measure, estimate: Estimate) -> Quantity:
     return percent(estimate, "") if measure.is_share else number(estimate, 2)
 
 
 def difference(row: Row, comparisons: int = 1) -> Quantity:
     assert row.difference
-    return replace(_quantity(row.measure, row.difference.estimate(comparisons)), is_signed=True)
+    return replace(quantity(row.measure, row.difference.estimate(comparisons)), is_signed=True)
 
 
 def variants(sweep: SweepResults, run_cell: Callable[[str], Cell] = str) -> Table:
@@ -79,15 +79,34 @@ def variants(sweep: SweepResults, run_cell: Callable[[str], Cell] = str) -> Tabl
 
 def measure_table(sweep: SweepResults, measure: Measure) -> Table:
     rows = [_cells(sweep, row) for row in sweep.rows if row.measure == measure]
-    return Table(["Variant", f">{_heading(sweep, measure)}", *_COMPARISON], rows, "measure")
+    return Table(["Variant", f">{heading(sweep, measure)}", *_comparison(sweep)], rows, "measure")
 
 
 def differences(sweep: SweepResults, rows: Sequence[Row]) -> Table:
-    cells = [[_heading(sweep, row.measure), *_cells(sweep, row)] for row in rows]
-    return Table(["Measure", "Variant", ">Value", *_COMPARISON], cells, "changes")
+    cells = [[heading(sweep, row.measure), *_cells(sweep, row)] for row in rows]
+    return Table(["Measure", "Variant", ">Value", *_comparison(sweep)], cells, "changes")
 
 
-def _heading(sweep: SweepResults, measure: Measure) -> str:
+def _comparison(sweep: SweepResults) -> list[str]:
+    return [*["Against"] * sweep.is_grid, ">Difference", "Clear", ">Narrowed", ">Deals"]
+
+
+def _put_back(row: Row) -> str:
+    """What the other variant has instead."""
+    changes = [f"{name}={row.against.values[name]}" for name in row.changed]
+    return (", ".join(changes) or row.against.label) if row.difference else ""
+
+
+def centre(sweep: SweepResults, measure: Measure) -> tuple[float, str]:
+    """The figure that a map of the variants leaves without colour, and its name."""
+    if measure.kind == paired.EDGE:
+        return 0, "an even share"
+    rows = [row for row in sweep.rows if row.measure == measure]
+    usual = next((row for row in rows if row.variant is sweep.baseline), rows[0])
+    return quantity(measure, usual.estimate).estimate.value, f"the figure for {usual.variant.label}"
+
+
+def heading(sweep: SweepResults, measure: Measure) -> str:
     return f"{title(measure)}, {'%' if measure.is_share else unit(sweep, measure)}"
 
 
@@ -95,62 +114,109 @@ def _cells(sweep: SweepResults, row: Row) -> list[Cell]:
     narrowing = row.difference and row.difference.narrowing
     return [
         row.variant.label,
-        _quantity(row.measure, row.estimate),
+        quantity(row.measure, row.estimate),
+        *([_put_back(row)] if sweep.is_grid else []),
         difference(row) if row.difference else "",
-        ("yes" if sweep.is_clear(row) else "no") if row.difference and row.is_tested else "",
+        ("yes" if sweep.is_clear(row) else "no") if row.is_tested else "",
         Number(narrowing, 1) if narrowing else "",
         row.estimate.deals,
     ]
 
 
-def legend(sweep: SweepResults) -> list[str]:
+def legend(sweep: SweepResults, has_narrowing: bool = True) -> list[str]:
+    source = (
+        "Each difference comes from one change: the other variant has the value under Against, and is "
+        "otherwise the same."
+        if sweep.is_grid
+        else f"Each difference is from {sweep.baseline.label}."
+    )
     return [
-        f"Each difference is from {sweep.first.label}. Between two percentages, it is in percentage points.",
+        f"{source} Between two percentages, it is in percentage points.",
         f"Among {counted(sweep.comparisons, 'comparison')}, a few would pass their ± by chance. So a "
-        "difference is "
-        "clear only with more proof than that, and the verdict gives it a wider ±.",
-        "The variants met the same luck. Narrowed says how many times smaller that made the ±.",
+        "difference is clear only with more proof than that, and the verdict gives it a wider ±.",
+        *["The variants met the same luck. Narrowed says how many times smaller that made the ±."]
+        * has_narrowing,
         "The first seat's advantage is how much more it wins than an even share among the players.",
     ]
 
 
 def verdict(sweep: SweepResults) -> Verdict:
     """The largest clear change, and what becomes of the first seat's advantage."""
-    first, compared = sweep.first, [variant for variant in sweep.variants[1:] if variant.sums]
-    if not compared:
+    baseline = sweep.baseline
+    compared = [variant for variant in sweep.variants if variant.sums and variant is not baseline]
+    if not (compared and baseline.sums):
         games = sum(variant.manifest.games for variant in sweep.variants)
         played = f"{sweep.games_played:,} of {games:,} games are played"
         return Verdict("No variants have been compared yet", sample=played)
-    deals = [variant.sums[paired.ROUNDS, 0].deals for variant in [first, *compared]]
-    sample = f"{'at least ' if min(deals) < max(deals) else ''}{counted(min(deals), 'deal')} for each variant"
+    sample = _sample([baseline, *compared])
     if len(compared) + 1 < len(sweep.variants):
         sample = f"{len(compared) + 1} of {len(sweep.variants)} variants so far; {sample}"
-    if all(_digest(variant) == _digest(first) for variant in compared):
+    if all(_digest(variant) == _digest(baseline) for variant in compared):
         who = compared[0].label if len(compared) == 1 else "every variant"
-        headline = f"With {who}, every game ended as with {first.label}"
+        headline = f"With {who}, every game ended as with {baseline.label}"
         return Verdict(headline, "More games might still show a rare difference", sample)
-    sample, rows = f"{sample}, {counted(sweep.comparisons, 'comparison')}", sweep.main_changes
-    if not rows:
-        return Verdict(f"No variant clearly differs from {first.label}", sample=sample)
+    sample = f"{sample}, {counted(sweep.comparisons, 'comparison')}"
+    if said := _main_changes(sweep, sweep.asked_rows or sweep.rows):
+        return replace(said, sample=sample)
+    if sweep.is_grid:
+        return Verdict(f"No change of {_asked_about(sweep)} has a clear effect", sample=sample)
+    return Verdict(f"No variant clearly differs from {baseline.label}", sample=sample)
+
+
+def by_table_size(sweep: SweepResults) -> list[Verdict]:
+    """What the other things change at each size, if the sweep varies both."""
+    if not sweep.is_grid or PLAYERS not in sweep.first.values:
+        return []
+    found = []
+    for size in sorted({row.variant.manifest.players for row in sweep.asked_rows}):
+        rows = [row for row in sweep.asked_rows if row.variant.manifest.players == size]
+        said = _main_changes(sweep, rows, known=PLAYERS) or _no_clear_change(sweep, rows)
+        headline = f"For {counted(size, 'player')}: {said.headline}"
+        found.append(replace(said, headline=headline, sample=_sample([row.variant for row in rows])))
+    return found
+
+
+def _sample(some: Sequence[VariantResults]) -> str:
+    deals = [variant.sums[paired.ROUNDS, 0].deals for variant in some]
+    return f"{'at least ' if min(deals) < max(deals) else ''}{counted(min(deals), 'deal')} for each variant"
+
+
+def _asked_about(sweep: SweepResults) -> str:
+    return " or ".join(name for name in sweep.first.values if name != PLAYERS)
+
+
+def _main_changes(sweep: SweepResults, among: Sequence[Row], known: str = "") -> Verdict | None:
+    """`known` is a thing whose value the reader has been told."""
+    if not (rows := sweep.main_changes(among)):
+        return None
     effects, details = map(list, zip(*(_change(sweep, row) for row in rows), strict=True))
-    headline = f"With {_step(first, rows[0].variant)}, {effects[0]}"
-    if rows[1:] and rows[1].variant is rows[0].variant:
-        headline += f" and {effects[1]}"
-    elif rows[1:]:
-        headline += f". With {_step(first, rows[1].variant)}, {effects[1]}"
-    has_edges = any(row.measure.kind == paired.EDGE and row.difference for row in sweep.rows)
+    steps = [_step(row, known) for row in rows]
+    headline = f"With {steps[0]}, {effects[0]}"
+    if rows[1:]:
+        headline += f" and {effects[1]}" if steps[0] == steps[1] else f". With {steps[1]}, {effects[1]}"
+    has_edges = any(row.measure.kind == paired.EDGE and row.difference for row in among)
     if has_edges and rows[-1].measure.kind != paired.EDGE:
         details.append("No variant clearly changes the first seat's advantage")
-    return Verdict(headline, ". ".join(details), sample)
+    return Verdict(headline, ". ".join(details))
 
 
-def _step(first: VariantResults, variant: VariantResults) -> str:
-    changes = [
-        f"{name}={value} instead of {first.values[name]}"
-        for name, value in variant.values.items()
-        if value != first.values[name]
-    ]
-    return " and ".join(changes) or variant.label
+def _no_clear_change(sweep: SweepResults, rows: Sequence[Row]) -> Verdict:
+    """With the first seat's advantage where it moves most, so that the reader sees what could be hidden."""
+    headline = f"No change of {_asked_about(sweep)} has a clear effect"
+    if not (edges := [row for row in rows if row.measure.kind == paired.EDGE]):
+        return Verdict(headline)
+    largest = max(edges, key=lambda row: abs(difference(row).estimate.value))
+    span = _span(sweep, largest)
+    return Verdict(headline, f"With {_step(largest, PLAYERS)}, the first seat's advantage {span}")
+
+
+def _step(row: Row, known: str) -> str:
+    own, other = row.variant.values, row.against.values
+    changes = [f"{name}={own[name]} instead of {other[name]}" for name in row.changed]
+    held = [f"{name}={value}" for name, value in own.items() if name not in (*row.changed, known)]
+    if not changes:
+        return row.variant.label
+    return " and ".join(changes) + (f" (at {' and '.join(held)})" if held else "")
 
 
 def _digest(variant: VariantResults) -> str | None:
@@ -160,7 +226,7 @@ def _digest(variant: VariantResults) -> str | None:
 def _change(sweep: SweepResults, row: Row) -> tuple[str, str]:
     """What changes, and by how much. It was picked from many, so its interval allows for them all."""
     measure, change = row.measure, difference(row, sweep.comparisons)
-    after = _quantity(measure, row.estimate).estimate.value
+    after = quantity(measure, row.estimate).estimate.value
     before = after - change.estimate.value
     _, rises, falls = _words(measure)
     effect, units = rises if after > before else falls, unit(sweep, measure)
@@ -169,10 +235,17 @@ def _change(sweep: SweepResults, row: Row) -> tuple[str, str]:
         edge = f"{'advantage' if after > 0 else 'shortfall'} {way} from {abs(before):.1f} to {abs(after):.1f}"
         by = number(change.estimate.size(), change.digits)
         return f"the seats are {effect} even", f"The first seat's {edge} {units}, a change of {by}"
-    mark = "%" if measure.kind in paired.SHARES else ""
-    span = f"from {before:z.{change.digits}f}{mark} to {after:z.{change.digits}f}{mark}"
     what = "Its share of the wins" if measure.subject else _SUBJECTS[measure.kind]
-    return effect, f"{what} goes {span}, a change of {replace(change, unit=f' {units}')}"
+    return effect, f"{what} {_span(sweep, row)}"
+
+
+def _span(sweep: SweepResults, row: Row) -> str:
+    change, mark = difference(row, sweep.comparisons), "%" if row.measure.kind in paired.SHARES else ""
+    after = quantity(row.measure, row.estimate).estimate.value
+    ends = (
+        f"from {after - change.estimate.value:z.{change.digits}f}{mark} to {after:z.{change.digits}f}{mark}"
+    )
+    return f"goes {ends}, a change of {replace(change, unit=f' {unit(sweep, row.measure)}')}"
 
 
 def progress_warning(sweep: SweepResults) -> str:
@@ -240,31 +313,38 @@ def blocks(sweep: SweepResults) -> Iterator[Block]:
         yield from (_narrow(differences(sweep, rows)), Line())
         if left_out:
             yield Line(f"The JSON also has the wins of the other {counted(len(left_out), 'bot')}.", "note")
-        yield from note_lines([*legend(sweep), run.INTERVALS, *(note.text for note in notes(sweep)), ""])
+        yield from note_lines(
+            [*legend(sweep, not sweep.is_grid), run.INTERVALS, *(note.text for note in notes(sweep)), ""]
+        )
+    yield from (Line(str(said)) for said in by_table_size(sweep))
     yield Line(str(verdict(sweep)), "headline")  # last, since the tables are long
 
 
 def _narrow(table: Table) -> Table:
-    """A measure gets a line of its own, and the deals none, so that 80 columns are enough."""
-    lines = list[list[Cell]]()
+    """A measure gets a line of its own, and the last columns none, so that 80 columns are enough."""
+    lines, headings = list[list[Cell]](), table.headings[2:6]
     for measure, own in itertools.groupby(table.rows, lambda row: row[0]):
         lines.append([measure, "", "", "", ""])
-        lines += [[f"  {variant}", *cells] for _, variant, *cells, _ in own]
-    return Table(["Measure and variant", *table.headings[2:-1]], lines)
+        lines += [[f"  {variant}", *cells[:4]] for _, variant, *cells in own]
+    return Table(["Measure and variant", *headings], lines)
 
 
 def as_json(sweep: SweepResults) -> dict[str, Any]:
     measures: dict[str, list[dict[str, Any]]] = {variant.run_name: [] for variant in sweep.variants}
-    for row in sweep.rows:
-        measures[row.variant.run_name].append(_row_json(sweep, row))
+    comparisons = sum(row.is_tested for row in sweep.rows_against_baseline)
+    for row in sweep.rows_against_baseline:
+        measures[row.variant.run_name].append(_row_json(row, comparisons))
     return {
         "sweep": sweep.name,
         "game": sweep.game.name,
         "seed": sweep.first.manifest.seed,
         "games": sweep.games_played,
         "complete": sweep.state == COMPLETE,
-        "comparisons": sweep.comparisons,
+        "comparisons": comparisons,
+        "baseline": sweep.baseline.label,
         "verdict": str(verdict(sweep)),
+        "by_table_size": list(map(str, by_table_size(sweep))),
+        "effects": [_effect_json(sweep, row) for row in sweep.rows if row.difference],
         "warnings": warnings(sweep),
         "notes": [note.text for note in notes(sweep)],
         "variants": [
@@ -287,7 +367,12 @@ def _report_json(variant: VariantResults) -> dict[str, Any]:
     return {"run": variant.run_name, **planned, "games": 0, "complete": False, "bots": [], "seats": []}
 
 
-def _row_json(sweep: SweepResults, row: Row) -> dict[str, Any]:
+def _effect_json(sweep: SweepResults, row: Row) -> dict[str, Any]:
+    pair = {"variant": row.variant.label, "against": row.against.label}
+    return {**pair, "changed": next(iter(row.changed), None), **_row_json(row, sweep.comparisons)}
+
+
+def _row_json(row: Row, comparisons: int) -> dict[str, Any]:
     change = row.difference.estimate() if row.difference else [None] * 3
     return {
         "measure": row.measure.kind,
@@ -295,5 +380,5 @@ def _row_json(sweep: SweepResults, row: Row) -> dict[str, Any]:
         **dict(zip(ESTIMATE, row.estimate, strict=True)),
         **dict(zip(("difference", "difference_low", "difference_high"), change, strict=False)),
         "narrowing": row.difference and row.difference.narrowing,
-        "clear": sweep.is_clear(row) if row.difference and row.is_tested else None,
+        "clear": row.stands_out(comparisons) if row.is_tested else None,
     }

@@ -66,6 +66,13 @@ class Difference(NamedTuple):
         low, high = (None, None) if margin is None else (self.value - margin, self.value + margin)
         return Estimate(self.value, low, high, deals=self.deals)
 
+    def reversed(self) -> "Difference":
+        return self._replace(value=-self.value)
+
+    def unpaired(self) -> "Difference":
+        """For runs whose deals were not summed against each other."""
+        return self._replace(error=self.unpaired_error)
+
     def stands_out(self, comparisons: int) -> bool:
         return self.estimate(comparisons).is_beyond(0, 0)
 

@@ -32,7 +32,7 @@ class SweepRecord(Stored):
 
 
 class Comparison(Stored):
-    """One variant's sums over deals, with their products with those of the first variant."""
+    """One variant's sums over deals, with their products with those of the first or another earlier one."""
 
     format: int = files.FORMAT
     digest: str
@@ -133,22 +133,22 @@ class SweepFolder(StoredFolder):
             raise StoreError(f"{folder.path} is not the run that the sweep planned. Rename that folder.")
         return folder
 
-    def read_comparison(self, variant: int) -> Comparison | None:
+    def read_comparison(self, variant: int, other: int = 0) -> Comparison | None:
         """None where there is none, or it is damaged: the runs hold all that it did."""
         try:
-            content = json.loads(files.read_whole(self._comparison_path(variant)))
+            content = json.loads(files.read_whole(self._comparison_path(variant, other)))
             comparison = Comparison.model_validate(content)
         except (OSError, ValueError):
             return None
         is_sound = comparison.format == files.FORMAT and content.get("checksum") == comparison.checksum()
         return comparison if is_sound else None
 
-    def write_comparison(self, variant: int, comparison: Comparison) -> None:
+    def write_comparison(self, variant: int, other: int, comparison: Comparison) -> None:
         content = {**comparison.model_dump(), "checksum": comparison.checksum()}
-        files.write_whole(self._comparison_path(variant), json.dumps(content).encode())
+        files.write_whole(self._comparison_path(variant, other), json.dumps(content).encode())
 
-    def _comparison_path(self, variant: int) -> Path:
-        return self.path / f"sums-{variant}.json"
+    def _comparison_path(self, variant: int, other: int) -> Path:
+        return self.path / (f"sums-{variant}-{other}.json" if other else f"sums-{variant}.json")
 
     def is_being_played(self) -> bool:
         return any(run.is_being_played() for run in self._readable_runs())

@@ -52,6 +52,8 @@ def test_from_no_sweep_to_one_that_finishes_while_it_is_shown(store, visit):
     assert tab.column("Difference") == ["", str(sweep_report.difference(lengths[1]))]
     assert tab.column("Clear") == ["", "yes"]
 
+    assert visit("sweep=waiting&baseline=target%3D80").answer.startswith("With target=40 instead of 80")
+
 
 def test_a_link_restores_the_measure_and_names_stay_text_also_in_a_damaged_sweep(store, visit):
     (store / MARKUP).write_bytes(deck_csv(stand_in_deck()))
@@ -63,6 +65,8 @@ def test_a_link_restores_the_measure_and_names_stay_text_also_in_a_damaged_sweep
     tab = visit("sweep=decks&measure=Wins+of+seat+0")
     assert tab.column("Variant") == [sweep.variants[variant].label for variant in (0, 2, 3)]
     assert tab.column("Wins of seat 0, %")[0] == tab.column("Wins of seat 0, %")[1]
+    assert tab.column("Against") == ["", "deck=stand-in", "players=2"]
+    assert tab.texts(".heatmap-label")[0].startswith(tab.column("Wins of seat 0, %")[0].split()[0])
     assert "of decks.1 is damaged" in tab.texts(".alea-warning")[1]
     assert [url for url in tab.requests if url.endswith("c.png")] == []
 

@@ -1,13 +1,13 @@
-"""Each bot's share of wins against each other bot."""
+"""Squares with a figure each: bots against bots, and the variants of a sweep."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import polars as pl
 from plotly.graph_objects import Figure
 
 from sim.estimate import Estimate
-from sim.phrases import percent
+from sim.phrases import Quantity, percent
 from sim.reports.charts.base import finished, named_axis, plain, squares
 
 Pair = dict[str, Any]
@@ -31,6 +31,28 @@ def surprise_map(names: Sequence[str], pairs: pl.DataFrame) -> Figure:
 
     scale = max([_LEAST_SCALE, *(abs(gap(pair)) for pair in pairs.to_dicts() if pair["surprise"])])
     return _map(names, pairs, lambda pair: gap(pair) / scale * abs(pair["surprise"]), written)
+
+
+def variant_map(cells: Sequence[tuple[Mapping[str, object], Quantity]], centre: float) -> Figure:
+    """Each cell has a variant's values and its figure. The last thing varied runs across.
+
+    A figure whose interval holds `centre` has no colour.
+    """
+    scale = max(abs(shown.estimate.value - centre) for _, shown in cells) or 1
+    found = {}
+    for values, shown in cells:
+        *others, last = (f"{name}={value}" for name, value in values.items())
+        shade = (shown.estimate.value - centre) / scale * shown.estimate.is_beyond(centre, centre)
+        hover = f"<b>{plain(', '.join([*others, last]))}</b><br>{shown}<br>{shown.estimate.deals:,} deals"
+        found[", ".join(others), last] = shade, "<br>".join(shown.value_and_interval()), hover
+    down, across = (list(dict.fromkeys(names)) for names in zip(*found, strict=True))
+    figure = Figure(squares([[found.get((row, column)) for column in across] for row in down]))
+    return finished(
+        figure,
+        70 + 54 * len(down),
+        xaxis=named_axis(across, tickfont_size=13, showgrid=False, side="top"),
+        yaxis=named_axis(down, tickfont_size=13, showgrid=False, autorange="reversed"),
+    )
 
 
 def _map(

@@ -1,4 +1,4 @@
-"""Sums a finished variant's deals against the first variant's, a piece at a time."""
+"""Sums a finished variant's deals against an earlier variant's, a piece at a time."""
 
 import io
 from collections.abc import Callable

@@ -1,6 +1,7 @@
-"""A stored sweep, read: how far each variant is, and how it differs from the first. No shard is read."""
+"""A stored sweep, read: how far each variant is, and how it differs from the others. No shard is read."""
 
 import statistics
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,8 +12,10 @@ from sim.games import get_game
 from sim.stats import paired
 from sim.stats.paired import Difference, Key, Sums
 from sim.store.manifest import Manifest
-from sim.store.sweeps import SweepFolder
+from sim.store.sweeps import Comparison, SweepFolder
+from sim.studies.sweep import grid
 from sim.studies.sweep.pairing import is_current
+from sim.studies.sweep.request import PLAYERS
 from sim.tournament.results import Results
 
 COMPLETE, DAMAGED = "complete", "damaged"
@@ -32,6 +35,7 @@ class Measure(NamedTuple):
 
 
 class VariantResults(NamedTuple):
+    place: int
     label: str
     values: dict[str, Any]
     run_name: str
@@ -54,24 +58,45 @@ class VariantResults(NamedTuple):
 
 
 class Row(NamedTuple):
-    """One measure in one variant."""
+    """One measure in one variant, and how it differs from that in another."""
 
     measure: Measure
     variant: VariantResults
     estimate: Estimate
-    difference: Difference | None  # None in the first variant, and where that has no such seat or bot
-    is_tested: bool  # False where the table size alone would move it
+    against: VariantResults
+    difference: Difference | None  # None in the baseline, and where the other has no such seat or bot
+
+    @property
+    def changed(self) -> list[str]:
+        return grid.differing(self.variant.values, self.against.values)
+
+    @property
+    def is_tested(self) -> bool:
+        """False where the table size alone would move it."""
+        is_at_same_size = self.variant.manifest.players == self.against.manifest.players
+        return self.difference is not None and (is_at_same_size or not self.measure.subject)
+
+    def stands_out(self, comparisons: int) -> bool:
+        return self.is_tested and self.difference is not None and self.difference.stands_out(comparisons)
+
+
+def _sums_in(comparison: Comparison) -> dict[Key, Sums]:
+    return {(measure, a): Sums(*each) for measure, a, each in comparison.sums}
 
 
 class SweepResults:
     """As the sweep stood when this was made."""
 
-    def __init__(self, folder: SweepFolder) -> None:
+    def __init__(self, folder: SweepFolder, baseline: str | None = None) -> None:
         self.folder, self.name = folder, folder.name
         self.variants: list[VariantResults] = []
         for variant in range(len(folder.record.variants)):
             self.variants.append(self._read(variant))
         self.first = self.variants[0]
+        self.baseline = self.variants[
+            grid.baseline_named(folder.record.variants, baseline) if baseline else 0
+        ]
+        self.is_grid = len(self.first.values) > 1
         self.game = get_game(self.first.manifest.game)
 
     def _read(self, variant: int) -> VariantResults:
@@ -85,11 +110,11 @@ class SweepResults:
         comparison, sums = self.folder.read_comparison(variant), {}
         can_be_compared = not variant or self.variants[0].sums
         if can_be_compared and comparison and results and first and is_current(comparison, results, first):
-            sums = {(measure, a): Sums(*each) for measure, a, each in comparison.sums}
+            sums = _sums_in(comparison)
         name, manifest = self.folder.run_name(variant), planned.manifest
         if results and results.manifest.games > manifest.games:
             manifest = results.manifest
-        return VariantResults(planned.label, planned.values, name, manifest, results, problem, sums)
+        return VariantResults(variant, planned.label, planned.values, name, manifest, results, problem, sums)
 
     @property
     def games_played(self) -> int:
@@ -129,33 +154,70 @@ class SweepResults:
 
     @cached_property
     def rows(self) -> list[Row]:
-        """By measure, then by variant."""
-        estimates, first = paired.values([variant.sums for variant in self.variants]), self.first
-        return [
-            Row(
-                measure,
-                variant,
-                Estimate.of(values[key]),
-                paired.difference(key[0], variant.sums[key], first.sums[key])
-                if variant is not first and key in first.sums
-                else None,
-                not measure.subject or variant.manifest.players == first.manifest.players,
-            )
-            for measure in self.measures
-            for variant, values in zip(self.variants, estimates, strict=True)
-            if (key := measure.key) in variant.sums
-        ]
+        """By measure, then by variant. Each difference comes from one thing, with the others held fixed."""
+        planned, baseline = self.folder.record.variants, self.baseline.place
+        places = range(len(planned))
+        return self._rows([grid.references(planned, place, baseline) for place in places])
+
+    @cached_property
+    def rows_against_baseline(self) -> list[Row]:
+        """In a grid, such a difference may come from several things together."""
+        return self._rows([[self.baseline.place] * (each is not self.baseline) for each in self.variants])
+
+    def _rows(self, references: Sequence[Sequence[int]]) -> list[Row]:
+        found = {measure.key: list[Row]() for measure in self.measures}
+        estimates = paired.values([variant.sums for variant in self.variants])
+        for variant, values, places in zip(self.variants, estimates, references, strict=True):
+            others = [(self.variants[at], self._differences(variant, self.variants[at])) for at in places]
+            for measure in self.measures:
+                if (key := measure.key) in variant.sums:
+                    alone = Row(measure, variant, Estimate.of(values[key]), variant, None)
+                    found[key] += [
+                        alone._replace(against=other, difference=differences[key])
+                        for other, differences in others
+                        if key in differences
+                    ] or [alone]
+        return [row for rows in found.values() for row in rows]
+
+    def _differences(self, variant: VariantResults, other: VariantResults) -> dict[Key, Difference]:
+        if variant.place < other.place:
+            return {key: each.reversed() for key, each in self._differences(other, variant).items()}
+        sums = self._paired_sums(variant, other) if other.place else variant.sums
+        found = {
+            key: paired.difference(key[0], own, other.sums[key])
+            for key, own in (sums or variant.sums).items()
+            if key in other.sums
+        }
+        return found if sums else {key: each.unpaired() for key, each in found.items()}
+
+    def _paired_sums(self, variant: VariantResults, other: VariantResults) -> dict[Key, Sums]:
+        """Empty where they are not stored."""
+        stored = self.folder.read_comparison(variant.place, other.place)
+        if (
+            stored
+            and variant.results
+            and other.results
+            and is_current(stored, variant.results, other.results)
+        ):
+            return _sums_in(stored)
+        return {}
 
     @cached_property
     def comparisons(self) -> int:
-        return sum(row.is_tested and row.difference is not None for row in self.rows)
+        return sum(row.is_tested for row in self.rows)
 
     def is_clear(self, row: Row) -> bool:
         """Beyond what chance gives any of the sweep's comparisons, in 95% of sweeps."""
-        return row.is_tested and row.difference is not None and row.difference.stands_out(self.comparisons)
+        return row.stands_out(self.comparisons)
 
     @cached_property
-    def main_changes(self) -> list[Row]:
+    def asked_rows(self) -> list[Row]:
+        """Beside a rule, the table size says where to try the rule. Its own effect is not the question."""
+        return [
+            row for row in self.rows if row.difference and not (self.is_grid and row.changed == [PLAYERS])
+        ]
+
+    def main_changes(self, among: Sequence[Row]) -> list[Row]:
         """The largest clear change, and the largest of the first seat's edge, as far as there are any."""
 
         def rank(row: Row) -> tuple[bool, bool, float]:
@@ -170,17 +232,17 @@ class SweepResults:
                 -abs(row.difference.value) / error,
             )
 
-        clear = sorted(filter(self.is_clear, self.rows), key=rank)
+        clear = sorted(filter(self.is_clear, among), key=rank)
         edges = [row for row in clear if row.measure.kind == paired.EDGE]
         echoes = (paired.EDGE, paired.SEAT_WIN) if edges else ()
         return [*[row for row in clear if row.measure.kind not in echoes][:1], *edges[:1]]
 
     def narrowing(self, *, at_same_size: bool) -> tuple[float, float] | None:
-        """The median and the largest, among the variants that have the first one's table size, or another."""
+        """The median and the largest, among the differences within one table size, or between two."""
         found = [
             row.difference.narrowing
             for row in self.rows
             if row.difference and row.difference.narrowing
-            if (row.variant.manifest.players == self.first.manifest.players) == at_same_size
+            if (row.variant.manifest.players == row.against.manifest.players) == at_same_size
         ]
         return (statistics.median(found), max(found)) if found else None

@@ -10,6 +10,7 @@ from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
+from sim.studies.sweep.grid import partners
 from sim.studies.sweep.pairing import compare, is_current
 from sim.studies.sweep.plan import SweepPlan
 from sim.studies.sweep.results import SweepResults
@@ -46,16 +47,17 @@ def resume_sweep(folder: SweepFolder, context: PlayContext, games: int | None = 
             context = dataclasses.replace(context, workers=workers)
         if record != folder.record:
             folder.replace_record(record)
-        done = list(stored)
+        done, finished = list(stored), list[Results]()
         for variant in range(len(manifests)):
             results = _finish(folder, variant, context.within(sum(done) - done[variant], sum(wanted)))
             done[variant] = results.games_played
-            if variant == 0:
-                first = results
-            comparison = folder.read_comparison(variant)
-            if not (comparison and is_current(comparison, results, first)):
-                tell = functools.partial(context.on_progress, sum(done), sum(wanted))
-                folder.write_comparison(variant, compare(results, first, tell))
+            finished.append(results)
+            # The first comes last, since that comparison marks the variant as complete.
+            for other in reversed(partners(record.variants, variant)):
+                comparison = folder.read_comparison(variant, other)
+                if not (comparison and is_current(comparison, results, finished[other])):
+                    tell = functools.partial(context.on_progress, sum(done), sum(wanted))
+                    folder.write_comparison(variant, other, compare(results, finished[other], tell))
     return SweepResults(folder)
 
 

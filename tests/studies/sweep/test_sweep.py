@@ -115,6 +115,67 @@ def test_the_verdict_names_a_real_change_and_not_what_the_table_size_forces(grid
     assert measure(grid, 2, "rounds")["narrowing"] > 1.3
 
 
+def effect(sweep, variant, against, name="rounds"):
+    wanted = {"variant": sweep.variants[variant].label, "against": sweep.variants[against].label}
+    effects = sweep_report.as_json(sweep)["effects"]
+    (found,) = [each for each in effects if (wanted | {"measure": name}).items() <= each.items()]
+    return found
+
+
+def test_in_a_grid_each_thing_is_compared_with_the_others_held_fixed(grid, tmp_path):
+    effects = [each for each in sweep_report.as_json(grid)["effects"] if each["measure"] == "rounds"]
+    assert [(each["changed"], each["against"]) for each in effects] == [
+        ("players", "target=60, players=2"),
+        ("target", "target=60, players=2"),
+        ("target", "target=60, players=3"),
+        ("players", "target=100, players=2"),
+    ]
+    alone = measure(swept(tmp_path, {"target": "60,100"}, players=3), 1, "rounds")
+    for field in ("difference", "difference_low", "narrowing"):
+        assert effect(grid, 3, 1)[field] == pytest.approx(alone[field])
+
+
+def test_another_baseline_turns_the_differences_round(grid):
+    turned = SweepResults(grid.folder, "Target = 100")
+    assert turned.baseline.label == "target=100, players=2"
+    assert effect(turned, 1, 3)["difference_high"] == pytest.approx(-effect(grid, 3, 1)["difference_low"])
+    assert sweep_report.verdict(turned).headline.startswith("With target=60 instead of 100 (at players=")
+    with pytest.raises(AleaError, match="Unknown baseline 'target=7'"):
+        SweepResults(grid.folder, "target=7")
+
+
+def test_a_grid_that_was_paired_only_with_its_first_variant_has_wider_intervals_until_it_is_resumed(
+    grid, copy
+):
+    for file in copy.path.glob("sums-*-*.json"):
+        file.unlink()
+    older, paired = effect(SweepResults(copy), 3, 1), effect(grid, 3, 1)
+    assert (SweepResults(copy).state, older["difference"]) == ("complete", paired["difference"])
+    margin, paired_margin = (each["difference_high"] - each["difference"] for each in (older, paired))
+    assert margin == pytest.approx(paired_margin * paired["narrowing"])
+    assert effect(resume_sweep(copy, HERE), 3, 1) == paired
+
+
+def test_an_effect_at_one_table_size_is_found_there_and_nowhere_else(tmp_path):
+    (tmp_path / "moody.py").write_text(
+        "from sim import bot\n"
+        '@bot("chip-trick")\n'
+        "def moody(view, rng, sulk=0):\n"
+        "    if sulk and view.rules.players == 4:\n"
+        "        return max(view.legal) if view.taking else min(view.legal)\n"
+        "    careful = min(view.legal) if view.taking else max(view.legal)\n"
+        "    draw = rng.random()  # elsewhere, sulk changes the games but not the strength\n"
+        "    return rng.choice(view.legal) if abs(sulk - draw) < 0.1 else careful\n"
+    )
+    vary = {"sulk": "0,1", "players": "3,2,4"}
+    sweep = swept(tmp_path, vary, "chip-trick", [tmp_path / "moody.py", "careful"], games=600)
+    two, three, four = map(str, sweep_report.by_table_size(sweep))
+    assert two.startswith("For 2 players: No change of sulk has a clear effect. With sulk=1 instead of 0, ")
+    assert three.startswith("For 3 players: No change of sulk has a clear effect")
+    assert four.startswith("For 4 players: With sulk=1 instead of 0, the bot moody wins less often")
+    assert sweep_report.verdict(sweep).headline.startswith("With sulk=1 instead of 0 (at players=4)")
+
+
 def test_a_rule_that_favours_the_first_seat_is_named(tmp_path):
     rows = "kind,total,points\nsum_at_least,3,50\nsum_at_least,3,1\n"  # the first to move takes the prize
     (tmp_path / "prize.csv").write_text(rows)
