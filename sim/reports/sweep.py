@@ -8,7 +8,7 @@ from typing import Any
 from sim.engine.game import HOUSE
 from sim.estimate import Estimate
 from sim.phrases import Quantity, Verdict, assigned, counted, listed, number, percent
-from sim.reports import run
+from sim.reports import run, run_overview
 from sim.reports.blocks import Block, Line, note_lines
 from sim.reports.tables import Cell, Number, Table
 from sim.stats import paired
@@ -282,7 +282,7 @@ def as_json(sweep: SweepResults) -> dict[str, Any]:
 
 def _report_json(variant: VariantResults) -> dict[str, Any]:
     if variant.results:
-        return run.as_json(variant.results)
+        return run_overview.as_json(variant.results)
     planned = variant.manifest.model_dump(include={"game", "players", "rules", "seed"})
     return {"run": variant.run_name, **planned, "games": 0, "complete": False, "bots": [], "seats": []}
 

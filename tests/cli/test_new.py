@@ -21,16 +21,16 @@ FORMS = {"plain": [], "compiled": ["--compiled"], "batch": ["--batch"], "class":
 @pytest.mark.parametrize("name", game_names())
 def test_new_bots_pass_the_check_and_beat_random(command, name):
     for form, flags in FORMS.items():
-        status, text, _ = command("new", name, f"mine/{form}.py", *flags)
-        assert (status, f"alea check mine/{form}.py" in text) == (0, True)
-        assert declaration_of(runpy.run_path(f"mine/{form}.py")[form]) == (name, form)
+        status, text, _ = command("new", name, f"mine/{form}_bot.py", *flags)
+        assert (status, f"alea check mine/{form}_bot.py" in text) == (0, True)
+        assert declaration_of(runpy.run_path(f"mine/{form}_bot.py")[f"{form}_bot"]) == (name, form)
     status, text, errors = command("check", "mine")
     assert status == 0, text + errors
 
     game, games = get_game(name), np.arange(300)
     rules, own = game.options().record(3), np.arange(3) == (games % 3)[:, None]
     for form in ("plain", "batch"):  # the check has compared the compiled bot with the plain one
-        policy = LocalPolicy(runpy.run_path(f"mine/{form}.py")[form], game, rules)
+        policy = LocalPolicy(runpy.run_path(f"mine/{form}_bot.py")[f"{form}_bot"], game, rules)
         policies = [inline_policy(game, "random"), policy]
         shares = wins(play_games(game, rules, "new", Fixtures(games, games, own), policies).outcomes, 3)[own]
         assert shares.mean() - 1 / 3 > 4 * shares.std() / np.sqrt(len(games))

@@ -26,6 +26,7 @@ _CHEAPER = {"--games": 30, "--workers": 0, "--placement-games": 6}
 _CHEAPER_FOR = {
     "duel": {"--games": 2000, "--precision": 150},
     "diagnose": {"--games": 3000, "--workers": 0},
+    "tune-bot": {},  # the guide gives it few games already
     "resume": {"--games": 60, "--workers": 0},
     "export": {},  # its --games lists games, and is no count
 }

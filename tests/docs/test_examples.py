@@ -58,7 +58,7 @@ def test_a_page_can_be_followed(reader, shown):
 def test_in_the_authors_guide_each_new_bot_wins_its_duel_and_the_debugger_stops_in_one(reader):
     reader.follow(page("bots.md").blocks)
     duels = printed_by(reader, "alea", "duel")
-    assert [" Elo better than " in printed for printed in duels] == [True] * 4
+    assert [" Elo better than " in printed for printed in duels] == [True] * 3
     (debugged,) = printed_by(reader, "alea", "replay", "trial", "0", "--debug")
     assert "ducking.py" in debugged
     assert "(Pdb) View(" in debugged

@@ -194,9 +194,9 @@ def test_what_no_file_holds_is_refused(imported, refusal):
     exec('@bot("chip-trick")\ndef typed(view, rng): return view.legal[0]', scope)
     assert refusal(inner).startswith("inner was made inside another function (it is a closure)")
     assert refusal(scope["typed"]).startswith("typed is not in a file.")
-    assert refusal(functools.partial(imported(tuned=TUNED).mine)).startswith(
-        "mine was put together in memory"
-    )
+    module = imported(plain="def move(view, rng, place=0): return view.legal[place]")
+    assembled = bot("chip-trick")(functools.partial(module.move, place=-1))
+    assert refusal(assembled).startswith("move was put together in memory")
 
 
 def test_a_partial_and_a_bound_method_that_a_file_holds_are_its_bots(imported, version_of):
