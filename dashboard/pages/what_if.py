@@ -136,7 +136,7 @@ def _show_measure(sweep: SweepResults, measure: Measure) -> None:
             for row in rows
         ]
         title = f"Difference, in {report.unit(sweep, measure)}"
-        parts.chart(difference_chart(drawn, [row.variant.values for row in rows], title))
+        parts.chart(difference_chart(drawn, title))
         parts.caption(
             f"The dotted line is {sweep.baseline.label}, and clear differences are coloured. "
             "The sentence at the top picks the largest of many differences, so it gives wider ranges."

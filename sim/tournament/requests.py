@@ -41,10 +41,10 @@ def entry_of(field: FieldInfo) -> tuple[Entry, str]:
 
 
 def parse_games(games: object, field: str = "games") -> int:
-    """As 1000000, 1_000_000, 1,000,000, 1e6 or 1M."""
+    """As 1000000, 1_000_000, 1e6 or 1M, or with any country's mark between the thousands."""
     text = str(games).strip().lower()
-    if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
-        text = text.replace(",", "")
+    if grouped := re.fullmatch(r"[1-9]\d{0,2}([,.'’\s])\d{3}(\1\d{3})*", text):  # noqa: RUF001
+        text = text.replace(grouped[1], "")
     number = text.rstrip("kmbg")
     try:
         count = Decimal(number) * _SUFFIXES[text[len(number) :]]

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 import sim
+from sim.studies.sweep.request import SweepRequest
 from sim.tournament.requests import parse_games
 from tests.support.processes import alea, run
 
@@ -99,6 +100,16 @@ def test_runs_lists_the_store_that_the_flag_or_else_the_variable_names(command, 
 )
 def test_ways_to_write_a_million(text):
     assert parse_games(text) == 1_000_000
+
+
+@pytest.mark.parametrize("text", ["20.000", "20 000", "20\u202f000", "20'000", "20000.0", "20.000k"])
+def test_any_countrys_mark_between_the_thousands_is_read(text):
+    assert parse_games(text) == 20_000
+
+
+@pytest.mark.parametrize("text", ["100, 1,000", "100,1,000", "100,1000"])
+def test_a_thousand_with_a_comma_is_one_value_to_vary(text):
+    assert SweepRequest(game="216", vary={"target": text}).vary == {"target": ["100", "1000"]}
 
 
 @pytest.mark.parametrize(

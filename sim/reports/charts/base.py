@@ -1,7 +1,9 @@
 """What all charts share."""
 
+from collections import Counter
 from collections.abc import Sequence
 from html import escape
+from os.path import commonprefix
 from typing import Any
 
 from plotly.colors import hex_to_rgb
@@ -15,6 +17,7 @@ GRID = "rgba(138,144,154,0.2)"
 DOTTED = {"color": GREY, "dash": "dot", "width": 1.5}
 LOG_AXIS = {"type": "log", "tickangle": 0, "showgrid": True}
 _LONGEST_TICK = 18
+_CONTEXT = 4  # letters that stay on either side of those in which two names differ
 
 
 def plain(text: str) -> str:
@@ -22,9 +25,25 @@ def plain(text: str) -> str:
     return escape(one_line(text), quote=False).replace("%{", "%&#123;")
 
 
-def tick(name: str) -> str:
+def ticks(names: Sequence[str]) -> list[str]:
+    """Short labels that differ wherever the names do."""
+    own = {name: _shortened(name) for name in names}
+    for label, count in Counter(own.values()).items():
+        if count > 1:
+            alike = [name for name in own if own[name] == label]
+            own |= zip(alike, _where_they_differ(alike), strict=True)
+    return [plain(own[name]) for name in names]
+
+
+def _shortened(name: str) -> str:
     """A long name keeps its end, which tells versions apart."""
-    return plain(name if len(name) <= _LONGEST_TICK else f"{name[: _LONGEST_TICK - 8]}…{name[-7:]}")
+    return name if len(name) <= _LONGEST_TICK else f"{name[: _LONGEST_TICK - 8]}…{name[-7:]}"
+
+
+def _where_they_differ(names: list[str]) -> list[str]:
+    same = len(commonprefix(names))
+    start, spare = same - _CONTEXT, len(commonprefix([name[same:][::-1] for name in names])) - _CONTEXT
+    return [f"{name[:_CONTEXT]}…{name[start : len(name) - spare]}…" for name in names]
 
 
 def pale(colour: str) -> str:
@@ -65,7 +84,7 @@ def squares(cells: Sequence[Sequence[tuple[float, str, str] | None]]) -> Heatmap
 
 
 def named_axis(names: Sequence[str], **more: Any) -> dict[str, Any]:
-    return {"tickvals": list(range(len(names))), "ticktext": list(map(tick, names)), **more}
+    return {"tickvals": list(range(len(names))), "ticktext": ticks(names), **more}
 
 
 def label_at_the_right(figure: Figure, places: Sequence[float], texts: list[str], span: list[float]) -> None:

@@ -7,7 +7,7 @@ from plotly.graph_objects import Figure
 
 from sim.replay.chances import Chance, Chances, TurningPoint
 from sim.reports.chances import chance_in_words
-from sim.reports.charts.base import GRID, finished, pale, plain, tick
+from sim.reports.charts.base import GRID, finished, pale, plain, ticks
 from sim.reports.charts.colours import GREY
 
 _HEIGHT = 270
@@ -18,9 +18,10 @@ def chances_chart(
     chances: Chances, names: Sequence[str], colours: Sequence[str], shown: int, end: int
 ) -> Figure:
     """`shown` is the number of the move to mark, and `end` one more than the last."""
-    traces = []
+    traces, labels = [], ticks(names)
     for seat, line in enumerate(chances.by_seat):
-        traces += _traces(line, names[seat], colours[seat], _DASHES[colours[:seat].count(colours[seat])])
+        dash = _DASHES[colours[:seat].count(colours[seat])]
+        traces += _traces(line, names[seat], labels[seat], colours[seat], dash)
     upright = {"yref": "paper", "y0": 0, "y1": 1}
     shade = {**upright, "type": "rect", "fillcolor": GRID, "line_width": 0, "layer": "below"}
     turns = [{**shade, "x0": turn.before.number, "x1": turn.after.number} for turn in chances.turning_points]
@@ -44,13 +45,13 @@ def _label(turn: TurningPoint, colour: str) -> dict[str, Any]:
     return {**place, "text": arrow, "font": {"color": colour}, "showarrow": False}
 
 
-def _traces(line: Sequence[Chance], name: str, colour: str, dash: str) -> list[dict[str, Any]]:
+def _traces(line: Sequence[Chance], name: str, label: str, colour: str, dash: str) -> list[dict[str, Any]]:
     numbers, estimates = [chance.number for chance in line], [chance.estimate for chance in line]
     band = {"x": numbers, "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip", "showlegend": False}
     middle = {
         "x": numbers,
         "y": [each.value for each in estimates],
-        "name": tick(name),
+        "name": label,
         "mode": "lines",
         "line": {"color": colour, "width": 2, "dash": dash},
         "hovertext": [_hover(name, chance) for chance in line],

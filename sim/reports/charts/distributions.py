@@ -9,7 +9,7 @@ from plotly.subplots import make_subplots
 
 from sim.estimate import Estimate
 from sim.phrases import number, percent
-from sim.reports.charts.base import DOTTED, finished, plain, tick, whiskers
+from sim.reports.charts.base import DOTTED, finished, plain, ticks, whiskers
 
 
 def distributions(
@@ -19,12 +19,13 @@ def distributions(
     shares = shares.filter(pl.col("bot").is_in([bot["bot"] for bot in bots]))
     top = max(shares["high"]) * 1.16
     figure = make_subplots(len(bots), 1, shared_xaxes=True, vertical_spacing=0.26 / len(bots))
-    for row, bot in enumerate(bots, 1):
+    labels = ticks([bot["bot"] for bot in bots])
+    for row, (bot, label) in enumerate(zip(bots, labels, strict=True), 1):
         name, at = bot["bot"], {"row": row, "col": 1}
         figure.add_trace(_bars(shares.filter(pl.col("bot") == name), colours[name], unit), **at)
         figure.add_trace(_mean_mark(bot, top), **at)
         corner = {"x": 0, "y": 1, "xref": "x domain", "yref": "y domain", "yanchor": "bottom"}
-        figure.add_annotation(text=f"<b>{tick(name)}</b>", showarrow=False, font_size=14, **corner, **at)
+        figure.add_annotation(text=f"<b>{label}</b>", showarrow=False, font_size=14, **corner, **at)
     scores = shares["score"].to_list()
     figure.update_yaxes(range=[0, top], tickformat=".0%", nticks=3)
     figure.update_xaxes(tickformat="d", dtick=1 if max(scores) - min(scores) < 12 else None)

@@ -1,14 +1,14 @@
 """Estimates as dots with their intervals, one a row."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from plotly.graph_objects import Bar, Figure, Scatter
 
 from sim.phrases import Quantity, counted
-from sim.reports.charts.base import DOTTED, finished, label_at_the_right, named_axis, plain, tick
+from sim.reports.charts.base import DOTTED, finished, label_at_the_right, named_axis, plain
 
-_LONGEST_BESIDE, _LINE_HEIGHT = 9, 18
+_LONGEST_BESIDE = 9
 
 
 class Interval(NamedTuple):
@@ -44,18 +44,16 @@ def interval_chart(rows: Sequence[Interval], title: str, reference: float | None
     return finished(figure, 70 + len(rows) * (46 if len(rows) <= 8 else 34), xaxis=scale, yaxis=names)
 
 
-def difference_chart(rows: Sequence[Interval], values: Sequence[Mapping[str, object]], title: str) -> Figure:
-    """A row has a line for each of its variant's `values`: shortened labels would look alike."""
-    figure = interval_chart(rows, title, reference=0)
-    ticks = ["<br>".join(_line(name, str(value)) for name, value in each.items()) for each in values]
-    height = 70 + len(rows) * max(46, 10 + _LINE_HEIGHT * max(map(len, values)))
-    figure.update_layout(height=height, xaxis={"nticks": 5}, yaxis={"ticktext": ticks, "tickfont_size": 13})
-    return figure
+def difference_chart(rows: Sequence[Interval], title: str) -> Figure:
+    """Of a sweep's variants, which are named `NAME=VALUE`."""
+    figure = interval_chart([row._replace(name=_short(row.name)) for row in rows], title, reference=0)
+    return figure.update_layout(xaxis={"nticks": 5})
 
 
-def _line(name: str, value: str) -> str:
+def _short(label: str) -> str:
     """A long value, such as a file's name, says more than the name of its rule."""
-    return tick(f"{name}={value}" if len(value) < 12 else value)
+    value = label.partition("=")[2]
+    return label if len(value) < 12 else value
 
 
 def _label(shown: Quantity) -> str:

@@ -17,7 +17,7 @@ from sim.reports.charts.base import (
     label_at_the_right,
     pale,
     plain,
-    tick,
+    ticks,
     whiskers,
 )
 
@@ -78,7 +78,8 @@ def _named_at_the_side(
     low, high = min(known) - pad, max(known) + pad
     bots, height = sorted(bots, key=lambda bot: bot["elo"]), max(_HEIGHT, 28 * len(bots))
     gap = _LABEL_GAP * (high - low) * _HEIGHT / height
-    names = [f'<span style="color:{colours[bot["bot"]]}">●</span> {tick(bot["bot"])}' for bot in bots]
+    labels = zip(bots, ticks([bot["bot"] for bot in bots]), strict=True)
+    names = [f'<span style="color:{colours[bot["bot"]]}">●</span> {label}' for bot, label in labels]
     label_at_the_right(figure, _spread([bot["elo"] for bot in bots], gap, low, high), names, [low, high])
     elo = {"title": "Elo", "range": [low, high], "tickformat": "d"}
     return finished(figure, height, xaxis=x_axis, yaxis=elo)

@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
@@ -28,6 +29,10 @@ def _values(name: str, given: object) -> list[Any]:
         )
     if not isinstance(given, str):
         return list(given) if isinstance(given, Iterable) else [given]
+    # No value begins with a zero and has three digits, so the comma in 1,000 separates no values.
+    given = re.sub(
+        r"(?<![\w./-])[1-9]\d{0,2}(,0\d\d)+(?![\w.])", lambda found: found[0].replace(",", ""), given
+    )
     try:  # double quotes keep a comma in a file's name
         values = [value.strip() for value in next(csv.reader([given], skipinitialspace=True))]
     except csv.Error:
