@@ -41,9 +41,13 @@ def _shortened(name: str) -> str:
 
 
 def _where_they_differ(names: list[str]) -> list[str]:
-    same = len(commonprefix(names))
-    start, spare = same - _CONTEXT, len(commonprefix([name[same:][::-1] for name in names])) - _CONTEXT
+    same = _common_length(names)
+    start, spare = same - _CONTEXT, _common_length([name[same:][::-1] for name in names]) - _CONTEXT
     return [f"{name[:_CONTEXT]}…{name[start : len(name) - spare]}…" for name in names]
+
+
+def _common_length(texts: list[str]) -> int:
+    return len(commonprefix(texts))  # noqa: RUF071  (they are no paths)
 
 
 def pale(colour: str) -> str:
