@@ -13,6 +13,8 @@ from sim.tournament.requests import DEFAULT_GAMES, Games, RunRequest, option
 
 PLAYERS = "players"
 MOST_VARIANTS = 64
+# Nobody writes a value as 000, so the comma in 1,000 separates no values.
+_THOUSANDS = re.compile(r"(?<![\w./-])[1-9]\d{0,2}(,0\d\d)+(?![\w.])")
 
 
 def _parse_vary(vary: object) -> object:
@@ -29,10 +31,7 @@ def _values(name: str, given: object) -> list[Any]:
         )
     if not isinstance(given, str):
         return list(given) if isinstance(given, Iterable) else [given]
-    # No value begins with a zero and has three digits, so the comma in 1,000 separates no values.
-    given = re.sub(
-        r"(?<![\w./-])[1-9]\d{0,2}(,0\d\d)+(?![\w.])", lambda found: found[0].replace(",", ""), given
-    )
+    given = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), given)
     try:  # double quotes keep a comma in a file's name
         values = [value.strip() for value in next(csv.reader([given], skipinitialspace=True))]
     except csv.Error:
