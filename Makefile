@@ -84,8 +84,10 @@ bench-authors: .venv/has-dev .venv/has-bench install
 
 # Environments against Pgx and OpenSpiel, and the examples that train: about a quarter of an hour.
 # It installs PyTorch and JAX, which are several gigabytes, and which Alea does not depend on.
+# Pgx brings a package named `tests`, which would hide ours, so it gets a folder of its own.
 bench-learning: .venv/has-dev .venv/has-bench install
-	$(INSTALL) --quiet pgx sb3-contrib
+	$(INSTALL) --quiet sb3-contrib
+	$(INSTALL) --quiet --target .venv/pgx pgx
 	$(BIN)/python -m tests.benchmarks learning
 
 # Makes the weights of `champion` anew: about a quarter of an hour on one core.

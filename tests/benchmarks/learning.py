@@ -57,6 +57,7 @@ def vector_steps(game, opponent):
 
 def pgx_steps(game):
     """Pgx has no opponents, so the decisions of every seat count."""
+    sys.path.append(str(ROOT / ".venv" / "pgx"))
     import jax
     import pgx
     from pgx.experimental import auto_reset
