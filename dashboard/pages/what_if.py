@@ -151,7 +151,7 @@ def _draw_grid(sweep: SweepResults, measure: Measure, rows: list[Row]) -> None:
     cells = {row.variant.place: (row.variant.values, report.quantity(measure, row.estimate)) for row in rows}
     centre, words = report.centre(sweep, measure)
     parts.chart(variant_map(list(cells.values()), centre))
-    parts.caption(f"{report.heading(sweep, measure)}. A coloured square lies above or below {words}.")
+    parts.caption(f"{report.heading(sweep, measure)}. Purple is above {words}, and orange is below.")
 
 
 PAGE = StorePage("What if", "what-if", 70, show)
