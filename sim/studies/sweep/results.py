@@ -96,7 +96,8 @@ class SweepResults:
         self.baseline = self.variants[
             grid.baseline_named(folder.record.variants, baseline) if baseline else 0
         ]
-        self.is_grid = len(self.first.values) > 1
+        varied = [name for name in self.first.values if grid.values_of(folder.record.variants, name)[1:]]
+        self.is_grid = len(varied) > 1
         self.game = get_game(self.first.manifest.game)
 
     def _read(self, variant: int) -> VariantResults:

@@ -135,6 +135,11 @@ def test_in_a_grid_each_thing_is_compared_with_the_others_held_fixed(grid, tmp_p
         assert effect(grid, 3, 1)[field] == pytest.approx(alone[field])
 
 
+def test_a_rule_with_one_value_makes_no_grid(tmp_path):
+    sweep = swept(tmp_path, {"target": "60", "players": "2,3"}, games=1)
+    assert sweep_report.verdict(sweep).headline == "No variant clearly differs from target=60, players=2"
+
+
 def test_another_baseline_turns_the_differences_round(grid):
     turned = SweepResults(grid.folder, "Target = 100")
     assert turned.baseline.label == "target=100, players=2"
