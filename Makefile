@@ -19,7 +19,7 @@ INSTALL = "$(UV)" pip install --python $(BIN)/python --compile-bytecode
 endif
 INSTALL_ALEA = $(BIN)/uv pip install --quiet --constraint constraints.txt --reinstall-package alea .
 
-.PHONY: test-pythons
+.PHONY: test-long test-pythons
 .PHONY: install demo test quick lint browser bench bench-scale bench-bots bench-lab bench-service bench-ladder bench-authors bench-learning train pins
 .NOTPARALLEL:
 
@@ -31,11 +31,15 @@ demo: install
 
 # Many tests wait for a server or a browser, so two cores keep three of them going.
 test: lint browser install
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -m "not long"
+
+# The tests that train a network or simulate a thousand tournaments: about a minute.
+test-long: .venv/has-dev install
+	$(BIN)/python -m pytest --numprocesses 2 -m long
 
 # Lint, and the tests that are not slow and need neither a browser nor Ray: about two minutes.
 quick: lint install
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not (slow or browser or ray)"
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not (slow or browser or ray or long)"
 
 # Users' bots on conda-forge's builds of the oldest and the newest Python. The oldest gets its packages as links.
 test-pythons: .venv/has-dev .pythons/oldest/bin/python .pythons/newest/bin/python

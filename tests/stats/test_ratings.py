@@ -106,7 +106,7 @@ def test_row_order_changes_nothing():
     assert rate(frame.sample(fraction=1, shuffle=True, seed=1)).equals(rate(frame))
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_intervals_cover_the_truth_in_95_of_100_tournaments():
     rng = np.random.default_rng(3)
     designs = [(2, 2, 60), (5, 2, 400), (4, 3, 120), (6, 4, 300)]

@@ -28,7 +28,7 @@ def state(estimate):
     return estimate.verdict, estimate.samples, estimate.elo, estimate.elo_low, estimate.elo_high
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_equal_bots_are_seldom_called_better_or_worse():
     rng = np.random.default_rng(1)
     verdicts = Counter(duel(rng, 0).verdict for _ in range(1000))
@@ -37,6 +37,7 @@ def test_equal_bots_are_seldom_called_better_or_worse():
     assert verdicts["undecided"] == 0
 
 
+@pytest.mark.long
 def test_an_edge_of_20_elo_is_found_and_covered():
     rng = np.random.default_rng(2)
     duels = [duel(rng, 20) for _ in range(1000)]

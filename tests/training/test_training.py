@@ -72,6 +72,7 @@ def test_a_short_self_play_beats_random_play():
     assert share.value - share.margin > 0.5
 
 
+@pytest.mark.long
 def test_one_seed_gives_one_file_of_weights(tmp_path):
     for name in ("first", "again"):
         main(seed=5, effort=1e-6, out=tmp_path / name)
@@ -98,7 +99,7 @@ def test_the_bot_draws_its_moves_with_the_chances_of_its_network(number, players
     assert (expected.max(axis=1) < 0.8).any()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_response_finds_the_faults_of_a_predictable_bot():
     rng, target = np.random.default_rng(0), inline_policy(GAME, "planner")
     mimic, agreement = imitate(target, weights.load(champion.STANDARD), RULES, 1000, rng)
