@@ -3,9 +3,10 @@
 import streamlit as st
 
 from dashboard import links, parts, sheet, visit
-from sim.for_pages.common import counted
+from dashboard.launching import queue
+from sim.for_pages.common import Store, counted
 from sim.for_pages.results import SERVICE_PREFIX, Results, run
-from sim.for_pages.service import notes_seen_by, times
+from sim.for_pages.service import launching, notes_seen_by, times
 
 
 def described(results: Results) -> str:
@@ -23,7 +24,19 @@ def show_warnings(results: Results) -> None:
     if results.name.startswith(f"{SERVICE_PREFIX}placement-") and visit.is_service():
         _show_placement(results)
     can_type = not sheet.current() and visit.viewer().is_organiser
-    parts.warnings(run.warnings(results, with_commands=can_type, with_faults=not _is_one_seats_view()))
+    has_job = not results.is_complete and show_job_of(results.folder.store, results.name)
+    shown = {"with_commands": can_type, "with_faults": not _is_one_seats_view(), "with_progress": not has_job}
+    parts.warnings(run.warnings(results, **shown))
+
+
+def show_job_of(store: Store, name: str) -> bool:
+    """How the job of an unfinished run or sweep stands. False if it has none."""
+    if sheet.current() or not visit.is_service():
+        return False
+    if job := launching.job_playing(store, visit.viewer(), name):
+        parts.note(f"Not all games are played yet. Job {job.id} {queue.STANDINGS[job.state]}.")
+        queue.follow_quietly(store, job, redraws_on_any_change=True)
+    return job is not None
 
 
 def _show_placement(results: Results) -> None:

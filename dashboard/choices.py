@@ -59,6 +59,10 @@ def read_run(store: Store, name: str, revision: Revision | None = None) -> Resul
     return results_seen_by(visit.viewer(), _read(store, name, revision or RunFolder(store, name).revision()))
 
 
+def read_folder(folder: RunFolder) -> Results:
+    return read_run(folder.store, folder.name, folder.revision())
+
+
 def _read(store: Store, name: str, revision: Revision) -> Results:
     with _reading:
         known, results = _runs.pop((store, name), (None, None))

@@ -37,6 +37,7 @@ def show_worst_losses(results: Results, name: str, heading: str = "Worst losses"
 
 def address_of_loss(results: Results, loss: Loss, seat: int | str) -> str:
     """The replay opens where the bot held its lead."""
+    seat = "all" if seat == results.manifest.players else seat  # the house has no view
     step = {"step": loss.lead.move} if loss.lead else {}
     return links.link_to("replay", run=results.name, game=loss.game, seat=seat, **step)
 

@@ -1,5 +1,6 @@
 """Choices that live in the page's link, so that the link restores the view."""
 
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 from urllib.parse import urlencode
@@ -12,6 +13,7 @@ from sim.for_pages.common import unknown
 from sim.for_pages.service import sign_in
 
 Option = TypeVar("Option")
+ANCHOR = "alea-detail-anchor"  # the class of the heading that a shortcut scrolls to
 SIGN_IN = f"./{sign_in.PATH}"
 
 
@@ -32,13 +34,32 @@ def choose(
     if paper := sheet.current():
         return options[paper.choose(label, key, names)]
     # Each page has its own: the bot that one page is about should not become a filter on the next.
-    widget = f"choice of {key} on {parts.open_page()}"
+    widget = _widget(key)
     restore(widget, key, sorted(names, key=lambda name: name != default))
     chosen: str = st.selectbox(
         label, names, format_func=shown, key=widget, width=320, persist_state="session"
     )
     record(key, [chosen])
+    if st.session_state.pop(f"{widget} is wanted", False):
+        # The comment differs each time, so that the script runs again.
+        scroll = f"document.querySelector('.{ANCHOR}').scrollIntoView({{ behavior: 'smooth' }})"
+        parts.script("shortcut", f"{scroll} /* {secrets.token_hex(4)} */")
     return options[chosen]
+
+
+def _widget(key: str) -> str:
+    return f"choice of {key} on {parts.open_page()}"
+
+
+def shortcut(label: str, key: str, name: str, place: str) -> None:
+    """A button that makes a choice further down the page, and scrolls there."""
+    if paper := sheet.current():
+        paper.blocks.append(sheet.Shortcut(label, key, name))
+        return
+    wanted = {_widget(key): name, f"{_widget(key)} is wanted": True}
+    st.button(
+        label, f"alea-shortcut-{place}", on_click=st.session_state.update, args=(wanted,), type="tertiary"
+    )
 
 
 def choose_several(label: str, key: str, names: Sequence[str], default: list[str], most: int) -> list[str]:

@@ -20,15 +20,15 @@ _PAGE, _DRAWN, _SAVE = "open page", "parts drawn", "Download CSV"
 
 def answer(said: Verdict | str) -> None:
     """What a page leads with. A verdict's detail and sample are set smaller."""
-    html(f'<h1 class="alea-answer">{_as_sentence(said)}</h1>')
+    html(f'<h1 class="alea-answer">{as_sentence(said)}</h1>')
 
 
 def finding(said: Verdict | str) -> None:
     """What a section leads with."""
-    html(f'<div class="alea-finding">{_as_sentence(said)}</div>')
+    html(f'<div class="alea-finding">{as_sentence(said)}</div>')
 
 
-def _as_sentence(said: Verdict | str) -> str:
+def as_sentence(said: Verdict | str) -> str:
     if isinstance(said, str):
         text = escaped(said)
     else:
@@ -101,6 +101,18 @@ def folded(label: str) -> Iterator[None]:
         html("</details>")
     else:
         with st.expander(label):
+            yield
+
+
+@contextlib.contextmanager
+def row(key: str) -> Iterator[None]:
+    """What is drawn inside stands side by side."""
+    if sheet.current():
+        html(f'<div class="alea-row st-key-{escape(key)}">')
+        yield
+        html("</div>")
+    else:
+        with st.container(key=key, horizontal=True, vertical_alignment="center"):
             yield
 
 

@@ -19,6 +19,13 @@ addEventListener("change", ({ target }) => {
   view.querySelectorAll("select")[place]?.focus({ preventScroll: true });
   history.replaceState(null, "", `#${view.id}`);
 });
+addEventListener("click", event => {
+  if (!event.target.matches(".alea-shortcut")) return;
+  event.preventDefault();
+  const view = showView(event.target.hash.slice(1));
+  history.replaceState(null, "", `#${view.id}`);
+  view.querySelector(".alea-detail-anchor").scrollIntoView();
+});
 addEventListener("hashchange", followAddress);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawCharts);
 followAddress();

@@ -1,5 +1,6 @@
 """A run's pages as one HTML file that asks no host for anything."""
 
+import itertools
 import sys
 import tempfile
 from collections.abc import Callable, Mapping
@@ -10,7 +11,7 @@ from urllib.parse import parse_qsl, quote, urlsplit
 from dashboard import about_run, parts
 from dashboard.drawing import CHART_JS, PLOTLY_JS
 from dashboard.page import RunPage, all_pages
-from dashboard.sheet import Choice, Sheet, drawing_on
+from dashboard.sheet import Choice, Sheet, Shortcut, drawing_on
 from sim.for_pages.common import Cell, Link, Table
 from sim.for_pages.results import Results, run
 
@@ -105,27 +106,46 @@ def _section(page: RunPage, by_page: Mapping[str, Views]) -> str:
 
 
 def _written(sheet: Sheet, views: Views, by_page: Mapping[str, Views]) -> str:
-    def markup(block: str | Choice | Table) -> str:
+    def markup(block: str | Choice | Shortcut | Table) -> str:
         if isinstance(block, Table):
             rows = [[_leading_inside(cell, by_page) for cell in row] for row in block.rows]
             with drawing_on(sheet):  # which takes paths out of the text
                 return parts.table_html(block._replace(rows=rows))
+        if isinstance(block, Shortcut):
+            view = _find(views, {**_chosen(sheet), block.key: block.name})
+            return f'<a class="alea-shortcut" href="#{view}">{parts.escaped(block.label)}</a>' if view else ""
         return _select(block, sheet, views) if isinstance(block, Choice) else block
 
     return "".join(map(markup, sheet.blocks))
 
 
 def _select(choice: Choice, sheet: Sheet, views: Views) -> str:
-    """Each option leads to its view, with the other choices kept where the report has that view."""
-    options = [
-        f'<option value="{view}"{" selected" if name == choice.chosen else ""}>{parts.escaped(name)}</option>'
-        for name in choice.names
-        if (view := _find(views, {**_chosen(sheet), choice.key: name}) or _find(views, {choice.key: name}))
-    ]
-    label = parts.escaped(choice.label)
-    if len(options) < len(choice.names):
-        label += f" ({len(options)} of {len(choice.names)} are in this report)"
+    """Each option leads to the view that differs only in it, or says that the report lacks that view."""
+    earlier = itertools.takewhile(lambda each: each is not choice, sheet.choices)
+    kept = {each.key: each.chosen for each in earlier}
+    label, options, offered = parts.escaped(choice.label), [], 0
+    for name in choice.names:
+        # A later choice may not exist in the other view. Then it cannot be kept.
+        same = (
+            view for view, other in views.items() if _agrees(other, _chosen(sheet), kept | {choice.key: name})
+        )
+        if view := next(same, None):
+            offered += 1
+            selected = " selected" if name == choice.chosen else ""
+            options.append(f'<option value="{view}"{selected}>{parts.escaped(name)}</option>')
+        elif len(choice.names) <= _MOST_VIEWS:
+            options.append(f"<option disabled>{parts.escaped(name)} (not in this report)</option>")
+    if offered < len(choice.names):
+        label += f" ({offered} of {len(choice.names)} are in this report)"
     return f"<label>{label}<select>{''.join(options)}</select></label>"
+
+
+def _agrees(other: Sheet, now: Mapping[str, str], wanted: Mapping[str, str]) -> bool:
+    """Whether it has what is wanted, and no choice that the reader would find changed."""
+    own = _chosen(other)
+    return wanted.items() <= own.items() and all(
+        own[key] == now[key] for key in (own.keys() & now.keys()) - wanted.keys()
+    )
 
 
 def _leading_inside(cell: Cell, by_page: Mapping[str, Views]) -> Cell:

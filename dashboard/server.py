@@ -11,6 +11,7 @@ from starlette.middleware import Middleware
 from dashboard import streamlit_internals, visit
 from dashboard.app import show_store, warm_up
 from dashboard.drawing import plotly_route
+from dashboard.history import WithHistoryScript
 from dashboard.route_limits import RouteLimits
 from sim.for_pages.charts import SEAT
 from sim.for_pages.service import MOST_UPLOAD_BYTES, Gate, Settings, api_routes, sign_in_route
@@ -54,7 +55,11 @@ def serve(
     routes = [plotly_route(), sign_in_route(settings, is_service)]
     if is_service:
         routes += api_routes(settings)
-    middleware = [Middleware(Gate, settings, is_service), Middleware(RouteLimits, settings)]
+    middleware = [
+        Middleware(Gate, settings, is_service),
+        Middleware(RouteLimits, settings),
+        Middleware(WithHistoryScript),
+    ]
     app = st.App(script, routes=routes, middleware=middleware)
     options = uvicorn.Config(
         app, lifespan="on", log_level="error", proxy_headers=False, timeout_graceful_shutdown=3

@@ -21,13 +21,21 @@ class Choice(NamedTuple):
     chosen: str
 
 
+class Shortcut(NamedTuple):
+    """A link to the view that has this choice."""
+
+    label: str
+    key: str
+    name: str
+
+
 @dataclass
 class Sheet:
     """One view of one page."""
 
     wanted: Mapping[str, str]  # as a link would hold them
     folders: Sequence[str]  # of this machine; a space in their names would end a path too early
-    blocks: list[str | Choice | Table] = field(default_factory=list)  # a text is markup
+    blocks: list[str | Choice | Shortcut | Table] = field(default_factory=list)  # a text is markup
 
     @property
     def choices(self) -> list[Choice]:

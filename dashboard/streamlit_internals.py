@@ -1,14 +1,16 @@
 """All that Alea takes from outside Streamlit's public interface. pyproject.toml pins the version to match."""
 
+from pathlib import Path
 from typing import Any
 
-from streamlit import config, net_util
+from streamlit import config, file_util, net_util
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web.server.starlette.starlette_routes import BASE_ROUTE_UPLOAD_FILE, ROUTE_METRICS
 
 METRICS_PATH, UPLOAD_PATH = f"/{ROUTE_METRICS}", f"/{BASE_ROUTE_UPLOAD_FILE}/"
+INDEX_FILE = Path(file_util.get_static_dir(), "index.html")
 
 
 def configure(options: dict[str, Any]) -> None:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 VARIABLE = "ALEA_GAMES"
 _SHIPPED = os.path.join(os.path.dirname(os.path.realpath(__file__)), "games")
 _NAMES = {"dice216": "216"}  # a package's name cannot start with a digit
+FOLDER_NAME = "[a-z][a-z0-9_-]{0,29}"
 _MARKS = ("__init__.py", "game.py")
 
 
@@ -28,11 +29,24 @@ def package_of(folder: str) -> str:
 
 def all_games() -> dict[str, str]:
     """Each game's folder by the game's name, Alea's own first."""
-    return _shipped() | named_games()
+    return shipped_games() | named_games()
 
 
 def named_games() -> dict[str, str]:
     return _named(os.environ.get(VARIABLE, ""))
+
+
+def game_in(entry: str) -> tuple[str, str]:
+    """The name of the game in a folder that a user gave, and the folder's whole path."""
+    folder = os.path.realpath(os.path.expanduser(entry))
+    _check(
+        folder,
+        f"You named {entry!r}",
+        "Name the folder that holds game.py, or make one with `alea new-game`.",
+    )
+    if shipped_games().get(name := name_of(folder), folder) != folder:
+        raise NameTakenError(f"Alea has a game called {name} already. Rename the folder {entry!r}.")
+    return name, folder
 
 
 def for_children() -> dict[str, str]:
@@ -60,15 +74,15 @@ def check_outside_games(store: Path) -> None:
             )
 
 
-def _name_of(folder: str) -> str:
+def name_of(folder: str) -> str:
     name = os.path.basename(folder)
     return _NAMES.get(name, name.replace("_", "-"))
 
 
 @functools.cache
-def _shipped() -> dict[str, str]:
+def shipped_games() -> dict[str, str]:
     folders = (os.path.join(_SHIPPED, name) for name in sorted(os.listdir(_SHIPPED)))
-    return {_name_of(folder): folder for folder in folders if os.path.isfile(os.path.join(folder, "game.py"))}
+    return {name_of(folder): folder for folder in folders if os.path.isfile(os.path.join(folder, "game.py"))}
 
 
 @functools.cache
@@ -76,25 +90,23 @@ def _named(value: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for entry in filter(str.strip, value.split(os.pathsep)):
         folder = os.path.realpath(os.path.expanduser(entry))
-        _check(folder, entry)
-        name = _name_of(folder)
-        if (other := _shipped().get(name) or found.setdefault(name, folder)) != folder:
+        fix = f"List the folder of each game itself, with {os.pathsep!r} between two."
+        _check(folder, f"{VARIABLE} names {entry!r}", fix)
+        name = name_of(folder)
+        if (other := shipped_games().get(name) or found.setdefault(name, folder)) != folder:
             raise NameTakenError(
                 f"{VARIABLE} names {folder}, but the game {name} is already in {other}. Rename the folder."
             )
     return found
 
 
-def _check(folder: str, entry: str) -> None:
+def _check(folder: str, named: str, fix: str) -> None:
     for mark in _MARKS:
         if not os.path.isfile(os.path.join(folder, mark)):
             cause = f"has no {mark}" if os.path.isdir(folder) else "is not a folder"
-            raise InvalidOptionError(
-                f"{VARIABLE} names {entry!r}, which {cause}. "
-                f"List the folder of each game itself, with {os.pathsep!r} between two."
-            )
-    if not re.fullmatch("[a-z][a-z0-9_-]{0,29}", os.path.basename(folder)):
+            raise InvalidOptionError(f"{named}, which {cause}. {fix}")
+    if not re.fullmatch(FOLDER_NAME, os.path.basename(folder)):
         raise InvalidOptionError(
-            f"{VARIABLE} names {entry!r}, but a game is named after its folder: up to 30 small letters, "
+            f"{named}, but a game is named after its folder: up to 30 small letters, "
             "digits and underscores, starting with a letter. Rename the folder."
         )

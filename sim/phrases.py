@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sim.estimate import Estimate
 
@@ -93,7 +93,12 @@ def number(estimate: Estimate | None, digits: int = 0, unit: str = "") -> Quanti
 
 
 def percent(share: Estimate | None, unit: str = "%") -> Quantity:
-    return number(share and share.times(100), 1, unit)
+    """A margin would mislead where a share's interval is lopsided, or would seem to pass 100%."""
+    written = number(share and share.times(100), 1, unit)
+    if not share or share.low is None or share.high is None or not 0 <= share.low <= share.high <= 1:
+        return written
+    narrow, wide = sorted((share.high - share.value, share.value - share.low))
+    return replace(written, as_range=wide > 1.5 * narrow or share.value + wide > 1)
 
 
 def percentage_points(difference: Estimate | None) -> Quantity:

@@ -26,7 +26,7 @@ def _watch(bot: Inline, rival: Network, rules: np.ndarray, games: int, seed: str
     )
     moves = [log[:count].tobytes() for log, count in zip(logs, outcomes["moves"], strict=True)]
     parts = retrace(GAME, rules, seed, Games(numbers, numbers, is_rival, outcomes), moves, ~is_rival)
-    return Decisions(*(np.concatenate(each, dtype=each[0].dtype) for each in zip(*parts, strict=True)))
+    return Decisions.joined(parts)
 
 
 def imitate(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.engine.faults import Fault
+from sim.engine.outcomes import win_shares
 from sim.engine.play import Fixtures, play_games
 from sim.engine.policy import BATCH, Inline, Policy
 from sim.engine.rng import BatchRng
@@ -64,6 +65,5 @@ def win_share(
     outcomes = play_games(GAME, rules, seed, fixtures, [others, one]).outcomes
     if outcomes["fault"].any():
         raise RuntimeError("a bot forfeited a game, so the match says nothing about its play")
-    winners = outcomes["winners"]
-    by_deal = ((winners >> seats & 1) / np.bitwise_count(winners)).reshape(deals, players).mean(axis=1)
+    by_deal = win_shares(outcomes["winners"], seats).reshape(deals, players).mean(axis=1)
     return Share(by_deal.mean(), 1.96 * by_deal.std(ddof=1) / deals**0.5, len(games))

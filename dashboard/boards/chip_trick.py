@@ -1,10 +1,11 @@
 """12 Chip Trick on the table. Red chips are round, and blue ones have eight corners."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from dashboard.boards.pieces import Html, Shown, box, chosen, classes, seat_panel, zone
-from sim.for_pages.chip_trick import chips
-from sim.for_pages.games import Position
+from sim.for_pages.chip_trick import chips, showdown
+from sim.for_pages.games import Position, Showdown
 
 _KEY = "Round chips are red (4 to 9), and the others blue. A dot marks a chip that all saw being taken."
 
@@ -12,6 +13,31 @@ _KEY = "Round chips are red (4 to 9), and the others blue. A dot marks a chip th
 def draw(shown: Shown) -> str:
     seats = [_seat(shown, seat) for seat in range(shown.position["seats"])]
     return _table(shown) + box("seats", *seats) + box("key", _KEY)
+
+
+def draw_showdown(end: Showdown, names: Sequence[str]) -> str:
+    panels = []
+    for seat, own in enumerate(showdown.holdings(end.before, end.move, end.after)):
+        badges = [box("badge", "earns a tile")] if own.earns else []
+        who = box("who", box("place", f"seat {seat}"), *badges)
+        head = box("seat-head", box("name", names[seat]), _tiles(end.after, seat), who)
+        held = zone("Hand and bank", map(_chip, own.chips))
+        total = _total(f"Total {own.total}", own.total, end.before)
+        panels.append(box(classes("seat", active=own.earns), head, box("zones", held), total))
+    return box("seats", *panels)
+
+
+def _tiles(position: Position, seat: int) -> Html:
+    earned, goal = position["tiles"][seat], position.rules["tiles_to_win"].item()
+    places = [box(classes("tile", earned=place < earned)) for place in range(goal)]
+    return box("tiles", *places, label=f"{earned} of {goal} tiles")
+
+
+def _total(said: str, total: int, position: Position) -> Html:
+    if total <= position.rules["limit"].item():
+        return box("fact", said)
+    halved = f", so it {showdown.over_limit(total, position)}" if position.rules["halved"].item() else ""
+    return box("fact over", f"{said}, over the limit{halved}")
 
 
 def _colour(value: int) -> str:
@@ -59,10 +85,7 @@ def _table(shown: Shown) -> Html:
 
 def _seat(shown: Shown, seat: int) -> Html:
     position = shown.position
-    goal, limit = (int(position.rules[rule][0]) for rule in ("tiles_to_win", "limit"))
-    earned, banked = position["tiles"][seat], position["banked"][seat]
-    places = [box(classes("tile", earned=place < earned)) for place in range(goal)]
-    tiles = box("tiles", *places, label=f"{earned} of {goal} tiles")
+    limit, banked = position.rules["limit"].item(), position["banked"][seat]
     is_open = shown.watcher in (None, seat)
     played = shown.move if seat == position["seat"] and not position["taking"] else None
     total = chips.total(banked) + chips.total(position["hands" if is_open else "known"][seat])
@@ -70,8 +93,7 @@ def _seat(shown: Shown, seat: int) -> Html:
     holding = "Hand" if seat < position["players"] else "Stack, top first" if is_open else "Stack"
     hand = zone(holding, _hand(position, seat, is_open, played))
     zones = box("zones", hand, zone("Banked", map(_chip, chips.ascending(banked)), "small"))
-    fact = box("fact over", f"{sum_in_words}, over the limit") if total > limit else box("fact", sum_in_words)
-    return seat_panel(shown, seat, tiles, zones, fact)
+    return seat_panel(shown, seat, _tiles(position, seat), zones, _total(sum_in_words, total, position))
 
 
 def _hand(position: Position, seat: int, is_open: bool, played: int | None) -> list[Html]:

@@ -1,7 +1,9 @@
 """Where a deck comes from, and the table that edits it. Each source keeps its own edits."""
 
 import contextlib
+import functools
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -34,6 +36,10 @@ class _OpenDecks:
     uploads: dict[str, Draft] = field(default_factory=dict)  # as they came
     bases: dict[str, Draft] = field(default_factory=dict)  # what the table was last filled with
     drafts: dict[str, Draft] = field(default_factory=dict)
+    locks: dict[str, set[str]] = field(default_factory=dict)  # the rows whose points a tuning keeps
+    undone: int = 0  # how often all edits were undone, which takes a new table
+    draws: int = 0  # of the page
+    was_asked_for: bool = False  # whether the first link named a deck
     source: str = ""
     refusal: DeckError | None = None  # of the file in the uploader
 
@@ -55,20 +61,58 @@ def origin(store: Store) -> Draft | None:
     return decks.uploads.get(source)
 
 
+def others(store: Store) -> dict[str, Callable[[], Draft]]:
+    """Every other deck that could be opened here, by its source."""
+    decks = _open_decks()
+    found = {source: functools.partial(_original, store, source) for source in _stored_sources(store)}
+    opened = {source: functools.partial(decks.drafts.__getitem__, source) for source in decks.drafts}
+    return {source: read for source, read in (opened | found).items() if source != decks.source}
+
+
+def locked_rows() -> set[str]:
+    decks = _open_decks()
+    return decks.locks.setdefault(decks.source, set())
+
+
+def offer_to_undo() -> None:
+    decks, original = _open_decks(), origin(visit.settings().store)
+
+    def undo() -> None:
+        assert original
+        decks.undone += 1
+        decks.drafts[decks.source] = original
+        if decks.source not in decks.uploads:
+            decks.originals[decks.source] = original
+
+    if (
+        original
+        and original.lines != decks.drafts[decks.source].lines
+        and not decks.source.startswith(TUNING)
+    ):
+        st.button("Undo all edits", on_click=undo, type="tertiary")
+
+
+def _stored_sources(store: Store) -> list[str]:
+    known = manifests(store)
+    runs = [_RUN + name for name in newest_first(store) if (run := known.get(name)) and run.game == GAME.name]
+    return [STAND_IN, *runs]
+
+
 def refusal() -> DeckError | None:
     return _open_decks().refusal if st.session_state.get(_UPLOAD) else None
 
 
 def choose_source(store: Store) -> None:
     decks = _open_decks()
+    decks.draws += 1
+    if decks.draws == 1:
+        decks.was_asked_for = "from" in st.query_params
     if not decks.drafts and "cards" in st.query_params:
         try:
             decks.drafts[st.query_params.get("from") or STAND_IN] = Draft.unpacked(st.query_params["cards"])
         except AleaError as error:
             parts.warning(str(error))
-    known = manifests(store)
-    runs = [_RUN + name for name in newest_first(store) if (run := known.get(name)) and run.game == GAME.name]
-    sources = list(dict.fromkeys([STAND_IN, *runs, *decks.drafts]))
+    sources = list(dict.fromkeys([*_stored_sources(store), *decks.drafts]))
     links.restore(_SOURCE, "from", sources)
     chooser, uploader, beside = st.columns([1, 2, 1])
     decks.source = chooser.selectbox("Start from", sources, key=_SOURCE, persist_state="session")
@@ -113,7 +157,7 @@ def _take_upload() -> None:
 def edit() -> Draft:
     """Draws the table of the chosen source, and gives what it holds now."""
     decks = _open_decks()
-    source, key = decks.source, f"deck table of {decks.source}"
+    source, key = decks.source, f"deck table {decks.undone} of {decks.source}"
     if key not in st.session_state:  # Streamlit forgets the edits of a table that was out of sight
         decks.bases[source] = decks.drafts[source]
     base = decks.bases[source]
@@ -138,7 +182,7 @@ def edit() -> Draft:
     )
     if (draft := base.with_rows(rows)) != decks.drafts[source]:  # else it need not be checked again
         decks.drafts[source] = draft
-    _keep_in_link(decks.drafts[source], decks.originals.get(source))
+    _keep_in_link(decks, decks.originals.get(source))
     return decks.drafts[source]
 
 
@@ -152,8 +196,20 @@ def show_kinds() -> None:
         parts.table(["Kind", "Needs", "Met by"], rows, "kinds")
 
 
-def _keep_in_link(draft: Draft, original: Draft | None) -> None:
+def _keep_in_link(decks: _OpenDecks, original: Draft | None) -> None:
+    """And in the browser's tab, for a reader who reloads another page and then comes back."""
+    draft = decks.drafts[decks.source]
     packed = "" if draft == original else draft.packed()
-    links.record("cards", [packed] if 0 < len(packed) <= LONGEST_LINK else [])
+    fits = 0 < len(packed) <= LONGEST_LINK
+    links.record("cards", [packed] if fits else [])
+    if fits:
+        code = (
+            f"sessionStorage.aleaDeck = '{links.link_to('deck', **{'from': decks.source, 'cards': packed})}'"
+        )
+    elif decks.draws == 1 and not decks.was_asked_for:
+        code = "if (sessionStorage.aleaDeck) location.replace(sessionStorage.aleaDeck)"
+    else:
+        code = "delete sessionStorage.aleaDeck" if decks.draws > 1 else ""
+    parts.script("deck", code)
     if len(packed) > LONGEST_LINK:
         parts.note("This deck is too long for the page's link. Save it before you reload or close the page.")

@@ -1,14 +1,26 @@
 """The fields of a launch. Each keeps its value while it is out of sight, a file excepted."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
 from dashboard import parts, uploads
-from sim.for_pages.common import Store
+from sim.for_pages.common import AleaError, Store
 from sim.for_pages.games import Game
-from sim.for_pages.service import KINDS, PLAYERS, Attachment, Rule, Value, bot_choices, entry_of, rules_of
+from sim.for_pages.service import (
+    ANY,
+    KINDS,
+    PLAYERS,
+    Attachment,
+    Rule,
+    Value,
+    bot_choices,
+    default_bots,
+    entry_of,
+    parse_vary,
+    rules_of,
+)
 
 _MOST_MEGABYTES, _RULES_IN_A_ROW = 5, 3
 
@@ -31,6 +43,8 @@ def option(kind: str, name: str, form: str, usual: int | None = None) -> Any:
             return st.number_input(
                 label, 0.0, None, field.default, 1.0, "%g", f"launch {key}", hint, persist_state="session"
             )
+        case "switch":
+            return st.checkbox(label, key=f"launch {key}", help=hint, persist_state="session")
         case "list":
             typed = text(label, key, placeholder="With semicolons between them", hint=hint)
             return tuple(each.strip() for each in typed.split(";") if each.strip())
@@ -55,8 +69,9 @@ def bots(store: Store, game: Game, key: str, default: list[str]) -> tuple[str, .
 
 def duel_sides(store: Store, game: Game) -> tuple[str, ...]:
     names = list(bot_choices(store, game.name))
-    first = names.index(game.coach) if game.coach in names else 0
-    sides = {"Bot": first, "Against": (first + 1) % len(names)}
+    weakest_first = game.quick_bots or default_bots(game.name, "tournament")
+    rival = next((name for name in weakest_first[::-1] if name != game.coach), game.coach)
+    sides = {"Bot": names.index(game.coach), "Against": names.index(rival)}
     return tuple(
         column.selectbox(label, names, place, key=f"launch {game.name} {label}", persist_state="session")
         for column, (label, place) in zip(st.columns(2), sides.items(), strict=True)
@@ -77,6 +92,7 @@ def rules(game: Game, without: Collection[str]) -> dict[str, Value]:
     for rule, column in zip(plain, columns, strict=False):
         with column:
             found[rule] = value_of(game, rule)
+            parts.caption(rule.explanation or "")
     found |= {rule: value_of(game, rule) for rule in offered if rule.takes == "file"}
     return {rule.name: value for rule, value in found.items() if value != rule.default}
 
@@ -90,14 +106,11 @@ def value_of(game: Game, rule: Rule) -> Value:
             rule.most,
             rule.default,
             key=key,
-            help=rule.explanation,
             persist_state="session",
         )
     if rule.takes == "choice":
         place = rule.choices.index(rule.default)
-        return st.selectbox(
-            label, rule.choices, place, key=key, help=rule.explanation, persist_state="session"
-        )
+        return st.selectbox(label, rule.choices, place, key=key, persist_state="session")
     file = st.file_uploader(f"Your own {label} (optional)", key=key, max_upload_size=_MOST_MEGABYTES)
     encoding = uploads.choose_encoding(f"{key} encoding")
     return Attachment.of(file.name, uploads.in_unicode(file, encoding)) if file else rule.default
@@ -110,9 +123,39 @@ def varied(game: Game) -> dict[str, tuple[Value, ...]]:
         "Vary", [*known, PLAYERS], list(known)[:1], key=key, help=hint, persist_state="session"
     )
     sizes = Rule(PLAYERS, "choice", str(game.default_players), tuple(map(str, game.players)))
-    found = {name: _values_of(game, known.get(name, sizes)) for name in names}
+    found = {}
+    for name in names:
+        found[name] = _values_of(game, rule := known.get(name, sizes))
+        parts.caption(rule.explanation or "")
     parts.caption("The other values are compared with the first, on the same luck.")
     return found
+
+
+def free_to_change(game: Game) -> dict[str, tuple[Value, ...]]:
+    """For a search."""
+    known = {name: rule for name, rule in rules_of(game).items() if rule.takes != "file"}
+    usual, key = [name for name in known if name not in game.fixed_rules], f"{game.name} may change"
+    names = st.multiselect(
+        "Rules that may change", list(known), usual, key=f"launch {key}", persist_state="session"
+    )
+    found: dict[str, tuple[Value, ...]] = {}
+    columns = [column for _ in names[::_RULES_IN_A_ROW] for column in st.columns(_RULES_IN_A_ROW)]
+    for name, column in zip(names, columns, strict=False):
+        rule = known[name]
+        example = f"Any, or such as {rule.default}-{rule.default + 5}" if rule.takes == "number" else "Any"
+        with column:
+            typed = text(f"Values of {_label(name)}", f"{key} {name}", placeholder=example)
+            parts.caption(rule.explanation or "")
+        found[name] = _listed(name, typed) or (ANY,)
+    return found
+
+
+def _listed(name: str, typed: str) -> tuple[Value, ...]:
+    """What cannot be read as a list goes on whole, so that the plan says what is wrong with it."""
+    try:
+        return tuple(cast(dict[str, list[str]], parse_vary({name: typed.strip(", ")}))[name])
+    except AleaError:
+        return (typed,) if typed else ()
 
 
 def _values_of(game: Game, rule: Rule) -> tuple[Value, ...]:
@@ -120,7 +163,7 @@ def _values_of(game: Game, rule: Rule) -> tuple[Value, ...]:
     if rule.takes == "number":
         another = rule.default + max(1, rule.default // 5)
         typed = text(label, key, f"{rule.default}, {another}", hint="With commas between them.")
-        return tuple(value.strip() for value in typed.split(",") if value.strip())
+        return _listed(rule.name, typed)
     key = f"launch {key}"
     if rule.takes == "choice":
         usual_first = sorted(rule.choices, key=lambda choice: choice != rule.default)

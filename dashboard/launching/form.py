@@ -7,11 +7,12 @@ import streamlit as st
 from dashboard import links, parts, visit
 from dashboard.launching import fields
 from sim.for_pages.common import Store
-from sim.for_pages.games import game_names, get_game
+from sim.for_pages.games import Game, game_names, get_game
 from sim.for_pages.service import GAME as GAME_WITH_CARDS
 from sim.for_pages.service import KINDS, PLAYERS, Launch, default_bots, rules_of
 
 _FOLDED = ("seed", "move_time")
+_GOALS = ("even_seats", "fewer_shared_wins", "rounds", "solo_wins")
 _FIELDS_IN_A_ROW = 3
 
 
@@ -28,14 +29,19 @@ def ask(store: Store) -> Launch:
     parts.caption(request.__doc__ or "")
     given: dict[str, Any] = {"game": game.name}
     if "bots" in request.model_fields:
-        given["bots"] = fields.bots(store, game, f"{game.name} {takes_deck}", default_bots(game.name, kind))
+        given["bots"] = fields.bots(
+            store, game, f"{game.name} {kind == 'tournament'}", default_bots(game.name, kind)
+        )
     else:
         given["bots"] = fields.duel_sides(store, game)
-    if "vary" in request.model_fields:
+    if kind == "search":
+        given |= _goals(game)
+        given["vary"] = fields.free_to_change(game)
+    elif "vary" in request.model_fields:
         given["vary"] = fields.varied(game)
     deck = fields.value_of(game, rules_of(game)["deck"]) if takes_deck else None
 
-    left_out = {*_FOLDED, *({PLAYERS} & given.get("vary", {}).keys())}
+    left_out = {*_FOLDED, *_GOALS, "like", *({PLAYERS} & given.get("vary", {}).keys())}
     shown = [name for name in request.labels() if name not in left_out]
     columns = [column for _ in shown[::_FIELDS_IN_A_ROW] for column in st.columns(_FIELDS_IN_A_ROW)]
     for name, column in zip(shown, columns, strict=False):
@@ -43,10 +49,20 @@ def ask(store: Store) -> Launch:
             given[name] = (
                 fields.players(game, game.name) if name == PLAYERS else fields.option(kind, name, "form")
             )
+    varied = given.get("vary", ()) if kind == "sweep" else ()  # a search begins from the present value
     with parts.folded("Rules, seed and thinking time"):
-        given["rules"] = fields.rules(game, without=["deck"] if deck else given.get("vary", ()))
+        given["rules"] = fields.rules(game, without=["deck"] if deck else varied)
         given |= {name: fields.option(kind, name, "form") for name in _FOLDED}
         given["lifts_mean_time"] = fields.lifts_mean_time(visit.settings().mean_time, "form")
     if deck and not isinstance(deck, str):
         given["rules"]["deck"] = deck
     return Launch(kind=kind, **given)
+
+
+def _goals(game: Game) -> dict[str, Any]:
+    parts.heading("Your goals")
+    names, found = [name for name in _GOALS if name != "solo_wins" or 1 in game.players], {}
+    for name, column in zip(names, st.columns(len(names), vertical_alignment="bottom"), strict=True):
+        with column:
+            found[name] = fields.option("search", name, "goal")
+    return found

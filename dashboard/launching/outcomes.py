@@ -2,25 +2,16 @@
 
 import streamlit as st
 
-from dashboard import links, parts, visit
+from dashboard import links, next_steps, parts, visit
 from dashboard.decks import editor, takeaway
-from dashboard.decks.draft import Draft
+from dashboard.decks.draft import Draft, Line
 from dashboard.ladders.standing import show_runner_state
 from dashboard.launching import queue
 from sim.for_pages.common import Store
 from sim.for_pages.dice216 import Deck
 from sim.for_pages.results import INTERVALS, Duel, deck_tuning
 from sim.for_pages.results import duel as duel_report
-from sim.for_pages.service import Job, job_queue, launching
-
-_STANDINGS = {
-    "queued": "waits for its turn",
-    "running": "is being played",
-    "cancelling": "is stopping",
-    "cancelled": "was cancelled",
-    "failed": "failed",
-    "done": "is done",
-}
+from sim.for_pages.service import Job, Launch, job_queue, launching
 
 
 def show(store: Store, number: int) -> None:
@@ -32,6 +23,8 @@ def show(store: Store, number: int) -> None:
         _show_duel(Duel.model_validate(job.result))
     elif job.result and job.kind == "tuning":
         _show_tuning(job)
+    elif job.result and job.kind == "search":
+        _show_search(job)
     for warning in job.result.get("warnings", ()):
         parts.warning(warning)
     for note in job.result.get("notes", ()):
@@ -63,7 +56,7 @@ def follow(store: Store, first_seen: Job, leads_the_page: bool) -> None:
 
 def _sentence(job: Job) -> str:
     found = job.result.get("sentence" if job.kind == "duel" else "verdict")
-    return found or f"Job {job.id} {_STANDINGS[job.state]}."
+    return found or f"Job {job.id} {queue.STANDINGS[job.state]}."
 
 
 def _show_duel(duel: Duel) -> None:
@@ -74,10 +67,26 @@ def _show_duel(duel: Duel) -> None:
             parts.code(bot.traceback)
 
 
+def _show_search(job: Job) -> None:
+    result, spec = job.result, launching.order_of(job).spec
+    parts.caption(result["setting"])
+    for said in filter(None, (result["advice"], result["side_effects"])):
+        parts.text(said)
+    headings, rows = result["table"]
+    parts.table(headings, rows, "rules")
+    if result["best"] and result["best"][0]["goal"] != "missed" and not spec.attachments():
+        table = {"players": result["players"], "like": getattr(spec, "like", None)}
+        card = Launch(
+            kind="balance", game=spec.game, rules=spec.rules | result["best"][0]["changes"], **table
+        )
+        next_steps.offer_launch("Make the report card of the best rules", card)
+
+
 def _show_tuning(job: Job) -> None:
     result = job.result
     given = Draft.of_deck(Deck.model_validate(result["deck"]), result["rules"]["display"])
-    draft = Draft(f"{takeaway.file_stem(given)}-tuned", given.lines, given.display)
+    lines = tuple(Line.of(*row) for row in enumerate(result["rows"], 2)) if "rows" in result else given.lines
+    draft = Draft(f"{takeaway.file_stem(given)}-tuned", lines, given.display)
     with st.container(horizontal=True, vertical_alignment="center"):
         takeaway.show_downloads(draft)
         if len(packed := draft.packed()) <= editor.LONGEST_LINK:

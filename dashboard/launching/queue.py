@@ -15,6 +15,14 @@ from sim.for_pages.service import Job, JobDetails, Viewer, in_words, job_queue, 
 
 STYLE = Path(__file__).with_name("launching.css")
 SECONDS = 2
+STANDINGS = {
+    "queued": "waits for its turn",
+    "running": "is being played",
+    "cancelling": "is stopping",
+    "cancelled": "was cancelled",
+    "failed": "failed",
+    "done": "is done",
+}
 _MOST_LISTED, _LOOKS_KEPT = 20, 30
 _SEEN, _REFUSAL = "progress seen", "job refusal"
 
@@ -38,6 +46,22 @@ def show_list(store: Store) -> None:
             show_job(store, viewer, launching.details_of(store, viewer, job))
         if not recent:
             parts.caption("Nothing has been launched yet.")
+
+
+def follow_quietly(store: Store, first_seen: Job, redraws_on_any_change: bool = False) -> None:
+    """One job, on a page about something else. When it is done, the whole page is drawn again."""
+    st.html(STYLE)
+
+    @st.fragment(run_every=None if first_seen.state == "done" else SECONDS)
+    def look() -> None:
+        viewer = visit.viewer()
+        job = job_queue.job(store, viewer, first_seen.id)
+        if job.state != first_seen.state and (redraws_on_any_change or job.state == "done"):
+            st.rerun()
+        with st.container(key=f"alea-following-job-{job.id}"):
+            show_job(store, viewer, launching.details_of(store, viewer, job))
+
+    look()
 
 
 def show_job(store: Store, viewer: Viewer, details: JobDetails) -> None:
@@ -67,7 +91,9 @@ def _do(act: Callable[[Store, Viewer, int], None], store: Store, number: int) ->
 
 def _link_to_result(details: JobDetails) -> str:
     job, name = details.job, details.stored_as
-    if name and job.done:
+    if job.kind == "balance" and job.result:
+        address = links.link_to("balance", run=job.result["run"])
+    elif name and job.done:
         address = links.link_to("what-if", sweep=name) if job.kind == "sweep" else links.link_to("", run=name)
     elif details.command and job.result and st.query_params.get("job") != str(job.id):
         address = links.link_to("launch", job=job.id)
@@ -78,10 +104,10 @@ def _link_to_result(details: JobDetails) -> str:
 
 
 def _state(job: Job) -> str:
-    about = "about " if job.kind == "duel" else ""
+    about = "about " if job.kind in ("duel", "search", "balance") else ""
     played, left = f"{job.done:,} of {about}{job.total:,} games", _time_left(job)
     if job.state == "done" and job.ended:
-        return f"done on {job.ended.astimezone():%d %b at %H:%M} · {job.total:,} games"
+        return f"done on {job.ended.astimezone():%d %b at %H:%M} · {job.done:,} games"
     if job.state == "running":
         return " · ".join(filter(None, [played if job.total else "starting", left]))
     state = "waiting" if job.state == "queued" else job.state

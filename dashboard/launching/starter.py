@@ -11,6 +11,7 @@ from sim.for_pages.common import AleaError, worded
 from sim.for_pages.service import Launch, Preview, in_words, launching
 
 _REQUEST = "launch request"
+_ROUGHLY = {"duel": "Up to ", "search": "About "}
 
 
 def request() -> str:
@@ -54,11 +55,18 @@ def _explaining_errors(spec: Launch) -> Iterator[None]:
 
 
 def _show_forecast(spec: Launch, preview: Preview) -> None:
-    games = f"Up to {preview.games:,} games" if spec.kind == "duel" else f"{preview.games:,} games"
-    if seconds := preview.forecast.seconds:
-        low, high = map(in_words, seconds)
-        start = "" if low == high else f"{low.removesuffix(high[high.index(' ') :])} to "
-        parts.heading(f"{games}, in {start}{high} of play")
+    games = f"{_ROUGHLY.get(spec.kind, '')}{preview.games:,} games"
+    span = preview.forecast.seconds
+    if span and span.middle:
+        most = "up to " if spec.kind == "duel" else ""
+        parts.heading(f"{games}, in {most}about {in_words(span.middle)} of play")
     else:
         parts.heading(f"{games}, and it is not yet known how long they take")
+        if span:
+            parts.caption(
+                "The earlier runs are too short or too different. A longer one like this would tell."
+            )
+            return
+    if spec.kind == "balance":
+        parts.caption("If there is something to confirm, the games of a second bot come on top.")
     parts.caption(preview.forecast.basis)

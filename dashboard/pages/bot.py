@@ -124,8 +124,7 @@ def _show_seats(results: Results, name: str, colour: str) -> None:
     drawn = [Interval(seat, percent(share), colour) for seat, share in shares.items()]
     parts.chart(interval_chart(drawn, "Share of its games won"))
     cells = [(seat, percent(share), share.occasions, share.deals) for seat, share in shares.items()]
-    parts.table(["Seat", ">Wins %", ">Games counted", ">Deals"], cells, "wins-by-seat")
-    parts.caption("Counted on a sample of the deals, without those in which any seat forfeited.")
+    parts.table(["Seat", ">Wins %", ">Games", ">Deals"], cells, "wins-by-seat")
 
 
 def _show_scores(results: Results, bot: Bot, colours: dict[str, str]) -> None:

@@ -2,7 +2,7 @@
 
 import shlex
 
-from dashboard import parts, visit
+from dashboard import next_steps, parts, visit
 from sim.for_pages.common import Store
 
 
@@ -15,6 +15,10 @@ def show(store: Store) -> None:
         )
     if not visit.viewer().is_organiser:
         parts.caption("These pages will show the tournaments that the organiser plays.")
+        return
+    if visit.is_service():
+        next_steps.point_to_launch("Report card", "See whether a game is fair")
+        next_steps.point_to_launch("Tournament", "Start a tournament")
         return
     parts.caption(f"This dashboard reads {store}. Make a run in a terminal, then reload this page.")
     for purpose, command in (

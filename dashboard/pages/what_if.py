@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import links, live, parts, visit
+from dashboard import about_run, links, live, next_steps, parts, visit
 from dashboard.page import StorePage
 from sim.for_pages.charts import GREY, SEAT, Interval, difference_chart, variant_map
 from sim.for_pages.common import AleaError, Store
@@ -36,13 +36,15 @@ def show(store: Store) -> None:
         revision = folder.revision()
         with baselines:
             baseline = _choose_baseline(folder)
-        sweep, warnings = _read(str(store), name, baseline, revision, visit.viewer().is_organiser)
+        sweep = _read(str(store), name, baseline, revision)
     except AleaError as error:
         parts.failure("This sweep cannot be read.", error)
         return
     parts.caption(f"{report.setting(sweep)} · {folder.record.created.astimezone():%d %b %Y, %H:%M}")
     with st.container(key="alea-warnings"):
-        parts.warnings(warnings)
+        has_job = sweep.state != COMPLETE and about_run.show_job_of(store, name)
+        warnings = report.warnings if visit.viewer().is_organiser else _public_warnings
+        parts.warnings([*warnings(sweep, not has_job), *filter(None, [report.weak_play(sweep)])])
     with st.container():
         _show_sweep(sweep)
     if sweep.state != COMPLETE:
@@ -66,17 +68,14 @@ def _newest_first(store: Store) -> list[str]:
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _read(
-    root: str, name: str, baseline: str, revision: Revision, is_organiser: bool
-) -> tuple[SweepResults, list[str]]:
+def _read(root: str, name: str, baseline: str, revision: Revision) -> SweepResults:
     """The sweep is whole: its seed and its notes must pass through `visibility`."""
-    sweep = SweepResults(SweepFolder(Store(Path(root)), name), baseline)
-    return sweep, report.warnings(sweep) if is_organiser else _public_warnings(sweep)
+    return SweepResults(SweepFolder(Store(Path(root)), name), baseline)
 
 
-def _public_warnings(sweep: SweepResults) -> list[str]:
+def _public_warnings(sweep: SweepResults, with_progress: bool) -> list[str]:
     """Without commands and bots' messages. An author finds their own on the pages of a variant's run."""
-    found = [] if sweep.state == COMPLETE else [report.progress_warning(sweep)]
+    found = [report.progress_warning(sweep)] if with_progress and sweep.state != COMPLETE else []
     for variant in sweep.variants:
         if variant.results and variant.results.is_complete:
             seen = visibility.results_seen_by(VISITOR, variant.results)
@@ -90,14 +89,18 @@ def _show_how_to_sweep(store: Store) -> None:
     if not visit.viewer().is_organiser:
         parts.caption("A sweep plays variants of a game on the same luck. The organiser can start one.")
         return
-    parts.caption(
-        "A sweep plays variants of a game on the same luck, and shows here what each one changes. "
-        "Make one in a terminal, then reload this page."
-    )
+    parts.caption("A sweep plays variants of a game on the same luck, and shows here what each one changes.")
+    if visit.is_service():
+        next_steps.point_to_launch("Sweep", "Start a sweep")
+        next_steps.point_to_launch("Search for rules", "Let Alea search for rules that reach a goal")
+        return
+    parts.caption("Make one in a terminal, then reload this page.")
     for purpose, command in (
-        ("Try a rule", "alea sweep chip-trick --vary limit=21,19,23"),
-        ("Try a deck of your own", "alea sweep 216 --vary deck=stand-in,mine.csv --bots expert"),
-        ("Try a rule at each table size", "alea sweep 216 --vary players=2,3,4 --vary target=100,150"),
+        ("Try a rule", "alea sweep chip-trick --vary limit=21,19,23 --bots champion"),
+        (
+            "Try a rule at each table size",
+            "alea sweep 216 --vary players=2,3,4 --vary target=100,150 --bots expert --games 20k",
+        ),
     ):
         parts.heading(purpose)
         parts.code(command + where)

@@ -3,23 +3,27 @@
 from collections.abc import Callable
 
 from dashboard import parts
-from dashboard.panels.cells import more_often, sample, share_table
+from dashboard.panels.cells import sample, share_table
 from sim.for_pages.charts import BLUE, GREY, SEAT, bars, grid
 from sim.for_pages.chip_trick import is_red, lab
 from sim.for_pages.common import number, percent
 from sim.for_pages.games import WHOLE_WIN
-from sim.for_pages.results import Balance
+from sim.for_pages.results import CARDS, LUCK, Balance
 
-_RED = "#D55E00"
+_RED, _HANDS = "#D55E00", "Starting hands and chips"
 
 
 def topics(balance: Balance) -> dict[str, Callable[[Balance], None]]:
     found = {
-        "Starting hands and chips": hands,
+        _HANDS: hands,
         "Totals and busts": totals,
         "Tricks and the first lead": tricks,
     }
     return found | ({"The house": house} if balance.results.seat_count > balance.players else {})
+
+
+def details(balance: Balance) -> dict[str, str]:
+    return {LUCK: _HANDS, CARDS: _HANDS}
 
 
 def hands(balance: Balance) -> None:
@@ -34,11 +38,7 @@ def hands(balance: Balance) -> None:
     ranked = {lab.hand_name(hand): rates[hand] for hand in sorted(rates, key=lambda hand: -rates[hand].value)}
     share_table(ranked, ("Starting hand", "Tile", "Rounds"), "hands")
     chips = balance.tallies.shares("chip_tile")
-    best, worst = (pick(chips, key=lambda chip: chips[chip].value) for pick in (max, min))
-    parts.heading(
-        f"Hands with the {best} earn a tile most often, {percent(chips[best])}, "
-        f"and those with the {worst} least, {percent(chips[worst])}."
-    )
+    parts.heading("How often a starting hand with each chip earns a tile")
     colours = [_RED if is_red(chip) else BLUE for chip in chips]
     titles = ("A chip in the starting hand", "Rounds with a tile")
     parts.chart(bars(chips, titles, reference=middle, colours=colours))
@@ -65,8 +65,12 @@ def tricks(balance: Balance) -> None:
     shares = tallies.histogram("tricks_is", "tricks")
     parts.chart(bars(shares, ("Tricks", "Rounds")))
     share_table(shares, ("Tricks", "Share", "Rounds"), "tricks")
-    if (edge := lab.leaders_edge(tallies)) and (usual := tallies.share("tile")):
-        parts.heading(f"The seat that leads in a round earns a tile {more_often(edge, 'the average seat')}")
+    if (leading := balance.sure.shares("order_tile").get(0)) and (usual := balance.sure.share("tile")):
+        chance = "" if leading.less(usual).is_beyond(0, 0) else " The difference may be luck."
+        parts.heading(
+            f"The seat that leads in a round earns a tile in {percent(leading)} of the rounds, "
+            f"and an average seat in {percent(usual)}.{chance}"
+        )
         rates = {lab.order_name(place): rate for place, rate in tallies.shares("order_tile").items()}
         parts.chart(bars(rates, ("In the round's first trick", "Rounds with a tile"), reference=usual.value))
         share_table(rates, ("In the first trick", "Tile", "Rounds"), "first-lead")

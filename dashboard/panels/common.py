@@ -1,23 +1,21 @@
 """The topics of any game."""
 
-import shlex
+import contextlib
 
-from dashboard import parts
-from dashboard.choices import read_run
-from dashboard.panels.cells import more_often, sample, share_table
+from dashboard import links, next_steps, parts
+from dashboard.choices import read_folder
+from dashboard.panels.cells import sample, share_table
 from sim.for_pages.charts import bars, grid
-from sim.for_pages.common import counted, number, percent
-from sim.for_pages.results import Balance, Results, RunFolder, doubled_pairs
+from sim.for_pages.common import AleaError, counted, number, percent
+from sim.for_pages.results import COMEBACKS, LENGTH, LUCK, SEATS, SKILL, Balance, doubled_pairs
+from sim.for_pages.results import seats as seats_report
 
 _FEWEST_STANDINGS = 30
 
 
 def seats(balance: Balance) -> None:
     shares = balance.seat_shares()
-    if gap := balance.first_less_last_seat():
-        parts.heading(f"The first seat wins {more_often(gap, 'the last')}")
-    else:
-        parts.heading("There are no seats to compare.")
+    parts.finding(seats_report.verdict_of(balance))
     named = {f"seat {seat}": share for seat, share in shares.items()}
     mean = sum(share.value for share in shares.values()) / max(1, len(shares))
     parts.chart(bars(named, ("", "Games won"), reference=mean))
@@ -26,23 +24,32 @@ def seats(balance: Balance) -> None:
     _table_sizes(balance)
 
 
-def _read(folder: RunFolder) -> Results:
-    return read_run(folder.store, folder.name, folder.revision())
+def _other_sizes(balance: Balance) -> list[Balance]:
+    found = []
+    for players, folders in balance.companions.table_sizes().items():
+        runs = {f"{each.name} ({counted(each.manifest.games, 'game')})": each for each in folders}
+        label = f"The run for {counted(players, 'player')}"
+        folder = links.choose(label, f"for{players}", runs) if folders[1:] else folders[0]
+        with contextlib.suppress(AleaError):  # that run's own pages explain it
+            if (other := Balance(results := read_folder(folder))).sample:
+                found.append(Balance(results, balance.bot) if balance.bot in results.names else other)
+    return found
 
 
 def _table_sizes(balance: Balance) -> None:
-    sizes, unit = balance.table_sizes(_read), balance.results.game.score_name
     parts.heading("Across table sizes")
+    sizes = sorted([balance, *_other_sizes(balance)], key=lambda each: each.players)
+    unit = balance.results.game.score_name
     parts.table(
         [
-            *(">Players", "Run", ">First minus last seat", ">Rounds", ">Margin"),
+            *(">Players", "Run", ">Widest gap between seats", ">Rounds", ">Margin"),
             *(">Shared %", ">Lead changes", ">Comebacks %", ">Games"),
         ],
         [
             [
                 each.players,
                 each.results.name,
-                percent(each.first_less_last_seat()),
+                percent(each.seat_effects[0].size if each.seat_effects else None, ""),
                 *(number(each.tallies.mean(measure), 2) for measure in ("length", "margin")),
                 percent(each.tallies.share("shared")),
                 number(each.tallies.mean("lead_changes"), 2),
@@ -54,20 +61,14 @@ def _table_sizes(balance: Balance) -> None:
         "table-sizes",
     )
     parts.caption(
-        f"Each row is the newest run with these bots and rules. The gap between the seats is in percentage "
-        f"points. The margin is how many {unit} the highest score is ahead of the next."
+        f"Each row is a run with these bots and rules. The gap between the seats is in percentage "
+        f"points. The margin is how many {unit} the best score is ahead of the next."
     )
     played = {each.players for each in sizes}
-    if missing := [str(players) for players in balance.results.game.players if players not in played]:
-        parts.caption("To add the other sizes:")
-        names = ",".join(bot.name for bot in balance.results.manifest.bots[:8])
-        parts.code(_command(balance, "sweep", "--vary", f"players={','.join(missing)}", "--bots", names))
-
-
-def _command(balance: Balance, verb: str, *words: str) -> str:
-    manifest = balance.results.manifest
-    rules = [word for name, value in manifest.changed_rules.items() for word in ("--rule", f"{name}={value}")]
-    return shlex.join(["alea", verb, manifest.game, *words, *rules])
+    for players in balance.results.game.players:
+        if players not in played:
+            label = f"Add a table for {counted(players, 'player')}"
+            next_steps.offer(label, balance.results, "balance", players=players)
 
 
 def lengths(balance: Balance) -> None:
@@ -77,12 +78,12 @@ def lengths(balance: Balance) -> None:
     parts.chart(bars(rounds, ("Rounds", "Games")))
     share_table(rounds, ("Rounds", "Share", "Games"), "lengths")
     parts.heading(
-        f"The top score is {number(tallies.mean('top_score'), 2)} {unit}, "
+        f"The best score is {number(tallies.mean('top_score'), 2)} {unit}, "
         f"{number(tallies.mean('margin'), 2)} ahead of the next, "
         f"and {percent(tallies.share('shared'))} of the wins are shared."
     )
     margins = tallies.histogram("margin_is", "watched")
-    parts.chart(bars(margins, (f"The top score's margin, in {unit}", "Games")))
+    parts.chart(bars(margins, (f"The best score's margin, in {unit}", "Games")))
     share_table(margins, ("Margin", "Share", "Games"), "margins")
     parts.caption("The Scores page has each bot's final scores.")
 
@@ -131,7 +132,7 @@ def luck(balance: Balance) -> None:
 
 
 def _effort(balance: Balance) -> None:
-    run, doublings = balance.doublings(_read)
+    run, doublings = balance.companions.doublings()
     parts.heading("How much stronger is a bot that searches twice as long?")
     if not doublings:
         parts.caption(
@@ -139,9 +140,8 @@ def _effort(balance: Balance) -> None:
         )
         pairs = doubled_pairs(balance.results.game.search_levels)
         if pairs and balance.players > 1:
-            bots = ",".join(dict.fromkeys(name for pair in pairs for name in pair))
-            options = ["--bots", bots, "--players", str(balance.players), "--games", "5k"]
-            parts.code(_command(balance, "run", *options))
+            bots = tuple(dict.fromkeys(name for pair in pairs for name in pair))
+            next_steps.offer("Play such bots", balance.results, "balance", bots=bots, games=5000)
         return
     last = doublings[-1]
     parts.text(
@@ -160,3 +160,5 @@ TOPICS = {
     "Leads and comebacks": leads,
     "Luck, skill and effort": luck,
 }
+_BY_SEAT, _BY_LENGTH, _BY_LEAD, _BY_SKILL = TOPICS
+DETAILS = {SEATS: _BY_SEAT, LUCK: _BY_LEAD, LENGTH: _BY_LENGTH, COMEBACKS: _BY_LEAD, SKILL: _BY_SKILL}

@@ -9,7 +9,7 @@ from dashboard.panels.cells import sample, share_table
 from sim.for_pages.charts import BLUE, GREY, ORANGE, Point, bars, points
 from sim.for_pages.common import Number, number, percent
 from sim.for_pages.dice216 import Options, lab
-from sim.for_pages.results import Balance
+from sim.for_pages.results import CARDS, SEATS, Balance
 
 _COLOURS = {lab.TOO_MANY: ORANGE, lab.TOO_FEW: BLUE, "": GREY}
 
@@ -19,32 +19,43 @@ def topics(balance: Balance) -> dict[str, Callable[[Balance], None]]:
     return found | ({"Solo": solo} if balance.players == 1 else {})
 
 
+def details(balance: Balance) -> dict[str, str]:
+    return {CARDS: "Cards", SEATS: "Solo"} if balance.players == 1 else {CARDS: "Cards"}
+
+
 def cards(balance: Balance) -> None:
     deck = cast(Options, balance.options).deck
     priced = sorted(lab.priced_cards(balance.tallies, deck), key=lambda card: -card.points_yield.value)
-    own_deck = " --deck FILE" if "deck" in balance.results.manifest.changed_rules else ""
-    flaws = Counter(card.flaw for card in priced)
+    flaw_of = {card.row: card.flaw for card in lab.priced_cards(balance.sure, deck)}
+    flaws = Counter(flaw_of.values())
     parts.heading(
-        f"Of {len(priced)} kinds of card, {flaws[lab.TOO_MANY] or 'none'} clearly give too many points "
+        f"Of {len(priced)} kinds of card, {flaws[lab.TOO_MANY] or 'none'} surely give too many points "
         f"for their difficulty, and {flaws[lab.TOO_FEW] or 'none'} too few."
     )
     extremes = priced[:1] + priced[-1:]
     shown = [
-        Point(card.objective.label, card.chance_in_turn, ratio, _COLOURS[card.flaw], card in extremes)
+        Point(card.objective.label, card.chance_in_turn, ratio, _COLOURS[flaw_of[card.row]], card in extremes)
         for card in priced
         if (ratio := card.relative_yield)
     ]
-    titles = ("Exact chance to meet it in a turn", "Yield, compared with a typical card")
+    titles = ("Exact chance to meet it in a turn", "What it earns, where a typical card earns 1")
     parts.chart(points(shown, titles, (1 / lab.FAIR_WITHIN, lab.FAIR_WITHIN)))
     parts.caption(
-        "A card's yield is the points that it earns for each turn that it is on the table. A card above the "
-        "grey band gives too many points (orange), and one below it too few (blue). The exact chances are "
-        "for a player who aims at that card and has no help cards. This command proposes fairer points:"
+        "What a card earns is counted in points for each turn that it is on the table. A card that is surely "
+        "above the grey band gives too many points (orange), and one below it too few (blue). The exact "
+        "chances are for a player who aims at that card and has no help cards."
     )
-    parts.code(f"alea tune 216 --players {balance.players} --out tuned.csv{own_deck}")
     parts.table(
         [
-            *("Card", ">Points", ">At once %", ">In a turn %", ">Claimed %", ">Wait, turns", ">Yield"),
+            *(
+                "Card",
+                ">Points",
+                ">At once %",
+                ">In a turn %",
+                ">Claimed %",
+                ">Wait, turns",
+                ">Earns, typical = 1",
+            ),
             *("Gives", ">Turns"),
         ],
         [
@@ -54,8 +65,8 @@ def cards(balance: Balance) -> None:
                 *(Number(100 * chance, 1) for chance in (card.chance_at_once, card.chance_in_turn)),
                 percent(card.taken),
                 number(card.wait, 2),
-                number(card.points_yield, 2),
-                card.flaw,
+                number(card.relative_yield, 2),
+                flaw_of[card.row],
                 sample(card.claim_rate),
             ]
             for card in priced
@@ -72,8 +83,7 @@ def help_cards(balance: Balance) -> None:
     uses = lab.help_uses(balance.tallies)
     gains = dict(sorted(((use.name, use.gain) for use in uses if use.gain), key=lambda item: -item[1].value))
     if gains:
-        best, gain = next(iter(gains.items()))
-        parts.heading(f"The help card “{best}” gains most: {number(gain, 2)} points each time.")
+        parts.heading(lab.best_help(balance.sure))
         parts.chart(bars(gains, ("", "Points gained each time"), as_percent=False))
         parts.caption(
             "The gain is the points claimed, minus the most that the dice were worth before any help "

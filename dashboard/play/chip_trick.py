@@ -11,17 +11,26 @@ from sim.for_pages.common import counted
 
 class Panel(panel.Panel):
     short_rules: ClassVar[Mapping[str, Any]] = {"tiles_to_win": 1}
+    offered_rules = (("A total over the limit is", "over_limit"),)
     first_opponent = "careful"
 
     def rules(self, options: Options, players: int) -> list[str]:
+        red_first = {
+            "everyone": " Red chips (4 to 9) are taken before blue.",
+            "winner": " The winner must take a red chip (4 to 9) if there is one.",
+            "nobody": "",
+        }
+        limit = options.limit
+        scoring = f"The best total up to {limit} earns a tile; if all are over, the {options.all_bust} does."
+        if options.over_limit == "halved":
+            scoring = f"A total over {limit} counts half, and the highest count earns a tile."
         lines = [
             f"Trade your four chips to bring their total near {options.limit}, but not over.",
             "In a trick, everyone plays one chip. The highest wins, and of two equal chips the earlier.",
-            "Then everyone takes one chip back, the winner first. Red chips (4 to 9) are taken before blue.",
+            f"Then everyone takes one chip back, the winner first.{red_first[options.red_first]}",
             "The winner banks its chip, which still counts but cannot be played again, and leads next.",
-            f"When someone has banked four, the round ends. The best total up to {options.limit} earns a "
-            f"tile; if all are over, the highest does. The first to {counted(options.tiles_to_win, 'tile')} "
-            "wins.",
+            f"When someone has banked four, the round ends. {scoring} "
+            f"The first to {counted(options.tiles_to_win, 'tile')} wins.",
         ]
         house = (
             "The house plays the top of a shuffled stack and takes the lowest chip that it may. If it gets "
@@ -36,6 +45,8 @@ class Panel(panel.Panel):
 
     def advice(self, view: View) -> str:
         total = f"Your chips total {sum(view.hand) + sum(view.banked[0])}; the limit is {view.rules.limit}."
+        if view.rules.over_limit == "halved":
+            total += " A total over it counts half."
         if not view.taking:
             return total + (f" The chip to beat is {max(view.table)}." if view.table else "")
         return total if set(view.legal) == set(view.table) else f"{total} Red chips must be taken first."

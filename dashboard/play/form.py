@@ -10,7 +10,7 @@ from dashboard.play.panel import Panel, panel_of
 from dashboard.play.waiting import waiting
 from sim.for_pages.common import AleaError, Store
 from sim.for_pages.games import Game, Pulse, game_names, get_game
-from sim.for_pages.service import OpenGames, opponents, refusal_of_users_bots
+from sim.for_pages.service import OpenGames, opponents, refusal_of_users_bots, rules_of
 
 LINKED = "table"
 _LAST = "play's last table"  # that this tab started
@@ -29,7 +29,9 @@ def show(open_games: OpenGames, store: Store) -> None:
         panel = panel_of(game)
         players = _choose_players(game)
         is_short = bool(panel.short_rules) and _choose("Length", "length", ["Full game", "Short"]) == "Short"
-        rules = panel.short_rules if is_short else {}
+        rules = dict(panel.short_rules if is_short else {})
+        for label, name in panel.offered_rules:
+            rules[name] = _choose(label, name, list(rules_of(game)[name].choices))
         against = _choose_opponents(store, panel, players - 1)
         if st.button("Start the game", type="primary"):
             person = visit.person()

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from dashboard.by_game import own_module
-from sim.for_pages.games import Game
+from sim.for_pages.games import Game, GameOptions
 
 
 class Choice(NamedTuple):
@@ -19,10 +19,11 @@ class Panel:
     """As it stands, it serves any game, by that game's words. A `view` is always the person's own."""
 
     short_rules: ClassVar[Mapping[str, Any]] = {}  # of a short game, if there is one
+    offered_rules: tuple[tuple[str, str], ...] = ()  # a label, and the name of a rule that is a choice
     first_opponent = ""  # a built-in that a newcomer can beat
 
-    def __init__(self, game: Game) -> None:
-        self.game, self.words = game, game.module("words")
+    def __init__(self, game: Game, options: GameOptions | None = None) -> None:
+        self.game, self.words = game, game.words(options)
 
     def rules(self, options: Any, players: int) -> list[str]:
         """In short. The first tells the aim."""
@@ -52,6 +53,6 @@ class Panel:
         return frozenset()
 
 
-def panel_of(game: Game) -> Panel:
+def panel_of(game: Game, options: GameOptions | None = None) -> Panel:
     own = own_module("dashboard.play", game)
-    return own.Panel(game) if own else Panel(game)
+    return (own.Panel if own else Panel)(game, options)

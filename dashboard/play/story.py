@@ -29,8 +29,10 @@ def log(scene: Scene, panel: Panel) -> Html:
 
 
 def notices(scene: Scene) -> Html:
+    """The last round's showdown is the final board, so only its words are added."""
+    last = scene.story[-1].showdown if scene.ending else None
     return box(
         "alea-notices",
-        *(box("result", f"Round {told.round} is over. {told.result}") for told in scene.news if told.result),
+        *([box("result", last.words)] if last else []),
         *(box("alea-warning", forfeit) for forfeit in scene.forfeits),
     )

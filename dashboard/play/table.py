@@ -11,7 +11,7 @@ from dashboard.play import form, story
 from dashboard.play.panel import Panel, panel_of
 from dashboard.play.waiting import waiting
 from sim.for_pages.common import AleaError
-from sim.for_pages.games import Ending, Hint, Scene
+from sim.for_pages.games import Ending, Hint, PlayedMove, Scene
 from sim.for_pages.service import OpenGames
 
 _DRAFT = "play's draft"
@@ -27,6 +27,7 @@ class _Draft(NamedTuple):
     number: int
     picked: frozenset[int] | None = None  # None leaves it to the hint
     wants_hint: bool = False
+    showdowns_seen: int = 0
 
     def keep(self) -> None:
         st.session_state[_DRAFT] = self
@@ -48,14 +49,30 @@ def show(open_games: OpenGames, table_id: str) -> None:
             scene = open_games.scene(table_id, pulse)
             draft = _Draft(table_id, scene.number).latest()
             hint = open_games.hint(table_id, scene.number, pulse) if draft.wants_hint else None
-        _show_scene(open_games, scene, draft, hint)
+        ended = [told for told in scene.news if told.showdown and told.showdown.after.legal]
+        if unseen := ended[draft.showdowns_seen :]:
+            _show_showdown(scene, unseen[0], draft)
+        else:
+            _show_scene(open_games, scene, draft, hint)
     except AleaError as error:
         parts.failure("This game cannot go on.", error)
         _offer_new_game()
 
 
+def _show_showdown(scene: Scene, told: PlayedMove, draft: _Draft) -> None:
+    """The next round is dealt by now, but stays out of sight until the person asks for it."""
+    assert told.showdown
+    parts.answer(f"Round {told.round} is over.")
+    with st.container(key="alea-showdown"):
+        parts.html(box("alea-notices", box("result", told.showdown.words)))
+        parts.html(boards.draw_showdown(told.showdown, scene.names))
+        seen = draft._replace(showdowns_seen=draft.showdowns_seen + 1)
+        key = f"alea-next-{draft.table_id[:6]}-{told.round}"
+        st.button("Deal the next round", key=key, type="primary", on_click=seen.keep)
+
+
 def _show_scene(open_games: OpenGames, scene: Scene, draft: _Draft, hint: Hint | None) -> None:
-    position, ending, panel = scene.position, scene.ending, panel_of(scene.position.game)
+    position, ending, panel = scene.position, scene.ending, panel_of(scene.position.game, scene.options)
     parts.answer(ending.verdict if ending else panel.task(position.view()))
     st.html(_TO_TOP.format(parts.escaped(draft.table_id)), unsafe_allow_javascript=True)
     with st.container(key="alea-play"):

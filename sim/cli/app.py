@@ -11,6 +11,7 @@ from sim.cli import (
     diagnose,
     invite,
     new,
+    own_game,
     replay,
     runs,
     serving,
@@ -41,7 +42,8 @@ def alea(
 
 for _command in (
     *(web.demo, web.dashboard, serving.serve, runs.run, runs.resume, runs.runs, runs.report, runs.export),
-    *(what_if.sweep, what_if.tune),
+    *(what_if.balance, what_if.sweep, what_if.find_rules, what_if.tune),
+    *(own_game.new_game, own_game.check_game),
     *(new.new, authors.check, authors.duel, authors.submit, authors.bots, authors.retire),
     diagnose.diagnose,
     tune_bot.tune_bot,

@@ -24,6 +24,7 @@ class DemoRun(NamedTuple):
     game: str
     bots: tuple[str, ...] | None = None  # None is the game's default field
     share: float = 1  # of --games
+    is_shown: bool = True  # in the terminal
 
 
 RUNS = (
@@ -31,6 +32,10 @@ RUNS = (
     DemoRun("demo-216", "216"),
     DemoRun("demo-216-strong", "216", ("expert", "tactician", "hasty"), 0.02),
     DemoRun("demo-chip-trick-strong", "chip-trick", ("champion", "search", "ducker"), 0.0006),
+    # The page Balance of each run above shows these, which have the same rules.
+    DemoRun("demo-chip-trick-champion", "chip-trick", ("champion",), 0.02, is_shown=False),
+    DemoRun("demo-216-expert", "216", ("expert",), 0.02, is_shown=False),
+    DemoRun("demo-216-tactician", "216", ("tactician",), 0.02, is_shown=False),
 )
 
 
@@ -52,7 +57,7 @@ def play_demo(store: Store, games: str, worker_count: int | None, *, quiet: bool
                 wait(compilation)  # if it failed, the run compiles for itself
                 context = PlayContext(workers, on_progress=progress, on_note=warn)
                 played.append(start_run(plan, store, name, context))
-            if quiet:
+            if quiet or not run.is_shown:
                 show_warnings(run_overview.warnings(played[-1]))
             else:
                 show_result(run_overview, played[-1])

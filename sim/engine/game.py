@@ -1,4 +1,4 @@
-"""The interface between the engine and a game. `tests/games/contract.py` checks a game against it."""
+"""The interface between the engine and a game. `alea check-game` checks a game against it."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ import numpy as np
 from sim.engine.defaults import rules as default_rules
 from sim.engine.view import View, ViewReader
 from sim.errors import AleaError, InvalidOptionError
+from sim.game_errors import told_by_line
 from sim.game_folders import sources
 
 if TYPE_CHECKING:
@@ -41,6 +42,10 @@ def layouts(row: list[Any], hidden: list[Any]) -> tuple[np.dtype, np.dtype]:
     return row_dtype, np.dtype(fields, align=True)  # type: ignore[call-overload]
 
 
+def wipe(state: Record) -> None:
+    """Zeros, where the last game left its hidden columns. Only compiled code uses a state twice."""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
     """docs/adding-a-game.md says what a game lacks without each field that has a default."""
@@ -52,9 +57,12 @@ class Game:
     players: range
     default_players: int
     score_name: str
+    lower_wins: bool = False  # whether a lower score is the better one
     house_joins: int | None = None  # the number of players at which the house takes the last seat
     endings: tuple[str, ...] = ()  # the meaning of each bit of `ending`
     coach: str = "random"  # its strongest built-in bot
+    second_opinion: str | None = None  # a good built-in that plays another way, to try findings again
+    fixed_rules: tuple[str, ...] = ()  # options that a search for rules leaves alone, unless told otherwise
     # The built-ins that play by default, weakest first. None: those in reference.py and heuristics.py.
     quick_bots: tuple[str, ...] | None = None
     search_levels: tuple[str, ...] = ()  # built-ins that are one search with more and more effort
@@ -62,6 +70,7 @@ class Game:
     row_dtype: np.dtype  # has a column `round`, which counts from 1
     state_dtype: np.dtype
     rules_dtype: np.dtype
+    options_class: type[GameOptions] | None = None  # of a simple game, which has no module `options`
     secrets: Mapping[str, str]  # for each column that only the mover knows, the hidden one with every seat's
     view: type[View]
     batch_views: Callable[[np.ndarray, np.ndarray], np.ndarray] = default_rules.batch_views
@@ -96,6 +105,14 @@ class Game:
         return self.batch_views is not default_rules.batch_views
 
     @property
+    def strong_bots(self) -> tuple[str, ...]:
+        return (self.coach, self.second_opinion) if self.second_opinion else (self.coach,)
+
+    @property
+    def is_simple(self) -> bool:
+        return self.options_class is not None
+
+    @property
     def can_imagine(self) -> bool:
         return self.imagine is not default_rules.imagine
 
@@ -114,20 +131,26 @@ class Game:
 
     @cached_property
     def options(self) -> type[GameOptions]:
-        return self.module("options").Options
+        return self.options_class or self.module("options").Options
 
     def has_module(self, name: str) -> bool:
         return importlib.util.find_spec(f"{self.package}.{name}") is not None
 
     def module(self, name: str) -> Any:
         """Loaded on demand. The engine fills in what some modules, such as `words`, leave out."""
-        own = importlib.import_module(f"{self.package}.{name}") if self.has_module(name) else None
+        with told_by_line():
+            own = importlib.import_module(f"{self.package}.{name}") if self.has_module(name) else None
         if name in _WITH_DEFAULTS:
             defaults = importlib.import_module(f"sim.engine.defaults.{name}")
             return SimpleNamespace(**vars(defaults) | (vars(own) if own else {}))
         if own is None:
             raise AleaError(f"This needs {name}.py in the folder of {self.title}: see docs/adding-a-game.md.")
         return own
+
+    def words(self, options: GameOptions | None) -> Any:
+        """The module `words`, with what only the options know, such as the names of cards."""
+        words = self.module("words")
+        return SimpleNamespace(**vars(words) | words.knowing(options)) if options else words
 
     def rules_record(self, players: int, **options: Any) -> np.ndarray:
         """One item of `rules_dtype`, from a value for each of its columns besides `players` and `seats`."""

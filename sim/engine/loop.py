@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numba import types
@@ -23,7 +24,7 @@ from sim.engine.jit.intrinsics import (
     record_reader,
     words_at,
 )
-from sim.engine.outcomes import OUTCOME
+from sim.engine.outcomes import OUTCOME, best_seats
 
 IDLE = -1
 _EXCEPTION, _ILLEGAL_MOVE = int(FaultKind.EXCEPTION), int(FaultKind.ILLEGAL_MOVE)
@@ -91,16 +92,11 @@ def key_for(secret: np.ndarray, index: int) -> int:
 
 
 @compilable
-def winners_after_forfeits(winners: int, forfeited: int, outcome: Record, seats: int) -> int:
+def winners_after_forfeits(winners: int, forfeited: int, scores: Any, seats: int, lower_wins: bool) -> int:
     """A seat that forfeited cannot win. If no winner is left, the best score among the others wins."""
     if winners & ~forfeited:
         return winners & ~forfeited
-    best, winners = -1, 0
-    for seat in range(seats):
-        if not bits.has(forfeited, seat) and outcome.score[seat] >= best:
-            winners = (winners if outcome.score[seat] == best else 0) | 1 << seat
-            best = outcome.score[seat]
-    return winners
+    return best_seats(scores, (1 << seats) - 1 & ~forfeited, lower_wins)
 
 
 @compilable
@@ -128,7 +124,7 @@ def _is_legal(state: Record, move: int) -> bool:
 def advance_kernel(game: Game) -> Callable[..., tuple[int, int, int]]:
     start, apply, score, winners = game.start, game.apply, game.score, game.winners
     rounds, ending, row_size = game.rounds, game.ending, game.row_dtype.itemsize
-    state_at = record_reader(game.state_dtype)
+    state_at, lower_wins = record_reader(game.state_dtype), game.lower_wins
 
     @compilable
     def step(slot: Record, state: Record, rules: Record, move: int) -> None:
@@ -163,7 +159,8 @@ def advance_kernel(game: Game) -> Callable[..., tuple[int, int, int]]:
     def finish(slot: Record, state: Record, rules: Record, outcome: Record) -> None:
         for seat in range(state.seats):
             outcome.score[seat] = score(state, seat)
-        outcome.winners = winners_after_forfeits(winners(state, rules), slot.forfeited, outcome, state.seats)
+        won = winners(state, rules)
+        outcome.winners = winners_after_forfeits(won, slot.forfeited, outcome.score, state.seats, lower_wins)
         outcome.rounds, outcome.ending, outcome.moves = rounds(state), ending(state), slot.moves
 
     for inner in (step, play_on, finish):

@@ -1,6 +1,6 @@
 """How a game ended."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,23 @@ WHOLE_WIN = 60  # wins are counted in sixtieths, which any number of seats up to
 @compilable
 def win_of(outcome: Record, seat: int) -> int:
     return WHOLE_WIN // max(1, bits.count(outcome.winners)) * bits.has(outcome.winners + 0, seat)
+
+
+def win_shares(winners: np.ndarray, seats: np.ndarray | int) -> np.ndarray:
+    """From 0 to 1, for those seats in games with these `winners`."""
+    return (winners >> seats & 1) / np.maximum(1, np.bitwise_count(winners))
+
+
+@compilable
+def best_seats(scores: Any, among: int, lower_wins: bool) -> int:
+    """Both sets have a bit for each seat."""
+    best, seats = 0, 0
+    while among:
+        seat, among = bits.lowest(among), among & among - 1
+        merit = -scores[seat] if lower_wins else scores[seat] + 0
+        if not seats or merit >= best:
+            seats, best = (seats if merit == best else 0) | 1 << seat, merit
+    return seats
 
 
 class Games(NamedTuple):

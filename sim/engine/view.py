@@ -12,6 +12,7 @@ import numpy as np
 
 from sim.engine import bits
 from sim.engine.compilable import compilable
+from sim.engine.extras import named_values
 
 if TYPE_CHECKING:
     from sim.engine.game import Game
@@ -25,9 +26,9 @@ _JSON_SCALARS = frozenset((int, bool, float, str, type(None)))
 class Field(Generic[Value]):
     """Declares a field of a view. Its function's parameters name columns of the row, or `rules`."""
 
-    def __init__(self, read: Callable[..., Value]) -> None:
+    def __init__(self, read: Callable[..., Value], _parameters: tuple[str, ...] = ()) -> None:
         self.read = compilable(read)
-        self.parameters = tuple(inspect.signature(read).parameters)
+        self.parameters = _parameters or tuple(inspect.signature(read).parameters)
         self.columns = [name for name in self.parameters if name != "rules"]
 
     if TYPE_CHECKING:  # `View` puts a property in the field's place
@@ -71,7 +72,7 @@ def _as_json(value: Any) -> Any:
     if type(value) in _JSON_SCALARS:
         return value
     if isinstance(value, tuple) and hasattr(value, "_fields"):
-        return dict(zip(value._fields, map(_as_json, value), strict=True))
+        return {name: _as_json(each) for name, each in named_values(value).items()}
     if isinstance(value, tuple | list | range):
         return list(map(_as_json, value))
     if isinstance(value, np.generic | np.ndarray):

@@ -10,6 +10,6 @@ from sim.replay.cache import CachedReplay, ReplayCache
 from sim.replay.chances import Chances
 from sim.replay.coach import Lesson, Mistake
 from sim.replay.locks import Pulse
-from sim.replay.person_game import Ending, Hint, Scene
+from sim.replay.person_game import Ending, Hint, PlayedMove, Scene, Showdown
 from sim.replay.replayer import Replay, Replayer, Step
 from sim.reports import chances, replay

@@ -1,9 +1,10 @@
 """Stored runs, sweeps and studies, and their reports."""
 
 from sim.parameters import suffix
-from sim.reports import balance, check, deck_tuning, duel, losses, run, seats, sweep
+from sim.reports import balance, check, deck_tuning, duel, flaws, losses, run, seats, sweep
 from sim.reports.run import INTERVALS, rank_range
 from sim.stats.effort import doubled_pairs
+from sim.stats.grading import CARDS, COMEBACKS, LENGTH, LUCK, SEATS, SKILL, Confirmation, Grade
 from sim.stats.matchups import FALSE_ALARMS
 from sim.stats.progress import by_thinking_time, order_stands_since
 from sim.stats.ratings import CENTRE
@@ -20,7 +21,8 @@ from sim.store.runs import (
 )
 from sim.store.sweeps import SweepFolder, sweep_names
 from sim.store.versions import versions_of
-from sim.studies.balance.analysis import Balance
+from sim.studies.balance.analysis import Balance, CardLine
+from sim.studies.balance.request import USUAL_GAMES
 from sim.studies.duel.result import Duel
 from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults
 from sim.tournament.commands import command_for

@@ -1,6 +1,7 @@
 """What the pages of `alea serve` may use, and the rules on who may see what."""
 
 from sim.declare import Form
+from sim.engine.rule_fields import Rule, rules_of
 from sim.players.bundle import zipped
 from sim.players.limits import Limits
 from sim.players.templates import template
@@ -26,8 +27,8 @@ from sim.service.launches import launching
 from sim.service.launches.forecast import in_words, seconds_left
 from sim.service.launches.kinds import KINDS
 from sim.service.launches.launching import JobDetails, Preview
-from sim.service.launches.plans import bot_choices, default_bots
-from sim.service.launches.specs import Attachment, Launch, Rule, Value, digest_of, rules_of
+from sim.service.launches.plans import bot_choices, command_for_launch, default_bots
+from sim.service.launches.specs import Attachment, Launch, Value, digest_of
 from sim.service.play.open_games import OpenGames, opponents, refusal_of_users_bots
 from sim.service.play.replay_turns import ReplayTurns
 from sim.service.rosters.roster import parse_roster
@@ -38,5 +39,6 @@ from sim.service.visibility import may_see_luck, notes_seen_by, replay_seen_by, 
 from sim.store.bot_files import ENTRY, VALUES
 from sim.studies.check.result import Check, CheckFinding
 from sim.studies.deck_tuning.request import GAME
+from sim.studies.rule_search.request import ANY
 from sim.studies.sweep.request import PLAYERS
-from sim.tournament.requests import entry_of
+from sim.tournament.requests import entry_of, parse_vary

@@ -8,6 +8,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from sim.errors import AleaError, UnknownNameError, unknown
+from sim.game_errors import told_by_line
 from sim.game_folders import VARIABLE, all_games, named_games, package_of
 
 if TYPE_CHECKING:
@@ -31,7 +32,9 @@ def get_game(name: str) -> Game:
     folders = all_games()
     if name not in folders:
         raise unknown_game(name)
-    game: Game | None = getattr(importlib.import_module(f"{package_of(folders[name])}.game"), "GAME", None)
+    with told_by_line():
+        module = importlib.import_module(f"{package_of(folders[name])}.game")
+    game: Game | None = getattr(module, "GAME", None)
     if game is None or game.name != name:
         raise AleaError(
             f"game.py in {folders[name]} must set GAME = Game(name={name!r}, ...), "

@@ -12,6 +12,7 @@ from sim.engine.game import Game
 from sim.engine.in_play import Fixtures, InPlay, Seated
 from sim.engine.loop import IDLE, to_start
 from sim.engine.options import GameOptions
+from sim.engine.outcomes import win_shares
 from sim.errors import AleaError, InvalidOptionError
 from sim.learning.observations import Observer
 from sim.learning.opponents import LEARNER, Opponents
@@ -123,7 +124,7 @@ class Episodes:
         rewards = np.zeros(self._tables, np.float32)
         if len(over):
             winners = in_play.outcomes["winners"][over, None]
-            wins[over] = (winners >> np.arange(self._players) & 1) / np.bitwise_count(winners).clip(1)
+            wins[over] = win_shares(winners, np.arange(self._players))
             rewards[over], scores[over] = wins[over, seats], in_play.outcomes["score"][over, seats]
             in_play.states["seat"][over] = seats
             for own, of_all in self.game.secrets.items():

@@ -16,6 +16,7 @@ from sim.declare import declaration_of, parameters_of
 from sim.engine.game import Game
 from sim.engine.policy import Inline
 from sim.errors import BotLoadError, unknown
+from sim.game_errors import at_line, told_by_line
 from sim.players.bot_function import BotFunction
 from sim.players.bundle import Bundle
 
@@ -66,7 +67,7 @@ def builtins(game: Game) -> dict[str, Builtin]:
                 )
                 is_quick = path.name in _QUICK_FILES if game.quick_bots is None else name in game.quick_bots
                 found[name] = Builtin(bot_function, function, bundle, is_quick)
-    for name in (*(game.quick_bots or ()), *game.search_levels):
+    for name in (*(game.quick_bots or ()), *game.search_levels, *game.strong_bots):
         if name not in found:
             raise BotLoadError(f"The game.py of {game.title} names a bot {name}, but {folder} has none.")
     if "random" not in found or not found["random"].is_quick:
@@ -87,7 +88,8 @@ def _imported(path: Path, name: str) -> ModuleType:
     assert spec is not None
     assert spec.loader is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    with told_by_line():
+        spec.loader.exec_module(module)
     return module
 
 
@@ -99,7 +101,11 @@ def builtin_decision(game: Game, name: str) -> Decision:
         raise unknown("built-in bot", name, builtins(game))
     bot_function, function, *_ = builtins(game)[name]
     unique = f"{name}_{bot_function.content_hash[:12]}_{game.stamp}"
-    code = machine_code.kept(unique, lambda: decisions.compile_decision(function, game, unique).code)
+    try:
+        code = machine_code.kept(unique, lambda: decisions.compile_decision(function, game, unique).code)
+    except decisions.CannotCompileError as error:
+        file, line, cause, rewrite = error.refusals[0]
+        raise at_line(file, line, f"the built-in bot {name} cannot be compiled: {cause}. {rewrite}") from None
     return decisions.Decision(code)
 
 

@@ -108,6 +108,6 @@ class _Judge:
         count, loss = len(doubt.losses), float(np.mean(doubt.losses))
         # One imagined sample on each side keeps the interval open where few samples differed, or none.
         margin = Z95 * float(np.std([*doubt.losses, -1, 1], ddof=1)) / count**0.5
-        said = self._game.module("words").describe_move(doubt.step.before.view(), doubt.other)
+        said = self._replay.words.describe_move(doubt.step.before.view(), doubt.other)
         estimate = Estimate(loss, loss - margin, min(1, loss + margin), count)
         return Mistake(doubt.step, doubt.other, said, estimate)

@@ -82,7 +82,7 @@ def debug(
     if isinstance(answer, Fault):
         say(f"{function} {answer.message}.")
     else:
-        words = position.game.module("words").describe_move(position.view(), answer)
+        words = replay.words.describe_move(position.view(), answer)
         say(f"{function} returned {answer}: it {words}.")
 
 

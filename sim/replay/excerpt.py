@@ -29,5 +29,5 @@ def excerpt_of(replay: Replay, move: int | None) -> Excerpt:
     first = max(start for start in replay.round_starts if start <= move)
     *earlier, last = replay.steps[first - 1 : move]
     start = replay.steps[first - 1].before
-    opening = replay.game.module("words").describe_start(start, replay.names, replay.watcher)
+    opening = replay.words.describe_start(start, replay.names, replay.watcher)
     return Excerpt(opening, (*earlier, last._replace(sequel=())), [], move)

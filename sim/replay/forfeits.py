@@ -1,7 +1,6 @@
 """A position whose winners allow for forfeits."""
 
 from collections.abc import Iterable
-from types import SimpleNamespace
 from typing import Self
 
 from sim.engine import bits
@@ -19,5 +18,7 @@ class WithForfeits(Position):
 
     @property
     def winners(self) -> tuple[int, ...]:
-        won, outcome = sum(1 << seat for seat in super().winners), SimpleNamespace(score=self.scores)
-        return bits.members(winners_after_forfeits(won, self._forfeited, outcome, self["seats"]))
+        won, lower_wins = sum(1 << seat for seat in super().winners), self.game.lower_wins
+        return bits.members(
+            winners_after_forfeits(won, self._forfeited, self.scores, self["seats"], lower_wins)
+        )

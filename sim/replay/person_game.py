@@ -34,6 +34,15 @@ class SeatedBot(NamedTuple):
     bot: BotVersion
 
 
+class Showdown(NamedTuple):
+    """The last move of a round, after which all may see what was hidden in it."""
+
+    before: Position
+    move: int
+    after: Position
+    words: str
+
+
 class PlayedMove(NamedTuple):
     """A move, in words that hold only what the person saw."""
 
@@ -41,7 +50,7 @@ class PlayedMove(NamedTuple):
     round: int
     words: str
     sequel: tuple[str, ...]
-    result: str  # of the round that it ended, in a game where a round has one
+    showdown: Showdown | None  # if it ended a round, in a game where a round has a result
 
 
 class Ending(NamedTuple):
@@ -100,7 +109,7 @@ class PersonGame:
         _load(game, rules, [each.bot.name for each in opponents if each.bot.builtin], pulse)
         self._position = Position.dealt(game, rules, deal_key(seed, 0))
         self._pool = HostPool(game, rules, Limits(), self._bundle_of)
-        self._words = game.module("words")
+        self._words = game.words(options)
         self._names = self._names_by_seat()
         self._opening = tuple(self._words.describe_start(self._position, self._names, seat))
         self._story: list[PlayedMove] = []
@@ -201,10 +210,12 @@ class PersonGame:
         words, name = self._words, self._names[seat]
         describe = words.describe_own_move if name is YOU else words.describe_move
         said = f"{subject(name)} {describe(before.view(), move)}."
-        event, result = (before, move, after, self._names, self.seat), ""
+        event, showdown = (before, move, after, self._names, self.seat), None
         if hasattr(words, "describe_round_result") and (not after.legal or after.round > before.round):
-            result = " ".join(words.describe_round_result(*event))
-        self._story.append(PlayedMove(seat, before.round, said, tuple(words.describe_sequel(*event)), result))
+            showdown = Showdown(before, move, after, " ".join(words.describe_round_result(*event)))
+        self._story.append(
+            PlayedMove(seat, before.round, said, tuple(words.describe_sequel(*event)), showdown)
+        )
         self._position = after
         self._moves.append(move)
 

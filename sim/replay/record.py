@@ -9,7 +9,7 @@ from sim.engine import bits
 from sim.engine.faults import Fault, FaultKind
 from sim.engine.outcomes import Games
 from sim.errors import InvalidOptionError, StoreError
-from sim.phrases import Verdict, does, subject
+from sim.phrases import Verdict, does, listed, subject
 from sim.stats.summary import FAULT
 from sim.store import shards
 from sim.store.runs import RunFolder
@@ -30,8 +30,10 @@ class Outcome(NamedTuple):
     faults: tuple[Forfeit | None, ...]
 
     def verdict(self, names: Sequence[str], score_name: str) -> Verdict:
-        winners = [names[seat] for seat in self.winners]
-        return Verdict(who_wins(winners), scores_in_words(score_name, names, self.scores))
+        headline = who_wins([names[seat] for seat in self.winners])
+        if forfeited := [name for name, fault in zip(names, self.faults, strict=True) if fault]:
+            headline += f". {listed(forfeited)} forfeited, and cannot win"
+        return Verdict(headline, scores_in_words(score_name, names, self.scores))
 
 
 def who_wins(winners: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -59,6 +59,10 @@ class Replay:
     watcher: int | None = None  # the seat whose knowledge limits the words
     options: GameOptions | None = None
 
+    @cached_property
+    def words(self) -> Any:
+        return self.game.words(self.options)
+
     @property
     def repeats(self) -> bool:
         """Whether the game ended as the run recorded."""
@@ -79,15 +83,12 @@ class Replay:
 
     @property
     def opening(self) -> list[str]:
-        return self.game.module("words").describe_start(self.steps[0].before, self.names, self.watcher)
+        return self.words.describe_start(self.steps[0].before, self.names, self.watcher)
 
     @property
     def closing(self) -> list[str]:
-        lines = [self.game.module("words").describe_end(self.steps[-1].after)]
-        for name, fault in zip(self.names, self.outcome.faults, strict=True):
-            if fault:
-                lines.append(f"{name} has forfeited, and cannot win.")
-        return [*lines, str(self.outcome.verdict(self.names, self.game.score_name))]
+        verdict = self.outcome.verdict(self.names, self.game.score_name)
+        return [self.words.describe_end(self.steps[-1].after), str(verdict)]
 
     def seen_by(self, seat: int | None) -> Self:
         """In words that tell only what `seat` saw, or all with None. The positions stay whole."""
@@ -95,7 +96,7 @@ class Replay:
             raise InvalidOptionError(
                 f"This game has no player in seat {seat}. Give 0 to {len(self.record.bots) - 1}."
             )
-        words, steps = self.game.module("words"), []
+        words, steps = self.words, []
         for step in self.steps:
             if seat not in (None, step.seat):
                 step = Step(*step[:5], is_decision=False)
@@ -106,7 +107,7 @@ class Replay:
 
     def choice_at(self, step: Step) -> str:
         """What the bot had before it at a decision, in short."""
-        return self.game.module("words").describe_choice(step.before.view())
+        return self.words.describe_choice(step.before.view())
 
 
 class Replayer:

@@ -14,6 +14,7 @@ from sim.reports.view_tests import view_test
 from sim.store import Store
 from sim.studies.diagnosis.result import Diagnosis, Example, Habit, Weakness
 from sim.tournament.commands import command_in
+from sim.tournament.plan import playable
 from sim.tournament.schedule import schedule_of
 
 
@@ -100,7 +101,7 @@ def method(diagnosis: Diagnosis) -> list[str]:
 def shown(diagnosis: Diagnosis, weakness: Weakness, example: Example) -> ShownExample:
     manifest, positions = diagnosis.setting.manifest, diagnosis.positions(example)
     position, view = positions[-1], positions[-1].view()
-    words = position.game.module("words")
+    words = position.game.words(playable(manifest)[1])
     bots = schedule_of(manifest).seatings(example.game, example.game + 1).bots[0].tolist()
     labels = [manifest.labels[bot] for bot in bots]
     names = [f"{name}[{seat}]" if labels.count(name) > 1 else name for seat, name in enumerate(labels)]
@@ -109,12 +110,11 @@ def shown(diagnosis: Diagnosis, weakness: Weakness, example: Example) -> ShownEx
     advice = f"{names[example.seat]} {own}. Better: it {better}."
     name = f"{weakness.kind} game {example.game} move {example.number}"
     test = view_test(position.game, manifest, diagnosis.module, name, view, example.better)
-    story = list(_story(positions, example, names))
+    story = list(_story(words, positions, example, names))
     return ShownExample(position, names, words.describe_choice(view), advice, story, test)
 
 
-def _story(positions: list[Position], example: Example, names: list[str]) -> Iterator[str]:
-    words = positions[-1].game.module("words")
+def _story(words: Any, positions: list[Position], example: Example, names: list[str]) -> Iterator[str]:
     first = next(at for at, each in enumerate(positions) if each["round"] == positions[-1]["round"])
     yield from words.describe_start(positions[first], names, example.seat)
     for before, move, after in zip(

@@ -98,11 +98,13 @@ def unrepeatable(results: Results) -> list[str]:
     return found + [f"{name} hit a limit" for name in sorted(set(stopped))]
 
 
-def warnings(results: Results, *, with_commands: bool = True, with_faults: bool = True) -> list[str]:
+def warnings(
+    results: Results, *, with_commands: bool = True, with_faults: bool = True, with_progress: bool = True
+) -> list[str]:
     """The commands are of use only on this machine, and may name the store's path."""
     damaged = results.stored_shards.damaged
     found = [f"Shard {shard} is damaged or missing, and is not counted." for shard in damaged]
-    if not results.is_complete:
+    if with_progress and not results.is_complete:
         found.append(_unfinished(results, with_commands))
     if with_faults:
         faulty = results.leaderboard.filter((pl.col("faults") > 0) | pl.col("disqualified"))
@@ -112,6 +114,12 @@ def warnings(results: Results, *, with_commands: bool = True, with_faults: bool 
         found.append(f"This run is not repeatable: {listed(reasons, _MOST_NAMED)}.{advice}")
     if cut_short := results.endings().get("cut_short"):
         found.append(f"{cut_short:,} games reached max_rounds, and were scored as they stood.")
+    if results.worst_scores_win:
+        which, fix = ("highest", "Remove") if results.game.lower_wins else ("lowest", "Give the game")
+        found.append(
+            f"In most games the {which} score won, which Alea takes for the worst. So margins, leads, and "
+            f"winners after a forfeit are wrong. {fix} lower_wins=True, and play again."
+        )
     return found
 
 

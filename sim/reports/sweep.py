@@ -8,7 +8,7 @@ from typing import Any
 from sim.engine.game import HOUSE
 from sim.estimate import Estimate
 from sim.phrases import Quantity, Verdict, assigned, counted, listed, number, percent
-from sim.reports import run, run_overview
+from sim.reports import balance, run, run_overview
 from sim.reports.blocks import Block, Line, note_lines
 from sim.reports.tables import Cell, Number, Table
 from sim.stats import paired
@@ -248,14 +248,20 @@ def _span(sweep: SweepResults, row: Row) -> str:
     return f"goes {ends}, a change of {replace(change, unit=f' {unit(sweep, row.measure)}')}"
 
 
+def weak_play(sweep: SweepResults) -> str:
+    """A sweep of a bot's parameter asks about that bot, not about the game."""
+    is_about_rules = set(sweep.first.values) <= {PLAYERS, *sweep.game.options.rule_fields()}
+    return balance.weak_play(sweep.first.manifest) if is_about_rules else ""
+
+
 def progress_warning(sweep: SweepResults) -> str:
     done = sum(variant.state == COMPLETE for variant in sweep.variants)
     return f"Only {done} of {len(sweep.variants)} variants are played and compared."
 
 
-def warnings(sweep: SweepResults) -> list[str]:
+def warnings(sweep: SweepResults, with_progress: bool = True) -> list[str]:
     found = []
-    if sweep.state != COMPLETE:
+    if with_progress and sweep.state != COMPLETE:
         way_on = f"If no command is playing the sweep, go on with: {command_for('resume', sweep.folder)}"
         found.append(f"{progress_warning(sweep)} {way_on}")
     for variant in sweep.variants:
@@ -316,6 +322,8 @@ def blocks(sweep: SweepResults) -> Iterator[Block]:
         yield from note_lines(
             [*legend(sweep, not sweep.is_grid), run.INTERVALS, *(note.text for note in notes(sweep)), ""]
         )
+    if weak := weak_play(sweep):
+        yield Line(weak, "warning")
     yield from (Line(str(said)) for said in by_table_size(sweep))
     yield Line(str(verdict(sweep)), "headline")  # last, since the tables are long
 

@@ -4,6 +4,7 @@ import inspect
 import re
 from typing import Any
 
+from sim.engine.extras import named_values
 from sim.engine.game import Game
 from sim.errors import AleaError
 from sim.store.manifest import Manifest
@@ -17,7 +18,8 @@ def view_test(game: Game, manifest: Manifest, module: str, name: str, view: Any,
     if bot.form == "batch" or not game.has_module("made_views"):
         return ""
     own = game.module("made_views")
-    rules = {rule: value for rule, value in manifest.changed_rules.items() if rule in view.rules._fields}
+    seen = named_values(view.rules)
+    rules = {rule: value for rule, value in manifest.changed_rules.items() if rule in seen}
     given = own.arguments_of(view) | {"players": manifest.players, "rules": rules or None}
     try:
         own.make_view(**given)

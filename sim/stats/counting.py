@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numba import types
 
 from sim.engine import bits
 from sim.engine.chance import word
@@ -19,11 +20,10 @@ from sim.stats.summary import CONDUCT, COUNTS, EXAMPLES, EXAMPLES_KEPT, WORST_LO
 # docs/formats.md says what `a`, `b`, `x` and `n` are for each.
 MEASURES = (
     *("win", "score", "score_is", "fault_is", "head_to_head"),
-    *("seat_win", "seat_score", "seat_gap", "rounds", "ending"),
+    *("seat_win", "seat_score", "seat_gap", "rounds", "ending", "win_in_seat"),
 )
-WIN, SCORE, SCORE_IS, FAULT_IS, HEAD_TO_HEAD, SEAT_WIN, SEAT_SCORE, SEAT_GAP, ROUNDS, ENDING = range(
-    len(MEASURES)
-)
+WIN, SCORE, SCORE_IS, FAULT_IS, HEAD_TO_HEAD = range(5)
+SEAT_WIN, SEAT_SCORE, SEAT_GAP, ROUNDS, ENDING, WIN_IN_SEAT = range(5, len(MEASURES))
 
 
 @compilable
@@ -38,6 +38,7 @@ def _count_game(tally: Tally, outcome: Record, bots: np.ndarray) -> None:
         add_part(tally, SCORE_IS, bot, score, played)
         if outcome.fault[seat]:
             add_part(tally, FAULT_IS, bot, outcome.fault[seat] + 0, played)
+        add(tally, WIN_IN_SEAT, bot, seat, win, 1)
         add(tally, SEAT_WIN, seat, 0, win, 1)
         add(tally, SEAT_SCORE, seat, 0, score, 1)
         for earlier in range(seat):
@@ -71,19 +72,24 @@ def _wins_by_deal(deals: np.ndarray, bots: np.ndarray, outcomes: np.ndarray, tab
 
 
 def _hash_and_rank(
-    numbers: np.ndarray, bots: np.ndarray, outcomes: np.ndarray, digest: np.ndarray, worst: np.ndarray
+    numbers: np.ndarray,
+    bots: np.ndarray,
+    outcomes: np.ndarray,
+    digest: np.ndarray,
+    worst: np.ndarray,
+    sign: int,
 ) -> None:
     """Adds each game's hash to `digest`, and keeps each bot's (margin, game, seat) of its worst losses."""
     for game in range(len(outcomes)):
-        outcome, top = outcomes[game], 0
+        outcome, top = outcomes[game], sign * outcomes[game].score[0]
         hashed = word(word(0, numbers[game]), outcome.rounds << 16 | outcome.ending << 8 | outcome.winners)
         for seat in range(bots.shape[1]):
             hashed = word(hashed, 2 * outcome.score[seat] + (outcome.fault[seat] > 0))
-            top = max(top, outcome.score[seat])
+            top = max(top, sign * outcome.score[seat])
         digest[0] += hashed
         digest[1] += word(hashed, numbers[game])
         for seat in range(bots.shape[1]):
-            bot, margin, rank = bots[game, seat], top - outcome.score[seat], EXAMPLES_KEPT - 1
+            bot, margin, rank = bots[game, seat], top - sign * outcome.score[seat], EXAMPLES_KEPT - 1
             if margin <= worst[bot, rank, 0] or outcome.fault[seat] or win_of(outcome, seat):
                 continue
             while rank and worst[bot, rank - 1, 0] < margin:
@@ -100,11 +106,11 @@ def kernels() -> tuple[Callable[..., Any], ...]:
     return (
         machine_code.kernel(_count, array(CELL), *games),
         machine_code.kernel(_wins_by_deal, *games, array(np.int64, 2)),
-        machine_code.kernel(_hash_and_rank, *games, array(np.uint64), array(np.int64, 3)),
+        machine_code.kernel(_hash_and_rank, *games, array(np.uint64), array(np.int64, 3), types.int64),
     )
 
 
-def summarise(games: Games) -> Summary:
+def summarise(games: Games, lower_wins: bool = False) -> Summary:
     count, wins_by_deal, hash_and_rank = kernels()
     numbers, deals, bots = (np.ascontiguousarray(column, np.int64) for column in games[:3])
     counts = pl.DataFrame(gather(lambda tally: count(tally, deals, bots, games.outcomes), MEASURES), COUNTS)
@@ -113,7 +119,7 @@ def summarise(games: Games) -> Summary:
     wins_by_deal(deals, bots, games.outcomes, by_deal)
 
     digest, worst = np.zeros(2, np.uint64), np.zeros((bots.max() + 1, EXAMPLES_KEPT, 3), np.int64)
-    hash_and_rank(numbers, bots, games.outcomes, digest, worst)
+    hash_and_rank(numbers, bots, games.outcomes, digest, worst, -1 if lower_wins else 1)
     losses = [
         {"reason": WORST_LOSS, "bot": bot, "game": game, "seat": seat, "margin": margin}
         for bot, ranks in enumerate(worst.tolist())

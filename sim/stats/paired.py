@@ -82,13 +82,14 @@ class Difference(NamedTuple):
         return self.unpaired_error / self.error if self.error and self.unpaired_error else None
 
 
-def by_deal(games: pl.DataFrame, players: int, seats: int) -> dict[Key, Amounts]:
+def by_deal(games: pl.DataFrame, players: int, seats: int, lower_wins: bool = False) -> dict[Key, Amounts]:
     """From the rows of shards, in order."""
 
     def per_seat(name: str) -> np.ndarray:
         return np.array([games[f"{name}_{seat}"].to_numpy() for seat in range(seats)])
 
-    deals, scores = games["deal"].to_numpy(), per_seat("score")
+    sign = -1 if lower_wins else 1
+    deals, scores = games["deal"].to_numpy(), sign * per_seat("score").astype(np.int64)
     has_won = (games["winners"].to_numpy() >> np.arange(seats)[:, None] & 1).astype(bool)
     sharing, is_rival = has_won.sum(axis=0), ~has_won & (per_seat("fault") == 0)
     wins = has_won * (WHOLE_WIN // sharing.clip(1))
@@ -96,7 +97,7 @@ def by_deal(games: pl.DataFrame, players: int, seats: int) -> dict[Key, Amounts]
     is_won, has_margin = sharing > 0, (sharing > 1) | ((sharing == 1) & is_rival.any(axis=0))
     found = {
         (ROUNDS, 0): _gathered(deals, games["rounds"].to_numpy()),
-        (WINNING_SCORE, 0): _gathered(deals[is_won], top[is_won]),
+        (WINNING_SCORE, 0): _gathered(deals[is_won], sign * top[is_won]),
         (MARGIN, 0): _gathered(deals[has_margin], ((top - runner_up) * (sharing == 1))[has_margin]),
         (SHARED, 0): _gathered(deals, sharing > 1),
     }

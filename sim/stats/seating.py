@@ -1,33 +1,16 @@
 """Whether a seat is better than another."""
 
-import math
-from collections.abc import Iterator
-from statistics import NormalDist
-from typing import NamedTuple
-
 import polars as pl
 
 from sim.engine.outcomes import WHOLE_WIN
 from sim.engine.tallies.table_tally import ALL, PAIR
 from sim.estimate import Estimate
 from sim.stats import estimates
-from sim.stats.findings import Question, shows, weight_of
+from sim.stats.grading import SEATS, Effect, Limits
 from sim.stats.tallies import Tallies
 
-_NOTABLE = 1.1
-
-
-class SeatGap(NamedTuple):
-    better: int
-    worse: int
-    gap: Estimate  # in win share
-    shares: tuple[float, float]  # of the better seat and of the worse
-
-    @property
-    def weight(self) -> float:
-        """From 1 on, the gap is large enough to matter."""
-        better, worse = self.shares
-        return weight_of(better / worse if worse else math.inf, _NOTABLE)
+SEAT_GAP = "seat_gap"
+GAP_LIMITS = Limits(0, 0.04, 0.08)  # in win share
 
 
 def seat_shares(tallies: Tallies, players: int) -> dict[int, Estimate]:
@@ -58,26 +41,12 @@ def _bounded(gap: Estimate, z: float) -> Estimate:
     return gap._replace(low=gap.value - rare * (1 + gap.value), high=gap.value + rare * (1 - gap.value))
 
 
-def _widest(differences: dict[tuple[int, int], Estimate], shares: dict[int, Estimate]) -> SeatGap:
-    pair, gap = max(differences.items(), key=lambda item: abs(item[1].value))
-    better, worse = pair if gap.value >= 0 else pair[::-1]
-    return SeatGap(better, worse, gap.size(), (shares[better].value, shares[worse].value))
-
-
-def widest_gap(tallies: Tallies, players: int) -> SeatGap | None:
-    """It is picked from several gaps, so its 95% interval is widened as if all had been shown."""
-    if not (differences := _differences(tallies, players)):
-        return None
-    widest = _widest(differences, seat_shares(tallies, players))
-    if (gap := widest.gap).high is None:
-        return widest
-    margin = (gap.high - gap.value) * NormalDist().inv_cdf(1 - 0.025 / len(differences)) / estimates.Z95
-    return widest._replace(gap=gap._replace(low=gap.value - margin, high=gap.value + margin))
-
-
-def seat_question(players: int) -> Question:
-    def ask(tallies: Tallies) -> Iterator[SeatGap]:
-        if clear := {pair: gap for pair, gap in seat_differences(tallies, players).items() if shows(gap)}:
-            yield _widest(clear, seat_shares(tallies, players))
-
-    return Question(math.comb(players, 2), ask)
+def seat_effects(tallies: Tallies, players: int) -> list[Effect]:
+    """For each seat and each other one, how much more often the first wins. The widest gap comes first."""
+    shares, found = seat_shares(tallies, players), []
+    for (one, other), gap in seat_differences(tallies, players).items():
+        if {one, other} <= shares.keys():
+            for pair, size in (((one, other), gap), ((other, one), gap.times(-1))):
+                rates = tuple(shares[seat] for seat in pair)
+                found.append(Effect(SEATS, SEAT_GAP, pair, size.within(-1, 1), GAP_LIMITS, rates))
+    return sorted(found, key=lambda effect: -effect.size.value)

@@ -30,6 +30,7 @@ from sim.tournament.schedule import make_schedule
 MOST_BOTS = 1000
 # Tallying a game costs a few times what quick bots take to play it, and next to nothing beside slow ones.
 _TALLIED_IF_QUICK, _TALLIED_IF_SLOW = 2**14, 2**20
+_SLOW_BOTS_SHARE = 20
 
 
 class Plan(NamedTuple):
@@ -145,6 +146,11 @@ def default_field(game: Game) -> list[LoadedBot]:
 
 def _is_quick(bot: BotVersion) -> bool:
     return is_quick_builtin(get_game(bot.game), bot.name) if bot.builtin else bot.form == "compiled"
+
+
+def second_opinion_games(game: Game, games: int) -> int:
+    """A bot that searches takes a hundred times as long, so it plays fewer than the coach's `games`."""
+    return games if is_quick_builtin(game, game.second_opinion or "") else -(-games // _SLOW_BOTS_SHARE)
 
 
 def seed_or_random(seed: str | None) -> str:

@@ -4,9 +4,10 @@ A study's own options are in the `request.py` of its folder. These modules impor
 loads them all.
 """
 
+import csv
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
@@ -21,6 +22,10 @@ DEFAULT_GAMES = 100_000
 MOST_GAMES = 10**11
 HOW_TO_NAME_A_BOT = "NAME, NAME@VERSION, PATH or PATH:FUNCTION. Add +PARAMETER=VALUE to set a parameter."
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
+# Nobody writes a value as 000, so the comma in 1,000 separates no values. Nor does a comma without a space,
+# where the others have one.
+_THOUSANDS = re.compile(r"(?<![\w./-])[1-9]\d{0,2}(,0\d\d)+(?![\w.])")
+_THOUSANDS_AMONG_SPACES = re.compile(r"(?<![\w./,-])[1-9]\d{0,2}(,\d{3})+(?![\w.])")
 
 # How a value is typed. An argument has no flag; a list repeats its flag, and so do NAME=VALUE pairs.
 Entry = Literal["argument", "arguments", "text", "count", "integer", "number", "switch", "list", "pairs"]
@@ -76,6 +81,32 @@ def parse_seed(seed: object) -> str | None:
 def split_names(text: str) -> list[str]:
     """At its commas, unless the whole of it is a path."""
     return [text] if os.path.lexists(text) else [name.strip() for name in text.split(",") if name.strip()]
+
+
+def parse_vary(vary: object) -> object:
+    """The values come in a list, or in one text with commas."""
+    if not isinstance(vary, Mapping):
+        return vary
+    return {name: _values(name, values) for name, values in vary.items()}
+
+
+def _values(name: str, given: object) -> list[Any]:
+    if isinstance(given, set | frozenset):
+        raise InvalidOptionError(
+            Option("vary"), f" gives {name} a set, which has no first value. Give a list."
+        )
+    if not isinstance(given, str):
+        return list(given) if isinstance(given, Iterable) else [given]
+    thousands = _THOUSANDS_AMONG_SPACES if ", " in given else _THOUSANDS
+    given = thousands.sub(lambda found: re.sub(r"\D", "", found[0]), given)
+    try:  # double quotes keep a comma in a file's name
+        values = [value.strip() for value in next(csv.reader([given], skipinitialspace=True))]
+    except csv.Error:
+        values = [""]
+    if not all(values):
+        fix = "Separate the values with single commas."
+        raise InvalidOptionError(Option("vary"), f" {name} cannot be {given[:80]!r}. {fix}")
+    return values
 
 
 def _parse_bot(bot: object) -> object:
@@ -170,6 +201,16 @@ class PlayRequest(TimedRequest, _GameRequest):
     def runs(self) -> int:
         """How many times it plays its `games`."""
         return 1
+
+
+class LikeRequest(Request):
+    like: str | None = option(
+        "text",
+        "RUN",
+        "Begin with the rules and the table size of this stored run.",
+        None,
+        label="Rules of the run",
+    )
 
 
 class RunRequest(PlayRequest):

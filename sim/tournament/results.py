@@ -8,6 +8,7 @@ import polars as pl
 from sim.engine.faults import FaultKind
 from sim.engine.game import HOUSE
 from sim.engine.outcomes import WHOLE_WIN
+from sim.engine.tallies.table_tally import ALL
 from sim.errors import StoreError
 from sim.games import stored_game
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
@@ -44,6 +45,13 @@ class Results:
     def disqualified(self) -> set[int]:
         lost = self.summary.amounts(LOST_PROCESSES)
         return {bot for bot, count in lost.items() if count >= LOST_PROCESSES_TO_DISQUALIFY}
+
+    @cached_property
+    def worst_scores_win(self) -> bool:
+        """In most games: the game must have been declared with the wrong `lower_wins`."""
+        of_all = self.counts.filter(pl.col("a") == ALL)
+        won, games = (estimates.cells(of_all, name)["x"].sum() for name in ("worst_won", "watched"))
+        return bool(won > games / 2)
 
     def why_disqualified(self, bot: int) -> str:
         if bot in self.summary.amounts(TOO_SLOW):
@@ -103,8 +111,12 @@ class Results:
         return matchups.matchups(self.counts, by_number)
 
     def bots_by_seat(self) -> pl.DataFrame:
-        """Each `bot`'s win share in each `seat`. It is empty for a run that was stored without this count."""
-        found = estimates.shares(estimates.cells(self.counts, "bot_seat_win"), WHOLE_WIN).sort("a", "b")
+        """Each `bot`'s win share in each `seat`. The first release counted it only in deals without a
+        forfeit, so of its runs, those with a forfeit give nothing."""
+        cells = estimates.cells(self.counts, "win_in_seat")
+        if cells.is_empty() and self.faults().is_empty():
+            cells = estimates.cells(self.counts, "bot_seat_win")
+        found = estimates.shares(cells, WHOLE_WIN).sort("a", "b")
         return self.named(found, bot="a").rename({"b": "seat"})
 
     def seats(self) -> pl.DataFrame:

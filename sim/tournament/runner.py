@@ -36,6 +36,9 @@ class PlayContext:
     on_progress: Callable[[int, int], None] = lambda played, total: None  # in games; it may raise to stop
     on_note: Callable[[str], None] = lambda note: None
 
+    def on(self, workers: Workers) -> "PlayContext":
+        return replace(self, workers=workers)
+
     def within(self, others: int, total: int) -> "PlayContext":
         """For a part of a larger job: its games are reported on top of the `others`, out of `total`."""
         return replace(self, on_progress=lambda games, _: self.on_progress(others + games, total))

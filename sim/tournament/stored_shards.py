@@ -43,7 +43,8 @@ def read_stored_shards(folder: RunFolder, *, thorough: bool = False) -> StoredSh
         for shard, changed in listed.items()
         if (thorough or folder.changed_at(shard) != changed) and folder.read_shard(shard) is None
     ]
-    empty = Summary.empty(stored_game(folder.manifest.game).seats(folder.manifest.players))
+    game = stored_game(folder.manifest.game)
+    empty = Summary.empty(game.seats(folder.manifest.players))
     if checkpoint and not damaged:
         counted, parts = list(listed), [Summary.stored(checkpoint.tables)]
     else:
@@ -55,7 +56,7 @@ def read_stored_shards(folder: RunFolder, *, thorough: bool = False) -> StoredSh
             damaged.append(shard)
             continue
         counted.append(shard)
-        parts.append(_summary_of_shard(content))
+        parts.append(_summary_of_shard(content, game.lower_wins))
         if len(parts) > _MERGED_AT_ONCE:
             parts = [Summary.merged(parts)]
     summary = parts[0] if len(parts) == 1 else Summary.merged(parts)
@@ -64,7 +65,7 @@ def read_stored_shards(folder: RunFolder, *, thorough: bool = False) -> StoredSh
     return StoredShards(sorted(counted), summary, sorted(damaged), ledger.play_seconds, is_saved)
 
 
-def _summary_of_shard(content: bytes) -> Summary:
+def _summary_of_shard(content: bytes, lower_wins: bool) -> Summary:
     from sim.tournament.play.shard import summary_of  # loads numba, which reading a sound run never needs
 
-    return summary_of(*shards.decode(content))
+    return summary_of(*shards.decode(content), lower_wins)

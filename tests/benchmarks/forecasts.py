@@ -51,4 +51,8 @@ def measure():
         # All beforehand, so that none learns from another.
         spans = [launching.preview(settings, ORGANISER, spec).forecast.seconds for spec in JOBS.values()]
         for (name, spec), span in zip(JOBS.items(), spans, strict=True):
-            yield name, f"{play(settings, workers, spec):.1f} s", f"{span.low:.1f} to {span.high:.1f} s"
+            yield (
+                name,
+                f"{play(settings, workers, spec):.1f} s",
+                f"about {span.middle:.1f} s" if span.middle else "not known",
+            )

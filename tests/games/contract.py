@@ -1,4 +1,4 @@
-"""What holds for any game. A game's tests subclass `GameContract` and fill in its first part."""
+"""What holds for any game, beyond `alea check-game`. Subclass `GameContract`, and fill in its first part."""
 
 import os
 import random
@@ -10,12 +10,10 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from sim.engine.play import Fixtures, play_games
-from sim.engine.position import Position, deal_key
 from sim.errors import AleaError
 from sim.game_folders import all_games
 from sim.games import get_game
-from sim.players.builtin import inline_policy
+from sim.studies.game_check.checking import check_game
 from tests.games.tables import as_lists, dealt, fields, play, random_moves
 
 SEEDS = st.integers(0, 2**32)
@@ -91,20 +89,9 @@ class GameContract:
                     assert (list(position.scores), position.round) == (referee.scores, referee.round)
                 assert list(position.winners) == referee.winners
 
-    def test_a_batch_of_games_ends_as_each_would_alone(self, players):
-        for variant in self.variants:
-            options, numbers = self.game.options(**variant), np.arange(8)
-            rules, fixtures = options.record(players), Fixtures(numbers, numbers, np.zeros((8, players)))
-            bots, most = [inline_policy(self.game, "random")], options.most_moves(players)
-            played = play_games(
-                self.game, rules, "batch", fixtures, bots, logged=np.ones(8, bool), most_moves=most
-            )
-            for deal, (outcome, log) in enumerate(zip(played.outcomes, played.logs, strict=True)):
-                start = Position.dealt(self.game, rules, deal_key("batch", deal))
-                end = play(start, *log[: outcome["moves"]].tolist())
-                assert not end.legal
-                assert list(end.scores) == outcome["score"][: end["seats"]].tolist()
-                assert sum(1 << seat for seat in end.winners) == outcome["winners"]
+    def test_it_passes_alea_check_game(self):
+        check = check_game(self.game, self.variants)
+        assert (check.failed, check.problem) == ("", "")
 
     def test_batch_views_say_what_plain_views_say(self, players):
         for variant in self.variants:
@@ -119,12 +106,6 @@ class GameContract:
             )
             for record, view in zip(records, views, strict=True):
                 assert self.from_batch(record) == self.for_batch(view)
-
-    def test_the_movers_secrets_are_its_entries_among_those_of_all_seats(self):
-        for deal in range(10):
-            position = dealt(self.game, self.game.players[-1], deal)
-            for _ in islice(random_moves(position, deal), 20):
-                assert position.row_of(position["seat"]).tobytes() == position.row().tobytes()
 
     def test_a_view_is_read_only_and_prints_every_field(self):
         view = dealt(self.game, self.game.default_players).view()
@@ -145,20 +126,6 @@ class GameContract:
         for players in (self.game.players[0] - 1, self.game.players[-1] + 1):
             with pytest.raises(AleaError, match=f"not {players}"):
                 self.game.options().record(players)
-
-    def test_every_game_ends_with_a_winner_within_most_moves(self):
-        @given(st.data())
-        def check(data):
-            position, options = self.any_start(data)
-            players = position["players"]
-            most = options.most_moves(players)
-            for made, _ in enumerate(random_moves(position, data.draw(SEEDS))):
-                assert made < most
-                assert position["seat"] < players or len(position.legal) == 1, "the house has no choice"
-            assert position.winners
-            assert min(position.scores) >= 0
-
-        check()
 
     def test_pieces_are_conserved(self):
         @given(st.data())

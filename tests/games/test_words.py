@@ -43,6 +43,11 @@ def with_other_secrets(position):
     return changed
 
 
+def without_showdowns(lines):
+    """All chips are shown when a round of 12 Chip Trick is scored."""
+    return [line for line in lines if not re.search(r" totals \d|over 21", line)]
+
+
 @pytest.mark.parametrize(
     ("name", "players", "rules"),
     [("chip-trick", 2, {}), ("chip-trick", 3, {}), ("216", 3, {"starting_help": 2})],
@@ -50,7 +55,7 @@ def with_other_secrets(position):
 def test_what_a_seat_is_told_does_not_depend_on_what_it_cannot_see(name, players, rules):
     played = list(steps(name, players, 0, **rules))
     other = [(with_other_secrets(before), move, with_other_secrets(after)) for before, move, after in played]
-    assert told(played, 0) == told(other, 0)
+    assert without_showdowns(told(played, 0)) == without_showdowns(told(other, 0))
     assert told(played, None) != told(other, None)
 
 
@@ -59,12 +64,14 @@ def test_the_totals_told_add_up_to_the_box_and_decide_the_tiles(players):
     text = "\n".join(
         line for deal in range(5) for line in told(list(steps("chip-trick", players, deal)), None)
     )
-    rounds = re.findall(r"((?:\w+ totals .*\n){3})(.*) a tile", text)
+    rounds = re.findall(r"((?:\w+ totals .*\n){3})(.*)\n(.*) a tile", text)
     assert len(rounds) >= 15
-    for lines, earners in rounds:
+    for lines, reason, earners in rounds:
         totals = {name: int(total) for name, total in re.findall(r"(\w+) totals (\d+)", lines)}
         safe = [total for total in totals.values() if total <= 21]
         assert (sum(totals.values()), lines.count("bust")) == (78, 3 - len(safe))
+        assert reason.startswith("The highest total" if safe else "Everyone is over 21, so the highest")
+        assert reason.endswith(f" is {max(safe or totals.values())}.")
         best = [name for name in NAMES if totals[name] == max(safe or totals.values())]
         assert [name for name in NAMES if name in earners.split("earn")[0]] == best
 
@@ -109,3 +116,24 @@ def test_words_speak_to_the_person(name, verbs):
         lines += [line for step in played for line in words.describe_sequel(*step, names, 0)]
     assert {line.split()[1] for line in lines if line.lower().startswith("you ")} == verbs
     assert [line for line in lines if "On display" in line or "turns up" in line] == []
+
+
+def test_with_halving_a_total_is_told_with_what_it_counts():
+    text = "\n".join(told(list(steps("chip-trick", 3, 0, over_limit="halved")), 0))
+    halves = re.findall(r"totals (\d+): counts as ([\d.]+)\.\n", text)
+    assert {float(count) * 2 - int(total) for total, count in halves} == {0}
+    assert "bust" not in text
+
+
+def test_a_card_is_told_by_its_designers_name():
+    game = get_game("216")
+    deck = {
+        "name": "mine",
+        "objectives": [{"name": "Lucky", "kind": "sum_is", "total": 7, "points": 9, "copies": 9}],
+    }
+    words, played = game.words(game.options(deck=deck)), list(steps("216", 1, 0, deck=deck))
+    lines = words.describe_start(played[0][0], NAMES[:2], None)
+    lines += [words.describe_move(before.view(), move) for before, move, _ in played]
+    lines += [line for step in played for line in words.describe_sequel(*step, NAMES[:2], None)]
+    text = " ".join(lines)
+    assert text.count('"Lucky" (sum 7, 9 points)') == text.count("sum 7") > 9

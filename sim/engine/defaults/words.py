@@ -5,12 +5,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sim.engine.position import Position
     from sim.engine.view import View
+
+
+def knowing(options: Any) -> dict[str, Callable[..., Any]]:
+    """Functions of this module, by name, to use in place of the usual ones under these options."""
+    return {}
 
 
 def describe_move(view: View, move: int) -> str:
@@ -26,7 +31,7 @@ def describe_choice(view: View) -> str:
 def describe_start(position: Position, names: Sequence[str], watcher: int | None) -> list[str]:
     """The beginning of a round."""
     return [f"Round {position['round']}."] + [
-        f"{name}'s {own}: {position[of_all][seat]}."
+        f"{name}'s {own.removeprefix('own_')}: {position[of_all][seat]}."
         for seat, name in enumerate(names)
         for own, of_all in position.game.secrets.items()
         if watcher in (None, seat)

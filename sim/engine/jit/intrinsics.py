@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from sim.engine import bits, chance
+from sim.engine import bits, chance, game
 from sim.engine.compilable import compiled_as
 from sim.engine.jit.numba_internals import cgutils
 
@@ -65,6 +65,14 @@ def clear_bytes(_: Any, target: Any, size: Any) -> Typed:
         return context.get_dummy_value()
 
     return types.none(types.int64, types.int64), emit
+
+
+@intrinsic
+def _size_of(_: Any, record: Any) -> Typed:
+    return types.int64(record), lambda context, builder, signature, args: _I64(record.size)
+
+
+compiled_as(lambda state: clear_bytes(address_of(state), _size_of(state)))(game.wipe)
 
 
 @intrinsic

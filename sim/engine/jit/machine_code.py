@@ -14,6 +14,7 @@ from numba.extending import overload, overload_method
 
 from sim.engine import compilable
 from sim.engine.jit import code_cache, intrinsics  # noqa: F401  (`intrinsics` registers itself)
+from sim.engine.jit.game_refusals import refusals_told_by_line
 from sim.engine.jit.numba_internals import CompileResult, cpu_target, dump_result, load_result
 
 # Reference counting would cost more than the rules do, and they never allocate.
@@ -108,7 +109,14 @@ def kernel(
     """Compile one of the project's own functions. `tag` tells apart the closures of one function."""
     source = hashlib.sha256(Path(function.__code__.co_filename).read_bytes() + tag.encode())
     name = f"{function.__name__}_{source.hexdigest()[:12]}"
-    compiled = kept(name, lambda: compile_now(function, name, arguments, **{**LEAN, **options}))
+
+    def make() -> Compiled:
+        from sim.engine.jit import sequences  # noqa: F401  (a game's rules may use `bits.members`)
+
+        with refusals_told_by_line():
+            return compile_now(function, name, arguments, **{**LEAN, **options})
+
+    compiled = kept(name, make)
     _alive.append(compiled)
     return compiled.call
 

@@ -15,6 +15,7 @@ from numba.extending import (
 )
 
 from sim.engine.game import Game
+from sim.engine.jit import extras  # noqa: F401  (it registers itself)
 from sim.engine.jit.intrinsics import Typed
 from sim.engine.jit.numba_internals import AttributeTemplate, cgutils
 from sim.engine.jit.sequences import OWNER, PointingModel, SequenceType, with_owner

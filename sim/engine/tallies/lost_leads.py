@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.engine.compilable import compiled_apart
 from sim.engine.game import Record
-from sim.engine.tallies.table_tally import best_rival, standing_of, standing_step
+from sim.engine.tallies.table_tally import lead_of, standing_of, standing_step
 
 # `move` is the number of the first move after `round`, and `standing` the `b` of that measure.
 LOST_LEAD = np.dtype([(name, np.int64) for name in ("safety", "lead", "round", "move", "standing")])
@@ -19,7 +19,7 @@ def note_lost_lead(leads: np.ndarray, table: Record, goal: int, round: int, move
     """
     step = standing_step(goal)
     for seat in range(table.players):
-        lead = table.scores[seat] - best_rival(table, seat)
+        lead = lead_of(table, seat)
         if lead > 0 and not table.wins[seat]:
             safety = _PRECISION * lead * lead // (max(goal - table.scores[seat], 0) + step)
             noted = leads[seat]

@@ -17,12 +17,13 @@ from sim.engine.game import Game, Record
 from sim.engine.jit import machine_code
 from sim.engine.jit.intrinsics import address_of, clear_bytes
 from sim.engine.loop import key_for
-from sim.engine.outcomes import OUTCOME, Games, win_of
+from sim.engine.outcomes import OUTCOME, Games, best_seats, win_of
 from sim.engine.play import secrets_of
 from sim.engine.tallies.lost_leads import LOST_LEAD, note_lost_lead
 from sim.engine.tallies.table_tally import (
     ALL,
     COMEBACK,
+    EARLY_LEAD,
     GAMES,
     LEAD_CHANGES,
     LENGTH,
@@ -39,10 +40,11 @@ from sim.engine.tallies.table_tally import (
     STANDING,
     TABLE,
     TOP_SCORE,
+    WORST_WON,
     bar_for_table,
-    best_rival,
     for_seat,
     for_table,
+    lead_of,
     standing_of,
     standing_step,
 )
@@ -66,7 +68,7 @@ def _seat_table(table: Record, bots: np.ndarray, outcome: Record) -> None:
 def _between_rounds(tally: Tally, table: Record, step: int, is_half_time: bool) -> None:
     winner_trails = False
     for seat in range(table.seats):
-        winner_trails |= table.wins[seat] > 0 and table.scores[seat] < best_rival(table, seat)
+        winner_trails |= table.wins[seat] > 0 and lead_of(table, seat) < 0
         standing = standing_of(table, seat, step)
         if standing != NO_STANDING:
             for_seat(tally, table, STANDING, seat, standing, table.wins[seat], 1)
@@ -77,17 +79,19 @@ def _between_rounds(tally: Tally, table: Record, step: int, is_half_time: bool) 
 @compiled_apart
 def _note_lead(table: Record) -> None:
     for seat in range(table.seats):
-        if table.scores[seat] > best_rival(table, seat):
+        if lead_of(table, seat) > 0:
             table.lead_changes += table.leader != _NOBODY and table.leader != seat
             table.leader = seat
 
 
 @compiled_apart
 def _count_ending(tally: Tally, table: Record, outcome: Record) -> None:
-    top = margin = 0
-    for seat in range(table.seats):
-        top = max(top, table.scores[seat])
-        margin = max(margin, table.scores[seat] - best_rival(table, seat))
+    everyone = (1 << table.seats) - 1
+    best = bits.lowest(best_seats(table.scores, everyone, table.lower_wins > 0))
+    top, margin = table.scores[best], max(0, lead_of(table, best))
+    worst = best_seats(table.scores, everyone, table.lower_wins == 0)
+    if worst != everyone and not outcome.winners & ~worst:
+        add(tally, WORST_WON, ALL, 0, 1, 1)
     for_table(tally, table, GAMES, 0, 1, 1)
     for_table(tally, table, LENGTH, 0, outcome.rounds + 0, 1)
     for_table(tally, table, TOP_SCORE, 0, top, 1)
@@ -165,6 +169,8 @@ def recount_kernel(game: Game) -> Callable[..., None]:
                 after_round(tally, table, notes, state, rules)
                 _note_lead(table)
                 if state.legal:
+                    if current == 1 and table.leader != _NOBODY:
+                        for_table(tally, table, EARLY_LEAD, 0, table.wins[table.leader], 1)
                     _between_rounds(tally, table, step, current == outcome.rounds // 2)
                     note_lost_lead(lost_leads[index], table, goal(rules) + 0, current + 0, place + 2)
             after_game(tally, table, notes, state, rules)
@@ -192,6 +198,7 @@ def recount_games(
     """
     own = game.module("tallies")
     scratch = [np.zeros(1, kind) for kind in (TABLE, own.NOTES, game.state_dtype)]
+    scratch[0]["lower_wins"] = game.lower_wins
     deals, bots = (np.ascontiguousarray(column, np.int64) for column in (games.deals, games.bots))
     arguments = (*scratch, rules, secrets_of(seed)[0], deals, bots, games.outcomes, logs, log_starts)
     expected_cells = 512 * (len(np.unique(bots)) + 1)

@@ -17,6 +17,7 @@ NO_STANDING = -(1 << 40)
 TABLE = np.dtype(
     [
         *((name, np.int64) for name in ("seats", "players", "leader", "lead_changes")),
+        ("lower_wins", np.int64),
         ("distinct", np.int64),  # a bit for the first seat of each bot
         ("bots", np.int64, MOST_SEATS),
         ("wins", np.int64, MOST_SEATS),  # at the game's end, in sixtieths
@@ -27,10 +28,22 @@ TABLE = np.dtype(
 
 _OF_ANY_GAME = (
     *("watched", "length", "length_is", "top_score", "margin", "margin_is", "shared"),
-    *("lead_changes", "comeback", "standing", "bot_seat_win", "bot_seat_gap", "luck", "spread"),
+    *(
+        "lead_changes",
+        "comeback",
+        "standing",
+        "bot_seat_win",
+        "bot_seat_gap",
+        "luck",
+        "spread",
+        "worst_won",
+        "early_lead",
+    ),
 )
 GAMES, LENGTH, LENGTH_IS, TOP_SCORE, MARGIN, MARGIN_IS, SHARED = range(7)
-LEAD_CHANGES, COMEBACK, STANDING, SEAT_WIN, SEAT_GAP, LUCK, SPREAD = range(7, len(_OF_ANY_GAME))
+LEAD_CHANGES, COMEBACK, STANDING, SEAT_WIN, SEAT_GAP, LUCK, SPREAD, WORST_WON, EARLY_LEAD = range(
+    7, len(_OF_ANY_GAME)
+)
 
 
 def measures_after(*own: str) -> tuple[tuple[str, ...], range]:
@@ -46,10 +59,19 @@ def standing_step(goal: int) -> int:
 
 @compilable
 def best_rival(table: Record, seat: int) -> int:
-    best = 0
+    """Its score. 0 for a seat that plays alone."""
+    best = -1
     for other in range(table.seats):
-        best = max(best, table.scores[other] if other != seat else 0)
-    return best
+        if other != seat and (best < 0 or (table.scores[other] < best) == (table.lower_wins > 0)):
+            best = table.scores[other]
+    return max(best, 0)
+
+
+@compilable
+def lead_of(table: Record, seat: int) -> int:
+    """Over its best rival. Negative for a seat that is behind."""
+    gap = table.scores[seat] - best_rival(table, seat)
+    return -gap if table.lower_wins else gap
 
 
 @compilable

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sim.engine.batch import bit_table, house_of, repeated, structured, turned
+from sim.engine.extras import named_values
 from sim.engine.view import PlainRecord
 from sim.games.chip_trick import chips
 from sim.games.chip_trick.state import HAND_SIZE, MOST_EVENTS
@@ -43,5 +44,5 @@ def batch_views(rows: np.ndarray, rules: np.ndarray) -> np.ndarray:
         history_seat=(((events >> 4) & 3) - seat[:, None]) % seats * happened,
         history_chip=events & 15,
         history_taking=events >> 6 == 1,
-        rules=repeated(len(rows), **View._fields["rules"].read(PlainRecord(rules))._asdict()),
+        rules=repeated(len(rows), **named_values(View._fields["rules"].read(PlainRecord(rules)))),
     )

@@ -15,6 +15,7 @@ GAME = Game(
     house_joins=2,
     score_name="tiles",
     coach="champion",
+    second_opinion="search",
     quick_bots=("random", "lowest", "highest", "careful", "ducker", "planner"),
     search_levels=("search_16", "search_32", "search_64", "search_128"),
     row_dtype=state.ROW,

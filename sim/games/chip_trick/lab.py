@@ -1,20 +1,33 @@
 """What the tallies of 12 Chip Trick say."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from typing import cast
 
 from sim.estimate import Estimate
 from sim.games.chip_trick import chips
 from sim.games.chip_trick.options import Options
 from sim.games.chip_trick.state import HAND_SIZE
 from sim.phrases import Verdict, counted, percent
-from sim.stats.findings import Finding, Question, shows, weight_of
+from sim.stats.grading import CARDS, LUCK, Effect, Limits
 from sim.stats.tallies import Tallies
 
 Hand = tuple[tuple[int, ...], tuple[int, ...]]  # its red chips and its blue ones
 
-# Deals are meant to differ, so it takes more for a hand to be remarkable than for the lead.
-_NOTABLE_LEAD, _NOTABLE_CHIP, _NOTABLE_HAND = 1.2, 1.5, 2.5
+# Of a chance of a tile, against the average. Deals are meant to differ, so a hand may stand out most.
+_KINDS = {
+    "hand_tile": (LUCK, Limits(1, 1.5, 2.5)),
+    "order_tile": (LUCK, Limits(1, 1.2, 1.5)),
+    "chip_tile": (CARDS, Limits(1, 1.25, 1.5)),
+}
+EXAMINED = tuple(_KINDS)
+TITLES = {CARDS: "Chips"}
+STANDARDS = {
+    LUCK: "A starting hand is worth a look if it earns a tile 1.5 times as often as the average, or "
+    "that much less often, and a problem from 2.5 times. For a place in the first trick, the limits are 1.2 "
+    "and 1.5.",
+    CARDS: "A chip is worth a look if starting hands with it earn a tile 1.25 times as often as the average, "
+    "or that much less often, and a problem from 1.5 times.",
+}
 _RARELY = 0.05
 _ORDINALS = ("first", "second", "third", "fourth")
 
@@ -30,51 +43,51 @@ def hands(tallies: Tallies) -> dict[Hand, Estimate]:
 
 
 def hand_name(hand: Hand) -> str:
-    return "red {} {} with blue {} {}".format(*hand[0], *hand[1])
+    return "red {} and {}, blue {} and {}".format(*hand[0], *hand[1])
 
 
 def order_name(place: int) -> str:
     return f"plays {_ORDINALS[place]}" if place else "leads"
 
 
-def leaders_edge(tallies: Tallies) -> Estimate | None:
-    """The tile rate of a round's first leader, less that of any seat."""
-    leading, usual = tallies.shares("order_tile").get(0), tallies.share("tile")
-    return leading.less(usual) if leading and usual else None
-
-
-def questions(tallies: Tallies, options: Options, players: int) -> list[Question]:
-    kinds = (
-        ("order_tile", "seat", _NOTABLE_LEAD, lambda place: f"The seat that {order_name(place)} in a round"),
-        ("chip_tile", "hand", _NOTABLE_CHIP, lambda chip: f"A hand with chip {chip}"),
-        ("hand_tile", "hand", _NOTABLE_HAND, _hand_in_line),
-    )
-    return [Question(len(tallies.cells(kind[0])) + 1, partial(_most_unusual, *kind)) for kind in kinds]
-
-
-def _hand_in_line(line: int) -> str:
-    return "The hand {}, {}, {}, {}".format(*chips.lined_up(line, HAND_SIZE))
-
-
-def _most_unusual(
-    measure: str, thing: str, notable: float, who: Callable[[int], str], tallies: Tallies
-) -> Iterator[Finding]:
+def effects(tallies: Tallies, options: Options, players: int) -> Iterator[Effect]:
     if not (usual := tallies.share("tile")) or not usual.value:
         return
-    if clear := {b: rate for b, rate in tallies.shares(measure).items() if shows(rate.less(usual))}:
-        b, rate = max(clear.items(), key=lambda item: abs(item[1].value - usual.value))
-        weight = weight_of(rate.value / usual.value, notable)
-        detail = (
-            f"It earns a tile in {percent(rate)} of its rounds, "
-            f"against {percent(usual)} for an average {thing}"
-        )
-        verdict = Verdict(f"{who(b)} {_wins(rate, usual)}", detail, counted(rate.occasions, "round"))
-        yield Finding(measure, verdict, weight)
+    for kind, (topic, limits) in _KINDS.items():
+        for which, rate in tallies.shares(kind).items():
+            for way in (limits, limits.mirrored()):
+                yield Effect(topic, kind, which, rate.over(usual), way, (rate, usual))
 
 
-def _wins(rate: Estimate, usual: Estimate) -> str:
+def _who(effect: Effect) -> str:
+    which = cast(int, effect.which)
+    if effect.kind == "order_tile":
+        return f"the seat that {order_name(which)} in a round"
+    if effect.kind == "chip_tile":
+        return f"a hand with the {which}"
+    return "the hand {}, {}, {}, {}".format(*chips.lined_up(which, HAND_SIZE))
+
+
+def flaw(effect: Effect, options: Options) -> Verdict:
+    rate, usual = effect.rates
+    wins = f"wins {'more' if rate.value > usual.value else 'less'} often than others"
     if rate.is_beyond(_RARELY, 1 - _RARELY):
-        return "almost always wins" if rate.value > 0.5 else "almost never wins"
-    way = "more" if rate.value > usual.value else "less"
-    is_slight = weight_of(rate.value / usual.value, _NOTABLE_LEAD) < 1
-    return f"wins slightly {way} often than others" if is_slight else f"wins {way} often than others"
+        wins = "almost always wins" if rate.value > 0.5 else "almost never wins"
+    thing = "seat" if effect.kind == "order_tile" else "hand"
+    detail = (
+        f"It earns a tile in {percent(rate)} of its rounds, against {percent(usual)} for an average {thing}"
+    )
+    return Verdict(f"{_who(effect).capitalize()} {wins}", detail, counted(rate.occasions, "round"))
+
+
+def calm(topic: str, effects: Sequence[Effect], options: Options) -> Verdict:
+    """For a topic that is fine."""
+    own = [effect for effect in effects if effect.kind != "order_tile"]
+    best, worst = (pick(own, key=lambda effect: effect.size.value) for pick in (max, min))
+    detail = (
+        f"At best, {_who(best)} earns a tile in {percent(best.rates[0])} of its rounds. "
+        f"At worst, {_who(worst)} does in {percent(worst.rates[0])}"
+    )
+    sample = f"{best.rates[0].occasions:,} and {counted(worst.rates[0].occasions, 'round')}"
+    headline = "Every starting hand has a real chance" if topic == LUCK else "No single chip decides a round"
+    return Verdict(headline, detail, sample)

@@ -155,7 +155,9 @@ def total(state: Record, seat: int) -> int:
 
 @compilable
 def standing(points: int, rules: Record) -> int:
-    """The higher, the better: any total within the limit beats any that is bust."""
+    """The higher, the better: any total within the limit beats any that is bust, unless those count half."""
+    if rules.halved:
+        return 2 * points if points <= rules.limit else points
     if points <= rules.limit:
         return 200 + points
     return 100 - points if rules.lowest_bust_wins else points

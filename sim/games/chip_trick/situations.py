@@ -13,7 +13,7 @@ KINDS = ("leading", "following", "banking", "taking into the hand", "the round's
 LEADING, FOLLOWING, BANKING, TAKING, LAST_TAKE = range(len(KINDS))
 CIRCUMSTANCES = (
     ("early in a round (its first three tricks)", "late in a round (after its third trick)"),
-    ("when you are bust", "when you are not bust"),
+    ("when you are over the limit", "when you are within the limit"),
 )
 _EARLY_TRICKS = 3
 _TOTALS = np.array([chips.total(values) for values in range(1 << 13)])
@@ -28,7 +28,7 @@ def kinds(rows: np.ndarray, moves: np.ndarray, better: np.ndarray) -> np.ndarray
 
 
 def circumstances(rows: np.ndarray, rules: Record) -> list[np.ndarray]:
-    """A taker counts as bust if even the lowest chip that it may take leaves it so."""
+    """A taker counts as over the limit if even the lowest chip that it may take leaves it so."""
     total = _totals(rows["hand"]) + _totals(rows["banked"][np.arange(len(rows)), rows["seat"]])
     lowest = _TOTALS[rows["legal"] & -rows["legal"]]
     is_early = rows["events"] < _EARLY_TRICKS * 2 * rules["seats"]
@@ -48,8 +48,8 @@ def contrasts(view: View, move: int, better: int) -> list[str]:
 
 
 def _by_total(view: View, chip: int) -> str:
-    is_bust = sum(view.hand) + sum(view.banked[0]) + chip > view.rules.limit
-    return "a chip that makes you bust" if is_bust else "a chip that keeps you within the limit"
+    is_over = sum(view.hand) + sum(view.banked[0]) + chip > view.rules.limit
+    return "a chip that puts you over the limit" if is_over else "a chip that keeps you within the limit"
 
 
 def _by_trick(view: View, chip: int) -> str:
@@ -108,5 +108,5 @@ CLUES: dict[tuple[str, str], Callable[[View], bool]] = {
         min(view.table, default=4) < 4
     ),
     ("all red chips are banked", "a red chip is still in play"): _are_reds_banked,
-    ("all other seats are known to be bust", "another seat may not be bust"): _are_others_bust,
+    ("all other seats are known to be over the limit", "another seat may be within it"): _are_others_bust,
 }

@@ -46,5 +46,6 @@ RULES = np.dtype(
         ("limit", np.int8),
         ("lowest_bust_wins", np.bool_),
         ("red_first", np.int8),
+        ("halved", np.bool_),
     ]
 )

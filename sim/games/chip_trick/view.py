@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from sim.engine import bits
 from sim.engine import view as base
 from sim.engine.compilable import compilable, memoised
+from sim.engine.extras import HasExtra, with_extra
 from sim.engine.game import Record
 from sim.engine.seats import clockwise, house_seen_from, per_seat, seen_from
 from sim.engine.sequence import Items, sequence
@@ -13,12 +14,19 @@ from sim.games.chip_trick import chips
 from sim.games.chip_trick.state import RED_FIRST
 
 
-class Rules(NamedTuple):
+class _Unpacked(NamedTuple):
     players: int
     tiles_to_win: int
     limit: int
     all_bust: str
     red_first: str
+
+
+class Rules(HasExtra, _Unpacked):
+    """Bots unpack it into five names, so `over_limit` is only an attribute."""
+
+    _extra = "over_limit"
+    over_limit: str = "bust"
 
 
 class Event(NamedTuple):
@@ -142,9 +150,10 @@ def _history(history: Any, events: int, seat: int, seats: int) -> Items[Event]:
 def _rules(rules: Record) -> Rules:
     """The number of players and the rule options."""
     all_bust = "lowest" if rules.lowest_bust_wins else "highest"
-    return Rules(
+    unpacked = Rules(
         rules.players + 0, rules.tiles_to_win + 0, rules.limit + 0, all_bust, RED_FIRST[rules.red_first]
     )
+    return with_extra(unpacked, "halved" if rules.halved else "bust")
 
 
 class View(base.View):

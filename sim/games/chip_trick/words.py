@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from sim.engine.view import PlainRecord
-from sim.games.chip_trick import chips, rules
+from sim.games.chip_trick import chips, showdown
 from sim.games.chip_trick.state import HAND_SIZE
 from sim.games.chip_trick.view import View
 from sim.phrases import counted, does, subject, third_person
@@ -34,7 +33,7 @@ def _move(view: View, move: int, verb: Callable[[str], str]) -> str:
 def describe_choice(view: View) -> str:
     """What matters most to the seat to move."""
     parts = {"hand": view.hand, "banked": view.banked[0], "table": view.table}
-    return ", ".join(f"{name} {_values(values)}" for name, values in parts.items() if values)
+    return "; ".join(f"{name} {_values(values)}" for name, values in parts.items() if values)
 
 
 def describe_start(position: Position, names: Sequence[str], watcher: int | None) -> list[str]:
@@ -66,18 +65,15 @@ def describe_sequel(
 def describe_round_result(
     before: Position, move: int, after: Position, names: Sequence[str], watcher: int | None
 ) -> list[str]:
-    """After the last move of a round."""
-    lines, state = [], PlainRecord(before.state)
-    for seat, name in enumerate(names):
-        if watcher in (None, seat):
-            # The next round is dealt by now, so the totals come from before the last take.
-            total = rules.total(state, seat) + (move if seat == before["seat"] else 0)
-            bust = ": bust" if total > before.rules["limit"][0] else ""
-            lines.append(f"{does(name, 'total')} {total}{bust}.")
-    earners = [name for seat, name in enumerate(names) if after.scores[seat] > before.scores[seat]]
+    """After the last move of a round, when every seat sees all chips."""
+    lines, shown = [], showdown.holdings(before, move, after)
+    for name, own in zip(names, shown, strict=True):
+        over = f": {showdown.over_limit(own.total, before)}" if own.is_over else ""
+        lines.append(f"{does(name, 'total')} {own.total}{over}.")
+    earners = [name for name, own in zip(names, shown, strict=True) if own.earns]
     earn = does(earners[0], "earn") if len(earners) == 1 else f"{subject(*earners)} each earn"
     standing = ", ".join(f"{name} {tiles}" for name, tiles in zip(names, after.scores, strict=True))
-    return [*lines, f"{earn} a tile. Tiles: {standing}."]
+    return [*lines, f"{showdown.reason(shown, before)}.", f"{earn} a tile. Tiles: {standing}."]
 
 
 def describe_end(position: Position) -> str:
@@ -90,4 +86,4 @@ def _chip(chip: int) -> str:
 
 
 def _values(values: Iterable[int]) -> str:
-    return " ".join(map(str, values))
+    return ", ".join(map(str, values))

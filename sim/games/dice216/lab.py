@@ -1,9 +1,8 @@
 """What the tallies of 216 say."""
 
 import statistics
-from collections.abc import Iterator
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, cast
 
 from sim.engine.outcomes import WHOLE_WIN
 from sim.estimate import Estimate
@@ -12,15 +11,27 @@ from sim.games.dice216.moves import Card, help_card, help_name
 from sim.games.dice216.odds import chance_in_turn, chance_to_meet
 from sim.games.dice216.options import Options
 from sim.games.dice216.tallies import ENDINGS, GAIN_UNIT
-from sim.phrases import Quantity, Verdict, counted, percent
-from sim.stats.findings import Finding, Question, shows, weight_of
+from sim.phrases import Quantity, Verdict, counted, number, percent
+from sim.stats.grading import CARDS, LENGTH, SEATS, Effect, Grade, Limits
 from sim.stats.tallies import Tallies
 
 FAIR_WITHIN = 1.25  # times the median card's yield, either way
 TOO_MANY, TOO_FEW = "too many points", "too few points"
-# How many cards to name, and the notable ratio. A generous card decides games; a mean one only lies there.
-_MISPRICED = {TOO_MANY: (2, FAIR_WITHIN), TOO_FEW: (1, 2.0)}
-_NOTABLE_SOLO, _NOTABLE_EARLY_END = 2.0, 0.05
+# A generous card decides games. A mean one only lies there, so it takes more for that to be serious.
+_MISPRICED = {
+    TOO_MANY: Limits(FAIR_WITHIN, FAIR_WITHIN, 2),
+    TOO_FEW: Limits(1 / FAIR_WITHIN, 1 / FAIR_WITHIN, 0.1),
+}
+_EARLY_END, _HARD, _EASY = Limits(0.05, 0.05, 0.25), Limits(0.5, 0.3, 0.15), Limits(0.5, 0.7, 0.85)
+EXAMINED = ("card_claim", "ended_by", "help_gain")
+STANDARDS = {
+    CARDS: "A card is worth a look if it surely earns 25% more than a typical card, or 20% less. It is a "
+    "problem if it earns twice as much, or a tenth.",
+    LENGTH: "The same limits hold for games that end before a score passes the target, but a problem begins "
+    "at 25%.",
+    SEATS: "The solo game is worth a look if the player wins under 30% or over 70% of the games, and a "
+    "problem under 15% or over 85%.",
+}
 
 
 class PricedCard(NamedTuple):
@@ -42,11 +53,15 @@ class PricedCard(NamedTuple):
         return self.claim_rate.inverse() if self.claim_rate.value else None
 
     @property
+    def effects(self) -> dict[str, Effect]:
+        if not (ratio := self.relative_yield):
+            return {}
+        return {flaw: Effect(CARDS, "card", self.row, ratio, limits) for flaw, limits in _MISPRICED.items()}
+
+    @property
     def flaw(self) -> str:
-        """What it clearly gives, if it is not fair."""
-        if not self.relative_yield or not shows(self.relative_yield, 1 / FAIR_WITHIN, FAIR_WITHIN):
-            return ""
-        return TOO_MANY if self.relative_yield.value > 1 else TOO_FEW
+        """What it gives, if that is worth a look."""
+        return next((flaw for flaw, each in self.effects.items() if each.grade >= Grade.WORTH_A_LOOK), "")
 
 
 class HelpUse(NamedTuple):
@@ -80,6 +95,17 @@ def help_uses(tallies: Tallies) -> list[HelpUse]:
     ]
 
 
+def best_help(tallies: Tallies) -> str:
+    """Of help cards that were played. One is named only if it is surely ahead of all others."""
+    gains = {use.name: use.gain for use in help_uses(tallies) if use.gain}
+    best, *others = sorted(gains, key=lambda name: -gains[name].value)
+    level = [name for name in others if not gains[best].less(gains[name]).is_above(0)]
+    gain = f"{number(gains[best], 2)} points each time ({counted(gains[best].occasions, 'play')})"
+    if not level:
+        return f"The help card “{best}” gains most: {gain}."
+    return f"No help card surely gains most: {len(level) + 1} are about level. The highest figure is {gain}."
+
+
 def endings(tallies: Tallies) -> dict[str, Estimate]:
     return {ENDINGS[way]: share for way, share in tallies.histogram("ended_by", "watched").items()}
 
@@ -91,46 +117,50 @@ def solo_wins(tallies: Tallies) -> Estimate | None:
     return tallies.shares("win", WHOLE_WIN).get(0)
 
 
-def questions(tallies: Tallies, options: Options, players: int) -> list[Question]:
-    asked = [
-        Question(len(options.deck.objectives), partial(_mispriced, options.deck)),
-        Question(len(ENDINGS) - 1, _early_endings),
-    ]
-    return [*asked, Question(1, _solo)] if players == 1 else asked
-
-
-def _mispriced(deck: Deck, tallies: Tallies) -> Iterator[Finding]:
-    cards = priced_cards(tallies, deck)
-    for flaw, (named, notable) in _MISPRICED.items():
-        found = [
-            (card.objective, ratio) for card in cards if card.flaw == flaw and (ratio := card.relative_yield)
-        ]
-        found.sort(key=lambda each: -weight_of(each[1].value, notable))
-        for place, (card, ratio) in enumerate(found[:named], 1):
-            way = "more" if ratio.value > 1 else "less"
-            excess = Quantity(ratio.less(Estimate(1, 1, 1)).size().times(100), unit="%", as_range=True)
-            detail = (
-                f"At {counted(card.points, 'point')}, it earns {excess} {way} "
-                "than a typical card for each turn that it is on the table"
-            )
-            sample = counted(ratio.occasions, "turn")
-            if place == named < len(found):
-                sample += f"; it is one of {len(found)} such cards"
-            verdict = Verdict(f"The card “{card.label}” gives {flaw}", detail, sample)
-            yield Finding("card", verdict, weight_of(ratio.value, notable))
-
-
-def _early_endings(tallies: Tallies) -> Iterator[Finding]:
+def effects(tallies: Tallies, options: Options, players: int) -> Iterator[Effect]:
+    for card in priced_cards(tallies, options.deck):
+        yield from card.effects.values()
     for way, share in endings(tallies).items():
-        if way != ENDINGS[0] and shows(share, 0, _NOTABLE_EARLY_END):
-            detail, games = f"In {percent(share)} of them, {way} first", counted(share.occasions, "game")
-            verdict = Verdict("Games end before a score passes the target", detail, games)
-            yield Finding("ending", verdict, weight_of(share.value / _NOTABLE_EARLY_END, 4))
+        if way != ENDINGS[0]:
+            yield Effect(LENGTH, "ending", way, share, _EARLY_END)
+    if players == 1 and (wins := solo_wins(tallies)):
+        yield from (Effect(SEATS, "solo", None, wins, limits) for limits in (_HARD, _EASY))
 
 
-def _solo(tallies: Tallies) -> Iterator[Finding]:
-    if (wins := solo_wins(tallies)) and shows(wins, 0.5, 0.5):
-        headline = f"The solo game is {'hard' if wins.value < 0.5 else 'easy'}"
-        detail = f"The player wins {percent(wins)} of the games"
-        verdict = Verdict(headline, detail, counted(wins.occasions, "game"))
-        yield Finding("solo", verdict, weight_of(2 * min(wins.value, 1 - wins.value), _NOTABLE_SOLO))
+def _earns(effect: Effect) -> str:
+    excess = Quantity(effect.size.less(Estimate(1, 1, 1)).size().times(100), unit="%", as_range=True)
+    return f"{excess} {'more' if effect.size.value > 1 else 'less'}"
+
+
+def _solo_detail(wins: Estimate) -> tuple[str, str]:
+    detail = f"The player wins {percent(wins)} of the games, and the house {1 - wins.value:.1%}"
+    return detail, counted(wins.occasions, "game")
+
+
+def flaw(effect: Effect, options: Options) -> Verdict:
+    size = effect.size
+    if effect.kind == "solo":
+        return Verdict(f"The solo game is too {'hard' if size.value < 0.5 else 'easy'}", *_solo_detail(size))
+    if effect.kind == "ending":
+        detail, games = f"In {percent(size)} of them, {effect.which} first", counted(size.occasions, "game")
+        return Verdict("Games end before a score passes the target", detail, games)
+    card = options.deck.objectives[cast(int, effect.which)]
+    detail = (
+        f"At {counted(card.points, 'point')}, it earns {_earns(effect)} "
+        "than a typical card for each turn that it is on the table"
+    )
+    headline = f"The card “{card.label}” gives {TOO_MANY if effect.limits.sign > 0 else TOO_FEW}"
+    return Verdict(headline, detail, counted(size.occasions, "turn"))
+
+
+def calm(topic: str, effects: Sequence[Effect], options: Options) -> Verdict:
+    """For a topic that is fine."""
+    if topic == SEATS:
+        return Verdict("The solo game is neither too hard nor too easy", *_solo_detail(effects[0].size))
+    most, least = (pick(effects, key=lambda effect: effect.size.value) for pick in (max, min))
+    first, last = (options.deck.objectives[cast(int, each.which)].label for each in (most, least))
+    detail = f"Against a typical card, “{first}” earns {_earns(most)}, and “{last}” {_earns(least)}"
+    sample = f"{most.size.occasions:,} and {counted(least.size.occasions, 'turn')}"
+    return Verdict(
+        "No card surely gives too many or too few points", f"{detail}. These are the extremes", sample
+    )

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from sim.games.dice216 import moves
 from sim.games.dice216.dice import ROLLS, unpacked
@@ -14,24 +15,32 @@ from sim.phrases import YOU, counted, does, listed, third_person
 
 if TYPE_CHECKING:
     from sim.engine.position import Position
+    from sim.games.dice216.options import Options
 
+Titles = Sequence[str]  # the designer's name of each card, by its number
 _ROLLS_SHOWN = 3
 
 
-def describe_move(view: View, move: int) -> str:
+def knowing(options: Options) -> dict[str, Callable[..., Any]]:
+    titles = [card.name for card in options.deck.cards]
+    told = describe_move, describe_own_move, describe_start, describe_sequel
+    return {function.__name__: partial(function, titles=titles) for function in told}
+
+
+def describe_move(view: View, move: int, titles: Titles = ()) -> str:
     """What the seat to move does, such as "rerolls the 2 and the 5"."""
-    verb, rest = _move(view, move)
+    verb, rest = _move(view, move, titles)
     return f"{third_person(verb)} {rest}".rstrip()
 
 
-def describe_own_move(view: View, move: int) -> str:
-    return " ".join(_move(view, move)).rstrip()
+def describe_own_move(view: View, move: int, titles: Titles = ()) -> str:
+    return " ".join(_move(view, move, titles)).rstrip()
 
 
-def _move(view: View, move: int) -> tuple[str, str]:
+def _move(view: View, move: int, titles: Titles) -> tuple[str, str]:
     """The verb, and what follows it."""
     if moves.is_claim(move):
-        return _claim(view, move)
+        return _claim(view, move, titles)
     if not moves.FIRST_REROLL <= move < moves.MOVES:
         return ("pass", "") if move == moves.PASS else ("make", f"the unknown move {move}")
     faces = [f"the {view.dice[position]}" for position in moves.positions_of(move)]
@@ -47,7 +56,9 @@ def describe_choice(view: View) -> str:
     return f"dice {_faces(view.dice)}" + (f", holding {hand}" if hand else "")
 
 
-def describe_start(position: Position, names: Sequence[str], watcher: int | None) -> list[str]:
+def describe_start(
+    position: Position, names: Sequence[str], watcher: int | None, titles: Titles = ()
+) -> list[str]:
     """The beginning of a round."""
     is_first = position["round"] == 1
     holders = [f"{does(name, 'are')} dealt" if is_first else does(name, "hold") for name in names]
@@ -56,11 +67,16 @@ def describe_start(position: Position, names: Sequence[str], watcher: int | None
         for seat, holder in enumerate(holders)
         if position["help_counts"][seat]
     ]
-    return [*dealt, _round(position, names), _roll(position, names)]
+    return [*dealt, _round(position, names, titles), _roll(position, names)]
 
 
 def describe_sequel(
-    before: Position, move: int, after: Position, names: Sequence[str], watcher: int | None
+    before: Position,
+    move: int,
+    after: Position,
+    names: Sequence[str],
+    watcher: int | None,
+    titles: Titles = (),
 ) -> list[str]:
     """What follows from a move, up to the next one."""
     if move >= moves.FIRST_REROLL:
@@ -75,10 +91,10 @@ def describe_sequel(
         if not refill:
             line += " The pile is empty."
         elif not _is_board_shown(names):
-            line += f" The pile turns up {_card(refill)}."
+            line += f" The pile turns up {_card(refill, titles)}."
         lines.append(line)
     if after.legal and after["round"] > before["round"]:
-        lines.append(_round(after, names))
+        lines.append(_round(after, names, titles))
     if after.legal and after["seat"] < after["players"]:
         lines.append(_roll(after, names))
     return lines
@@ -95,28 +111,32 @@ def describe_end(position: Position) -> str:
     return f"The game ends in round {position['round']}: {cause}."
 
 
-def _claim(view: View, move: int) -> tuple[str, str]:
+def _claim(view: View, move: int, titles: Titles) -> tuple[str, str]:
     card = _card_in(view, moves.slot_of(move))
     if card is None:
         return "claim", f"the empty slot {moves.slot_of(move)}"
+    named = _card(card, titles)
     if view.house == 0:
-        return "take", _card(card)
+        return "take", named
     if moves.takes_help(move):
-        return "claim", f"{_card(card)}, perfect, for a help card"
+        return "claim", f"{named}, perfect, for a help card"
     bonus = f", perfect, for {counted(view.rules.perfect_bonus, 'bonus point')}" if view.perfect else ""
-    return "claim", f"{_card(card)}{bonus}"
+    return "claim", f"{named}{bonus}"
 
 
 def _card_in(view: View, slot: int) -> Card | None:
     return next((card for card in view.display if card.slot == slot), None)
 
 
-def _card(card: Card) -> str:
+def _card(card: Card, titles: Titles) -> str:
     faces = _faces(card.faces)
     if card.kind == "rolls":
         rolls = [_faces(roll) for number, roll in enumerate(ROLLS) if card.rolls >> number & 1]
         faces = " / ".join([*rolls[:_ROLLS_SHOWN], "..."] if len(rolls) > _ROLLS_SHOWN else rolls)
-    return f'"{KINDS[card.kind].words.format(faces=faces, total=card.total)}" ({card.points})'
+    need = KINDS[card.kind].words.format(faces=faces, total=card.total)
+    if titles and titles[card.number]:
+        return f'"{titles[card.number]}" ({need}, {counted(card.points, "point")})'
+    return f'"{need}" ({card.points})'
 
 
 def _help_cards(counts: Sequence[int], seat: int, watcher: int | None) -> str:
@@ -131,10 +151,11 @@ def _is_board_shown(names: Sequence[str]) -> bool:
     return any(name is YOU for name in names)
 
 
-def _round(position: Position, names: Sequence[str]) -> str:
+def _round(position: Position, names: Sequence[str], titles: Titles) -> str:
     if _is_board_shown(names):
         return f"Round {position['round']}."
-    return f"Round {position['round']}. On display: {', '.join(map(_card, position.view().display))}."
+    cards = ", ".join(_card(card, titles) for card in position.view().display)
+    return f"Round {position['round']}. On display: {cards}."
 
 
 def _roll(position: Position, names: Sequence[str]) -> str:

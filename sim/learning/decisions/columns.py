@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from sim.engine.game import MOST_SEATS, Game
-from sim.engine.outcomes import Games
+from sim.engine.outcomes import Games, win_shares
 from sim.learning.decisions.fields import FieldColumn
 from sim.learning.decisions.shapes import field_shapes
 from sim.learning.observations import Observer
@@ -46,7 +46,7 @@ class Columns:
             "bot": lambda: self._names.gather(games.bots[game, seat]),
             "decision": lambda: places["decision"],
             "move": lambda: _moves(outcomes, places),
-            "win": lambda: _wins(outcomes["winners"][game], seat),
+            "win": lambda: win_shares(outcomes["winners"][game], seat),
             "score": lambda: outcomes["score"][game, seat],
         }
         return pl.Series(ways[name]()).cast(self.schema[name])
@@ -57,10 +57,6 @@ def _moves(outcomes: np.ndarray, places: np.ndarray) -> pl.Series:
     own = places["game"], places["seat"]
     is_fault = (outcomes["fault"][own] > 0) & (outcomes["fault_at"][own] == places["decision"])
     return pl.Series(places["move"].copy()).scatter(np.flatnonzero(is_fault), None)
-
-
-def _wins(winners: np.ndarray, seats: np.ndarray) -> np.ndarray:
-    return (winners >> seats & 1) / np.maximum(1, np.bitwise_count(winners))
 
 
 def _fields_by_column(game: Game) -> dict[str, str]:

@@ -11,6 +11,7 @@ from numba import types
 
 from sim.engine.game import Game
 from sim.engine.jit import code_cache
+from sim.engine.jit.extras import ExtendedTupleType
 from sim.engine.jit.numba_internals import TypingError, cpu_target
 from sim.engine.jit.sequences import SequenceType
 from sim.engine.jit.views import ViewType
@@ -78,6 +79,8 @@ def plain(given: Any) -> Any:
 
 def parts_of(given: Any) -> tuple[str, dict[str, Any]]:
     """Of a `plain` numba type: its kind of shape, and the types of its parts."""
+    if isinstance(given, ExtendedTupleType):
+        return "struct", given.members
     if isinstance(given, types.BaseNamedTuple):
         return "struct", dict(zip(given.fields, given.types, strict=True))
     if isinstance(given, types.Optional):

@@ -87,8 +87,9 @@ class _Emitter:
 
     def _struct(self, shape: Shape, tape: int, kind: Any, value: Any) -> None:
         tape += 1
-        for place, part in enumerate(shape.parts.values()):
-            self.put(part, tape, kind.types[place], self._builder.extract_value(value, place))
+        members = parts_of(kind)[1]
+        for place, (name, part) in enumerate(shape.parts.items()):
+            self.put(part, tape, members[name], self._builder.extract_value(value, place))
             tape += tapes_in(part)
 
     def _optional(self, shape: Shape, tape: int, kind: Any, value: Any) -> None:

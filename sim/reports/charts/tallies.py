@@ -60,7 +60,7 @@ def grid(shares: Mapping[tuple[Any, Any], Estimate], titles: tuple[str, str], mi
 
 
 def _name(key: object) -> str:
-    return " ".join(map(str, key)) if isinstance(key, tuple) else str(key)
+    return ", ".join(map(str, key)) if isinstance(key, tuple) else str(key)
 
 
 class Point(NamedTuple):

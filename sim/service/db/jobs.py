@@ -111,6 +111,11 @@ def waiting(store: Store) -> int:
     return count_by_state(store).get("queued", 0)
 
 
+def unfinished_on_seed(store: Store, seed: str) -> list[Job]:
+    """Those that play on it, as in `is_seed_in_use`. The newest comes first."""
+    return _read(store, "state != 'done' AND instr(? || '/', seed || '/') = 1 ORDER BY id DESC", seed)
+
+
 def is_seed_in_use(store: Store, seed: str) -> bool:
     """A job of several runs, such as a sweep, plays them all on its seed, or on `SEED/PURPOSE`."""
     with reading(store) as records:

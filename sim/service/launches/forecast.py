@@ -25,6 +25,16 @@ class Span(NamedTuple):
     low: float
     high: float
 
+    @property
+    def middle(self) -> float | None:
+        """A time within a factor of 3 of both ends, if there is one. Under a second counts as one."""
+        low, high = max(1, self.low), max(1, self.high)
+        return math.sqrt(low * high) if high <= 9 * low else None
+
+
+# What the engine takes for a decision, where no run is long enough to tell.
+_USUAL_IF_BUILT_IN, _USUAL_IF_HOSTED = Span(3e-8, 1e-6), Span(5e-7, 5e-6)
+
 
 class Forecast(NamedTuple):
     seconds: Span | None  # None where it cannot be known
@@ -49,10 +59,10 @@ def forecast(settings: Settings, manifests: Sequence[Manifest], precision: float
     thought, engine = fmean(each or 0 for each in thinking), _engine_seconds(timings, workers, bool(hosted))
     low = high = 0.0
     for manifest in manifests:
-        fewest, most = likely_games(manifest, precision) if precision else (manifest.games, manifest.games)
+        games = likely_games(manifest, precision) if precision else manifest.games
         decisions = _decisions_a_game(manifest, timings)
-        low += fewest * decisions.low * (thought + engine.low) / workers / _NOISE
-        high += most * decisions.high * (thought + engine.high) / workers * _NOISE
+        low += games * decisions.low * (thought + engine.low) / workers / _NOISE
+        high += games * decisions.high * (thought + engine.high) / workers * _NOISE
         high += _START_SECONDS + hosted * _BOT_START_SECONDS
     return Forecast(Span(low, high), _basis(settings, manifests, timings, precision is not None))
 
@@ -84,8 +94,12 @@ def _engine_seconds(timings: Sequence[Timing], workers: int, is_hosted: bool) ->
     alike = [each for each in possible if each.is_hosted or not is_hosted] or possible
     quickest = min(possible, key=lambda each: left_over(each, 0))
     is_telling = sum(quickest.decisions.values()) >= _TELLING_DECISIONS
-    low = max(0, left_over(quickest, _START_SECONDS)) if is_telling else 0
-    return Span(low, min(left_over(each, 0) for each in alike))
+    usual = _USUAL_IF_HOSTED if is_hosted else _USUAL_IF_BUILT_IN
+    high = min(left_over(each, 0) for each in alike)
+    if not any(sum(each.decisions.values()) >= _TELLING_DECISIONS for each in alike):
+        high = min(high, usual.high)
+    low = left_over(quickest, _START_SECONDS) if is_telling else 0
+    return Span(min(max(low, usual.low), high), high)
 
 
 def _likest(manifest: Manifest, timings: Sequence[Timing]) -> Timing:
@@ -126,7 +140,7 @@ def _basis(
     if any((manifest.players, manifest.rules) != (each.players, each.rules) for manifest, each in pairs):
         sentences.append("Those runs had other rules or another table size, so it is less certain.")
     if is_duel:
-        sentences.append("The closer the bots are, the longer a duel takes.")
+        sentences.append("It is for two close bots. A duel ends much sooner if one is clearly better.")
     if settings.address and settings.workers is None:
         sentences.append("The cluster's size is not known here, so this machine's cores are counted.")
     return " ".join(sentences)

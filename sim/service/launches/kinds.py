@@ -5,8 +5,8 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sim.phrases import counted
-from sim.reports import deck_tuning, duel, run
+from sim.phrases import counted, listed
+from sim.reports import balance, deck_tuning, duel, rule_search, run
 from sim.reports import sweep as sweep_report
 from sim.service.db.jobs import Job
 from sim.service.jobs.running import RunningJob
@@ -16,6 +16,9 @@ from sim.store import Store
 from sim.store.manifest import Manifest, now
 from sim.store.runs import RunFolder
 from sim.store.sweeps import SweepFolder
+from sim.studies.balance.plan import BalancePlan, plan_balance
+from sim.studies.balance.playing import play_balance
+from sim.studies.balance.request import BalanceRequest
 from sim.studies.deck_tuning.plan import TuningPlan, plan_tuning
 from sim.studies.deck_tuning.playing import Measurements, tune
 from sim.studies.deck_tuning.request import MEASUREMENTS, TuningRequest
@@ -23,11 +26,15 @@ from sim.studies.duel.plan import DuelPlan, plan_duel
 from sim.studies.duel.playing import play_duel
 from sim.studies.duel.request import DuelRequest
 from sim.studies.duel.score import DuelScore
+from sim.studies.rule_search.plan import RuleSearchPlan, plan_rule_search
+from sim.studies.rule_search.playing import search_rules
+from sim.studies.rule_search.request import RuleSearchRequest
 from sim.studies.sweep.plan import SweepPlan, plan_sweep
 from sim.studies.sweep.request import SweepRequest
 from sim.studies.sweep.runner import resume_sweep
 from sim.tournament.plan import Plan, plan_run
 from sim.tournament.requests import PlayRequest, RunRequest
+from sim.tournament.results import Results
 
 Result = dict[str, Any]
 
@@ -111,8 +118,32 @@ def _play_tuning(running: RunningJob, _: Order, plan: Callable[[], TuningPlan]) 
         **deck_tuning.as_json(tuned),
         "side_effects": deck_tuning.side_effects(tuned),
         "deck": tuned.deck.model_dump(mode="json"),
+        "rows": tuned.rows(),
         "given_deck": planned.deck.model_dump(mode="json"),
         TIMING: timing and timing.model_dump(mode="json"),  # since it leaves no run to learn from
+    }
+
+
+def _play_balance(running: RunningJob, order: Order, plan: Callable[[], BalancePlan]) -> Result:
+    games = list[int]()
+
+    def play(name: str, run: Plan, before: int, total: int) -> Results:
+        games.append(run.manifest.games)
+        return running.play_run(running.name_for_run(name), lambda: run, before, total)
+
+    name = getattr(order.spec, "name", None) or f"balance-{running.job.id}"
+    judged = play_balance(plan(), running.settings.store, name, play)
+    running.context.on_progress(sum(games), sum(games))  # some runs may not have been needed
+    return {**balance.as_json(judged), "warnings": balance.warnings(judged)}
+
+
+def _play_search(running: RunningJob, _: Order, plan: Callable[[], RuleSearchPlan]) -> Result:
+    kept = _played_so_far(running.settings.store, running.job.id, running.job.created)
+    found = search_rules(plan(), running.context, kept)
+    return {
+        **rule_search.as_json(found),
+        "setting": rule_search.setting(found),
+        "table": rule_search.table(found).as_text(),
     }
 
 
@@ -135,6 +166,26 @@ KINDS = {
         manifests=lambda plan: [plan.run.manifest],
         subject=lambda request, manifest: " against ".join(manifest.labels),
         play=_play_duel,
+    ),
+    "balance": Kind(
+        label="Report card",
+        verb="balance",
+        request=BalanceRequest,
+        plan=plan_balance,
+        manifests=lambda plan: [plan.runs[0].manifest],
+        subject=lambda request, manifest: (
+            f"the rules of {request.like}" if request.like else "played by " + listed(manifest.labels, 3)
+        ),
+        play=_play_balance,
+    ),
+    "search": Kind(
+        label="Search for rules",
+        verb="find-rules",
+        request=RuleSearchRequest,
+        plan=plan_rule_search,
+        manifests=lambda plan: [plan.run.manifest] * plan.request.runs,
+        subject=lambda request, manifest: f"varying {listed(list(request.vary)) or 'any rule'}",
+        play=_play_search,
     ),
     "sweep": Kind(
         label="Sweep",

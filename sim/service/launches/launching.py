@@ -22,8 +22,8 @@ from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.files import check_format
 from sim.store.manifest import Manifest, now
-from sim.store.runs import check_new_run_name
-from sim.store.sweeps import check_new_sweep_name, sweep_names
+from sim.store.runs import RunFolder, check_new_run_name
+from sim.store.sweeps import SweepFolder, check_new_sweep_name, sweep_names
 from sim.studies.sweep.request import SweepRequest
 from sim.tournament.plan import seed_or_random
 from sim.tournament.requests import PlayRequest, RunRequest, parse_seed
@@ -155,3 +155,16 @@ def details_of(store: Store, viewer: Viewer, job: Job) -> JobDetails:
         stored_as = None if is_anothers(store, whole, order) else stored_as
     command = command_of(order, store) if viewer.is_organiser else ""
     return JobDetails(job_queue.seen_by(viewer, job), stored_as, command)
+
+
+def job_playing(store: Store, viewer: Viewer, name: str) -> Job | None:
+    """The unfinished job of this run or sweep, or of the sweep that this run is a variant of."""
+    if store.has_sweep(name):
+        seed = SweepFolder(store, name).record.variants[0].manifest.seed
+    else:
+        seed = RunFolder(store, name).manifest.seed
+    for job in jobs.unfinished_on_seed(store, seed):
+        stored_as = order_of(job).stored_as if job.kind in KINDS else None
+        if stored_as in (None, name, name.rpartition(".")[0]):
+            return job_queue.seen_by(viewer, job)
+    return None

@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from sim.engine.rule_fields import rules_of
 from sim.errors import InvalidOptionError, Option, StoreError, UnknownNameError, as_flag, unknown
 from sim.games import get_game
 from sim.players.naming import builtin_bots
 from sim.service.launches.kinds import KINDS
-from sim.service.launches.specs import Attachment, Launch, Order, Value, digest_of, rules_of
+from sim.service.launches.specs import Attachment, Launch, Order, Value, digest_of
 from sim.store import Store, files
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registry
@@ -33,8 +34,9 @@ def bot_choices(store: Store, game: str) -> dict[str, BotVersion]:
 
 
 def default_bots(game: str, kind: str) -> list[str]:
+    """A question of design is put to strong play."""
     chosen = get_game(game)
-    return [chosen.coach] if kind == "tuning" else [each.bot.name for each in default_field(chosen)]
+    return [each.bot.name for each in default_field(chosen)] if kind == "tournament" else [chosen.coach]
 
 
 def bots_of(spec: Launch, store: Store) -> list[BotVersion]:
@@ -46,7 +48,8 @@ def bots_of(spec: Launch, store: Store) -> list[BotVersion]:
     choices = bot_choices(store, spec.game)
     versions = [entry.bot for entry in Registry(store).versions() if entry.bot.game == spec.game]
     known = choices | {pinned(bot): bot for bot in [*choices.values(), *versions]}
-    names = spec.bots or default_bots(spec.game, spec.kind)
+    # A report card without bots may take those of the run whose rules it has.
+    names = spec.bots or ([] if spec.kind == "balance" else default_bots(spec.game, spec.kind))
     for name in names:
         if name not in known and (handle := name.partition("@")[0]) in choices:
             raise UnknownNameError(f"This version of {handle} is not here any more. Launch the job anew.")
@@ -87,9 +90,9 @@ def request_of(order: Order, folder: Path) -> PlayRequest:
     options: dict[str, Any] = dict(spec.model_extra or {})
     if refused := options.keys() - kind.labels():
         raise unknown("option", min(refused)[:80], kind.labels())
-    options |= {"a": spec.bots[0], "b": spec.bots[1]} if spec.kind == "duel" else {"bots": spec.bots}
+    options |= {"a": spec.bots[0], "b": spec.bots[1]} if spec.kind == "duel" else {"bots": spec.bots or None}
     if spec.vary and "vary" not in kind.model_fields:
-        raise InvalidOptionError("Only a sweep takes ", Option("vary"), ". Launch a sweep, or leave it out.")
+        raise InvalidOptionError("Only a sweep or a search takes ", Option("vary"), ". Leave it out.")
     if "vary" in kind.model_fields:
         options["vary"] = {
             name: list(map(str, values)) if name == PLAYERS else _typed(spec.game, name, values, folder)
@@ -116,11 +119,18 @@ def command_of(order: Order, store: Store) -> str:
         value, entry = getattr(request, name), entry_of(field)[0]
         if entry == "argument":
             arguments.append(value if name == "game" else _short(value))
+        elif entry == "switch":
+            flags += [as_flag(Option(name))] if value else []
         elif name in _ALWAYS_SPELLED or (value != field.default and not (name == "name" and order.stored_as)):
             flags += [word for text in _as_typed(name, value) for word in (as_flag(Option(name)), text)]
     if order.spec.kind == "tuning":
         flags += ["--out", "tuned.csv"]
     return shlex.join(["alea", KINDS[order.spec.kind].verb, *arguments, *flags, "--results", str(store)])
+
+
+def command_for_launch(spec: Launch, store: Store) -> str:
+    """Of one without files or registered bots."""
+    return command_of(Order(spec=spec, mean_time=None), store)
 
 
 def _as_typed(name: str, value: Any) -> list[str]:

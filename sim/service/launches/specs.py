@@ -3,11 +3,9 @@
 import hashlib
 import re
 from datetime import datetime
-from typing import Any, Literal, NamedTuple, Self, get_args, get_origin
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field
-
-from sim.engine.game import Game
 
 
 class _Frozen(BaseModel):
@@ -60,35 +58,3 @@ class Order(_Frozen):
     mean_time: float | None
     stored_as: str | None = None  # the name of its run or sweep
     created: datetime | None = None  # of that run or sweep; the first release did not note it
-
-
-class Rule(NamedTuple):
-    """One of a game's options, for a form."""
-
-    name: str
-    takes: Literal["number", "choice", "file"]
-    default: Any  # as a user would type it
-    choices: tuple[str, ...] = ()
-    least: Any = None
-    most: Any = None
-    explanation: str | None = None
-
-
-def rules_of(game: Game) -> dict[str, Rule]:
-    """An option of any other type than these may read its text as a path, so it takes only a file."""
-    defaults, found = game.options().shown(), {}
-    for name, field in game.options.rule_fields().items():
-        if (number := field.annotation) in (int, float) and number:
-            least, most = (
-                next((number(getattr(each, bound)) for each in field.metadata if hasattr(each, bound)), None)
-                for bound in ("ge", "le")
-            )
-            found[name] = Rule(name, "number", number(defaults[name]), (), least, most, field.description)
-        elif field.annotation is bool or get_origin(field.annotation) is Literal:
-            choices = get_args(field.annotation) or (False, True)
-            found[name] = Rule(
-                name, "choice", str(defaults[name]), tuple(map(str, choices)), explanation=field.description
-            )
-        else:
-            found[name] = Rule(name, "file", defaults[name])
-    return found

@@ -1,31 +1,54 @@
 """What a run says about the fairness of its game, under all of its bots or one."""
 
-import contextlib
-from collections.abc import Callable
+import math
+from dataclasses import replace
 from functools import cached_property
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 from sim.engine.options import GameOptions
 from sim.engine.outcomes import WHOLE_WIN
 from sim.engine.tallies.table_tally import ALL, PAIR, standing_step
 from sim.engine.view import PlainRecord
-from sim.errors import AleaError
 from sim.estimate import Estimate
-from sim.stats import effort, estimates, luck, seating
-from sim.stats.findings import Weighed, findings
+from sim.stats import estimates, luck, seating
+from sim.stats.findings import Finding, Question
+from sim.stats.grading import LUCK, SKILL, TOPICS, Confirmation, Effect, Grade, worst_first, z_for
 from sim.stats.tallies import Tallies
-from sim.store.manifest import Manifest
-from sim.store.runs import RunFolder, listed_run_names
+from sim.studies.balance import effects
+from sim.studies.balance.companions import Companions, Read, is_played_by, is_strong_play
 from sim.tournament.plan import playable
 from sim.tournament.results import Results
 
 _MOST_FORFEITED = 0.01  # forfeits a deal
+_FLAWS_A_TOPIC, _MOST_OWN_FINDINGS = 2, 6
+
+
+class Retrial(NamedTuple):
+    """An effect, looked for again in the games of another bot."""
+
+    outcome: Confirmation
+    bot: str | None  # None where the game has no second bot
+    effect: Effect | None  # None where that bot has not played, or never met the case
+
+
+class CardLine(NamedTuple):
+    topic: str
+    effects: list[Effect]  # the worst first
+
+    @property
+    def grade(self) -> Grade:
+        return self.effects[0].grade if self.effects else Grade.NOT_MEASURED
+
+    @property
+    def flaws(self) -> list[Effect]:
+        return [effect for effect in self.effects if effect.grade >= Grade.WORTH_A_LOOK]
 
 
 class Balance:
-    def __init__(self, results: Results, bot: str | None = None) -> None:
+    def __init__(self, results: Results, bot: str | None = None, read: Read = Results) -> None:
         self.results, self.bot, self.players = results, bot, results.manifest.players
         self.tallies = Tallies(results.counts, ALL if bot is None else results.names.index(bot))
+        self.companions, self._read = Companions(results, read), read
 
     @cached_property
     def options(self) -> GameOptions:
@@ -48,31 +71,107 @@ class Balance:
     @property
     def seats_are_comparable(self) -> bool:
         """Not for one bot among others that all keep their seats."""
-        return self.players > 1 and not (self.bot and self.bots_keep_their_seats)
+        return self.players > 1 and not (self.bot and (self.bots_keep_their_seats or self.has_many_forfeits))
 
     @property
     def bots_keep_their_seats(self) -> bool:
         return len(set(self.results.manifest.schedule.seating)) > 1
 
+    @property
+    def is_strong_play(self) -> bool:
+        return is_strong_play(self.results.manifest)
+
     @cached_property
-    def findings(self) -> list[Weighed]:
-        """Each is a `Finding` of the game's lab, or a `SeatGap`."""
-        game, questions = self.results.game, []
-        has_lab = self.results.manifest.rules_version == game.version and game.has_module("lab")
-        if has_lab and self.sample and not self.has_many_forfeits:
-            questions = game.module("lab").questions(self.tallies, self.options, self.players)
-        if self.seats_are_comparable and not (self.bot and self.has_many_forfeits):
-            questions.append(seating.seat_question(self.players))
-        return findings(self.tallies, questions)
+    def lab(self) -> Any:
+        """The game's own module, if it has one and today's rules are those of the run."""
+        game = self.results.game
+        is_usable = self.results.manifest.rules_version == game.version and game.has_module("lab")
+        return game.module("lab") if is_usable else None
+
+    @property
+    def _can_judge_play(self) -> bool:
+        return self.sample is not None and not self.has_many_forfeits
+
+    @cached_property
+    def _questions(self) -> list[Question]:
+        has_some = hasattr(self.lab, "questions") and self._can_judge_play
+        return self.lab.questions(self.tallies, self.options, self.players) if has_some else []
+
+    @cached_property
+    def sure(self) -> Tallies:
+        """With intervals so wide that all hold at once. Every sentence about balance uses these."""
+        own = self.tallies.of(ALL).cells(*getattr(self.lab, "EXAMINED", ())).height
+        asked = sum(question.intervals for question in self._questions)
+        return replace(self.tallies, z=z_for(math.comb(self.players, 2) + effects.INTERVALS + own + asked))
+
+    @cached_property
+    def seat_effects(self) -> list[Effect]:
+        return seating.seat_effects(self.sure, self.players) if self.seats_are_comparable else []
+
+    @cached_property
+    def own_effects(self) -> list[Effect]:
+        """Those that need no other run."""
+        found = list(self.seat_effects)
+        if not self._can_judge_play:
+            return found
+        if hasattr(self.lab, "effects"):
+            found += self.lab.effects(self.sure, self.options, self.players)
+        found += effects.long_games(self.sure)
+        if self.players > 1 and not self.results.worst_scores_win:
+            found += effects.comebacks(self.sure)
+            if all(effect.topic != LUCK for effect in found):
+                found += effects.early_lead(self.sure, self.results.seat_count)
+        return found
+
+    @cached_property
+    def skill(self) -> list[Effect]:
+        """From this run if it can tell, and else from another."""
+        if found := list(effects.skill(self.results, self.sure.z)):
+            return found
+        other = self.companions.against_aimless()
+        return list(effects.skill(other, self.sure.z)) if other else []
+
+    @cached_property
+    def card(self) -> list[CardLine]:
+        found = [*self.own_effects, *self.skill]
+        return [
+            CardLine(topic, worst_first(each for each in found if each.topic == topic)) for topic in TOPICS
+        ]
+
+    @cached_property
+    def flaws(self) -> list[Effect]:
+        """The worst few of each topic, the worst of all first. One pair of seats stands for all."""
+        kept = [line.flaws[: 1 if line.topic == TOPICS[0] else _FLAWS_A_TOPIC] for line in self.card]
+        return worst_first(effect for own in kept for effect in own)
+
+    @cached_property
+    def labs_findings(self) -> list[Finding]:
+        found = [finding for question in self._questions for finding in question.ask(self.sure)]
+        return sorted(found, key=lambda finding: -finding.weight)[:_MOST_OWN_FINDINGS]
+
+    @property
+    def second_bot(self) -> str | None:
+        """The coach tries again what any other field has shown."""
+        game = self.results.game
+        if is_played_by(self.results.manifest, game.coach):
+            return game.second_opinion
+        return game.coach if game.coach != effects.AIMLESS else None
+
+    @cached_property
+    def second(self) -> Self | None:
+        results = self.companions.played_by(self.second_bot) if self.second_bot else None
+        return type(self)(results, read=self._read) if results else None
+
+    def retrial(self, effect: Effect) -> Retrial | None:
+        """None for skill, which is about two bots already."""
+        if effect.topic == SKILL:
+            return None
+        others = self.second.own_effects if self.second else []
+        again = next((other for other in others if other.key == effect.key), None)
+        return Retrial(effect.in_other_hands(again), self.second_bot, again)
 
     def seat_shares(self) -> dict[int, Estimate]:
         return seating.seat_shares(self.tallies, self.players)
-
-    def first_less_last_seat(self) -> Estimate | None:
-        """In win share."""
-        if not self.seats_are_comparable:
-            return None
-        return seating.seat_differences(self.tallies, self.players).get((0, self.players - 1))
 
     @cached_property
     def standing_step(self) -> int:
@@ -89,39 +188,3 @@ class Balance:
         if self.has_many_forfeits:
             return None
         return luck.split_outcome(self.tallies.of(ALL), self.results.summary.lineups, self.players)
-
-    def table_sizes(self, read: Callable[[RunFolder], Results] = Results) -> list[Self]:
-        """This run, and for each other table size the newest run of the same bots and rules."""
-        own, found = self.results.manifest, {self.players: self}
-        for folder in self._same_rules():
-            other = folder.manifest
-            if other.players not in found and _field_of(other) == _field_of(own) and other.watched_deals:
-                with contextlib.suppress(AleaError):
-                    if (balance := type(self)(read(folder), self.bot)).sample:
-                        found[other.players] = balance
-        return [found[players] for players in sorted(found)]
-
-    def doublings(self, read: Callable[[RunFolder], Results] = Results) -> tuple[str, list[effort.Doubling]]:
-        """With the run's name: this one, else the newest of the same rules and table with such bots."""
-        for folder in (self.results.folder, *self._same_rules()):
-            if folder.manifest.players == self.players and effort.doubled_pairs(folder.manifest.labels):
-                results = self.results if folder is self.results.folder else read(folder)
-                if found := effort.doublings(results.names, results.head_to_head()):
-                    return folder.name, found
-        return "", []
-
-    def _same_rules(self) -> list[RunFolder]:
-        store, alike = self.results.folder.store, []
-        for name in listed_run_names(store):
-            with contextlib.suppress(AleaError):
-                if _rules_of((folder := RunFolder(store, name)).manifest) == _rules_of(self.results.manifest):
-                    alike.append(folder)
-        return sorted(alike, key=lambda folder: folder.manifest.created, reverse=True)
-
-
-def _rules_of(manifest: Manifest) -> tuple[object, ...]:
-    return manifest.game, manifest.rules_version, manifest.options
-
-
-def _field_of(manifest: Manifest) -> set[tuple[str, str]]:
-    return {(bot.name, bot.version) for bot in manifest.bots}

@@ -63,7 +63,7 @@ class TableCheck:
         self._bot_function = BotFunction(bot.name, bot.game, bot.form, bot.description, bot.version, bot.name)
         self._game, self._players, self._limits = get_game(bot.game), players, limits
         self._rules, self._changed = options.record(players), options.changed()
-        self._most_moves = options.most_moves(players)
+        self._most_moves, self._words = options.most_moves(players), self._game.words(options)
         rules = "".join(f", {name}={value}" for name, value in self._changed.items())
         self._name = (
             counted(players, "player") + rules + (f", as in the contest {contest}" if contest else "")
@@ -244,4 +244,4 @@ class TableCheck:
 
     def _in_words(self, row: np.ndarray, moves: list[int]) -> list[str]:
         view = self._game.views(row, self._rules)[0]
-        return [f"{move} ({self._game.module('words').describe_move(view, move)})" for move in moves]
+        return [f"{move} ({self._words.describe_move(view, move)})" for move in moves]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from sim.games.dice216.options import Options
 from sim.games.dice216.tuning.pricing import Bounds
 from sim.store import Store
 from sim.studies.deck_tuning.request import GAME, TuningRequest
+from sim.tournament.alike import with_rules_of_its_run
 from sim.tournament.plan import Plan, plan_run
 from sim.tournament.requests import PlayRequest, RunRequest
 from sim.tournament.schedule import schedule_of
@@ -29,6 +30,7 @@ class TuningPlan(NamedTuple):
     deck: Deck
     rows: list[int]  # of each objective, in the deck's file
     bounds: Bounds
+    set_aside: dict[int, dict[str, Any]]  # by row, the cells of the cards that have no copies
 
 
 def plan_tuning(request: TuningRequest, store: Store) -> TuningPlan:
@@ -41,11 +43,15 @@ def plan_tuning(request: TuningRequest, store: Store) -> TuningPlan:
     given = {name.strip().lower(): value for name, value in request.rules.items()}
     if deck is not None and "deck" in given:
         raise InvalidOptionError(Option("deck"), " and ", Option("rules"), " both name the deck. Remove one.")
-    source = given.setdefault("deck", STAND_IN if deck is None else deck)
+    if deck is not None:
+        given["deck"] = deck
+    request = with_rules_of_its_run(request.model_copy(update={"rules": given}), store)
+    given = dict(request.rules)
+    source = given.setdefault("deck", STAND_IN)
     given["deck"] = cards = Options.parse(given).deck
-    rows = list(range(2, len(cards.objectives) + 2))
+    rows, set_aside = list(range(2, len(cards.objectives) + 2)), dict[int, dict[str, Any]]()
     if isinstance(source, str | Path) and source != STAND_IN:
-        rows = card_rows(Path(source), given.get("encoding"))
+        rows, set_aside = card_rows(Path(source), given.get("encoding"))
     bounds = Bounds(*_range(request.points, cards), _locked(request.locks, cards, rows))
     if len(cards.objectives) < 2:
         raise InvalidOptionError(f"The deck {cards.name} has one kind of card, so there is nothing to tune.")
@@ -59,7 +65,9 @@ def plan_tuning(request: TuningRequest, store: Store) -> TuningPlan:
         raise InvalidOptionError("A tuning plays its ", Option("games"), " ten times. Give at most 100M.")
     deals = -(-run.manifest.deals // BATCHES) * BATCHES
     games = schedule_of(run.manifest).first_game(deals)
-    return TuningPlan(run.with_changes(deals=deals, games=games, watched_deals=deals), cards, rows, bounds)
+    return TuningPlan(
+        run.with_changes(deals=deals, games=games, watched_deals=deals), cards, rows, bounds, set_aside
+    )
 
 
 def _range(text: str | None, deck: Deck) -> tuple[int, int]:

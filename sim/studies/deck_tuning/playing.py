@@ -3,7 +3,7 @@
 It stores nothing. The same plan gives the same result, so a tuning that was lost is simply started again.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,15 +12,16 @@ from sim.engine.tallies.table_tally import ALL
 from sim.errors import AleaError
 from sim.estimate import Estimate
 from sim.games.dice216.decks.cards import Deck
+from sim.games.dice216.decks.files import deck_rows
 from sim.games.dice216.tuning import pricing
 from sim.games.dice216.tuning.pricing import Pricer
 from sim.players.confine import confinement_gap
 from sim.stats import estimates
 from sim.stats.summary import FAULT, Summary
-from sim.studies.deck_tuning.batches import Batches
 from sim.studies.deck_tuning.plan import BATCHES, TuningPlan
 from sim.studies.deck_tuning.request import MEASUREMENTS, STEPS
 from sim.tournament.plan import has_users_bots
+from sim.tournament.play.batches import Batches
 from sim.tournament.runner import PlayContext, workers_of
 from sim.workers.opening import Workers, share_each
 
@@ -68,6 +69,11 @@ class Tuning(NamedTuple):
         free = points_of(self.plan.deck)[~is_locked]
         fits = low <= free.min() and free.max() <= high
         return self.before.deck if fits and not self.has_gained else self.after.deck
+
+    def rows(self) -> list[dict[str, Any]]:
+        """For the tuned deck's file. Cards that were set aside keep their places."""
+        by_row = dict(zip(self.plan.rows, deck_rows(self.deck), strict=True)) | self.plan.set_aside
+        return [by_row[row] for row in sorted(by_row)]
 
 
 def tune(plan: TuningPlan, context: PlayContext, kept: Measurements | None = None) -> Tuning:

@@ -4,14 +4,14 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from sim.tournament.requests import Bots, Games, PlayRequest, option
+from sim.tournament.requests import Bots, Games, LikeRequest, PlayRequest, option
 
 GAME = "216"
 STEPS = 8
 MEASUREMENTS = STEPS + 2  # with the confirmation, before and after
 
 
-class TuningRequest(PlayRequest):
+class TuningRequest(LikeRequest, PlayRequest):
     """A tuning proposes card points, so that harder cards give more and every card is worth trying for."""
 
     game: str = option("argument", "GAME", f"{GAME}, which has cards.")

@@ -12,7 +12,7 @@ from sim.engine.outcomes import Games
 from sim.players.builtin import inline_policy
 from sim.store.manifest import Manifest
 from sim.tournament.plan import playable
-from sim.tournament.play.retracing import retrace
+from sim.tournament.play.retracing import Decisions, retrace
 
 _ASKINGS = 8  # the coach may mix its moves, and one that it sometimes makes is no mistake
 
@@ -25,8 +25,9 @@ class Watched:
         self.rules, self.seed, self.logs = options.record(manifest.players), manifest.seed, logs
         self.coach = inline_policy(self.game, self.game.coach)
         wanted = (games.bots == 0) & ~games.outcomes["fault"].any(axis=1, keepdims=True)
-        found = zip(*retrace(self.game, self.rules, self.seed, games, logs, wanted), strict=True)
-        self.rows, self.places = (np.concatenate(parts, dtype=parts[0].dtype) for parts in found)
+        self.rows, self.places = Decisions.joined(
+            retrace(self.game, self.rules, self.seed, games, logs, wanted)
+        )
         self.moves = self.places["move"]
         self.better = moves_of(self.coach, self.rows, self.rules, self.places["key"])
         self._sorted = Disagreements.of(self.game, self.rows, self.rules, self.moves, self.better)

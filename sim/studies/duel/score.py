@@ -24,13 +24,10 @@ _FIRST_GAMES = 8000
 _MARGIN_OF_ONE_GAME = 1200  # in Elo, roughly; it falls with the root of the games
 
 
-def likely_games(manifest: Manifest, precision: float) -> tuple[int, int]:
-    """Before any game: if the bots are well apart, and if they are close."""
-
-    def games_for(margin: float) -> int:
-        return math.ceil(min(_MARGIN_OF_ONE_GAME / margin, math.sqrt(manifest.games)) ** 2)
-
-    return games_for(precision) // 2, games_for(min(precision, EQUAL_WITHIN / 2))
+def likely_games(manifest: Manifest, precision: float) -> int:
+    """Before any game, if the bots are close."""
+    margin = min(precision, EQUAL_WITHIN / 2)
+    return math.ceil(min(_MARGIN_OF_ONE_GAME / margin, math.sqrt(manifest.games)) ** 2)
 
 
 def expected_games(duel: Duel, precision: float) -> int:

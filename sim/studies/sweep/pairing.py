@@ -44,4 +44,6 @@ def _by_deal(run: Results, start: int) -> dict[paired.Key, paired.Amounts]:
                 raise StoreError(f"Shard {shard} of {run.name!r} is damaged or missing.")
             games = pl.read_parquet(io.BytesIO(content))
             pieces.append(games.filter(pl.col("deal").is_between(start, stop, closed="left")))
-    return paired.by_deal(pl.concat(pieces), run.manifest.players, run.seat_count) if pieces else {}
+    if not pieces:
+        return {}
+    return paired.by_deal(pl.concat(pieces), run.manifest.players, run.seat_count, run.game.lower_wins)

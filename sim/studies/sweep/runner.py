@@ -44,7 +44,7 @@ def resume_sweep(folder: SweepFolder, context: PlayContext, games: int | None = 
         context = dataclasses.replace(context, on_note=functools.cache(context.on_note))  # each note once
         if stored != wanted:
             workers = stack.enter_context(workers_of(manifests[0], context))
-            context = dataclasses.replace(context, workers=workers)
+            context = context.on(workers)
         if record != folder.record:
             folder.replace_record(record)
         done, finished = list(stored), list[Results]()

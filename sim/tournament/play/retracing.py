@@ -1,7 +1,7 @@
 """Walks along the logged moves of games, and keeps the row of each decision."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,10 @@ _ROWS_AT_ONCE = 2**14
 class Decisions(NamedTuple):
     rows: np.ndarray
     places: np.ndarray  # of `PLACE`
+
+    @classmethod
+    def joined(cls, parts: Iterable["Decisions"]) -> "Decisions":
+        return cls(*(np.concatenate(each, dtype=each[0].dtype) for each in zip(*parts, strict=True)))
 
 
 def retrace(

@@ -38,7 +38,8 @@ def play_shard(
         starting, wants_games = arena.pool.starting_seconds - starting, work.returns == "games"
         moves = arena.moves() if wants_games else []
     file = shards.encode(games, notes) if work.returns == "file" else b""
-    summary = _with_notes(Summary.empty(games.bots.shape[1]) if wants_games else summarise(games), notes)
+    counted = Summary.empty(games.bots.shape[1]) if wants_games else summarise(games, arena.game.lower_wins)
+    summary = _with_notes(counted, notes)
     seconds = time.perf_counter() - started
     return PlayedShard(summary, seconds, starting, file, games if wants_games else None, moves)
 
@@ -50,8 +51,8 @@ def time_bots(session: str, shared: Shared[ShardWork], bots: list[int]) -> dict[
         return {bot: (pace + _ENGINE_SECONDS) * arena.decisions_a_seat for bot, pace in paces}
 
 
-def summary_of(games: Games, notes: dict[str, Any]) -> Summary:
-    return _with_notes(summarise(games), notes)
+def summary_of(games: Games, notes: dict[str, Any], lower_wins: bool) -> Summary:
+    return _with_notes(summarise(games, lower_wins), notes)
 
 
 def _with_notes(summary: Summary, notes: dict[str, Any]) -> Summary:

@@ -105,17 +105,18 @@ class Tallier:
         sample, logs = Games(*(column.take(logged, axis=0) for column in games)), np.concatenate(self._logs)
         starts = self._log_start[logged]
         found, leads = recount_games(self._game, self._rules, self._seed, sample, logs, starts)
-        return summed_counts([pl.DataFrame(found, COUNTS)]), _lost_leads(sample, leads)
+        return summed_counts([pl.DataFrame(found, COUNTS)]), _lost_leads(sample, leads, self._game.lower_wins)
 
 
-def _lost_leads(games: Games, leads: np.ndarray) -> list[dict[str, Any]]:
+def _lost_leads(games: Games, leads: np.ndarray, lower_wins: bool) -> list[dict[str, Any]]:
     rows, seats = np.nonzero(leads["lead"])
     scores = games.outcomes["score"][rows, : games.bots.shape[1]].astype(np.int64)
+    merits = -scores if lower_wins else scores
     columns = {
         "bot": games.bots[rows, seats],
         "game": games.numbers[rows],
         "seat": seats,
-        "margin": scores.max(axis=1) - scores[np.arange(len(rows)), seats],
+        "margin": merits.max(axis=1) - merits[np.arange(len(rows)), seats],
         **{name: leads[name][rows, seats] for name in leads.dtype.names or ()},
     }
     return most_telling(pl.DataFrame(columns).with_columns(reason=pl.lit(LOST_LEAD))).to_dicts()

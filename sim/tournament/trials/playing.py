@@ -11,7 +11,7 @@ import numpy as np
 
 from sim.engine.coaching.situations import Situation
 from sim.engine.faults import FaultKind
-from sim.engine.outcomes import WHOLE_WIN, Games
+from sim.engine.outcomes import WHOLE_WIN, Games, win_shares
 from sim.errors import BotLoadError
 from sim.players.confine import confinement_gap
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
@@ -191,8 +191,7 @@ def open_trials(plan: TrialPlan, context: PlayContext, ledger: Ledger | None = N
 def _wins(games: Games, variants: int) -> np.ndarray:
     """For each deal and variant."""
     winners, seats = games.outcomes["winners"], (games.bots < variants).argmax(axis=1)
-    wins = (winners >> seats & 1) * (WHOLE_WIN // np.bitwise_count(winners).clip(1))
-    return wins.reshape(-1, variants)
+    return np.rint(WHOLE_WIN * win_shares(winners, seats)).astype(np.int64).reshape(-1, variants)
 
 
 def _first_fault(summary: Summary, bots: Sequence[int]) -> dict[str, Any]:

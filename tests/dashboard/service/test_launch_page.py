@@ -159,7 +159,7 @@ def test_a_job_is_cancelled_and_resumed_in_the_list_and_a_visitor_only_watches(t
             ("launch", "Tournament endless"),
             (f"launch?job={number}", "was cancelled"),
             ("launch?job=1e9", "There is no job"),
-            (f"deck?from=run+..%2F..&cards={Draft.of_file(DECK, 'a').packed()}", "alea run 216"),
+            (f"deck?from=run+..%2F..&cards={Draft.of_file(DECK, 'a').packed()}", "alea balance 216"),
         ):
             sent = visitor.read(view)
             private = (newest(store).seed, str(store), "Resume", "in a terminal", "Play this deck")

@@ -134,12 +134,12 @@ def test_a_visitor_finishes_chip_trick_against_a_users_bot_and_is_sent_nothing_h
 
     received = finish(tab, tab.page.locator(f"{MOVES} button").first).decode(errors="replace")
     assert "ann/clumsy has forfeited (exception)" in tab.texts(".alea-warning")[0]
-    assert tab.texts(".result")[0].startswith("Round 1 is over. You total")
+    assert tab.texts(".result")[0].count(" total") >= 3
     assert "clumsy" not in tab.answer
     seed = re.search(r"the seed (\w+)", tab.texts(CAPTIONS)[-1])[1]
     game, seat = get_game("chip-trick"), tab.texts(".seat .name").index("You")
     dealt = Position.dealt(game, game.options().record(3), deal_key(seed, 0))["hands"][seat]
-    assert f"You are dealt {' '.join(map(str, chips.ascending(dealt)))}." in received
+    assert f"You are dealt {', '.join(map(str, chips.ascending(dealt)))}." in received
     assert [text for text in (seed, " is dealt", " totals ") if text in received] == []
     boards = re.findall(r'class="alea-board".*?class="key"', received)
     assert {board.count("Total of the chips in sight") for board in boards} == {2}

@@ -33,6 +33,7 @@ def helps(items):
 
 def chip_trick_fields(view, rng):
     rules, house = view.rules, view.house
+    players, _, _, _, red_first = rules
     return (
         folded(view.legal),
         folded(view.hand),
@@ -56,6 +57,8 @@ def chip_trick_fields(view, rng):
         rules.limit,
         len(rules.all_bust),
         len(rules.red_first),
+        len(rules.over_limit) + 10 * (rules.over_limit == "halved"),
+        players + len(red_first) + len(rules) + rules[2],
     )
 
 

@@ -76,6 +76,9 @@ class Referee:
         totals = [sum(hand) + sum(banked) for hand, banked in zip(self.hands, self.banked, strict=True)]
         safe = [total for total in totals if total <= self.options.limit]
         best = max(safe) if safe else max(totals) if self.options.all_bust == "highest" else min(totals)
+        if self.options.over_limit == "halved":
+            totals = [total / 2 if total > self.options.limit else total for total in totals]
+            best = max(totals)
         self.scores = [tiles + (total == best) for tiles, total in zip(self.scores, totals, strict=True)]
         reached = [seat for seat, tiles in enumerate(self.scores) if tiles >= self.options.tiles_to_win]
         if not reached:

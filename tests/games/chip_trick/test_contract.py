@@ -19,6 +19,7 @@ class TestChipTrick(GameContract):
         {},
         {"tiles_to_win": 1, "red_first": "winner"},
         {"tiles_to_win": 2, "limit": 26, "red_first": "nobody"},
+        {"tiles_to_win": 2, "limit": 17, "over_limit": "halved", "all_bust": "lowest"},
         {"limit": 0, "all_bust": "lowest"},
         {"tiles_to_win": 2, "limit": 100},
     )
@@ -51,6 +52,9 @@ class TestChipTrick(GameContract):
             hands[2][played:] = shuffler.sample(unplayed, len(unplayed))
         return give_hands(twin, hands)
 
+    def for_batch(self, view):
+        return super().for_batch(view) | {"rules": view.as_dict()["rules"]}
+
     def from_batch(self, record):
         as_they_are = (
             "taking",
@@ -61,13 +65,13 @@ class TestChipTrick(GameContract):
             "tiles",
             "round",
             "first_leader",
-            "rules",
         )
         events = [record[f"history_{part}"].tolist() for part in ("seat", "chip", "taking")]
         return {
             **{name: as_lists(record[name].tolist()) for name in as_they_are},
             **{name: listed(record[name]) for name in ("legal", "hand", "table", "unseen")},
             **{name: [listed(own) for own in record[name]] for name in ("banked", "known")},
+            "rules": dict(zip(record["rules"].dtype.names, record["rules"].tolist(), strict=True)),
             "house": record["house"] if record["house"] > 0 else None,
             "house_under": [chip for chip in record["house_under"].tolist() if chip],
             "history": as_lists(list(zip(*events, strict=True))[: record["history_length"]]),

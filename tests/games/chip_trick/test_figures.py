@@ -1,4 +1,4 @@
-"""The figures in figures.json come from another implementation of the rules."""
+"""The figures in the JSON files come from another implementation of the rules."""
 
 import functools
 import json
@@ -21,12 +21,14 @@ from tests.games.tables import assert_within_four_errors, dealt, many_starts, ou
 
 ROWS = json.loads(Path(__file__).with_name("figures.json").read_text())["rows"]
 EXACT, SAMPLED = ([row for row in ROWS if row["exact"] == exact] for exact in (True, False))
+_HALVED = json.loads(Path(__file__).with_name("halved_figures.json").read_text())["rows"]
+EXACT += [row | {"over_limit": "halved"} for row in _HALVED]
 ROUNDING = 0.5e-5 + 1e-12
 WIN_SHARE_ERROR = 0.002  # as the file states
 
 
 def named(row):
-    return "-".join(row["seats"])
+    return "-".join([*row["seats"], row.get("over_limit", "bust")])
 
 
 def _play_rounds(states, all_rules, bots, totals):
@@ -52,11 +54,11 @@ def _kernel():
     )
 
 
-def one_round(states, seats):
+def one_round(states, seats, over_limit="bust"):
     """Plays each state's round in the engine, and gives a sample of each of a round's figures."""
     bots = np.array([inline_policy(GAME, bot).address for bot in seats if bot != "house"])
     totals = np.zeros((len(states), len(seats)), np.int64)
-    _kernel()(states, GAME.options(tiles_to_win=1).record(len(bots)), bots, totals)
+    _kernel()(states, GAME.options(tiles_to_win=1, over_limit=over_limit).record(len(bots)), bots, totals)
     tiles, tricks = states["tiles"][:, : len(seats)].copy(), states["events"] / (2 * len(seats))
     return {"tile_rate": tiles, "bust_rate": totals > 21, "mean_tricks": tricks}
 
@@ -82,16 +84,17 @@ def every_deal(house):
 
 
 @functools.cache
-def every_round(seats, leader):
+def every_round(seats, leader, over_limit):
     states = every_deal("house" in seats).copy()
     states["leader"] = states["first_leader"] = leader
-    return one_round(states, seats)
+    return one_round(states, seats, over_limit)
 
 
-def whole_game(seats):
+def whole_game(seats, over_limit):
     """A Markov chain over the tiles and the leader. The engine names the winners of each end."""
     house = "house" in seats
-    steps = [Counter(map(tuple, every_round(seats, leader)["tile_rate"].tolist())) for leader in range(3)]
+    rounds = [every_round(seats, leader, over_limit) for leader in range(3)]
+    steps = [Counter(map(tuple, each["tile_rate"].tolist())) for each in rounds]
 
     @functools.cache
     def expected(tiles, leader):
@@ -113,7 +116,8 @@ def whole_game(seats):
 
 @pytest.mark.parametrize("row", EXACT, ids=named)
 def test_all_deals_give_the_exact_figures_of_a_round(row):
-    figures, found = row["one_round_led_by_seat_0"], every_round(tuple(row["seats"]), 0)
+    figures = row["one_round_led_by_seat_0"]
+    found = every_round(tuple(row["seats"]), 0, row.get("over_limit", "bust"))
     assert len(found["tile_rate"]) == figures["rounds_played"]
     assert found["tile_rate"].mean(axis=0) == pytest.approx(figures["tile_rate"], abs=ROUNDING)
     assert found["bust_rate"].mean(axis=0) == pytest.approx(figures["bust_rate"], abs=ROUNDING)
@@ -122,7 +126,7 @@ def test_all_deals_give_the_exact_figures_of_a_round(row):
 
 @pytest.mark.parametrize("row", EXACT, ids=named)
 def test_all_deals_give_the_exact_figures_of_a_game(row):
-    win_share, mean_tiles = whole_game(tuple(row["seats"]))
+    win_share, mean_tiles = whole_game(tuple(row["seats"]), row.get("over_limit", "bust"))
     assert win_share == pytest.approx(row["whole_game"]["win_share"], abs=ROUNDING)
     assert mean_tiles == pytest.approx(row["whole_game"]["mean_tiles"], abs=ROUNDING)
 

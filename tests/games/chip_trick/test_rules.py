@@ -1,5 +1,11 @@
+import copy
+import pickle
+
 import pytest
 
+from sim.engine.view import PlainRecord
+from sim.games.chip_trick import make_view
+from sim.games.chip_trick.rules import standing
 from tests.games.chip_trick.positions import GAME, hands_of, table
 from tests.games.tables import dealt, play, random_moves
 
@@ -115,6 +121,28 @@ def test_if_all_are_bust_the_highest_total_earns_the_tile():
 def test_all_bust_can_favour_the_lowest_total():
     assert after_last_trick((22, 23, 24), all_bust="lowest").scores == (1, 0, 0)
     assert after_last_trick((19, 20, 24), all_bust="lowest").scores == (0, 1, 0)
+
+
+def test_with_halving_a_total_over_the_limit_counts_half():
+    assert after_last_trick((19, 20, 24), limit=19, over_limit="halved").scores == (1, 0, 0)
+    assert after_last_trick((22, 23, 24), over_limit="halved", all_bust="lowest").scores == (0, 0, 1)
+
+
+@pytest.mark.parametrize(("high", "tiles"), [(37, (1, 0, 0)), (38, (1, 0, 1)), (39, (0, 0, 1))])
+def test_halves_are_not_rounded(high, tiles):
+    rules = PlainRecord(GAME.options(over_limit="halved").record(3))
+    standings = [standing(total, rules) for total in (19, 22, high)]
+    assert tuple(int(each == max(standings)) for each in standings) == tiles
+
+
+def test_the_views_rules_unpack_into_five_and_carry_over_limit_as_an_attribute():
+    rules = make_view(hand=[1, 4, 5, 12], rules={"over_limit": "Halved"}).rules
+    assert (*rules, rules.over_limit) == (3, 3, 21, "highest", "everyone", "halved")
+    copies = pickle.loads(pickle.dumps(rules)), copy.deepcopy(rules), rules._replace(limit=5)
+    assert [each.over_limit for each in copies] == ["halved"] * 3
+    assert make_view(hand=[1, 4, 5, 12]).rules.over_limit == "bust"
+    with pytest.raises(AttributeError):
+        rules.over_limit = "bust"
 
 
 def test_tied_seats_each_earn_a_tile():

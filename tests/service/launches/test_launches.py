@@ -9,6 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from sim.cli.app import app
+from sim.engine.rule_fields import rules_of
 from sim.errors import AleaError
 from sim.games import game_names, get_game
 from sim.players.naming import resolve_one
@@ -18,7 +19,7 @@ from sim.service.db.database import writing
 from sim.service.jobs import job_queue, work
 from sim.service.launches import launching
 from sim.service.launches.forecast import in_words, seconds_left
-from sim.service.launches.specs import Attachment, rules_of
+from sim.service.launches.specs import Attachment
 from sim.service.launches.timings import timing_of
 from sim.service.settings import Settings
 from sim.store import Store

@@ -15,8 +15,9 @@ from sim.reports import balance as report
 from sim.reports import seats as seats_report
 from sim.stats import effort
 from sim.stats.counting import summarise
-from sim.stats.findings import Finding, Question, findings
-from sim.stats.seating import SeatGap, seat_question
+from sim.stats.findings import Finding, Question
+from sim.stats.grading import Grade, worst_first, z_for
+from sim.stats.seating import seat_effects
 from sim.stats.tallies import Tallies
 from sim.store import Store
 from sim.studies.balance.analysis import Balance
@@ -58,7 +59,7 @@ def test_at_most_5_of_100_fair_runs_report_a_seat_effect():
     numbers, seats, reported = np.arange(1000), np.zeros((1000, 3), np.int64), 0
     for seed in range(100):
         summary = summarise(Games(numbers, numbers, seats, outcomes(GAME, ["lowest"] * 3, 1000, str(seed))))
-        reported += bool(findings(Tallies(summary.counts), [seat_question(3)]))
+        reported += any(each.is_real for each in seat_effects(Tallies(summary.counts, z=z_for(3)), 3))
     assert reported <= 5
 
 
@@ -67,11 +68,11 @@ def test_a_seat_that_always_wins_is_found_once_there_are_enough_deals(deals, fou
     ends, numbers = np.zeros(deals, OUTCOME), np.arange(deals)
     ends["winners"] = 2
     counts = summarise(Games(numbers, numbers, np.zeros((deals, 2), np.int64), ends)).counts
-    sentences = [
-        str(seats_report.uneven(each, False)) for each in findings(Tallies(counts), [seat_question(2)])
-    ]
+    worst = worst_first(seat_effects(Tallies(counts, z=z_for(1)), 2))[0]
+    assert worst.grade == (Grade.PROBLEM if found else Grade.TOO_FEW_GAMES)
+    sentences = [str(seats_report.uneven(worst, False))] if worst.is_real else []
     said = (
-        "Seat 1 wins more often than seat 0. It wins 100.0% of the games against 0.0%, "
+        "Seat 1 wins more often than seat 0. Seat 1 wins 100.0% of the games and seat 0 wins 0.0%, "
         "a gap of 100.0 percentage points (87.6 to 100.0) (100 games)."
     )
     assert sentences == [said] * found
@@ -82,7 +83,7 @@ def test_a_gap_between_fixed_seats_is_not_put_down_to_the_seat(tmp_path):
     assert report.verdict(Balance(results)).detail.endswith(
         "Each bot kept its seat, so the cause may be the bots"
     )
-    assert SeatGap not in map(type, Balance(results, "planner").findings)
+    assert Balance(results, "planner").card[0].grade == Grade.NOT_MEASURED
 
 
 @pytest.mark.parametrize(
@@ -119,9 +120,13 @@ def test_copies_of_one_bot_cannot_tell_luck_from_skill(tmp_path):
 def test_other_table_sizes_are_the_runs_of_the_same_bots_and_rules(tmp_path):
     own = played(tmp_path, "216", "hasty", 20, "two")
     played(tmp_path, "216", "hasty", 20, "solo", players=1)
+    played(tmp_path, "216", "hasty", 1, "a later trial", players=1)
     played(tmp_path, "216", "thrifty", 20, "other bots", players=3)
     played(tmp_path, "216", "hasty", 20, "other rules", players=4, rules={"target": 50})
-    assert [each.results.name for each in Balance(own).table_sizes()] == ["solo", "two"]
+    sizes = Balance(own).companions.table_sizes()
+    assert {size: [each.name for each in runs] for size, runs in sizes.items()} == {
+        1: ["solo", "a later trial"]
+    }
 
 
 def test_a_doubling_gains_the_elo_that_its_share_of_wins_implies():
@@ -150,6 +155,6 @@ def test_a_card_that_most_rolls_meet_is_listed_with_its_exact_odds(tmp_path):
 
 def test_a_games_lab_may_give_a_whole_sentence(tmp_path, monkeypatch):
     asked = Question(1, lambda tallies: [Finding("dice", "Sixes are rare (20 games).", 1)])
-    monkeypatch.setattr(lab, "questions", lambda *_: [asked])
+    monkeypatch.setattr(lab, "questions", lambda *_: [asked], raising=False)
     balance = Balance(played(tmp_path, "216", "hasty", 20))
     assert list(map(str, report.findings(balance))) == ["Sixes are rare (20 games)."]

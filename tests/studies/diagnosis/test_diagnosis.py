@@ -65,7 +65,7 @@ def sorted_as(game, view, move, better):
             False,
             "highest red chip where the lowest",
         ),
-        ({"hand": (3, 5, 9), "table": (4, 7)}, (7, 4), "taking into the hand", False, "makes you bust"),
+        ({"hand": (3, 5, 9), "table": (4, 7)}, (7, 4), "taking into the hand", False, "puts you over"),
         (
             {"hand": (), "banked": [(6, 8, 9)], "table": (1, 2, 3)},
             (1, 3),

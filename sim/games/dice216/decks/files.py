@@ -128,10 +128,18 @@ def _help_problems(card: Card) -> Iterator[tuple[str, str]]:
         yield "copies", f"{card['copies']} is not from 1 to {MOST_CARDS:,}"
 
 
-def card_rows(file: Path, encoding: str | None) -> list[int]:
-    """Where a spreadsheet shows each objective of the sound deck in this file."""
-    rows = table_of_file(_content(file), file.name, OBJECTIVES, encoding).rows
-    return [row.number for row in rows if cells.whole_number(row.cells.get("copies"), empty=1)]
+def card_rows(file: Path, encoding: str | None) -> tuple[list[int], dict[int, Card]]:
+    """The row of each objective of this sound deck, and the cells of the rows without copies."""
+    in_play, set_aside = [], {}
+    for row in table_of_file(_content(file), file.name, OBJECTIVES, encoding).rows:
+        if cells.whole_number(row.cells.get("copies"), empty=1):
+            in_play.append(row.number)
+        else:
+            typed = {column: row.cells.get(column) for column in OBJECTIVES.columns}
+            set_aside[row.number] = {
+                column: "" if cell is None else str(cell) for column, cell in typed.items()
+            }
+    return in_play, set_aside
 
 
 def deck_rows(deck: Deck) -> list[dict[str, Any]]:

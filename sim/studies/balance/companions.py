@@ -1,0 +1,88 @@
+"""The other runs that a report card draws on. They have the same rules, and are found in the store."""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from sim.errors import AleaError
+from sim.games import stored_game
+from sim.stats import effort
+from sim.store.manifest import Manifest
+from sim.store.runs import RunFolder
+from sim.studies.balance.effects import AIMLESS
+from sim.tournament.alike import runs_with_rules_of
+from sim.tournament.results import Results
+
+Read = Callable[[RunFolder], Results]
+
+
+def built_ins_of(manifest: Manifest) -> set[str]:
+    """By name, without any whose parameters were changed."""
+    return {bot.name for bot in manifest.bots if bot.builtin and not bot.params}
+
+
+def is_played_by(manifest: Manifest, *names: str | None) -> bool:
+    """By these built-in bots, or some of them, and by no others."""
+    own = built_ins_of(manifest)
+    return len(own) == len(manifest.bots) and own <= set(names)
+
+
+def is_strong_play(manifest: Manifest) -> bool:
+    game = stored_game(manifest.game)
+    return game.coach != AIMLESS and is_played_by(manifest, *game.strong_bots)
+
+
+class Companions:
+    def __init__(self, own: Results, read: Read) -> None:
+        self._own, self._read = own, read
+
+    @cached_property
+    def _others(self) -> list[RunFolder]:
+        found = runs_with_rules_of(self._own.manifest, self._own.folder.store)
+        return [folder for folder in found if folder.name != self._own.name and folder.manifest.watched_deals]
+
+    def _at_own_size(self) -> list[RunFolder]:
+        return [folder for folder in self._others if folder.manifest.players == self._own.manifest.players]
+
+    def _first_readable(self, folders: Iterable[RunFolder]) -> Results | None:
+        for folder in folders:
+            with contextlib.suppress(AleaError):
+                if (results := self._read(folder)).is_complete:
+                    return results
+        return None
+
+    def played_by(self, bot: str | None) -> Results | None:
+        """The largest finished one between copies of that bot."""
+        return self._first_readable(each for each in self._at_own_size() if is_played_by(each.manifest, bot))
+
+    def against_aimless(self) -> Results | None:
+        """One in which a bot that moves at random meets others, if possible the coach."""
+        found = [
+            folder
+            for folder in self._at_own_size()
+            if AIMLESS in built_ins_of(folder.manifest) and folder.manifest.bots[1:]
+            if folder.manifest.schedule.kind != "fixed"
+        ]
+        coach = self._own.game.coach
+        return self._first_readable(sorted(found, key=lambda each: coach not in built_ins_of(each.manifest)))
+
+    def table_sizes(self) -> dict[int, list[RunFolder]]:
+        """For each other size, the runs of the same bots, the largest first."""
+        own, found = self._own.manifest, dict[int, list[RunFolder]]()
+        for folder in self._others:
+            if folder.manifest.players != own.players and _field_of(folder.manifest) == _field_of(own):
+                found.setdefault(folder.manifest.players, []).append(folder)
+        return dict(sorted(found.items()))
+
+    def doublings(self) -> tuple[str, list[effort.Doubling]]:
+        """With the run's name: this one, else the largest that has such bots."""
+        for folder in (self._own.folder, *self._at_own_size()):
+            if effort.doubled_pairs(folder.manifest.labels):
+                results = self._own if folder is self._own.folder else self._read(folder)
+                if found := effort.doublings(results.names, results.head_to_head()):
+                    return folder.name, found
+        return "", []
+
+
+def _field_of(manifest: Manifest) -> set[tuple[str, str]]:
+    return {(bot.name, bot.version) for bot in manifest.bots}

@@ -1,0 +1,1 @@
+"""Checks a game against the contract that the engine relies on."""
