@@ -32,7 +32,7 @@ def choose(
     """A select box. The link holds the chosen option's name under `key`. Without a default, the first is."""
     names = list(options)
     if paper := sheet.current():
-        return options[paper.choose(label, key, names)]
+        return options[paper.choose(label, key, names, default)]
     # Each page has its own: the bot that one page is about should not become a filter on the next.
     widget = _widget(key)
     restore(widget, key, sorted(names, key=lambda name: name != default))

@@ -41,8 +41,8 @@ class Sheet:
     def choices(self) -> list[Choice]:
         return [block for block in self.blocks if isinstance(block, Choice)]
 
-    def choose(self, label: str, key: str, names: Sequence[str]) -> str:
-        chosen = self.wanted[key] if self.wanted.get(key) in names else names[0]
+    def choose(self, label: str, key: str, names: Sequence[str], default: str | None = None) -> str:
+        chosen = self.wanted[key] if self.wanted.get(key) in names else default or names[0]
         self.blocks.append(Choice(label, key, names, chosen))
         return chosen
 

@@ -12,7 +12,7 @@ from sim.for_pages.service import GAME as GAME_WITH_CARDS
 from sim.for_pages.service import KINDS, PLAYERS, Launch, default_bots, rules_of
 
 _FOLDED = ("seed", "move_time")
-_GOALS = ("even_seats", "fewer_shared_wins", "rounds", "solo_wins")
+GOALS = ("even_seats", "fewer_shared_wins", "rounds", "solo_wins")
 _FIELDS_IN_A_ROW = 3
 
 
@@ -41,7 +41,7 @@ def ask(store: Store) -> Launch:
         given["vary"] = fields.varied(game)
     deck = fields.value_of(game, rules_of(game)["deck"]) if takes_deck else None
 
-    left_out = {*_FOLDED, *_GOALS, "like", *({PLAYERS} & given.get("vary", {}).keys())}
+    left_out = {*_FOLDED, *GOALS, "like", *({PLAYERS} & given.get("vary", {}).keys())}
     shown = [name for name in request.labels() if name not in left_out]
     columns = [column for _ in shown[::_FIELDS_IN_A_ROW] for column in st.columns(_FIELDS_IN_A_ROW)]
     for name, column in zip(shown, columns, strict=False):
@@ -61,7 +61,7 @@ def ask(store: Store) -> Launch:
 
 def _goals(game: Game) -> dict[str, Any]:
     parts.heading("Your goals")
-    names, found = [name for name in _GOALS if name != "solo_wins" or 1 in game.players], {}
+    names, found = [name for name in GOALS if name != "solo_wins" or 1 in game.players], {}
     for name, column in zip(names, st.columns(len(names), vertical_alignment="bottom"), strict=True):
         with column:
             found[name] = fields.option("search", name, "goal")

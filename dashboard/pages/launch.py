@@ -33,6 +33,8 @@ def show(store: Store) -> None:
 def _missing(spec: Launch) -> str:
     if spec.kind == "sweep" and math.prod(map(len, spec.vary.values())) < 2:
         return "A sweep compares at least two variants. Choose what to vary, and give it two values or more."
+    if spec.kind == "search" and not any(getattr(spec, name, None) for name in form.GOALS):
+        return "Choose at least one goal."
     if spec.kind == "search" and not spec.vary:
         return "Choose at least one rule that may change."
     return ""

@@ -47,6 +47,14 @@ def show(store: Store) -> None:
         parts.warnings([*warnings(sweep, not has_job), *filter(None, [report.weak_play(sweep)])])
     with st.container():
         _show_sweep(sweep)
+    if visit.is_service() and visit.viewer().is_organiser:
+        sweeping, searching = (links.link_to("launch", kind=kind) for kind in ("Sweep", "Search for rules"))
+        parts.caption(
+            parts.Link("Start another sweep", sweeping),
+            ", or ",
+            parts.Link("let Alea search for rules that reach a goal", searching),
+            ".",
+        )
     if sweep.state != COMPLETE:
         live.follow(folder, revision)
 

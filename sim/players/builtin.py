@@ -68,7 +68,7 @@ def builtins(game: Game) -> dict[str, Builtin]:
                 is_quick = path.name in _QUICK_FILES if game.quick_bots is None else name in game.quick_bots
                 found[name] = Builtin(bot_function, function, bundle, is_quick)
     for name in (*(game.quick_bots or ()), *game.search_levels, *game.strong_bots):
-        if name not in found:
+        if name not in (*found, "random"):
             raise BotLoadError(f"The game.py of {game.title} names a bot {name}, but {folder} has none.")
     if "random" not in found or not found["random"].is_quick:
         raise BotLoadError(

@@ -212,7 +212,8 @@ class PersonGame:
         said = f"{subject(name)} {describe(before.view(), move)}."
         event, showdown = (before, move, after, self._names, self.seat), None
         if hasattr(words, "describe_round_result") and (not after.legal or after.round > before.round):
-            showdown = Showdown(before, move, after, " ".join(words.describe_round_result(*event)))
+            result = words.describe_round_result(before, move, after, self._names, None)
+            showdown = Showdown(before, move, after, " ".join(result))
         self._story.append(
             PlayedMove(seat, before.round, said, tuple(words.describe_sequel(*event)), showdown)
         )

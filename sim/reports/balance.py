@@ -32,8 +32,8 @@ def weak_play(manifest: Manifest) -> str:
     if game.coach == AIMLESS:
         cause = f"{game.title} has no strong bot"
     else:
-        cause = f"These games were played by {who_played(manifest)}, not by the strong bot {game.coach} alone"
-    return f"{cause}. What they show may not hold for good players."
+        cause = f"The players were {who_played(manifest)}, not the strong bot {game.coach} alone"
+    return f"{cause}. What these games show may not hold for good players."
 
 
 def who_played(manifest: Manifest) -> str:

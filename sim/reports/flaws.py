@@ -88,8 +88,8 @@ def _of_any_game(effect: Effect, is_flaw: bool) -> Verdict:
     else:
         best, worst = cast(tuple[str, str], effect.which)
         headlines = "Good play pays", "Good play hardly pays"
-        detail = f"Of the games that one of the two wins, the bot {best} wins {percent(size)}, and the bot "
-        detail += f"{worst} {1 - size.value:.1%}"
+        detail = f"Of the games that one of the two wins, the bot “{best}” wins {percent(size)}, and the "
+        detail += f"bot “{worst}” {1 - size.value:.1%}"
     return Verdict(headlines[is_flaw], detail, counted(size.occasions, "game"))
 
 
@@ -125,6 +125,8 @@ def _why_not_measured(balance: Balance, topic: str) -> str:
         return "This is about games between players"
     if topic == SEATS:
         return "This bot kept its seat"
+    if topic == LUCK and balance.has_uneven_seats:
+        return "The seats are too uneven to tell a lucky start from a good seat"
     if balance.results.worst_scores_win:
         return "The winners do not fit the scores"
     return "This run has no count of who led between rounds"
@@ -136,13 +138,13 @@ def retrial(balance: Balance, tried: Retrial) -> str:
     if tried.bot is None:
         return f"{outcome}: this game names no second bot to try it with."
     if tried.effect is None:
-        return f"{outcome}: it has not been tried with the bot {tried.bot}."
+        return f"{outcome}: it has not been tried with the bot “{tried.bot}”."
     said = {
-        Confirmation.CONFIRMED: f"it also happens when the bot {tried.bot} plays",
-        Confirmation.DEPENDS: f"it goes away when the bot {tried.bot} plays",
-        Confirmation.NOT_YET: f"the games of the bot {tried.bot} cannot tell",
+        Confirmation.CONFIRMED: f"it also happens when the bot “{tried.bot}” plays",
+        Confirmation.DEPENDS: f"it is much smaller, or gone, when the bot “{tried.bot}” plays",
+        Confirmation.NOT_YET: f"the games of the bot “{tried.bot}” cannot tell",
     }
     if tried.effect.size.deals < FEWEST_DEALS:
-        return f"{outcome}: this came up too seldom in the games of the bot {tried.bot}."
+        return f"{outcome}: this came up too seldom in the games of the bot “{tried.bot}”."
     again = flaw(balance, tried.effect)
     return f"{outcome}: {said[tried.outcome]}. {Verdict(again.detail, sample=again.sample)}"

@@ -92,7 +92,11 @@ def _figures(search: RuleSearch, found: Mapping[str, Estimate]) -> str:
 def verdict(search: RuleSearch) -> Verdict:
     now, games = _figures(search, search.present.measures), counted(search.plan.run.manifest.games, "game")
     if not search.best:
-        return Verdict("The rules reach the goal as they are", f"Now, {now}", games)
+        if search.present.outcome == Outcome.REACHED:
+            return Verdict("The rules reach the goal as they are", f"Now, {now}", games)
+        return Verdict(
+            "The rules may reach the goal as they are. More games would tell", f"Now, {now}", games
+        )
     best = search.best[0]
     rules, then = listed(assigned(_changes(search, best))), _figures(search, best.measures)
     tried = f"{search.tried:,} set{'' if search.tried == 1 else 's'} of rules"
@@ -134,7 +138,7 @@ def advice(search: RuleSearch) -> str:
     if not (second and best.retried):
         return f"Not yet confirmed: this game names no second bot to try it with.{more}"
     sample = counted(second.manifest.games, "game")
-    said = f"when the bot {second.manifest.labels[0]} plays, {_figures(search, best.retried)} ({sample})"
+    said = f"when the bot “{second.manifest.labels[0]}” plays, {_figures(search, best.retried)} ({sample})"
     if best.confirmation == Confirmation.NOT_YET:
         return f"Not yet confirmed: {said}. Those games cannot tell whether that reaches the goal.{more}"
     return f"{best.confirmation.value.capitalize()}: {said}.{more}"

@@ -96,8 +96,8 @@ class Effect(NamedTuple):
         halfway = (self.limits.fair + self.limits.notable) / 2
         if second.is_real and self.limits.sign * (second.size.value - halfway) >= 0:
             return Confirmation.CONFIRMED
-        differs = self.size.less(second.size).is_beyond(0, 0)
-        if differs and second._is_surely_short_of(self.limits.notable):
+        differs = second.size.deals >= FEWEST_DEALS and self.size.less(second.size).is_beyond(0, 0)
+        if differs and second.weight < 0:
             return Confirmation.DEPENDS
         return Confirmation.NOT_YET
 

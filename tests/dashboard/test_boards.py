@@ -127,7 +127,7 @@ def test_every_kind_of_card_is_drawn_and_names_stay_text():
 def test_a_game_without_a_drawing_is_told_in_words(monkeypatch):
     monkeypatch.setitem(sys.modules, "dashboard.boards.chip_trick", None)  # so that it is not found
     position, _ = next(play(CHIPS, 3))
-    hand = "hand " + " ".join(map(str, position.view().hand))
+    hand = "hand " + ", ".join(map(str, position.view().hand))
     assert hand in draw(position, 0)
     assert hand not in draw(position, 1)
     assert "tiles: 0" in draw(position, 1)

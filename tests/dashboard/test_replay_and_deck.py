@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
 import sim
-from sim.games.dice216.decks.files import read_deck
+from dashboard.pages import deck, replay, what_if
+from sim.games.dice216.decks.files import parse_deck, read_deck
 from sim.games.dice216.options import Options
 from sim.replay.chances import chances_in, imagine_outlooks
 from sim.replay.coach import review
@@ -22,6 +23,7 @@ from sim.store.runs import RunFolder
 from tests.dashboard.runs import MARKUP
 from tests.support.bot_files import write_bot
 from tests.support.browser import PATIENCE_MS, Tab, dashboard_of, pick
+from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -251,6 +253,43 @@ def test_a_designer_uploads_mends_and_saves_a_deck_and_loses_no_edit(tab, url, t
         assert cards == [(MARKUP, (1, 3), 8), ("", (), 5), ("=1+1", (), 11)]
     rule, _, file = shlex.split(tab.texts("code")[0])[4].partition("=")
     assert Options.parse({rule: tmp_path / file}).deck.objectives == read_deck(saved).objectives
+
+
+def saved_without_enter(tab, points):
+    """The first card's points in the file, if Save is clicked while their cell is being typed in."""
+
+    def is_typing():
+        tab.page.locator("[data-testid=stDataFrame] .dvn-scroller").dblclick(position={"x": 760, "y": 52})
+        tab.page.wait_for_timeout(200)  # between two tries
+        return tab.page.locator(".gdg-input").count()
+
+    wait_until(is_typing)
+    tab.page.locator(".gdg-input").fill(str(points))
+    with tab.page.expect_download() as started:
+        click(tab, "Save as CSV")
+    return parse_deck(started.value.path().read_bytes(), "saved").objectives[0].points
+
+
+def test_an_edit_is_saved_without_enter_and_outlasts_another_page_and_a_reload(browser, url):
+    tab = Tab(browser, viewport={"width": 1440, "height": 1400}).visit(f"{url}/deck")
+    assert [saved_without_enter(tab, points) for points in (31, 32)] == [31, 32]
+    tab.open(what_if.PAGE).page.reload()
+    tab.drawn().open(deck.PAGE).page.wait_for_url(lambda address: "cards=" in address)
+    assert odds_column(tab.drawn(), "Points")[0] == "32"
+    click(tab, "Undo all edits")
+    tab.page.wait_for_url(lambda address: "cards=" not in address)
+    assert odds_column(tab.drawn(), "Points")[0] == "8"
+    tab.page.close()
+
+
+def test_one_press_of_back_leaves_a_replay_however_many_steps_were_taken(tab, url):
+    start = tab.visit(f"{url}/seats?run=dice").page.url
+    tab.open(replay.PAGE)
+    for step in (2, 3):
+        click(tab, "Next")
+        tab.page.wait_for_url(lambda address, step=step: f"step={step}" in address)
+    tab.page.go_back()
+    assert tab.page.url == start
 
 
 def test_a_deck_that_is_not_unicode_shows_its_names_and_is_read_again_in_a_chosen_encoding(tab, url):

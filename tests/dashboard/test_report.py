@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 from dashboard.page import RunPage, all_pages
+from dashboard.report import as_html
 from dashboard.sheet import Sheet
 from sim.cli.launcher import write_report
 from sim.errors import AleaError
@@ -51,6 +52,19 @@ def test_a_report_draws_every_page_on_a_phone_and_asks_for_nothing(browser, stor
     assert tab.page.locator(f"{READ_AS_MARKUP}, a:not([href^='#'], [download])").count() == 0
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 400
     assert (tab.errors, [url for url in tab.requests if not url.startswith("data:")]) == ([], [file.as_uri()])
+
+
+def test_no_choice_in_a_report_changes_another(store):
+    text = as_html(results_of(store, "spring")).partition("<script>")[0]
+    views = dict(re.findall(r'class="view" id="(balance-\d+)"(.*?)(?=class="view"|</section>)', text, re.S))
+    boxes = {name: re.findall(r"<select>(.*?)</select>", view) for name, view in views.items()}
+    chosen = {name: [re.search(r" selected>(.*?)<", box)[1] for box in own] for name, own in boxes.items()}
+    for name, own in boxes.items():
+        for place, box in enumerate(own):
+            for target, option in re.findall(r'value="(.*?)".*?>(.*?)<', box):
+                assert chosen[target] == [*chosen[name][:place], option, *chosen[name][place + 1 :]]
+    assert len(boxes["balance-0"]) == 2
+    assert "(not in this report)" in text
 
 
 def test_a_report_holds_no_path_no_source_and_no_seed_of_games_to_come(store, file):

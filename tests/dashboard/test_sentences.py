@@ -7,12 +7,16 @@ import numpy as np
 import polars as pl
 import pytest
 
+from dashboard.examples import address_of_loss
 from dashboard.pages import bot, head_to_head
 from dashboard.sheet import Sheet, drawing_on
 from sim.store import Store
 from sim.store.runs import run_names
+from sim.tournament.losses import worst_losses
 from tests.dashboard.runs import results_of
 from tests.stats.test_matchups import counts_of
+from tests.studies.balance.test_balance import played
+from tests.support.bot_files import LOWEST, write_bot
 
 OLD_STORE = Path(__file__).parents[1] / "store" / "format_1"
 
@@ -39,6 +43,23 @@ def test_wins_by_seat_are_those_of_the_stored_games(store):
     found = results.bots_by_seat().join(played, on=["bot", "seat"])
     assert len(found) == len(played) == 3 * len(results.names)
     assert found["value"].to_list() == pytest.approx(found["win"].to_list())
+
+
+def test_wins_by_seat_count_the_games_that_were_forfeited(tmp_path):
+    body = f"assert rng.random() > 0.005\n{LOWEST}"
+    results = played(tmp_path, "chip-trick", [str(write_bot(tmp_path / "b", "shaky", body)), "lowest"], 300)
+    exported = (
+        results.games().filter(bot="shaky").group_by("seat").agg(pl.col("win", "fault").mean()).collect()
+    )
+    found = results.bots_by_seat().filter(bot="shaky").join(exported, on="seat")
+    assert (len(found), found["fault"].min() > 0.05) == (3, True)
+    assert found["value"].to_list() == pytest.approx(found["win"].to_list())
+
+
+def test_the_houses_losses_lead_to_a_replay_that_exists(store):
+    results = results_of(store, "pair chip-trick")
+    loss = worst_losses(results)["house"][0]
+    assert "seat=all" in address_of_loss(results, loss, loss.seat)
 
 
 def test_a_run_that_was_stored_without_wins_by_seat_says_so():

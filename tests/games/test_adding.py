@@ -120,7 +120,8 @@ def test_every_page_draws_and_the_planted_seat_heads_the_findings(succeeds, work
     )
     assert set(sections) == {each.path for each in all_pages() if isinstance(each, RunPage)} - {"replay"}
     text = html.unescape(re.sub("<label>.*?</label>|<.*?>", "", sections["balance"])).replace("\xa0", " ")
-    assert text.startswith("Balance" + first.headline)
+    weak = "Close Call has no strong bot. What these games show may not hold for good players."
+    assert text.startswith("Balance" + weak + first.headline)
 
 
 def test_a_sweep_finds_the_seat_only_where_it_is_planted(succeeds, work):

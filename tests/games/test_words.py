@@ -43,11 +43,6 @@ def with_other_secrets(position):
     return changed
 
 
-def without_showdowns(lines):
-    """All chips are shown when a round of 12 Chip Trick is scored."""
-    return [line for line in lines if not re.search(r" totals \d|over 21", line)]
-
-
 @pytest.mark.parametrize(
     ("name", "players", "rules"),
     [("chip-trick", 2, {}), ("chip-trick", 3, {}), ("216", 3, {"starting_help": 2})],
@@ -55,7 +50,7 @@ def without_showdowns(lines):
 def test_what_a_seat_is_told_does_not_depend_on_what_it_cannot_see(name, players, rules):
     played = list(steps(name, players, 0, **rules))
     other = [(with_other_secrets(before), move, with_other_secrets(after)) for before, move, after in played]
-    assert without_showdowns(told(played, 0)) == without_showdowns(told(other, 0))
+    assert told(played, 0) == told(other, 0)
     assert told(played, None) != told(other, None)
 
 
@@ -119,7 +114,7 @@ def test_words_speak_to_the_person(name, verbs):
 
 
 def test_with_halving_a_total_is_told_with_what_it_counts():
-    text = "\n".join(told(list(steps("chip-trick", 3, 0, over_limit="halved")), 0))
+    text = "\n".join(told(list(steps("chip-trick", 3, 0, over_limit="halved")), None))
     halves = re.findall(r"totals (\d+): counts as ([\d.]+)\.\n", text)
     assert {float(count) * 2 - int(total) for total, count in halves} == {0}
     assert "bust" not in text

@@ -65,15 +65,18 @@ def describe_sequel(
 def describe_round_result(
     before: Position, move: int, after: Position, names: Sequence[str], watcher: int | None
 ) -> list[str]:
-    """After the last move of a round, when every seat sees all chips."""
+    """After the last move of a round. One seat's story has only its own total."""
     lines, shown = [], showdown.holdings(before, move, after)
-    for name, own in zip(names, shown, strict=True):
-        over = f": {showdown.over_limit(own.total, before)}" if own.is_over else ""
-        lines.append(f"{does(name, 'total')} {own.total}{over}.")
+    for seat, (name, own) in enumerate(zip(names, shown, strict=True)):
+        if watcher in (None, seat):
+            over = f": {showdown.over_limit(own.total, before)}" if own.is_over else ""
+            lines.append(f"{does(name, 'total')} {own.total}{over}.")
+    if watcher is None:
+        lines.append(f"{showdown.reason(shown, before)}.")
     earners = [name for name, own in zip(names, shown, strict=True) if own.earns]
     earn = does(earners[0], "earn") if len(earners) == 1 else f"{subject(*earners)} each earn"
     standing = ", ".join(f"{name} {tiles}" for name, tiles in zip(names, after.scores, strict=True))
-    return [*lines, f"{showdown.reason(shown, before)}.", f"{earn} a tile. Tiles: {standing}."]
+    return [*lines, f"{earn} a tile. Tiles: {standing}."]
 
 
 def describe_end(position: Position) -> str:

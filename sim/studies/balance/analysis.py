@@ -108,6 +108,10 @@ class Balance:
     def seat_effects(self) -> list[Effect]:
         return seating.seat_effects(self.sure, self.players) if self.seats_are_comparable else []
 
+    @property
+    def has_uneven_seats(self) -> bool:
+        return any(effect.grade >= Grade.WORTH_A_LOOK for effect in self.seat_effects)
+
     @cached_property
     def own_effects(self) -> list[Effect]:
         """Those that need no other run."""
@@ -119,7 +123,7 @@ class Balance:
         found += effects.long_games(self.sure)
         if self.players > 1 and not self.results.worst_scores_win:
             found += effects.comebacks(self.sure)
-            if all(effect.topic != LUCK for effect in found):
+            if not self.has_uneven_seats and all(effect.topic != LUCK for effect in found):
                 found += effects.early_lead(self.sure, self.results.seat_count)
         return found
 

@@ -85,7 +85,7 @@ def stated_goals(request: RuleSearchRequest, game: Game, players: int) -> list[G
         spare = _SOLO_WITHIN if low == high else 0
         goals.append(Goal(SOLO_WINS, max(0, low - spare) / 100, min(100, high + spare) / 100))
     if not (goals or request.fewer_shared_wins):
-        names = ("even_seats", "rounds", "solo_wins")
+        names = ("even_seats", "rounds", "solo_wins") if 1 in game.players else ("even_seats", "rounds")
         offered = [part for name in names for part in (Option(name), ", ")][:-1]
         raise InvalidOptionError(
             "A search needs a goal. Give ", *offered, " or ", Option("fewer_shared_wins"), "."

@@ -45,7 +45,7 @@ class RuleSearch(NamedTuple):
     plan: RuleSearchPlan
     goals: list[Goal]
     present: Tested
-    best: list[Tested]  # the most promising first; empty if the present rules reach the goals
+    best: list[Tested]  # the most promising first; empty if the present rules seem to reach the goals
     tried: int  # sets of rules
     games: int
 
@@ -55,7 +55,8 @@ def search_rules(plan: RuleSearchPlan, context: PlayContext, kept: Kept | None =
     with workers_of(plan.run.manifest, context) as workers:
         search = _Search(plan, workers, context, {} if kept is None else kept)
         present, best = search.test(plan.present), []
-        if present.outcome != Outcome.REACHED:
+        # Rules that seem to reach the goals would be beaten only by luck.
+        if miss_of(search.goals, present.measures) > 1:
             best = [search.retry(search.test(options)) for options in search.finalists()]
     context.on_progress(search.games, search.games)
     best.sort(key=search.rank)

@@ -10,6 +10,7 @@ from sim.service import access
 from sim.service.access import ORGANISER
 from sim.service.jobs import job_queue
 from sim.service.launches import launching
+from sim.service.launches.specs import Launch
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.sweeps import SweepFolder
@@ -138,17 +139,45 @@ def test_an_uploaded_deck_is_played_in_the_encoding_that_was_chosen_for_it(tab, 
     assert [card["name"] for card in newest(store).result["deck"]["objectives"]] == ["Bliźnięta", "Ścieżka"]
 
 
+def test_balance_offers_a_search_whose_job_answers_on_its_own_page(tab, url, store):
+    settings = Settings(store=Store(store))
+    solo = Launch(kind="balance", game="216", players=1, games=300, name="solo", seed="1")
+    launching.launch(settings, ORGANISER, solo)
+    wait_until(lambda: newest(store).state == "done")
+    assert tab.visit(f"{url}/balance?run=solo").answer.startswith(
+        "The solo game is too hard. This is a problem"
+    )
+    assert tab.texts("pre") == []
+    tab.page.locator(".st-key-alea-card-length").get_by_role("button", name="Details").click()
+    shows(tab, "The best score is")
+    button(tab, "Find rules under which the player wins half").click()
+    wait_until(lambda: newest(store).kind == "search")
+    job_queue.cancel(Store(store), ORGANISER, newest(store).id)
+    assert (newest(store).spec["spec"]["like"], newest(store).spec["spec"]["solo_wins"]) == ("solo", "50")
+
+    small = Launch(
+        kind="search", game="216", like="solo", rounds="1-2", vary={"target": ("5", "50")}, games=200
+    )
+    number = launching.launch(settings, ORGANISER, small)
+    wait_until(lambda: newest(store).state == "done")
+    assert tab.visit(f"{url}/launch?job={number}").answer.startswith("With target=5, the goal is reached.")
+    assert tab.column("Best")[:2] == ["5", "reached"]
+
+
 def test_a_job_is_cancelled_and_resumed_in_the_list_and_a_visitor_only_watches(tab, url, store):
     spec = Tournament(game="chip-trick", games="1B", name="endless")
     number = launching.launch(Settings(store=Store(store), most_games=10**9), ORGANISER, spec)
     job_queue.cancel(Store(store), ORGANISER, number)
     shows(tab.visit(f"{url}/launch"), f"Job {number} · cancelled")
+    shows(tab.visit(f"{url}/?run=endless"), f"Job {number} was cancelled.")
+    assert tab.texts(".alea-warning") == []
     row = tab.page.locator(f".st-key-alea-job-{number}")
     row.get_by_role("button", name="Resume").click()
     wait_until(lambda: newest(store).done)
     row.get_by_role("button", name="Cancel").click()
     shows(tab, f"Job {number} · cancelled after")
 
+    tab.visit(f"{url}/launch")
     access.issue(Store(store), ["ann"])  # from now on this browser is a visitor's
     expect(button(tab, "Resume")).to_have_count(0, timeout=PATIENCE_MS)
     button(tab, "Start").click()

@@ -111,6 +111,26 @@ def test_a_visitor_finishes_216_against_the_house_with_picked_dice_and_a_hint(ta
     button(tab, "New game").click()
 
 
+def test_a_rounds_showdown_is_shown_before_the_next_deal(tab, served):
+    tab.visit(f"{served[1]}/play")
+    for option in ("12 Chip Trick", "Full game", "halved"):
+        choose(tab, option)
+    expect(tab.page.locator(".alea-rules")).to_contain_text("counts half")
+    button(tab, "Start the game").click()
+    onward = tab.page.locator(f"{MOVES} button, .st-key-alea-showdown button").first
+    while onward.text_content() != "Deal the next round":
+        pressed = onward.element_handle()
+        pressed.dispatch_event("click")
+        pressed.wait_for_element_state("hidden")
+    assert tab.drawn().answer == "Round 1 is over."
+    assert "A total over 21 counts half, and the highest count is" in tab.texts(".result")[0]
+    assert sorted(map(int, tab.texts(".seat .face"))) == list(range(1, 13))
+    onward.click()
+    expect(tab.page.locator(".felt .facts")).to_contain_text("Round 2")
+    button(tab, "New game").click()
+    choose(tab, "bust")
+
+
 def test_a_visitor_finishes_chip_trick_against_a_users_bot_and_is_sent_nothing_hidden(tab, served):
     command, url = served
     if not tab.page.url.startswith(url):

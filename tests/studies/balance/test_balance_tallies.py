@@ -78,6 +78,8 @@ def count_any_game(count, replay, step):
     count.table("length_is", len(ends), 1, 0)
     count.table("margin_is", top - second, 1, 0)
     if len(ends) > 1:
+        if ends[0].count(max(ends[0])) == 1:
+            count.table("early_lead", 0, wins[ends[0].index(max(ends[0]))])
         half = ends[len(ends) // 2 - 1]
         count.table("comeback", 0, any(half[seat] < max(half) for seat in last.winners))
     for scores, (seat, win) in itertools.product(ends[:-1], enumerate(wins)):

@@ -1,3 +1,4 @@
+import csv
 from concurrent.futures import Future
 
 import openpyxl
@@ -13,6 +14,7 @@ from sim.studies.deck_tuning.files import write_deck
 from sim.studies.deck_tuning.playing import points_of, repriced, tune
 from sim.tournament.runner import PlayContext
 from sim.workers.opening import WorkerLost, open_workers
+from tests.cli.conftest import command  # noqa: F401
 from tests.support.bot_files import write_bot
 from tests.support.plans import plan_tuning
 
@@ -126,3 +128,13 @@ def test_a_written_deck_reads_back_and_replaces_no_file_unasked(tmp_path, name):
     written = write_deck(deck, tmp_path / name, replace=False)
     assert (written.stem, (tmp_path / name).read_text()) == ("deck-2", "came meanwhile")
     assert read_deck(written).objectives == deck.objectives
+
+
+def test_a_row_without_copies_keeps_its_place_in_the_tuned_file(command, tmp_path):  # noqa: F811
+    (tmp_path / "mine.csv").write_text(
+        "name,kind,points,copies\nA,pair,5,6\nLater,straight,7,0\nB,triple,6,6\n"
+    )
+    words = "--deck", "mine.csv", "--out", "new.csv", "--bots", "hasty", "--games", 20, "--workers", 0
+    assert command("tune", 216, *words)[0] == 0
+    rows = list(csv.reader((tmp_path / "new.csv").read_text("utf-8-sig").splitlines()[1:]))
+    assert [(row[0], row[-1]) for row in rows] == [("A", "6"), ("Later", "0"), ("B", "6")]

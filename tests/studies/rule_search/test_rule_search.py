@@ -34,7 +34,7 @@ def test_a_length_that_only_one_value_gives_is_found(search):
     )
     assert [each["goal"] for each in (found["present"], *others)] == ["missed"] * 3
     assert "shared" in found["side_effects"] or "Nothing else" in found["side_effects"]
-    assert "not by the strong bot champion" in found["warnings"][0]
+    assert "not the strong bot champion" in found["warnings"][0]
 
 
 def test_a_planted_solo_win_rate_is_met_on_deals_that_the_search_never_saw(search, command):  # noqa: F811
@@ -62,8 +62,8 @@ def test_an_impossible_goal_is_called_so(search):
 
 
 def test_rules_that_reach_the_goal_already_are_left_alone(search):
-    found = search("chip-trick", "--even-seats", "--games", "10k", "--bots", "lowest")
-    assert (found["reached"], found["best"], found["games"]) == (True, [], 10_000 + 4002)
+    found = search("chip-trick", "--even-seats", "--games", "20k", "--bots", "lowest")
+    assert (found["reached"], found["best"], found["games"]) == (True, [], 20_000 + 4002)
 
 
 def test_a_large_space_is_covered_coarsely_with_its_ends_and_the_present_values():
