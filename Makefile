@@ -66,9 +66,10 @@ bench: .venv/has-dev .venv/has-bench install
 bench-scale: .venv/has-dev install
 	$(BIN)/python -m tests.benchmarks scale field decisions
 
-# The dashboard's pages on 10 million games, and the coverage of a sweep's intervals: about ten minutes.
+# The dashboard's pages on 10 million games, and the coverage of a sweep's intervals, and a walk along every
+# link and command of the pages: about twenty minutes.
 bench-lab: .venv/has-dev browser install
-	$(BIN)/python -m tests.benchmarks pages what_if
+	$(BIN)/python -m tests.benchmarks pages what_if lab_walk
 
 # 20 viewers at once, a contest of 60 authors, and how alike bots play: about a quarter of an hour.
 bench-service: .venv/has-dev browser install
@@ -78,7 +79,7 @@ bench-service: .venv/has-dev browser install
 bench-ladder: .venv/has-dev install
 	$(BIN)/python -m tests.benchmarks ladder settling backups
 
-# The strength and speed of `search`, `champion` and `expert`: about half an hour on one core.
+# The strength and speed of `search`, `champion` and `expert`: about 45 minutes on one core.
 bench-bots: .venv/has-dev .venv/has-bench install
 	$(BIN)/python -m tests.benchmarks search champion expert ismcts
 
@@ -94,7 +95,7 @@ bench-learning: .venv/has-dev .venv/has-bench install
 	$(INSTALL) --quiet --target .venv/pgx pgx
 	$(BIN)/python -m tests.benchmarks learning
 
-# Makes the weights of `champion` anew: about a quarter of an hour on one core.
+# Makes the weights of `champion` anew: about an hour on one core.
 train: .venv/has-alea
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m training
 

@@ -6,12 +6,19 @@ import numpy as np
 
 from sim.engine.play import Fixtures, play_games
 from sim.games import get_game
+from sim.phrases import assigned
 from sim.players.builtin import inline_policy
 from training.matches import win_share
 
 GAME = get_game("chip-trick")
 SEED = "champion benchmark"
-OPTIONS = [{"limit": 17}, {"limit": 27}, {"all_bust": "lowest"}, {"red_first": "nobody"}, {"tiles_to_win": 6}]
+OPTIONS = [
+    *({"limit": limit} for limit in range(15, 31) if limit != 21),
+    *({"all_bust": "lowest"}, {"red_first": "winner"}, {"red_first": "nobody"}),
+    *({"tiles_to_win": 1}, {"tiles_to_win": 6}),
+    *({"over_limit": "halved", "limit": limit} for limit in (15, 21, 27)),
+]
+AT_OTHER_TABLES = [{}, {"limit": 27}, {"over_limit": "halved"}]
 
 
 def against(rival, players, deals, **options):
@@ -34,9 +41,11 @@ def measure():
         yield f"{players} `champion`, one core", result, "2,000" if players == 3 else ""
     for rival in ("careful", "planner"):
         yield f"against 2 `{rival}`", against(rival, 3, 2000), ""
-    yield "against 2 `search`", against("search", 3, 400), "42%"
-    yield "against 1 `search` and the house", against("search", 2, 200), "above 50%"
-    yield "against 3 `search`", against("search", 4, 50), "above 25%"
+    yield "against 2 `search`", against("search", 3, 800), "40%"
     for options in OPTIONS:
-        ((name, value),) = options.items()
-        yield f"against 2 `search`, `{name}={value}`", against("search", 3, 60, **options), "above 33.3%"
+        deals = 1000 if options.get("tiles_to_win") == 1 else 200
+        yield f"against 2 `search`, {assigned(options)}", against("search", 3, deals, **options), "40%"
+    for options in AT_OTHER_TABLES:
+        rules = assigned(options) or "default rules"
+        yield f"against 1 `search` and the house, {rules}", against("search", 2, 400, **options), "above 50%"
+        yield f"against 3 `search`, {rules}", against("search", 4, 120, **options), "above 25%"

@@ -1,4 +1,4 @@
-"""A whole game from three plain functions. `alea new-game` writes one; see docs/adding-a-game.md."""
+"""A whole game from three plain functions. `alea new-game` writes one; see docs/own-game.md."""
 
 from sim.engine.simple.building import simple_game
 from sim.engine.simple.columns import PER_SEAT
