@@ -1,4 +1,4 @@
-"""`python -m training` trains the four networks of `champion`, and writes its weights."""
+"""`python -m training` trains the networks of `champion`, and writes its weights."""
 
 import time
 from pathlib import Path
@@ -7,52 +7,67 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from bots.chip_trick.champion import STANDARD
+from bots.chip_trick.champion import (
+    FAMILIES,
+    FREE_TAKES,
+    FROM_24,
+    FROM_26,
+    FROM_28,
+    HALVED,
+    HIGH_LIMITS,
+    LOW_LIMITS,
+    STANDARD,
+)
 from training import weights
 from training.learning import CRITIC_SIZES, POLICY_SIZES, Course, learn
 from training.network import Network
 
-# By network. The first starts from nothing, and each of the others from the first.
-COURSES = {
-    STANDARD: Course(players=3, batches=2000, temperatures=(0.06, 0.012)),
-    2: Course(players=2, batches=200, varied=0.4, temperatures=(0.04, 0.01)),
-    3: Course(players=3, batches=130, varied=1.0, temperatures=(0.04, 0.015)),
-    4: Course(players=4, batches=120, varied=0.3, temperatures=(0.04, 0.012)),
+OF_2, OF_3, OF_4 = range(0, STANDARD, FAMILIES)
+_FRESH, _ONWARD = (0.06, 0.013), (0.05, 0.012)  # temperatures
+
+
+def _narrow(rule: str, *values: object) -> Course:
+    return Course(3, 1000, temperatures=(0.04, 0.008), only=tuple({rule: value} for value in values))
+
+
+# For each network: the one that it starts from, if any, and its course.
+COURSES: dict[int, tuple[int | None, Course]] = {
+    OF_3 + LOW_LIMITS: (None, Course(3, 3000, LOW_LIMITS, varied=1, temperatures=_FRESH)),
+    OF_3 + HIGH_LIMITS: (None, Course(3, 4000, HIGH_LIMITS, varied=1, temperatures=_FRESH)),
+    STANDARD: (OF_3 + LOW_LIMITS, Course(3, 2200, temperatures=_ONWARD)),
+    OF_3 + HALVED: (OF_3 + LOW_LIMITS, Course(3, 1800, HALVED, varied=0.8, temperatures=_ONWARD)),
+    OF_2 + LOW_LIMITS: (OF_3 + LOW_LIMITS, Course(2, 1400, LOW_LIMITS, varied=0.7, temperatures=_ONWARD)),
+    OF_2 + HIGH_LIMITS: (OF_3 + HIGH_LIMITS, Course(2, 1200, HIGH_LIMITS, varied=1, temperatures=_ONWARD)),
+    OF_2 + HALVED: (OF_3 + HALVED, Course(2, 900, HALVED, varied=0.8, temperatures=_ONWARD)),
+    OF_4 + LOW_LIMITS: (OF_3 + LOW_LIMITS, Course(4, 1400, LOW_LIMITS, varied=0.7, temperatures=_ONWARD)),
+    OF_4 + HIGH_LIMITS: (OF_3 + HIGH_LIMITS, Course(4, 1000, HIGH_LIMITS, varied=1, temperatures=_ONWARD)),
+    OF_4 + HALVED: (OF_3 + HALVED, Course(4, 800, HALVED, varied=0.8, temperatures=_ONWARD)),
+    FREE_TAKES: (OF_3 + LOW_LIMITS, _narrow("red_first", "nobody", "nobody", "winner")),
+    FROM_24: (OF_3 + HIGH_LIMITS, _narrow("limit", 24, 25)),
+    FROM_26: (OF_3 + HIGH_LIMITS, _narrow("limit", 26, 27)),
+    FROM_28: (OF_3 + HIGH_LIMITS, _narrow("limit", 28, 29, 30)),
 }
-# Habits from the default rules and three players die hard, so these networks are softened and trained on.
-SECOND_COURSES = {
-    3: Course(players=3, batches=1600, varied=1.0, rate=5e-3, temperatures=(0.07, 0.015), critic_first=15),
-    4: Course(players=4, batches=300, varied=0.3, rate=5e-3, temperatures=(0.05, 0.015), critic_first=15),
-}
-SOFTENING = 0.5  # of the moves' scores
+SOFTENING = (
+    0.5  # of the moves' scores, so that a network can unlearn the habits of the one that it starts from
+)
 
 
-def first_stage(seed: int, effort: float, out: Path) -> None:
-    policies, rng = {}, np.random.default_rng(seed)
-    start = Network.untrained(POLICY_SIZES, rng), Network.untrained(CRITIC_SIZES, rng, peeks=True)
-    for number, course in COURSES.items():
-        policy, critic = start if number == STANDARD else (start[0].copy(), start[1].copy())
-        learn(course.scaled(effort), policy, critic, rng)
-        policies[number] = policy
-        _report(1, number)
-    weights.save(policies, out)
-
-
-def second_stage(seed: int, effort: float, out: Path) -> None:
-    """Goes on from the file of the first stage."""
-    policies = {number: weights.load(number, out) for number in COURSES}
-    for number, course in SECOND_COURSES.items():
+def trained(seed: int, effort: float) -> dict[int, Network]:
+    pairs: dict[int, tuple[Network, Network]] = {}
+    for number, (parent, course) in COURSES.items():
         rng = np.random.default_rng([seed, number])
-        policies[number].layers[-1] *= SOFTENING
-        learn(course.scaled(effort), policies[number], Network.untrained(CRITIC_SIZES, rng, peeks=True), rng)
-        _report(2, number)
-    for policy in policies.values():
-        policy.layers[-1] *= weights.SHARPENING
-    weights.save(policies, out)
-
-
-def _report(stage: int, number: int) -> None:
-    typer.echo(f"Stage {stage} of 2, network {number}: {time.process_time():.0f} s of CPU so far", err=True)
+        if parent is None:
+            policy = Network.untrained(POLICY_SIZES, rng)
+            critic = Network.untrained(CRITIC_SIZES, rng, peeks=True)
+        else:
+            policy, critic = (network.copy() for network in pairs[parent])
+            policy.layers[-1] *= SOFTENING
+        learn(course.scaled(effort), policy, critic, rng)
+        pairs[number] = policy, critic
+        typer.echo(
+            f"Network {len(pairs)} of {len(COURSES)}: {time.process_time():.0f} s of CPU so far", err=True
+        )
+    return {number: policy for number, (policy, _) in pairs.items()}
 
 
 def main(
@@ -60,11 +75,13 @@ def main(
     effort: Annotated[float, typer.Option(min=0.001, help="Multiplies the length of the training.")] = 1,
     out: Annotated[Path, typer.Option(dir_okay=False)] = weights.SHIPPED,
 ) -> None:
-    """Train the four networks of `champion`, and write its weights."""
+    """Train the networks of `champion`, and write its weights."""
     if not out.parent.is_dir():
         raise typer.BadParameter(f"there is no folder {out.parent}. Make it first.", param_hint="--out")
-    first_stage(seed, effort, out)
-    second_stage(seed, effort, out)
+    policies = trained(seed, effort)
+    for policy in policies.values():
+        policy.layers[-1] *= weights.SHARPENING
+    weights.save(policies, out)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,21 @@
 """Policy gradient with an entropy bonus, over all the legal moves of each decision."""
 
 import math
-from collections.abc import Callable, Iterator
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numba import types
 
-from bots.chip_trick.champion import FEATURES, OUTPUTS, WIDTH
+from bots.chip_trick.champion import (
+    FEATURES,
+    FIRST_HIGH_LIMIT,
+    HALVED,
+    HIGH_LIMITS,
+    LOW_LIMITS,
+    OUTPUTS,
+    WIDTH,
+)
 from sim.engine.jit import machine_code
 from sim.games.chip_trick.game import GAME
 from sim.games.chip_trick.state import RED_FIRST
@@ -19,15 +27,24 @@ from training.stakes import ENDINGS
 POLICY_SIZES = (FEATURES, WIDTH, 64, 32, OUTPUTS)
 CRITIC_SIZES = (CRITIC_FEATURES, 128, 32, 32, ENDINGS)
 
+_LIMITS = {
+    LOW_LIMITS: range(9, FIRST_HIGH_LIMIT),
+    HIGH_LIMITS: range(FIRST_HIGH_LIMIT, 44),
+    HALVED: range(9, 44),
+}
+_LIKELY_LIMITS = range(15, 31)
+
 
 class Course(NamedTuple):
     """One stretch of training."""
 
     players: int
     batches: int  # of `ROUNDS` rounds
-    varied: float = 0.0  # the share of rounds under other rules than the default
+    family: int = LOW_LIMITS  # of rules, as `champion` groups them
+    varied: float = 0.0  # the share of rounds under other rules of that family than its plainest
     rate: float = 3e-3  # at first; it falls to nothing
     temperatures: tuple[float, float] = (0.06, 0.01)  # the weight of entropy, at first and at last
+    only: tuple[Mapping[str, Any], ...] = ()  # options to train on, in place of the family's
     critic_first: int = 0  # batches before the policy starts to learn
 
     def scaled(self, effort: float) -> Self:
@@ -72,12 +89,18 @@ policy_slopes = kernel(_policy_slopes, _MATRIX, _STEPS, machine_code.array(SIGHT
 critic_slopes = kernel(_critic_slopes, _MATRIX, _STEPS, _PICKS, types.int64)
 
 
-def draw_rules(players: int, varied: float, rng: np.random.Generator) -> np.ndarray:
-    """Rules for each round of a batch. Most varied rounds change one option, and limits stay near 21."""
-    rules = np.repeat(GAME.options().record(players), ROUNDS)
-    changed = (rng.random(ROUNDS) < varied) & (rng.random((3, ROUNDS)) < [[0.7], [0.35], [0.45]])
-    limits = np.clip(np.rint(rng.laplace(22, 6, ROUNDS)), 9, 43)
-    rules["limit"][changed[0]] = limits[changed[0]]
+def draw_rules(course: Course, rng: np.random.Generator) -> np.ndarray:
+    """Rules for each round of a batch. The limits that a designer is likely to try come most often."""
+    if course.only:
+        records = np.concatenate([GAME.options(**each).record(course.players) for each in course.only])
+        return records[rng.integers(len(records), size=ROUNDS)]
+    over_limit = "halved" if course.family == HALVED else "bust"
+    rules = np.repeat(GAME.options(over_limit=over_limit).record(course.players), ROUNDS)
+    changed = (rng.random(ROUNDS) < course.varied) & (rng.random((3, ROUNDS)) < [[0.7], [0.25], [0.3]])
+    changed[0] |= course.family == HIGH_LIMITS
+    limits = np.array(_LIMITS[course.family])
+    weights = np.where(np.isin(limits, _LIKELY_LIMITS), 1, 0.15)
+    rules["limit"][changed[0]] = rng.choice(limits, changed[0].sum(), p=weights / weights.sum())
     rules["lowest_bust_wins"][changed[1]] = True
     rules["red_first"][changed[2]] = rng.integers(1, len(RED_FIRST), changed[2].sum())
     return rules
@@ -102,7 +125,7 @@ def learn(
     for batch in range(course.batches):
         progress = batch / course.batches
         rate, temperature = course.rate * min(1, 1.5 * (1 - progress)), hot * (cold / hot) ** progress
-        count, own = tables.play(draw_rules(course.players, course.varied, rng), policy, critic, rival)
+        count, own = tables.play(draw_rules(course, rng), policy, critic, rival)
         for picks in shuffled_parts(np.arange(count), rng):
             outputs = critic.forward(sights, picks)
             critic_slopes(outputs, steps, picks, (1 << tables.seats) - 1)

@@ -14,7 +14,7 @@ from sim import Rng, bot
 from sim.games.chip_trick import View, is_red
 
 SEATS, HAND, VALUES = 4, 4, 12
-ROOMS, BANK_ROOMS, LIMITS, NEEDS = 36, 20, 35, 3
+ROOMS, BANK_ROOMS, LIMITS, NEEDS = 50, 32, 35, 3
 
 # A feature is a row of the first layer. Each kind has a block of rows.
 _BLOCKS = (
@@ -31,18 +31,23 @@ _BLOCKS = (
     2 * 5 * 5,  # COLOURS: the red and blue chips on the table, in each half of the trick
     NEEDS**3,  # RACE: the tiles that the first three seats need
     LIMITS,  # LIMIT
-    3 * 2 * 3,  # RULES: where the house sits, `all_bust` and `red_first`
+    3 * 3 * 3,  # RULES: where the house sits, `red_first`, and what becomes of a total over the limit
 )
 OWN, HELD, LAID, TOP, UNDER, ROOM, BANK_ROOM, BANK, HIDDEN, TURN, COLOURS, RACE, LIMIT, RULES, FEATURES = (
     itertools.accumulate(_BLOCKS, initial=0)
 )
 WIDTH, OUTPUTS = 128, 64
 
-# One network for each table size, numbered by its players, and one for three under the default rules.
-STANDARD = 1
+# Each table size has a network for each family of rules. A network that learns few rules plays them better,
+# so three players have five more: for the default rules, the other `red_first`, and limits from 24 to 30.
+LOW_LIMITS, HIGH_LIMITS, HALVED, FAMILIES = range(4)
+FIRST_HIGH_LIMIT = 24
+STANDARD, FREE_TAKES, FROM_24, FROM_26, FROM_28, NETWORKS = range(3 * FAMILIES, 3 * FAMILIES + 6)
 UNIT = 2.0**-8  # of the first layer's integers; their sums have 16 bits too
 with np.load(Path(__file__).with_suffix(".npz")) as _stored:
     FIRST, SECOND, THIRD, LAST = (_stored[f"layer{index}"] for index in range(4))
+# Compiled code can be kept only if each of its constant arrays is under 1 MB.
+FIRST_A, FIRST_B, FIRST_C, FIRST_D, FIRST_E = np.split(FIRST, range(FAMILIES, NETWORKS, FAMILIES))
 
 
 def within(number: int, lowest: int, count: int) -> int:
@@ -57,7 +62,7 @@ def limit_of(view: View) -> int:
 
 def room_place(seat: int, room: int, chips: int) -> int:
     short = chips < HAND
-    return (seat * 2 + short) * ROOMS + within(room, -12 if short else -19, ROOMS)
+    return (seat * 2 + short) * ROOMS + within(room, -20 if short else -28, ROOMS)
 
 
 def hidden_chips(view: View, seat: int) -> tuple[int, int, int]:
@@ -140,15 +145,15 @@ def observe(view: View, features: np.ndarray) -> tuple[int, int]:
     features[count + 2] = RACE + race
     features[count + 3] = LIMIT + within(limit, 9, LIMITS)
     house = view.house
-    features[count + 4] = RULES + (0 if house is None else house + 0) * 6 + variant_of(view)
+    features[count + 4] = RULES + (0 if house is None else house + 0) * 9 + variant_of(view)
     return count + 5, own_room
 
 
 def variant_of(view: View) -> int:
-    """A number for `all_bust` and `red_first`, 0 by default. On words, `>` compiles far faster than `==`."""
+    """A number for the options that are words, 0 by default. On words, `>` compiles far faster than `==`."""
     rules = view.rules
     red_first = 1 if rules.red_first > "nobody" else 2 if rules.red_first > "everyone" else 0
-    return red_first * 2 + (rules.all_bust > "highest")
+    return red_first * 3 + (2 if rules.over_limit > "bust" else rules.all_bust > "highest")
 
 
 def outputs_for(view: View, place: int, room: int) -> tuple[int, int, int]:
@@ -161,18 +166,24 @@ def outputs_for(view: View, place: int, room: int) -> tuple[int, int, int]:
 
 
 def network_for(view: View) -> int:
-    rules = view.rules
-    return STANDARD if rules.players == 3 and rules.limit == 21 and variant_of(view) == 0 else rules.players
+    rules, variant = view.rules, variant_of(view)
+    if rules.players == 3 and rules.limit == 21 and variant % 3 == 0:
+        return FREE_TAKES if variant else STANDARD
+    if rules.players == 3 and FIRST_HIGH_LIMIT <= rules.limit <= 30 and variant == 0:
+        return min(FROM_24 + (rules.limit - FIRST_HIGH_LIMIT) // 2, FROM_28)
+    by_limit = LOW_LIMITS if rules.limit < FIRST_HIGH_LIMIT else HIGH_LIMITS
+    return (rules.players - 2) * FAMILIES + (HALVED if rules.over_limit > "bust" else by_limit)
 
 
 def first_layer(network: int, features: np.ndarray, count: int) -> np.ndarray:
+    weights = (FIRST_A, FIRST_B, FIRST_C, FIRST_D, FIRST_E)[network // FAMILIES][network % FAMILIES]
     sums = np.empty(WIDTH, np.int16)
     for column in range(WIDTH):
         sums[column] = 0
     for place in range(count):
         row = features[place]
         for column in range(WIDTH):
-            sums[column] += FIRST[network, row, column]
+            sums[column] += weights[row, column]
     return sums
 
 
@@ -210,7 +221,7 @@ second_layer, third_layer, last_layer = dense_layer(SECOND), dense_layer(THIRD),
 @bot("chip-trick", compiled=True)
 def champion(view: View, rng: Rng) -> int:
     """A neural network trained by self-play. It mixes its moves, so that they give little away."""
-    features, network = np.empty(WIDTH, np.uint16), network_for(view) - 1
+    features, network = np.empty(WIDTH, np.uint16), network_for(view)
     count, room = observe(view, features)
     sums = first_layer(network, features, count)
     spare = features  # used up, so the layers may work in it

@@ -19,7 +19,7 @@ from tests.support.service import service_of  # noqa: E402
 
 DECK = "name,kind,points,copies\nTwins,pair,20,9\nTriplets,triple,9,9\nStairs,straight,9,9\n"
 TOPICS = ("Seats and table sizes", "Luck, skill and effort")  # those that offer more games
-EDITS = 20
+RUNS, EDITS = ("two", "solo deck"), 20
 
 
 def fill(folder, store):
@@ -44,15 +44,19 @@ def fill(folder, store):
 
 
 def kind_of(address):
-    """Links that differ only in a game's number or its step lead to the same code."""
+    """Links that differ only in a number or a bot's name lead to the same code. The house is a case apart."""
     parts = urlsplit(address)
-    return parts.path, frozenset(pair for pair in parse_qsl(parts.query) if pair[0] not in ("game", "step"))
+    pairs = parse_qsl(parts.query)
+    telling = (*RUNS, *TOPICS, "house", "all")
+    return parts.path, frozenset(
+        (key, value if value in telling or key == "kind" else "") for key, value in pairs
+    )
 
 
 def walk(tab, url, with_service):
     """The links that were followed, those that failed, and the commands that were shown."""
     queue = [f"{url}/{page.path}" for page in all_pages(with_service) if not isinstance(page, RunPage)]
-    for run in ("two", "solo deck"):
+    for run in RUNS:
         paths = [page.path for page in all_pages() if isinstance(page, RunPage)]
         queue += [f"{url}/{path}?{urlencode({'run': run})}" for path in paths]
         queue += [f"{url}/balance?{urlencode({'run': run, 'topic': topic})}" for topic in TOPICS]
@@ -65,11 +69,8 @@ def walk(tab, url, with_service):
         if "cannot be" in tab.answer or re.search("Unknown|has no (step|player)", warnings):
             failed.append(address)
         commands |= {text.strip() for text in tab.texts("pre") if text.strip().startswith("alea ")}
-        if "limits." not in address:  # a variant is a run like the others
-            links = tab.page.locator("[data-testid=stMain] a[href]").evaluate_all(
-                "all => all.map(a => a.href)"
-            )
-            queue += [urljoin(address, link) for link in links if link.startswith(url)]
+        links = tab.page.locator("[data-testid=stMain] a[href]").evaluate_all("all => all.map(a => a.href)")
+        queue += [urljoin(address, link) for link in links if link.startswith(url)]
     return len(seen), failed, commands
 
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -6,10 +7,13 @@ import pytest
 from bots.chip_trick import champion
 from sim import Rng
 from sim.engine.play import Fixtures, play_games
+from sim.engine.sample import sample_rows
 from sim.games.chip_trick import make_view
 from sim.games.chip_trick.game import GAME
 from sim.players.builtin import builtin_decision, inline_policy
 from tests.games.tables import wins
+from training.__main__ import COURSES
+from training.learning import draw_rules
 
 OPTIONS = [
     {},
@@ -20,6 +24,7 @@ OPTIONS = [
     {"all_bust": "lowest"},
     {"red_first": "winner"},
     {"red_first": "nobody"},
+    {"over_limit": "halved"},
     {"tiles_to_win": 1},
     {"tiles_to_win": 8},
 ]
@@ -63,14 +68,25 @@ def test_a_longer_race_looks_like_one_to_three_tiles():
 
 
 def test_each_pair_of_rule_options_has_its_own_number():
+    over = ({"all_bust": "highest"}, {"all_bust": "lowest"}, {"over_limit": "halved"})
     numbers = [
-        champion.variant_of(make_view(hand=[1, 4, 5, 12], rules={"all_bust": bust, "red_first": first}))
+        champion.variant_of(make_view(hand=[1, 4, 5, 12], rules={**rule, "red_first": first}))
         for first in ("everyone", "winner", "nobody")
-        for bust in ("highest", "lowest")
+        for rule in over
     ]
-    assert numbers == list(range(6))
+    assert numbers == list(range(9))
+
+
+def test_each_network_plays_the_rules_that_it_was_trained_on():
+    rng = np.random.default_rng(0)
+    for number, (_, course) in COURSES.items():
+        rules = draw_rules(course, rng)[:60]
+        row = sample_rows(GAME, rules[:1], course.players, 1)
+        chosen = Counter(champion.network_for(GAME.views(row, rules[at : at + 1])[0]) for at in range(60))
+        assert chosen[number] > 0
+        assert all(other >= champion.STANDARD for other in chosen.keys() - {number})
 
 
 def test_its_weights_are_small_and_its_compiled_code_can_be_kept():
-    assert Path(champion.__file__).with_suffix(".npz").stat().st_size < 2_000_000
+    assert Path(champion.__file__).with_suffix(".npz").stat().st_size < 4_000_000
     assert builtin_decision(GAME, "champion").dump() is not None

@@ -54,7 +54,7 @@ def test_the_house_hands_its_win_to_the_player_with_more_tiles():
 def test_only_the_critic_gets_the_features_of_hidden_chips(players):
     rng = np.random.default_rng(0)
     tables = Tables(players, rng)
-    count, _ = tables.play(draw_rules(players, 1, rng), *untrained(rng))
+    count, _ = tables.play(draw_rules(Course(players, 1, varied=1), rng), *untrained(rng))
     sights = tables.sights[:count]
     places = np.arange(sights["features"].shape[1])
     public, used = places < sights["public"][:, None], places < sights["count"][:, None]
@@ -81,7 +81,13 @@ def test_one_seed_gives_one_file_of_weights(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("number", "players", "options"), [(1, 3, {}), (2, 2, {}), (3, 3, {"limit": 25}), (4, 4, {})]
+    ("number", "players", "options"),
+    [
+        (champion.STANDARD, 3, {}),
+        (0, 2, {}),
+        (champion.FROM_26, 3, {"limit": 27}),
+        (8, 4, {"over_limit": "halved"}),
+    ],
 )
 def test_the_bot_draws_its_moves_with_the_chances_of_its_network(number, players, options):
     rules = GAME.options(**options).record(players)
