@@ -95,7 +95,7 @@ def draw_rules(course: Course, rng: np.random.Generator) -> np.ndarray:
         records = np.concatenate([GAME.options(**each).record(course.players) for each in course.only])
         return records[rng.integers(len(records), size=ROUNDS)]
     over_limit = "halved" if course.family == HALVED else "bust"
-    rules = np.repeat(GAME.options(over_limit=over_limit).record(course.players), ROUNDS)
+    rules = np.repeat(GAME.options.parse({"over_limit": over_limit}).record(course.players), ROUNDS)
     changed = (rng.random(ROUNDS) < course.varied) & (rng.random((3, ROUNDS)) < [[0.7], [0.25], [0.3]])
     changed[0] |= course.family == HIGH_LIMITS
     limits = np.array(_LIMITS[course.family])

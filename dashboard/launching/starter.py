@@ -37,9 +37,8 @@ def show(spec: Launch, request: str, missing: str = "") -> None:
         with _explaining_errors(spec):
             launching.launch(visit.settings(), visit.viewer(), spec, request)
             st.rerun()
-    if preview:
-        when = ", after Start has saved the deck" if spec.attachments() else ""
-        parts.caption(f"The same in a terminal{when}:")
+    if preview and not spec.attachments():  # those are stored only by Start, and then the job's page has it
+        parts.caption("The same in a terminal:")
         parts.copyable(preview.command)
 
 

@@ -41,8 +41,8 @@ def show(results: Results) -> None:
         )
         return
     parts.html(f'<h2 class="alea-heading {links.ANCHOR}">In detail</h2>')
-    leading = [details[effect.topic] for effect in balance.flaws[:1] if effect.topic in details]
-    links.choose("Topic", report_card.TOPIC_KEY, topics, *leading)(balance)
+    leading = details.get(balance.flaws[0].topic) if balance.flaws else None
+    links.choose("Topic", report_card.TOPIC_KEY, topics, leading)(balance)
     parts.caption(f"Counted in {games_on_deals(sample.occasions, sample.deals)}. {report.CERTAINTY}")
 
 

@@ -13,6 +13,13 @@ from sim.parameters import Values, parse_value
 _LAST_VALUE = re.compile(r"(.+)\+\s*([^\W\d]\w*)\s*=([^=/\\]*)", re.DOTALL)
 
 
+def split_values(name: Any) -> tuple[Any, Values]:
+    """Of a text, a path or a callable."""
+    if callable(name):
+        return _split_partial(name)
+    return split_text(name) if isinstance(name, str) else (name, {})
+
+
 def split_text(text: str) -> tuple[str, Values]:
     """`wary.py+fear=3` gives `wary.py`, and its values. A path that exists is left whole."""
     name, values = text, Values()
@@ -26,7 +33,7 @@ def split_text(text: str) -> tuple[str, Values]:
     return name, values
 
 
-def split_partial(bot: Callable[..., Any]) -> tuple[Callable[..., Any], Values]:
+def _split_partial(bot: Callable[..., Any]) -> tuple[Callable[..., Any], Values]:
     """A `functools.partial` that sets only parameters gives the bot behind it, and their values."""
     if not isinstance(bot, functools.partial) or declaration_of(bot) or not declaration_of(bot.func):
         return bot, {}

@@ -28,7 +28,7 @@ from sim.players.builtin import builtins
 from sim.players.bundle import PICKLE, Bundle, entries, is_folder_of_entries, read_bundle
 from sim.players.callables import matching
 from sim.players.discovery import discover
-from sim.players.given_values import split_partial, split_text
+from sim.players.given_values import split_values
 from sim.players.limits import Limits
 from sim.store import Store
 from sim.store.bot_files import VALUES
@@ -225,7 +225,7 @@ def find(
     items: list[Found | _Read] = []
     for name in names:
         try:
-            bare, values = _split(name)
+            bare, values = split_values(name)
             items += [_with_values(item, values) for item in _items(bare, game, store, in_memory)]
         except AleaError as error:
             items.append(Found(_name_of(name) if callable(name) else str(name), [], error))
@@ -233,12 +233,6 @@ def find(
         discover([item.bundle.with_values({}) for item in items if isinstance(item, _Read)], limits)
     )
     return [item if isinstance(item, Found) else _chosen(*item, next(loaded), game, limits) for item in items]
-
-
-def _split(name: BotName) -> tuple[BotName, Values]:
-    if callable(name):
-        return split_partial(name)
-    return split_text(name) if isinstance(name, str) else (name, {})
 
 
 def _items(name: BotName, game: str | None, store: Store, in_memory: bool) -> Sequence[Found | _Read]:

@@ -44,8 +44,12 @@ def measure():
     yield "against 2 `search`", against("search", 3, 800), "40%"
     for options in OPTIONS:
         deals = 1000 if options.get("tiles_to_win") == 1 else 200
-        yield f"against 2 `search`, {assigned(options)}", against("search", 3, deals, **options), "40%"
+        yield (
+            f"against 2 `search`, {', '.join(assigned(options))}",
+            against("search", 3, deals, **options),
+            "40%",
+        )
     for options in AT_OTHER_TABLES:
-        rules = assigned(options) or "default rules"
+        rules = ", ".join(assigned(options)) or "default rules"
         yield f"against 1 `search` and the house, {rules}", against("search", 2, 400, **options), "above 50%"
         yield f"against 3 `search`, {rules}", against("search", 4, 120, **options), "above 25%"

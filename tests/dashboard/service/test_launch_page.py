@@ -100,7 +100,7 @@ def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
     tab.visit(f"{url}/deck")
     shows(tab, "It is still the stand-in deck.")
     tab.page.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "", "buffer": DECK})
-    shows(tab, "/mine.csv --results")
+    shows(tab, "Compare with")
     tab.page.get_by_text("Tune it").click()
     fill(tab, "Games for each measurement", "40", then="400 games")
     button(tab, "Start").click()
