@@ -14,6 +14,7 @@ from bots.chip_trick.champion import (
     FROM_26,
     FROM_28,
     HALVED,
+    HALVED_FROM_24,
     HIGH_LIMITS,
     LOW_LIMITS,
     STANDARD,
@@ -24,6 +25,9 @@ from training.network import Network
 
 OF_2, OF_3, OF_4 = range(0, STANDARD, FAMILIES)
 _FRESH, _ONWARD = (0.06, 0.013), (0.05, 0.012)  # temperatures
+_HALVED_FROM_24 = tuple(
+    {"over_limit": "halved", "limit": limit} for limit in (*range(24, 28), *range(24, 31))
+)
 
 
 def _narrow(rule: str, *values: object) -> Course:
@@ -46,6 +50,7 @@ COURSES: dict[int, tuple[int | None, Course]] = {
     FROM_24: (OF_3 + HIGH_LIMITS, _narrow("limit", 24, 25)),
     FROM_26: (OF_3 + HIGH_LIMITS, _narrow("limit", 26, 27)),
     FROM_28: (OF_3 + HIGH_LIMITS, _narrow("limit", 28, 29, 30)),
+    HALVED_FROM_24: (OF_3 + HIGH_LIMITS, Course(3, 2400, temperatures=(0.05, 0.008), only=_HALVED_FROM_24)),
 }
 SOFTENING = (
     0.5  # of the moves' scores, so that a network can unlearn the habits of the one that it starts from

@@ -39,10 +39,12 @@ OWN, HELD, LAID, TOP, UNDER, ROOM, BANK_ROOM, BANK, HIDDEN, TURN, COLOURS, RACE,
 WIDTH, OUTPUTS = 128, 64
 
 # Each table size has a network for each family of rules. A network that learns few rules plays them better,
-# so three players have five more: for the default rules, the other `red_first`, and limits from 24 to 30.
+# so three players have six more: for the default rules, the other `red_first`, and limits from 24 to 30.
 LOW_LIMITS, HIGH_LIMITS, HALVED, FAMILIES = range(4)
 FIRST_HIGH_LIMIT = 24
-STANDARD, FREE_TAKES, FROM_24, FROM_26, FROM_28, NETWORKS = range(3 * FAMILIES, 3 * FAMILIES + 6)
+STANDARD, FREE_TAKES, FROM_24, FROM_26, FROM_28, HALVED_FROM_24, NETWORKS = range(
+    3 * FAMILIES, 3 * FAMILIES + 7
+)
 UNIT = 2.0**-8  # of the first layer's integers; their sums have 16 bits too
 with np.load(Path(__file__).with_suffix(".npz")) as _stored:
     FIRST, SECOND, THIRD, LAST = (_stored[f"layer{index}"] for index in range(4))
@@ -169,8 +171,8 @@ def network_for(view: View) -> int:
     rules, variant = view.rules, variant_of(view)
     if rules.players == 3 and rules.limit == 21 and variant % 3 == 0:
         return FREE_TAKES if variant else STANDARD
-    if rules.players == 3 and FIRST_HIGH_LIMIT <= rules.limit <= 30 and variant == 0:
-        return min(FROM_24 + (rules.limit - FIRST_HIGH_LIMIT) // 2, FROM_28)
+    if rules.players == 3 and FIRST_HIGH_LIMIT <= rules.limit <= 30 and variant in (0, 2):
+        return HALVED_FROM_24 if variant else min(FROM_24 + (rules.limit - FIRST_HIGH_LIMIT) // 2, FROM_28)
     by_limit = LOW_LIMITS if rules.limit < FIRST_HIGH_LIMIT else HIGH_LIMITS
     return (rules.players - 2) * FAMILIES + (HALVED if rules.over_limit > "bust" else by_limit)
 

@@ -9,6 +9,8 @@ from sim.engine.game import Game
 from sim.engine.play import Fixtures, play_games
 from sim.engine.policy import BATCH
 
+_GAMES_TO_GIVE_UP = 200
+
 
 class _Collector:
     """Plays at random, and keeps what it is shown."""
@@ -26,12 +28,14 @@ class _Collector:
 
 
 def sample_rows(game: Game, rules: np.ndarray, players: int, count: int, seed: str = "sample") -> np.ndarray:
-    """`count` decisions from all stages of games between random players."""
+    """`count` decisions from all stages of games between random players. No rows if all moves are forced."""
     collector, first, games = _Collector(game), 0, count // 50 + 1
     while len(collector.kept) < count * game.row_dtype.itemsize:
         numbers = np.arange(first, first + games)
         play_games(game, rules, seed, Fixtures(numbers, numbers, np.zeros((games, players))), [collector])
         first += games
+        if first >= _GAMES_TO_GIVE_UP and not collector.kept:
+            return np.zeros(0, game.row_dtype)
     rows = np.frombuffer(collector.kept, game.row_dtype)
     return rows[np.linspace(0, len(rows) - 1, count).astype(int)]
 

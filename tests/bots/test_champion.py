@@ -25,6 +25,7 @@ OPTIONS = [
     {"red_first": "winner"},
     {"red_first": "nobody"},
     {"over_limit": "halved"},
+    {"over_limit": "halved", "limit": 27},
     {"tiles_to_win": 1},
     {"tiles_to_win": 8},
 ]

@@ -31,9 +31,11 @@ def test_the_demo_plays_on_ray_then_serves_its_ranking_and_touches_only_loopback
         assert printed["dashboard"] == url
         assert {run["game"] for run in printed["runs"] if run["games"] >= 2000} == {"chip-trick", "216"}
         tab = Tab(browser)
-        for run in printed["runs"]:
+        for run in [run for run in printed["runs"] if len(run["bots"]) > 1]:
             tab.visit(f"{url}/?run={run['run']}")
             assert tab.column("Bot") == [bot["name"] for bot in run["bots"]]
+        tab.visit(f"{url}/balance?run=demo-216")
+        assert any(text.startswith("Played by expert, in the run") for text in tab.texts(".alea-caption"))
         command.wait_for(lambda: ray_runs() and not jobs.runner_state(Store(tmp_path / "results")))
         command.send(signal.SIGINT, whole_group=True)
         assert (command.wait().returncode, command.survivors()) == (130, {})
@@ -43,7 +45,7 @@ def test_the_demo_plays_on_ray_then_serves_its_ranking_and_touches_only_loopback
 def test_a_second_demo_overwrites_nothing(tmp_path):
     def demo():
         result = alea("demo", "--no-dashboard", "--games", "300", "--workers", "0", cwd=tmp_path)
-        assert (result.returncode, result.stdout.count("games on")) == (0, len(RUNS))
+        assert (result.returncode, result.stdout.count("games on")) == (0, sum(run.is_shown for run in RUNS))
         return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
 
     first, second = demo(), demo()

@@ -56,7 +56,8 @@ def test_the_json_has_the_findings_that_the_report_tells(command):
     command("run", "chip-trick", "--bots", "planner,ducker", *QUICK, "--games", 6000, "--name", "spring")
     findings = json.loads(command("report", "spring", "--json")[1])["findings"]
     told = [line[2:] for line in command("report", "spring")[1].splitlines() if line.startswith("- ")]
-    assert [each["sentence"] for each in findings if each["topic"] != "seats"] == told != []
+    marked = [f"{each['sentence']} [{each['grade']}; {each['confirmation']}]" for each in findings]
+    assert marked == told != []
 
 
 def test_fixed_seats_keep_their_order_and_flag_the_ratings(command):

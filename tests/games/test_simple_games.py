@@ -55,6 +55,9 @@ def test_a_game_in_which_the_lowest_score_wins_is_counted_that_way(written, comm
         "win"
     ].all()
 
+    forced = sim.run(name, ["random", "faulty.py"], games=30, rules={"hand_size": 1}, workers=0)
+    assert (forced.report()["complete"], forced.leaderboard()["decisions"].sum()) == (True, 0)
+
     sweep = sim.sweep(name, {"head_start": [0, 1]}, bots=["random"], games=60, seed=1, workers=0, name="s")
     first = sweep.report()["variants"][0]
     measures = {each["measure"]: each["value"] for each in first["measures"]}

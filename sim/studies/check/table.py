@@ -106,10 +106,8 @@ class TableCheck:
         rival, whole = inline_policy(self._game, "random"), 0
         if bot.memory:  # a class bot may rely on having seen its game from the start
             whole = self._play_games(bot, rival, self._fixtures(2, first=_GAMES))
-        else:
-            rows = sample_rows(self._game, self._rules, self._players, _POSITIONS, _SEED)[
-                shuffled(_POSITIONS, 1)
-            ]
+        elif len(rows := sample_rows(self._game, self._rules, self._players, _POSITIONS, _SEED)):
+            rows = rows[shuffled(_POSITIONS, 1)]
             bot.ask_in_budget(
                 Questions(rows, words(np.arange(_POSITIONS, dtype=np.uint64), 1)), BUDGET_SECONDS
             )

@@ -175,6 +175,8 @@ class Arena:
 def _time_inline(game: Game, rules: np.ndarray, players: int, address: int) -> float:
     for count in (1, 32, 1024):  # the first call only warms up
         rows, moves = sample_rows(game, rules, players, count), np.zeros(count, np.int64)
+        if not len(rows):
+            return 0
         started = time.thread_time()
         decide_rows(address, rows, rules, np.arange(count, dtype=np.uint64), moves)
         seconds = time.thread_time() - started

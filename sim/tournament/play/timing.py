@@ -16,6 +16,8 @@ _POSITIONS, _SECONDS = 1000, 0.1
 def seconds_a_decision(arena: Arena, bots: list[int]) -> list[float]:
     """On positions from other deals, and in a process that plays no game."""
     rows = sample_rows(arena.game, arena.rules, arena.manifest.players, _POSITIONS)
+    if not len(rows):
+        return [0] * len(bots)
     questions = Questions(rows, words(np.arange(_POSITIONS, dtype=np.uint64), 1))
     hosted = {
         bot: _time_hosted(arena, bot, questions) for bot in bots if not arena.bot_functions[bot].builtin
