@@ -7,7 +7,7 @@ from dashboard.decks import editor, takeaway
 from dashboard.decks.draft import Draft, Line
 from dashboard.ladders.standing import show_runner_state
 from dashboard.launching import queue
-from sim.for_pages.common import Store
+from sim.for_pages.common import Store, Verdict
 from sim.for_pages.dice216 import Deck
 from sim.for_pages.results import INTERVALS, Duel, deck_tuning
 from sim.for_pages.results import duel as duel_report
@@ -44,7 +44,10 @@ def follow(store: Store, first_seen: Job, leads_the_page: bool) -> None:
         if job.state == "done" and first_seen.state != "done":
             st.rerun()
         with st.container(key="alea-following-job"):
-            (parts.answer if leads_the_page else parts.text)(_sentence(job))
+            if leads_the_page:
+                parts.answer(_sentence(job))
+            else:
+                parts.text(str(_sentence(job)))
             if job.is_active:
                 show_runner_state(store)
             queue.show_job(store, viewer, launching.details_of(store, viewer, job))
@@ -54,7 +57,9 @@ def follow(store: Store, first_seen: Job, leads_the_page: bool) -> None:
     look()
 
 
-def _sentence(job: Job) -> str:
+def _sentence(job: Job) -> Verdict | str:
+    if "said" in job.result:
+        return Verdict(**job.result["said"])
     found = job.result.get("sentence" if job.kind == "duel" else "verdict")
     return found or f"Job {job.id} {queue.STANDINGS[job.state]}."
 

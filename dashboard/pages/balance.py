@@ -24,7 +24,7 @@ def show(results: Results) -> None:
         else ""
     )
     only = f" Only the games of {balance.bot} are counted." if balance.bot else ""
-    parts.caption(f"Played by {who}{source}.{only} Seats are numbered from 0.")
+    parts.caption(f"Played by {who}{source}.{only} Seats are numbered from 0. {report.RANGES}")
     if balance.has_many_forfeits:
         parts.warning(report.forfeits_warning(balance))
     own = own_module(panels.__name__, results.game)

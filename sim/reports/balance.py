@@ -7,7 +7,7 @@ from sim.games import stored_game
 from sim.phrases import Verdict, counted, listed
 from sim.reports import flaws, run
 from sim.reports.blocks import Block, Line, note_lines
-from sim.stats.grading import Effect, Grade
+from sim.stats.grading import Confirmation, Effect, Grade
 from sim.store.manifest import Manifest
 from sim.studies.balance.analysis import Balance, CardLine
 from sim.studies.balance.companions import is_strong_play
@@ -21,6 +21,12 @@ GRADING = (
     "is a problem if it reaches the second limit, and is surely beyond the first. It is fine if the games "
     "rule out a problem. Otherwise there are too few games to tell."
 )
+RANGES = "A ± or a pair of numbers in brackets shows where the true figure almost certainly lies."
+_AFTER_RETRIAL = {
+    Confirmation.CONFIRMED: ", and a second bot confirms it",
+    Confirmation.DEPENDS: " for these bots, but not for the bot “{}”. So it depends on who plays",
+    Confirmation.NOT_YET: ". A second bot has not yet confirmed it",
+}
 _MOST_NAMED = 4
 
 
@@ -32,7 +38,7 @@ def weak_play(manifest: Manifest) -> str:
     if game.coach == AIMLESS:
         cause = f"{game.title} has no strong bot"
     else:
-        cause = f"The players were {who_played(manifest)}, not the strong bot {game.coach} alone"
+        cause = f"The bots that played ({who_played(manifest)}) are not all known to be strong"
     return f"{cause}. What these games show may not hold for good players."
 
 
@@ -66,11 +72,7 @@ def summary(balance: Balance) -> Verdict:
     worst = balance.flaws[0]
     matters = "This is a problem" if worst.grade == Grade.PROBLEM else "This is worth a look, but not serious"
     if tried := balance.retrial(worst):
-        matters += {
-            "CONFIRMED": ", and a second bot confirms it",
-            "DEPENDS": ". It depends on who plays",
-            "NOT_YET": ". A second bot has not yet confirmed it",
-        }[tried.outcome.name]
+        matters += _AFTER_RETRIAL[tried.outcome].format(tried.bot)
     return Verdict(flaws.flaw(balance, worst).headline, matters)
 
 

@@ -79,8 +79,15 @@ def _of_any_game(effect: Effect, is_flaw: bool) -> Verdict:
         detail += f"{even.value:.0%}"
     elif effect.kind == effects.LONG_GAMES:
         headlines = "Games seldom drag on", "Some games drag on"
-        detail = f"An average game lasts {number(effect.rates[1], 1)} rounds, and {percent(size)} last over "
-        detail += "twice as long"
+        mean = effect.rates[1]
+        detail = (
+            f"An average game lasts {number(mean, 1)} rounds, and {percent(size)} last over twice as long"
+        )
+        if mean.low is None:
+            headlines, detail = (
+                ("All games are equally long",) * 2,
+                f"Each lasts {counted(round(mean.value), 'round')}",
+            )
     elif effect.kind == effects.FEW_COMEBACKS:
         headlines = "A player who is behind can still win", "A player who is behind seldom comes back"
         detail = f"The winner was behind halfway in {percent(size)} of the games, and ahead or level in "
@@ -88,6 +95,12 @@ def _of_any_game(effect: Effect, is_flaw: bool) -> Verdict:
     else:
         best, worst = cast(tuple[str, str], effect.which)
         headlines = "Good play pays", "Good play hardly pays"
+        if effect.rates:  # of a solo game
+            own, other = effect.rates
+            detail = (
+                f"The bot “{best}” wins {percent(own)} of its games, and the bot “{worst}” {percent(other)}"
+            )
+            return Verdict(headlines[is_flaw], detail, f"{counted(own.occasions, 'game')} each")
         detail = f"Of the games that one of the two wins, the bot “{best}” wins {percent(size)}, and the "
         detail += f"bot “{worst}” {1 - size.value:.1%}"
     return Verdict(headlines[is_flaw], detail, counted(size.occasions, "game"))
@@ -101,8 +114,8 @@ def line(balance: Balance, own: CardLine) -> Verdict:
         return seats.verdict_of(balance)
     if own.flaws:
         said, alike = flaw(balance, worst), [each for each in own.flaws if each.limits == worst.limits]
-        more = f"; it is one of {len(alike)} such cases" if alike[1:] else ""
-        return Verdict(said.headline, said.detail, said.sample + more)
+        more = f". The same holds for {counted(len(alike) - 1, 'other')}" if alike[1:] else ""
+        return Verdict(said.headline, said.detail + more, said.sample)
     if own.grade == Grade.TOO_FEW_GAMES:
         question = _QUESTIONS[own.topic].format(title(balance, CARDS).lower())
         games = worst.size.occasions if own.topic == SKILL else balance.results.games_played

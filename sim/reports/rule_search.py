@@ -30,7 +30,7 @@ _HEADINGS = {
 }
 # Each with the least change that is worth a word: a share of the rounds, or else a difference of two shares.
 _SIDE_EFFECTS = {
-    measures.ROUNDS: ("a game lasts {} rounds instead of {}", 0.15),
+    measures.ROUNDS: ("the number of rounds in a game is {} instead of {}", 0.15),
     measures.SEAT_GAP: ("the widest gap between seats is {} of the wins instead of {}", 0.04),
     measures.SOLO_WINS: ("the player wins {} of the games instead of {}", 0.05),
     measures.HOUSE_WINS: ("the house wins {} of the games instead of {}", 0.03),
@@ -73,7 +73,7 @@ def _figure(measure: str, estimate: Estimate) -> str:
     if measure == measures.SEAT_GAP:
         return f"the widest gap between two seats is {percentage_points(estimate)}"
     if measure == measures.ROUNDS:
-        return f"a game lasts {_rounds(estimate)} rounds"
+        return f"the number of rounds in a game is {_rounds(estimate)}"
     if measure == measures.SOLO_WINS:
         return f"the player wins {percent(estimate)} of the games"
     return f"{percent(estimate)} of the wins are shared"
@@ -102,7 +102,7 @@ def verdict(search: RuleSearch) -> Verdict:
     tried = f"{search.tried:,} set{'' if search.tried == 1 else 's'} of rules"
     headlines = {
         Outcome.REACHED: f"With {rules}, the goal is reached",
-        Outcome.UNSURE: f"With {rules}, it is too close to tell whether the goal is reached",
+        Outcome.UNSURE: f"With {rules}, the goal may be reached. More games would tell",
         Outcome.MISSED: f"No rules reach the goal, among the {tried} tried. The nearest is {rules}",
     }
     return Verdict(headlines[best.outcome], f"Then, {then}. Now, {now}", f"{games} each")
@@ -134,14 +134,13 @@ def advice(search: RuleSearch) -> str:
     best, second = search.best[0], search.plan.second
     if best.outcome == Outcome.MISSED:
         return "Let more rules change, give them wider ranges, or ask for less."
-    more = " More games would settle it." if best.outcome == Outcome.UNSURE else ""
     if not (second and best.retried):
-        return f"Not yet confirmed: this game names no second bot to try it with.{more}"
+        return "Not yet confirmed: this game names no second bot to try it with."
     sample = counted(second.manifest.games, "game")
     said = f"when the bot “{second.manifest.labels[0]}” plays, {_figures(search, best.retried)} ({sample})"
     if best.confirmation == Confirmation.NOT_YET:
-        return f"Not yet confirmed: {said}. Those games cannot tell whether that reaches the goal.{more}"
-    return f"{best.confirmation.value.capitalize()}: {said}.{more}"
+        return f"Not yet confirmed: {said}. Those games cannot tell whether that reaches the goal."
+    return f"{best.confirmation.value.capitalize()}: {said}."
 
 
 def _cell(measure: str, estimate: Estimate | None) -> Cell:

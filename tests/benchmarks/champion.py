@@ -16,7 +16,7 @@ OPTIONS = [
     *({"limit": limit} for limit in range(15, 31) if limit != 21),
     *({"all_bust": "lowest"}, {"red_first": "winner"}, {"red_first": "nobody"}),
     *({"tiles_to_win": 1}, {"tiles_to_win": 6}),
-    *({"over_limit": "halved", "limit": limit} for limit in (15, 18, 21, 23, 24, 27, 30)),
+    *({"over_limit": "halved", "limit": limit} for limit in (15, 18, 21, 23, 24, 25, 26, 27, 28, 30)),
 ]
 AT_OTHER_TABLES = [{}, {"limit": 27}, {"over_limit": "halved"}]
 

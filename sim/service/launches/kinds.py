@@ -1,5 +1,6 @@
 """The kinds of job that the organiser can launch: how each is planned, named and played."""
 
+import dataclasses
 import functools
 from collections.abc import Callable
 from datetime import datetime
@@ -142,6 +143,7 @@ def _play_search(running: RunningJob, _: Order, plan: Callable[[], RuleSearchPla
     found = search_rules(plan(), running.context, kept)
     return {
         **rule_search.as_json(found),
+        "said": dataclasses.asdict(rule_search.verdict(found)),
         "setting": rule_search.setting(found),
         "table": rule_search.table(found).as_text(),
     }

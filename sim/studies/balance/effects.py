@@ -59,21 +59,27 @@ def skill(results: Results, z: float) -> Iterator[Effect]:
         return
     worst = AIMLESS if has_aimless else ranked[-1]
     best = next(name for name in ranked if name != worst)
-    if share := _share_of_wins(results, results.names.index(best), results.names.index(worst), z):
-        rest = share._replace(value=1.0, low=1.0, high=1.0).less(share)
-        if has_aimless or share.is_above(_SLIGHT.notable):
-            yield Effect(SKILL, EDGE_OF_SKILL, (best, worst), share, _SLIGHT, (share, rest))
+    bot, rival = results.names.index(best), results.names.index(worst)
+    alone = _solo_wins(results, (bot, rival), z) if manifest.players == 1 else ()
+    share = _first_of(*alone) if alone else _head_to_head(results, bot, rival, z)
+    if share and (has_aimless or share.is_above(_SLIGHT.notable)):
+        yield Effect(SKILL, EDGE_OF_SKILL, (best, worst), share, _SLIGHT, alone)
 
 
-def _share_of_wins(results: Results, bot: int, rival: int, z: float) -> Estimate | None:
-    """Of the wins of the two, those of `bot`. In a solo game they never meet, but get alike deals."""
-    if results.manifest.players == 1:
-        own, other = (Tallies(results.counts, who, z).shares("win", WHOLE_WIN)[0] for who in (bot, rival))
-        if not (own.value or other.value):
-            return None
-        pairs = ((own.value, other.value), (own.low, other.high), (own.high, other.low))
-        value, low, high = (one / (one + two) for one, two in pairs if one is not None and two is not None)
-        return own._replace(value=value, low=low, high=high)
+def _solo_wins(results: Results, bots: tuple[int, int], z: float) -> tuple[Estimate, ...]:
+    return tuple(Tallies(results.counts, bot, z).shares("win", WHOLE_WIN)[0] for bot in bots)
+
+
+def _first_of(own: Estimate, other: Estimate) -> Estimate | None:
+    """Its share of the wins of two bots that never meet."""
+    if not (own.value or other.value):
+        return None
+    pairs = ((own.value, other.value), (own.low, other.high), (own.high, other.low))
+    value, low, high = (one / (one + two) for one, two in pairs if one is not None and two is not None)
+    return own._replace(value=value, low=low, high=high)
+
+
+def _head_to_head(results: Results, bot: int, rival: int, z: float) -> Estimate | None:
     cells = estimates.cells(results.counts, "head_to_head").filter(a=min(bot, rival), b=max(bot, rival))
     for row in estimates.shares(cells, 1, z).to_dicts():
         share = Estimate.of(row | {"count": row["count"] / WHOLE_WIN})

@@ -121,17 +121,20 @@ class _Search:
                 fresh = [near for point in field[:explored] for near in space.near(point, steps)]
                 field = list(dict.fromkeys([*field[:staying], *fresh]))
             seen |= {point: space.options(point, self._players) for point in field if point not in seen}
-            merits = {
-                point: self._merit(point, self._play(self._plan.run, options, f"heat {heat}", share))
+            played = {
+                point: self._play(self._plan.run, options, f"heat {heat}", share)
                 for point in field
                 if (options := seen[point]) and options != self._plan.present
             }
+            merits = {point: self._merit(point, summary) for point, summary in played.items()}
             if not merits:
                 cause = " leaves no other rules that this game allows. Give more values."
                 raise InvalidOptionError(Option("vary"), cause)
             field = sorted(merits, key=merits.__getitem__)
         self.tried = sum(options not in (None, self._plan.present) for options in seen.values())
-        return [options for point in field[:_FINALISTS] if (options := seen[point])]
+        # Sets that gave the very same games differ only in a rule that does nothing there.
+        distinct = {played[point].digest_text: point for point in reversed(field)}.values()
+        return [options for point in field if point in distinct and (options := seen[point])][:_FINALISTS]
 
     def _merit(self, point: Point, summary: Summary) -> tuple[float, float]:
         """Lower is better. A game that becomes much longer or shorter counts as a further change."""

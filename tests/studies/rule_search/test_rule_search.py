@@ -34,7 +34,7 @@ def test_a_length_that_only_one_value_gives_is_found(search):
     )
     assert [each["goal"] for each in (found["present"], *others)] == ["missed"] * 3
     assert "shared" in found["side_effects"] or "Nothing else" in found["side_effects"]
-    assert "not the strong bot champion" in found["warnings"][0]
+    assert "not all known to be strong" in found["warnings"][0]
 
 
 def test_a_planted_solo_win_rate_is_met_on_deals_that_the_search_never_saw(search, command):  # noqa: F811
