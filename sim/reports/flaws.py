@@ -80,14 +80,11 @@ def _of_any_game(effect: Effect, is_flaw: bool) -> Verdict:
     elif effect.kind == effects.LONG_GAMES:
         headlines = "Games seldom drag on", "Some games drag on"
         mean = effect.rates[1]
-        detail = (
-            f"An average game lasts {number(mean, 1)} rounds, and {percent(size)} last over twice as long"
-        )
         if mean.low is None:
-            headlines, detail = (
-                ("All games are equally long",) * 2,
-                f"Each lasts {counted(round(mean.value), 'round')}",
-            )
+            detail = f"Each lasts {counted(round(mean.value), 'round')}"
+            return Verdict("All games are equally long", detail, counted(size.occasions, "game"))
+        detail = f"An average game lasts {number(mean, 1)} rounds, and {percent(size)} last over twice "
+        detail += "as long"
     elif effect.kind == effects.FEW_COMEBACKS:
         headlines = "A player who is behind can still win", "A player who is behind seldom comes back"
         detail = f"The winner was behind halfway in {percent(size)} of the games, and ahead or level in "

@@ -20,14 +20,18 @@ _LONGEST_STEM = 56  # with a bot's name, it must still be a run's
 
 
 def play_balance(plan: BalancePlan, store: Store, name: str, play: Play) -> Balance:
-    """The first run that it plays is called `name`. With `like`, it plays none that the store has already."""
+    """The plan's first run is called `name`. With `like`, it plays none that the store has already.
+
+    A name depends on the plan alone, so that a job which is begun again finds its own runs.
+    """
     total, played = sum(each.manifest.games for each in plan.runs), list[Results]()
 
     def finished(wanted: Plan, label: str, known: Results | None = None) -> Results:
         if known and known.is_complete and known.manifest.games >= wanted.manifest.games:
             return known
         before = sum(each.games_played for each in played)
-        played.append(play(f"{name[:_LONGEST_STEM]}.{label[:18]}" if played else name, wanted, before, total))
+        own_name = name if wanted is plan.runs[0] else f"{name[:_LONGEST_STEM]}.{label[:18]}"
+        played.append(play(own_name, wanted, before, total))
         return played[-1]
 
     asked = finished(plan.asked, "") if plan.asked else None

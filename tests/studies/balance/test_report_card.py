@@ -1,6 +1,7 @@
 """Grades follow the size of an effect, and a second bot says whether it depends on who plays."""
 
 import json
+import shutil
 
 import pytest
 
@@ -12,7 +13,7 @@ from sim.reports import flaws
 from sim.reports import seats as seats_report
 from sim.stats.grading import CARDS, SEATS, Confirmation, Effect, Grade, Limits
 from sim.store import Store
-from sim.store.runs import run_names
+from sim.store.runs import RunFolder, run_names
 from sim.studies.balance.analysis import Balance
 from tests.cli.conftest import command  # noqa: F401
 from tests.studies.balance.test_balance import played
@@ -95,6 +96,9 @@ def test_alea_balance_confirms_a_planted_seat_and_plays_only_what_is_lacking(com
     assert skill["grade"] == "fine"
     assert json.loads(command(*words)[1]) == card
     assert run_names(Store(tmp_path / "results")) == ["card", "card.skill", "card.tactician", "mine"]
+    shutil.rmtree(RunFolder(Store(tmp_path / "results"), "card.skill").path)
+    assert json.loads(command(*words, "--name", "again")[1])["report_card"] == card["report_card"]
+    assert "again.skill" in run_names(Store(tmp_path / "results"))
     other_size = json.loads(command(*words, "--players", 2, "--name", "two")[1])
     assert (other_size["run"], other_size["strong_play"]) == ("two", False)
     assert "not of chip-trick" in command("balance", "chip-trick", "--like", "mine")[2]
