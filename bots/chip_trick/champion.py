@@ -37,6 +37,7 @@ OWN, HELD, LAID, TOP, UNDER, ROOM, BANK_ROOM, BANK, HIDDEN, TURN, COLOURS, RACE,
     itertools.accumulate(_BLOCKS, initial=0)
 )
 WIDTH, OUTPUTS = 128, 64
+CERTAIN = 1e6  # more than any score of the network
 
 # Each table size has a network for each family of rules. A network that learns few rules plays them better,
 # so three players have six more: for the default rules, the other `red_first`, and limits from 24 to 30.
@@ -220,6 +221,27 @@ def dense_layer(weights: np.ndarray) -> Callable[[int, np.ndarray, np.ndarray], 
 second_layer, third_layer, last_layer = dense_layer(SECOND), dense_layer(THIRD), dense_layer(LAST)
 
 
+def surely_earns_the_tile(view: View, chip: int, room: int) -> bool:
+    """At a round's last take with no chip hidden: whether no rival can come closer to the limit."""
+    if chip > room or len(view.unseen) > 0 or view.rules.players == 2 or variant_of(view) % 3 == 2:
+        return False  # the house and halved totals are left to the network
+    for seat in range(1, len(view.tiles)):
+        rivals_room, chips = limit_of(view), len(view.banked[seat]) + len(view.known[seat])
+        for held in view.banked[seat]:
+            rivals_room -= held
+        for held in view.known[seat]:
+            rivals_room -= held
+        if chips == HAND and 0 <= rivals_room < room - chip:
+            return False
+        is_own_taken = False
+        for other in view.table:
+            if other == chip and not is_own_taken:
+                is_own_taken = True
+            elif chips < HAND and 0 <= rivals_room - other < room - chip:
+                return False
+    return True
+
+
 @bot("chip-trick", compiled=True)
 def champion(view: View, rng: Rng) -> int:
     """A neural network trained by self-play. It mixes its moves, so that they give little away."""
@@ -236,6 +258,8 @@ def champion(view: View, rng: Rng) -> int:
         # Gumbel noise: the highest noisy score is a draw from the scores' softmax.
         noise = -math.log(-math.log(max(rng.random(), 1e-300))) if mixes else 0.0
         score = np.float64(outputs[chip] + outputs[leaves] + outputs[rank]) + noise
+        if not mixes and surely_earns_the_tile(view, view.legal[place], room):
+            score += CERTAIN
         if score > best_score:
             best, best_score = place, float(score)
     return view.legal[best]
