@@ -80,7 +80,7 @@ def test_the_kinds_of_decision_in_chip_trick(position, moves, kind, is_bust, con
     found = sorted_as(CHIPS, view, *moves)
     assert (*found[:2], contrast in found[2]) == (
         kind,
-        f"when you are {'bust' if is_bust else 'not bust'}",
+        f"when you are {'over' if is_bust else 'within'} the limit",
         True,
     )
 
