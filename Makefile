@@ -33,8 +33,8 @@ demo: install
 test: lint browser install
 	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -m "not long"
 
-# The tests that train a network or simulate a thousand tournaments: about a minute.
-test-long: .venv/has-dev install
+# The tests that train a network, simulate a thousand tournaments or play through many crashes: five minutes.
+test-long: browser install
 	$(BIN)/python -m pytest --numprocesses 2 -m long
 
 # Lint, and the tests that are not slow and need neither a browser nor Ray: about two minutes.

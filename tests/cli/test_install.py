@@ -16,7 +16,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.mark.ray
 @pytest.mark.browser
-@pytest.mark.parametrize("source", [build_wheel, git_url])
+@pytest.mark.parametrize("source", [build_wheel, pytest.param(git_url, marks=pytest.mark.long)])
 def test_the_installed_demo_works_among_the_users_own_modules(source, tmp_path):
     programs = install(source(tmp_path / "source"), tmp_path / "an environment")
     work = tmp_path / "work"

@@ -29,6 +29,7 @@ def rows_of(content):
     return {row["author"]: row for row in csv.DictReader(content.decode("utf-8-sig").splitlines())}
 
 
+@pytest.mark.long
 def test_a_class_gets_a_sheet_that_never_changes_though_its_deadline_passes_while_the_service_is_down(
     tmp_path,
 ):

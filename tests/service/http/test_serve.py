@@ -35,6 +35,7 @@ def ranked(url):
     return {rung["label"]: rung for rung in rungs if rung["rank_low"] and not rung["bot"]["builtin"]}
 
 
+@pytest.mark.long
 def test_ten_authors_at_once_are_all_ranked_though_the_service_is_killed_in_a_placement(tmp_path):
     tokens, games = access.issue(Store(tmp_path), [f"author {number}" for number in range(10)]), 150
     flags = ("--placement-games", games, "--workers", 1)

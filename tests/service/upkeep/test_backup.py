@@ -161,6 +161,7 @@ def test_a_damaged_store_does_not_replace_a_sound_backup(command, store, tmp_pat
 
 @pytest.mark.slow
 @needs_confinement
+@pytest.mark.long
 def test_a_busy_service_is_restored_in_both_ways_and_no_result_is_another_bots(tmp_path):
     flags = "--placement-games", 60, "--workers", 0
     drill = Drill(tmp_path, 1, flags, kinds=("quitter", "flaky", "sound"))

@@ -67,6 +67,7 @@ def assert_finishes(folder, digest):
 
 
 @pytest.mark.ray
+@pytest.mark.long
 def test_sigkill_at_twenty_random_moments(folder, digest):
     chance = random.Random(1)
     for attempt in range(20):
