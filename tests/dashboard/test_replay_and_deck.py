@@ -288,8 +288,29 @@ def test_one_press_of_back_leaves_a_replay_however_many_steps_were_taken(tab, ur
     for step in (2, 3):
         click(tab, "Next")
         tab.page.wait_for_url(lambda address, step=step: f"step={step}" in address)
+    tab.drawn().page.go_back()
+    assert tab.page.url == start
+
+
+# React asks for its turn through a MessageChannel. Delayed, it draws as late as in a busy browser.
+DRAW_LATE = """{
+    const post = MessagePort.prototype.postMessage;
+    MessagePort.prototype.postMessage = function (...message) {
+        window.isBusy ? setTimeout(() => post.apply(this, message), 1000) : post.apply(this, message);
+    };
+}"""
+
+
+def test_one_press_of_back_returns_to_the_same_link_in_a_browser_that_draws_late(browser, url):
+    tab = Tab(browser, viewport={"width": 1440, "height": 1400})
+    tab.page.add_init_script(DRAW_LATE)
+    start = tab.visit(f"{url}/seats?run=dice").page.url
+    tab.page.evaluate("window.isBusy = true")
+    tab.open(replay.PAGE).page.evaluate("window.isBusy = false")
+    assert (urlsplit(tab.page.url).path, link_of(tab)["step"]) == ("/replay", "1")
     tab.page.go_back()
     assert tab.page.url == start
+    tab.page.close()
 
 
 def test_a_deck_that_is_not_unicode_shows_its_names_and_is_read_again_in_a_chosen_encoding(tab, url):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from dashboard.pages import deck, what_if
 from sim.games.dice216.decks.files import stand_in_deck
 from sim.games.dice216.decks.saving import deck_csv
 from sim.reports import sweep as sweep_report
@@ -53,6 +54,11 @@ def test_from_no_sweep_to_one_that_finishes_while_it_is_shown(store, visit):
     assert tab.column("Clear") == ["", "yes"]
 
     assert visit("sweep=waiting&baseline=target%3D80").answer.startswith("With target=40 instead of 80")
+
+    start = tab.open(deck.PAGE).page.url
+    assert "sweep=waiting" in tab.open(what_if.PAGE).page.url
+    tab.page.go_back()
+    assert tab.page.url == start
 
 
 def test_a_link_restores_the_measure_and_names_stay_text_also_in_a_damaged_sweep(store, visit):
