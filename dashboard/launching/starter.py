@@ -57,7 +57,7 @@ def _show_forecast(spec: Launch, preview: Preview) -> None:
     games = f"{_ROUGHLY.get(spec.kind, '')}{preview.games:,} games"
     span = preview.forecast.seconds
     if span and span.middle:
-        most = "up to " if spec.kind == "duel" else ""
+        most = "up to " if preview.forecast.is_upper_bound else ""
         parts.heading(f"{games}, in {most}about {in_words(span.middle)} of play")
     else:
         parts.heading(f"{games}, and it is not yet known how long they take")

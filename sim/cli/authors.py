@@ -125,7 +125,7 @@ def bots(
     as_json: flags.Json = False,
 ) -> None:
     """List the built-in and the registered bots."""
-    from sim.players.naming import damaged
+    from sim.players.loaded import damaged
     from sim.store.registry import Registry
     from sim.studies.check.registering import list_bots
 

@@ -1,6 +1,5 @@
 """The demo's runs, played on one set of workers."""
 
-import itertools
 import math
 import tempfile
 from concurrent.futures import wait
@@ -12,6 +11,7 @@ from sim.cli.show import show_result, show_warnings
 from sim.reports import run_overview
 from sim.store import Store
 from sim.store.files import writing_to
+from sim.store.runs import free_run_name
 from sim.tournament.plan import plan_run
 from sim.tournament.requests import RunRequest, parse_games
 from sim.tournament.results import Results
@@ -52,7 +52,7 @@ def play_demo(store: Store, games: str, worker_count: int | None, *, quiet: bool
         # This process compiles the first run's code, and meanwhile the workers compile that of the others.
         compiling = [[], *([workers.submit(precompile, plan.manifest)] for plan in plans[1:])]
         for run, plan, compilation in zip(RUNS, plans, compiling, strict=True):
-            name = _free_name(store, run.name)
+            name = free_run_name(store, run.name)
             with progress_bar(name) as progress:
                 wait(compilation)  # if it failed, the run compiles for itself
                 context = PlayContext(workers, on_progress=progress, on_note=warn)
@@ -63,11 +63,6 @@ def play_demo(store: Store, games: str, worker_count: int | None, *, quiet: bool
                 show_result(run_overview, played[-1])
                 say()
     return played
-
-
-def _free_name(store: Store, stem: str) -> str:
-    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    return next(name for name in names if not store.has_run(name))
 
 
 def _check_writable(folder: Path) -> None:

@@ -15,7 +15,7 @@ from sim.players.builtin import inline_policy
 from sim.players.confine import confinement_gap
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
-from sim.players.naming import LoadedBot, labels_of
+from sim.players.loaded import LoadedBot, labels_of
 from sim.tournament.schedule import Trial
 
 LEARNER = 0  # its place among the policies

@@ -18,7 +18,7 @@ from sim.players.builtin import builtin_decision
 from sim.players.bundle import Bundle
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
-from sim.players.naming import stored_bot
+from sim.players.loaded import stored_bot
 from sim.replay.forfeits import WithForfeits
 from sim.replay.locks import LOADING, Pulse, held
 from sim.replay.record import scores_in_words, who_wins

@@ -24,7 +24,7 @@ from sim.players.confine import confinement_gap
 from sim.players.hosts.host import Host
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
-from sim.players.naming import stored_bot
+from sim.players.loaded import stored_bot
 from sim.players.text import harmless
 from sim.replay.forfeits import WithForfeits
 from sim.replay.locks import Pulse

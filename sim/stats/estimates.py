@@ -50,14 +50,22 @@ def means(found: pl.DataFrame, unit: float = 1, z: float = Z95) -> pl.DataFrame:
     return _with_margin(found, unit, z).with_columns(low=low, high=high).select("a", "b", *ESTIMATE)
 
 
-def shares(found: pl.DataFrame, unit: float = 1, z: float = Z95) -> pl.DataFrame:
-    """Wilson's interval, on as many independent trials as would vary alike. It never has zero width."""
-    trials = (_value * (1 - _value) / (pl.col("margin") / z) ** 2).fill_null(_deals)
+def _wilson(trials: pl.Expr, z: float) -> dict[str, pl.Expr]:
     pull = z**2 / trials
     centre = (_value + pull / 2) / (1 + pull)
     margin = (pull * _value * (1 - _value) + pull**2 / 4).sqrt() / (1 + pull)
-    low, high = (centre - margin).clip(0, _value), (centre + margin).clip(_value, 1)
-    return _with_margin(found, unit, z).with_columns(low=low, high=high).select("a", "b", *ESTIMATE)
+    return {"low": (centre - margin).clip(0, _value), "high": (centre + margin).clip(_value, 1)}
+
+
+def shares(found: pl.DataFrame, unit: float = 1, z: float = Z95) -> pl.DataFrame:
+    """Wilson's interval, on as many independent trials as would vary alike. It never has zero width."""
+    trials = (_value * (1 - _value) / (pl.col("margin") / z) ** 2).fill_null(_deals)
+    return _with_margin(found, unit, z).with_columns(**_wilson(trials, z)).select("a", "b", *ESTIMATE)
+
+
+def share_of_deals(share: float, deals: int, z: float) -> tuple[float, float]:
+    """The interval, as if each deal were a single trial. That is on the safe side."""
+    return pl.DataFrame({"value": [float(share)]}).select(**_wilson(pl.lit(deals), z)).row(0)
 
 
 def _joined(counts: pl.DataFrame, win: str, score: str) -> pl.DataFrame:

@@ -6,7 +6,7 @@ import itertools
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -91,6 +91,14 @@ def check_new_run_name(store: Store, name: str) -> None:
         raise name_taken("sweep", name, store)
     if store.has_run(name):
         raise name_taken("run", name, store)
+
+
+def free_run_name(store: Store, wanted: str, is_own: Callable[[str], bool] = lambda name: False) -> str:
+    """`wanted`, else `wanted-2` and so on. A run that `is_own` does not make its name a taken one."""
+    names = itertools.chain([wanted], (f"{wanted}-{nth}" for nth in itertools.count(2)))
+    return next(
+        name for name in names if not store.has_sweep(name) and (not store.has_run(name) or is_own(name))
+    )
 
 
 def name_taken(kind: str, name: str, store: Store, other_way: str = ", or resume it") -> NameTakenError:

@@ -12,15 +12,8 @@ from sim.parameters import suffix
 from sim.players.bot_function import BotFunction
 from sim.players.builtin import builtins, is_quick_builtin
 from sim.players.bundle import Bundle
-from sim.players.naming import (
-    LoadedBot,
-    builtin_bots,
-    hidden_by_builtins,
-    labels_of,
-    left_out_of_all,
-    resolve,
-    resolve_each,
-)
+from sim.players.loaded import LoadedBot, builtin_bots, labels_of
+from sim.players.naming import hidden_by_builtins, left_out_of_all, resolve, resolve_each
 from sim.store import Store
 from sim.store.manifest import BotVersion, Manifest, Note, ScheduleSpec
 from sim.store.runs import copies_to_keep

@@ -8,7 +8,7 @@ from sim.engine.jit import code_cache
 from sim.errors import AleaError, InvalidOptionError, Option, with_advice
 from sim.players.bundle import Bundle
 from sim.players.confine import confinement_gap
-from sim.players.naming import stored_bot
+from sim.players.loaded import stored_bot
 from sim.store import Store
 from sim.store.locks import TakenError
 from sim.store.manifest import Manifest

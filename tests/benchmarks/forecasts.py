@@ -9,6 +9,7 @@ from sim.service.access import ORGANISER
 from sim.service.db import jobs
 from sim.service.jobs import job_queue, runner
 from sim.service.launches import launching
+from sim.service.launches.specs import Launch
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.registry import Registry
@@ -27,8 +28,14 @@ JOBS = {
     "tournament, a plain bot": Tournament(game=CHIPS, games="40k", bots=PLAIN),
     "tournament at another table": Tournament(game="216", games="20k", bots=("expert", "hasty"), players=4),
     "sweep of the target": Sweep(game="216", games="20k", bots=("expert",), vary={"target": (100, 200)}),
+    "sweep of the limit": Sweep(game=CHIPS, games="10k", bots=PLAIN, vary={"limit": (18, 24, 27)}),
+    "sweep of the table": Sweep(game=CHIPS, games="100k", bots=("planner",), vary={"players": (2, 3, 4)}),
     "duel": Duel(game=CHIPS, bots=PLAIN[:2]),
+    "duel of built-ins": Duel(game=CHIPS, bots=("planner", "careful"), precision=2),
+    "duel, lopsided": Duel(game=CHIPS, bots=(PLAIN[0], "random"), precision=5),
+    "duel in 216": Duel(game="216", bots=("expert", "tactician")),
     "tuning": Tuning(games=5000),
+    "search for rules": Launch(kind="search", game="216", games=4000, players=1, solo_wins="50"),
 }
 
 
@@ -49,10 +56,11 @@ def measure():
         for spec in EARLIER:
             play(settings, workers, spec)
         # All beforehand, so that none learns from another.
-        spans = [launching.preview(settings, ORGANISER, spec).forecast.seconds for spec in JOBS.values()]
-        for (name, spec), span in zip(JOBS.items(), spans, strict=True):
+        forecasts = [launching.preview(settings, ORGANISER, spec).forecast for spec in JOBS.values()]
+        for (name, spec), forecast in zip(JOBS.items(), forecasts, strict=True):
+            middle, word = forecast.seconds.middle, "up to" if forecast.is_upper_bound else "about"
             yield (
                 name,
                 f"{play(settings, workers, spec):.1f} s",
-                f"about {span.middle:.1f} s" if span.middle else "not known",
+                f"{word} {middle:.1f} s" if middle else "not known",
             )

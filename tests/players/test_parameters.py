@@ -14,7 +14,8 @@ from sim.cli.remote import Server
 from sim.declare import parameters_of
 from sim.parameters import Parameter
 from sim.players.hosts import blobs
-from sim.players.naming import labels_of, resolve, resolve_one
+from sim.players.loaded import labels_of
+from sim.players.naming import resolve, resolve_one
 from sim.store import Store
 from sim.store.registry import Registry
 from tests.players.table import GAME, RULES, ask, rows

@@ -17,7 +17,7 @@ from sim.players.bundle import Bundle
 from sim.players.hosts.pool import HostPool
 from sim.players.hosts.taking_turns import taking_turns
 from sim.players.limits import Limits
-from sim.players.naming import stored_bot
+from sim.players.loaded import stored_bot
 from sim.store.runs import RunFolder
 from sim.tournament.plan import bot_functions_of, playable
 from sim.tournament.play.desks import desks_for, groups_of

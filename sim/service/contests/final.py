@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.errors import AleaError
 from sim.games import get_game
-from sim.players.naming import LoadedBot, registered_bot, stored_bot
+from sim.players.loaded import LoadedBot, registered_bot, stored_bot
 from sim.reports import run
 from sim.service.contests.likeness import compared
 from sim.service.contests.moves import moves_of

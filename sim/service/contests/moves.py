@@ -21,7 +21,7 @@ from sim.players.bundle import ENTRY, Bundle
 from sim.players.examiner import NO_MOVE, Questions
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
-from sim.players.naming import registered_bot
+from sim.players.loaded import registered_bot
 from sim.players.templates import template
 from sim.service.contests.record import Contest
 from sim.service.jobs.running import RunningJob

@@ -1,18 +1,17 @@
 """What the runner hands to the code that plays a kind of job."""
 
 import functools
-import itertools
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sim.errors import AleaError, UnknownNameError
-from sim.players.naming import LoadedBot, builtin_bots, registered_bot
+from sim.errors import AleaError
+from sim.players.loaded import LoadedBot, builtin_bot, registered_bot
 from sim.service.db.jobs import Job
 from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration
-from sim.store.runs import RunFolder, manifest_changed_at
+from sim.store.runs import RunFolder, free_run_name, manifest_changed_at
 from sim.tournament.plan import Plan
 from sim.tournament.requests import PlayRequest
 from sim.tournament.results import Results
@@ -34,8 +33,7 @@ def _seed_of(store: Store, name: str, changed_at: int | None) -> str:
 
 def name_for_run(job: Job, store: Store, wanted: str) -> str:
     """A name that is free, or that this job's own run has."""
-    names = itertools.chain([wanted], (f"{wanted}-{nth}" for nth in itertools.count(2)))
-    return next(name for name in names if not store.has_run(name) or is_run_of(job, store, name))
+    return free_run_name(store, wanted, functools.partial(is_run_of, job, store))
 
 
 class RunningJob(NamedTuple):
@@ -50,12 +48,9 @@ class RunningJob(NamedTuple):
 
     def loaded(self, bot: BotVersion) -> LoadedBot:
         """A built-in bot is the one that this Alea has."""
-        if not bot.builtin:
-            return registered_bot(Registration(bot=bot), self.settings.store)
-        for shipped in builtin_bots(bot.game):
-            if shipped.bot.name == bot.name:
-                return shipped
-        raise UnknownNameError(f"This Alea has no built-in bot {bot.name} any more. Choose another.")
+        if bot.builtin:
+            return builtin_bot(bot.game, bot.name)
+        return registered_bot(Registration(bot=bot), self.settings.store)
 
     def name_for_run(self, wanted: str) -> str:
         return name_for_run(self.job, self.settings.store, wanted)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sim.games import get_game
-from sim.players.naming import LoadedBot, registered_bot, stored_bot
+from sim.players.loaded import LoadedBot, registered_bot, stored_bot
 from sim.service.jobs.running import RunningJob
 from sim.service.ladders.fields import key_of
 from sim.store.manifest import BotVersion

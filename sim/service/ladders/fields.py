@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sim.games import game_names, get_game
 from sim.players.builtin import is_quick_builtin
-from sim.players.naming import LoadedBot, builtin_bots
+from sim.players.loaded import LoadedBot, builtin_bots
 from sim.service.db import jobs
 from sim.service.db.jobs import Job
 from sim.store import Store

@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence, Sized
 from typing import Any
 
-from sim.players.naming import registered_bot
+from sim.players.loaded import registered_bot
 from sim.service.db import jobs
 from sim.service.db.database import writing
 from sim.service.db.jobs import Job, Priority

@@ -5,20 +5,25 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from sim.games import get_game
 from sim.phrases import counted
-from sim.service.launches.timings import Timing, bot_key, checked_thinking, timings_for
+from sim.service.launches.timings import Timing, bot_key, checked_thinking, earlier_meeting, timings_for
 from sim.service.settings import Settings
+from sim.stats.luce import ELO_PER_STRENGTH
 from sim.store.manifest import BotVersion, Manifest
 from sim.studies.duel.score import likely_games
 from sim.workers.opening import usable_cores
 
 _NOISE = 1.5  # between two plays of one run, on a machine that has other work too
 _UNLIKE = 1.5  # for the length of a game between other bots, and again at another table size
-_START_SECONDS = 1.0  # of a run, at most, go to its first small shards and to its tallies
+_START_SECONDS = 1.0  # of a stored run, at most, go to its first small shards and to its tallies
 _BOT_START_SECONDS = 1.0  # and to the processes of each bot that is not built in
 _TELLING_DECISIONS = 10**6  # with fewer, starting up may have taken nearly all of a run's time
 _MOST_NAMED = 3
+_LEAST_SHARE = 1e-4  # of two bots' wins, which keeps their gap finite
+_TELLING_MEETING = 4  # the most games that a duel may need, over the fewest
 
 
 class Span(NamedTuple):
@@ -32,6 +37,17 @@ class Span(NamedTuple):
         return math.sqrt(low * high) if high <= 9 * low else None
 
 
+def _within(factor: float) -> Span:
+    return Span(1 / factor, factor)
+
+
+def _product(*factors: Span) -> Span:
+    """Independent doubts seldom all err the same way, so they add up as standard errors do."""
+    middle = math.prod(math.sqrt(each.low * each.high) for each in factors)
+    doubt = math.exp(math.hypot(*(math.log(each.high / each.low) / 2 for each in factors)))
+    return Span(middle / doubt, middle * doubt)
+
+
 # What the engine takes for a decision, where no run is long enough to tell.
 _USUAL_IF_BUILT_IN, _USUAL_IF_HOSTED = Span(3e-8, 1e-6), Span(5e-7, 5e-6)
 
@@ -39,9 +55,12 @@ _USUAL_IF_BUILT_IN, _USUAL_IF_HOSTED = Span(3e-8, 1e-6), Span(5e-7, 5e-6)
 class Forecast(NamedTuple):
     seconds: Span | None  # None where it cannot be known
     basis: str  # in sentences
+    is_upper_bound: bool = False
 
 
-def forecast(settings: Settings, manifests: Sequence[Manifest], precision: float | None = None) -> Forecast:
+def forecast(
+    settings: Settings, manifests: Sequence[Manifest], is_stored: bool, precision: float | None
+) -> Forecast:
     """For runs of the same bots, one after another; with a `precision`, for a duel."""
     first = manifests[0]
     timings = timings_for(settings.store, first)
@@ -57,14 +76,29 @@ def forecast(settings: Settings, manifests: Sequence[Manifest], precision: float
 
     workers, hosted = _workers(settings), sum(not bot.builtin for bot in first.bots)
     thought, engine = fmean(each or 0 for each in thinking), _engine_seconds(timings, workers, bool(hosted))
-    low = high = 0.0
+    a_decision = Span((thought + engine.low) / workers, (thought + engine.high) / workers)
+    of_duel = _games_of_duel(settings, first, precision) if precision else None
+    low, high = 0.0, _START_SECONDS * (len(manifests) if is_stored else 1)
     for manifest in manifests:
-        games = likely_games(manifest, precision) if precision else manifest.games
-        decisions = _decisions_a_game(manifest, timings)
-        low += games * decisions.low * (thought + engine.low) / workers / _NOISE
-        high += games * decisions.high * (thought + engine.high) / workers * _NOISE
-        high += _START_SECONDS + hosted * _BOT_START_SECONDS
-    return Forecast(Span(low, high), _basis(settings, manifests, timings, precision is not None))
+        most = likely_games(manifest, precision) if precision else manifest.games
+        games, decisions = of_duel or Span(most, most), _decisions_a_game(manifest, timings)
+        seconds = _product(games, decisions, a_decision, _within(_NOISE))
+        low += seconds.low
+        high += seconds.high + hosted * _BOT_START_SECONDS
+    is_upper_bound = precision is not None and of_duel is None
+    return Forecast(Span(low, high), _basis(settings, manifests, timings, is_upper_bound), is_upper_bound)
+
+
+def _games_of_duel(settings: Settings, manifest: Manifest, precision: float) -> Span | None:
+    """None where no earlier run tells how far apart the two bots are."""
+    share = earlier_meeting(settings.store, manifest)
+    if share is None or share.low is None or share.high is None:
+        return None
+    ends = np.clip([share.low, share.high], _LEAST_SHARE, 1 - _LEAST_SHARE)
+    low, high = np.log(ends / (1 - ends)) * ELO_PER_STRENGTH
+    gaps = np.abs([*np.linspace(low, high), np.clip(0, low, high)])
+    games = [likely_games(manifest, precision, gap) for gap in gaps]
+    return Span(min(games), max(games)) if max(games) <= _TELLING_MEETING * min(games) else None
 
 
 def _workers(settings: Settings) -> int:
@@ -89,12 +123,12 @@ def _engine_seconds(timings: Sequence[Timing], workers: int, is_hosted: bool) ->
 
     # Nothing is left over of a run that had more workers than the service.
     possible = [each for each in timings if left_over(each, 0) > 0]
+    usual = _USUAL_IF_HOSTED if is_hosted else _USUAL_IF_BUILT_IN
     if not possible:
-        return Span(0, 0)
+        return Span(usual.low, usual.low)
     alike = [each for each in possible if each.is_hosted or not is_hosted] or possible
     quickest = min(possible, key=lambda each: left_over(each, 0))
     is_telling = sum(quickest.decisions.values()) >= _TELLING_DECISIONS
-    usual = _USUAL_IF_HOSTED if is_hosted else _USUAL_IF_BUILT_IN
     high = min(left_over(each, 0) for each in alike)
     if not any(sum(each.decisions.values()) >= _TELLING_DECISIONS for each in alike):
         high = min(high, usual.high)
@@ -116,18 +150,18 @@ def _decisions_a_game(manifest: Manifest, timings: Sequence[Timing]) -> Span:
     likest = _likest(manifest, timings)
     measured = sum(likest.decisions.values()) / likest.games * manifest.players / likest.players
     has_other_bots = set(map(bot_key, manifest.bots)) != likest.decisions.keys()
-    doubt = _UNLIKE ** (has_other_bots + (likest.players != manifest.players))
+    doubts = [_within(_UNLIKE) for differs in (has_other_bots, likest.players != manifest.players) if differs]
     # A rule that is a number, such as a target, may stretch a game by as much as it has changed.
     ratios = [
         value / before
         for name, value in manifest.rules.items()
         if isinstance(before := likest.rules.get(name), int) and before and value
     ]
-    return Span(measured / doubt * min([1, *ratios]), measured * doubt * max([1, *ratios]))
+    return _product(Span(measured * min([1, *ratios]), measured * max([1, *ratios])), *doubts)
 
 
 def _basis(
-    settings: Settings, manifests: Sequence[Manifest], timings: Sequence[Timing], is_duel: bool
+    settings: Settings, manifests: Sequence[Manifest], timings: Sequence[Timing], is_upper_bound: bool
 ) -> str:
     games, first = sum(each.games for each in timings), manifests[0]
     sample = f"{counted(games, 'game')} in {counted(len(timings), 'earlier run')}"
@@ -139,7 +173,7 @@ def _basis(
     pairs = [(manifest, _likest(manifest, timings)) for manifest in manifests]
     if any((manifest.players, manifest.rules) != (each.players, each.rules) for manifest, each in pairs):
         sentences.append("Those runs had other rules or another table size, so it is less certain.")
-    if is_duel:
+    if is_upper_bound:
         sentences.append("It is for two close bots. A duel ends much sooner if one is clearly better.")
     if settings.address and settings.workers is None:
         sentences.append("The cluster's size is not known here, so this machine's cores are counted.")

@@ -45,8 +45,9 @@ def preview(settings: Settings, viewer: Viewer, spec: Launch) -> Preview:
     """Refuses whatever `launch` would, and changes nothing."""
     viewer.must_organise("launch a job")
     order, asked, planned = _checked(settings, spec)
-    manifests = KINDS[spec.kind].manifests(planned)
-    time = forecast(settings, manifests, getattr(asked, "precision", None))
+    kind = KINDS[spec.kind]
+    manifests = kind.manifests(planned)
+    time = forecast(settings, manifests, kind.create is not None, getattr(asked, "precision", None))
     return Preview(sum(each.games for each in manifests), time, command_of(order, settings.store))
 
 

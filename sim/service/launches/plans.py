@@ -10,7 +10,7 @@ from typing import Any
 from sim.engine.rule_fields import rules_of
 from sim.errors import InvalidOptionError, Option, StoreError, UnknownNameError, as_flag, unknown
 from sim.games import get_game
-from sim.players.naming import builtin_bots
+from sim.players.loaded import builtin_bots
 from sim.service.launches.kinds import KINDS
 from sim.service.launches.specs import Attachment, Launch, Order, Value, digest_of
 from sim.store import Store, files

@@ -7,6 +7,7 @@ import polars as pl
 from pydantic import BaseModel
 
 from sim.errors import AleaError
+from sim.estimate import Estimate
 from sim.service.db import jobs, submissions
 from sim.stats import estimates
 from sim.stats.summary import DECISIONS, LOST_PROCESSES, THINKING_NS
@@ -69,6 +70,27 @@ def timings_for(store: Store, planned: Manifest) -> list[Timing]:
             untimed -= timing.decisions.keys()
             read += 1
     return found
+
+
+def earlier_meeting(store: Store, duel: Manifest) -> Estimate | None:
+    """The first bot's share of the two bots' wins, in the run at this table that tells most of it."""
+    pair, found = list(map(bot_key, duel.bots)), list[Estimate]()
+    for folder in _likest_first(store, duel):
+        manifest, keys = folder.manifest, list(map(bot_key, folder.manifest.bots))
+        is_alike = (manifest.players, manifest.rules) == (duel.players, duel.rules)
+        if is_alike and set(pair) <= set(keys) and len(found) < _ENOUGH:
+            a, b = map(keys.index, pair)
+            found += _meetings(folder, folder.revision(), a, b)
+    return max(found, key=lambda share: share.occasions, default=None)
+
+
+@functools.lru_cache(256)
+def _meetings(folder: RunFolder, revision: Revision, a: int, b: int) -> list[Estimate]:
+    checkpoint = folder.read_checkpoint()
+    if not (checkpoint and "counts" in checkpoint.tables):
+        return []
+    shares = estimates.head_to_head(checkpoint.tables["counts"]).filter(a=a, b=b)
+    return [Estimate.of(row) for row in shares.to_dicts()]
 
 
 def _likest_first(store: Store, planned: Manifest) -> list[RunFolder]:

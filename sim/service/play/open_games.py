@@ -10,7 +10,7 @@ from typing import Any
 from sim.errors import unknown
 from sim.games import get_game
 from sim.players.confine import confinement_gap
-from sim.players.naming import builtin_bots
+from sim.players.loaded import builtin_bots
 from sim.replay.locks import PULSE_SECONDS, Pulse, held
 from sim.replay.person_game import Hint, PersonGame, Scene, SeatedBot
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer

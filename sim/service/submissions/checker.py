@@ -9,7 +9,8 @@ from pathlib import Path
 
 from sim.games import get_game
 from sim.players.limits import Limits
-from sim.players.naming import LoadedBot, find
+from sim.players.loaded import LoadedBot
+from sim.players.naming import find
 from sim.service.contests.entries import tables_to_check
 from sim.service.db import submissions
 from sim.service.db.jobs import MOST_CRASHES

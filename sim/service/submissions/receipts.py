@@ -6,7 +6,7 @@ from datetime import timedelta
 from sim.errors import BotLoadError, InvalidOptionError
 from sim.games import get_game
 from sim.players.confine import confinement_gap
-from sim.players.naming import stored_bot
+from sim.players.loaded import stored_bot
 from sim.players.text import one_line
 from sim.service.access import NotAllowedError, NotFoundError, OverLimitError, Viewer, as_known
 from sim.service.contests.entries import notes_on_entry

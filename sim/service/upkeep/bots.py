@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sim.errors import AleaError
 from sim.phrases import counted, listed
-from sim.players.naming import builtin_bots
+from sim.players.loaded import builtin_bots
 from sim.service.db import submissions
 from sim.service.upkeep.problems import Problem
 from sim.store import Store, files

@@ -12,7 +12,7 @@ from sim.engine.view import PlainRecord
 from sim.estimate import Estimate
 from sim.stats import estimates, luck, seating
 from sim.stats.findings import Finding, Question
-from sim.stats.grading import LUCK, SKILL, TOPICS, Confirmation, Effect, Grade, worst_first, z_for
+from sim.stats.grading import LUCK, SEATS, SKILL, TOPICS, Confirmation, Effect, Grade, worst_first, z_for
 from sim.stats.tallies import Tallies
 from sim.studies.balance import effects
 from sim.studies.balance.companions import Companions, Read, is_played_by, is_strong_play
@@ -145,7 +145,7 @@ class Balance:
     @cached_property
     def flaws(self) -> list[Effect]:
         """The worst few of each topic, the worst of all first. One pair of seats stands for all."""
-        kept = [line.flaws[: 1 if line.topic == TOPICS[0] else _FLAWS_A_TOPIC] for line in self.card]
+        kept = [line.flaws[: 1 if line.topic == SEATS else _FLAWS_A_TOPIC] for line in self.card]
         return worst_first(effect for own in kept for effect in own)
 
     @cached_property

@@ -1,7 +1,7 @@
 """The other runs that a report card draws on. They have the same rules, and are found in the store."""
 
-import contextlib
-from collections.abc import Callable, Iterable
+import itertools
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from sim.errors import AleaError
@@ -33,7 +33,7 @@ def is_strong_play(manifest: Manifest) -> bool:
 
 
 class Companions:
-    def __init__(self, own: Results, read: Read) -> None:
+    def __init__(self, own: Results, read: Read = Results) -> None:
         self._own, self._read = own, read
 
     @cached_property
@@ -44,16 +44,21 @@ class Companions:
     def _at_own_size(self) -> list[RunFolder]:
         return [folder for folder in self._others if folder.manifest.players == self._own.manifest.players]
 
-    def _first_readable(self, folders: Iterable[RunFolder]) -> Results | None:
+    def _finished(self, folders: Iterable[RunFolder]) -> Iterator[Results]:
+        """A damaged neighbour is passed over. Its own page says what is wrong with it."""
         for folder in folders:
-            with contextlib.suppress(AleaError):
-                if (results := self._read(folder)).is_complete:
-                    return results
-        return None
+            try:
+                results = self._read(folder)
+            except AleaError:
+                continue
+            if results.is_complete:
+                yield results
 
     def played_by(self, bot: str | None) -> Results | None:
         """The largest finished one between copies of that bot."""
-        return self._first_readable(each for each in self._at_own_size() if is_played_by(each.manifest, bot))
+        return next(
+            self._finished(each for each in self._at_own_size() if is_played_by(each.manifest, bot)), None
+        )
 
     def against_aimless(self) -> Results | None:
         """One in which a bot that moves at random meets others, if possible the coach."""
@@ -64,7 +69,8 @@ class Companions:
             if folder.manifest.schedule.kind != "fixed"
         ]
         coach = self._own.game.coach
-        return self._first_readable(sorted(found, key=lambda each: coach not in built_ins_of(each.manifest)))
+        found.sort(key=lambda each: coach not in built_ins_of(each.manifest))
+        return next(self._finished(found), None)
 
     def table_sizes(self) -> dict[int, list[RunFolder]]:
         """For each other size, the runs of the same bots, the largest first."""
@@ -76,11 +82,12 @@ class Companions:
 
     def doublings(self) -> tuple[str, list[effort.Doubling]]:
         """With the run's name: this one, else the largest that has such bots."""
-        for folder in (self._own.folder, *self._at_own_size()):
-            if effort.doubled_pairs(folder.manifest.labels):
-                results = self._own if folder is self._own.folder else self._read(folder)
-                if found := effort.doublings(results.names, results.head_to_head()):
-                    return folder.name, found
+        others = (each for each in self._at_own_size() if effort.doubled_pairs(each.manifest.labels))
+        for results in itertools.chain([self._own], self._finished(others)):
+            if effort.doubled_pairs(results.names) and (
+                found := effort.doublings(results.names, results.head_to_head())
+            ):
+                return results.name, found
         return "", []
 
 

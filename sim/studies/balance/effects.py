@@ -1,6 +1,5 @@
 """The ways in which any game may be unfair or dull. docs/statistics.md gives the limits."""
 
-import math
 from collections.abc import Iterator
 
 import polars as pl
@@ -33,11 +32,10 @@ def long_games(tallies: Tallies) -> Iterator[Effect]:
         return
     lengths = tallies.histogram("length_is", "watched")
     share = sum(each.value for rounds, each in lengths.items() if rounds > 2 * mean.value)
-    # Bars cannot be added up deal by deal, so each deal counts as a single game, which is on the safe side.
-    pull = tallies.z**2 / mean.deals
-    centre, margin = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    long = mean._replace(value=share, low=(centre - margin) / (1 + pull), high=(centre + margin) / (1 + pull))
-    yield Effect(LENGTH, LONG_GAMES, None, long.within(0, 1), _LONG, (long.within(0, 1), mean))
+    # The bars of a histogram cannot be added up deal by deal.
+    low, high = estimates.share_of_deals(share, mean.deals, tallies.z)
+    long = mean._replace(value=share, low=low, high=high)
+    yield Effect(LENGTH, LONG_GAMES, None, long, _LONG, (long, mean))
 
 
 def comebacks(tallies: Tallies) -> Iterator[Effect]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sim.games import get_game
-from sim.players.naming import LoadedBot, builtin_bots, stored_bot
+from sim.players.loaded import LoadedBot, builtin_bot, stored_bot
 from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.studies.balance.companions import is_played_by
@@ -30,7 +30,6 @@ class BalancePlan(NamedTuple):
 def plan_balance(given: BalanceRequest, store: Store) -> BalancePlan:
     request, game = with_rules_of_its_run(given, store), get_game(given.game)
     options, seed = game.options.parse(request.rules), seed_or_random(request.seed)
-    shipped = {each.bot.name: each for each in builtin_bots(game.name)}
     like = RunFolder(store, given.like) if given.like else None
     chosen, notes = list[LoadedBot](), list[str]()
     if request.bots is not None or request.fixed_seats:
@@ -44,7 +43,8 @@ def plan_balance(given: BalanceRequest, store: Store) -> BalancePlan:
 
     def between(names: list[str], games: int, own_seed: str) -> Plan:
         changes = {"games": games, "seed": own_seed, "players": players, "fixed_seats": False}
-        return plan_for(game, options, [shipped[name] for name in names], request.model_copy(update=changes))
+        bots = [builtin_bot(game.name, name) for name in names]
+        return plan_for(game, options, bots, request.model_copy(update=changes))
 
     skill = second = None
     if game.coach != AIMLESS:

@@ -1,14 +1,13 @@
 """Plays the runs that a report card lacks."""
 
-import itertools
 from collections.abc import Callable
 
 from sim.stats.grading import SKILL
 from sim.store import Store
 from sim.store.manifest import now
-from sim.store.runs import RunFolder, check_new_run_name
+from sim.store.runs import RunFolder, check_new_run_name, free_run_name
 from sim.studies.balance.analysis import Balance
-from sim.studies.balance.companions import is_played_by
+from sim.studies.balance.companions import Companions, is_played_by
 from sim.studies.balance.plan import BalancePlan
 from sim.tournament.plan import Plan
 from sim.tournament.results import Results
@@ -38,7 +37,7 @@ def play_balance(plan: BalancePlan, store: Store, name: str, play: Play) -> Bala
     like = Results(RunFolder(store, plan.like)) if plan.like else asked
     coach, known = plan.strong.manifest.labels[0], None
     if like:
-        known = like if is_played_by(like.manifest, coach) else Balance(like).companions.played_by(coach)
+        known = like if is_played_by(like.manifest, coach) else Companions(like).played_by(coach)
     strong = Balance(finished(plan.strong, coach, known))
     if plan.skill:
         finished(plan.skill, "skill", strong.companions.against_aimless())
@@ -56,8 +55,8 @@ def start_balance(plan: BalancePlan, store: Store, name: str | None, context: Pl
     with workers_of(manifest, context) as workers:
 
         def play(wanted: str, run: Plan, before: int, total: int) -> Results:
-            names = itertools.chain([wanted], (f"{wanted}-{nth}" for nth in itertools.count(2)))
-            free = next(each for each in names if not (store.has_run(each) or store.has_sweep(each)))
-            return start_run(run, store, free, context.on(workers).within(before, total))
+            return start_run(
+                run, store, free_run_name(store, wanted), context.on(workers).within(before, total)
+            )
 
         return play_balance(plan, store, name or f"{manifest.game}-{now().astimezone():%Y%m%d-%H%M%S}", play)

@@ -8,7 +8,8 @@ from sim.errors import InvalidOptionError, Option
 from sim.parameters import Parameters, Values, shown
 from sim.paths import user_path
 from sim.players.given_values import split_text
-from sim.players.naming import LoadedBot, resolve_one
+from sim.players.loaded import LoadedBot
+from sim.players.naming import resolve_one
 from sim.store import Store
 from sim.studies.bot_tuning.ranges import Range, ranges_of
 from sim.studies.bot_tuning.request import FEWEST_GAMES, BotTuningRequest

@@ -11,7 +11,7 @@ from sim.players.bot_function import LoadFailure
 from sim.players.bundle import Bundle, zipped
 from sim.players.discovery import discover
 from sim.players.limits import Limits
-from sim.players.naming import LoadedBot
+from sim.players.loaded import LoadedBot
 from sim.store import Store
 from sim.store.files import check_target, write_folder, writing_to
 from sim.studies.bot_tuning.defaults import DefaultNotFoundError, with_defaults

@@ -10,7 +10,8 @@ from sim.engine.options import GameOptions
 from sim.errors import AleaError, Spelling, as_keyword, worded
 from sim.games import get_game
 from sim.players.limits import Limits
-from sim.players.naming import LoadedBot, find, labels_of
+from sim.players.loaded import LoadedBot, labels_of
+from sim.players.naming import find
 from sim.store import Store
 from sim.studies.check.compiling import CompilingTrial
 from sim.studies.check.request import CheckRequest, Table

@@ -17,7 +17,7 @@ from sim.players.examiner import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
 from sim.players.hosts.link import can_confine
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
-from sim.players.naming import LoadedBot
+from sim.players.loaded import LoadedBot
 from sim.studies.check.result import Check, IfCompiled
 from sim.tournament.lineups import shuffled
 

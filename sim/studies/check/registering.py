@@ -10,7 +10,8 @@ from unicodedata import category
 from sim.errors import InvalidOptionError, Option, Part, UnknownNameError, unknown
 from sim.games import game_names, get_game
 from sim.players.limits import Limits
-from sim.players.naming import BotName, LoadedBot, ambiguous, builtin_bots, resolve_one
+from sim.players.loaded import LoadedBot, builtin_bots
+from sim.players.naming import BotName, ambiguous, resolve_one
 from sim.store import Store
 from sim.store.manifest import BotVersion
 from sim.store.registry import Registration, Registry

@@ -20,7 +20,7 @@ from sim.players.builtin import inline_policy
 from sim.players.examiner import BUDGET_SECONDS, NO_MOVE, Examiner, Questions
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY, Limits
-from sim.players.naming import LoadedBot
+from sim.players.loaded import LoadedBot
 from sim.studies.check.request import Table
 from sim.studies.check.result import CheckFinding, Severity, TableResult
 from sim.tournament.habits import USE_A_CLASS

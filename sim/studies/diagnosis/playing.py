@@ -10,7 +10,7 @@ from sim.engine.coaching.situations import Situation
 from sim.errors import InvalidOptionError, Option, StoreError
 from sim.estimate import Estimate
 from sim.players.bundle import PICKLE
-from sim.players.naming import LoadedBot
+from sim.players.loaded import LoadedBot
 from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.studies.diagnosis.examples import examples_of

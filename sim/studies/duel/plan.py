@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from sim.games import get_game
-from sim.players.naming import BotName, LoadedBot, labels_of, resolve_each
+from sim.players.loaded import LoadedBot, labels_of
+from sim.players.naming import BotName, resolve_each
 from sim.store import Store
 from sim.store.manifest import ScheduleSpec
 from sim.studies.duel.request import DuelRequest

@@ -10,7 +10,8 @@ from sim.engine.faults import FaultKind
 from sim.engine.outcomes import Games
 from sim.players.confine import confinement_gap
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
-from sim.stats.sequential import EQUAL_WITHIN, DuelEstimate
+from sim.stats.luce import ELO_PER_STRENGTH
+from sim.stats.sequential import EQUAL_WITHIN, ROUT, DuelEstimate
 from sim.stats.summary import FAULT, GLOBAL_RANDOM, LOST_PROCESSES, Summary
 from sim.store.manifest import Manifest
 from sim.studies.duel.plan import DuelPlan
@@ -24,17 +25,22 @@ _FIRST_GAMES = 8000
 _MARGIN_OF_ONE_GAME = 1200  # in Elo, roughly; it falls with the root of the games
 
 
-def likely_games(manifest: Manifest, precision: float) -> int:
-    """Before any game, if the bots are close."""
-    margin = min(precision, EQUAL_WITHIN / 2)
-    return math.ceil(min(_MARGIN_OF_ONE_GAME / margin, math.sqrt(manifest.games)) ** 2)
+def likely_games(manifest: Manifest, precision: float, gap: float = 0) -> int:
+    """Before any game, for bots that are `gap` Elo apart. Uneven odds take more games to measure."""
+    margin = max(_margin_wanted(gap, precision), gap - ROUT)
+    of_one_game = _MARGIN_OF_ONE_GAME * math.cosh(min(gap, ROUT) / ELO_PER_STRENGTH / 2)
+    return math.ceil(min(of_one_game / margin, math.sqrt(manifest.games)) ** 2)
+
+
+def _margin_wanted(gap: float, precision: float) -> float:
+    return min(precision, max(gap, EQUAL_WITHIN / 2))
 
 
 def expected_games(duel: Duel, precision: float) -> int:
     """In all. A guess, always above the games played."""
     if duel.elo_low is None or duel.elo_high is None:
         return duel.games + _FIRST_GAMES
-    wanted = max(min(precision, abs(duel.elo)), min(precision, EQUAL_WITHIN / 2))
+    wanted = _margin_wanted(abs(duel.elo), precision)
     narrowing = min((duel.elo_high - duel.elo_low) / (2 * wanted), 1000)
     return math.ceil(duel.games * 1.15 * max(1.1, narrowing**2))
 

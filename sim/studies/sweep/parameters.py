@@ -7,7 +7,7 @@ from typing import Any
 from sim.errors import InvalidOptionError, Option, unknown
 from sim.parameters import Value, Values, changed_values, parse_value
 from sim.phrases import listed
-from sim.players.naming import LoadedBot, labels_of
+from sim.players.loaded import LoadedBot, labels_of
 from sim.store.manifest import BotVersion
 
 _VARY = Option("vary")

@@ -5,7 +5,7 @@ import dataclasses
 import functools
 
 from sim.errors import AleaError
-from sim.players.naming import stored_bot
+from sim.players.loaded import stored_bot
 from sim.store import Store
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from sim.engine.game import Game
 from sim.errors import InvalidOptionError, Option
 from sim.games import get_game
-from sim.players.naming import BotName, LoadedBot, labels_of, resolve, resolve_each
+from sim.players.loaded import LoadedBot, labels_of
+from sim.players.naming import BotName, resolve, resolve_each
 from sim.store import Store
 from sim.store.manifest import ScheduleSpec
 from sim.tournament.plan import Plan, default_field, plan_for, seed_or_random

@@ -15,7 +15,7 @@ from sim.engine.outcomes import WHOLE_WIN, Games, win_shares
 from sim.errors import BotLoadError
 from sim.players.confine import confinement_gap
 from sim.players.limits import LOST_PROCESSES_TO_DISQUALIFY
-from sim.players.naming import LoadedBot
+from sim.players.loaded import LoadedBot
 from sim.stats.gains import PairedWins
 from sim.stats.summary import FAULT, LOST_PROCESSES, THINKING_NS, Summary
 from sim.tournament.plan import Plan, has_users_bots

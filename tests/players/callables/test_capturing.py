@@ -12,7 +12,8 @@ import cloudpickle
 import pytest
 
 from sim import BotLoadError, bot
-from sim.players.naming import labels_of, resolve_each
+from sim.players.loaded import labels_of
+from sim.players.naming import resolve_each
 from sim.reports.blocks import as_text
 from sim.reports.check import as_json, blocks
 from sim.store import Store

@@ -381,6 +381,21 @@ def test_the_forecast_rests_on_runs_or_says_that_it_cannot_know(settings, monkey
     assert (unknown.seconds, "no timing of ducker." in unknown.basis) == (None, True)
 
 
+def test_a_duels_forecast_is_shorter_once_a_run_has_shown_the_bots_far_apart(settings):
+    def forecast(**given):
+        spec = Duel(game=CHIPS, bots=("planner", "careful"), **given)
+        return launching.preview(settings.model_copy(update={"most_games": 10**6}), ORGANISER, spec).forecast
+
+    for bot in ("planner", "careful"):
+        played(settings, Tournament(game=CHIPS, bots=(bot, "random"), games=600, seed="1"))
+    strangers = forecast()
+    assert (strangers.is_upper_bound, "for two close bots" in strangers.basis) == (True, True)
+    played(settings, Tournament(game=CHIPS, bots=("careful", "random", "planner"), games=6000, seed="1"))
+    assert (forecast().is_upper_bound, "for two close bots" in forecast().basis) == (False, False)
+    assert forecast(rules={"limit": 24}).is_upper_bound
+    assert forecast(precision=2.5).seconds.low == pytest.approx(16 * forecast().seconds.low, rel=0.01)
+
+
 def test_time_left_goes_by_the_pace_that_was_seen():
     assert (seconds_left([(5, 100)], 900), seconds_left([(5, 100), (6, 110), (9, 300)], 900)) == (None, 12)
     assert [in_words(each) for each in (0.2, 117, 150, 7300, 1e7)] == [

@@ -18,7 +18,7 @@ from sim.players.bot_function import BotFunction
 from sim.players.builtin import builtin_decision, inline_policy
 from sim.players.hosts.pool import HostPool
 from sim.players.limits import Limits
-from sim.players.naming import registered_bot
+from sim.players.loaded import registered_bot
 from sim.replay.person_game import PersonGame
 from sim.service.access import VISITOR, NotAllowedError, NotFoundError, OverLimitError, Viewer
 from sim.service.play import open_games as open_games_module

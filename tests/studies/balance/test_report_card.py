@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from sim.errors import StoreError
 from sim.estimate import Estimate
 from sim.games.dice216 import lab
 from sim.phrases import percent
@@ -15,6 +16,8 @@ from sim.stats.grading import CARDS, SEATS, Confirmation, Effect, Grade, Limits
 from sim.store import Store
 from sim.store.runs import RunFolder, run_names
 from sim.studies.balance.analysis import Balance
+from sim.studies.balance.companions import Companions
+from sim.tournament.results import Results
 from tests.cli.conftest import command  # noqa: F401
 from tests.studies.balance.test_balance import played
 
@@ -111,3 +114,15 @@ def test_a_help_card_is_crowned_only_if_it_is_surely_the_best(tmp_path):
 
 def test_a_share_is_never_written_as_if_it_could_pass_100_percent():
     assert str(percent(Estimate(0.7, 0.363, 0.92))) == "70.0% (36.3 to 92.0)"
+
+
+def test_a_neighbour_that_cannot_be_read_is_passed_over(tmp_path):
+    played(tmp_path, "216", "hasty", 20, "larger")
+    played(tmp_path, "216", "hasty", 10, "smaller")
+
+    def read(folder):
+        if folder.name == "larger":
+            raise StoreError("It is damaged.")
+        return Results(folder)
+
+    assert Companions(played(tmp_path, "216", "random", 10), read).played_by("hasty").name == "smaller"
