@@ -66,6 +66,6 @@ def _show_forecast(spec: Launch, preview: Preview) -> None:
                 "The earlier runs are too short or too different. A longer one like this would tell."
             )
             return
-    if spec.kind == "balance":
+    if spec.kind in ("balance", "search"):
         parts.caption("If there is something to confirm, the games of a second bot come on top.")
     parts.caption(preview.forecast.basis)

@@ -2,6 +2,7 @@
 
 import shlex
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -16,11 +17,13 @@ from sim.for_pages.results import (
     Row,
     SweepFolder,
     SweepResults,
+    games_to_try,
+    retrials_of,
     run,
     sweep_names,
 )
 from sim.for_pages.results import sweep as report
-from sim.for_pages.service import VISITOR, visibility
+from sim.for_pages.service import VISITOR, Launch, visibility
 
 
 def show(store: Store) -> None:
@@ -118,6 +121,7 @@ def _show_sweep(sweep: SweepResults) -> None:
     parts.answer(report.verdict(sweep))
     for said in report.by_table_size(sweep):
         parts.finding(said)
+    _show_second_opinions(sweep)
     if sweep.comparisons:
         # The measure that the verdict leads with opens first.
         leading = [row.measure for row in sweep.main_changes(sweep.asked_rows)[:1]]
@@ -135,6 +139,17 @@ def _show_sweep(sweep: SweepResults) -> None:
         parts.note(note)
     seed = visibility.seed_of_sweep(viewer, sweep)
     parts.caption(f"{run.INTERVALS} Seed: {seed}")
+
+
+def _show_second_opinions(sweep: SweepResults) -> None:
+    tried = retrials_of(sweep, lambda other: _read(str(other.store), other.name, "", other.revision()))
+    for said in report.second_opinions(sweep, tried):
+        parts.html(f'<div class="alea-retrial">{parts.escaped(str(said))}</div>')
+    if games := games_to_try(sweep, tried):
+        given: dict[str, Any] = {"bots": (tried.bot,), "like": sweep.name, "games": games}
+        has_played = any(each.again for each in tried.each)
+        label = "Let the second bot play more games" if has_played else "Try it again with a second bot"
+        next_steps.offer_launch(label, Launch(kind="sweep", game=sweep.game.name, **given))
 
 
 def _show_measure(sweep: SweepResults, measure: Measure) -> None:

@@ -25,6 +25,7 @@ from sim.studies.balance.analysis import Balance, CardLine
 from sim.studies.balance.request import USUAL_GAMES
 from sim.studies.duel.result import Duel
 from sim.studies.sweep.results import COMPLETE, Measure, Row, SweepResults
+from sim.studies.sweep.retrials import games_to_try, retrials_of
 from sim.tournament.commands import command_for
 from sim.tournament.losses import Loss, worst_losses
 from sim.tournament.results import Results

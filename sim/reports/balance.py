@@ -10,8 +10,7 @@ from sim.reports.blocks import Block, Line, note_lines
 from sim.stats.grading import Confirmation, Effect, Grade
 from sim.store.manifest import Manifest
 from sim.studies.balance.analysis import Balance, CardLine
-from sim.studies.balance.companions import is_strong_play
-from sim.studies.balance.effects import AIMLESS
+from sim.tournament.strong_play import AIMLESS, is_strong_play
 
 CERTAINTY = (
     "These sentences have wider ranges than the charts and tables, so that all hold with 99% certainty."

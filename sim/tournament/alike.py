@@ -16,11 +16,11 @@ Asked = TypeVar("Asked", bound=Any)  # a `PlayRequest` that is a `LikeRequest`
 
 def runs_with_rules_of(manifest: Manifest, store: Store) -> list[RunFolder]:
     """At any table size. The one with most games comes first."""
-    wanted, found = _rules_of(manifest), []
+    wanted, found = rules_in(manifest), []
     for name in listed_run_names(store):
         with contextlib.suppress(AleaError):
             folder = _folder(store, name, manifest_changed_at(store, name))
-            if folder.manifest.game == manifest.game and _rules_of(folder.manifest) == wanted:
+            if folder.manifest.game == manifest.game and rules_in(folder.manifest) == wanted:
                 found.append(folder)
     return sorted(found, key=lambda folder: (folder.manifest.games, folder.manifest.created), reverse=True)
 
@@ -30,7 +30,7 @@ def _folder(store: Store, name: str, changed_at: int | None) -> RunFolder:
     return RunFolder(store, name)
 
 
-def _rules_of(manifest: Manifest) -> tuple[int, dict[str, Any]]:
+def rules_in(manifest: Manifest) -> tuple[int, dict[str, Any]]:
     """A run that is older than an option had its default."""
     return manifest.rules_version, _defaults(manifest.game) | manifest.options
 
@@ -44,9 +44,12 @@ def with_rules_of_its_run(request: Asked, store: Store) -> Asked:
     """What the request itself gives comes first."""
     if request.like is None:
         return request
-    manifest = RunFolder.open(store, request.like).manifest
+    return with_rules_in(RunFolder.open(store, request.like).manifest, request)
+
+
+def with_rules_in(manifest: Manifest, request: Asked) -> Asked:
     if manifest.game != request.game:
-        cause = f" names a run of {manifest.game}, not of {request.game}. Choose another run or game."
+        cause = f" names games of {manifest.game}, not of {request.game}. Choose another name or game."
         raise InvalidOptionError(Option("like"), cause)
     options = playable(manifest)[1]
     given = {name.strip().lower().replace("-", "_"): value for name, value in request.rules.items()}

@@ -3,6 +3,7 @@
 from sim.reports.sweep.json_object import as_json
 from sim.reports.sweep.measures import centre, difference, heading, quantity, title, unit
 from sim.reports.sweep.remarks import notes, progress_warning, setting, warnings, weak_play
+from sim.reports.sweep.retrials import second_opinions
 from sim.reports.sweep.tables import differences, legend, measure_table, variants
 from sim.reports.sweep.terminal import blocks
 from sim.reports.sweep.verdicts import by_table_size, verdict
@@ -20,6 +21,7 @@ __all__ = [
     "notes",
     "progress_warning",
     "quantity",
+    "second_opinions",
     "setting",
     "title",
     "unit",

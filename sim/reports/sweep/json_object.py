@@ -7,6 +7,7 @@ from sim.reports.sweep.remarks import notes, warnings
 from sim.reports.sweep.verdicts import by_table_size, verdict
 from sim.stats.estimates import ESTIMATE
 from sim.studies.sweep.results import COMPLETE, Row, SweepResults, VariantResults
+from sim.studies.sweep.retrials import retrials_of
 
 
 def as_json(sweep: SweepResults) -> dict[str, Any]:
@@ -25,6 +26,10 @@ def as_json(sweep: SweepResults) -> dict[str, Any]:
         "verdict": str(verdict(sweep)),
         "by_table_size": list(map(str, by_table_size(sweep))),
         "effects": [_effect_json(sweep, row) for row in sweep.rows if row.difference],
+        "findings": [
+            {**_effect_json(sweep, each.finding), "confirmation": each.outcome.value}
+            for each in retrials_of(sweep).each
+        ],
         "warnings": warnings(sweep),
         "notes": [note.text for note in notes(sweep)],
         "variants": [

@@ -3,7 +3,6 @@
 from sim.phrases import assigned, counted, listed
 from sim.reports import balance, run
 from sim.store.manifest import Note
-from sim.studies.sweep.request import PLAYERS
 from sim.studies.sweep.results import COMPLETE, SweepResults, VariantResults
 from sim.tournament.commands import command_for
 
@@ -17,9 +16,7 @@ def setting(sweep: SweepResults) -> str:
 
 
 def weak_play(sweep: SweepResults) -> str:
-    """A sweep of a bot's parameter asks about that bot, not about the game."""
-    is_about_rules = set(sweep.first.values) <= {PLAYERS, *sweep.game.options.rule_fields()}
-    return balance.weak_play(sweep.first.manifest) if is_about_rules else ""
+    return balance.weak_play(sweep.first.manifest) if sweep.is_about_rules else ""
 
 
 def progress_warning(sweep: SweepResults) -> str:

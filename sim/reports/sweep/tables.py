@@ -24,7 +24,7 @@ def differences(sweep: SweepResults, rows: Sequence[Row]) -> Table:
 
 
 def _comparison(sweep: SweepResults) -> list[str]:
-    return [*["Against"] * sweep.is_grid, ">Difference", "Clear", ">Narrowed", ">Deals"]
+    return [*(["Against"] if sweep.is_grid else []), ">Difference", "Clear", ">Narrowed", ">Deals"]
 
 
 def _put_back(row: Row) -> str:
@@ -53,11 +53,11 @@ def legend(sweep: SweepResults, has_narrowing: bool = True) -> list[str]:
         if sweep.is_grid
         else f"Each difference is from {sweep.baseline.label}."
     )
+    narrowed = "The variants met the same luck. Narrowed says how many times smaller that made the ±."
     return [
         f"{source} Between two percentages, it is in percentage points.",
         f"Among {counted(sweep.comparisons, 'comparison')}, a few would pass their ± by chance. So a "
         "difference is clear only with more proof than that, and the verdict gives it a wider ±.",
-        *["The variants met the same luck. Narrowed says how many times smaller that made the ±."]
-        * has_narrowing,
+        *([narrowed] if has_narrowing else []),
         "The first seat's advantage is how much more it wins than an even share among the players.",
     ]

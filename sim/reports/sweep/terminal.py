@@ -7,10 +7,13 @@ from sim.phrases import counted
 from sim.reports import run
 from sim.reports.blocks import Block, Line, note_lines
 from sim.reports.sweep.remarks import notes, setting, weak_play
+from sim.reports.sweep.retrials import second_opinions
 from sim.reports.sweep.tables import differences, legend, variants
 from sim.reports.sweep.verdicts import by_table_size, verdict
 from sim.reports.tables import Cell, Table
 from sim.studies.sweep.results import SweepResults
+from sim.studies.sweep.retrials import games_to_try, retrials_of
+from sim.tournament.commands import command_in
 
 _MOST_BOTS = 6
 
@@ -30,7 +33,12 @@ def blocks(sweep: SweepResults) -> Iterator[Block]:
     if weak := weak_play(sweep):
         yield Line(weak, "warning")
     yield from (Line(str(said)) for said in by_table_size(sweep))
-    yield Line(str(verdict(sweep)), "headline")  # last, since the tables are long
+    yield Line(str(verdict(sweep)), "headline")  # after the tables, which are long
+    tried = retrials_of(sweep)
+    yield from (Line(str(said)) for said in second_opinions(sweep, tried))
+    if games := games_to_try(sweep, tried):
+        words = "sweep", sweep.game.name, "--like", sweep.name, "--bots", tried.bot, "--games", games
+        yield Line(f"To try it: {command_in(sweep.folder.store, *words)}")
 
 
 def _narrow(table: Table) -> Table:

@@ -43,11 +43,8 @@ def verdict(sweep: SweepResults) -> Verdict:
 
 def by_table_size(sweep: SweepResults) -> list[Verdict]:
     """What the other things change at each size, if the sweep varies both."""
-    if not sweep.is_grid or PLAYERS not in sweep.first.values:
-        return []
     found = []
-    for size in sorted({row.variant.manifest.players for row in sweep.asked_rows}):
-        rows = [row for row in sweep.asked_rows if row.variant.manifest.players == size]
+    for size, rows in sweep.rows_by_table_size.items():
         said = _main_changes(sweep, rows, known=PLAYERS) or _no_clear_change(sweep, rows)
         headline = f"For {counted(size, 'player')}: {said.headline}"
         found.append(replace(said, headline=headline, sample=_sample([row.variant for row in rows])))
@@ -68,8 +65,8 @@ def _main_changes(sweep: SweepResults, among: Sequence[Row], known: str = "") ->
     """`known` is a thing whose value the reader has been told."""
     if not (rows := sweep.main_changes(among)):
         return None
-    effects, details = map(list, zip(*(_change(sweep, row) for row in rows), strict=True))
-    steps = [_step(row, known) for row in rows]
+    effects, details = map(list, zip(*(change_in_words(sweep, row) for row in rows), strict=True))
+    steps = [step(row, known) for row in rows]
     headline = f"With {steps[0]}, {effects[0]}"
     if rows[1:]:
         headline += f" and {effects[1]}" if steps[0] == steps[1] else f". With {steps[1]}, {effects[1]}"
@@ -85,11 +82,11 @@ def _no_clear_change(sweep: SweepResults, rows: Sequence[Row]) -> Verdict:
     if not (edges := [row for row in rows if row.measure.kind == paired.EDGE]):
         return Verdict(headline)
     largest = max(edges, key=lambda row: abs(difference(row).estimate.value))
-    span = _span(sweep, largest)
-    return Verdict(headline, f"With {_step(largest, PLAYERS)}, the first seat's advantage {span}")
+    span = _span(sweep, largest, sweep.comparisons)
+    return Verdict(headline, f"With {step(largest, PLAYERS)}, the first seat's advantage {span}")
 
 
-def _step(row: Row, known: str) -> str:
+def step(row: Row, known: str = "") -> str:
     own, other = row.variant.values, row.against.values
     changes = [f"{name}={own[name]} instead of {other[name]}" for name in row.changed]
     held = [f"{name}={value}" for name, value in own.items() if name not in (*row.changed, known)]
@@ -102,24 +99,29 @@ def _digest(variant: VariantResults) -> str | None:
     return variant.results.summary.digest_text if variant.results else None
 
 
-def _change(sweep: SweepResults, row: Row) -> tuple[str, str]:
+def change_in_words(sweep: SweepResults, row: Row) -> tuple[str, str]:
     """What changes, and by how much. It was picked from many, so its interval allows for them all."""
-    measure, change = row.measure, difference(row, sweep.comparisons)
-    after = quantity(measure, row.estimate).estimate.value
-    before = after - change.estimate.value
-    _, rises, falls = words_of(measure)
-    effect, units = rises if after > before else falls, unit(sweep, measure)
-    if measure.kind == paired.EDGE and before * after > 0:
-        effect, way = ("more", "shrinks") if abs(after) < abs(before) else ("less", "grows")
-        edge = f"{'advantage' if after > 0 else 'shortfall'} {way} from {abs(before):.1f} to {abs(after):.1f}"
-        by = number(change.estimate.size(), change.digits)
-        return f"the seats are {effect} even", f"The first seat's {edge} {units}, a change of {by}"
-    what = "Its share of the wins" if measure.subject else _SUBJECTS[measure.kind]
-    return effect, f"{what} {_span(sweep, row)}"
+    if not row.is_about_evenness:
+        _, rises, falls = words_of(row.measure)
+        return rises if row.estimate.value > row.before else falls, figures(sweep, row, sweep.comparisons)
+    before, after, change = 100 * row.before, 100 * row.estimate.value, difference(row, sweep.comparisons)
+    effect, way = ("more", "shrinks") if abs(after) < abs(before) else ("less", "grows")
+    edge = f"{'advantage' if after > 0 else 'shortfall'} {way} from {abs(before):.1f} to {abs(after):.1f}"
+    by = number(change.estimate.size(), change.digits)
+    return (
+        f"the seats are {effect} even",
+        f"The first seat's {edge} {unit(sweep, row.measure)}, a change of {by}",
+    )
 
 
-def _span(sweep: SweepResults, row: Row) -> str:
-    change, mark = difference(row, sweep.comparisons), "%" if row.measure.kind in paired.SHARES else ""
+def figures(sweep: SweepResults, row: Row, comparisons: int) -> str:
+    """Before and after."""
+    what = "Its share of the wins" if row.measure.subject else _SUBJECTS[row.measure.kind]
+    return f"{what} {_span(sweep, row, comparisons)}"
+
+
+def _span(sweep: SweepResults, row: Row, comparisons: int) -> str:
+    change, mark = difference(row, comparisons), "%" if row.measure.kind in paired.SHARES else ""
     after = quantity(row.measure, row.estimate).estimate.value
     ends = (
         f"from {after - change.estimate.value:z.{change.digits}f}{mark} to {after:z.{change.digits}f}{mark}"

@@ -50,6 +50,7 @@ def _product(*factors: Span) -> Span:
 
 # What the engine takes for a decision, where no run is long enough to tell.
 _USUAL_IF_BUILT_IN, _USUAL_IF_HOSTED = Span(3e-8, 1e-6), Span(5e-7, 5e-6)
+_EACH_RUN = Span(0.02, 0.15)  # seconds to set up its bots and add up its counts, however few its games
 
 
 class Forecast(NamedTuple):
@@ -83,8 +84,8 @@ def forecast(
         most = likely_games(manifest, precision) if precision else manifest.games
         games, decisions = of_duel or Span(most, most), _decisions_a_game(manifest, timings)
         seconds = _product(games, decisions, a_decision, _within(_NOISE))
-        low += seconds.low
-        high += seconds.high + hosted * _BOT_START_SECONDS
+        low += seconds.low + _EACH_RUN.low
+        high += seconds.high + _EACH_RUN.high + hosted * _BOT_START_SECONDS
     is_upper_bound = precision is not None and of_duel is None
     return Forecast(Span(low, high), _basis(settings, manifests, timings, is_upper_bound), is_upper_bound)
 

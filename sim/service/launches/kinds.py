@@ -28,7 +28,7 @@ from sim.studies.duel.playing import play_duel
 from sim.studies.duel.request import DuelRequest
 from sim.studies.duel.score import DuelScore
 from sim.studies.rule_search.plan import RuleSearchPlan, plan_rule_search
-from sim.studies.rule_search.playing import search_rules
+from sim.studies.rule_search.playing import likely_runs, search_rules
 from sim.studies.rule_search.request import RuleSearchRequest
 from sim.studies.sweep.plan import SweepPlan, plan_sweep
 from sim.studies.sweep.request import SweepRequest
@@ -45,7 +45,7 @@ class Kind(NamedTuple):
     verb: str  # of its command
     request: type[PlayRequest]
     plan: Callable[[Any, Store], Any]
-    manifests: Callable[[Any], list[Manifest]]  # of a plan: one for each time that it plays its `games`
+    manifests: Callable[[Any], list[Manifest]]  # of a plan: one for each run, stored or not
     subject: Callable[[Any, Manifest], str]  # of a request, for the job's title, which anyone may read
     play: Callable[[RunningJob, Order, Callable[[], Any]], Result]  # given its planner
     create: Callable[[Store, str | None, Any, datetime], RunFolder | SweepFolder] | None = (
@@ -185,7 +185,7 @@ KINDS = {
         verb="find-rules",
         request=RuleSearchRequest,
         plan=plan_rule_search,
-        manifests=lambda plan: [plan.run.manifest] * plan.request.runs,
+        manifests=likely_runs,
         subject=lambda request, manifest: f"varying {listed(list(request.vary)) or 'any rule'}",
         play=_play_search,
     ),

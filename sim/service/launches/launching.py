@@ -24,6 +24,7 @@ from sim.store.files import check_format
 from sim.store.manifest import Manifest, now
 from sim.store.runs import RunFolder, check_new_run_name
 from sim.store.sweeps import SweepFolder, check_new_sweep_name, sweep_names
+from sim.studies.sweep.plan import with_variants_of_its_sweep
 from sim.studies.sweep.request import SweepRequest
 from sim.tournament.plan import seed_or_random
 from sim.tournament.requests import PlayRequest, RunRequest, parse_seed
@@ -98,6 +99,8 @@ def _checked(settings: Settings, spec: Launch) -> tuple[Order, PlayRequest, Any]
     with_versions = spec.model_copy(update={"bots": tuple(map(pinned, bots))})
     order = Order(spec=with_versions, mean_time=settings.mean_time if is_limited else None)
     asked = request_of(order, settings.store.attachments)
+    if isinstance(asked, SweepRequest):
+        asked = with_variants_of_its_sweep(asked, settings.store)
     if asked.games * asked.runs > settings.most_games:
         games = f"{asked.runs:,} times {asked.games:,}" if asked.runs > 1 else f"{asked.games:,}"
         raise OverLimitError(

@@ -15,9 +15,10 @@ from sim.stats.findings import Finding, Question
 from sim.stats.grading import LUCK, SEATS, SKILL, TOPICS, Confirmation, Effect, Grade, worst_first, z_for
 from sim.stats.tallies import Tallies
 from sim.studies.balance import effects
-from sim.studies.balance.companions import Companions, Read, is_played_by, is_strong_play
+from sim.studies.balance.companions import Companions, Read
 from sim.tournament.plan import playable
 from sim.tournament.results import Results
+from sim.tournament.strong_play import is_strong_play, second_bot_of
 
 _MOST_FORFEITED = 0.01  # forfeits a deal
 _FLAWS_A_TOPIC, _MOST_OWN_FINDINGS = 2, 6
@@ -155,11 +156,7 @@ class Balance:
 
     @property
     def second_bot(self) -> str | None:
-        """The coach tries again what any other field has shown."""
-        game = self.results.game
-        if is_played_by(self.results.manifest, game.coach):
-            return game.second_opinion
-        return game.coach if game.coach != effects.AIMLESS else None
+        return second_bot_of(self.results.manifest)
 
     @cached_property
     def second(self) -> Self | None:

@@ -5,31 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from sim.errors import AleaError
-from sim.games import stored_game
 from sim.stats import effort
 from sim.store.manifest import Manifest
 from sim.store.runs import RunFolder
-from sim.studies.balance.effects import AIMLESS
 from sim.tournament.alike import runs_with_rules_of
 from sim.tournament.results import Results
+from sim.tournament.strong_play import AIMLESS, built_ins_of, is_played_by
 
 Read = Callable[[RunFolder], Results]
-
-
-def built_ins_of(manifest: Manifest) -> set[str]:
-    """By name, without any whose parameters were changed."""
-    return {bot.name for bot in manifest.bots if bot.builtin and not bot.params}
-
-
-def is_played_by(manifest: Manifest, *names: str | None) -> bool:
-    """By these built-in bots, or some of them, and by no others."""
-    own = built_ins_of(manifest)
-    return len(own) == len(manifest.bots) and own <= set(names)
-
-
-def is_strong_play(manifest: Manifest) -> bool:
-    game = stored_game(manifest.game)
-    return game.coach != AIMLESS and is_played_by(manifest, *game.strong_bots)
 
 
 class Companions:

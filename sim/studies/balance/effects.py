@@ -10,10 +10,10 @@ from sim.stats import estimates
 from sim.stats.grading import COMEBACKS, LENGTH, LUCK, SKILL, Effect, Limits
 from sim.stats.tallies import Tallies
 from sim.tournament.results import Results
+from sim.tournament.strong_play import AIMLESS
 
 EARLY_LEAD, LONG_GAMES, FEW_COMEBACKS, EDGE_OF_SKILL = "early_lead", "long_games", "comebacks", "skill"
 INTERVALS = 4
-AIMLESS = "random"
 _SETTLED = Limits(0.5, 0.5, 0.75)  # of the way from an even chance to certainty
 _LONG, _RARE, _SLIGHT = Limits(0.05, 0.05, 0.15), Limits(0.1, 0.1, 0.03), Limits(0.6, 0.6, 0.53)
 

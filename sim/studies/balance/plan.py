@@ -6,11 +6,10 @@ from sim.games import get_game
 from sim.players.loaded import LoadedBot, builtin_bot, stored_bot
 from sim.store import Store
 from sim.store.runs import RunFolder
-from sim.studies.balance.companions import is_played_by
-from sim.studies.balance.effects import AIMLESS
 from sim.studies.balance.request import BalanceRequest
 from sim.tournament.alike import with_rules_of_its_run
 from sim.tournament.plan import Plan, load_bots, plan_for, second_opinion_games, seed_or_random
+from sim.tournament.strong_play import AIMLESS, is_played_by
 
 _SKILL_GAMES = 5000
 

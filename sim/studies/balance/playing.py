@@ -7,11 +7,12 @@ from sim.store import Store
 from sim.store.manifest import now
 from sim.store.runs import RunFolder, check_new_run_name, free_run_name
 from sim.studies.balance.analysis import Balance
-from sim.studies.balance.companions import Companions, is_played_by
+from sim.studies.balance.companions import Companions
 from sim.studies.balance.plan import BalancePlan
 from sim.tournament.plan import Plan
 from sim.tournament.results import Results
 from sim.tournament.runner import PlayContext, start_run, workers_of
+from sim.tournament.strong_play import is_played_by
 
 # Stores a plan under about that name. It is also told the games that came before, and those in all.
 Play = Callable[[str, Plan, int, int], Results]

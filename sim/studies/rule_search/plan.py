@@ -12,6 +12,7 @@ from sim.studies.rule_search.space import Space
 from sim.tournament.alike import with_rules_of_its_run
 from sim.tournament.plan import Plan, plan_run, playable, second_opinion_games, seed_or_random
 from sim.tournament.requests import PlayRequest, RunRequest
+from sim.tournament.strong_play import AIMLESS, second_bot_of
 
 _SKILL_GAMES, _MOST_GAMES = 4000, 10**8
 
@@ -42,12 +43,10 @@ def plan_rule_search(given: RuleSearchRequest, store: Store) -> RuleSearchPlan:
     run = between(request.bots or (game.coach,), request.games)
     present, goals = playable(run.manifest)[1], stated_goals(request, game, run.manifest.players)
     space = Space(game, present, request.vary)
-    skill = (
-        between((game.coach, "random"), min(request.games, _SKILL_GAMES)) if game.coach != "random" else None
-    )
-    other = game.second_opinion if run.manifest.labels == (game.coach,) else game.coach
-    second = None
-    if other and other != "random":
+    skill = second = None
+    if game.coach != AIMLESS:
+        skill = between((game.coach, AIMLESS), min(request.games, _SKILL_GAMES))
+    if other := second_bot_of(run.manifest):
         games = second_opinion_games(game, request.games) if other == game.second_opinion else request.games
         second = between((other,), games)
     return RuleSearchPlan(given, store, present, space, goals, run, skill, second)

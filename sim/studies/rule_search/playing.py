@@ -12,11 +12,11 @@ from sim.estimate import Estimate
 from sim.players.confine import confinement_gap
 from sim.stats.grading import FEWEST_DEALS, Confirmation, z_for
 from sim.stats.summary import Summary
+from sim.store.manifest import Manifest
 from sim.studies.rule_search import measures
 from sim.studies.rule_search.goals import Goal, Outcome, fewer_shared_wins, miss_of, outcome_of
 from sim.studies.rule_search.measures import Measures, measures_of
 from sim.studies.rule_search.plan import RuleSearchPlan
-from sim.studies.rule_search.request import RUNS
 from sim.studies.rule_search.space import Point
 from sim.tournament.plan import Plan, has_users_bots
 from sim.tournament.play.batches import Batches
@@ -63,11 +63,27 @@ def search_rules(plan: RuleSearchPlan, context: PlayContext, kept: Kept | None =
     return RuleSearch(plan, search.goals, present, best, search.tried, search.games)
 
 
+def likely_runs(plan: RuleSearchPlan) -> list[Manifest]:
+    """About what the search will play with its main bots, as if all were under the present rules."""
+    space, found = plan.space, [plan.run.manifest] * (1 + _FINALISTS)
+    for heat, (staying, explored, share) in enumerate(_HEATS):
+        sets = staying + explored * len(space.axes) if heat else _MOST_AT_FIRST
+        found += [_part_of(plan.run.manifest, share)] * min(sets, space.size)
+    return found
+
+
+def _part_of(manifest: Manifest, share: float) -> Manifest:
+    deals = manifest.deals if share == 1 else max(FEWEST_DEALS, round(manifest.deals * share))
+    games = schedule_of(manifest).first_game(deals)
+    return manifest.model_copy(update={"deals": deals, "games": games, "watched_deals": deals})
+
+
 class _Search:
     def __init__(self, plan: RuleSearchPlan, workers: Workers, context: PlayContext, kept: Kept) -> None:
         self._plan, self._workers, self._context, self._kept = plan, workers, context, kept
         self._players, self.tried = plan.run.manifest.players, 0
         self._games: dict[tuple[str, GameOptions], int] = {}
+        self._likely_games = sum(each.games for each in likely_runs(plan))
         bundles = {
             version: each
             for run in (plan.run, plan.skill, plan.second)
@@ -93,20 +109,12 @@ class _Search:
 
     def _play(self, run: Plan, options: GameOptions, purpose: str, share: float = 1) -> Summary:
         """All rules meet the same luck for one purpose. Each is a session, so no bot meets a deal twice."""
-        deals = run.manifest.deals if share == 1 else max(FEWEST_DEALS, round(run.manifest.deals * share))
-        manifest = run.manifest.model_copy(
-            update={
-                "options": options.model_dump(mode="json"),
-                "seed": f"{run.manifest.seed}/{purpose}",
-                "deals": deals,
-                "games": schedule_of(run.manifest).first_game(deals),
-                "watched_deals": deals,
-            }
-        )
+        own = {"options": options.model_dump(mode="json"), "seed": f"{run.manifest.seed}/{purpose}"}
+        manifest = _part_of(run.manifest, share).model_copy(update=own)
         batches = self._kept.setdefault((purpose, options), Batches(manifest, 1))
         self._games.pop((purpose, options), None)
         # A guess. It stays ahead, since a job that has played its total can no longer be stopped.
-        total = max(RUNS * self._plan.run.manifest.games, self.games + 2 * manifest.games)
+        total = max(self._likely_games, self.games + 2 * manifest.games)
         part = self._context.within(self.games, total)
         (summary,) = batches.play(self._workers, self._bundles, part.on_progress)
         self._games[purpose, options] = manifest.games

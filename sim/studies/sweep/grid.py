@@ -24,7 +24,9 @@ def references(variants: Sequence[Variant], variant: int, baseline: int) -> list
     grid = [each.values for each in variants]
     own, usual = grid[variant], grid[baseline]
     found = [grid.index(own | {name: usual[name]}) for name in differing(own, usual)]
-    return found or [baseline] * (variant != baseline)  # a value may be listed twice
+    if variant != baseline and not found:  # a value was listed twice
+        return [baseline]
+    return found
 
 
 def partners(variants: Sequence[Variant], variant: int) -> list[int]:

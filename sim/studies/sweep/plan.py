@@ -16,10 +16,11 @@ from sim.paths import user_path
 from sim.players.bundle import Bundle
 from sim.store import Store
 from sim.store.runs import copies_to_keep
-from sim.store.sweeps import SweepRecord, Variant
+from sim.store.sweeps import SweepFolder, SweepRecord, Variant
 from sim.studies.sweep.parameters import VariedParameters
 from sim.studies.sweep.request import MOST_VARIANTS, PLAYERS, SweepRequest
-from sim.tournament.plan import load_bots, plan_for, seed_or_random
+from sim.tournament.alike import with_rules_in
+from sim.tournament.plan import load_bots, plan_for, playable, seed_or_random
 
 _MOST_PROBLEMS = 10
 _VARY = Option("vary")
@@ -41,7 +42,30 @@ class _Setting(NamedTuple):
     players: int | None
 
 
-def plan_sweep(request: SweepRequest, store: Store) -> SweepPlan:
+def with_variants_of_its_sweep(request: SweepRequest, store: Store) -> SweepRequest:
+    """What the request itself varies or sets comes first."""
+    if request.like is None:
+        return request
+    variants = SweepFolder.open(store, request.like).record.variants
+    whole = with_rules_in(variants[0].manifest, request)
+    own = {*map(_rule_name, [*request.vary, *request.rules]), *([PLAYERS] if request.players else [])}
+    vary: Axes = {}
+    for name in (name for name in variants[0].values if name not in own):
+        # A deck is shown by its name, and only the variant's options have its cards.
+        by_label = {
+            each.values[name]: dict(playable(each.manifest)[1]).get(name, each.values[name])
+            for each in variants
+        }
+        vary[name] = list(by_label.values())
+    vary |= request.vary
+    taken = set(map(_rule_name, vary)) - set(map(_rule_name, request.rules))
+    rules = {name: value for name, value in whole.rules.items() if name not in taken}
+    players = request.players if PLAYERS in taken else whole.players
+    return whole.model_copy(update={"vary": vary, "rules": rules, "players": players, "like": None})
+
+
+def plan_sweep(given: SweepRequest, store: Store) -> SweepPlan:
+    request = with_variants_of_its_sweep(given, store)
     game, fixed = get_game(request.game), {_rule_name(name): value for name, value in request.rules.items()}
     rules = [PLAYERS, *game.options.rule_fields()]
     axes = _axes(request.vary, rules, fixed, has_own_bots=request.bots is not None)

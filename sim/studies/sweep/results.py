@@ -71,6 +71,16 @@ class Row(NamedTuple):
         return grid.differing(self.variant.values, self.against.values)
 
     @property
+    def before(self) -> float:
+        """The figure of the other variant."""
+        return self.estimate.value - (self.difference.value if self.difference else 0)
+
+    @property
+    def is_about_evenness(self) -> bool:
+        """Whether the first seat's advantage, or its shortfall, only grows or shrinks."""
+        return self.measure.kind == paired.EDGE and self.before * self.estimate.value > 0
+
+    @property
     def is_tested(self) -> bool:
         """False where the table size alone would move it."""
         is_at_same_size = self.variant.manifest.players == self.against.manifest.players
@@ -163,7 +173,7 @@ class SweepResults:
     @cached_property
     def rows_against_baseline(self) -> list[Row]:
         """In a grid, such a difference may come from several things together."""
-        return self._rows([[self.baseline.place] * (each is not self.baseline) for each in self.variants])
+        return self._rows([[] if each is self.baseline else [self.baseline.place] for each in self.variants])
 
     def _rows(self, references: Sequence[Sequence[int]]) -> list[Row]:
         found = {measure.key: list[Row]() for measure in self.measures}
@@ -179,6 +189,13 @@ class SweepResults:
                         if key in differences
                     ] or [alone]
         return [row for rows in found.values() for row in rows]
+
+    def row(self, measure: Measure, variant: VariantResults, other: VariantResults) -> Row | None:
+        """For any two variants. None where one of them lacks the measure."""
+        if not (difference := self._differences(variant, other).get(measure.key)):
+            return None
+        (values,) = paired.values([variant.sums])
+        return Row(measure, variant, Estimate.of(values[measure.key]), other, difference)
 
     def _differences(self, variant: VariantResults, other: VariantResults) -> dict[Key, Difference]:
         if variant.place < other.place:
@@ -217,6 +234,26 @@ class SweepResults:
         return [
             row for row in self.rows if row.difference and not (self.is_grid and row.changed == [PLAYERS])
         ]
+
+    @property
+    def is_about_rules(self) -> bool:
+        """A sweep of a bot's parameter asks about that bot, not about the game."""
+        return set(self.first.values) <= {PLAYERS, *self.game.options.rule_fields()}
+
+    @cached_property
+    def rows_by_table_size(self) -> dict[int, list[Row]]:
+        """Empty unless the sweep varies the size and something else."""
+        found = dict[int, list[Row]]()
+        if self.is_grid and PLAYERS in self.first.values:
+            for row in self.asked_rows:
+                found.setdefault(row.variant.manifest.players, []).append(row)
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def findings(self) -> list[Row]:
+        """The changes that the report puts into sentences."""
+        groups = list(self.rows_by_table_size.values()) or [self.asked_rows or self.rows]
+        return [row for rows in groups for row in self.main_changes(rows)]
 
     def main_changes(self, among: Sequence[Row]) -> list[Row]:
         """The largest clear change, and the largest of the first seat's edge, as far as there are any."""

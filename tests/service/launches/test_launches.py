@@ -374,7 +374,8 @@ def test_the_forecast_rests_on_runs_or_says_that_it_cannot_know(settings, monkey
     monkeypatch.setattr("sim.service.launches.timings.timing_of", as_if_it_took_two_seconds)
     assert 0 < forecast().seconds.low < 2 < forecast().seconds.high
     assert "for 1 worker. It comes from the speed of 3,000 games in 1 earlier run." in forecast().basis
-    assert forecast(games=30_000).seconds.low == pytest.approx(10 * forecast().seconds.low)
+    one, two, ten = (forecast(games=3000 * times).seconds.low for times in (1, 2, 10))
+    assert ten - one == pytest.approx(9 * (two - one)) != 0
     longer = forecast(rules={"tiles_to_win": 9})
     assert (longer.seconds.high > forecast().seconds.high, "other rules" in longer.basis) == (True, True)
     unknown = forecast(("random", "ducker"))
@@ -393,7 +394,8 @@ def test_a_duels_forecast_is_shorter_once_a_run_has_shown_the_bots_far_apart(set
     played(settings, Tournament(game=CHIPS, bots=("careful", "random", "planner"), games=6000, seed="1"))
     assert (forecast().is_upper_bound, "for two close bots" in forecast().basis) == (False, False)
     assert forecast(rules={"limit": 24}).is_upper_bound
-    assert forecast(precision=2.5).seconds.low == pytest.approx(16 * forecast().seconds.low, rel=0.01)
+    usual, half, quarter = (forecast(precision=each).seconds.low for each in (10, 5, 2.5))
+    assert quarter - half == pytest.approx(4 * (half - usual), rel=0.01) != 0
 
 
 def test_time_left_goes_by_the_pace_that_was_seen():
