@@ -4,7 +4,7 @@ from sim.parameters import suffix
 from sim.reports import balance, check, deck_tuning, duel, flaws, losses, run, seats, sweep
 from sim.reports.run import INTERVALS, rank_range
 from sim.stats.effort import doubled_pairs
-from sim.stats.grading import CARDS, COMEBACKS, LENGTH, LUCK, SEATS, SKILL, Confirmation, Grade
+from sim.stats.grading import CARDS, COMEBACKS, LENGTH, LUCK, SEATS, SKILL, Confirmation, Grade, worst_first
 from sim.stats.matchups import FALSE_ALARMS
 from sim.stats.progress import by_thinking_time, order_stands_since
 from sim.stats.ratings import CENTRE

@@ -68,11 +68,15 @@ def summary(balance: Balance) -> Verdict:
     """Above a report card, which has the figures."""
     if not balance.flaws:
         return verdict(balance)
-    worst = balance.flaws[0]
-    matters = "This is a problem" if worst.grade == Grade.PROBLEM else "This is worth a look, but not serious"
-    if tried := balance.retrial(worst):
-        matters += _AFTER_RETRIAL[tried.outcome].format(tried.bot)
-    return Verdict(flaws.flaw(balance, worst).headline, matters)
+    return Verdict(
+        flaws.flaw(balance, balance.flaws[0]).headline, whether_it_matters(balance, balance.flaws[0])
+    )
+
+
+def whether_it_matters(balance: Balance, flaw: Effect) -> str:
+    said = "This is a problem" if flaw.grade == Grade.PROBLEM else "This is worth a look, but not serious"
+    tried = balance.retrial(flaw)
+    return said + _AFTER_RETRIAL[tried.outcome].format(tried.bot) if tried else said
 
 
 def findings(balance: Balance) -> list[Verdict]:

@@ -49,7 +49,9 @@ def with_rules_of_its_run(request: Asked, store: Store) -> Asked:
 
 def with_rules_in(manifest: Manifest, request: Asked) -> Asked:
     if manifest.game != request.game:
-        cause = f" names games of {manifest.game}, not of {request.game}. Choose another name or game."
+        cause = (
+            f" gives the rules of {manifest.game}, not of {request.game}. Give another name, or that game."
+        )
         raise InvalidOptionError(Option("like"), cause)
     options = playable(manifest)[1]
     given = {name.strip().lower().replace("-", "_"): value for name, value in request.rules.items()}

@@ -228,3 +228,22 @@ def test_the_end_of_a_replay_names_no_winner_that_forfeited(tmp_path):
         again = replayer.replay(topped)
     assert list(again.end.winners) == games.filter(pl.col("win") > 0, game=topped)["seat"].to_list()
     assert again.end.winners != again.steps[-1].after.winners
+    headline = again.outcome.verdict(again.names, "tiles").headline
+    assert headline == "random wins. mute[0] and mute[1] forfeited, and cannot win"
+
+
+def test_a_replay_calls_a_card_by_its_designers_name(replay, tmp_path):
+    (tmp_path / "mine.csv").write_text("name,kind,total,points,copies\nLucky,sum_is,7,9,9\n")
+    sim.run(
+        "216",
+        "hasty",
+        1,
+        seed=1,
+        workers=0,
+        name="a",
+        rules={"deck": tmp_path / "mine.csv"},
+        results=tmp_path,
+    )
+    status, text, _ = replay("a", 0, results=tmp_path)
+    assert (status, text.count('"Lucky" (sum 7, 9 points)')) == (0, text.count("sum 7"))
+    assert 'claims "Lucky"' in text

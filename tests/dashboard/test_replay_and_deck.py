@@ -22,7 +22,7 @@ from sim.store import Store
 from sim.store.runs import RunFolder
 from tests.dashboard.runs import MARKUP
 from tests.support.bot_files import write_bot
-from tests.support.browser import PATIENCE_MS, Tab, dashboard_of, pick
+from tests.support.browser import PATIENCE_MS, Tab, dashboard_of, pick, type_into
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
@@ -204,18 +204,6 @@ def odds_column(tab, heading):
     table = tab.page.locator(".alea-table").last
     place = table.locator("th").all_text_contents().index(heading)
     return table.locator(f"td:nth-child({place + 1})").all_text_contents()
-
-
-def type_into(tab, row, column, text):
-    """The grid is a canvas, so this goes by keys from its first cell. Rows and columns count from 0."""
-    tab.page.locator("[data-testid=stDataFrame] .dvn-scroller").click(position={"x": 70, "y": 52})
-    expect(tab.page.locator("#glide-cell-1-0")).to_have_attribute("aria-selected", "true")
-    for key in ["ArrowDown"] * row + ["ArrowRight"] * column:
-        tab.page.keyboard.press(key, delay=30)
-    expect(tab.page.locator(f"#glide-cell-{column + 1}-{row}")).to_have_attribute("aria-selected", "true")
-    tab.page.keyboard.press("Enter")
-    tab.page.locator(".gdg-input").fill(text)
-    tab.page.keyboard.press("Enter")
 
 
 def test_a_designer_uploads_mends_and_saves_a_deck_and_loses_no_edit(tab, url, tmp_path):

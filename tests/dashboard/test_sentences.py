@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from dashboard.examples import address_of_loss
-from dashboard.pages import bot, head_to_head
+from dashboard.pages import bot, head_to_head, seats
 from dashboard.sheet import Sheet, drawing_on
 from sim.store import Store
 from sim.store.runs import run_names
@@ -16,6 +16,7 @@ from sim.tournament.losses import worst_losses
 from tests.dashboard.runs import results_of
 from tests.stats.test_matchups import counts_of
 from tests.studies.balance.test_balance import played
+from tests.studies.balance.test_report_card import NEVER_REFILLED
 from tests.support.bot_files import LOWEST, write_bot
 
 OLD_STORE = Path(__file__).parents[1] / "store" / "format_1"
@@ -64,3 +65,9 @@ def test_the_houses_losses_lead_to_a_replay_that_exists(store):
 
 def test_a_run_that_was_stored_without_wins_by_seat_says_so():
     assert "holds no count" in text_of(bot, results_of(OLD_STORE, run_names(Store(OLD_STORE))[0]))
+
+
+def test_seats_says_whether_a_gap_matters_and_that_weak_bots_played(tmp_path):
+    text = text_of(seats, played(tmp_path, "216", "hasty", 600, players=4, rules=NEVER_REFILLED))
+    assert text.startswith("The bots that played (hasty) are not all known to be strong.")
+    assert "This is a problem. A second bot has not yet confirmed it. A gap between two seats is" in text

@@ -7,7 +7,7 @@ import socket
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from dashboard.page import section_of
 from tests.support.processes import ALEA, Command
@@ -61,6 +61,25 @@ def pick(page, label, option, exact=False):
 
     wait_until(is_offered)
     choice.click()
+
+
+def type_into(tab, row, column, text):
+    """The grid is a canvas, so this goes by keys from its first cell. Rows and columns count from 0."""
+
+    def is_in_first_cell():  # the grid misses a click that comes right after a scroll
+        tab.page.locator("[data-testid=stDataFrame] .dvn-scroller").click(position={"x": 70, "y": 52})
+        tab.page.wait_for_timeout(400)  # between two tries
+        return tab.page.locator("#glide-cell-1-0").get_attribute("aria-selected") == "true"
+
+    wait_until(is_in_first_cell)
+    for key in ["ArrowDown"] * row + ["ArrowRight"] * column:
+        tab.page.keyboard.press(key, delay=30)
+    expect(tab.page.locator(f"#glide-cell-{column + 1}-{row}")).to_have_attribute(
+        "aria-selected", "true", timeout=PATIENCE_MS
+    )
+    tab.page.keyboard.press("Enter")
+    tab.page.locator(".gdg-input").fill(text)
+    tab.page.keyboard.press("Enter")
 
 
 class Tab:

@@ -62,8 +62,9 @@ def simple_game(
     return game
 
 
-def _check_range(name: str, given: object, allowed: range) -> None:
-    if not (isinstance(given, range) and given and given.step == 1 and set(given) <= set(allowed)):
+def _check_range(name: str, given: Any, allowed: range) -> None:
+    is_plain = isinstance(given, range) and given and given.step == 1
+    if not (is_plain and all(each in allowed for each in given)):
         raise AleaError(f"{name} cannot be {given!r}. Give a range within {allowed}.")
 
 

@@ -19,9 +19,9 @@ def second_opinions(sweep: SweepResults, tried: Retrials) -> list[Verdict]:
     if len(said) == len(tried.each):
         return said
     if tried.bot is None:
-        return [Verdict("Not yet confirmed: this game names no second bot to try it with")]
-    what = "the rest" if said else "this"
-    return [*said, Verdict(f"Not yet confirmed: {what} has not been tried with the bot “{tried.bot}”")]
+        return [Verdict("Not yet confirmed: this game names no second bot to try the findings with")]
+    what = "the other findings" if said else "the findings of this sweep"
+    return [*said, Verdict(f"Not yet confirmed: {what} have not been tried with the bot “{tried.bot}”")]
 
 
 def _second_opinion(sweep: SweepResults, tried: Retrials, own: Retrial, again: Row) -> Verdict:

@@ -32,13 +32,15 @@ def blocks(sweep: SweepResults) -> Iterator[Block]:
         )
     if weak := weak_play(sweep):
         yield Line(weak, "warning")
-    yield from (Line(str(said)) for said in by_table_size(sweep))
-    yield Line(str(verdict(sweep)), "headline")  # after the tables, which are long
     tried = retrials_of(sweep)
     yield from (Line(str(said)) for said in second_opinions(sweep, tried))
     if games := games_to_try(sweep, tried):
         words = "sweep", sweep.game.name, "--like", sweep.name, "--bots", tried.bot, "--games", games
-        yield Line(f"To try it: {command_in(sweep.folder.store, *words)}")
+        yield Line(f"To let it play: {command_in(sweep.folder.store, *words)}")
+    if tried.each:
+        yield Line()
+    yield from (Line(str(said)) for said in by_table_size(sweep))
+    yield Line(str(verdict(sweep)), "headline")  # last, since the tables are long
 
 
 def _narrow(table: Table) -> Table:

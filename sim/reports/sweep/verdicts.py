@@ -70,8 +70,8 @@ def _main_changes(sweep: SweepResults, among: Sequence[Row], known: str = "") ->
     headline = f"With {steps[0]}, {effects[0]}"
     if rows[1:]:
         headline += f" and {effects[1]}" if steps[0] == steps[1] else f". With {steps[1]}, {effects[1]}"
-    has_edges = any(row.measure.kind == paired.EDGE and row.difference for row in among)
-    if has_edges and rows[-1].measure.kind != paired.EDGE:
+    edges = [row for row in among if row.measure.kind == paired.EDGE and row.difference]
+    if edges and not any(map(sweep.is_clear, edges)):
         details.append("No variant clearly changes the first seat's advantage")
     return Verdict(headline, ". ".join(details))
 

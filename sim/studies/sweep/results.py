@@ -76,6 +76,11 @@ class Row(NamedTuple):
         return self.estimate.value - (self.difference.value if self.difference else 0)
 
     @property
+    def is_about_fairness(self) -> bool:
+        """The first seat's edge, or in a solo game the player's wins."""
+        return self.measure.key == (paired.SEAT_WIN if self.variant.manifest.players == 1 else paired.EDGE, 0)
+
+    @property
     def is_about_evenness(self) -> bool:
         """Whether the first seat's advantage, or its shortfall, only grows or shrinks."""
         return self.measure.kind == paired.EDGE and self.before * self.estimate.value > 0
@@ -256,7 +261,7 @@ class SweepResults:
         return [row for rows in groups for row in self.main_changes(rows)]
 
     def main_changes(self, among: Sequence[Row]) -> list[Row]:
-        """The largest clear change, and the largest of the first seat's edge, as far as there are any."""
+        """The largest clear change, and the largest of fairness, as far as there are any."""
 
         def rank(row: Row) -> tuple[bool, bool, float]:
             """Against the spread between deals, so that rounds, points and wins can be ranked together."""
@@ -271,7 +276,7 @@ class SweepResults:
             )
 
         clear = sorted(filter(self.is_clear, among), key=rank)
-        edges = [row for row in clear if row.measure.kind == paired.EDGE]
+        edges = [row for row in clear if row.is_about_fairness]
         echoes = (paired.EDGE, paired.SEAT_WIN) if edges else ()
         return [*[row for row in clear if row.measure.kind not in echoes][:1], *edges[:1]]
 

@@ -15,7 +15,7 @@ from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.results import SweepResults
-from tests.support.browser import PATIENCE_MS, Tab, open_browser, pick
+from tests.support.browser import PATIENCE_MS, Tab, open_browser, pick, type_into
 from tests.support.launches import Tournament
 from tests.support.reader import reader_of
 from tests.support.service import jobs_with, service_of
@@ -74,6 +74,19 @@ def newest(store):
     return launched(store)[-1]
 
 
+def test_an_empty_page_leads_to_launch_whose_form_is_sensible_and_explained(tab, url):
+    for page, link, job in (
+        ("balance", "See whether a game is fair", "Report"),
+        ("what-if", "Start a sweep", "Sweep"),
+    ):
+        assert tab.visit(f"{url}/{page}").texts("pre") == []
+        tab.page.get_by_role("link", name=link).click()
+        tab.page.wait_for_url(lambda address, job=job: f"/launch?kind={job}" in address)
+    tab.visit(f"{url}/launch?kind=Duel")
+    shows(tab, "alea duel chip-trick champion planner")
+    shows(tab, "When every total is over the limit, whether the highest or the lowest earns the tile.")
+
+
 def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(browser, tab, url, store):
     first = Tab(browser).visit(f"{url}/launch?kind=Sweep")
     fill(first, "Games for each variant", "600M", then="asks for 2 times 600,000,000")
@@ -96,15 +109,30 @@ def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(brow
         assert "With tiles_to_win=4 instead of 3, " in reader.read(onward.removeprefix("./"))
 
 
+def test_what_if_lets_a_second_bot_try_a_finding(tab, url, store):
+    spec = Launch(kind="sweep", game="216", vary={"target": (20, 60)}, games=200, name="goal", seed="1")
+    launching.launch(Settings(store=Store(store)), ORGANISER, spec)
+    wait_until(lambda: newest(store).state == "done")
+    shows(tab.visit(f"{url}/what-if?sweep=goal"), "have not been tried with the bot “tactician”")
+    button(tab, "Try it again with a second bot").click()
+    shows(tab, "Confirmed: with target=60 instead of 20, games are longer when the bot “tactician” plays")
+    assert tab.drawn().texts("pre") == []
+
+
 def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
     tab.visit(f"{url}/deck")
     shows(tab, "It is still the stand-in deck.")
     tab.page.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "", "buffer": DECK})
     shows(tab, "Compare with")
     tab.page.get_by_text("Tune it").click()
+    pick(tab.page, "Locked cards", "3: Thrice")
+    tab.page.keyboard.press("Escape")
+    type_into(tab.drawn(), 1, 1, "Three alike")
+    shows(tab, "3: Three alike", "[data-testid=stMultiSelect]:has-text('Locked cards')")
     fill(tab, "Games for each measurement", "40", then="400 games")
     button(tab, "Start").click()
     tab.page.get_by_role("link", name="See the result").click()
+    assert newest(store).spec["spec"]["locks"] == ["row 3"]
 
     with tab.page.expect_download() as started:
         button(tab.drawn(), "Save as CSV").click()
@@ -122,6 +150,14 @@ def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
     variants = SweepFolder.open(Store(store), newest(store).spec["stored_as"]).record.variants
     decks = [variant.manifest.options["deck"]["objectives"] for variant in variants]
     assert [[card["points"] for card in deck] for deck in decks] == [[5, 6], [5, 999]]
+
+    earlier = newest(store).id
+    pick(tab.page, "Compare with", "stand-in", exact=True)
+    button(tab, "Start").click()
+    wait_until(lambda: newest(store).id != earlier and newest(store).state == "done")
+    assert (
+        SweepFolder(Store(store), newest(store).spec["stored_as"]).record.variants[0].label == "deck=stand-in"
+    )
 
 
 def test_an_uploaded_deck_is_played_in_the_encoding_that_was_chosen_for_it(tab, url, store):

@@ -1,8 +1,10 @@
 """Grades follow the size of an effect, and a second bot says whether it depends on who plays."""
 
+import itertools
 import json
 import shutil
 
+import polars as pl
 import pytest
 
 from sim.errors import StoreError
@@ -18,8 +20,10 @@ from sim.store.runs import RunFolder, run_names
 from sim.studies.balance.analysis import Balance
 from sim.studies.balance.companions import Companions
 from sim.tournament.results import Results
+from sim.tournament.runner import PlayContext, start_run
 from tests.cli.conftest import command  # noqa: F401
 from tests.studies.balance.test_balance import played
+from tests.support.plans import plan_run
 
 CARDS_OF = [{"kind": "sum_at_least", "total": 9, "points": points} for points in (5, 10, 15, 20)]
 NEVER_REFILLED = {"deck": {"name": "short", "objectives": CARDS_OF}, "target": 4}
@@ -70,13 +74,27 @@ def test_three_games_are_too_few_for_every_topic(tmp_path, game):
     assert report.summary(balance).headline == "There are too few games to tell whether the game is fair"
 
 
-def test_the_card_the_seats_page_and_the_table_of_cards_agree(tmp_path):
-    results = played(tmp_path, "216", "tactician,nudger", 400)
-    balance = Balance(results)
+def judged(tmp_path, game, bots, games, seed):
+    plan = plan_run(game, bots, Store(tmp_path), games=games, seed=seed)
+    return Balance(start_run(plan, Store(tmp_path), None, PlayContext(0)))
+
+
+@pytest.mark.parametrize("seed", [1, 7])
+def test_the_card_the_seats_page_and_the_table_of_cards_agree(tmp_path, seed):
+    balance = judged(tmp_path, "216", "tactician,nudger", 400, seed)
     lines = {line.topic: line for line in balance.card}
-    assert flaws.line(balance, lines[SEATS]) == seats_report.verdict(results)
+    assert flaws.line(balance, lines[SEATS]) == seats_report.verdict(balance.results)
     flagged = {card.row for card in lab.priced_cards(balance.sure, balance.options.deck) if card.flaw}
     assert flagged == {effect.which for effect in lines[CARDS].flaws}
+
+
+def test_the_middle_seat_is_judged_like_the_others(tmp_path):
+    balance = judged(tmp_path, "chip-trick", "planner", 16_000, 3)
+    line = balance.card[0]
+    assert {effect.which for effect in line.effects} == set(itertools.permutations(range(3), 2))
+    assert flaws.line(balance, line) == seats_report.verdict(balance.results)
+    wins = balance.results.games().group_by("seat").agg(pl.col("win").mean()).sort("win").collect()["seat"]
+    assert line.effects[0].which == (wins[-1], wins[0])
 
 
 def test_a_card_that_only_weak_bots_misprice_depends_on_who_plays(tmp_path):
