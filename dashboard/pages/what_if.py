@@ -1,6 +1,7 @@
 """What would another rule, deck or table size change?"""
 
 import shlex
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from sim.for_pages.charts import GREY, SEAT, Interval, difference_chart, variant
 from sim.for_pages.common import AleaError, Store
 from sim.for_pages.results import (
     COMPLETE,
+    Confirmation,
     Measure,
     Revision,
     Row,
@@ -143,8 +145,10 @@ def _show_sweep(sweep: SweepResults) -> None:
 
 def _show_second_opinions(sweep: SweepResults) -> None:
     tried = retrials_of(sweep, lambda other: _read(str(other.store), other.name, "", other.revision()))
-    for said in report.second_opinions(sweep, tried):
-        parts.html(f'<div class="alea-retrial">{parts.escaped(str(said))}</div>')
+    is_long = len(tried.each) > 2 and all(each.outcome == Confirmation.CONFIRMED for each in tried.each)
+    with parts.folded("Confirmed: a second bot finds all of this too") if is_long else nullcontext():
+        for said in report.second_opinions(sweep, tried):
+            parts.html(f'<div class="alea-retrial">{parts.escaped(str(said))}</div>')
     if games := games_to_try(sweep, tried):
         given: dict[str, Any] = {"bots": (tried.bot,), "like": sweep.name, "games": games}
         has_played = any(each.again for each in tried.each)

@@ -15,6 +15,8 @@ _SUBJECTS = {
     paired.WINNING_SCORE: "The winner's score",
     paired.MARGIN: "The winning margin",
     paired.SHARED: "The share of games with several winners",
+    paired.SEAT_WIN: "That seat's share of the wins",
+    paired.BOT_WIN: "That bot's share of the wins",
 }
 
 
@@ -116,8 +118,7 @@ def change_in_words(sweep: SweepResults, row: Row) -> tuple[str, str]:
 
 def figures(sweep: SweepResults, row: Row, comparisons: int) -> str:
     """Before and after."""
-    what = "Its share of the wins" if row.measure.subject else _SUBJECTS[row.measure.kind]
-    return f"{what} {_span(sweep, row, comparisons)}"
+    return f"{_SUBJECTS[row.measure.kind]} {_span(sweep, row, comparisons)}"
 
 
 def _span(sweep: SweepResults, row: Row, comparisons: int) -> str:
