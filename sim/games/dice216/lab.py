@@ -161,4 +161,6 @@ def calm(topic: str, effects: Sequence[Effect], options: Options) -> Verdict:
     first, last = (options.deck.objectives[cast(int, each.which)].label for each in (most, least))
     detail = f"Against a typical card, “{first}” earns {_earns(most)}, and “{last}” {_earns(least)}"
     sample = f"{most.size.occasions:,} and {counted(least.size.occasions, 'turn')}"
-    return Verdict("No card stands out as too good or too poor", f"{detail}. These are the extremes", sample)
+    return Verdict(
+        "No card surely gives too many points or too few", f"{detail}. These are the extremes", sample
+    )
