@@ -66,10 +66,10 @@ bench: .venv/has-dev .venv/has-bench install
 bench-scale: .venv/has-dev install
 	$(BIN)/python -m tests.benchmarks scale field decisions
 
-# The dashboard's pages on 10 million games, and the coverage of a sweep's intervals, and a walk along every
-# link and command of the pages: about twenty minutes.
+# The dashboard's pages on 10 million games, the coverage of a sweep's intervals, a walk along every link and
+# command of the pages, and Launch's estimates: about twenty minutes.
 bench-lab: .venv/has-dev browser install
-	$(BIN)/python -m tests.benchmarks pages what_if lab_walk
+	$(BIN)/python -m tests.benchmarks pages what_if lab_walk forecasts
 
 # 20 viewers at once, a contest of 60 authors, and how alike bots play: about a quarter of an hour.
 bench-service: .venv/has-dev browser install
