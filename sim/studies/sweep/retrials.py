@@ -49,7 +49,7 @@ def _played_by(bot: str, sweep: SweepResults, read: Read) -> list[SweepResults]:
     """The finished ones that share a variant with this sweep, the one with most games first."""
     store, found = sweep.folder.store, []
     tables = [_table_of(variant.manifest) for variant in sweep.variants]
-    for name in sweep_names(store):
+    for name in sorted(set(sweep_names(store)) - {sweep.name}):
         with contextlib.suppress(AleaError):
             folder = SweepFolder(store, name)
             manifests = [variant.manifest for variant in folder.record.variants]
