@@ -95,7 +95,7 @@ bench-learning: .venv/has-dev .venv/has-bench install
 	$(INSTALL) --quiet --target .venv/pgx pgx
 	$(BIN)/python -m tests.benchmarks learning
 
-# Makes the weights of `champion` anew: about 70 minutes on one core.
+# Makes the weights of `champion` anew: 70 to 95 minutes on one core.
 train: .venv/has-alea
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m training
 
