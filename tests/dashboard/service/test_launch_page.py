@@ -109,16 +109,6 @@ def test_a_double_click_starts_one_sweep_whose_result_waits_for_another_tab(brow
         assert "With tiles_to_win=4 instead of 3, " in reader.read(onward.removeprefix("./"))
 
 
-def test_what_if_lets_a_second_bot_try_a_finding(tab, url, store):
-    spec = Launch(kind="sweep", game="216", vary={"target": (20, 60)}, games=200, name="goal", seed="1")
-    launching.launch(Settings(store=Store(store)), ORGANISER, spec)
-    wait_until(lambda: newest(store).state == "done")
-    shows(tab.visit(f"{url}/what-if?sweep=goal"), "have not been tried with the bot “tactician”")
-    button(tab, "Try it again with a second bot").click()
-    shows(tab, "Confirmed: with target=60 instead of 20, games are longer when the bot “tactician” plays")
-    assert tab.drawn().texts("pre") == []
-
-
 def test_a_designer_compares_and_tunes_a_deck_from_the_editor(tab, url, store):
     tab.visit(f"{url}/deck")
     shows(tab, "It is still the stand-in deck.")
@@ -173,6 +163,16 @@ def test_an_uploaded_deck_is_played_in_the_encoding_that_was_chosen_for_it(tab, 
     tab.page.wait_for_url(lambda address: "job=" in address)
     wait_until(lambda: not newest(store).is_active)
     assert [card["name"] for card in newest(store).result["deck"]["objectives"]] == ["Bliźnięta", "Ścieżka"]
+
+
+def test_what_if_lets_a_second_bot_try_a_finding(tab, url, store):
+    spec = Launch(kind="sweep", game="216", vary={"target": (20, 60)}, games=200, name="goal", seed="1")
+    launching.launch(Settings(store=Store(store)), ORGANISER, spec)
+    wait_until(lambda: newest(store).state == "done")
+    shows(tab.visit(f"{url}/what-if?sweep=goal"), "have not been tried with the bot “tactician”")
+    button(tab, "Try it again with a second bot").click()
+    shows(tab, "Confirmed: with target=60 instead of 20, games are longer when the bot “tactician” plays")
+    assert tab.drawn().texts("pre") == []
 
 
 def test_balance_offers_a_search_whose_job_answers_on_its_own_page(tab, url, store):
