@@ -10,13 +10,18 @@ from pydantic.fields import FieldInfo
 from sim.errors import InvalidOptionError, unknown
 
 
+def rule_name(typed: str) -> str:
+    """A user may type it in any letter case, with dashes or underscores."""
+    return typed.strip().lower().replace("-", "_")
+
+
 class GameOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
-        """From what a user typed: names in any letter case, with dashes or underscores."""
-        values = {name.strip().lower().replace("-", "_"): value for name, value in given.items()}
+        """From what a user typed."""
+        values = {rule_name(name): value for name, value in given.items()}
         for name in values:
             if name not in cls.model_fields:
                 raise unknown("rule", name, cls.model_fields)

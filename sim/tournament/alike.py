@@ -4,6 +4,7 @@ import contextlib
 import functools
 from typing import Any, TypeVar
 
+from sim.engine.options import rule_name
 from sim.errors import AleaError, InvalidOptionError, Option
 from sim.games import stored_game
 from sim.store import Store
@@ -54,7 +55,7 @@ def with_rules_in(manifest: Manifest, request: Asked) -> Asked:
         )
         raise InvalidOptionError(Option("like"), cause)
     options = playable(manifest)[1]
-    given = {name.strip().lower().replace("-", "_"): value for name, value in request.rules.items()}
+    given = {rule_name(name): value for name, value in request.rules.items()}
     rules = {name: getattr(options, name) for name in options.changed()} | given
     players = manifest.players if request.players is None else request.players
     mean_time = request.mean_time or manifest.mean_time

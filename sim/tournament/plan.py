@@ -141,9 +141,10 @@ def _is_quick(bot: BotVersion) -> bool:
     return is_quick_builtin(get_game(bot.game), bot.name) if bot.builtin else bot.form == "compiled"
 
 
-def second_opinion_games(game: Game, games: int) -> int:
-    """A bot that searches takes a hundred times as long, so it plays fewer than the coach's `games`."""
-    return games if is_quick_builtin(game, game.second_opinion or "") else -(-games // _SLOW_BOTS_SHARE)
+def games_of_retrial(game: Game, bot: str, games: int) -> int:
+    """A second bot that searches takes a hundred times as long as the coach, so it plays fewer `games`."""
+    is_slow = bot == game.second_opinion and not is_quick_builtin(game, bot)
+    return -(-games // _SLOW_BOTS_SHARE) if is_slow else games
 
 
 def seed_or_random(seed: str | None) -> str:

@@ -8,7 +8,7 @@ from sim.store import Store
 from sim.store.runs import RunFolder
 from sim.studies.balance.request import BalanceRequest
 from sim.tournament.alike import with_rules_of_its_run
-from sim.tournament.plan import Plan, load_bots, plan_for, second_opinion_games, seed_or_random
+from sim.tournament.plan import Plan, games_of_retrial, load_bots, plan_for, seed_or_random
 from sim.tournament.strong_play import AIMLESS, is_played_by
 
 _SKILL_GAMES = 5000
@@ -48,8 +48,8 @@ def plan_balance(given: BalanceRequest, store: Store) -> BalancePlan:
     skill = second = None
     if game.coach != AIMLESS:
         skill = between([game.coach, AIMLESS], min(request.games, _SKILL_GAMES), f"{seed}/skill")
-    if game.second_opinion:
-        second = between([game.second_opinion], second_opinion_games(game, request.games), f"{seed}/second")
+    if other := game.second_opinion:
+        second = between([other], games_of_retrial(game, other, request.games), f"{seed}/second")
     if asked and is_played_by(asked.manifest, game.coach):
         asked = None
     strong = between([game.coach], request.games, f"{seed}/strong" if asked else seed)

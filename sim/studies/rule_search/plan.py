@@ -10,7 +10,7 @@ from sim.studies.rule_search.goals import Goal, stated_goals
 from sim.studies.rule_search.request import RuleSearchRequest
 from sim.studies.rule_search.space import Space
 from sim.tournament.alike import with_rules_of_its_run
-from sim.tournament.plan import Plan, plan_run, playable, second_opinion_games, seed_or_random
+from sim.tournament.plan import Plan, games_of_retrial, plan_run, playable, seed_or_random
 from sim.tournament.requests import PlayRequest, RunRequest
 from sim.tournament.strong_play import AIMLESS, second_bot_of
 
@@ -47,6 +47,5 @@ def plan_rule_search(given: RuleSearchRequest, store: Store) -> RuleSearchPlan:
     if game.coach != AIMLESS:
         skill = between((game.coach, AIMLESS), min(request.games, _SKILL_GAMES))
     if other := second_bot_of(run.manifest):
-        games = second_opinion_games(game, request.games) if other == game.second_opinion else request.games
-        second = between((other,), games)
+        second = between((other,), games_of_retrial(game, other, request.games))
     return RuleSearchPlan(given, store, present, space, goals, run, skill, second)

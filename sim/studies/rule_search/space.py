@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sim.engine.game import Game
-from sim.engine.options import GameOptions
+from sim.engine.options import GameOptions, rule_name
 from sim.engine.rule_fields import Rule, rules_of
 from sim.errors import InvalidOptionError, Option, unknown
 from sim.studies.rule_search.request import ANY
@@ -29,7 +29,7 @@ class Axis(NamedTuple):
 class Space:
     def __init__(self, game: Game, present: GameOptions, vary: Mapping[str, Sequence[Any]]) -> None:
         self._game, self._present, rules = game, present, rules_of(game)
-        wanted = {name.strip().lower().replace("-", "_"): values for name, values in vary.items()} or {
+        wanted = {rule_name(name): values for name, values in vary.items()} or {
             name: [ANY]
             for name, rule in rules.items()
             if rule.takes != "file" and name not in game.fixed_rules

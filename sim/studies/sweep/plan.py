@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.engine.game import Game
-from sim.engine.options import GameOptions
+from sim.engine.options import GameOptions, rule_name
 from sim.errors import AleaError, InvalidOptionError, Option, unknown
 from sim.games import get_game
 from sim.paths import user_path
@@ -48,7 +48,7 @@ def with_variants_of_its_sweep(request: SweepRequest, store: Store) -> SweepRequ
         return request
     variants = SweepFolder.open(store, request.like).record.variants
     whole = with_rules_in(variants[0].manifest, request)
-    own = {*map(_rule_name, [*request.vary, *request.rules]), *([PLAYERS] if request.players else [])}
+    own = {*map(rule_name, [*request.vary, *request.rules]), *([PLAYERS] if request.players else [])}
     vary: Axes = {}
     for name in (name for name in variants[0].values if name not in own):
         # A deck is shown by its name, and only the variant's options have its cards.
@@ -58,7 +58,7 @@ def with_variants_of_its_sweep(request: SweepRequest, store: Store) -> SweepRequ
         }
         vary[name] = list(by_label.values())
     vary |= request.vary
-    taken = set(map(_rule_name, vary)) - set(map(_rule_name, request.rules))
+    taken = set(map(rule_name, vary)) - set(map(rule_name, request.rules))
     rules = {name: value for name, value in whole.rules.items() if name not in taken}
     players = request.players if PLAYERS in taken else whole.players
     return whole.model_copy(update={"vary": vary, "rules": rules, "players": players, "like": None})
@@ -66,7 +66,7 @@ def with_variants_of_its_sweep(request: SweepRequest, store: Store) -> SweepRequ
 
 def plan_sweep(given: SweepRequest, store: Store) -> SweepPlan:
     request = with_variants_of_its_sweep(given, store)
-    game, fixed = get_game(request.game), {_rule_name(name): value for name, value in request.rules.items()}
+    game, fixed = get_game(request.game), {rule_name(name): value for name, value in request.rules.items()}
     rules = [PLAYERS, *game.options.rule_fields()]
     axes = _axes(request.vary, rules, fixed, has_own_bots=request.bots is not None)
     if PLAYERS in axes and (request.players is not None or request.fixed_seats):
@@ -99,10 +99,6 @@ def plan_sweep(given: SweepRequest, store: Store) -> SweepPlan:
     return SweepPlan(SweepRecord(variants=tuple(variants)), bundles)
 
 
-def _rule_name(name: str) -> str:
-    return name.strip().lower().replace("-", "_")
-
-
 def _label(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={value}" for name, value in values.items())
 
@@ -111,7 +107,7 @@ def _axes(vary: Axes, rules: Sequence[str], fixed: Mapping[str, Any], has_own_bo
     """A name that is no rule's is left for the bots' parameters."""
     axes = Axes()
     for typed, values in vary.items():
-        name = _rule_name(typed) if _rule_name(typed) in rules else typed.strip()
+        name = rule_name(typed) if rule_name(typed) in rules else typed.strip()
         if name not in rules and not has_own_bots:
             raise unknown("rule to vary", typed, rules)
         if name in axes:

@@ -12,7 +12,7 @@ from sim.store.manifest import Manifest
 from sim.store.sweeps import SweepFolder, sweep_names
 from sim.studies.sweep.results import COMPLETE, Row, SweepResults
 from sim.tournament.alike import rules_in
-from sim.tournament.plan import second_opinion_games
+from sim.tournament.plan import games_of_retrial
 from sim.tournament.strong_play import is_played_by, second_bot_of
 
 Read = Callable[[SweepFolder], SweepResults]
@@ -89,9 +89,7 @@ def games_to_try(sweep: SweepResults, tried: Retrials) -> int | None:
     open_ones = [each for each in tried.each if each.outcome == Confirmation.NOT_YET]
     if not (tried.bot and open_ones and sweep.state == COMPLETE):
         return None
-    games = sweep.first.manifest.games
-    if tried.bot == sweep.game.second_opinion:
-        games = second_opinion_games(sweep.game, games)
+    games = games_of_retrial(sweep.game, tried.bot, sweep.first.manifest.games)
     return max(
         games, _FEWEST_GAMES, *(4 * each.again.variant.games_played for each in open_ones if each.again)
     )

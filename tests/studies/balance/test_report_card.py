@@ -137,10 +137,13 @@ def test_a_share_is_never_written_as_if_it_could_pass_100_percent():
 def test_a_neighbour_that_cannot_be_read_is_passed_over(tmp_path):
     played(tmp_path, "216", "hasty", 20, "larger")
     played(tmp_path, "216", "hasty", 10, "smaller")
+    played(tmp_path, "216", "search_2,search_4", 2, "graded")
 
     def read(folder):
-        if folder.name == "larger":
+        if folder.name in ("larger", "graded"):
             raise StoreError("It is damaged.")
         return Results(folder)
 
-    assert Companions(played(tmp_path, "216", "random", 10), read).played_by("hasty").name == "smaller"
+    companions = Companions(played(tmp_path, "216", "random", 10), read)
+    assert companions.played_by("hasty").name == "smaller"
+    assert companions.doublings() == ("", [])
