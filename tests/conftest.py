@@ -24,6 +24,16 @@ settings.register_profile(
 settings.load_profile("alea")
 
 
+@pytest.fixture(autouse=True)
+def _own_environment():
+    """A command that runs in this process sets variables, which would change the tests after it."""
+    before = dict(os.environ)  # `mock.patch.dict` would empty it for a moment, under other threads
+    yield
+    for name in os.environ.keys() - before:
+        del os.environ[name]
+    os.environ.update(before)
+
+
 def pytest_report_header():
     return "network: " + ("loopback only" if ISOLATED else "the machine's own (no namespace could be made)")
 

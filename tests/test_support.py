@@ -12,6 +12,11 @@ from tests.support.processes import Command, beyond_loopback, run, traced
 
 ORPHAN = "import subprocess; print(subprocess.Popen(['sleep', '600'], start_new_session=True).pid)"
 BIND = "import socket; [socket.socket().bind((host, 0)) for host in ('127.0.0.1', '0.0.0.0')]"
+LEAK = """
+import os
+def test_first(): os.environ["ALEA_GAMES"] = "mine"
+def test_second(): assert "ALEA_GAMES" not in os.environ
+"""
 
 
 def test_an_orphan_is_found_by_id_and_then_killed():
@@ -33,3 +38,11 @@ def test_a_skipped_test_fails_the_run_only_under_ci(tmp_path, ci, status):
     (tmp_path / "test_it.py").write_text("import pytest\ndef test_it(): pytest.skip()")
     result = run([sys.executable, "-m", "pytest"], cwd=tmp_path, env={"CI": ci, "PYTHONPATH": CHECKOUT})
     assert result.returncode == status, result.stdout
+
+
+@pytest.mark.slow
+def test_a_variable_that_one_test_sets_is_gone_in_the_next(tmp_path):
+    shutil.copy(Path(__file__).with_name("conftest.py"), tmp_path)
+    (tmp_path / "test_it.py").write_text(LEAK)
+    result = run([sys.executable, "-m", "pytest"], cwd=tmp_path, env={"PYTHONPATH": CHECKOUT})
+    assert "2 passed" in result.stdout
