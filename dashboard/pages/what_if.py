@@ -7,7 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import about_run, links, live, next_steps, parts, visit
+from dashboard import links, live, next_steps, parts, visit
+from dashboard.frame import about_run
 from dashboard.page import StorePage
 from sim.for_pages.charts import GREY, SEAT, Interval, difference_chart, variant_map
 from sim.for_pages.common import AleaError, Store

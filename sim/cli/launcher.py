@@ -55,7 +55,7 @@ def serve(
     settings: "Settings", listener: socket.socket, on_ready: Callable[[], None], is_service: bool = False
 ) -> NoReturn:
     """Until Ctrl-C or SIGTERM. `on_ready` is called once the dashboard answers."""
-    _load("server").serve(settings, listener, on_ready, is_service)
+    _load("server.serving").serve(settings, listener, on_ready, is_service)
     raise KeyboardInterrupt
 
 
@@ -67,7 +67,7 @@ def write_report(results: "Results", file: Path) -> None:
         if os.path.lexists(file) and not _is_report(file):
             fix = "Choose another name, or remove it."
             raise InvalidOptionError(f"{file} exists, and is not an Alea report. {fix}")
-    files.write_whole(file, _load("report").as_html(results).encode())
+    files.write_whole(file, _load("report.writing").as_html(results).encode())
 
 
 def _is_report(file: Path) -> bool:

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from dashboard.page import RunPage, all_pages
-from dashboard.report import as_html
+from dashboard.report.writing import as_html
 from dashboard.sheet import Sheet
 from sim.cli.launcher import write_report
 from sim.errors import AleaError

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
-from dashboard.route_limits import MOST_FILES
+from dashboard.server.route_limits import MOST_FILES
 from sim.service import access
 from sim.store import Store
 from tests.support.browser import dashboard_of

@@ -8,8 +8,9 @@ from html import escape
 from pathlib import Path
 from urllib.parse import parse_qsl, quote, urlsplit
 
-from dashboard import about_run, parts
+from dashboard import parts
 from dashboard.drawing import CHART_JS, PLOTLY_JS
+from dashboard.frame import LOGO, STYLE, about_run
 from dashboard.page import RunPage, all_pages
 from dashboard.sheet import Choice, Sheet, Shortcut, drawing_on
 from sim.for_pages.common import Cell, Link, Table
@@ -37,9 +38,9 @@ def as_html(results: Results) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <title>{name} · Alea</title>
-<link rel="icon" href="data:image/svg+xml,{quote(_read("logo.svg"))}">
-<style>{_read("style.css")}{_read("report.css")}</style>
-<nav>{_read("logo.svg")}{menu}</nav>
+<link rel="icon" href="data:image/svg+xml,{quote(LOGO)}">
+<style>{STYLE.read_text(encoding="utf-8")}{_read("report.css")}</style>
+<nav>{LOGO}{menu}</nav>
 <main>
 <header><p class="run">{name}</p>{head}
 <noscript><p class="alea-note">The charts and the choices need JavaScript.</p></noscript></header>

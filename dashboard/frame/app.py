@@ -1,15 +1,15 @@
-"""The frame around every page: navigation, the choice of a run, and what to know about that run."""
+"""Draws one page in its frame."""
 
 import contextlib
 import importlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import TypeVar
 
 import streamlit as st
 
-from dashboard import about_run, live, navigation, parts, sheet
+from dashboard import live, parts, sheet
 from dashboard.choices import choose_run, newest_first, read_run
+from dashboard.frame import LOGO, STYLE, about_run, navigation
 from dashboard.page import RunPage, StorePage, all_pages
 from dashboard.pages import welcome
 from sim.for_pages.common import AleaError, Store
@@ -18,15 +18,13 @@ from sim.for_pages.service import without_paths
 
 Subject = TypeVar("Subject")
 _LOADED_LATE = ("pandas", "openpyxl")  # by Deck
-_HERE = Path(__file__).parent
-_LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 
 
 def show_store(store: Store) -> None:
     page = navigation.choose_page()
-    st.set_page_config(page_title=f"{page.title} · Alea", page_icon=_LOGO, layout="wide")
-    st.logo(_LOGO, size="large")
-    st.html(_HERE / "style.css")
+    st.set_page_config(page_title=f"{page.title} · Alea", page_icon=LOGO, layout="wide")
+    st.logo(LOGO, size="large")
+    st.html(STYLE)
     parts.begin_page(page.path)
     try:
         navigation.show_viewer()

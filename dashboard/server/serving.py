@@ -1,4 +1,4 @@
-"""The web server: Streamlit under uvicorn, with the service's routes beside it."""
+"""Starts Streamlit under uvicorn, with the service's routes beside it."""
 
 import socket
 from collections.abc import Callable
@@ -9,10 +9,10 @@ import uvicorn
 from starlette.middleware import Middleware
 
 from dashboard import streamlit_internals, visit
-from dashboard.app import show_store, warm_up
 from dashboard.drawing import plotly_route
-from dashboard.history import WithHistoryScript
-from dashboard.route_limits import RouteLimits
+from dashboard.frame.app import show_store, warm_up
+from dashboard.server.history import WithHistoryScript
+from dashboard.server.route_limits import RouteLimits
 from sim.for_pages.charts import SEAT
 from sim.for_pages.service import MOST_UPLOAD_BYTES, Gate, Settings, api_routes, sign_in_route
 

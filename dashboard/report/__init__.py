@@ -1,0 +1,1 @@
+"""The HTML report: a run's pages in one file."""

@@ -1,0 +1,1 @@
+"""The web server: Streamlit under uvicorn, with the limits and repairs that it needs."""
