@@ -10,7 +10,6 @@ import numpy as np
 from sim.engine.coaching.policies import Coached
 from sim.engine.coaching.situations import Situation
 from sim.engine.draws import draw_preparer
-from sim.engine.game import Game
 from sim.engine.jit.decisions import decide_rows
 from sim.engine.loop import advance_kernel
 from sim.engine.memory.telling import telling_kernel
@@ -58,6 +57,9 @@ class Arena:
         self._coached = coached or {}
         self.moves: Callable[[], list[bytes]] = list  # of the tallied games in the last shard
         self._inline_cost: dict[int, float] = {}
+        self._sample = functools.cache(
+            functools.partial(sample_rows, self.game, self.rules, manifest.players)
+        )
         self._has_printed: set[int] = set()
 
     def __enter__(self) -> Self:
@@ -168,13 +170,13 @@ class Arena:
         """A clock inside the engine's loop would cost more than most built-ins, so they are timed apart."""
         if bot not in self._inline_cost:
             address = inline_policy(self.game, self.bot_functions[bot].function).address
-            self._inline_cost[bot] = _time_inline(self.game, self.rules, self.manifest.players, address)
+            self._inline_cost[bot] = _time_inline(address, self._sample, self.rules)
         return self._inline_cost[bot]
 
 
-def _time_inline(game: Game, rules: np.ndarray, players: int, address: int) -> float:
+def _time_inline(address: int, sample: Callable[[int], np.ndarray], rules: np.ndarray) -> float:
     for count in (1, 32, 1024):  # the first call only warms up
-        rows, moves = sample_rows(game, rules, players, count), np.zeros(count, np.int64)
+        rows, moves = sample(count), np.zeros(count, np.int64)
         if not len(rows):
             return 0
         started = time.thread_time()
