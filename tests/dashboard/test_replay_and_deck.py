@@ -70,7 +70,6 @@ def url(folder):
 
 @pytest.fixture(scope="module")
 def tab(browser):
-    expect.set_options(timeout=PATIENCE_MS)
     opened = Tab(browser, viewport={"width": 1440, "height": 1400}, reduced_motion="reduce")
     opened.frames = []
     opened.page.on("websocket", lambda socket: socket.on("framereceived", opened.frames.append))

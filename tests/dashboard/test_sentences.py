@@ -8,8 +8,9 @@ import polars as pl
 import pytest
 
 from dashboard.examples import address_of_loss
-from dashboard.pages import bot, head_to_head, seats
+from dashboard.pages import balance, bot, head_to_head, seats
 from dashboard.sheet import Sheet, drawing_on
+from sim.for_pages.common import Table
 from sim.store import Store
 from sim.store.runs import run_names
 from sim.tournament.losses import worst_losses
@@ -22,10 +23,14 @@ from tests.support.bot_files import LOWEST, write_bot
 OLD_STORE = Path(__file__).parents[1] / "store" / "format_1"
 
 
-def text_of(page, results):
-    with drawing_on(Sheet({}, [])) as sheet:
+def blocks_of(page, results, **chosen):
+    with drawing_on(Sheet(chosen, [])) as sheet:
         page.show(results)
-    return re.sub("<[^>]*>", "", "".join(block for block in sheet.blocks if isinstance(block, str)))
+    return sheet.blocks
+
+
+def text_of(page, results):
+    return re.sub("<[^>]*>", "", "".join(each for each in blocks_of(page, results) if isinstance(each, str)))
 
 
 def test_a_planted_cycle_heads_the_page_and_a_transitive_field_has_none(store):
@@ -71,3 +76,16 @@ def test_seats_says_whether_a_gap_matters_and_that_weak_bots_played(tmp_path):
     text = text_of(seats, played(tmp_path, "216", "hasty", 600, players=4, rules=NEVER_REFILLED))
     assert text.startswith("The bots that played (hasty) are not all known to be strong.")
     assert "This is a problem. A second bot has not yet confirmed it. A gap between two seats is" in text
+
+
+def test_across_table_sizes_shows_the_largest_run_until_the_reader_chooses_another(tmp_path):
+    own = played(tmp_path, "216", "hasty", 20, "two")
+    played(tmp_path, "216", "hasty", 20, "solo", players=1)
+    played(tmp_path, "216", "hasty", 1, "trial", players=1)
+
+    def runs_shown(**chosen):
+        blocks = blocks_of(balance, own, topic="Seats and table sizes", **chosen)
+        return [row[1] for row in [each for each in blocks if isinstance(each, Table)][-1].rows]
+
+    assert runs_shown() == ["solo", "two"]
+    assert runs_shown(for1="trial (1 game)") == ["trial", "two"]

@@ -14,6 +14,7 @@ from tests.support.processes import ALEA, Command
 from tests.support.waiting import wait_until
 
 PATIENCE_MS = 60_000  # ends a hung test; it measures nothing
+expect.set_options(timeout=PATIENCE_MS)
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -74,9 +75,7 @@ def type_into(tab, row, column, text):
     wait_until(is_in_first_cell)
     for key in ["ArrowDown"] * row + ["ArrowRight"] * column:
         tab.page.keyboard.press(key, delay=30)
-    expect(tab.page.locator(f"#glide-cell-{column + 1}-{row}")).to_have_attribute(
-        "aria-selected", "true", timeout=PATIENCE_MS
-    )
+    expect(tab.page.locator(f"#glide-cell-{column + 1}-{row}")).to_have_attribute("aria-selected", "true")
     tab.page.keyboard.press("Enter")
     tab.page.locator(".gdg-input").fill(text)
     tab.page.keyboard.press("Enter")

@@ -15,7 +15,7 @@ from sim.service.settings import Settings
 from sim.store import Store
 from sim.store.sweeps import SweepFolder
 from sim.studies.sweep.results import SweepResults
-from tests.support.browser import PATIENCE_MS, Tab, open_browser, pick, type_into
+from tests.support.browser import Tab, open_browser, pick, type_into
 from tests.support.launches import Tournament
 from tests.support.reader import reader_of
 from tests.support.service import jobs_with, service_of
@@ -53,7 +53,7 @@ def tab(browser):
 
 
 def shows(tab, text, selector="[data-testid=stMain]"):
-    expect(tab.page.locator(selector).first).to_contain_text(text, timeout=PATIENCE_MS)
+    expect(tab.page.locator(selector).first).to_contain_text(text)
 
 
 def fill(tab, label, text, then):
@@ -200,6 +200,18 @@ def test_balance_offers_a_search_whose_job_answers_on_its_own_page(tab, url, sto
     assert tab.column("Best")[:2] == ["5", "reached"]
 
 
+def test_the_run_of_a_queued_job_says_that_it_waits(tab, url, store):
+    settings, specs = Settings(store=Store(store), most_games=10**9), {"long": "1B", "next": 30}
+    first, second = (
+        launching.launch(settings, ORGANISER, Tournament(game="chip-trick", games=games, name=name))
+        for name, games in specs.items()
+    )
+    shows(tab.visit(f"{url}/?run=next"), f"Job {second} waits for its turn.")
+    assert tab.texts(".alea-warning, pre") == []
+    job_queue.cancel(Store(store), ORGANISER, first)
+    shows(tab, "30 games", ".alea-answer")
+
+
 def test_a_job_is_cancelled_and_resumed_in_the_list_and_a_visitor_only_watches(tab, url, store):
     spec = Tournament(game="chip-trick", games="1B", name="endless")
     number = launching.launch(Settings(store=Store(store), most_games=10**9), ORGANISER, spec)
@@ -215,7 +227,7 @@ def test_a_job_is_cancelled_and_resumed_in_the_list_and_a_visitor_only_watches(t
 
     tab.visit(f"{url}/launch")
     access.issue(Store(store), ["ann"])  # from now on this browser is a visitor's
-    expect(button(tab, "Resume")).to_have_count(0, timeout=PATIENCE_MS)
+    expect(button(tab, "Resume")).to_have_count(0)
     button(tab, "Start").click()
     shows(tab, "Only the organiser launches jobs.")
     assert newest(store).id == number

@@ -13,7 +13,7 @@ from sim.games.chip_trick import chips
 from sim.service import access
 from sim.store import Store
 from tests.dashboard.runs import MARKUP
-from tests.support.browser import PATIENCE_MS, Tab, open_browser, pick
+from tests.support.browser import Tab, open_browser, pick
 from tests.support.registering import register_unchecked
 from tests.support.service import service_of
 
@@ -26,6 +26,7 @@ if len(view.history) >= 6:
     raise ValueError("raised secret")
 return view.legal[0]"""
 MOVES, CAPTIONS = "[class*=st-key-alea-move-]", ".st-key-alea-page-play .alea-caption"
+RAIL, RIGHT_EDGES = "[class*=st-key-alea-rail-]", "all => all.map(each => each.getBoundingClientRect().right)"
 # Notes whether the second turn's buttons can be hit at the moment that the turn appears.
 WATCH_NEXT_TURN = """() => new MutationObserver(() => {
     const button = document.querySelector(".st-key-alea-rail-1 button");
@@ -44,7 +45,6 @@ def served(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def tab():
-    expect.set_options(timeout=PATIENCE_MS)
     with open_browser() as browser:
         opened = Tab(browser, viewport={"width": 400, "height": 800}, reduced_motion="reduce")
         opened.frames = []
@@ -91,6 +91,10 @@ def test_a_visitor_finishes_216_against_the_house_with_picked_dice_and_a_hint(ta
     button(tab, "Start the game").click()
 
     face = button(tab, "Pick the").first.text_content().split()[-1]
+    board, rail = (tab.drawn().page.locator(each).bounding_box() for each in (".alea-board", RAIL))
+    assert board["y"] + board["height"] <= rail["y"]  # on this phone, the moves cover nothing
+    edges = tab.page.locator(f".alea-board .card, .score, {MOVES}").evaluate_all(RIGHT_EDGES)
+    assert 0 < min(edges) <= max(edges) <= 400
     button(tab, "Pick the").first.click()
     tab.page.evaluate(WATCH_NEXT_TURN)
     move(tab, button(tab, f"Reroll the {face}").dblclick)

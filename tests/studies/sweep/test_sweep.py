@@ -181,6 +181,14 @@ def test_an_effect_at_one_table_size_is_found_there_and_nowhere_else(tmp_path):
     assert sweep_report.verdict(sweep).headline.startswith("With sulk=1 instead of 0 (at players=4)")
 
 
+def test_a_limit_of_24_evens_the_seats_for_two_and_is_not_blamed_for_the_table_size(tmp_path):
+    sweep = swept(tmp_path, {"limit": "21,24", "players": "3,2,4"}, "chip-trick", None, games=20_000)
+    two, *others = map(str, sweep_report.by_table_size(sweep))
+    assert "the seats are more even" in two
+    assert "The first seat's shortfall shrinks from " in two
+    assert ["No variant clearly changes the first seat's advantage" in each for each in others] == [True] * 2
+
+
 def test_a_rule_that_favours_the_first_seat_is_named(tmp_path):
     rows = "kind,total,points\nsum_at_least,3,50\nsum_at_least,3,1\n"  # the first to move takes the prize
     (tmp_path / "prize.csv").write_text(rows)
