@@ -54,7 +54,7 @@ lint: .venv/has-dev
 	$(BIN)/lint-imports
 
 browser: .venv/has-dev
-	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null \
+	@{ command -v chromium-headless-shell || command -v chromium || command -v chromium-browser; } >/dev/null \
 		|| $(BIN)/playwright install chromium \
 		|| { echo "The tests need a browser: put chromium on PATH (Debian: apt-get install chromium)." >&2; exit 1; }
 

@@ -1,5 +1,6 @@
 """Rules for the whole suite: no network, no luck, and under CI no skipping."""
 
+import gc
 import os
 from collections import Counter
 
@@ -48,6 +49,10 @@ def pytest_collection_modifyitems(items):
         item.path for item in items if any(map(item.get_closest_marker, ("slow", "browser", "ray")))
     )
     items.sort(key=lambda item: -slow[item.path])
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would walk all the libraries and all the tests
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

@@ -9,7 +9,8 @@ from sim.cli.demo import RUNS
 from sim.service.db import jobs
 from sim.store import Store
 from tests.support.browser import Tab, free_port, open_browser, url_printed_by
-from tests.support.processes import ALEA, Command, alea, beyond_loopback, traced
+from tests.support.install import build_wheel, git_url, install
+from tests.support.processes import Command, alea, beyond_loopback, traced
 from tests.support.service import request
 
 pytestmark = pytest.mark.slow
@@ -17,9 +18,14 @@ pytestmark = pytest.mark.slow
 
 @pytest.mark.ray
 @pytest.mark.browser
-def test_the_demo_plays_on_ray_then_serves_its_ranking_and_touches_only_loopback(tmp_path):
-    words = traced([ALEA, "demo", "--games", "2k", "--port", free_port(), "--json"], tmp_path / "trace")
-    with Command(words, cwd=tmp_path) as command, open_browser() as browser:
+@pytest.mark.parametrize("source", [build_wheel, pytest.param(git_url, marks=pytest.mark.long)])
+def test_an_installed_demo_plays_on_ray_then_serves_its_ranking_and_touches_only_loopback(source, tmp_path):
+    programs, work = install(source(tmp_path / "source"), tmp_path / "an environment"), tmp_path / "work"
+    for name in ("sim.py", "bots/__init__.py", "dashboard/__init__.py"):  # the user's own modules
+        (work / name).parent.mkdir(parents=True, exist_ok=True)
+        (work / name).write_text(f"raise SystemExit('imported the wrong {name}')")
+    words = [programs / "alea", "demo", "--games", "2k", "--port", free_port(), "--json"]
+    with Command(traced(words, tmp_path / "trace"), cwd=work) as command, open_browser() as browser:
 
         def ray_runs():
             return any("raylet" in line for line in command.processes().values())
@@ -30,13 +36,14 @@ def test_the_demo_plays_on_ray_then_serves_its_ranking_and_touches_only_loopback
         printed = json.loads(command.stdout)
         assert printed["dashboard"] == url
         assert {run["game"] for run in printed["runs"] if run["games"] >= 2000} == {"chip-trick", "216"}
+        assert all(run["complete"] for run in printed["runs"])
         tab = Tab(browser)
         for run in [run for run in printed["runs"] if len(run["bots"]) > 1]:
             tab.visit(f"{url}/?run={run['run']}")
             assert tab.column("Bot") == [bot["name"] for bot in run["bots"]]
         tab.visit(f"{url}/balance?run=demo-216")
         assert any(text.startswith("Played by expert, in the run") for text in tab.texts(".alea-caption"))
-        command.wait_for(lambda: ray_runs() and not jobs.runner_state(Store(tmp_path / "results")))
+        command.wait_for(lambda: ray_runs() and not jobs.runner_state(Store(work / "results")))
         command.send(signal.SIGINT, whole_group=True)
         assert (command.wait().returncode, command.survivors()) == (130, {})
     assert beyond_loopback(tmp_path / "trace") == set()

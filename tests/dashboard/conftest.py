@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from filelock import FileLock
 
 from sim.games import get_game
 from sim.store import Store
@@ -54,10 +55,16 @@ def fill(store):
 
 
 @pytest.fixture(scope="session")
-def store(tmp_path_factory):
-    """Real runs, of which `spring` is the newest. A `pair` is damaged, and a `crowd` is half played."""
-    folder = tmp_path_factory.mktemp("a store")
-    fill(folder)
+def store(tmp_path_factory, worker_id):
+    """Real runs, of which `spring` is the newest. A `pair` is damaged, and a `crowd` is half played.
+
+    All of pytest's workers read the same folder, so no test may change it.
+    """
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "a store"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            fill(folder)
     return folder
 
 

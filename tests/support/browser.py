@@ -15,9 +15,11 @@ from tests.support.waiting import wait_until
 
 PATIENCE_MS = 60_000  # ends a hung test; it measures nothing
 expect.set_options(timeout=PATIENCE_MS)
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the first is the quickest
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",
     "--disable-sync",
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -38,7 +40,7 @@ def open_browser(wrap=None, flags=()):
     """The chromium on PATH, else Playwright's own. `wrap` turns its path into that of a script to start."""
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
         pytest.skip("Chromium probes outside hosts whatever its flags, so it needs a network namespace")
-    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    found = next(filter(None, map(shutil.which, PROGRAMS)), None)
     with sync_playwright() as playwright:
         if not found and not os.access(playwright.chromium.executable_path, os.X_OK):
             pytest.skip("There is no browser: run `make browser`")

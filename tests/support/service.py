@@ -9,6 +9,7 @@ from sim.service.access import Viewer
 from sim.service.db import jobs
 from sim.service.db.database import reading
 from sim.service.jobs import runner, work
+from sim.service.settings import Settings
 from sim.service.submissions import checker, receipts
 from sim.workers.opening import open_workers
 from tests.support.bot_files import bot_source
@@ -57,6 +58,14 @@ def jobs_with(store, **fields):
         numbers = [number for (number,) in records.execute("SELECT id FROM jobs ORDER BY id")]
     found = filter(None, (jobs.by_number(store, number) for number in numbers))
     return [job for job in found if all(getattr(job, name) == value for name, value in fields.items())]
+
+
+def skip_settling(store, but=None):
+    """Before a service starts. It would spend a core on nine ladders; `but` is the game and size of one."""
+    work.do_chores(Settings(store=store))
+    for job in jobs_with(store, kind="settling", state="queued"):
+        if (job.spec["game"], job.spec["players"]) != but:
+            jobs.cancel(store, job.id)
 
 
 def check_all(settings):

@@ -23,7 +23,7 @@ from tests.support.browser import Tab, open_browser
 from tests.support.launches import play_diagnosis
 from tests.support.reader import reader_of
 from tests.support.registering import register_unchecked
-from tests.support.service import jobs_with, service_of
+from tests.support.service import jobs_with, service_of, skip_settling
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
@@ -60,6 +60,7 @@ def served(tmp_path_factory):
     play_diagnosis(Settings(store=Store(root), placement_games=80))
     Registry(Store(root)).retire(("216", "ann", "weak"))  # which spares its placements
     tokens = access.issue(Store(root), ["ann", "cat"]) | access.issue(Store(root), ["eve"], "organiser")
+    skip_settling(Store(root), but=("chip-trick", 3))
     with service_of(root, "--workers", 0, "--placement-games", 60) as (command, url):
         served = Served(Store(root), url, tokens)
         served.rung("ann/mine")

@@ -18,7 +18,7 @@ from sim.studies.sweep.results import SweepResults
 from tests.support.browser import Tab, open_browser, pick, type_into
 from tests.support.launches import Tournament
 from tests.support.reader import reader_of
-from tests.support.service import jobs_with, service_of
+from tests.support.service import jobs_with, service_of, skip_settling
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
@@ -33,6 +33,7 @@ def store(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def url(store):
+    skip_settling(Store(store))
     with service_of(store, "--workers", 0, "--most-games", "1B", "--placement-games", 12) as (
         command,
         address,

@@ -35,7 +35,7 @@ from tests.support.bot_files import CAREFUL, bot_source, now_and_then, write_bot
 from tests.support.browser import Tab, open_browser, pick
 from tests.support.plans import plan_run, plan_sweep
 from tests.support.reader import reader_of
-from tests.support.service import service_of
+from tests.support.service import service_of, skip_settling
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
@@ -79,6 +79,7 @@ def served(tmp_path_factory):
     )
     start_run(plan_run("chip-trick", None, Store(store), games=60), Store(store), "spring", PlayContext(0))
     organising.create(Store(store), ORGANISER, "Cup", "chip-trick", ["ann"], "2999-01-01 12:00 Asia/Tokyo")
+    skip_settling(Store(store), but=("chip-trick", 3))
     with service_of(store, "--workers", 0, "--placement-games", 60) as (command, url):
         yield Served(store, url, tokens)
         assert "Traceback" not in command.stderr

@@ -15,7 +15,7 @@ from sim.store import Store
 from tests.dashboard.runs import MARKUP
 from tests.support.browser import Tab, open_browser, pick
 from tests.support.registering import register_unchecked
-from tests.support.service import service_of
+from tests.support.service import service_of, skip_settling
 
 pytestmark = pytest.mark.slow
 
@@ -39,6 +39,7 @@ def served(tmp_path_factory):
     store = tmp_path_factory.mktemp("play")
     access.issue(Store(store), ["ann"])  # so that the browser is a visitor's
     register_unchecked(store, "ann", "clumsy", CLUMSY, description=MARKUP)
+    skip_settling(Store(store))
     with service_of(store, "--workers", 0, "--placement-games", 1) as (command, url):
         yield command, url
 

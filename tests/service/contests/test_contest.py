@@ -33,7 +33,7 @@ from sim.workers.opening import open_workers
 from tests.support.bot_files import CAREFUL, LOWEST
 from tests.support.browser import Tab, open_browser, pick
 from tests.support.launches import play_diagnosis
-from tests.support.service import check_all, jobs_with, play_all, service_of, upload
+from tests.support.service import check_all, jobs_with, play_all, service_of, skip_settling, upload
 
 pytestmark = pytest.mark.slow
 
@@ -488,6 +488,7 @@ def test_in_a_browser_an_author_reads_the_results_and_the_organiser_holds_anothe
     tokens = access.issue(Store(store), ["Ann"]) | access.issue(Store(store), ["Kim"], "organiser")
     for job in jobs_with(Store(store), kind="diagnosis"):  # they would take the browser's time
         jobs.cancel(Store(store), job.id)
+    skip_settling(Store(store))
     with (
         service_of(store, "--workers", 0, "--placement-games", 12) as (command, url),
         open_browser() as browser,

@@ -83,8 +83,9 @@ def network(tmp_path_factory):
         def start(*words):
             return stack.enter_context(Command([*network.on_server, *words]))
 
+        idle = ("--workers", 0, "--placement-games", 6)
         services = [
-            start(ALEA, "serve", "--workers", 0, "--results", network.store(url), *flags)
+            start(ALEA, "serve", *idle, "--results", network.store(url), *flags)
             for url, flags in ((PROXIED, ()), (DIRECT, ("--host", SERVER, "--port", 8502)))
         ]
         start(*nginx_in(network.folder)).wait_for((network.folder / "pid").exists)

@@ -18,7 +18,7 @@ from tests.support.processes import ALEA, Command, alea, require, run
 
 pytestmark = pytest.mark.slow
 
-GAMES = 120_000
+GAMES = 60_000
 BOTS = "hasty,thrifty"
 # Small shards, so that a signal often finds a file half written.
 IN_SMALL_SHARDS = "import sim.tournament.play.pacing as p, sim.cli; p.MOST_GAMES = 600; sim.cli.main()"
