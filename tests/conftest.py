@@ -52,7 +52,9 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    gc.freeze()  # or every full collection would walk all the libraries and all the tests
+    """Compiling makes many objects, and each full collection would walk all the libraries and tests too."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

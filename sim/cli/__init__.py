@@ -1,5 +1,7 @@
 """Private: the `alea` command. A command parses, calls one function and shows the result."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -13,6 +15,7 @@ CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only slow down matrices this small
+    atexit.register(gc.freeze)  # or Python would spend most of a second on numba's objects as it ends
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a terminal that cannot show a name must not end a run
             stream.reconfigure(errors="backslashreplace")

@@ -70,7 +70,7 @@ def url(folder):
 
 @pytest.fixture(scope="module")
 def tab(browser):
-    opened = Tab(browser, viewport={"width": 1440, "height": 1400}, reduced_motion="reduce")
+    opened = Tab(browser, viewport={"width": 1440, "height": 1400})
     opened.frames = []
     opened.page.on("websocket", lambda socket: socket.on("framereceived", opened.frames.append))
     return opened

@@ -7,6 +7,7 @@ import socket
 import pytest
 
 from dashboard.page import StorePage, all_pages
+from sim.engine.jit.code_cache import cache_root
 from tests.support.browser import Tab, dashboard_of, free_port, url_printed_by
 from tests.support.processes import ALEA, Command, alea, beyond_loopback, traced
 
@@ -52,7 +53,7 @@ def test_an_empty_store_says_how_to_make_a_run_whatever_the_users_own_settings(b
     (tmp_path / ".streamlit").mkdir()
     (tmp_path / ".streamlit/config.toml").write_text("[server]\nbaseUrlPath = 'mine'")
     (tmp_path / ".streamlit/secrets.toml").write_text("not TOML")
-    settings = {"HOME": tmp_path, "STREAMLIT_SERVER_BASE_URL_PATH": "mine"}
+    settings = {"HOME": tmp_path, "ALEA_CACHE": cache_root(), "STREAMLIT_SERVER_BASE_URL_PATH": "mine"}
     with dashboard_of(tmp_path / "none", cwd=tmp_path, env=settings) as (command, url):
         tab = Tab(browser, viewport={"width": 1440, "height": 900}).visit(url)
         answers = {page.title: tab.open(page).answer.partition(" Each is")[0] for page in all_pages()[::-1]}

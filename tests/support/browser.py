@@ -89,6 +89,7 @@ class Tab:
     def __init__(self, browser, host="127.0.0.1", **options):
         """`browser` may be a context, whose tabs share their cookies."""
         self.page = browser.new_page(**options)
+        self.page.emulate_media(reduced_motion="reduce")  # without a graphics card, each frame is costly
         self.page.set_default_timeout(PATIENCE_MS)
         self.requests, self.errors, self._own = [], [], rf"https?://{re.escape(host)}[:/]|data:|blob:"
         self.page.on("request", lambda request: self.requests.append(request.url))

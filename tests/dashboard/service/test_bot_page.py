@@ -72,7 +72,7 @@ def served(tmp_path_factory):
 def tab(served):
     """Of ann."""
     with open_browser() as browser:
-        tab = Tab(browser, viewport={"width": 1100, "height": 900}, reduced_motion="reduce")
+        tab = Tab(browser, viewport={"width": 1100, "height": 900})
         yield tab.sign_in(served.url, served.tokens["ann"])
 
 

@@ -88,7 +88,7 @@ def served(tmp_path_factory):
 @pytest.fixture(scope="module")
 def tab():
     with open_browser() as browser:
-        tab = Tab(browser.new_context(viewport={"width": 1100, "height": 500}, reduced_motion="reduce"))
+        tab = Tab(browser.new_context(viewport={"width": 1100, "height": 500}))
         tab.frames = []
         tab.page.on("websocket", lambda socket: socket.on("framereceived", lambda f: tab.frames.append(f)))
         yield tab

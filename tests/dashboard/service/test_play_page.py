@@ -47,7 +47,7 @@ def served(tmp_path_factory):
 @pytest.fixture(scope="module")
 def tab():
     with open_browser() as browser:
-        opened = Tab(browser, viewport={"width": 400, "height": 800}, reduced_motion="reduce")
+        opened = Tab(browser, viewport={"width": 400, "height": 800})
         opened.frames = []
         opened.page.on("websocket", lambda socket: socket.on("framereceived", opened.frames.append))
         yield opened
