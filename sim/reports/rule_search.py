@@ -123,7 +123,7 @@ def side_effects(search: RuleSearch) -> str:
             spell = _rounds if is_rounds else percent
             found.append(words.format(spell(after), spell(before)))
     if not found:
-        return "Nothing else that was measured changes much."
+        return "These games show no other large change."
     return f"These rules also change other things: {'; '.join(sorted(found))}."
 
 

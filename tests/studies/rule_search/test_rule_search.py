@@ -33,7 +33,7 @@ def test_a_length_that_only_one_value_gives_is_found(search):
         "confirmed",
     )
     assert [each["goal"] for each in (found["present"], *others)] == ["missed"] * 3
-    assert "shared" in found["side_effects"] or "Nothing else" in found["side_effects"]
+    assert found["side_effects"] == "These games show no other large change."
     assert "not all known to be strong" in found["warnings"][0]
 
 
