@@ -1,9 +1,13 @@
 """A compiled bot's machine code is kept between commands, and reaches only that bot."""
 
+import base64
+
 import pytest
 
 from sim.engine.faults import FaultKind
 from sim.engine.jit import code_cache
+from sim.games import get_game
+from sim.players.builtin import builtin_decision
 from sim.players.hosts import blobs
 from tests.players.table import ask, bundle, lowest_moves, needs_confinement, source
 
@@ -45,6 +49,20 @@ def test_a_bot_is_compiled_once_and_again_only_if_its_code_is_damaged(table, fol
     file.write_bytes(file.read_bytes()[:-8])
     begin_another_command()
     assert outputs_of_three_hosts(table, bot_function) == ["compiling\n", "", ""]
+    begin_another_command()
+    assert outputs_of_three_hosts(table, bot_function) == ["", "", ""]
+
+
+@pytest.mark.slow
+def test_a_bot_with_as_many_weights_as_champion_is_compiled_once_too(table):
+    size = len(builtin_decision(get_game("chip-trick"), "champion").dump())
+    count = size // 2 // 800_000 + 1  # each array is kept twice, as code and as its source
+    arrays = "".join(f"    W{n} = numpy.random.default_rng({n}).random(100_000)\n" for n in range(count))
+    total = " + ".join(f"W{n}[view.legal[0]]" for n in range(count))
+    top = f"{TELLING}    import numpy\n{arrays}"
+    bot_function = table.enter(source(f"return view.legal[0] if {total} > 0 else 0", top, "compiled"))
+    (blob,) = blobs._blobs.values()
+    assert len(base64.b64decode(blob)) >= size
     begin_another_command()
     assert outputs_of_three_hosts(table, bot_function) == ["", "", ""]
 
