@@ -19,6 +19,12 @@ def test_second(): assert "ALEA_GAMES" not in os.environ
 """
 
 
+def run_under_our_conftest(folder, source, **env):
+    shutil.copy(Path(__file__).with_name("conftest.py"), folder)
+    (folder / "test_it.py").write_text(source)
+    return run([sys.executable, "-m", "pytest"], cwd=folder, env={**env, "PYTHONPATH": CHECKOUT})
+
+
 def test_an_orphan_is_found_by_id_and_then_killed():
     with Command([sys.executable, "-c", ORPHAN]) as command:
         orphan = int(command.wait().stdout)
@@ -34,15 +40,11 @@ def test_a_trace_shows_a_socket_on_all_interfaces(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize(("ci", "status"), [("true", 1), (None, 0)])
 def test_a_skipped_test_fails_the_run_only_under_ci(tmp_path, ci, status):
-    shutil.copy(Path(__file__).with_name("conftest.py"), tmp_path)
-    (tmp_path / "test_it.py").write_text("import pytest\ndef test_it(): pytest.skip()")
-    result = run([sys.executable, "-m", "pytest"], cwd=tmp_path, env={"CI": ci, "PYTHONPATH": CHECKOUT})
+    result = run_under_our_conftest(tmp_path, "import pytest\ndef test_it(): pytest.skip()", CI=ci)
     assert result.returncode == status, result.stdout
 
 
 @pytest.mark.slow
 def test_a_variable_that_one_test_sets_is_gone_in_the_next(tmp_path):
-    shutil.copy(Path(__file__).with_name("conftest.py"), tmp_path)
-    (tmp_path / "test_it.py").write_text(LEAK)
-    result = run([sys.executable, "-m", "pytest"], cwd=tmp_path, env={"PYTHONPATH": CHECKOUT})
+    result = run_under_our_conftest(tmp_path, LEAK)
     assert "2 passed" in result.stdout

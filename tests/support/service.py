@@ -60,11 +60,15 @@ def jobs_with(store, **fields):
     return [job for job in found if all(getattr(job, name) == value for name, value in fields.items())]
 
 
+def _is_wanted(job, settling):
+    return job.kind != "settling" or (job.spec["game"], job.spec["players"]) == settling
+
+
 def skip_settling(store, but=None):
     """Before a service starts. It would spend a core on nine ladders; `but` is the game and size of one."""
     work.do_chores(Settings(store=store))
-    for job in jobs_with(store, kind="settling", state="queued"):
-        if (job.spec["game"], job.spec["players"]) != but:
+    for job in jobs_with(store, state="queued"):
+        if not _is_wanted(job, but):
             jobs.cancel(store, job.id)
 
 
@@ -79,16 +83,13 @@ def play_all(settings, while_=lambda job: True, settling=None):
 
     Nine ladders take long to settle, so only that of the game and table size in `settling` does.
     """
-
-    def is_wanted(job):
-        return job.kind != "settling" or (job.spec["game"], job.spec["players"]) == settling
-
     check_all(settings)
-    for job in filter(is_wanted, jobs_with(settings.store, kind="settling", state="cancelled")):
-        jobs.resume(settings.store, job.id)
+    for job in jobs_with(settings.store, kind="settling", state="cancelled"):
+        if _is_wanted(job, settling):
+            jobs.resume(settings.store, job.id)
     with open_workers(0) as workers:
         while job := jobs.take_next(settings.store):
-            if not is_wanted(job):
+            if not _is_wanted(job, settling):
                 jobs.cancel(settings.store, job.id)
                 jobs.put_back(settings.store, job)
             elif while_(job):

@@ -202,11 +202,9 @@ def test_balance_offers_a_search_whose_job_answers_on_its_own_page(tab, url, sto
 
 
 def test_the_run_of_a_queued_job_says_that_it_waits(tab, url, store):
-    settings, specs = Settings(store=Store(store), most_games=10**9), {"long": "1B", "next": 30}
-    first, second = (
-        launching.launch(settings, ORGANISER, Tournament(game="chip-trick", games=games, name=name))
-        for name, games in specs.items()
-    )
+    settings = Settings(store=Store(store), most_games=10**9)
+    first = launching.launch(settings, ORGANISER, Tournament(game="chip-trick", games="1B", name="long"))
+    second = launching.launch(settings, ORGANISER, Tournament(game="chip-trick", games=30, name="next"))
     shows(tab.visit(f"{url}/?run=next"), f"Job {second} waits for its turn.")
     assert tab.texts(".alea-warning, pre") == []
     job_queue.cancel(Store(store), ORGANISER, first)
